@@ -1,0 +1,1 @@
+"""Who and what: accounts, members, characters, equipment and the history log."""

@@ -1,0 +1,1 @@
+"""The sheet, its load and its movement, as pure values."""

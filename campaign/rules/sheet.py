@@ -1,0 +1,161 @@
+"""A character at one moment: what rolls record, files hold and the engine reads."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field, TypeAdapter
+
+from campaign.rules.amounts import ZERO, parse_count
+from campaign.rules.dice import AddedDice
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.spellings import class_names
+from campaign.rules.values import AnyCase, Count, Feet, Name, Note, Number, Pounds, Word, between
+
+MOST_ITEMS = 2000
+DEEPEST_NESTING = 10
+HEAVIEST = 100_000
+LARGEST_QUANTITY = 1_000_000
+LARGEST_JUMP_BONUS = 100
+FASTEST = 100
+AVERAGE_SCORE = 10
+
+Armor = Literal["light", "mail", "plate"]
+Size = Literal["tiny", "small", "medium", "large", "huge"]
+Agility = Literal["nimble", "clumsy"]
+ItemKind = Literal["gear", "weapon", "armor", "treasure", "bundle"]
+Denomination = Literal["pp", "gp", "ep", "sp", "cp", "gems"]
+
+Score = Annotated[Count, between(1, 25)]
+Percentile = Annotated[Count, between(1, 100)]
+Level = Annotated[Count, between(0, 40)]
+Save = Annotated[Count, between(1, 20)]
+Move = Annotated[Number, between(0, FASTEST)]
+Weight = Annotated[Pounds, between(0, HEAVIEST)]
+Quantity = Annotated[Count, between(0, LARGEST_QUANTITY)]
+Bonus = Annotated[Feet, between(-LARGEST_JUMP_BONUS, LARGEST_JUMP_BONUS)]
+
+# The saving throw at level 1, and the best it gets.
+SAVES = {
+    **dict.fromkeys(["assassin", "magic-user", "monk", "thief"], (15, 5)),
+    **dict.fromkeys(["cleric", "druid"], (15, 4)),
+    **dict.fromkeys(["fighter", "ranger"], (14, 4)),
+    "paladin": (12, 2),
+}
+LEVEL_ZERO_SAVE = 18
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    weight: Weight = ZERO
+    quantity: Quantity = 1
+    kind: Annotated[ItemKind, AnyCase] = "gear"
+    armor: Annotated[Armor | None, AnyCase] = None
+    denomination: Annotated[Denomination | None, AnyCase] = None
+    worn: bool = False
+    dropped: bool = False
+    stored: bool = False
+    container: bool = False
+    weightless_contents: bool = False
+    jump_bonus: Bonus = ZERO
+    leaping: bool = False
+    whereabouts: Word = ""
+    contents: tuple["Item", ...] = ()
+    # Ties advice back to a stored item. It is never written to a file or a record.
+    ref: Annotated[str, Field(exclude=True)] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    ancestry: Word = ""
+    character_class: Annotated[Word, Field(alias="class")] = ""
+    level: Level = 1
+    strength: Score | None = None
+    exceptional: Percentile | None = None
+    dexterity: Score | None = None
+    agility: Annotated[Agility | None, AnyCase] = None
+    size: Annotated[Size, AnyCase] = "medium"
+    move: Move = Decimal(12)
+    save: Save | None = None
+    proficient: bool = False
+    standing_dice: AddedDice | None = None
+    running_dice: AddedDice | None = None
+    high_dice: AddedDice | None = None
+    ignores_load: bool = False
+    notes: Note = ""
+    items: tuple[Item, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_percentile(self.strength, self.exceptional)
+
+    def score(self, name: str) -> int:
+        """Strength, Dexterity or level, with a blank counting as average."""
+        value: int | None = getattr(self, name)
+        return AVERAGE_SCORE if value is None else value
+
+    @property
+    def saving_throw(self) -> int:
+        if self.save is not None:
+            return self.save
+        if self.level == 0:
+            return LEVEL_ZERO_SAVE
+        rows = [SAVES.get(name, SAVES["thief"]) for name in class_names(self.character_class)]
+        return min(max(best, first - self.level + 1) for first, best in rows or [SAVES["thief"]])
+
+
+SHEET = TypeAdapter(Sheet)
+
+
+def sheet_data(sheet: Sheet) -> dict[str, Any]:
+    data: dict[str, Any] = SHEET.dump_python(
+        sheet, mode="json", by_alias=True, exclude_defaults=True
+    )
+    return data
+
+
+def walk(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        yield item
+        yield from walk(item.contents)
+
+
+def nesting(items: Iterable[Item]) -> int:
+    return max((1 + nesting(item.contents) for item in items), default=0)
+
+
+def check_inventory(items: tuple[Item, ...]) -> None:
+    if sum(1 for _ in walk(items)) > MOST_ITEMS:
+        raise Refused(f"A character can have at most {MOST_ITEMS:,} items.")
+    if nesting(items) > DEEPEST_NESTING:
+        raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
+
+
+def check_percentile(strength: int | None, exceptional: int | None) -> None:
+    if exceptional is not None and strength != 18:
+        raise Refused("Only Strength 18 takes a percentile.", field="strength")
+
+
+def parse_strength(text: str) -> tuple[int, int | None]:
+    """17, 18/76, 18(76) or 18/00."""
+    if match := re.fullmatch(r"\s*(\d{1,2})\s*[/(\\]\s*(\d{1,3})\s*%?\)?\s*", text, re.ASCII):
+        score, percentile = int(match[1]), int(match[2]) or 100
+    else:
+        score, percentile = parse_count(text), None
+    if not 1 <= score <= 25 or (percentile or 1) > 100:
+        raise Refused(f"Strength runs from 1 to 25, or 18/01 to 18/00, not {quoted(text)}.")
+    check_percentile(score, percentile)
+    return score, percentile
+
+
+def strength_text(strength: int | None, exceptional: int | None) -> str:
+    if strength is None:
+        return ""
+    return f"{strength}/{exceptional % 100:02}" if exceptional else str(strength)

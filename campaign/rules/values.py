@@ -1,0 +1,71 @@
+"""Building blocks for the schemas of sheets, rules and API calls."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer
+
+from campaign.rules.amounts import parse_count, parse_feet, parse_number, parse_weight, plain
+from campaign.rules.errors import Refused, quoted
+
+NAME_LENGTH = 100
+NOTE_LENGTH = 2000
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    if _UNPRINTABLE.search(text):
+        raise Refused("This holds a control character, which cannot be stored.")
+    return text
+
+
+def text_of(longest: int, *, required: bool = False, one_line: bool = True) -> BeforeValidator:
+    def read(value: object) -> str:
+        if not isinstance(value, str | int | Decimal | None) or isinstance(value, bool):
+            raise Refused(f"This should be text, not {quoted(value)}.")
+        text = printable("" if value is None else str(value))
+        text = " ".join(text.split()) if one_line else text.replace("\r\n", "\n").strip()
+        if required and not text:
+            raise Refused("This is required.")
+        if len(text) > longest:
+            raise Refused(f"This has {len(text):,} characters; the limit is {longest:,}.")
+        return text
+
+    return BeforeValidator(read)
+
+
+def between(least: int, most: int) -> AfterValidator:
+    def check(value: Decimal | int) -> Decimal | int:
+        if not least <= value <= most:
+            raise Refused(f"This must be from {least:,} to {most:,}, not {plain(value)}.")
+        return value
+
+    return AfterValidator(check)
+
+
+def _typed(parse: Callable[[str], Any]) -> BeforeValidator:
+    def read(value: object) -> Any:
+        if isinstance(value, float | Decimal) and abs(value) < 10**12:
+            return parse(f"{value:.6f}")
+        return parse(str(value))
+
+    return BeforeValidator(read)
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() or None if isinstance(value, str) else value
+
+
+AS_TEXT = PlainSerializer(plain, return_type=str, when_used="json")
+AnyCase = BeforeValidator(_folded)
+
+Count = Annotated[int, _typed(parse_count)]
+Number = Annotated[Decimal, _typed(parse_number), AS_TEXT]
+Pounds = Annotated[Decimal, _typed(parse_weight), AS_TEXT]
+Feet = Annotated[Decimal, _typed(parse_feet), AS_TEXT]
+Exact = Annotated[Decimal, AS_TEXT]
+Name = Annotated[str, text_of(NAME_LENGTH, required=True)]
+Word = Annotated[str, text_of(NAME_LENGTH)]
+Note = Annotated[str, text_of(NOTE_LENGTH, one_line=False)]

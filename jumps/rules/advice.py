@@ -1,0 +1,132 @@
+"""What to leave behind, and what that does to the odds."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from heapq import nlargest
+from math import ceil
+
+from campaign.rules.amounts import ZERO, plain
+from campaign.rules.load import Burden, Jumper, borne, is_miscellaneous
+from campaign.rules.sheet import Item
+from jumps.rules.odds import Odds, odds_of
+from jumps.rules.plan import CannotJump, Terms, load_limits, make_plan
+from jumps.rules.ruleset import RuleSet
+
+MOST_SUGGESTIONS = 4
+MOST_PILES = 8
+TAKE_OFF = 0
+
+# How many of each item, by ref, to leave behind; TAKE_OFF keeps it, but not worn.
+Drops = Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    text: str
+    drops: Drops
+    shed: Decimal
+    odds: Odds
+
+
+def _without(items: Iterable[Item], drops: Drops) -> Iterator[Item]:
+    for item in items:
+        count = drops.get(item.ref)
+        if count is None:
+            yield replace(item, contents=(*_without(item.contents, drops),)) if item.contents else item
+        elif count == TAKE_OFF:
+            yield replace(item, worn=False)
+        elif count < item.quantity:
+            yield replace(item, quantity=item.quantity - count)
+
+
+def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
+    if not drops:
+        return jumper
+    items = tuple(_without(jumper.sheet.items, drops))
+    return Jumper.of(replace(jumper.sheet, items=items), jumper.carrying)
+
+
+def describe(item: Item, count: int) -> str:
+    if count == TAKE_OFF:
+        return f"{item.name} (taken off, still carried)"
+    return f"{count:,} × {item.name}" if item.quantity > 1 else item.name
+
+
+def _odds(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> Odds | None:
+    try:
+        return odds_of(make_plan(jumper, rule, terms), gap)
+    except CannotJump:
+        return None
+
+
+def _worth(odds: Odds | None) -> tuple[Fraction, Fraction]:
+    return (odds.safe, odds.cleared) if odds else (Fraction(0), Fraction(0))
+
+
+def could_help(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> bool:
+    """Whether even shedding everything changes the odds. It needs no list of items."""
+    bare = replace(jumper, burden=replace(jumper.burden, gear=None, other=ZERO, armor=None))
+    return _worth(_odds(bare, rule, terms, gap)) > _worth(_odds(jumper, rule, terms, gap))
+
+
+def suggest(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> list[Suggestion]:
+    """The few changes that improve the odds, best first."""
+    now = _worth(_odds(jumper, rule, terms, gap))
+    found: dict[frozenset[tuple[str, int]], Suggestion] = {}
+    for text, drops in _candidates(jumper, rule):
+        lighter = after_dropping(jumper, drops)
+        odds = _odds(lighter, rule, terms, gap)
+        if odds and _worth(odds) > now:
+            suggestion = Suggestion(text, drops, jumper.load - lighter.load, odds)
+            found.setdefault(frozenset(drops.items()), suggestion)
+    ranked = sorted(found.values(), key=lambda s: (_worth(s.odds), -s.shed), reverse=True)
+    return ranked[:MOST_SUGGESTIONS]
+
+
+def _weight(item: Item) -> Decimal:
+    burden = Burden.of([item])
+    return burden.other + (burden.gear or 0)
+
+
+def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
+    carried = list(borne(jumper.sheet.items))
+    packs = (item for item in jumper.sheet.items if item.contents and item.quantity)
+    for pack in nlargest(2, packs, key=_weight):
+        yield f"Drop the {pack.name}", {pack.ref: pack.quantity}
+    if money := {i.ref: i.quantity for i in carried if i.denomination not in (None, "gems")}:
+        yield "Leave the coins", money
+    if armor := [item for item in carried if item.worn and item.armor]:
+        names = " and ".join(item.name for item in armor[:3])
+        yield f"Take off the {names} and carry it", {item.ref: TAKE_OFF for item in armor}
+        yield f"Leave the {names} behind", {item.ref: item.quantity for item in armor}
+
+    limits = load_limits(jumper.sheet, rule) or jumper.limits
+    below = [limit for limit in limits if limit < jumper.load]
+    loose = [
+        item
+        for item in carried
+        if item.weight and not item.worn and not item.contents
+        if not (jumper.carrying.flat_gear and is_miscellaneous(item))
+    ]
+    if below and (piles := _shed(loose, jumper.load - below[-1])):
+        what = ", ".join(describe(item, count) for item, count in piles[:MOST_PILES])
+        what += f" and {len(piles) - MOST_PILES} more" if len(piles) > MOST_PILES else ""
+        text = f"Shed {plain(jumper.load - below[-1])} lb to reach the next band: {what}"
+        yield text, {item.ref: count for item, count in piles}
+
+
+def _shed(loose: list[Item], excess: Decimal) -> list[tuple[Item, int]]:
+    """Take the heaviest piles until one can finish the job, then the one that wastes least."""
+    piles: list[tuple[Item, int]] = []
+    loose = sorted(loose, key=lambda item: item.weight * item.quantity)
+    while loose:
+        if loose[-1].weight * loose[-1].quantity >= excess:
+            enough = ((item, ceil(excess / item.weight)) for item in loose)
+            options = [(item, count) for item, count in enough if count <= item.quantity]
+            return [*piles, min(options, key=lambda o: (o[0].kind != "gear", o[0].weight * o[1]))]
+        heaviest = loose.pop()
+        piles.append((heaviest, heaviest.quantity))
+        excess -= heaviest.weight * heaviest.quantity
+    return []

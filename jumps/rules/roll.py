@@ -1,0 +1,117 @@
+"""Resolving a plan. The faces come from outside: the server's dice, a table's, or a replay."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from campaign.rules.amounts import counted
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.values import Exact
+from jumps.rules.plan import Plan
+
+Outcome = Literal["cleared", "caught", "fell"]
+Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage"]
+Faces = Callable[[int, Purpose], int]
+
+PURPOSE_NAMES: dict[Purpose, str] = {
+    "distance": "distance",
+    "check": "Dexterity check",
+    "stumble": "stumble",
+    "save": "ledge save",
+    "landing": "landing check",
+    "damage": "damage",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    sides: int
+    face: int
+    purpose: Purpose
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    dice: tuple[Die, ...]
+    distance: Exact
+    outcome: Outcome
+    heap: bool = False  # cleared a barrier, but failed the landing check
+    damage: Exact | None = None
+
+
+def resolve(plan: Plan, gap: Decimal, faces: Faces) -> Roll:
+    dice: list[Die] = []
+
+    def throw(count: int, sides: int, purpose: Purpose) -> int:
+        thrown = [Die(sides, faces(sides, purpose), purpose) for _ in range(count)]
+        dice.extend(thrown)
+        return sum(die.face for die in thrown)
+
+    distance = throw(plan.dice.count, plan.dice.sides, "distance") + plan.bonus
+    stumble = plan.stumble
+    if stumble and (not stumble.avoided_on or throw(1, 20, "check") > stumble.avoided_on):
+        lost = stumble.dice
+        distance -= throw(lost.count, lost.sides, "stumble")
+        while lost.explodes and dice[-1].face == lost.sides and distance > plan.minimum:
+            distance -= throw(1, lost.sides, "stumble")
+    distance = max(distance, plan.minimum)
+
+    if distance < gap:
+        caught = plan.calls_for_save(distance, gap) and throw(1, 20, "save") >= plan.save
+        return Roll(tuple(dice), distance, "caught" if caught else "fell")
+    landing, heap, damage = plan.landing, False, None
+    if landing and throw(1, 20, "landing") > landing.safe_on:
+        heap = True
+        if gap >= landing.hurts_from:
+            hurt = landing.damage
+            damage = max(Decimal(0), throw(hurt.count, hurt.sides, "damage") + hurt.bonus)
+    return Roll(tuple(dice), distance, "cleared", heap, damage)
+
+
+def parse_faces(text: str) -> tuple[int, ...]:
+    words = re.sub(r"[,;+&/]|\band\b|\bthen\b", " ", text.lower()).split()
+    for word in words:
+        if not re.fullmatch(r"[0-9]{1,3}", word):
+            raise Refused(f"{quoted(word)} is not the face of a die.", field="faces")
+    return tuple(map(int, words))
+
+
+def resolve_typed(plan: Plan, gap: Decimal, typed: Sequence[int]) -> Roll:
+    """Resolve with physical dice, which must be exactly the dice that the plan calls for."""
+    remaining = iter(typed)
+
+    def next_face(sides: int, purpose: Purpose) -> int:
+        face, die = next(remaining, None), f"d{sides} for the {PURPOSE_NAMES[purpose]}"
+        if face is None:
+            raise Refused(f"Another face is needed: add a {die}.", field="faces")
+        if not 1 <= face <= sides:
+            raise Refused(f"The {die} cannot show {face}.", field="faces")
+        return face
+
+    roll = resolve(plan, gap, next_face)
+    if len(roll.dice) < len(typed):
+        used = counted(len(roll.dice), "face")
+        raise Refused(f"This jump uses {used}, not {len(typed)}.", field="faces")
+    return roll
+
+
+def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:
+    """Reuse dice already rolled, and roll only those that are newly called for."""
+    unused = list(kept)
+
+    def next_face(sides: int, purpose: Purpose) -> int:
+        for die in unused:
+            if (die.sides, die.purpose) == (sides, purpose):
+                unused.remove(die)
+                return die.face
+        return fresh(sides, purpose)
+
+    return next_face
+
+
+def all_rolled(kept: Sequence[Die], roll: Roll) -> tuple[Die, ...]:
+    """Every die a jump has rolled, so that no later correction can roll one again."""
+    purposes = {die.purpose for die in kept}
+    return (*kept, *(die for die in roll.dice if die.purpose not in purposes))
