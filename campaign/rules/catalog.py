@@ -1,5 +1,6 @@
 """Ordinary equipment and its weight."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -131,3 +132,27 @@ def armor_and_total(armor: Item | None, total: Decimal | None) -> tuple[Item, ..
     worn = (replace(armor, weight=min(armor.weight, total)),) if armor else ()
     rest = total - sum(item.weight for item in worn)
     return (*worn, Item(BUNDLE_NAME, rest, kind="bundle")) if rest else worn
+
+
+def recognize(name: str) -> Item:
+    """What a name alone tells: the catalog's entry, or else whether it is armor or a bag."""
+    if known := look_up(name):
+        return replace(known, name=known.name if known.denomination else name)
+    words = set(words_in(name))
+    if armor := armor_by_name(name):
+        return Item(name, kind="armor", armor=armor)
+    bag = bool(words & {"bag", "sack", "pack", "backpack", "pouch", "chest", "satchel"})
+    return Item(name, container=bag, weightless_contents=bag and "holding" in words)
+
+
+def in_purse(item: Item) -> bool:
+    return item.denomination is not None and not (item.dropped or item.stored)
+
+
+def purse(items: Iterable[Item]) -> dict[Denomination, int]:
+    """The loose coins among the outermost items."""
+    counts: dict[Denomination, int] = {}
+    for item in items:
+        if item.denomination and in_purse(item):
+            counts[item.denomination] = counts.get(item.denomination, 0) + item.quantity
+    return counts

@@ -47,7 +47,7 @@ def between(least: int, most: int) -> AfterValidator:
 
 def _typed(parse: Callable[[str], Any]) -> BeforeValidator:
     def read(value: object) -> Any:
-        if isinstance(value, float | Decimal) and abs(value) < 10**12:
+        if isinstance(value, float | Decimal) and abs(float(value)) < 10**12:
             return parse(f"{value:.6f}")
         return parse(str(value))
 

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+
+from campaign import triggers
+
+
+class CampaignConfig(AppConfig):
+    name = "campaign"
+
+    def ready(self) -> None:
+        pre_migrate.connect(triggers.make_way_for_migrations, sender=self)
+        post_migrate.connect(triggers.install, sender=self)

@@ -1,0 +1,11 @@
+from django.urls.converters import IntConverter, StringConverter
+
+from campaign.models.fields import REF_LENGTH
+
+
+class RefConverter(StringConverter):
+    regex = f"[0-9a-f]{{{REF_LENGTH}}}"
+
+
+class IdConverter(IntConverter):
+    regex = "[0-9]{1,15}"

@@ -1,0 +1,129 @@
+"""Farledge's own character file."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from campaign.files.reading import Reading
+from campaign.rules import catalog
+from campaign.rules.errors import Refused, cause, quoted
+from campaign.rules.sheet import (
+    DEEPEST_NESTING,
+    Item,
+    Quantity,
+    Sheet,
+    parse_strength,
+    sheet_data,
+)
+
+SHEET_KEYS = {*Sheet.__slots__, "class", "coins", "gems"} - {"character_class"}
+ITEM_KEYS = set(Item.__slots__) - {"ref"}
+OTHER_SPELLINGS = {
+    "race": "ancestry",
+    "str": "strength",
+    "dex": "dexterity",
+    "armour": "armor",
+    "qty": "quantity",
+    "platinum": "pp",
+    "gold": "gp",
+    "electrum": "ep",
+    "silver": "sp",
+    "copper": "cp",
+}
+_QUANTITY: TypeAdapter[int] = TypeAdapter(Quantity)
+
+
+def _known(data: dict[str, Any], keys: set[str], reading: Reading, where: str) -> dict[str, Any]:
+    kept = {}
+    for written, value in data.items():
+        key = written.strip().lower().replace(" ", "_")
+        key = OTHER_SPELLINGS.get(key, key)
+        if key in kept:
+            raise Refused(f"{where}: {quoted(key)} is given twice.")
+        if key not in keys:
+            reading.ignore(f"{where}: the key {quoted(written)}.")
+        elif value is not None and not (isinstance(value, str) and not value.strip()):
+            kept[key] = value
+    return kept
+
+
+def _items(listed: Any, reading: Reading, where: str, depth: int = 1) -> Any:
+    """Anything that is not shaped like items is passed on, for the schema to name."""
+    if not isinstance(listed, list):
+        return listed
+    if listed and depth > DEEPEST_NESTING:
+        raise Refused(f"{where}: containers can nest at most {DEEPEST_NESTING} deep.")
+    items = []
+    for item in listed:
+        if isinstance(item, dict):
+            item = _known(item, ITEM_KEYS, reading, f"{where}, items")
+            name = str(item.get("name", ""))[:200]
+            usual = catalog.look_up(name)
+            item.setdefault("kind", "armor" if "armor" in item else usual.kind if usual else "gear")
+            if "weight" not in item:
+                reading.assume(f"{where}: {quoted(name)} has no weight, so it counts as 0 lb.")
+            item["contents"] = _items(item.get("contents", []), reading, where, depth + 1)
+        items.append(item)
+    return items
+
+
+def _coins(data: dict[str, Any], reading: Reading, where: str) -> list[Item]:
+    given = data.pop("coins", {})
+    counts = given if isinstance(given, dict) else {"gp": given}
+    if "gems" in data:
+        counts = {**counts, "gems": data.pop("gems")}
+    known = _known(counts, set(catalog.COIN_NAMES), probe := Reading(""), where)
+    if probe.ignored:
+        raise Refused(f"{where}, coins: the denominations are {', '.join(catalog.COIN_NAMES)}.")
+    try:
+        piles = [catalog.coins(d, _QUANTITY.validate_python(known.get(d, 0))) for d in catalog.COIN_NAMES]
+    except ValidationError as error:
+        raise Refused(f"{where}, coins: {cause(error.errors()[0])}") from None
+    return [pile for pile in piles if pile.quantity]
+
+
+def read_characters(listed: list[dict[str, Any]]) -> Reading:
+    reading = Reading("a character file")
+    for number, written in enumerate(listed, 1):
+        where = f"Character {number}" if len(listed) > 1 else "The character"
+        data = _known(written, SHEET_KEYS, reading, where)
+        if "strength" in data and not str(data["strength"]).replace(".", "").isdigit():
+            try:
+                data["strength"], percentile = parse_strength(str(data["strength"]))
+            except Refused as refusal:
+                raise Refused(f"{where}, strength: {refusal}") from None
+            data.setdefault("exceptional", percentile)
+        coins, items = _coins(data, reading, where), _items(data.get("items", []), reading, where)
+        data["items"] = items + coins if isinstance(items, list) else items
+        reading.add(data, where=where, given=SHEET_KEYS - {"coins", "gems"})
+    return reading
+
+
+def _with_kinds(items: list[dict[str, Any]]) -> None:
+    """A reader guesses a missing kind from the name, so say it even when it is the default."""
+    for item in items:
+        item.setdefault("kind", "gear")
+        _with_kinds(item.get("contents", []))
+
+
+def character_data(sheet: Sheet) -> dict[str, Any]:
+    plain_piles = [
+        item
+        for item in sheet.items
+        if item.denomination and item.quantity
+        if replace(item, ref="") == catalog.coins(item.denomination, item.quantity)
+    ]
+    piles = Counter(item.denomination for item in plain_piles)
+    purse = [item for item in plain_piles if piles[item.denomination] == 1]
+    data = sheet_data(replace(sheet, items=tuple(i for i in sheet.items if i not in purse)))
+    _with_kinds(data.get("items", []))
+    counts = catalog.purse(purse)
+    coins = {name: counts[name] for name in catalog.COIN_NAMES if name in counts}
+    return {**data, "coins": coins} if coins else data
+
+
+def write_character(sheet: Sheet) -> str:
+    return json.dumps(character_data(sheet), indent=2, ensure_ascii=False) + "\n"

@@ -1,0 +1,68 @@
+"""Cells, out of delimited text or a workbook."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+
+import clevercsv
+import openpyxl
+
+from campaign.rules.errors import Refused
+
+MOST_ROWS = 5000
+MOST_CELLS = 2_000_000  # empty ones included
+LARGEST_UNPACKED = 10 * 1024 * 1024
+SNIFFED = 8192
+
+Grid = list[tuple[int, list[str]]]  # the rows that hold anything, each with its number
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.6f}".rstrip("0").rstrip(".")
+    return "" if cell is None else " ".join(str(cell).replace("\u200b", "").split())
+
+
+def _grid(rows: Iterable[Sequence[object]]) -> Grid:
+    grid: Grid = []
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        cells += len(row) + 1
+        if any(texts := [_text(cell) for cell in row]):
+            grid.append((number, texts))
+        if len(grid) > MOST_ROWS or cells > MOST_CELLS:
+            raise Refused(f"A sheet can have at most {MOST_ROWS:,} rows and {MOST_CELLS:,} cells.")
+    return grid
+
+
+def text_grid(text: str) -> Grid:
+    dialect = clevercsv.Sniffer().sniff(text[:SNIFFED], delimiters=[",", ";", "\t", "|"])
+    delimiter = dialect and dialect.delimiter or ","
+    try:
+        return _grid(csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise Refused(f"This cannot be read as a table: {error}.") from None
+
+
+def workbook_grids(data: bytes) -> dict[str, Grid]:
+    try:
+        # zipfile never unpacks more of a member than its declared size.
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
+            raise Refused(f"This workbook unpacks to more than the limit of {LARGEST_UNPACKED >> 20} MB.")
+        with warnings.catch_warnings(action="ignore"):
+            return dict(_sheets(data))
+    except Refused:
+        raise
+    except Exception:  # openpyxl has no one error for a damaged file
+        raise Refused("This is not a readable .xlsx workbook. Save it again as .xlsx or CSV.") from None
+
+
+def _sheets(data: bytes) -> Iterator[tuple[str, Grid]]:
+    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    if len(book.worksheets) > 20:
+        raise Refused("A workbook can have at most 20 sheets.")
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        yield sheet.title, _grid(sheet.iter_rows(values_only=True))

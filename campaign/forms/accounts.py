@@ -1,0 +1,94 @@
+import unicodedata
+from collections.abc import Mapping
+from django.http import HttpRequest
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth import password_validation
+from django.contrib.auth.forms import AuthenticationForm, UsernameField
+
+from campaign.forms.base import Form, ValueField, checkbox
+from campaign.models import User
+from campaign.rules.values import Name
+
+
+@cache
+def time_zones() -> frozenset[str]:
+    return frozenset(available_timezones())
+
+
+def _password(purpose: str, **options: Any) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": f"{purpose}-password"})
+    return forms.CharField(strip=False, max_length=256, widget=widget, **options)
+
+
+def throttled_name(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    """Names match in any letter case, so wrong passwords must be counted that way too."""
+    return name_key((credentials or request.POST).get("username", ""))
+
+
+def name_key(username: str) -> str:
+    return unicodedata.normalize("NFKC", username).strip().casefold().replace("\0", "")[:100]
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match.",
+    }
+
+
+class SignUpForm(Form):
+    username = UsernameField(
+        max_length=40,
+        validators=[User._meta.get_field("username").validators[0]],
+        help_text="What the table will call you. Letters, digits and . - _ with no spaces.",
+    )
+    password = _password("new", help_text="At least 8 characters.")
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        user = User(username=self.cleaned_data.get("username", ""))
+        password_validation.validate_password(password, user)
+        return password
+
+
+class PreferencesForm(Form):
+    time_zone = forms.ChoiceField(
+        required=False,
+        choices=lambda: [("", "Follow this device"), *((z, z) for z in sorted(time_zones()))],
+    )
+    email = forms.EmailField(required=False, max_length=254)
+    wants_mail = checkbox("Mail me results, and whatever is waiting on me")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.SENDS_MAIL:
+            del self.fields["email"], self.fields["wants_mail"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
+            self.add_error("email", "Give an address to send the mail to.")
+
+
+class TokenForm(Form):
+    name = ValueField(Name, "What it is for", required=True, attrs={"placeholder": "Discord bot"})
+
+
+class DeleteAccountForm(Form):
+    password = _password("current", label="Your password")
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+class ResetLinkForm(Form):
+    username = ValueField(Name, "Whose password", required=True)

@@ -1,0 +1,90 @@
+"""Forms that read values with the same schemas as files and the API, so all three agree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import cache
+from typing import Any, Self
+
+import pydantic
+from django import forms
+from django.http import HttpRequest
+
+from campaign.rules.amounts import plain
+from campaign.rules.errors import Refused, cause
+
+NUMERIC = {"inputmode": "numeric"}
+DECIMAL = {"inputmode": "decimal"}
+
+
+@cache
+def _adapter(schema: Any) -> pydantic.TypeAdapter[Any]:
+    return pydantic.TypeAdapter(schema)
+
+
+class ValueField(forms.Field):
+    """Text read by a schema. It is optional unless `required`, and `blank` is its empty value."""
+
+    def __init__(
+        self,
+        schema: Any,
+        label: str = "",
+        *,
+        blank: Any = None,
+        required: bool = False,
+        attrs: dict[str, str] | None = None,
+        rows: int = 0,
+        **options: Any,
+    ) -> None:
+        attrs = {"autocomplete": "off", **(attrs or {})}
+        widget = forms.Textarea({**attrs, "rows": rows}) if rows else forms.TextInput(attrs)
+        super().__init__(label=label or None, required=required, widget=widget, **options)
+        self.adapter, self.blank = _adapter(schema), blank
+
+    def to_python(self, value: Any) -> Any:
+        if value is None or not str(value).strip():
+            return self.blank
+        try:
+            return self.adapter.validate_python(value)
+        except pydantic.ValidationError as error:
+            raise forms.ValidationError(cause(error.errors()[0])) from None
+
+    def prepare_value(self, value: Any) -> Any:
+        return plain(value) if isinstance(value, Decimal) else value
+
+
+def checkbox(label: str, **options: Any) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False, **options)
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+    @classmethod
+    def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
+        """Bound to what was posted, if anything was."""
+        if request.method == "POST":
+            return cls(request.POST, request.FILES, **kwargs)
+        return cls(**kwargs)
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Put a service's refusal on the form, which keeps what was typed."""
+        try:
+            yield
+        except Refused as refusal:
+            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+
+
+class EditForm(Form):
+    """Remembers what it showed, so saving an old form does not undo someone else's change."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}

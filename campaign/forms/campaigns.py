@@ -1,0 +1,57 @@
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import EditForm, Form, ValueField, checkbox
+from campaign.models import Campaign
+from campaign.rules.values import Name, Word
+
+
+class StartForm(Form):
+    name = ValueField(Name, "Campaign name", required=True)
+
+
+class SettingsForm(EditForm):
+    name = ValueField(Name, "Campaign name", required=True)
+    encumbrance = forms.ChoiceField(
+        label="Encumbrance",
+        choices=Campaign.Encumbrance.choices,
+        help_text="Swords & Wizardry slows a character past 75 lb; AD&D past 35 lb, or in heavy "
+        "armor. Strength shifts both.",
+    )
+    flat_gear = checkbox(
+        "Count miscellaneous gear as a flat 10 lb",
+        help_text="Armor, weapons and treasure still count at their own weight.",
+    )
+    typed_dice = checkbox(
+        "Allow physical dice",
+        help_text="Typed faces are checked, and marked for ever with who typed them.",
+    )
+
+
+class LabelForm(Form):
+    label = ValueField(
+        Word,
+        "Game night or in-game date",
+        blank="",
+        attrs={"placeholder": "Night 12: the lower vaults"},
+        help_text="Every later entry in the history carries it.",
+    )
+
+
+class InviteForm(Form):
+    days = forms.TypedChoiceField(
+        label="Good for", coerce=int, initial=7, choices={1: "1 day", 7: "7 days", 30: "30 days"}
+    )
+
+
+class DeleteCampaignForm(Form):
+    name = ValueField(Name, "Type the campaign's name to confirm", required=True)
+
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.campaign = campaign
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].casefold() != self.campaign.name.casefold():
+            raise forms.ValidationError(f"This campaign is called {self.campaign.name}.")

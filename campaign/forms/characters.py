@@ -1,0 +1,122 @@
+import re
+from decimal import Decimal
+from typing import Annotated, Any, get_args
+
+from django import forms
+from pydantic import PlainValidator
+
+from campaign.forms.base import DECIMAL, NUMERIC, EditForm, Form, ValueField, checkbox
+from campaign.models import Character, Member
+from campaign.models.characters import SHEET_FIELDS
+from campaign.models.fields import choices
+from campaign.rules import catalog
+from campaign.rules import sheet as values
+from campaign.rules.amounts import plain
+from campaign.rules.dice import AddedDice
+from campaign.rules.values import Count, Name, Note, Word, between
+from campaign.services.characters import GM_FIELDS
+
+MOST_CREATURES = 50
+Strength = Annotated[Any, PlainValidator(values.parse_strength)]
+
+
+def sheet_fields(cleaned: dict[str, Any]) -> dict[str, Any]:
+    fields = dict(cleaned)
+    if "strength" in fields:
+        fields["strength"], fields["exceptional"] = fields["strength"] or (None, None)
+    return fields
+
+
+class SheetFields(Form):
+    name = ValueField(Name, required=True)
+    ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
+    character_class = ValueField(Word, "Class", blank="", attrs={"list": "classes"})
+    level = ValueField(values.Level, blank=1, initial=1, attrs=NUMERIC)
+    strength = ValueField(Strength, attrs={"placeholder": "12, or 18/76"})
+    dexterity = ValueField(values.Score, attrs=NUMERIC)
+    size = forms.TypedChoiceField(
+        choices=choices(*get_args(values.Size)), initial="medium", required=False, empty_value="medium"
+    )
+    move = ValueField(values.Move, "Base move", blank=Decimal(12), initial=12, attrs=DECIMAL)
+    save = ValueField(
+        values.Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level."
+    )
+    agility = forms.TypedChoiceField(
+        choices=[("", "Ordinary"), *choices(*get_args(values.Agility))],
+        required=False,
+        empty_value=None,
+        help_text="Only used with no Dexterity.",
+    )
+    proficient = checkbox("Has the jumping proficiency")
+    notes = ValueField(Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these.")
+    standing_dice = ValueField(AddedDice, attrs={"placeholder": "1d6+4"})
+    running_dice = ValueField(AddedDice, attrs={"placeholder": "3d6+10"})
+    high_dice = ValueField(AddedDice, attrs={"placeholder": "1d4+2"})
+    ignores_load = checkbox("Exempt from load limits")
+    role = forms.TypedChoiceField(
+        choices=Character.Role.choices, required=False, empty_value=Character.Role.ADVENTURER
+    )
+    owner = forms.ModelChoiceField(
+        Member.objects.none(), label="Played by", to_field_name="ref", empty_label="The GM", required=False
+    )
+
+    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        owner = self.fields["owner"]
+        assert isinstance(owner, forms.ModelChoiceField)
+        owner.queryset = member.campaign.members.filter(left_at=None).order_by("name")
+        if not member.is_gm:
+            for name in ("owner", *GM_FIELDS):
+                del self.fields[name]
+
+
+class NewCharacterForm(SheetFields):
+    armor = forms.ChoiceField(
+        label="Armor worn",
+        required=False,
+        choices=[
+            ("", "None"),
+            *((i.name, f"{i.name} ({plain(i.weight)} lb)") for i in catalog.CATALOG if i.armor),
+        ],
+    )
+    total = ValueField(
+        values.Weight,
+        "Total load, lb",
+        attrs=DECIMAL,
+        help_text="Armor included. Leave it blank to list equipment next.",
+    )
+
+    def sheet(self) -> values.Sheet:
+        fields = sheet_fields(self.cleaned_data)
+        items = catalog.armor_and_total(catalog.worn_armor(fields["armor"]), fields["total"])
+        return values.Sheet(**{n: fields[n] for n in SHEET_FIELDS if n in fields}, items=items)
+
+
+class CreatureForm(NewCharacterForm):
+    count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
+    hidden = checkbox("Hidden from the players", help_text="Its jumps are secret until you reveal it.")
+
+    def clean(self) -> None:
+        """Read "4 goblins" as four of "Goblin"."""
+        data = self.cleaned_data
+        match = re.fullmatch(r"([0-9]{1,4}) ?[x×]? (.+)", data.get("name") or "")
+        if match and not data.get("count"):
+            if not 1 <= int(match[1]) <= MOST_CREATURES:
+                raise forms.ValidationError(f"Add from 1 to {MOST_CREATURES} creatures at a time.")
+            singular = re.sub(r"(?<![su])s$", "", re.sub(r"(?<=[lr])ves$", "f", match[2]))
+            data["count"], data["name"] = int(match[1]), singular[:1].upper() + singular[1:]
+
+
+class CharacterForm(EditForm, SheetFields):
+    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
+        sheet, owner = character.sheet(), character.owner
+        initial = {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
+            "strength": values.strength_text(sheet.strength, sheet.exceptional),
+            "role": character.role,
+            "owner": owner.ref if owner and not owner.left_at else None,
+        }
+        super().__init__(*args, initial=initial, **kwargs)
+
+    @property
+    def edits(self) -> dict[str, Any]:
+        return sheet_fields(super().edits)

@@ -1,0 +1,131 @@
+"""Uploading a file, and reviewing what was read from it before anything is saved."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+
+from campaign.files.detect import LARGEST_FILE, read_file
+from campaign.files.reading import Found, Reading
+from campaign.forms.base import NUMERIC, Form, ValueField, checkbox
+from campaign.forms.characters import SheetFields, sheet_fields
+from campaign.models import Character, Member
+from campaign.rules import sheet as values
+from campaign.rules.amounts import ZERO, plain
+from campaign.rules.changes import Change, changes_between, facts
+from campaign.rules.load import Jumper
+from campaign.services.imports import Arrival
+
+CORRECTABLE = ("name", "ancestry", "character_class", "level", "strength", "dexterity", "size", "move", "save")
+MOST_CORRECTABLE_ITEMS = 500
+NEW, SKIP = "new", "skip"
+
+
+class UploadForm(Form):
+    file = forms.FileField(required=False, help_text=f"CSV, TSV, xlsx or JSON, up to {LARGEST_FILE >> 20} MB.")
+    pasted = forms.CharField(
+        label="Or paste cells from a spreadsheet, with their header row",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false"}),
+    )
+    reading: Reading
+
+    def clean(self) -> None:
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "")
+        if self.errors:
+            return
+        if bool(file) == bool(pasted.strip()):
+            raise forms.ValidationError("Either choose a file or paste some cells.")
+        with self.showing_refusals():
+            self.reading = read_file(file.read(LARGEST_FILE + 1) if file else pasted.encode())
+
+
+def _inventory(sheet: values.Sheet) -> Counter[str]:
+    def told(item: values.Item) -> str:
+        flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
+        return ", ".join([f"{item.quantity} × {item.name}", f"{plain(item.weight)} lb", *flags])
+
+    return Counter(map(told, values.walk(sheet.items)))
+
+
+class ReviewForm(SheetFields):
+    """One character from the file."""
+
+    action = forms.ChoiceField(label="What to do")
+    hidden = checkbox("Hidden from the players")
+
+    def __init__(
+        self, *args: Any, found: Found, member: Member, kept: dict[str, Character], with_items: bool, **kwargs: Any
+    ) -> None:
+        sheet = found.sheet
+        namesakes = (ref for ref, c in kept.items() if c.name.casefold() == sheet.name.casefold())
+        initial = {name: getattr(sheet, name) for name in CORRECTABLE} | {
+            "strength": values.strength_text(sheet.strength, sheet.exceptional),
+            "action": next(namesakes, NEW),
+        }
+        super().__init__(*args, member=member, initial=initial, **kwargs)
+        self.found, self.kept, self.carrying = found, kept, member.campaign.carrying
+        shown = {*CORRECTABLE, "action", "owner", *(["hidden"] if member.is_gm else [])}
+        self.fields = {name: field for name, field in self.fields.items() if name in shown}
+        self.fields["action"].choices = [  # type: ignore[attr-defined]
+            (NEW, "Add as a new character"),
+            *((ref, f"Update {character.name}") for ref, character in kept.items()),
+            (SKIP, "Leave out"),
+        ]
+        self.items = list(values.walk(sheet.items)) if with_items else []
+        for n, item in enumerate(self.items):
+            self.fields |= {
+                f"quantity{n}": ValueField(values.Quantity, "How many", blank=1, initial=item.quantity, attrs=NUMERIC),
+                f"weight{n}": ValueField(values.Weight, "Each, lb", blank=ZERO, initial=item.weight),
+                f"worn{n}": checkbox("Worn", initial=item.worn),
+            }
+
+    def item_rows(self) -> Iterator[tuple[values.Item, BoundField, BoundField, BoundField]]:
+        for n, item in enumerate(self.items):
+            yield item, self[f"quantity{n}"], self[f"weight{n}"], self[f"worn{n}"]
+
+    def _corrected(self, items: Iterable[values.Item], places: Iterator[int]) -> tuple[values.Item, ...]:
+        def corrected(item: values.Item, n: int) -> values.Item:
+            typed = {name: self.cleaned_data[f"{name}{n}"] for name in ("quantity", "weight", "worn")}
+            return replace(item, **typed, contents=self._corrected(item.contents, places))
+
+        return tuple(corrected(item, next(places)) for item in items)
+
+    @cached_property
+    def chosen(self) -> str:
+        return str(self.cleaned_data["action"] if self.is_valid() else self.initial["action"])
+
+    @cached_property
+    def arrival(self) -> Arrival:
+        """What would be saved: the file's sheet, corrected, over any that it updates."""
+        data = self.cleaned_data if self.is_valid() else {}
+        edits = sheet_fields({n: data[n] for n in CORRECTABLE if data and n in self.changed_data})
+        sheet = replace(self.found.sheet, **edits)
+        if data and self.items:
+            sheet = replace(sheet, items=self._corrected(sheet.items, count()))
+        if target := self.kept.get(self.chosen):
+            told = {name: getattr(sheet, name) for name in {*self.found.given, *edits}}
+            sheet = replace(target.sheet(target.items.all()), **told)
+        return Arrival(sheet, target, data.get("owner"), self.found.is_creature, data.get("hidden", False))
+
+    @property
+    def jumper(self) -> Jumper:
+        return Jumper.of(self.arrival.sheet, self.carrying)
+
+    @cached_property
+    def differences(self) -> list[Change]:
+        if (target := self.arrival.updates) is None:
+            return []
+        now = target.jumper(target.items.all())
+        old, new = _inventory(now.sheet), _inventory(self.arrival.sheet)
+        return [
+            *changes_between(facts(now), facts(self.jumper)),
+            *({"field": "loses", "from": item, "to": ""} for item in old - new),
+            *({"field": "gains", "from": "", "to": item} for item in new - old),
+        ]

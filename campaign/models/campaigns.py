@@ -1,0 +1,111 @@
+import secrets
+from typing import ClassVar, Self, cast
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.models.accounts import User
+from campaign.models.fields import REF_LENGTH, new_ref
+from campaign.proof.chain import GENESIS
+from campaign.rules.load import Carrying, Scheme
+from campaign.rules.values import NAME_LENGTH
+
+
+class Campaign(models.Model):
+    class Encumbrance(models.TextChoices):
+        SW = "sw", "Swords & Wizardry"
+        ADND = "adnd", "AD&D"
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    encumbrance = models.CharField(max_length=4, choices=Encumbrance, default=Encumbrance.SW)
+    flat_gear = models.BooleanField(default=False)
+    typed_dice = models.BooleanField(default=False)
+    label = models.CharField(max_length=NAME_LENGTH, blank=True)
+
+    # The end of the history: how many entries it has, and the last one's hash and time.
+    revision = models.PositiveBigIntegerField(default=0)
+    head = models.CharField(max_length=64, default=GENESIS)
+    changed_at = models.DateTimeField(default=timezone.now)
+    imported_through = models.PositiveBigIntegerField(default=0)
+
+    # True while this instance holds its row's lock; see `services.log.locked`.
+    is_locked = False
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def carrying(self) -> Carrying:
+        return Carrying(cast(Scheme, str(self.encumbrance)), self.flat_gear)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def active(self) -> Self:
+        return self.filter(left_at=None, user__isnull=False)
+
+
+MemberManager = models.Manager.from_queryset(MemberQuerySet)
+
+
+class Member(models.Model):
+    """A seat at the table. It outlives its person, and an imported one waits for them."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="seats")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_gm = models.BooleanField(default=False)
+    left_at = models.DateTimeField(null=True)
+
+    objects: ClassVar[MemberManager] = MemberManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each"),
+            models.UniqueConstraint(fields=["campaign", "ref"], name="member_ref"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_active(self) -> bool:
+        return self.left_at is None and self.user_id is not None
+
+    @property
+    def mention(self) -> dict[str, str]:
+        return {"ref": self.ref, "name": self.name}
+
+
+def new_invite_code() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class InviteQuerySet(models.QuerySet["Invite"]):
+    def usable(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+
+InviteManager = models.Manager.from_queryset(InviteQuerySet)
+
+
+class Invite(models.Model):
+    """A link to join. One for a particular seat works once."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    seat = models.OneToOneField(Member, models.CASCADE, null=True, related_name="invite")
+    code = models.CharField(max_length=32, unique=True, default=new_invite_code)
+    made_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    objects: ClassVar[InviteManager] = InviteManager()
+
+    def __str__(self) -> str:
+        return f"Invite to {self.campaign}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.code])

@@ -1,0 +1,183 @@
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, get_args
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from pydantic import TypeAdapter
+
+from campaign.models.campaigns import Campaign, Member
+from campaign.models.fields import REF_LENGTH, ExactField, choices, new_ref
+from campaign.models.history import Seal
+from campaign.proof.chain import commitment, new_secret
+from campaign.rules import sheet as values
+from campaign.rules.dice import parse_dice
+from campaign.rules.load import Burden, Jumper
+from campaign.rules.values import NAME_LENGTH
+
+BURDEN = TypeAdapter(Burden)
+DICE_FIELDS = ("standing_dice", "running_dice", "high_dice")
+SHEET_FIELDS = tuple(name for name in values.Sheet.__slots__ if name != "items")
+ITEM_FIELDS = tuple(name for name in values.Item.__slots__ if name not in ("contents", "ref"))
+# Blank in the database, None on a sheet.
+OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
+
+
+def column_value(name: str, value: Any) -> Any:
+    return ("" if value is None else str(value)) if name in OPTIONAL_TEXT else value
+
+
+class Character(models.Model):
+    class Role(models.TextChoices):
+        ADVENTURER = "adventurer", "Player character"
+        HIRELING = "hireling", "Hireling"
+        CREATURE = "creature", "Creature"
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        RETIRED = "retired"
+        DEAD = "dead"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+    owner = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
+    seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
+    role = models.CharField(max_length=10, choices=Role, default=Role.ADVENTURER)
+    status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    ancestry = models.CharField(max_length=NAME_LENGTH, blank=True)
+    character_class = models.CharField("class", max_length=NAME_LENGTH, blank=True)
+    level = models.PositiveSmallIntegerField(default=1)
+    strength = models.PositiveSmallIntegerField(null=True)
+    exceptional = models.PositiveSmallIntegerField(null=True)
+    dexterity = models.PositiveSmallIntegerField(null=True)
+    agility = models.CharField(max_length=6, blank=True, choices=choices(*get_args(values.Agility)))
+    size = models.CharField(max_length=6, default="medium", choices=choices(*get_args(values.Size)))
+    move = ExactField(default=12)
+    saving_throw = models.PositiveSmallIntegerField(null=True)
+    proficient = models.BooleanField(default=False)
+    standing_dice = models.CharField(max_length=20, blank=True)
+    running_dice = models.CharField(max_length=20, blank=True)
+    high_dice = models.CharField(max_length=20, blank=True)
+    ignores_load = models.BooleanField(default=False)
+    notes = models.TextField(blank=True)
+
+    # Summed from the items by every change, so that a page of characters reads no items.
+    burden = models.JSONField(default=dict)
+    revision = models.PositiveIntegerField(default=1)
+    dice_secret = models.CharField(max_length=64, default=new_secret)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "ref"], name="character_ref"),
+            models.CheckConstraint(
+                condition=Q(exceptional=None) | Q(strength=18, strength__isnull=False),
+                name="percentile_needs_18",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.campaign_id, self.ref])
+
+    @staticmethod
+    def columns(fields: dict[str, Any]) -> dict[str, Any]:
+        """Sheet fields as columns. A model cannot have one called `save`."""
+        return {
+            "saving_throw" if name == "save" else name: column_value(name, value)
+            for name, value in fields.items()
+        }
+
+    @property
+    def mention(self) -> dict[str, str]:
+        return {"ref": self.ref, "name": self.name}
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.seal is not None and not self.seal.lifted
+
+    @property
+    def commitment(self) -> str:
+        return commitment(self.dice_secret)
+
+    @property
+    def summary(self) -> str:
+        words = " ".join(filter(None, [self.ancestry, self.character_class]))
+        if self.role == self.Role.CREATURE:
+            return words or f"{self.size.capitalize()} creature"
+        return f"{words} {self.level}" if self.character_class else f"{words} level {self.level}".strip()
+
+    def sheet(self, items: Iterable["Item"] = ()) -> values.Sheet:
+        fields: dict[str, Any] = {name: getattr(self, name) for name in SHEET_FIELDS}
+        fields |= {"save": self.saving_throw, "agility": self.agility or None}
+        fields |= {name: parse_dice(fields[name]) if fields[name] else None for name in DICE_FIELDS}
+        return values.Sheet(**fields, items=nest(items))
+
+    def jumper(self, items: Iterable["Item"] = ()) -> Jumper:
+        """Odds need no items; a record or advice does."""
+        return Jumper(self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying)
+
+    def is_kept_by(self, member: Member) -> bool:
+        return member.is_gm or self.owner_id == member.pk
+
+
+class Item(models.Model):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="items")
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="contents")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+
+    name = models.CharField(max_length=NAME_LENGTH)
+    weight = ExactField(default=0)
+    quantity = models.PositiveIntegerField(default=1)
+    kind = models.CharField(max_length=8, default="gear", choices=choices(*get_args(values.ItemKind)))
+    armor = models.CharField(max_length=5, blank=True, choices=choices(*get_args(values.Armor)))
+    denomination = models.CharField(max_length=4, blank=True)
+    worn = models.BooleanField(default=False)
+    dropped = models.BooleanField(default=False)
+    stored = models.BooleanField(default=False)
+    container = models.BooleanField(default=False)
+    weightless_contents = models.BooleanField(default=False)
+    jump_bonus = ExactField(default=0)
+    leaping = models.BooleanField(default=False)
+    whereabouts = models.CharField(max_length=NAME_LENGTH, blank=True)
+    left_at = models.CharField(max_length=REF_LENGTH, blank=True)  # an obstacle's ref
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(condition=Q(weight__gte=0), name="weight_is_not_negative"),
+            models.CheckConstraint(condition=~Q(parent=models.F("id")), name="not_inside_itself"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def total(self) -> Decimal:
+        total: Decimal = self.weight * self.quantity
+        return total
+
+    def value(self, contents: tuple[values.Item, ...] = ()) -> values.Item:
+        fields: dict[str, Any] = {name: getattr(self, name) for name in ITEM_FIELDS}
+        fields |= {"armor": self.armor or None, "denomination": self.denomination or None}
+        return values.Item(**fields, contents=contents, ref=self.ref)
+
+
+def nest(items: Iterable[Item]) -> tuple[values.Item, ...]:
+    inside: defaultdict[int | None, list[Item]] = defaultdict(list)
+    for item in items:
+        inside[item.parent_id].append(item)
+
+    def contents(parent: int | None) -> tuple[values.Item, ...]:
+        return tuple(item.value(contents(item.pk)) for item in inside.get(parent, ()))
+
+    return contents(None)

@@ -1,0 +1,84 @@
+import json
+from typing import Any
+
+from django.db import models
+
+from campaign.models.campaigns import Campaign
+from campaign.models.fields import REF_LENGTH, new_ref
+from campaign.proof import chain
+from campaign.rules.values import NAME_LENGTH
+
+
+class Seal(models.Model):
+    """Something the GM keeps from the players: a creature, a secret jump or a gap's width."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seals")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+    lifted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.ref
+
+
+class Topic(models.TextChoices):
+    ROLL = "roll", "Rolls"
+    REQUEST = "request", "Requests"
+    RULING = "ruling", "Rulings"
+    VOID = "void", "Voids"
+    SHEET = "sheet", "Sheet changes"
+    OBSTACLE = "obstacle", "Obstacles"
+    RULES = "rules", "Rules and settings"
+    PEOPLE = "people", "Membership"
+    PROOF = "proof", "Reveals and commitments"
+
+
+def _filter_index(column: str) -> models.Index:
+    return models.Index(fields=["campaign", column, "seq"], name=f"entry_by_{column}")
+
+
+class Entry(models.Model):
+    """One link of the history. Triggers refuse to change it; see `campaign.triggers`."""
+
+    # Nothing cascades here: entries can be deleted only after their campaign has been.
+    campaign = models.ForeignKey(Campaign, models.DO_NOTHING, related_name="entries", db_index=False)
+    seq = models.PositiveBigIntegerField()
+    prev = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+    body = models.TextField()  # the very text that was hashed
+    parts = models.TextField(default="{}")
+    seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
+    gap_seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
+
+    # Copied out of the body for filtering. Never anything from the gap's part.
+    at = models.DateTimeField()
+    kind = models.CharField(max_length=32)
+    topic = models.CharField(max_length=16, choices=Topic)
+    person = models.CharField(max_length=REF_LENGTH, blank=True)
+    character = models.CharField(max_length=REF_LENGTH, blank=True)
+    obstacle = models.CharField(max_length=REF_LENGTH, blank=True)
+    jump = models.CharField(max_length=REF_LENGTH, blank=True)
+    outcome = models.CharField(max_length=8, blank=True)
+    label = models.CharField(max_length=NAME_LENGTH, blank=True)
+    words = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="one_chain")]
+        indexes = [
+            _filter_index(column)
+            for column in ("at", "topic", "person", "character", "obstacle", "jump", "outcome", "label")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.seq}: {self.kind}"
+
+    @property
+    def receipt(self) -> str:
+        return chain.receipt(self.seq, self.hash)
+
+    def all_parts(self) -> dict[str, Any]:
+        parts: dict[str, Any] = json.loads(self.parts)
+        return parts
+
+    def in_full(self) -> chain.Json:
+        """Everything, sealed or not. What is shown to anyone goes through `visibility`."""
+        return chain.unseal(json.loads(self.body), self.all_parts())

@@ -1,0 +1,1 @@
+"""The hashes behind the history. docs/history-format.md specifies them."""

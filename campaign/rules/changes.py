@@ -1,0 +1,51 @@
+"""Before and after, in the words that the history keeps."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from campaign.rules.amounts import plain
+from campaign.rules.load import Jumper
+from campaign.rules.sheet import strength_text
+
+Change = dict[str, str]
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Decimal):
+        return plain(value)
+    return "" if value is None else str(value)
+
+
+def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Change]:
+    pairs = ((key, as_text(before.get(key)), as_text(after.get(key))) for key in {**before, **after})
+    return [{"field": key, "from": old, "to": new} for key, old, new in pairs if old != new]
+
+
+def facts(jumper: Jumper) -> dict[str, Any]:
+    """Everything about a character but the list of items, including what is derived from it."""
+    sheet, burden = jumper.sheet, jumper.burden
+    return {
+        "name": sheet.name,
+        "ancestry": sheet.ancestry,
+        "class": sheet.character_class,
+        "level": sheet.level,
+        "strength": strength_text(sheet.strength, sheet.exceptional),
+        "dexterity": sheet.dexterity,
+        "agility": sheet.agility,
+        "size": sheet.size,
+        "base move": sheet.move,
+        "save": sheet.saving_throw,
+        "jumping proficiency": sheet.proficient,
+        "standing dice": sheet.standing_dice,
+        "running dice": sheet.running_dice,
+        "high dice": sheet.high_dice,
+        "ignores load": sheet.ignores_load,
+        "notes": sheet.notes,
+        "load": jumper.load,
+        "armor worn": burden.armor or "none",
+        "jump bonus": sum(feet for _, feet in burden.bonuses),
+        "leaping": burden.leaping,
+    }

@@ -1,0 +1,1 @@
+"""Every write. Each appends its history entry in the same transaction."""

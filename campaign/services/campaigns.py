@@ -1,0 +1,56 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from campaign.models import Campaign, Entry, Member, User
+from campaign.rules.changes import changes_between
+from campaign.services.log import acting, append
+
+SETTING_NAMES = {
+    "name": "name",
+    "encumbrance": "encumbrance",
+    "flat_gear": "flat 10 lb for gear",
+    "typed_dice": "physical dice",
+}
+
+
+@transaction.atomic
+def create_campaign(*, user: User, name: str) -> Member:
+    campaign = Campaign.objects.create(name=name)
+    member = campaign.members.create(user=user, name=user.username, is_gm=True)
+    with acting(member) as gm:
+        append(gm, "campaign.started", {"name": name})
+    return gm
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    return {words: getattr(campaign, name) for name, words in SETTING_NAMES.items()}
+
+
+def change_settings(member: Member, **settings: Any) -> None:
+    with acting(member, as_gm=True) as gm:
+        campaign = gm.campaign
+        before, carrying = _settings(campaign), campaign.carrying
+        for name in SETTING_NAMES.keys() & settings.keys():
+            setattr(campaign, name, settings[name])
+        if changes := changes_between(before, _settings(campaign)):
+            campaign.save(update_fields=SETTING_NAMES)
+            append(gm, "campaign.changed", {"changes": changes})
+        if campaign.carrying != carrying:
+            campaign.characters.update(revision=F("revision") + 1)
+
+
+def set_label(member: Member, *, label: str) -> None:
+    with acting(member, as_gm=True) as gm:
+        if label != gm.campaign.label:
+            gm.campaign.label = label
+            gm.campaign.save(update_fields=["label"])
+            append(gm, "campaign.labeled", {})
+
+
+def delete_campaign(member: Member) -> None:
+    with acting(member, as_gm=True) as gm:
+        # In this order: the database refuses to delete entries while their campaign exists.
+        Campaign.objects.filter(pk=gm.campaign_id).delete()
+        Entry.objects.filter(campaign=gm.campaign_id).delete()

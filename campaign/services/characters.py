@@ -1,0 +1,207 @@
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+
+from campaign import visibility
+from campaign.models import Character, Item, Member
+from campaign.models.characters import (
+    BURDEN,
+    DICE_FIELDS,
+    ITEM_FIELDS,
+    SHEET_FIELDS,
+    column_value,
+    nest,
+)
+from campaign.proof.chain import Json, new_secret
+from campaign.rules import sheet as values
+from campaign.rules.changes import changes_between, facts
+from campaign.rules.errors import Refused, Stale
+from campaign.rules.load import Burden
+from campaign.rules.values import NAME_LENGTH
+from campaign.services.log import acting, append, lift
+
+MOST_CHARACTERS = 1000
+GM_FIELDS = (*DICE_FIELDS, "ignores_load")
+
+
+def kept_character(actor: Member, character: Character) -> Character:
+    """The character as they stand under the lock, if the actor may act for them."""
+    current = visibility.characters(actor).filter(pk=character.pk).first()
+    if current is None or not current.is_kept_by(actor):
+        raise PermissionDenied("Only a character's player or a GM can do that.")
+    return current
+
+
+def _burden_data(items: Iterable[values.Item]) -> Any:
+    return BURDEN.dump_python(Burden.of(items), mode="json")
+
+
+def sheet_columns(sheet: values.Sheet) -> dict[str, Any]:
+    fields = {name: getattr(sheet, name) for name in SHEET_FIELDS}
+    return {**Character.columns(fields), "burden": _burden_data(sheet.items)}
+
+
+def store_items(
+    character: Character, items: Iterable[values.Item], parent: Item | None = None
+) -> list[Item]:
+    """Insert a tree of items, one query for each level. Returns the top level."""
+    level, top = [(item, parent) for item in items], None
+    while level:
+        rows = Item.objects.bulk_create(
+            Item(
+                character=character,
+                parent=holder,
+                **{name: column_value(name, getattr(item, name)) for name in ITEM_FIELDS},
+            )
+            for item, holder in level
+        )
+        top = top or rows
+        level = [(i, row) for (item, _), row in zip(level, rows, strict=True) for i in item.contents]
+    return top or []
+
+
+def _refuse_gm_fields(actor: Member, before: values.Sheet, after: values.Sheet) -> None:
+    if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in GM_FIELDS):
+        raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
+
+
+def create_character(
+    member: Member,
+    *,
+    sheet: values.Sheet,
+    owner: Member | None = None,
+    role: str = Character.Role.ADVENTURER,
+    hidden: bool = False,
+) -> Character:
+    """A player's new character is always their own."""
+    with acting(member, as_gm=hidden) as actor:
+        campaign = actor.campaign
+        owner = owner if actor.is_gm else actor
+        if hidden and owner:
+            raise Refused("A hidden creature cannot belong to a player.", field="owner")
+        if campaign.characters.count() >= MOST_CHARACTERS:
+            raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
+        _refuse_gm_fields(actor, values.Sheet(sheet.name), sheet)
+        values.check_inventory(sheet.items)
+        seal = campaign.seals.create() if hidden else None
+        character = campaign.characters.create(
+            owner=owner, role=role, seal=seal, **sheet_columns(sheet)
+        )
+        store_items(character, sheet.items)
+        data = {
+            "character": character.mention,
+            "owner": owner.mention if owner else None,
+            "sheet": values.sheet_data(sheet),
+            "commits": {} if hidden else {character.ref: character.commitment},
+        }
+        append(actor, "sheet.created", data, seal=seal)
+        return character
+
+
+def create_creatures(
+    member: Member, *, sheet: values.Sheet, count: int, hidden: bool = False
+) -> list[Character]:
+    stem = sheet.name[: NAME_LENGTH - 4]
+    names = [f"{stem} {n}" for n in range(1, count + 1)] if count > 1 else [sheet.name]
+    with acting(member, as_gm=True) as gm:
+        role = Character.Role.CREATURE
+        return [
+            create_character(gm, sheet=replace(sheet, name=name), role=role, hidden=hidden)
+            for name in names
+        ]
+
+
+@dataclass
+class Edit:
+    """A change to a sheet in progress. What is put in `notes` goes into its history entry."""
+
+    actor: Member
+    character: Character
+    notes: Json = field(default_factory=dict)
+
+
+@contextmanager
+def changing(actor: Member, character: Character) -> Iterator[Edit]:
+    """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
+    edit, before = Edit(actor, character), facts(character.jumper())
+    yield edit
+    items = nest(character.items.all())
+    values.check_inventory(items)
+    character.burden = _burden_data(items)
+    changes = edit.notes.pop("changes", []) + changes_between(before, facts(character.jumper()))
+    if changes or edit.notes:
+        character.revision += 1
+        character.save()
+        data = {**edit.notes, "character": character.mention, "changes": changes}
+        append(actor, "sheet.changed", data, seal=character.seal)
+
+
+@contextmanager
+def editing(member: Member, character: Character) -> Iterator[Edit]:
+    with acting(member) as actor, changing(actor, kept_character(actor, character)) as edit:
+        yield edit
+
+
+def _set_fields(edit: Edit, fields: dict[str, Any]) -> None:
+    before = edit.character.sheet()
+    _refuse_gm_fields(edit.actor, before, replace(before, **fields))
+    for column, value in Character.columns(fields).items():
+        setattr(edit.character, column, value)
+
+
+def _standing(character: Character) -> dict[str, str]:
+    player = character.owner.name if character.owner else "the GM"
+    return {"player": player, "role": character.role, "status": character.status}
+
+
+def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
+    """Change only the fields given, so that two people's edits to one sheet both hold."""
+    with editing(member, character) as edit:
+        character, before = edit.character, _standing(edit.character)
+        if "owner" in fields:
+            if not edit.actor.is_gm:
+                raise PermissionDenied("Only a GM can give a character to someone else.")
+            if character.is_hidden and fields["owner"]:
+                raise Refused("Reveal this creature before giving it to a player.", field="owner")
+        for name in {"owner", "role", "status"} & fields.keys():
+            setattr(character, name, fields.pop(name))
+        _set_fields(edit, fields)
+        edit.notes["changes"] = changes_between(before, _standing(character))
+    return character
+
+
+def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) -> Character:
+    with editing(member, character) as edit:
+        _set_fields(edit, {name: getattr(sheet, name) for name in SHEET_FIELDS})
+        if _contents(edit.character.sheet(edit.character.items.all())) != _contents(sheet):
+            edit.character.items.all().delete()
+            store_items(edit.character, sheet.items)
+            edit.notes["action"] = "imported"
+    return edit.character
+
+
+def _contents(sheet: values.Sheet) -> Any:
+    return values.sheet_data(sheet).get("items")
+
+
+def renew_commitments(characters: Iterable[Character]) -> Json:
+    """Give each a fresh secret, and return the `commits` that the next entry must carry."""
+    commits = {}
+    for character in characters:
+        character.dice_secret = new_secret()
+        character.save(update_fields=["dice_secret"])
+        if not character.is_hidden:
+            commits[character.ref] = character.commitment
+    return commits
+
+
+def reveal_character(member: Member, *, character: Character) -> None:
+    with acting(member, as_gm=True) as gm:
+        character = kept_character(gm, character)
+        if character.seal is None or character.seal.lifted:
+            raise Stale(f"The players can already see {character.name}.")
+        subject = {"what": "creature", "character": character.mention}
+        lift(gm, character.seal, {**subject, "commits": {character.ref: character.commitment}})

@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from campaign.models import Invite, Member, User
+from campaign.rules.errors import Refused, Stale
+from campaign.services.log import acting, append, locked
+
+MOST_INVITES = 50
+SEAT_INVITE_DAYS = 30
+
+
+def make_invite(member: Member, *, days: int, seat: Member | None = None) -> Invite:
+    with acting(member, as_gm=True) as gm:
+        invites = gm.campaign.invites
+        if seat:
+            if not gm.campaign.members.filter(pk=seat.pk, user=None, left_at=None).exists():
+                raise Stale(f"{seat.name}'s seat is no longer waiting for anyone.")
+            invites.filter(seat=seat).delete()
+        elif invites.usable().filter(seat=None).count() >= MOST_INVITES:
+            raise Refused(f"A campaign can have {MOST_INVITES} open invites. Revoke one first.")
+        append(gm, "invite.made", {"days": days, "member": seat.mention if seat else None})
+        return invites.create(seat=seat, expires_at=timezone.now() + timedelta(days=days))
+
+
+def revoke_invite(member: Member, *, invite: Invite) -> None:
+    with acting(member, as_gm=True) as gm:
+        deleted, _ = gm.campaign.invites.filter(pk=invite.pk).delete()
+        if deleted:
+            append(gm, "invite.revoked", {})
+
+
+def join(*, user: User, invite: Invite) -> Member:
+    with locked(invite.campaign_id) as campaign:
+        if not campaign.invites.usable().filter(pk=invite.pk).exists():
+            raise Stale("This invite has expired or was revoked. Ask the GM for a new one.")
+        seat = campaign.members.get(pk=invite.seat_id) if invite.seat_id else None
+        member = campaign.members.filter(user=user).first()
+        if member and member.is_active and not seat:
+            return member
+        if member and member.left_at and member.left_at > invite.made_at:
+            raise Refused("You left this campaign after this invite was made. Ask for a new one.")
+        took = seat.mention if seat else None
+        if seat:
+            invite.delete()
+        if member and seat:
+            seat.characters.update(owner=member)
+            member.is_gm |= seat.is_gm
+            seat.left_at = timezone.now()
+            seat.save()
+        member = member or seat or Member(campaign=campaign)
+        member.user, member.name, member.left_at = user, user.username, None
+        member.save()
+        append(member, "member.joined", {"member": took})
+        return member
+
+
+def _seated(actor: Member, member: Member) -> Member:
+    current = actor.campaign.members.filter(pk=member.pk, left_at=None).first()
+    if current is None:
+        raise Stale(f"{member.name} is no longer in this campaign.")
+    return current
+
+
+def _keep_a_gm(without: Member) -> None:
+    others = without.campaign.members.active().filter(is_gm=True).exclude(pk=without.pk)
+    if without.is_gm and not others.exists():
+        raise Refused(
+            f"{without.name} is the only GM of {without.campaign.name}. "
+            "Hand the campaign over, or delete it, first."
+        )
+
+
+def set_role(member: Member, *, target: Member, is_gm: bool) -> None:
+    with acting(member, as_gm=True) as gm:
+        target = _seated(gm, target)
+        if not target.is_active:
+            raise Refused(f"{target.name} has not joined yet.")
+        if target.is_gm == is_gm:
+            return
+        _keep_a_gm(without=target)
+        target.is_gm = is_gm
+        target.save(update_fields=["is_gm"])
+        append(gm, "member.role", {"member": target.mention, "role": "GM" if is_gm else "player"})
+
+
+def hand_over(member: Member, *, target: Member) -> None:
+    with acting(member, as_gm=True) as gm:
+        set_role(gm, target=target, is_gm=True)
+        set_role(gm, target=gm, is_gm=False)
+
+
+def unseat(member: Member, *, target: Member) -> None:
+    """Leave, or remove someone. Their characters and rolls stay."""
+    with acting(member) as actor:
+        leaving = target.pk == actor.pk
+        if not leaving and not actor.is_gm:
+            raise PermissionDenied("Only a GM can remove someone.")
+        target = _seated(actor, target)
+        _keep_a_gm(without=target)
+        target.left_at, target.is_gm = timezone.now(), False
+        target.save(update_fields=["left_at", "is_gm"])
+        actor.campaign.invites.filter(seat=target).delete()
+        append(actor, "member.left" if leaving else "member.removed", {"member": target.mention})

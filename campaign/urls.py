@@ -1,0 +1,54 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path, register_converter
+
+from campaign.converters import IdConverter, RefConverter
+from campaign.views import accounts, characters, imports, people, settings, sheet
+
+register_converter(RefConverter, "ref")
+register_converter(IdConverter, "id")
+
+on_a_sheet = [
+    path("", sheet.sheet, name="sheet"),
+    path("edit/", characters.edit, name="edit-character"),
+    path("reveal/", characters.reveal, name="reveal-character"),
+    path("download/", imports.download, name="download-character"),
+    path("coins/", sheet.coins, name="coins"),
+    path("total/", sheet.total, name="total"),
+    path("items/", sheet.add_item, name="add-item"),
+    path("items/quick/", sheet.quick_edit, name="quick-edit"),
+    path("items/<ref:item_ref>/", sheet.item, name="item"),
+    path("items/<ref:item_ref>/delete/", sheet.delete_item, name="delete-item"),
+]
+
+in_a_campaign = [
+    path("characters/<ref:ref>/", include(on_a_sheet)),
+    path("characters/new/", characters.new, name="new-character"),
+    path("characters/creatures/", characters.new_creatures, name="new-creatures"),
+    path("characters/import/", imports.upload, name="import-characters"),
+    path("characters/import/review/", imports.review, name="review-import"),
+    path("people/", people.people, name="people"),
+    path("people/<ref:ref>/invite/", people.invite, name="invite-to-seat"),
+    path("people/<ref:ref>/promote/", people.set_role, {"is_gm": True}, name="promote"),
+    path("people/<ref:ref>/demote/", people.set_role, {"is_gm": False}, name="demote"),
+    path("people/<ref:ref>/hand-over/", people.hand_over, name="hand-over"),
+    path("invites/", people.invite, name="invite"),
+    path("invites/<id:invite_id>/revoke/", people.revoke_invite, name="revoke-invite"),
+    path("settings/", settings.settings, name="settings"),
+    path("label/", settings.label, name="label"),
+    path("delete/", settings.delete, name="delete-campaign"),
+]
+
+urlpatterns = [
+    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
+    path("join/<slug:code>/", people.join, name="join"),
+    path("setup/<str:code>/", accounts.setup, name="setup"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-up/", accounts.sign_up, name="sign-up"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.ChangePassword.as_view(), name="password"),
+    path("account/tokens/", accounts.tokens, name="tokens"),
+    path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("operator/reset/", accounts.reset_link, name="reset-link"),
+]

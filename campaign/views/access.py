@@ -1,0 +1,76 @@
+"""Fetch it or 404. Every lookup starts from the membership."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.shortcuts import render as render_template
+from django.views.decorators.http import require_http_methods
+
+from campaign import visibility
+from campaign.models import Character, Member, User
+
+View = Callable[..., HttpResponseBase]
+
+READ = ("GET", "HEAD")
+FORM = (*READ, "POST")
+ACT = ("POST",)
+
+
+def signed_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise PermissionDenied("Sign in first.")
+    return request.user
+
+
+def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
+    seats = Member.objects.active().select_related("campaign")
+    member = get_object_or_404(seats, user=user, campaign__pk=campaign_id)
+    if gm and not member.is_gm:
+        raise PermissionDenied("Only a GM can do that.")
+    return member
+
+
+def campaign_view(methods: tuple[str, ...], *, gm: bool = False) -> Callable[[View], View]:
+    """Call the view with the visitor's membership in place of the campaign's id."""
+
+    def decorate(view: View) -> View:
+        @require_http_methods(methods)
+        @wraps(view)
+        def guarded(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
+            return view(request, member_or_404(signed_in(request), campaign_id, gm=gm), **kwargs)
+
+        return guarded
+
+    return decorate
+
+
+def character_or_404(member: Member, ref: str, *, kept: bool = False) -> Character:
+    character = get_object_or_404(visibility.characters(member), ref=ref)
+    if kept and not character.is_kept_by(member):
+        raise PermissionDenied("Only a character's player or a GM can do that.")
+    return character
+
+
+def page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
+    context |= {"member": member, "campaign": member.campaign}
+    return render_template(request, template, context)
+
+
+def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
+    """To the page that the button was on."""
+    back = request.POST.get("back", "")
+    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+    return HttpResponseRedirect(back[:2000]) if is_ours else redirect(otherwise)
+
+
+def site_address(request: HttpRequest) -> str:
+    """What links that leave the site begin with."""
+    address: str = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    return address

@@ -1,0 +1,89 @@
+from django.contrib import messages
+from django.core import signing
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from pydantic import TypeAdapter
+
+from campaign import visibility
+from campaign.files.character_file import write_character
+from campaign.files.reading import Reading
+from campaign.forms.imports import MOST_CORRECTABLE_ITEMS, SKIP, ReviewForm, UploadForm
+from campaign.models import Member
+from campaign.rules.amounts import counted
+from campaign.rules.errors import Refused
+from campaign.rules.sheet import walk
+from campaign.services.imports import import_characters
+from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, page
+
+# What was read travels in the review page, signed, so that nothing is stored until it is saved.
+_READING = TypeAdapter(Reading)
+_SALT = "farledge.import"
+
+
+def attachment(name: str, extension: str) -> dict[str, str]:
+    header = content_disposition_header(True, f"{slugify(name) or 'farledge'}.{extension}")
+    return {"Content-Disposition": header or "attachment"}
+
+
+def _forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[ReviewForm]:
+    characters = visibility.characters(member).order_by("name")
+    kept = {c.ref: c for c in characters if c.is_kept_by(member)}
+    items = sum(1 for found in reading.found for _ in walk(found.sheet.items))
+    options = {"member": member, "kept": kept, "with_items": items <= MOST_CORRECTABLE_ITEMS}
+    return [ReviewForm(posted, found=f, prefix=f"c{n}", **options) for n, f in enumerate(reading.found)]  # type: ignore[arg-type]
+
+
+def _review(
+    request: HttpRequest, member: Member, reading: Reading, forms: list[ReviewForm], problem: str = ""
+) -> HttpResponse:
+    data = _READING.dump_python(reading, mode="json", by_alias=True, exclude_defaults=True)
+    signed = signing.dumps(data, salt=_SALT, compress=True)
+    context = {"reading": reading, "forms": forms, "signed": signed, "problem": problem}
+    return page(request, member, "campaign/import_review.html", **context)
+
+
+@campaign_view(FORM)
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    form = UploadForm.of(request)
+    if form.is_valid():
+        return _review(request, member, form.reading, _forms(member, form.reading, None))
+    return page(request, member, "campaign/import.html", form=form)
+
+
+@campaign_view(ACT)
+def review(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        reading = _READING.validate_python(signing.loads(request.POST.get("reading", ""), salt=_SALT))
+    except signing.BadSignature:
+        messages.error(request, "That preview is no longer valid. Upload the file again.")
+        return redirect("import-characters", member.campaign_id)
+    forms, problem = _forms(member, reading, request.POST), ""
+    if not all(form.is_valid() for form in forms):
+        problem = "Nothing was saved. Correct the fields marked below."
+    elif "save" in request.POST:
+        arrivals = [form.arrival for form in forms if form.chosen != SKIP]
+        try:
+            _refuse_double_updates(forms)
+            saved = import_characters(member, arrivals=arrivals)
+        except Refused as refusal:
+            problem = f"Nothing was saved. {refusal}"
+        else:
+            messages.success(request, f"Imported {counted(len(saved), 'character')}.")
+            return redirect(saved[0] if len(saved) == 1 else member.campaign)
+    return _review(request, member, reading, forms, problem)
+
+
+def _refuse_double_updates(forms: list[ReviewForm]) -> None:
+    targets = [form.arrival.updates for form in forms if form.arrival.updates]
+    for target in (target for target in targets if targets.count(target) > 1):
+        raise Refused(f"Two of these would update {target}. Choose one.")
+
+
+@campaign_view(READ)
+def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref)
+    text = write_character(character.sheet(character.items.all()))
+    headers = attachment(character.name, "json")
+    return HttpResponse(text, content_type="application/json", headers=headers)

@@ -1,0 +1,87 @@
+import segno
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from campaign.forms.accounts import SignUpForm
+from campaign.forms.campaigns import InviteForm
+from campaign.models import Invite, Member, User
+from campaign.services import members
+from campaign.views.access import ACT, FORM, READ, campaign_view, page, site_address
+from campaign.views.accounts import sign_up_with
+
+
+def seat_or_404(member: Member, ref: str) -> Member:
+    return get_object_or_404(member.campaign.members, ref=ref, left_at=None)
+
+
+@campaign_view(READ)
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    seats = member.campaign.members.filter(left_at=None).order_by("-is_gm", "name")
+    invites = []
+    if member.is_gm:
+        for invite in member.campaign.invites.usable().select_related("seat").order_by("-made_at"):
+            link = site_address(request) + invite.get_absolute_url()
+            code = segno.make_qr(link).svg_data_uri(scale=4, light="#fff")
+            invites.append({"invite": invite, "link": link, "qr": code})
+    return page(
+        request,
+        member,
+        "campaign/people.html",
+        seats=seats.prefetch_related("characters"),
+        invites=invites,
+        form=InviteForm(),
+        only_this_machine=site_address(request).split("//")[1].startswith(("127.", "localhost")),
+    )
+
+
+@campaign_view(ACT, gm=True)
+def invite(request: HttpRequest, member: Member, ref: str = "") -> HttpResponse:
+    form = InviteForm(request.POST)
+    if ref:
+        members.make_invite(member, days=members.SEAT_INVITE_DAYS, seat=seat_or_404(member, ref))
+    elif form.is_valid():
+        members.make_invite(member, days=form.cleaned_data["days"])
+    else:
+        messages.error(request, "Choose how long the invite should last.")
+    return redirect("people", member.campaign_id)
+
+
+@campaign_view(ACT, gm=True)
+def revoke_invite(request: HttpRequest, member: Member, invite_id: int) -> HttpResponse:
+    members.revoke_invite(member, invite=get_object_or_404(member.campaign.invites, pk=invite_id))
+    messages.success(request, "That link no longer works.")
+    return redirect("people", member.campaign_id)
+
+
+@campaign_view(ACT, gm=True)
+def set_role(request: HttpRequest, member: Member, ref: str, is_gm: bool) -> HttpResponse:
+    members.set_role(member, target=seat_or_404(member, ref), is_gm=is_gm)
+    return redirect("people", member.campaign_id)
+
+
+@campaign_view(FORM, gm=True)
+def hand_over(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    target = seat_or_404(member, ref)
+    if request.method == "POST":
+        members.hand_over(member, target=target)
+        return redirect("people", member.campaign_id)
+    return page(request, member, "campaign/hand_over.html", target=target)
+
+
+@login_not_required
+@require_http_methods(FORM)
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    invite = Invite.objects.usable().select_related("campaign", "seat").filter(code=code).first()
+    if invite is None:
+        return render(request, "campaign/invite_gone.html", status=404)
+    form = SignUpForm.of(request)
+    user = request.user if isinstance(request.user, User) else None
+    if user and not invite.seat and invite.campaign.members.active().filter(user=user).exists():
+        return redirect(invite.campaign)
+    if request.method == "POST" and (user := user or sign_up_with(request, form)):
+        members.join(user=user, invite=invite)
+        return redirect(invite.campaign)
+    return render(request, "campaign/join.html", {"invite": invite, "form": form})

@@ -1,0 +1,66 @@
+"""What a member may see. Pages, filters, exports, the API and notifications all ask here."""
+
+import json
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from django.db.models import Model, Q, QuerySet
+
+from campaign.models import Character, Entry, Member, Seal
+from campaign.proof import chain
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Viewer(Protocol):
+    @property
+    def is_gm(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Audience:
+    is_gm: bool
+
+
+PLAYERS = Audience(is_gm=False)
+GMS = Audience(is_gm=True)
+
+
+def sees_behind(viewer: Viewer, seal: Seal | None) -> bool:
+    return viewer.is_gm or seal is None or seal.lifted
+
+
+def only_visible(viewer: Viewer, rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Narrow any model that has a `seal`."""
+    return rows if viewer.is_gm else rows.filter(Q(seal=None) | Q(seal__lifted=True))
+
+
+def characters(member: Member) -> QuerySet[Character]:
+    return only_visible(member, member.campaign.characters.select_related("seal", "owner"))
+
+
+def entries(member: Member) -> QuerySet[Entry]:
+    return only_visible(member, member.campaign.entries.select_related("seal", "gap_seal"))
+
+
+def parts(viewer: Viewer, entry: Entry) -> chain.Json:
+    if entry.parts == "{}" or not sees_behind(viewer, entry.seal):
+        return {}
+    visible = entry.all_parts()
+    if not sees_behind(viewer, entry.gap_seal):
+        visible.pop(chain.GAP, None)
+    return visible
+
+
+def read(viewer: Viewer, entry: Entry) -> chain.Json:
+    return chain.unseal(json.loads(entry.body), parts(viewer, entry))
+
+
+def line(viewer: Viewer, entry: Entry) -> str:
+    """The entry as one line of a history file."""
+    visible = parts(viewer, entry)
+    tail = f',"parts":{chain.canonical(visible)}' if visible else ""
+    return (
+        f'{{"seq":{entry.seq},"prev":"{entry.prev}","hash":"{entry.hash}",'
+        f'"body":{entry.body}{tail}}}'
+    )
