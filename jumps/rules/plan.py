@@ -11,9 +11,8 @@ from campaign.rules.load import Jumper, adjusted_limits, band_of, carry_modifier
 from campaign.rules.sheet import Sheet
 from campaign.rules.spellings import class_names, match_ancestry
 from campaign.rules.values import Exact
+from jumps.rules.limits import LONGEST_JUMP
 from jumps.rules.ruleset import JumpRule, Kind, RuleSet, SizeRule
-
-LONGEST_JUMP = 1000
 
 
 class CannotJump(Refused):
@@ -70,6 +69,14 @@ class Plan:
     @property
     def formula(self) -> str:
         return str(Dice(self.dice.count, self.dice.sides, self.bonus))
+
+    @property
+    def full_formula(self) -> str:
+        if not self.stumble:
+            return self.formula
+        if self.stumble.avoided_on:
+            return f"{self.formula}, −{self.stumble.dice} on a stumble"
+        return f"{self.formula}−{self.stumble.dice}"
 
     @property
     def longest(self) -> Decimal:

@@ -1,0 +1,104 @@
+import re
+from typing import Annotated, Any
+
+from django import forms
+from pydantic import PlainValidator
+
+from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
+from campaign.models import Member
+from campaign.rules.sheet import Bonus
+from campaign.rules.values import Note, Word
+from jumps.assessment import Ruling
+from jumps.models import Obstacle
+from jumps.rules.advice import Drops
+from jumps.rules.limits import Gap
+from jumps.rules.plan import Modifier
+from jumps.rules.roll import parse_faces
+from jumps.rules.ruleset import Kind
+
+Faces = Annotated[Any, PlainValidator(parse_faces)]
+SEED_PATTERN = r"^[!-~]{0,128}$"
+
+
+def drops_code(drops: Drops) -> str:
+    return ",".join(f"{ref}:{count}" for ref, count in drops.items())
+
+
+def _drops(code: str) -> Drops:
+    return {ref: int(count) for ref, count in re.findall(r"([0-9a-f]{12}):([0-9]{1,7})", code)}
+
+
+class TermsForm(Form):
+    """What a player asks for and a GM may correct."""
+
+    kind = forms.ChoiceField(label="Kind of jump", widget=forms.RadioSelect)
+    gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
+    reason = ValueField(Word, "For", blank="", attrs={"placeholder": "Wet stone"})
+    faces = ValueField(
+        Faces,
+        "Physical dice",
+        blank=(),
+        attrs={"placeholder": "3 4"},
+        help_text="The faces in the order rolled. Leave this blank and the server rolls.",
+    )
+
+    def __init__(self, *args: Any, member: Member, kinds: tuple[Kind, ...], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["kind"].choices = [(k, k.capitalize()) for k in kinds]  # type: ignore[attr-defined]
+        if "high" in kinds:
+            self.fields["gap"].label = "Gap or height, ft"
+        if not member.campaign.typed_dice:
+            del self.fields["faces"]
+        if not member.is_gm:
+            del self.fields["modifier"], self.fields["reason"]
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        feet = self.cleaned_data.get("modifier")
+        return (Modifier(self.cleaned_data.get("reason") or "GM's modifier", feet),) if feet else ()
+
+    def is_ready_to_roll(self) -> bool:
+        """A preview can do without the modifier's reason; a roll cannot."""
+        if self.is_valid() and self.modifiers and not self.cleaned_data["reason"]:
+            self.add_error("reason", "Say what the modifier is for.")
+        return self.is_valid()
+
+
+class AskForm(TermsForm):
+    note = ValueField(Note, "Note", blank="", rows=2)
+    secret = checkbox("Secret: only GMs see this jump, until one reveals it")
+    leave = forms.CharField(required=False)
+    client_seed = forms.RegexField(SEED_PATTERN, required=False)
+    commitment = forms.CharField(required=False)
+
+    def __init__(self, *args: Any, member: Member, obstacle: Obstacle | None, **kwargs: Any) -> None:
+        super().__init__(*args, member=member, **kwargs)
+        if obstacle:
+            del self.fields["gap"]
+        if not member.is_gm:
+            del self.fields["secret"]
+            if obstacle and obstacle.is_hidden:
+                self.fields.pop("faces", None)
+
+    def clean_leave(self) -> Drops:
+        return _drops(self.cleaned_data["leave"])
+
+
+class RulingForm(TermsForm):
+    def ruling(self) -> Ruling:
+        data = self.cleaned_data
+        return Ruling(data.get("kind"), data.get("gap"), self.modifiers)
+
+
+class DeclineForm(Form):
+    reason = ValueField(Note, "Why (optional)", blank="")
+
+
+class VoidForm(Form):
+    reason = ValueField(Note, "Why", required=True)
+
+
+class CorrectionForm(Form):
+    gap = ValueField(Gap, "The right gap, ft", required=True, attrs=DECIMAL)
+    reason = ValueField(Note, "Why", required=True)

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import DECIMAL, EditForm, Form, ValueField, checkbox
+from campaign.rules.amounts import ZERO
+from campaign.rules.sheet import Bonus
+from campaign.rules.values import Name, Note, Word
+from jumps.models import Obstacle
+from jumps.rules.limits import Gap, RunUp
+from jumps.rules.ruleset import RuleSet
+
+
+class ObstacleFields(Form):
+    name = ValueField(Name, required=True, attrs={"placeholder": "The chasm"})
+    gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    description = ValueField(Note, "What the players see", blank="", rows=2)
+    run_up = ValueField(RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"})
+    footing = ValueField(Bonus, "Footing, ft", blank=ZERO, attrs={"placeholder": "-2 or +1"})
+    footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
+    ledge = checkbox("There is a ledge to grab", initial=True)
+    is_height = checkbox("This is a height to clear, not a gap")
+    thin = checkbox("If a height, it is a thin barrier: clearing it calls for a landing check", initial=True)
+    approved = checkbox(
+        "Approve it in advance", help_text="Each player rolls once without waiting. A second try needs you."
+    )
+
+    def __init__(self, *args: Any, rule: RuleSet, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "high" in rule.kinds:
+            self.fields["gap"].label = "Gap or height, ft"
+        else:
+            del self.fields["is_height"], self.fields["thin"]
+
+
+class NewObstacleForm(ObstacleFields):
+    hidden = checkbox(
+        "Hide the width",
+        help_text="Players see their own range and, afterward, only the outcome. You can reveal it later.",
+    )
+
+
+class ObstacleForm(EditForm, ObstacleFields):
+    def __init__(self, *args: Any, obstacle: Obstacle, **kwargs: Any) -> None:
+        initial = {**vars(obstacle), "approved": obstacle.approved_by_id is not None}
+        super().__init__(*args, initial=initial, **kwargs)
+
+
+class BoardForm(Form):
+    """The boxes ticked on the board."""
+
+    who = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+    seen = forms.IntegerField(required=False, min_value=0, max_value=10**15)
+
+    def clean_who(self) -> list[str]:
+        return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]

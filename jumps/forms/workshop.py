@@ -1,0 +1,223 @@
+"""A rule as a form. Each field is named for its place in the rule, as in `rows.2.running`.
+
+The fields check nothing themselves: the rule's schema does, and its faults are put back on the
+fields that they name.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from django import forms
+from django.forms import BoundField
+from django.http import QueryDict
+
+from campaign.files.detect import decode
+from campaign.forms.base import Form
+from campaign.rules.errors import Place, Refused, place_name
+from campaign.rules.sheet import Agility, Armor, Size
+from jumps.rules.rulefile import LARGEST_RULE, BadRule, build_rule, read_rule
+from jumps.rules.ruleset import KINDS, MOST_ROWS, RuleSet
+
+SPARE_ROWS = 1
+SCORES = {"strength": "Strength", "dexterity": "Dexterity", "level": "Level"}
+
+
+def _text(label: str, help_text: str = "") -> forms.Field:
+    widget = forms.TextInput({"autocomplete": "off"})
+    return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
+
+
+def _lines(label: str, help_text: str = "", rows: int = 2) -> forms.Field:
+    widget = forms.Textarea({"rows": rows})
+    return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
+
+
+def _tick(label: str) -> forms.Field:
+    return forms.BooleanField(label=label, required=False)
+
+
+def _score(label: str, *, optional: bool = False) -> forms.Field:
+    return forms.ChoiceField(label=label, required=False, choices={"": "", **SCORES} if optional else SCORES)
+
+
+def _single_fields() -> dict[str, dict[str, forms.Field]]:
+    return {
+        "about": {
+            "name": _text("Name"),
+            "summary": _lines("Summary"),
+            "credit": _text("Credit"),
+            "source": _text("Source address"),
+            "rulings": _lines("Rulings", "One a line. Players see them on the rules page.", rows=5),
+        },
+        "options": {
+            "options.ledge_margin": _text("Ledge margin, ft", "How short still allows a save. 0 is off."),
+            "run_up": _text("Run-up needed, ft"),
+            "options.advance_every": _text("+1 ft every so many levels", "0 is off; try 2 or 3."),
+            "options.advance_by_class": _text("Except by class", "For example thief:2, fighter:3"),
+            "options.advance_needs_proficiency": _tick("Only the proficient improve with level"),
+            "options.strength_carry": _tick("The carry modifier shifts the load limits"),
+            "options.exploding": _tick("A running stumble's top face explodes"),
+        },
+        "table": {"rows_by": _score("The row depends on")},
+        "load": {"weight_allowance": _tick("The AD&D weight allowance shifts these limits")},
+        "checks": {
+            "check_from_level": _text("A Dexterity check avoids a stumble from level"),
+            "landing_damage": _text("High jump: damage on a bad landing", "Blank: no landing check."),
+            "landing_hurts_from": _text("It hurts from this height, ft"),
+        },
+        "others": {
+            **{f"armor.{name}": _text(f"{name.capitalize()} armor, ft") for name in get_args(Armor)},
+            **{f"agility.{name}": _text(f"{name.capitalize()}, ft") for name in get_args(Agility)},
+        },
+    }
+
+
+def _columns(table: str) -> dict[str, forms.Field]:
+    span = {"from": _text("From"), "to": _text("To")}
+    return {
+        "jumps": {
+            "allowed": _tick("Allowed"),
+            "move_times": _text("Move ×"),
+            "stumble": _text("Stumble"),
+            "minimum": _text("Minimum"),
+            "leaping": _text("In boots"),
+            "advances": _tick("Improves"),
+        },
+        "rows": {**span, **{kind: _text(kind.capitalize()) for kind in KINDS}},
+        "modifiers": {"score": _score("Score", optional=True), **span, "feet": _text("Feet")},
+        "ancestries": {"name": _text("Ancestry"), "feet": _text("Feet"), "high": _text("High jump")},
+        "load": {
+            "up_to": _text("Up to, lb"),
+            "feet": _text("Feet"),
+            **{f"no_{kind}": _tick(f"No {kind}") for kind in KINDS},
+        },
+        "sizes": {"feet": _text("Feet"), "die": _text("Die size")},
+    }[table]
+
+
+NAMED_ROWS = {"jumps": KINDS, "sizes": get_args(Size)}
+LISTS = ("rows", "modifiers", "ancestries", "load")
+
+
+def _flat(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _flat(inner, f"{path}{key}.")
+    elif value is not None and value is not False:
+        yield path[:-1], value
+
+
+def form_values(rule: RuleSet) -> dict[str, Any]:
+    data = rule.model_dump(mode="json", by_alias=True)
+    data["rulings"] = "\n".join(rule.rulings)
+    by_class = rule.options.advance_by_class.items()
+    data["options"]["advance_by_class"] = ", ".join(f"{name}:{step}" for name, step in by_class)
+    for jump in data["jumps"].values():
+        jump["allowed"] = True
+    for band in data["load"]:
+        band |= {f"no_{kind}": True for kind in band.pop("forbids")}
+    return dict(_flat(data))
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[str]
+    rows: list[tuple[str, list[BoundField]]]
+    named: bool
+
+
+class RuleForm(Form):
+    rule: RuleSet
+
+    def __init__(self, data: QueryDict | Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.groups: dict[str, list[BoundField]] = {}
+        for group, fields in _single_fields().items():
+            self.fields |= fields
+            self.groups[group] = [self[name] for name in fields]
+        self.keys: dict[str, tuple[str, ...]] = {**NAMED_ROWS, **{t: self._numbers(t) for t in LISTS}}
+        self.grids = {table: self._grid(table) for table in self.keys}
+        self.places: dict[str, list[str]] = {}
+
+    def _numbers(self, table: str) -> tuple[str, ...]:
+        """Every row that has been filled in, and a spare."""
+        names = list(_columns(table))
+        filled = [n for n in range(MOST_ROWS) if any(self.data.get(f"{table}.{n}.{c}") for c in names)]
+        return tuple(map(str, range(min(max(filled, default=-1) + 1 + SPARE_ROWS, MOST_ROWS))))
+
+    def _grid(self, table: str) -> Grid:
+        rows, named = [], table in NAMED_ROWS
+        for key in self.keys[table]:
+            title = key.capitalize() if named else f"Row {int(key) + 1}"
+            cells = {f"{table}.{key}.{column}": field for column, field in _columns(table).items()}
+            for field in cells.values():
+                field.widget.attrs["aria-label"] = f"{table.capitalize()}, {title}: {field.label}"
+            self.fields |= cells
+            rows.append((title, [self[name] for name in cells]))
+        return Grid([str(field.label) for field in _columns(table).values()], rows, named)
+
+    def _rule_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {table: {} for table in self.keys}
+        for name, value in self.cleaned_data.items():
+            *parents, leaf = name.split(".")
+            if value:
+                holder = data
+                for parent in parents:
+                    holder = holder.setdefault(parent, {})
+                holder[leaf] = value
+        data["rulings"] = [line for line in data.get("rulings", "").splitlines() if line.strip()]
+        data["jumps"] = {kind: jump for kind, jump in data["jumps"].items() if jump.pop("allowed", 0)}
+        for band in data["load"].values():
+            band["forbids"] = [kind for kind in KINDS if band.pop(f"no_{kind}", False)]
+        for table in LISTS:
+            # A row typed into the spare line at the bottom goes where its numbers put it.
+            rows = list(data[table].items())
+            if column := {"rows": "from", "load": "up_to"}.get(table):
+                rows.sort(key=lambda row, column=column: _sort_key(row[1].get(column, "")))  # type: ignore[misc]
+            self.places[table], data[table] = [key for key, _ in rows], [row for _, row in rows]
+        return data
+
+    def _field_at(self, place: Place) -> str | None:
+        steps = list(place)
+        if len(steps) > 1 and steps[0] in LISTS and isinstance(steps[1], int):
+            steps[1] = self.places[str(steps[0])][steps[1]]
+        names = (".".join(map(str, steps[:length])) for length in range(len(steps), 0, -1))
+        return next((name for name in names if name in self.fields), None)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            self.rule = build_rule(self._rule_data())
+        except BadRule as bad:
+            for place, message in bad.faults:
+                field = self._field_at(place)
+                self.add_error(field, message if field else f"{place_name(place)}: {message}")
+
+    def faults(self) -> list[tuple[str, str, str]]:
+        """Each fault's field id, that field's name in words, and its message."""
+        return [
+            (field.auto_id, field.field.widget.attrs.get("aria-label", field.label), str(message))
+            for field in self
+            for message in field.errors
+        ]
+
+
+def _sort_key(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return float("inf")
+
+
+class RuleUploadForm(Form):
+    file = forms.FileField(label="Rule file (TOML)")
+    rule: RuleSet
+
+    def clean_file(self) -> None:
+        try:
+            data = self.cleaned_data["file"].read(4 * LARGEST_RULE + 1)
+            self.rule = read_rule(decode(data))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

@@ -1,0 +1,1 @@
+"""Reading the history: in words, filtered, audited and exported."""

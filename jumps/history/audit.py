@@ -1,0 +1,83 @@
+"""What in the recent history deserves a GM's second look. None of it is proof of anything."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal, InvalidOperation
+
+from campaign import visibility
+from campaign.models import Member
+from jumps.assessment import event_for
+from jumps.history import sharing, wording
+from jumps.proof.event import Change, Event
+
+RECENT_ENTRIES = 5000
+SHORTLY = timedelta(hours=1)
+HELPS_WHEN_HIGHER = {"strength", "dexterity", "level", "base move", "jump bonus"}
+HELPS_WHEN_LOWER = {"load", "save"}
+HELPS_WHEN_SET = {"leaping", "jumping proficiency", "ignores load"}
+ALWAYS_NOTED = {"ancestry", "class", "size", "agility"}
+ARMOR_RANKS = {"none": 0, "light": 0, "mail": 1, "plate": 2}
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    text: str
+    event: Event
+    path: str
+
+
+def _figure(text: str) -> Decimal:
+    """A blank score counts as 10, and 18/76 as a little over 18."""
+    score, _, percentile = (text or "10").partition("/")
+    try:
+        return Decimal(score) + (Decimal(int(percentile) or 100) / 101 if percentile else 0)
+    except (InvalidOperation, ValueError):
+        return Decimal(0)
+
+
+def helps(change: Change) -> bool:
+    if change.field in HELPS_WHEN_HIGHER | HELPS_WHEN_LOWER:
+        rise = _figure(change.after) - _figure(change.before)
+        return rise > 0 if change.field in HELPS_WHEN_HIGHER else rise < 0
+    if change.field == "armor worn":
+        return ARMOR_RANKS.get(change.after, 0) < ARMOR_RANKS.get(change.before, 0)
+    return change.field in ALWAYS_NOTED or (change.field in HELPS_WHEN_SET and change.after == "yes")
+
+
+def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
+    recent = visibility.entries(gm).filter(seq__gt=gm.campaign.revision - RECENT_ENTRIES)
+    edits: defaultdict[str, list[Event]] = defaultdict(list)
+    requests: dict[str, Event] = {}
+    for entry in recent.filter(character__gt="").order_by("seq").iterator():
+        event, path = event_for(gm, entry), sharing.path_of(entry)
+        by, sentence = str(event.by or ""), wording.sentence(event)
+        request = requests.get(event.jump, event)
+        match event.kind:
+            # Gear left as part of a request was in front of the GM when they confirmed it.
+            case "sheet.changed" if event.action not in ("left", "took off"):
+                if any(map(helps, event.changes)):
+                    edits[entry.character].append(event)
+            case "jump.requested":
+                requests[event.jump] = event
+            case "jump.ruled":
+                yield by, Finding("Rulings and modifiers", sentence, event, path)
+            case "jump.voided" | "jump.corrected":
+                yield by, Finding("Voids and corrections", sentence, event, path)
+            case "jump.rolled":
+                if event.typed_by:
+                    yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
+                for edit in edits.pop(entry.character, []):
+                    if request.at - edit.at <= SHORTLY:
+                        text = f"{wording.sentence(edit)} Then: {sentence}"
+                        yield str(edit.by), Finding("Changes before a jump", text, edit, path)
+
+
+def audit(gm: Member) -> dict[str, dict[str, list[Finding]]]:
+    """Findings by person and then by kind, newest first."""
+    found: dict[str, dict[str, list[Finding]]] = {}
+    for person, finding in reversed(list(_findings(gm))):
+        found.setdefault(person, {}).setdefault(finding.kind, []).append(finding)
+    return dict(sorted(found.items()))

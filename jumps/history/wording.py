@@ -1,0 +1,182 @@
+"""Entries in words. The history keeps codes and data, so the wording can always improve."""
+
+from itertools import groupby
+
+from campaign.rules.amounts import plain, signed
+from jumps.proof.event import Change, Event
+from jumps.rules.plan import Plan
+from jumps.rules.roll import PURPOSE_NAMES, Roll
+
+MOST_CHANGES = 12
+
+GUARANTEES = {
+    "player": (
+        "Player's own request",
+        "The server was bound to its secret before the player's browser added a random value, "
+        "so neither could choose these dice.",
+    ),
+    "gm": (
+        "GM's request",
+        "The server was bound to its secret beforehand. A GM who can read the database could "
+        "have chosen these dice; one who cannot, could not.",
+    ),
+    "unseeded": (
+        "No random value",
+        "The request brought no random value of its own, as happens without JavaScript. The "
+        "server was bound to its secret beforehand, but could have known the dice.",
+    ),
+    "typed": ("Typed dice", "These faces were rolled at a table and typed in. They rest on trust."),
+}
+SENTENCES = {
+    "campaign.started": "{by} started {e.name}.",
+    "campaign.changed": "{by} changed the settings: {changes}.",
+    "campaign.imported": "The campaign was imported here. Earlier entries were made elsewhere.",
+    "campaign.restored": "The site was restored from a backup. Anything after that backup is gone.",
+    "invite.made": "{by} made an invite.",
+    "invite.revoked": "{by} revoked an invite.",
+    "member.left": "{e.member} left.",
+    "member.removed": "{by} removed {e.member}.",
+    "member.role": "{by} made {e.member} a {e.role}.",
+    "member.password_reset": "{e.member}'s password was reset with a link from the operator.",
+    "sheet.created": "{by} added {e.character}.",
+    "obstacle.turned": "{by} cleared the board at {e.obstacle} for another crossing.",
+    "dice.committed": "The server committed to a secret for {e.character}'s jump.",
+    "jump.declined": "{by} declined {e.character}'s jump.{reason}",
+    "jump.withdrawn": "{by} withdrew {e.character}'s request.{reason}",
+    "jump.voided": "{by} voided {e.character}'s roll.{reason}",
+}
+ITEM_SENTENCES = {
+    "gave": "{character} gave {item} to {other}",
+    "received": "{character} got {item} from {other}",
+    "left": "{character} left behind {item}",
+    "took off": "{character} took off {item}",
+    "added": "{by} added {item} to {character}",
+    "removed": "{by} removed {item} from {character}",
+    "used": "{character} used {item}",
+    "changed": "{by} changed {character}'s {name}",
+    "imported": "{by} updated {character} from a file",
+}
+FLAGS = {
+    "item dropped": ("picked up", "dropped"),
+    "item stored": ("taken from store", "stored"),
+    "item worn": ("taken off", "put on"),
+    "put away": ("brought back", "put away"),
+}
+
+
+def _short(text: str) -> str:
+    return (text[:60] + "…" if len(text) > 60 else text) or "blank"
+
+
+def change_text(change: Change) -> str:
+    if change.field in FLAGS:
+        return FLAGS[change.field][change.after == "yes"]
+    unit = " lb" if change.field in ("load", "item weight") else ""
+    name = change.field.removeprefix("item ")
+    return f"{name} {_short(change.before)} → {_short(change.after)}{unit}"
+
+
+def _changes(event: Event) -> str:
+    texts = [change_text(change) for change in event.changes[:MOST_CHANGES]]
+    if event.gap is not None and event.gap_was not in (None, event.gap):
+        texts.insert(0, f"gap {plain(event.gap_was or 0)} → {plain(event.gap)} ft")
+    more = len(event.changes) - MOST_CHANGES
+    return ", ".join(texts) + (f", and {more} more" if more > 0 else "")
+
+
+def headline(event: Event) -> str:
+    """The answer, first."""
+    assert event.plan
+    roll, high = event.roll, event.plan.kind == "high"
+    word = {"cleared": "Cleared", "caught": "Caught the ledge"}.get(
+        event.outcome or "", "Did not clear it" if high else "Fell"
+    )
+    if roll is None or event.gap is None:
+        return word
+    margin = roll.distance - event.gap
+    if margin < 0:
+        return f"{word}, {plain(-margin)} ft short"
+    hurt = f" for {plain(roll.damage)} damage" if roll.damage else ""
+    heap = f", landing in a heap{hurt}" if roll.heap else ""
+    return (f"Cleared by {plain(margin)} ft" if margin else "Cleared exactly") + heap
+
+
+def attempt(event: Event) -> str:
+    """For example "running jump at The chasm (10 ft)"."""
+    assert event.terms
+    feet = "" if event.gap is None else f"{plain(event.gap)} ft"
+    target = f"{event.obstacle} ({feet})" if event.obstacle and feet else event.obstacle or feet
+    return f"{event.terms.kind} jump at {target}"
+
+
+def throws(plan: Plan, roll: Roll) -> list[tuple[str, list[int], str]]:
+    """Each throw of the dice: what it was for, its faces, and what they meant."""
+    found = []
+    for purpose, dice in groupby(roll.dice, key=lambda die: die.purpose):
+        faces = [die.face for die in dice]
+        if purpose == "save":
+            meaning = f"needed {plan.save} or more"
+        elif purpose == "check" and plan.stumble:
+            meaning = f"needed {plan.stumble.avoided_on} or less"
+        elif purpose == "landing" and plan.landing:
+            meaning = f"needed {plan.landing.safe_on} or less"
+        else:
+            meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
+        found.append((PURPOSE_NAMES[purpose], faces, meaning))
+    return found
+
+
+def arithmetic(event: Event) -> str:
+    """For example "2d4+1 rolled 3, 4 = 8 ft". Blank if the dice are sealed."""
+    if event.plan is None or event.roll is None:
+        return ""
+    pieces = [event.plan.full_formula]
+    for name, faces, meaning in throws(event.plan, event.roll):
+        shown = ", ".join(map(str, faces))
+        pieces.append(f"rolled {shown}" if name == "distance" else f"{name} {shown}")
+        pieces[-1] += f" ({meaning})" if meaning else ""
+    typed = f"; typed by {event.typed_by}" if event.typed_by else ""
+    return f"{plain(event.roll.distance)} ft: {'; '.join(pieces)}{typed}"
+
+
+def sentence(event: Event) -> str:
+    by, changes = event.by or "Farledge", _changes(event)
+    listed = f": {changes}." if changes else "."
+    reason = f" “{event.reason}”" if event.reason else ""
+    match event.kind:
+        case "jump.requested":
+            leaving = f", leaving {', '.join(event.leaving)}" if event.leaving else ""
+            return f"{by} asked for {event.character}'s {attempt(event)}{leaving}."
+        case "jump.ruled":
+            assert event.terms
+            modifiers = "".join(f", {m.reason} {signed(m.feet)} ft" for m in event.terms.modifiers)
+            was = f" ({changes})" if changes else ""
+            return f"{by} ruled on {event.character}'s jump: {attempt(event)}{was}{modifiers}."
+        case "jump.rolled":
+            return f"{event.character}'s {attempt(event)}: {headline(event)}."
+        case "jump.corrected":
+            was = f" ({changes})" if changes else ""
+            return f"{by} corrected {event.character}'s gap{was}: {headline(event)}.{reason}"
+        case "sheet.changed":
+            item = f"{event.quantity:,} × {event.item}" if event.quantity != 1 else event.item
+            opening = ITEM_SENTENCES.get(event.action, "{by} changed {character}")
+            names = {"by": by, "character": event.character, "other": event.other}
+            return opening.format(item=item, name=event.item, **names) + listed
+        case "rules.saved":
+            assert event.rule
+            return f"{by} saved the rule {event.rule.name}, version {event.rule.number}{listed}"
+        case "obstacle.made":
+            width = "" if event.gap is None else f" ({plain(event.gap)} ft)"
+            return f"{by} described {event.obstacle}{width}."
+        case "obstacle.changed":
+            return f"{by} changed {event.obstacle}{listed}"
+        case "obstacle.called":
+            return f"{by} called on {', '.join(map(str, event.called))} to jump {event.obstacle}."
+        case "campaign.labeled":
+            return f"{by} set the label to “{event.label}”." if event.label else f"{by} cleared the label."
+        case "member.joined":
+            return f"{by} joined, in {event.member}'s seat." if event.member else f"{by} joined."
+        case "seal.lifted":
+            subjects = {"gap": f"the gap at {event.obstacle}", "jump": f"{event.character}'s secret jump"}
+            return f"{by} revealed {subjects.get(event.what, event.character)}."
+    return SENTENCES[event.kind].format(e=event, by=by, changes=changes, reason=reason)

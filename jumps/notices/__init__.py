@@ -1,0 +1,1 @@
+"""Telling people by Discord and mail. The history itself is the outbox."""

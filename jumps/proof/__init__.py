@@ -1,0 +1,1 @@
+"""Replaying a history with no database. docs/history-format.md specifies it."""

@@ -1,0 +1,298 @@
+"""A whole campaign as one file: a header, the history, and a checksum of both."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+from hashlib import sha256
+from itertools import islice
+from typing import IO, Annotated, Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from pydantic import BaseModel, Field, ValidationError
+
+from campaign import visibility
+from campaign.models import Campaign, Character, Entry, Member, Seal, User
+from campaign.proof import chain
+from campaign.rules.errors import Refused, explain
+from campaign.rules.load import Scheme
+from campaign.rules.sheet import Bonus, Sheet, check_inventory, walk
+from campaign.rules.values import Name, Note, Word
+from campaign.services.characters import MOST_CHARACTERS, sheet_columns, store_items
+from campaign.services.log import filter_columns, locked
+from campaign.services.members import SEAT_INVITE_DAYS
+from jumps.history.export import in_batches
+from jumps.models import Jump
+from jumps.proof.event import Ref
+from jumps.proof.verify import check_version, parse_line, read_lines, verify
+from jumps.rules.limits import Gap, RunUp
+from jumps.services.table import mark_interruption
+
+ARCHIVE_FORMAT = "farledge-campaign"
+ARCHIVE_VERSION = 1
+DAMAGED = "This campaign file is damaged or cut short."
+Watched = Callable[[Iterable[bytes]], Iterable[bytes]]  # a progress bar, perhaps
+Counter = Annotated[int, Field(ge=1, le=10**9)]
+
+
+class Saved(BaseModel, from_attributes=True):
+    pass
+
+
+class SavedSettings(Saved):
+    name: Name
+    encumbrance: Scheme
+    flat_gear: bool
+    typed_dice: bool
+    label: Word
+
+
+class SavedSeal(Saved):
+    ref: Ref
+    lifted: bool
+
+
+class SavedMember(Saved):
+    ref: Ref
+    name: Name
+    left: bool
+
+
+class SavedCharacter(Saved):
+    ref: Ref
+    owner: Ref | None
+    seal: Ref | None
+    role: Character.Role
+    status: Character.Status
+    sheet: Sheet
+    left_at: dict[int, Ref]  # by each item's place in a depth-first walk
+
+
+class SavedObstacle(Saved):
+    ref: Ref
+    name: Name
+    description: Note
+    is_height: bool
+    gap: Gap
+    run_up: RunUp | None
+    footing: Bonus
+    footing_reason: Word
+    ledge: bool
+    thin: bool
+    closed: bool
+    crossing: Counter
+    seal: Ref | None = None
+    approver: Ref | None = None
+    calls: dict[Ref, Ref] = {}  # who called on each character
+
+
+class Header(BaseModel):
+    campaign: SavedSettings
+    seals: list[SavedSeal]
+    members: list[SavedMember]
+    characters: list[SavedCharacter] = Field(max_length=MOST_CHARACTERS)
+    obstacles: list[SavedObstacle]
+    entries: Counter
+
+
+def _ref(row: Member | Seal | None) -> str | None:
+    return row.ref if row else None
+
+
+def _saved_character(character: Character) -> SavedCharacter:
+    rows = character.items.all()
+    sheet, left_at = character.sheet(rows), {row.ref: row.left_at for row in rows}
+    return SavedCharacter.model_construct(
+        ref=character.ref,
+        owner=_ref(character.owner),
+        seal=_ref(character.seal),
+        role=Character.Role(character.role),
+        status=Character.Status(character.status),
+        sheet=sheet,
+        left_at={n: left_at[i.ref] for n, i in enumerate(walk(sheet.items)) if left_at[i.ref]},
+    )
+
+
+def _header(campaign: Campaign) -> Header:
+    characters = campaign.characters.select_related("owner", "seal").prefetch_related("items")
+    obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
+    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
+    return Header.model_construct(
+        campaign=SavedSettings.model_validate(campaign),
+        seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
+        members=[
+            SavedMember(ref=member.ref, name=member.name, left=member.left_at is not None)
+            for member in campaign.members.order_by("pk")
+        ],
+        characters=[_saved_character(character) for character in characters.order_by("pk")],
+        obstacles=[
+            SavedObstacle(
+                **{name: getattr(obstacle, name) for name in plain_fields},
+                seal=_ref(obstacle.gap_seal),
+                approver=_ref(obstacle.approved_by),
+                calls={call.character.ref: call.by.ref for call in obstacle.calls.all()},
+            )
+            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by("pk")
+        ],
+        entries=campaign.revision,
+    )
+
+
+def _lines(campaign_id: int) -> Iterator[str]:
+    with locked(campaign_id) as campaign:
+        header = _header(campaign).model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    yield json.dumps({"format": ARCHIVE_FORMAT, "version": ARCHIVE_VERSION, **header})
+    for entry in in_batches(campaign):
+        line = visibility.line(visibility.GMS, entry)
+        held = {chain.WHOLE: _ref(entry.seal), chain.GAP: _ref(entry.gap_seal)}
+        yield f'{line[:-1]},"held":{json.dumps(held)}}}' if any(held.values()) else line
+
+
+def export_campaign(campaign_id: int) -> Iterator[bytes]:
+    checksum = sha256()
+    for line in _lines(campaign_id):
+        checksum.update(encoded := line.encode())
+        yield encoded + b"\n"
+    yield json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n"
+
+
+def _content(file: IO[bytes]) -> Iterator[bytes]:
+    """The lines, whatever a transfer has done to their endings."""
+    file.seek(0)
+    return filter(None, (line.strip().removeprefix(b"\xef\xbb\xbf") for line in read_lines(file)))
+
+
+def _checked_header(file: IO[bytes], watched: Watched) -> Header:
+    lines = _content(file)
+    last = next(lines, b"")
+    data = parse_line(last)
+    if not isinstance(data, dict) or data.get("format") != ARCHIVE_FORMAT:
+        raise Refused("This is not a Farledge campaign file. A GM exports one from Settings.")
+    check_version(data, ARCHIVE_VERSION)
+    checksum, entries = sha256(), -1
+    for line in lines:
+        checksum.update(last)
+        last, entries = line, entries + 1
+    if parse_line(last) != {"sha256": checksum.hexdigest()} or entries != data.get("entries"):
+        raise Refused(DAMAGED)
+    try:
+        header = Header.model_validate(data)
+    except ValidationError as error:
+        raise Refused(f"{DAMAGED} {explain(error)}") from None
+    report = verify(watched(islice(_content(file), 1, entries + 1)))
+    if report.sealed or report.unreplayed or report.entries != entries:
+        raise Refused(f"{DAMAGED} Sealed parts of its history are missing.")
+    return header
+
+
+class _Importer:
+    def __init__(self, campaign: Campaign, header: Header) -> None:
+        self.campaign = campaign
+        self.seals = {s.ref: campaign.seals.create(**dict(s)) for s in header.seals}
+        self.members = {
+            saved.ref: campaign.members.create(
+                ref=saved.ref, name=saved.name, left_at=timezone.now() if saved.left else None
+            )
+            for saved in header.members
+        }
+        self.characters = {saved.ref: self._character(saved) for saved in header.characters}
+        self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
+
+    def _seal(self, ref: str | None) -> Seal | None:
+        return self.seals[ref] if ref else None
+
+    def _member(self, ref: str | None) -> Member | None:
+        return self.members[ref] if ref else None
+
+    def _character(self, saved: SavedCharacter) -> Character:
+        check_inventory(saved.sheet.items)
+        character = self.campaign.characters.create(
+            ref=saved.ref,
+            owner=self._member(saved.owner),
+            seal=self._seal(saved.seal),
+            role=saved.role,
+            status=saved.status,
+            **sheet_columns(saved.sheet),
+        )
+        store_items(character, saved.sheet.items)
+        stored = list(walk(character.sheet(character.items.all()).items)) if saved.left_at else []
+        for place, obstacle in saved.left_at.items():
+            character.items.filter(ref=stored[place].ref).update(left_at=obstacle)
+        return character
+
+    def _obstacle(self, saved: SavedObstacle) -> Any:
+        fields = dict(saved)
+        seal, approver, calls = (fields.pop(name) for name in ("seal", "approver", "calls"))
+        obstacle = self.campaign.obstacles.create(
+            gap_seal=self._seal(seal), approved_by=self._member(approver), **fields
+        )
+        for character, by in calls.items():
+            obstacle.calls.create(character=self.characters[character], by=self.members[by])
+        return obstacle
+
+    def add_entry(self, line: chain.Json) -> None:
+        parts, held = line.get("parts", {}), line.get("held", {})
+        body = chain.unseal(line["body"], parts)
+        clear = parts[chain.WHOLE]["value"] if chain.WHOLE in parts else line["body"]
+        entry = self.campaign.entries.create(
+            seq=line["seq"],
+            prev=line["prev"],
+            hash=line["hash"],
+            body=chain.canonical(line["body"]),
+            parts=chain.canonical(parts),
+            seal=self.seals[held[chain.WHOLE]] if chain.WHOLE in parts else None,
+            gap_seal=self.seals[held[chain.GAP]] if chain.GAP in parts else None,
+            **filter_columns(clear),
+        )
+        campaign = self.campaign
+        campaign.revision, campaign.head, campaign.changed_at = entry.seq, entry.hash, entry.at
+        self._project(entry, body)
+
+    def _project(self, entry: Entry, body: chain.Json) -> None:
+        """Rules and jumps are rebuilt from the history, so they cannot disagree with it."""
+        jump = self.campaign.jumps.filter(ref=entry.jump)
+        match entry.kind:
+            case "rules.saved":
+                self.campaign.rule_versions.create(number=body["rule"]["number"], toml=body["toml"])
+            case "jump.requested":
+                replaces = body.get("replaces")
+                self.campaign.jumps.create(
+                    ref=entry.jump,
+                    character=self.characters[entry.character],
+                    obstacle=self.obstacles[entry.obstacle] if entry.obstacle else None,
+                    crossing=body.get("crossing", 0),
+                    seal=entry.seal,
+                    requester=self.members.get(entry.person),
+                    replaces=self.campaign.jumps.get(ref=replaces) if replaces else None,
+                    kind=body["terms"]["kind"],
+                    entry=entry,
+                )
+            case "jump.rolled" | "jump.corrected":
+                jump.update(status=Jump.Status.ROLLED, entry=entry, kind=body["terms"]["kind"])
+            case "jump.declined" | "jump.withdrawn":
+                jump.update(status=entry.kind.removeprefix("jump."))
+            case "jump.voided":
+                jump.update(status=Jump.Status.VOID)
+
+
+def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = iter) -> Member:
+    """Returns the GM's seat, which waits behind an invite if there is no `user`."""
+    header = _checked_header(file, watched)
+    try:
+        with transaction.atomic():
+            created = Campaign.objects.create(**dict(header.campaign), imported_through=header.entries)
+            with locked(created.pk) as campaign:
+                importer = _Importer(campaign, header)
+                for line in watched(islice(_content(file), 1, header.entries + 1)):
+                    importer.add_entry(json.loads(line))
+                if not campaign.rule_versions.exists():
+                    raise Refused(f"{DAMAGED} It has no rule.")
+                name = user.username if user else "the GM"
+                gm = campaign.members.create(user=user, name=name, is_gm=True)
+                expires_at = timezone.now() + timedelta(days=SEAT_INVITE_DAYS)
+                for seat in campaign.members.filter(user=None, left_at=None):
+                    campaign.invites.create(seat=seat, expires_at=expires_at)
+                mark_interruption(campaign, "campaign.imported", gm if user else None)
+                return gm
+    except (LookupError, TypeError, IntegrityError, Jump.DoesNotExist):
+        raise Refused(f"{DAMAGED} Its parts do not fit together.") from None

@@ -1,0 +1,178 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from campaign import visibility
+from campaign.models import Character, Member
+from campaign.rules.amounts import plain
+from campaign.rules.changes import changes_between
+from campaign.rules.errors import Refused, Stale
+from campaign.services.log import acting, append, lift
+from jumps import lookups
+from jumps.assessment import assess_request, best_at, event_for, revision_of
+from jumps.models import Jump, Obstacle
+from jumps.services import requests
+
+MOST_OPEN_OBSTACLES = 100
+# What players are told of an obstacle, in the history's words. Never the gap.
+PUBLIC_FIELDS = {
+    "name": "name",
+    "description": "description",
+    "is_height": "a height",
+    "run_up": "run-up",
+    "footing": "footing",
+    "footing_reason": "footing reason",
+    "ledge": "ledge",
+    "thin": "thin barrier",
+    "approved_by": "approved in advance by",
+    "closed": "put away",
+}
+
+
+def _facts(obstacle: Obstacle) -> dict[str, Any]:
+    return {words: getattr(obstacle, name) for name, words in PUBLIC_FIELDS.items()}
+
+
+def _current(gm: Member, obstacle: Obstacle) -> Obstacle:
+    return lookups.obstacles(gm).get(pk=obstacle.pk)
+
+
+def _check(gm: Member, obstacle: Obstacle) -> None:
+    rule = gm.campaign.rule_versions.latest().rule
+    if not obstacle.closed and not set(obstacle.kinds) & set(rule.kinds):
+        kind = "high" if obstacle.is_height else "long"
+        raise Refused(f"The {rule.name} rule has no {kind} jump.", field="is_height")
+
+
+def create_obstacle(
+    member: Member, *, hidden: bool = False, approved: bool = False, **fields: Any
+) -> Obstacle:
+    with acting(member, as_gm=True) as gm:
+        if gm.campaign.obstacles.filter(closed=False).count() >= MOST_OPEN_OBSTACLES:
+            raise Refused(f"At most {MOST_OPEN_OBSTACLES} obstacles can be open. Put one away.")
+        seal = gm.campaign.seals.create() if hidden else None
+        obstacle = gm.campaign.obstacles.create(
+            gap_seal=seal, approved_by=gm if approved else None, **fields
+        )
+        _check(gm, obstacle)
+        changes = changes_between(_facts(Obstacle(name=obstacle.name)), _facts(obstacle))
+        data = {"obstacle": obstacle.mention, "changes": changes}
+        append(gm, "obstacle.made", data, gap_seal=seal, gap={"gap": plain(obstacle.gap)})
+        return obstacle
+
+
+def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obstacle:
+    with acting(member, as_gm=True) as gm:
+        obstacle = _current(gm, obstacle)
+        before, gap, terms = _facts(obstacle), obstacle.gap, obstacle.terms("running")
+        if "approved" in fields:
+            fields["approved_by"] = gm if fields.pop("approved") else None
+        for name, value in fields.items():
+            setattr(obstacle, name, value)
+        changes = changes_between(before, _facts(obstacle))
+        if not changes and obstacle.gap == gap:
+            return obstacle
+        _check(gm, obstacle)
+        if before["a height"] != obstacle.is_height and obstacle.jumps.exists():
+            raise Refused("It has been jumped at, so make a new obstacle instead.", field="is_height")
+        obstacle.revision += (obstacle.gap, obstacle.terms("running")) != (gap, terms)
+        obstacle.save()
+        if obstacle.closed:
+            obstacle.calls.all().delete()
+        gaps = {"gap": plain(obstacle.gap), "gap_was": plain(gap)}
+        data = {"obstacle": obstacle.mention, "changes": changes}
+        append(gm, "obstacle.changed", data, gap_seal=obstacle.gap_seal, gap=gaps)
+        return obstacle
+
+
+def cross_again(member: Member, *, obstacle: Obstacle) -> None:
+    """Clear the board for the way back. Everyone has their first try again."""
+    with acting(member, as_gm=True) as gm:
+        obstacle = _current(gm, obstacle)
+        if obstacle.jumps.filter(status=Jump.Status.PENDING).exists():
+            raise Refused("Answer the requests that are waiting here first.")
+        obstacle.crossing, obstacle.closed = obstacle.crossing + 1, False
+        obstacle.save(update_fields=["crossing", "closed"])
+        obstacle.calls.all().delete()
+        append(gm, "obstacle.turned", {"obstacle": obstacle.mention, "crossing": obstacle.crossing})
+
+
+def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:
+    with acting(member, as_gm=True) as gm:
+        obstacle = _current(gm, obstacle)
+        if obstacle.gap_seal is None or obstacle.gap_seal.lifted:
+            raise Stale("The players can already see this gap.")
+        lift(gm, obstacle.gap_seal, {"what": "gap", "obstacle": obstacle.mention})
+
+
+def _chosen(gm: Member, obstacle: Obstacle, characters: Iterable[Character]) -> list[Character]:
+    if obstacle.closed:
+        raise Stale(f"{obstacle} has been put away.")
+    active = visibility.characters(gm).filter(status=Character.Status.ACTIVE)
+    chosen = list(active.filter(pk__in=[character.pk for character in characters]).order_by("pk"))
+    if not chosen:
+        raise Refused("Tick at least one character.")
+    return chosen
+
+
+def call_on(member: Member, *, obstacle: Obstacle, characters: Iterable[Character]) -> list[str]:
+    """Ask players to roll for themselves. Returns the names of those called."""
+    with acting(member, as_gm=True) as gm:
+        obstacle = _current(gm, obstacle)
+        waiting = obstacle.jumps.filter(status=Jump.Status.PENDING, seal=None)
+        asked = set(waiting.values_list("character", flat=True))
+        called = [
+            character
+            for character in _chosen(gm, obstacle, characters)
+            if character.owner and character.owner.is_active and character.pk not in asked
+        ]
+        if not called:
+            raise Refused("None of those has a player to call on. Roll for them instead.")
+        for character in called:
+            obstacle.calls.update_or_create(character=character, defaults={"by": gm})
+        mentions = [character.mention for character in called]
+        append(gm, "obstacle.called", {"obstacle": obstacle.mention, "called": mentions})
+        return [character.name for character in called]
+
+
+@dataclass
+class Crossing:
+    rolled: list[Jump] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+def roll_for(
+    member: Member, *, obstacle: Obstacle, characters: Iterable[Character], seen: int | None = None
+) -> Crossing:
+    """Roll for each, with their own dice. A request already waiting here is confirmed as made.
+
+    `seen` is the campaign's revision on the GM's page: whoever has rolled since is passed over.
+    """
+    with acting(member, as_gm=True) as gm:
+        obstacle, crossing = _current(gm, obstacle), Crossing()
+        version = gm.campaign.rule_versions.latest()
+        pending = lookups.in_campaign(gm, lookups.jumps(gm).filter(status=Jump.Status.PENDING))
+        waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
+        newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)
+        just_rolled = set() if seen is None else set(newer.values_list("character", flat=True))
+        for character in _chosen(gm, obstacle, characters):
+            jump = waiting.get(character.pk)
+            if jump:
+                now = assess_request(gm, jump, event_for(gm, jump.entry), version.rule)
+            else:
+                now = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
+            problem = now.reason
+            if character.pk in just_rolled:
+                problem = "They have just jumped."
+            elif jump and jump.obstacle_id != obstacle.pk:
+                problem = "They have a request pending elsewhere."
+            elif jump and jump.revision != revision_of(character, version, obstacle):
+                problem = "Something has changed since their request. Open it to confirm."
+            if problem:
+                crossing.skipped.append(f"{character} was not rolled. {problem}")
+            elif jump:
+                crossing.rolled.append(requests.confirm(gm, jump=jump))
+            else:
+                ask = requests.Ask(character, now.terms.kind, obstacle=obstacle)
+                crossing.rolled.append(requests.jump_now(gm, ask))
+        return crossing

@@ -1,0 +1,304 @@
+"""Asking for a jump, and the three ways that a request ends."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.core.exceptions import PermissionDenied
+
+from campaign import visibility
+from campaign.models import Character, Member
+from campaign.proof import chain
+from campaign.rules.amounts import plain
+from campaign.rules.errors import Refused, Stale
+from campaign.rules.sheet import sheet_data, walk
+from campaign.services import equipment
+from campaign.services.characters import kept_character
+from campaign.services.log import acting
+from jumps import lookups
+from jumps.assessment import (
+    Assessment,
+    Ruling,
+    assess,
+    assess_request,
+    event_for,
+    lightened,
+    revision_of,
+)
+from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.proof.event import Event, Guarantee, recorded
+from jumps.proof.faces import seeded_faces
+from jumps.rules.advice import Drops, describe
+from jumps.rules.plan import CannotJump, Plan, Terms
+from jumps.rules.roll import resolve, resolve_typed
+from jumps.rules.ruleset import Kind
+from jumps.services import record
+from jumps.services.record import Settled
+
+MOST_PENDING = 200
+
+
+@dataclass(frozen=True)
+class Ask:
+    character: Character
+    kind: Kind
+    gap: Decimal | None = None
+    obstacle: Obstacle | None = None
+    note: str = ""
+    drops: Drops = field(default_factory=dict)
+    faces: Sequence[int] = ()
+    secret: bool = False
+    client_seed: str = ""
+    commitment: str = ""  # the one that the requester saw, if they say
+    idempotency_key: str = ""
+    replaces: Jump | None = None
+
+    @property
+    def digest(self) -> str:
+        at = self.obstacle.ref if self.obstacle else plain(self.gap or 0)
+        asked = [self.character.ref, self.kind, at, self.note, dict(self.drops), self.secret]
+        return chain.digest(chain.canonical([*asked, list(self.faces)]))
+
+
+class Changed(Settled):
+    """The odds are no longer those that the GM was shown."""
+
+    def __init__(self, jump: Jump) -> None:
+        message = f"Something that affects {jump} has changed. Check the new odds, then confirm."
+        super().__init__(jump, message)
+
+
+def _plan(assessment: Assessment) -> Plan:
+    if assessment.plan is None:
+        raise CannotJump(assessment.reason)
+    return assessment.plan
+
+
+def _check_typing(actor: Member, obstacle: Obstacle | None) -> None:
+    if not actor.campaign.typed_dice:
+        raise Refused("This campaign does not allow physical dice.", field="faces")
+    if obstacle and not visibility.sees_behind(actor, obstacle.gap_seal):
+        # Whether a save is needed would tell the player how wide it is.
+        raise Refused("At a hidden gap, only the GM can type dice.", field="faces")
+
+
+def _terms(actor: Member, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
+    if ask.obstacle is None:
+        if ask.gap is None:
+            raise Refused("Say how far the jump is.", field="gap")
+        return None, Terms(ask.kind), ask.gap
+    obstacle = lookups.obstacles(actor).get(pk=ask.obstacle.pk)
+    if obstacle.closed:
+        raise Stale(f"The GM has put {obstacle} away.")
+    if ask.kind not in obstacle.kinds:
+        raise Refused(f"{obstacle} calls for a {' or '.join(obstacle.kinds)} jump.", field="kind")
+    return obstacle, obstacle.terms(ask.kind), obstacle.gap
+
+
+def _leaving(character: Character, drops: Drops) -> list[str]:
+    if not drops:
+        return []
+    items = {item.ref: item for item in walk(character.sheet(character.items.all()).items)}
+    if any(ref not in items or not 0 <= n <= items[ref].quantity for ref, n in drops.items()):
+        raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
+    return [describe(items[ref], count) for ref, count in drops.items()]
+
+
+def _check_room(actor: Member, character: Character, ask: Ask, *, secret: bool) -> None:
+    if not character.is_active:
+        raise Refused(f"{character} is {character.status}, and cannot jump.")
+    pending = actor.campaign.jumps.filter(status=Jump.Status.PENDING, seal__isnull=not secret)
+    waiting = dict(pending.values_list("character", "pk"))
+    if character.pk in waiting:
+        earlier = lookups.jumps(actor).get(pk=waiting[character.pk])
+        raise Settled(earlier, f"{character} already has a request pending.")
+    if len(waiting) >= MOST_PENDING:
+        raise Refused(f"A campaign can have at most {MOST_PENDING} requests pending.")
+    if secret and ask.drops:
+        raise Refused("A secret jump cannot leave gear behind: the sheet would give it away.")
+    if not secret and ask.commitment not in ("", character.commitment):
+        raise Stale(f"{character} has jumped since this page was opened. Check it and ask again.")
+
+
+def _asked_before(actor: Member, ask: Ask) -> Jump | None:
+    if not ask.idempotency_key:
+        return None
+    jump = lookups.jumps(actor).filter(requester=actor, idempotency_key=ask.idempotency_key).first()
+    if jump and jump.request_digest != ask.digest:
+        raise Refused("That idempotency key was used for a different request.")
+    return jump
+
+
+def _guarantee(actor: Member, ask: Ask) -> Guarantee:
+    return "gm" if actor.is_gm else "player" if ask.client_seed else "unseeded"
+
+
+def approver(obstacle: Obstacle, character: Character) -> Member | None:
+    """The GM who has already said yes to this character's next try, if one has."""
+    if call := obstacle.calls.filter(character=character).select_related("by").first():
+        return call.by
+    tries = obstacle.jumps.filter(character=character, crossing=obstacle.crossing, seal=None)
+    return None if tries.exclude(status=Jump.Status.WITHDRAWN).exists() else obstacle.approved_by
+
+
+def request_jump(member: Member, ask: Ask) -> Jump:
+    """Pending, unless the GM approved it in advance: then it is rolled at once."""
+    with acting(member, as_gm=ask.secret) as actor:
+        if earlier := _asked_before(actor, ask):
+            return earlier
+        character = kept_character(actor, ask.character)
+        secret = ask.secret or character.is_hidden
+        _check_room(actor, character, ask, secret=secret)
+        obstacle, terms, gap = _terms(actor, ask)
+        version, leaving = actor.campaign.rule_versions.latest(), _leaving(character, ask.drops)
+        assessment = assess(lightened(character, ask.drops), version.rule, terms, gap)
+        plan = _plan(assessment)
+        if ask.faces:
+            _check_typing(actor, obstacle)
+            resolve_typed(plan, gap, ask.faces)
+        unaided = obstacle and not actor.is_gm and not ask.faces
+        approved_by = approver(obstacle, character) if obstacle and unaided else None
+
+        jump = Jump(
+            campaign=actor.campaign,
+            character=character,
+            obstacle=obstacle,
+            crossing=obstacle.crossing if obstacle else 0,
+            seal=actor.campaign.seals.create() if secret else None,
+            requester=actor,
+            replaces=ask.replaces,
+            kind=ask.kind,
+            drops=dict(ask.drops),
+            revision=revision_of(character, version, obstacle),
+            dice_secret=chain.new_secret() if secret else character.dice_secret,
+            idempotency_key=ask.idempotency_key,
+            request_digest=ask.digest,
+        )
+        commitment = chain.commitment(jump.dice_secret)
+        if secret:
+            record.write(actor, jump, "dice.committed", {"commits": {jump.ref: commitment}})
+        elif obstacle:
+            obstacle.calls.filter(character=character).delete()
+        data = {
+            **_assessed(assessment, version),
+            "asked_by": actor.mention,
+            "note": ask.note,
+            "leaving": leaving,
+            "faces": list(ask.faces),
+            "seed": ask.client_seed,
+            "commitment": commitment,
+            "guarantee": _guarantee(actor, ask),
+            "crossing": jump.crossing,
+            "replaces": ask.replaces.ref if ask.replaces else "",
+        }
+        assert assessment.odds
+        odds = {"gap": plain(gap), "odds": assessment.odds.chances()}
+        jump.entry = record.write(actor, jump, "jump.requested", data, odds)
+        jump.save()
+        if approved_by:
+            _roll(actor, jump, version, approved_by=approved_by)
+        return jump
+
+
+def _assessed(assessment: Assessment, version: RuleVersion) -> chain.Json:
+    return {
+        "rule": version.mention,
+        "terms": recorded(assessment.terms),
+        "plan": recorded(_plan(assessment)),
+        "load": plain(assessment.jumper.load),
+    }
+
+
+def confirm(
+    member: Member,
+    *,
+    jump: Jump,
+    revision: str | None = None,
+    ruling: Ruling | None = None,
+    faces: Sequence[int] = (),
+) -> Jump:
+    """Roll it. `revision` is what the GM was looking at; without one, the request as made."""
+    with acting(member, as_gm=True) as gm:
+        jump = record.current(gm, jump, Jump.Status.PENDING)
+        version = gm.campaign.rule_versions.latest()
+        if revision_of(jump.character, version, jump.obstacle) != (revision or jump.revision):
+            raise Changed(jump)
+        if jump.obstacle and ruling and ruling.kind and ruling.kind not in jump.obstacle.kinds:
+            raise Refused(f"{jump.obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
+        _roll(gm, jump, version, ruling=ruling, faces=faces)
+        return jump
+
+
+def _roll(
+    actor: Member,
+    jump: Jump,
+    version: RuleVersion,
+    *,
+    ruling: Ruling | None = None,
+    faces: Sequence[int] = (),
+    approved_by: Member | None = None,
+) -> None:
+    request: Event = event_for(visibility.GMS, jump.entry)
+    assert request.asked_by and request.gap is not None
+    if jump.drops:
+        where = jump.obstacle.mention if jump.obstacle else None
+        jump.character = equipment.leave_behind(actor, jump.character, jump.drops, at=where)
+        jump.drops = {}
+    character = jump.character
+    assessment = assess_request(visibility.GMS, jump, request, version.rule, ruling)
+    plan, terms, gap = _plan(assessment), assessment.terms, assessment.gap
+    assert gap is not None
+
+    typed_by = actor.mention if faces else request.asked_by.model_dump() if request.faces else None
+    if faces:
+        _check_typing(actor, jump.obstacle)
+    if typed_by:
+        roll = resolve_typed(plan, gap, faces or request.faces)
+    else:
+        roll = resolve(plan, gap, seeded_faces(jump.dice_secret, request.seed))
+
+    if (terms, gap) != (request.terms, request.gap):
+        gaps = {"gap": plain(gap), "gap_was": plain(request.gap)}
+        record.write(actor, jump, "jump.ruled", {"terms": recorded(terms)}, gaps)
+    data = {
+        **_assessed(assessment, version),
+        "sheet": sheet_data(character.sheet(character.items.all())),
+        "carrying": recorded(actor.campaign.carrying),
+        "owner": character.owner.mention if character.owner else None,
+        "asked_by": request.asked_by.model_dump(),
+        "confirmed_by": (approved_by or actor).mention,
+        "in_advance": approved_by is not None,
+        "typed_by": typed_by,
+        "guarantee": "typed" if typed_by else request.guarantee,
+        "seed": request.seed,
+        "commitment": request.commitment,
+        "note": request.note,
+        "leaving": list(request.leaving),
+        "replaces": request.replaces,
+        "outcome": roll.outcome,
+    }
+    jump.kind = terms.kind
+    record.end(actor, jump, Jump.Status.ROLLED, data, record.result(plan, gap, roll))
+
+
+def jump_now(member: Member, ask: Ask, ruling: Ruling | None = None) -> Jump:
+    """A GM's own request, confirmed in the same step."""
+    with acting(member, as_gm=True) as gm:
+        jump = request_jump(gm, ask)
+        return confirm(gm, jump=jump, ruling=ruling) if jump.is_pending else jump
+
+
+def decline(member: Member, *, jump: Jump, reason: str = "") -> Jump:
+    with acting(member, as_gm=True) as gm:
+        jump = record.current(gm, jump, Jump.Status.PENDING)
+        record.end(gm, jump, Jump.Status.DECLINED, {"reason": reason})
+        return jump
+
+
+def withdraw(member: Member, *, jump: Jump, reason: str = "") -> Jump:
+    with acting(member) as actor:
+        if not jump.character.is_kept_by(actor) and jump.requester_id != actor.pk:
+            raise PermissionDenied("Only a character's player or a GM can withdraw a request.")
+        jump = record.current(actor, jump, Jump.Status.PENDING)
+        record.end(actor, jump, Jump.Status.WITHDRAWN, {"reason": reason})
+        return jump

@@ -1,0 +1,18 @@
+from django.conf import settings
+
+from campaign.models import Member
+from campaign.services.log import acting, append
+from jumps.notices.discord import check_address
+
+
+def set_webhook(member: Member, *, address: str, site: str) -> None:
+    """A blank address removes it. The history notes the change, never the address."""
+    with acting(member, as_gm=True) as gm:
+        campaign = gm.campaign
+        had_one, _ = campaign.channels.filter(member=None).delete()
+        if address:
+            check_address(address, settings.WEBHOOK_ORIGINS)
+            campaign.channels.create(address=address, site=site, sent_through=campaign.revision)
+        if address or had_one:
+            states = {"from": "on" if had_one else "off", "to": "on" if address else "off"}
+            append(gm, "campaign.changed", {"changes": [{"field": "Discord", **states}]})
