@@ -1,0 +1,128 @@
+"""The whole installation as one SQLite file, whichever database it runs on."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Model
+from django.utils import timezone
+from tqdm import tqdm
+
+from campaign import triggers
+from campaign.models import Campaign, User
+from campaign.rules.errors import Refused
+from campaign.services.log import locked
+from farledge import database, paths
+from jumps.services.table import mark_interruption
+
+FILE = "backup"
+BATCH = 1000
+
+
+def _models() -> list[type[Model]]:
+    labels = (*database.OWN_APPS, "sessions")
+    return [model for label in labels for model in apps.get_app_config(label).get_models()]
+
+
+@contextmanager
+def _attached(path: Path) -> Iterator[str]:
+    sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {}}
+    connections.settings[FILE] = {**connection.settings_dict, **sqlite}
+    try:
+        yield FILE
+    finally:
+        connections[FILE].close()
+        del connections[FILE], connections.settings[FILE]
+
+
+def _copy_rows(source: str, target: str) -> None:
+    """Foreign keys are checked at the commit, so the order does not matter."""
+    for model in _models():
+        stored = model._base_manager.using(source).order_by("pk")
+        name = str(model._meta.verbose_name)
+        rows = iter(tqdm(stored.iterator(BATCH), name, stored.count(), leave=False, disable=None))
+        while batch := list(islice(rows, BATCH)):
+            model._base_manager.using(target).bulk_create(batch)
+
+
+def _snapshot(draft: Path) -> None:
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(draft)])
+        return
+    with _attached(draft) as file:
+        database.migrate(file)
+        with transaction.atomic(), transaction.atomic(file), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            _copy_rows(DEFAULT_DB_ALIAS, file)
+
+
+def back_up(path: Path) -> None:
+    """One moment of the installation, taken without stopping anyone."""
+    in_use = Path(str(connection.settings_dict["NAME"]))
+    if path.resolve() in (in_use.resolve(), settings.DATA / paths.KEY_FILE):
+        raise Refused(f"{path} is in use by this installation. Choose another name for the backup.")
+    with TemporaryDirectory(dir=path.parent) as folder:
+        _snapshot(draft := Path(folder) / "draft")
+        with closing(sqlite3.connect(draft)) as file, file:
+            file.execute("DROP TABLE IF EXISTS farledge_backup")
+            file.execute("CREATE TABLE farledge_backup AS SELECT ? AS secret_key", [settings.SECRET_KEY])
+        draft.chmod(0o600)
+        draft.replace(path)
+
+
+def back_up_before(event: str) -> Path:
+    path: Path = settings.DATA / "backups" / f"before-{event}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    path.parent.mkdir(exist_ok=True)
+    back_up(path)
+    return path
+
+
+def _secret_key_in(path: Path) -> str:
+    try:
+        with closing(sqlite3.connect(path)) as file:
+            (key,) = file.execute("SELECT secret_key FROM farledge_backup").fetchone()
+            if file.execute("PRAGMA integrity_check").fetchone() == ("ok",):
+                return str(key)
+    except sqlite3.DatabaseError:
+        pass
+    raise Refused("That is not a whole Farledge backup. Nothing was changed.")
+
+
+def _replace_everything(source: str) -> None:
+    models, operations = _models(), connection.ops
+    triggers.remove()
+    operations.execute_sql_flush(operations.sql_flush(no_style(), [m._meta.db_table for m in models]))
+    _copy_rows(source, DEFAULT_DB_ALIAS)
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for statement in operations.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    triggers.install()
+
+
+def restore(path: Path) -> Path | None:
+    """All or nothing. Returns where whatever was here before has been put."""
+    with TemporaryDirectory(dir=settings.DATA) as folder:
+        copy = shutil.copyfile(path, Path(folder) / "copy")
+        key = _secret_key_in(copy)
+        with _attached(copy) as file:
+            if database.needs_migrating(file, "This backup"):
+                database.migrate(file)
+            in_use = User.objects.exists() or Campaign.objects.exists()
+            earlier = back_up_before("restore") if in_use else None
+            with transaction.atomic():
+                _replace_everything(file)
+                for campaign_id in Campaign.objects.values_list("pk", flat=True):
+                    with locked(campaign_id) as campaign:
+                        mark_interruption(campaign, "campaign.restored")
+    paths.store_secret_key(settings.DATA, key)
+    return earlier

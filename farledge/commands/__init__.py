@@ -1,0 +1,1 @@
+"""What each command does. `farledge.cli` imports one of these only when it is needed."""

@@ -1,0 +1,43 @@
+import secrets
+import sys
+
+from django.conf import settings
+from django.db import transaction
+
+from campaign.models import User
+from campaign.rules.errors import Refused
+from campaign.services import accounts
+from campaign.views.accounts import reset_path
+from jumps.services.sample import add_sample_campaign
+
+DEMO_ACCOUNTS = ("gm", "player")
+
+
+def site() -> str:
+    address: str = settings.SITE_URL or "http://127.0.0.1:8000"
+    return address
+
+
+def demo() -> None:
+    passwords = {name: secrets.token_hex(8) for name in DEMO_ACCOUNTS}
+    for name in DEMO_ACCOUNTS:
+        if User.objects.filter(username__iexact=name).exists():
+            raise Refused(
+                f"There is already an account called {name}, so nothing was added. "
+                "Sign in and add a sample campaign from the home page instead."
+            )
+    with transaction.atomic():
+        gm, player = (accounts.create_account(username=n, password=p) for n, p in passwords.items())
+        campaign = add_sample_campaign(user=gm, player_user=player).campaign
+    print(f"Added {campaign} as campaign {campaign.pk}. These passwords are not shown again:")
+    for name, password in passwords.items():
+        print(f"  {name}: {password}")
+
+
+def token(username: str) -> None:
+    print(accounts.make_token(user=accounts.user_named(username), name="Made from the terminal"))
+
+
+def reset_link(username: str) -> None:
+    print(site() + reset_path(accounts.user_named(username)))
+    print("Give this link to them alone. It works once, for a day.", file=sys.stderr)

@@ -1,0 +1,30 @@
+import sys
+from pathlib import Path
+
+from django.db import DEFAULT_DB_ALIAS, connection
+
+from campaign import triggers
+from farledge import backup as backups
+from farledge import database
+
+
+def prepare() -> None:
+    with database.alone():
+        if database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):
+            if connection.vendor == "sqlite" and connection.introspection.table_names():
+                saved = backups.back_up_before("upgrade")
+                print(f"Upgrading the database. The old one is kept as {saved}", file=sys.stderr)
+            database.migrate(DEFAULT_DB_ALIAS)
+        elif not triggers.are_installed():
+            triggers.install()
+
+
+def backup(file: Path) -> None:
+    backups.back_up(file)
+    print(f"Backed up to {file}. It holds every secret, so keep it private.", file=sys.stderr)
+
+
+def restore(file: Path) -> None:
+    if earlier := backups.restore(file):
+        print(f"What was here before is kept as {earlier}", file=sys.stderr)
+    print("Restored. Start the server again.", file=sys.stderr)

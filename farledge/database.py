@@ -1,0 +1,44 @@
+"""Making the database ready: creating it, upgrading it, or refusing it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from campaign import triggers
+from campaign.rules.errors import Refused
+
+OWN_APPS = ("campaign", "jumps")
+UPGRADE_LOCK = 0xFA21ED6E
+
+
+def needs_migrating(alias: str, what: str) -> bool:
+    executor = MigrationExecutor(connections[alias])
+    unknown = executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys()
+    if any(app in OWN_APPS for app, _ in unknown):
+        raise Refused(f"{what} is from a newer version of Farledge. Upgrade Farledge to use it.")
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def migrate(alias: str) -> None:
+    call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Several processes may start at once, on one machine or on many."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA / "lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [UPGRADE_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [UPGRADE_LOCK])

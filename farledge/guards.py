@@ -1,0 +1,73 @@
+"""What is refused before any real work is done."""
+
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from campaign.models import Campaign
+from farledge import errors
+from jumps.forms.history import LARGEST_UPLOAD
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Campaign.objects.exists()
+    except DatabaseError:
+        return errors.database_unavailable(request)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+class FrontDoor:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # A balancer checks by IP address and over plain HTTP.
+        if request.path == "/healthz":
+            return health(request)
+        response = self.too_large(request) or self.bad_proxy(request) or self.get_response(request)
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    def too_large(self, request: HttpRequest) -> HttpResponse | None:
+        length, limit = request.META.get("CONTENT_LENGTH", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if not str(length).isdecimal() or int(length) <= limit:
+            return None
+        if request.path == reverse("import-campaign"):
+            if int(length) <= LARGEST_UPLOAD:
+                return None
+            limit = LARGEST_UPLOAD
+        detail = f"The limit here is {limit >> 20} MB. Go back: what you typed is still there."
+        return errors.problem(request, 413, "That is too large to send", detail)
+
+    def bad_proxy(self, request: HttpRequest) -> HttpResponse | None:
+        """Redirecting to HTTPS through a proxy that never says it is there would loop."""
+        if not settings.SECURE_SSL_REDIRECT or "X-Forwarded-Proto" in request.headers:
+            return None
+        detail = "That is what FARLEDGE_URL says. Its proxy must send the X-Forwarded-Proto header."
+        return errors.problem(request, 400, f"This site is at {settings.SITE_URL}", detail)
+
+
+def rate_limit(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            who = request.user.pk or request.META.get("REMOTE_ADDR")
+        except DatabaseError:
+            return errors.database_unavailable(request)
+        minute, second = divmod(int(time.time()), 60)
+        key = f"requests:{who}:{minute}"
+        if cache.add(key, 1, timeout=120) or cache.incr(key) <= settings.REQUESTS_A_MINUTE:
+            return get_response(request)
+        detail = f"The limit is {settings.REQUESTS_A_MINUTE:,} a minute. Wait a moment."
+        response = errors.problem(request, 429, "Too many requests", detail)
+        response["Retry-After"] = str(60 - second)
+        return response
+
+    return middleware

@@ -1,0 +1,157 @@
+"""Telling open pages that a campaign has changed.
+
+A Django view decides who may listen, then lets go of its thread and database connection. The
+stream is served here, and carries only revision numbers; pages fetch the rest as they always do.
+"""
+
+import asyncio
+import json
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_GET
+
+from campaign.models import Campaign, Member
+
+logger = logging.getLogger(__name__)
+
+LISTENER = "farledge.listener"
+POLL_SECONDS = 0.1
+HEARTBEAT_SECONDS = 25
+MOST_STREAMS = 5000
+MOST_STREAMS_EACH = 50
+HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+@dataclass(eq=False)
+class Listener:
+    user: int
+    revisions: dict[int, int]
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: bool = False
+
+    def end(self) -> None:
+        self.ended = True
+        self.changed.set()
+
+
+@login_not_required
+@require_GET
+def admit(request: HttpRequest) -> HttpResponse:
+    """On its own this answers 204, which tells a browser that there is no stream for it."""
+    if request.user.pk and (scope := request.META.get("asgi.scope")):
+        seats = Member.objects.active().filter(user=request.user.pk)
+        if watcher.is_full(request.user.pk):
+            limits = f"{MOST_STREAMS_EACH} for each account and {MOST_STREAMS:,} in all"
+            return HttpResponse(f"Too many live pages: the limit is {limits}.", status=429)
+        revisions = dict(seats.values_list("campaign", "campaign__revision"))
+        scope[LISTENER] = Listener(request.user.pk, revisions)
+    return HttpResponse(status=204)
+
+
+class Watcher:
+    """One for each process. It polls, so that it sees every process's writes on either database."""
+
+    def __init__(self) -> None:
+        self.listeners: set[Listener] = set()
+        self.streams_of: Counter[int] = Counter()
+        self.watching: defaultdict[int, set[Listener]] = defaultdict(set)
+        self.known: dict[int, int] = {}
+        self.closed = False
+
+    def is_full(self, user: int) -> bool:
+        return len(self.listeners) >= MOST_STREAMS or self.streams_of[user] >= MOST_STREAMS_EACH
+
+    def close(self) -> None:
+        self.closed = True
+        for listener in self.listeners:
+            listener.end()
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        with ThreadPoolExecutor(1, "watcher") as thread:
+            while not self.closed:
+                await asyncio.sleep(POLL_SECONDS)
+                if self.watching:
+                    seen = {campaign: self.known.get(campaign) for campaign in self.watching}
+                    self._tell(await loop.run_in_executor(thread, _changes, seen))
+
+    def _tell(self, changes: dict[int, tuple[int, Collection[int]]]) -> None:
+        for campaign, (revision, members) in changes.items():
+            self.known[campaign] = revision
+            for listener in self.watching.get(campaign, ()):
+                if listener.user not in members:
+                    listener.end()
+                elif listener.revisions[campaign] != revision:
+                    listener.revisions[campaign] = revision
+                    listener.changed.set()
+
+    def _add(self, listener: Listener) -> None:
+        self.listeners.add(listener)
+        self.streams_of[listener.user] += 1
+        for campaign, revision in listener.revisions.items():
+            self.watching[campaign].add(listener)
+            # Something happened between the view's look and ours, so look again.
+            if self.known.get(campaign) != revision:
+                self.known.pop(campaign, None)
+
+    def _remove(self, listener: Listener) -> None:
+        self.listeners.remove(listener)
+        self.streams_of[listener.user] -= 1
+        for campaign in listener.revisions:
+            self.watching[campaign].remove(listener)
+            if not self.watching[campaign]:
+                del self.watching[campaign]
+
+    async def stream(self, listener: Listener, receive: Any, send: Any) -> None:
+        async def end_on_disconnect() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            listener.end()
+
+        self._add(listener)
+        disconnect = asyncio.create_task(end_on_disconnect())
+        try:
+            await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+            while not (listener.ended or self.closed):
+                listener.changed.clear()
+                event = f"data: {json.dumps(listener.revisions)}\n\n".encode()
+                await send({"type": "http.response.body", "body": event, "more_body": True})
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT_SECONDS):
+                        await listener.changed.wait()
+            await send({"type": "http.response.body"})
+        finally:
+            disconnect.cancel()
+            self._remove(listener)
+
+
+def _changes(seen: dict[int, int | None]) -> dict[int, tuple[int, Collection[int]]]:
+    """The revision and members of each campaign that has moved on. A deleted one has none."""
+    try:
+        now = dict(Campaign.objects.filter(pk__in=seen).values_list("pk", "revision"))
+        members: dict[int, set[int]] = {pk: set() for pk in seen if now.get(pk, 0) != seen[pk]}
+        if members:
+            seats = Member.objects.active().filter(campaign__in=members)
+            for campaign, user in seats.values_list("campaign", "user"):
+                members[campaign].add(user)
+    except Error as error:
+        logger.debug("The watcher will try again: %s", error)
+        connection.close()
+        return {}
+    return {pk: (now.get(pk, 0), users) for pk, users in members.items()}
+
+
+watcher = Watcher()

@@ -1,0 +1,50 @@
+import logging
+from typing import Any
+from urllib.parse import unquote
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRefresh
+
+from campaign.forms.accounts import time_zones
+from campaign.rules.errors import Refused
+from campaign.views.access import go_back
+from farledge import errors
+from farledge.guards import Handler
+from jumps.services.record import Settled
+
+logger = logging.getLogger(__name__)
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRefresh()
+        return super().handle_no_permission(request, view_func)
+
+
+def time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        name = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
+        with timezone.override(name if name in time_zones() else None):
+            return get_response(request)
+
+    return middleware
+
+
+class Refusals(MiddlewareMixin):
+    """A refused button press has no form to show it on, so it becomes a message."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", exception)
+            return errors.database_unavailable(request)
+        if not isinstance(exception, Refused):
+            return None
+        messages.error(request, str(exception))
+        return redirect(exception.jump) if isinstance(exception, Settled) else go_back(request, "home")

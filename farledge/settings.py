@@ -1,0 +1,167 @@
+"""Every setting follows from the environment. docs/hosting.md lists the variables."""
+
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from farledge import paths
+
+env = environ.Env()
+
+DATA = paths.data_folder()
+SECRET_KEY = env.str("FARLEDGE_SECRET_KEY", "") or paths.secret_key(DATA)
+DEBUG = False
+
+SITE_URL = env.str("FARLEDGE_URL", "").strip().rstrip("/").lower()
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise ImproperlyConfigured(
+        f"FARLEDGE_URL should look like https://jump.example.org, with no path, not {SITE_URL}."
+    )
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FARLEDGE_HOSTS", default=[])]
+if _site.hostname:
+    ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+OPEN_SIGN_UP = env.bool("FARLEDGE_OPEN_SIGN_UP", False)
+WEBHOOK_ORIGINS = [origin.strip() for origin in env.list("FARLEDGE_WEBHOOK_ORIGINS", default=[])]
+REQUESTS_A_MINUTE = env.int("FARLEDGE_REQUESTS_A_MINUTE", 3000)
+
+SENDS_MAIL = bool(env.str("FARLEDGE_MAIL_URL", ""))
+if SENDS_MAIL:
+    if not SITE_URL:
+        raise ImproperlyConfigured("Mail needs FARLEDGE_URL too, for the links in it.")
+    vars().update(env.email_url("FARLEDGE_MAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("FARLEDGE_MAIL_FROM", f"farledge@{_site.hostname}")
+    EMAIL_TIMEOUT = 10
+
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "farledge.sqlite3"}
+if _url := env.str("DATABASE_URL", ""):
+    if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("DATABASE_URL should look like postgres://user:password@host/name.")
+    _database = env.db_url_config(_url)
+if _database["ENGINE"].endswith("sqlite3"):
+    # Writers queue for the lock at BEGIN, and a commit is on the disk before it is acknowledged.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+else:
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+# The server has a fixed number of threads, and each keeps its connection.
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 5000},
+    }
+}
+
+INSTALLED_APPS = [
+    "campaign",
+    "jumps",
+    "axes",
+    "django_htmx",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "farledge.guards.FrontDoor",
+    "django.middleware.security.SecurityMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "farledge.guards.rate_limit",
+    "farledge.middleware.SignInRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "farledge.middleware.time_zone",
+    "farledge.middleware.Refusals",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "farledge.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [paths.ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["campaign.templatetags.amounts", "jumps.templatetags.jumping"],
+        },
+    }
+]
+FORM_RENDERER = "farledge.rendering.FormRenderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [paths.ASSETS / "static"]
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+AUTH_USER_MODEL = "campaign.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+# A play-by-post player may be away for weeks.
+SESSION_COOKIE_AGE = 180 * 24 * 3600
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+CSRF_FAILURE_VIEW = "farledge.errors.csrf_failure"
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "campaign.forms.accounts.throttled_name"
+AXES_LOCKOUT_CALLABLE = "farledge.errors.locked_out"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # an import's preview: 200 characters and 500 items
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}, "django.security": {"level": "CRITICAL"}},
+}
