@@ -1,11 +1,7 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.converters import IdConverter, RefConverter
 from campaign.views import accounts, characters, imports, people, settings, sheet
-
-register_converter(RefConverter, "ref")
-register_converter(IdConverter, "id")
 
 on_a_sheet = [
     path("", sheet.sheet, name="sheet"),
@@ -20,7 +16,7 @@ on_a_sheet = [
     path("items/<ref:item_ref>/delete/", sheet.delete_item, name="delete-item"),
 ]
 
-in_a_campaign = [
+in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(on_a_sheet)),
     path("characters/new/", characters.new, name="new-character"),
     path("characters/creatures/", characters.new_creatures, name="new-creatures"),

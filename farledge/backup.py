@@ -74,13 +74,17 @@ def back_up(path: Path) -> None:
         _snapshot(draft := Path(folder) / "draft")
         with closing(sqlite3.connect(draft)) as file, file:
             file.execute("DROP TABLE IF EXISTS farledge_backup")
-            file.execute("CREATE TABLE farledge_backup AS SELECT ? AS secret_key", [settings.SECRET_KEY])
+            file.execute(
+                "CREATE TABLE farledge_backup AS SELECT ? AS secret_key", [settings.SECRET_KEY]
+            )
         draft.chmod(0o600)
         draft.replace(path)
 
 
 def back_up_before(event: str) -> Path:
-    path: Path = settings.DATA / "backups" / f"before-{event}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    path: Path = (
+        settings.DATA / "backups" / f"before-{event}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    )
     path.parent.mkdir(exist_ok=True)
     back_up(path)
     return path
@@ -100,7 +104,9 @@ def _secret_key_in(path: Path) -> str:
 def _replace_everything(source: str) -> None:
     models, operations = _models(), connection.ops
     triggers.remove()
-    operations.execute_sql_flush(operations.sql_flush(no_style(), [m._meta.db_table for m in models]))
+    operations.execute_sql_flush(
+        operations.sql_flush(no_style(), [m._meta.db_table for m in models])
+    )
     _copy_rows(source, DEFAULT_DB_ALIAS)
     connection.check_constraints()
     with connection.cursor() as cursor:

@@ -64,7 +64,9 @@ def _parser() -> Parser:
     add("file", **file, help="a character file, spreadsheet or Foundry export")
     add("--kind", required=True, type=str.lower, choices=("standing", "running", "high"))
     add("--gap", required=True, metavar="FEET")
-    add("--rules", default="strength", metavar="NAME_OR_FILE", help="strength, movement, dsg or wsg")
+    add(
+        "--rules", default="strength", metavar="NAME_OR_FILE", help="strength, movement, dsg or wsg"
+    )
     add("--option", dest="options", action="append", default=[], metavar="NAME=VALUE")
     add("--json", dest="as_json", action="store_true", help="print JSON for a program")
 

@@ -1,16 +1,14 @@
 """Making the database ready: creating it, upgrading it, or refusing it."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from campaign import triggers
 from campaign.rules.errors import Refused
 
 OWN_APPS = ("campaign", "jumps")

@@ -64,5 +64,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
     minutes = settings.AXES_COOLOFF_TIME.seconds // 60
-    detail = f"Wait {minutes} minutes, or ask the site's operator for a link to reset your password."
+    detail = (
+        f"Wait {minutes} minutes, or ask the site's operator for a link to reset your password."
+    )
     return problem(request, 429, "Too many wrong passwords", detail)

@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -26,6 +27,26 @@ class SignInRequired(LoginRequiredMiddleware):
         if "HX-Request" in request.headers:
             return HttpResponseClientRefresh()
         return super().handle_no_permission(request, view_func)
+
+
+def in_place(get_response: Handler) -> Handler:
+    """htmx follows a redirect back to the page that it is on. Any other must move the browser."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "HX-Request" in request.headers:
+            here = request.headers.get("HX-Current-URL", "").partition("#")[0]
+            target = response.get("Location")
+            if target and request.build_absolute_uri(target) != here:
+                response.status_code = 200
+                response["HX-Redirect"] = target
+                del response["Location"]
+            # Or Back would show this part of a page in place of the whole.
+            response["Cache-Control"] = "no-store"
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return middleware
 
 
 def time_zone(get_response: Handler) -> Handler:
@@ -47,4 +68,6 @@ class Refusals(MiddlewareMixin):
         if not isinstance(exception, Refused):
             return None
         messages.error(request, str(exception))
-        return redirect(exception.jump) if isinstance(exception, Settled) else go_back(request, "home")
+        return (
+            redirect(exception.jump) if isinstance(exception, Settled) else go_back(request, "home")
+        )

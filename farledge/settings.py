@@ -45,10 +45,15 @@ if SENDS_MAIL:
     DEFAULT_FROM_EMAIL = env.str("FARLEDGE_MAIL_FROM", f"farledge@{_site.hostname}")
     EMAIL_TIMEOUT = 10
 
-_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA / "farledge.sqlite3"}
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA / "farledge.sqlite3",
+}
 if _url := env.str("DATABASE_URL", ""):
     if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
-        raise ImproperlyConfigured("DATABASE_URL should look like postgres://user:password@host/name.")
+        raise ImproperlyConfigured(
+            "DATABASE_URL should look like postgres://user:password@host/name."
+        )
     _database = env.db_url_config(_url)
 if _database["ENGINE"].endswith("sqlite3"):
     # Writers queue for the lock at BEGIN, and a commit is on the disk before it is acknowledged.
@@ -87,6 +92,7 @@ MIDDLEWARE = [
     "farledge.guards.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "farledge.middleware.in_place",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -68,7 +68,11 @@ def revision_of(character: Character, version: RuleVersion, obstacle: Obstacle |
 
 
 def assess_request(
-    viewer: visibility.Viewer, jump: Jump, request: Event, rule: RuleSet, ruling: Ruling | None = None
+    viewer: visibility.Viewer,
+    jump: Jump,
+    request: Event,
+    rule: RuleSet,
+    ruling: Ruling | None = None,
 ) -> Assessment:
     """A pending request as it would be rolled now."""
     assert request.terms

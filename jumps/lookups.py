@@ -33,3 +33,7 @@ def requests_waiting_on(user: User) -> QuerySet[Jump]:
 
 def calls_waiting_on(user: User) -> QuerySet[Call]:
     return Call.objects.filter(character__owner__user=user, character__owner__left_at=None)
+
+
+def count_waiting_on(user: User) -> int:
+    return requests_waiting_on(user).count() + calls_waiting_on(user).count()

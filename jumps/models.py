@@ -180,7 +180,9 @@ class Channel(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["campaign"], condition=Q(member=None), name="one_webhook")
+            models.UniqueConstraint(
+                fields=["campaign"], condition=Q(member=None), name="one_webhook"
+            )
         ]
 
     def __str__(self) -> str:

@@ -79,7 +79,9 @@ def _coins(data: dict[str, Any], reading: Reading, where: str) -> list[Item]:
     if probe.ignored:
         raise Refused(f"{where}, coins: the denominations are {', '.join(catalog.COIN_NAMES)}.")
     try:
-        piles = [catalog.coins(d, _QUANTITY.validate_python(known.get(d, 0))) for d in catalog.COIN_NAMES]
+        piles = [
+            catalog.coins(d, _QUANTITY.validate_python(known.get(d, 0))) for d in catalog.COIN_NAMES
+        ]
     except ValidationError as error:
         raise Refused(f"{where}, coins: {cause(error.errors()[0])}") from None
     return [pile for pile in piles if pile.quantity]

@@ -19,7 +19,9 @@ UNNAMED = "Inventory"
 def decode(data: bytes) -> str:
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if text is None or "\0" in str(text):
-        raise Refused("This is not a kind of file that Farledge reads. Save it as UTF-8 text or .xlsx.")
+        raise Refused(
+            "This is not a kind of file that Farledge reads. Save it as UTF-8 text or .xlsx."
+        )
     return str(text)
 
 
@@ -27,7 +29,9 @@ def _read_json(text: str) -> Reading:
     try:
         data = json.loads(text, parse_float=Decimal)
     except json.JSONDecodeError as error:
-        raise Refused(f"This is not valid JSON. Line {error.lineno}, column {error.colno}: {error.msg}.") from None
+        raise Refused(
+            f"This is not valid JSON. Line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
     except (ValueError, ArithmeticError):
         raise Refused("This file holds a number that is far too large.") from None
     documents = data if isinstance(data, list) else [data]

@@ -90,7 +90,9 @@ def _ose_item(document: Document, name: str) -> dict[str, Any]:
 
 
 def _items(listed: Any, reading: Reading, *, ose: bool, whose: str) -> list[Item]:
-    if not isinstance(listed, list) or not all(isinstance(d, dict) and is_foundry(d) for d in listed):
+    if not isinstance(listed, list) or not all(
+        isinstance(d, dict) and is_foundry(d) for d in listed
+    ):
         raise Refused(f"{whose}: its items are not a list of Foundry items.")
     if len(listed) > MOST_ITEMS:
         raise Refused(f"{whose}: a character can have at most {MOST_ITEMS:,} items.")
@@ -106,7 +108,9 @@ def _items(listed: Any, reading: Reading, *, ose: bool, whose: str) -> list[Item
             "worn": kind == "armor" and _at(document, "equipped") is True,
         }
         try:
-            items.append(_ITEM.validate_python(common | (_ose_item if ose else _sw_item)(document, name)))
+            items.append(
+                _ITEM.validate_python(common | (_ose_item if ose else _sw_item)(document, name))
+            )
         except ValidationError as error:
             raise Refused(f"{whose}, {quoted(name)}, {explain(error)}") from None
     places = {str(d["_id"]): index for index, d in enumerate(documents) if d.get("_id")}
@@ -181,7 +185,9 @@ def _actor(actor: Document, reading: Reading) -> None:
             data["ancestry"] = actor["name"]
             reading.assume(f"{whose}: its ancestry is its name.")
     given = {key: value for key, value in data.items() if value is not None}
-    reading.add({**given, "name": actor.get("name"), "items": items}, where=whose, is_creature=is_creature)
+    reading.add(
+        {**given, "name": actor.get("name"), "items": items}, where=whose, is_creature=is_creature
+    )
 
 
 def _coin_data(denomination: Any) -> dict[str, Any]:

@@ -39,9 +39,11 @@ def _grid(rows: Iterable[Sequence[object]]) -> Grid:
 
 def text_grid(text: str) -> Grid:
     dialect = clevercsv.Sniffer().sniff(text[:SNIFFED], delimiters=[",", ";", "\t", "|"])
-    delimiter = dialect and dialect.delimiter or ","
+    delimiter = (dialect and dialect.delimiter) or ","
     try:
-        return _grid(csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True))
+        return _grid(
+            csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        )
     except csv.Error as error:
         raise Refused(f"This cannot be read as a table: {error}.") from None
 
@@ -49,14 +51,21 @@ def text_grid(text: str) -> Grid:
 def workbook_grids(data: bytes) -> dict[str, Grid]:
     try:
         # zipfile never unpacks more of a member than its declared size.
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_UNPACKED:
-            raise Refused(f"This workbook unpacks to more than the limit of {LARGEST_UNPACKED >> 20} MB.")
+        if (
+            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > LARGEST_UNPACKED
+        ):
+            raise Refused(
+                f"This workbook unpacks to more than the limit of {LARGEST_UNPACKED >> 20} MB."
+            )
         with warnings.catch_warnings(action="ignore"):
             return dict(_sheets(data))
     except Refused:
         raise
     except Exception:  # openpyxl has no one error for a damaged file
-        raise Refused("This is not a readable .xlsx workbook. Save it again as .xlsx or CSV.") from None
+        raise Refused(
+            "This is not a readable .xlsx workbook. Save it again as .xlsx or CSV."
+        ) from None
 
 
 def _sheets(data: bytes) -> Iterator[tuple[str, Grid]]:
@@ -64,5 +73,5 @@ def _sheets(data: bytes) -> Iterator[tuple[str, Grid]]:
     if len(book.worksheets) > 20:
         raise Refused("A workbook can have at most 20 sheets.")
     for sheet in book.worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         yield sheet.title, _grid(sheet.iter_rows(values_only=True))

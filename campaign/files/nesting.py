@@ -20,7 +20,9 @@ def nested(items: Sequence[Item], holders: Sequence[int | None]) -> list[Item]:
             raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
         placed.add(index)
         contents = tuple(build(each, depth + 1) for each in inside[index])
-        return replace(items[index], contents=contents, container=True) if contents else items[index]
+        return (
+            replace(items[index], contents=contents, container=True) if contents else items[index]
+        )
 
     outermost = [build(index, 1) for index in inside[None]]
     for index in sorted(set(range(len(items))) - placed):

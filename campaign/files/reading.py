@@ -29,7 +29,9 @@ class Reading:
     assumed: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
 
-    def add(self, data: dict[str, Any], *, where: str, given: Iterable[str] = (), **traits: bool) -> None:
+    def add(
+        self, data: dict[str, Any], *, where: str, given: Iterable[str] = (), **traits: bool
+    ) -> None:
         if len(self.found) == MOST_CHARACTERS_IN_A_FILE:
             raise Refused(f"A file can hold at most {MOST_CHARACTERS_IN_A_FILE} characters.")
         try:

@@ -34,7 +34,12 @@ PLACES: dict[str, dict[str, bool]] = {
     **{word: {"stored": True} for word in ("stored", "storage", "town", "in town", "home", "bank")},
     "dropped": {"dropped": True},
 }
-KINDS: dict[str, values.ItemKind] = {"weapon": "weapon", "armor": "armor", "armour": "armor", "treasure": "treasure"}
+KINDS: dict[str, values.ItemKind] = {
+    "weapon": "weapon",
+    "armor": "armor",
+    "armour": "armor",
+    "treasure": "treasure",
+}
 
 
 def read_spreadsheet(grids: dict[str, Grid], name: str) -> Reading:
@@ -46,7 +51,9 @@ def read_spreadsheet(grids: dict[str, Grid], name: str) -> Reading:
             "an inventory needs Item and Weight."
         )
     columns = table.columns.keys()
-    is_party = "name" in columns and (columns & ONLY_IN_A_PARTY or not columns & ONLY_IN_AN_INVENTORY)
+    is_party = "name" in columns and (
+        columns & ONLY_IN_A_PARTY or not columns & ONLY_IN_AN_INVENTORY
+    )
     reading = _party(table) if is_party else _inventory(table, name)
     for other in (other for other, grid in grids.items() if grid and other != title):
         reading.ignore(f"The sheet {quoted(other)}. Only {quoted(title)} was read.")
@@ -59,7 +66,8 @@ def _party(table: Table) -> Reading:
         table.columns["load"] = table.columns.pop("total")
     if "load" not in table.columns and "weight" in table.columns:
         raise Refused(
-            f"Row {table.header_number}, column {quoted(table.columns['weight'].title)}: this could "
+            f"Row {table.header_number}, column {quoted(table.columns['weight'].title)}: "
+            "this could "
             "be body weight or what is carried. Rename it Load or Body weight."
         )
     used = {*PARTY_SCHEMAS, "strength", "proficient", "armor", "load"}
@@ -80,12 +88,18 @@ def _party(table: Table) -> Reading:
 def _weighed(row: Row, item: Item, reading: Reading) -> Item:
     each, total = row.pounds("weight"), row.pounds("total")
     # Each was rounded on its way from kilograms, so allow a hundredth a piece.
-    if each is not None and total is not None and abs(each * item.quantity - total) * 100 > item.quantity:
+    if (
+        each is not None
+        and total is not None
+        and abs(each * item.quantity - total) * 100 > item.quantity
+    ):
         raise row.refusal("total", f"{plain(total)} lb is not {item.quantity} × {plain(each)} lb.")
     if each is None and total is not None and item.quantity:
         each = rounded(total / item.quantity)
         if each * item.quantity != total:
-            return replace(item, name=f"{item.name[:85]} (×{item.quantity})", quantity=1, weight=total)
+            return replace(
+                item, name=f"{item.name[:85]} (×{item.quantity})", quantity=1, weight=total
+            )
     if each is None:
         each = item.weight
         source = "the catalog's weight" if each else "none being given"
@@ -94,7 +108,10 @@ def _weighed(row: Row, item: Item, reading: Reading) -> Item:
 
 
 def _item(row: Row, reading: Reading) -> Item:
-    usual, quantity = catalog.recognize(row.value(row.table.key, Name)), row.value("quantity", values.Quantity)
+    usual, quantity = (
+        catalog.recognize(row.value(row.table.key, Name)),
+        row.value("quantity", values.Quantity),
+    )
     item = replace(
         usual,
         quantity=1 if quantity is None else quantity,
@@ -109,7 +126,9 @@ def _item(row: Row, reading: Reading) -> Item:
     if item.weightless_contents:
         reading.assume(f"Row {row.number}: {quoted(item.name)} is a magic bag.")
     if item.quantity >= 10 and usual.quantity > 1 and (row.pounds("weight") or ZERO) >= 1:
-        reading.assume(f"Row {row.number}: the weight is for each of the {item.quantity}, not for all.")
+        reading.assume(
+            f"Row {row.number}: the weight is for each of the {item.quantity}, not for all."
+        )
     return _weighed(row, item, reading)
 
 
@@ -135,7 +154,9 @@ def _inventory(table: Table, name: str) -> Reading:
         elif place in PLACES:
             items[index] = replace(items[index], **PLACES[place])  # type: ignore[arg-type]
         elif place:
-            reading.assume(f"{quoted(row.text('container'))} has no row: it is carried and weighs 0 lb.")
+            reading.assume(
+                f"{quoted(row.text('container'))} has no row: it is carried and weighs 0 lb."
+            )
             holders[index], named[place] = len(items), [len(items)]
             items.append(Item(row.value("container", Name), container=True))
             holders.append(None)

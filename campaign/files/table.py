@@ -47,7 +47,9 @@ MEANINGS = {text: meaning for meaning, texts in HEADINGS.items() for text in tex
 NOTHING = {"", "-", "–", "—", "n/a", "na", "null", "none"}
 YES = {"yes", "y", "true", "1", "x", "✓", "✔", "worn", "equipped"}
 NO = {"no", "n", "false", "0"}
-_TOTALS = re.compile(r"(grand |party |sub-?)?(totals?|sum|average)( (weight|load|carried))?:?( \(.*\))?", re.I)
+_TOTALS = re.compile(
+    r"(grand |party |sub-?)?(totals?|sum|average)( (weight|load|carried))?:?( \(.*\))?", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,9 @@ class Row:
         return "" if text.lower() in NOTHING and meaning != self.table.key else text
 
     def refusal(self, meaning: str, why: object) -> Refused:
-        return Refused(f"Row {self.number}, column {quoted(self.table.columns[meaning].title)}: {why}")
+        return Refused(
+            f"Row {self.number}, column {quoted(self.table.columns[meaning].title)}: {why}"
+        )
 
     def parsed(self, meaning: str, parse: Callable[[str], Value]) -> Value | None:
         try:
@@ -121,13 +125,19 @@ class Row:
 
 class Table:
     def __init__(self, grid: Grid, at: int) -> None:
-        self.above, (self.header_number, self.titles), self.below = grid[:at], grid[at], grid[at + 1 :]
+        self.above, (self.header_number, self.titles), self.below = (
+            grid[:at],
+            grid[at],
+            grid[at + 1 :],
+        )
         self.columns: dict[str, Column] = {}
         for index, title in enumerate(self.titles):
             meaning, unit = _meaning(title)
             if meaning in self.columns:
                 both = f"{quoted(self.columns[meaning].title)} and {quoted(title)}"
-                raise Refused(f"Row {self.header_number}: the columns {both} mean the same. Keep one.")
+                raise Refused(
+                    f"Row {self.header_number}: the columns {both} mean the same. Keep one."
+                )
             if meaning:
                 self.columns[meaning] = Column(index, title, unit)
         self.key = "item" if "item" in self.columns else "name"
@@ -151,7 +161,9 @@ class Table:
         for number, cells in self.above:
             reading.ignore(f"Row {number}, above the header: {quoted(' '.join(cells))}.")
         for index, title in enumerate(self.titles):
-            if index not in read and (title or any(index < len(c) and c[index] for _, c in self.below)):
+            if index not in read and (
+                title or any(index < len(c) and c[index] for _, c in self.below)
+            ):
                 reading.ignore(f"Column {quoted(title) if title else index + 1}.")
         last_full = max((n for n, cells in self.below if sum(map(bool, cells)) > 1), default=0)
         previous, in_footer = self.header_number, False

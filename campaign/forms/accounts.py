@@ -1,6 +1,5 @@
 import unicodedata
 from collections.abc import Mapping
-from django.http import HttpRequest
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -9,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.http import HttpRequest
 
 from campaign.forms.base import Form, ValueField, checkbox
 from campaign.models import User

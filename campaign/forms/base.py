@@ -59,7 +59,7 @@ def checkbox(label: str, **options: Any) -> forms.BooleanField:
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
 
     @classmethod
     def of(cls, request: HttpRequest, **kwargs: Any) -> Self:

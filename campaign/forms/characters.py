@@ -35,7 +35,10 @@ class SheetFields(Form):
     strength = ValueField(Strength, attrs={"placeholder": "12, or 18/76"})
     dexterity = ValueField(values.Score, attrs=NUMERIC)
     size = forms.TypedChoiceField(
-        choices=choices(*get_args(values.Size)), initial="medium", required=False, empty_value="medium"
+        choices=choices(*get_args(values.Size)),
+        initial="medium",
+        required=False,
+        empty_value="medium",
     )
     move = ValueField(values.Move, "Base move", blank=Decimal(12), initial=12, attrs=DECIMAL)
     save = ValueField(
@@ -48,7 +51,9 @@ class SheetFields(Form):
         help_text="Only used with no Dexterity.",
     )
     proficient = checkbox("Has the jumping proficiency")
-    notes = ValueField(Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these.")
+    notes = ValueField(
+        Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these."
+    )
     standing_dice = ValueField(AddedDice, attrs={"placeholder": "1d6+4"})
     running_dice = ValueField(AddedDice, attrs={"placeholder": "3d6+10"})
     high_dice = ValueField(AddedDice, attrs={"placeholder": "1d4+2"})
@@ -57,7 +62,11 @@ class SheetFields(Form):
         choices=Character.Role.choices, required=False, empty_value=Character.Role.ADVENTURER
     )
     owner = forms.ModelChoiceField(
-        Member.objects.none(), label="Played by", to_field_name="ref", empty_label="The GM", required=False
+        Member.objects.none(),
+        label="Played by",
+        to_field_name="ref",
+        empty_label="The GM",
+        required=False,
     )
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
@@ -94,7 +103,9 @@ class NewCharacterForm(SheetFields):
 
 class CreatureForm(NewCharacterForm):
     count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
-    hidden = checkbox("Hidden from the players", help_text="Its jumps are secret until you reveal it.")
+    hidden = checkbox(
+        "Hidden from the players", help_text="Its jumps are secret until you reveal it."
+    )
 
     def clean(self) -> None:
         """Read "4 goblins" as four of "Goblin"."""

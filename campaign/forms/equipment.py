@@ -47,7 +47,9 @@ class AddItemForm(Form):
 
     def item(self) -> values.Item:
         data = self.cleaned_data
-        typed = {key: data[key] for key in ("weight", "quantity", "kind") if data[key] not in (None, "")}
+        typed = {
+            key: data[key] for key in ("weight", "quantity", "kind") if data[key] not in (None, "")
+        }
         item = catalog.recognize(data["name"])
         return replace(item, **typed, worn=item.worn or bool(item.armor))
 

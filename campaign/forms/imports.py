@@ -21,13 +21,25 @@ from campaign.rules.changes import Change, changes_between, facts
 from campaign.rules.load import Jumper
 from campaign.services.imports import Arrival
 
-CORRECTABLE = ("name", "ancestry", "character_class", "level", "strength", "dexterity", "size", "move", "save")
+CORRECTABLE = (
+    "name",
+    "ancestry",
+    "character_class",
+    "level",
+    "strength",
+    "dexterity",
+    "size",
+    "move",
+    "save",
+)
 MOST_CORRECTABLE_ITEMS = 500
 NEW, SKIP = "new", "skip"
 
 
 class UploadForm(Form):
-    file = forms.FileField(required=False, help_text=f"CSV, TSV, xlsx or JSON, up to {LARGEST_FILE >> 20} MB.")
+    file = forms.FileField(
+        required=False, help_text=f"CSV, TSV, xlsx or JSON, up to {LARGEST_FILE >> 20} MB."
+    )
     pasted = forms.CharField(
         label="Or paste cells from a spreadsheet, with their header row",
         required=False,
@@ -61,7 +73,13 @@ class ReviewForm(SheetFields):
     hidden = checkbox("Hidden from the players")
 
     def __init__(
-        self, *args: Any, found: Found, member: Member, kept: dict[str, Character], with_items: bool, **kwargs: Any
+        self,
+        *args: Any,
+        found: Found,
+        member: Member,
+        kept: dict[str, Character],
+        with_items: bool,
+        **kwargs: Any,
     ) -> None:
         sheet = found.sheet
         namesakes = (ref for ref, c in kept.items() if c.name.casefold() == sheet.name.casefold())
@@ -81,18 +99,29 @@ class ReviewForm(SheetFields):
         self.items = list(values.walk(sheet.items)) if with_items else []
         for n, item in enumerate(self.items):
             self.fields |= {
-                f"quantity{n}": ValueField(values.Quantity, "How many", blank=1, initial=item.quantity, attrs=NUMERIC),
-                f"weight{n}": ValueField(values.Weight, "Each, lb", blank=ZERO, initial=item.weight),
+                f"quantity{n}": ValueField(
+                    values.Quantity, "How many", blank=1, initial=item.quantity, attrs=NUMERIC
+                ),
+                f"weight{n}": ValueField(
+                    values.Weight, "Each, lb", blank=ZERO, initial=item.weight
+                ),
                 f"worn{n}": checkbox("Worn", initial=item.worn),
             }
+            for name in (f"quantity{n}", f"weight{n}", f"worn{n}"):
+                field = self.fields[name]
+                field.widget.attrs["aria-label"] = f"{item.name}: {field.label}"
 
     def item_rows(self) -> Iterator[tuple[values.Item, BoundField, BoundField, BoundField]]:
         for n, item in enumerate(self.items):
             yield item, self[f"quantity{n}"], self[f"weight{n}"], self[f"worn{n}"]
 
-    def _corrected(self, items: Iterable[values.Item], places: Iterator[int]) -> tuple[values.Item, ...]:
+    def _corrected(
+        self, items: Iterable[values.Item], places: Iterator[int]
+    ) -> tuple[values.Item, ...]:
         def corrected(item: values.Item, n: int) -> values.Item:
-            typed = {name: self.cleaned_data[f"{name}{n}"] for name in ("quantity", "weight", "worn")}
+            typed = {
+                name: self.cleaned_data[f"{name}{n}"] for name in ("quantity", "weight", "worn")
+            }
             return replace(item, **typed, contents=self._corrected(item.contents, places))
 
         return tuple(corrected(item, next(places)) for item in items)
@@ -112,7 +141,9 @@ class ReviewForm(SheetFields):
         if target := self.kept.get(self.chosen):
             told = {name: getattr(sheet, name) for name in {*self.found.given, *edits}}
             sheet = replace(target.sheet(target.items.all()), **told)
-        return Arrival(sheet, target, data.get("owner"), self.found.is_creature, data.get("hidden", False))
+        return Arrival(
+            sheet, target, data.get("owner"), self.found.is_creature, data.get("hidden", False)
+        )
 
     @property
     def jumper(self) -> Jumper:

@@ -1,5 +1,5 @@
 import secrets
-from typing import ClassVar, Self, cast
+from typing import Self, cast
 
 from django.db import models
 from django.urls import reverse
@@ -48,9 +48,6 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(left_at=None, user__isnull=False)
 
 
-MemberManager = models.Manager.from_queryset(MemberQuerySet)
-
-
 class Member(models.Model):
     """A seat at the table. It outlives its person, and an imported one waits for them."""
 
@@ -61,7 +58,7 @@ class Member(models.Model):
     is_gm = models.BooleanField(default=False)
     left_at = models.DateTimeField(null=True)
 
-    objects: ClassVar[MemberManager] = MemberManager()
+    objects = MemberQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -90,9 +87,6 @@ class InviteQuerySet(models.QuerySet["Invite"]):
         return self.filter(expires_at__gt=timezone.now())
 
 
-InviteManager = models.Manager.from_queryset(InviteQuerySet)
-
-
 class Invite(models.Model):
     """A link to join. One for a particular seat works once."""
 
@@ -102,7 +96,7 @@ class Invite(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 
-    objects: ClassVar[InviteManager] = InviteManager()
+    objects = InviteQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Invite to {self.campaign}"

@@ -114,7 +114,11 @@ class Character(models.Model):
         words = " ".join(filter(None, [self.ancestry, self.character_class]))
         if self.role == self.Role.CREATURE:
             return words or f"{self.size.capitalize()} creature"
-        return f"{words} {self.level}" if self.character_class else f"{words} level {self.level}".strip()
+        return (
+            f"{words} {self.level}"
+            if self.character_class
+            else f"{words} level {self.level}".strip()
+        )
 
     def sheet(self, items: Iterable["Item"] = ()) -> values.Sheet:
         fields: dict[str, Any] = {name: getattr(self, name) for name in SHEET_FIELDS}
@@ -124,7 +128,9 @@ class Character(models.Model):
 
     def jumper(self, items: Iterable["Item"] = ()) -> Jumper:
         """Odds need no items; a record or advice does."""
-        return Jumper(self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying)
+        return Jumper(
+            self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying
+        )
 
     def is_kept_by(self, member: Member) -> bool:
         return member.is_gm or self.owner_id == member.pk
@@ -138,7 +144,9 @@ class Item(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     weight = ExactField(default=0)
     quantity = models.PositiveIntegerField(default=1)
-    kind = models.CharField(max_length=8, default="gear", choices=choices(*get_args(values.ItemKind)))
+    kind = models.CharField(
+        max_length=8, default="gear", choices=choices(*get_args(values.ItemKind))
+    )
     armor = models.CharField(max_length=5, blank=True, choices=choices(*get_args(values.Armor)))
     denomination = models.CharField(max_length=4, blank=True)
     worn = models.BooleanField(default=False)

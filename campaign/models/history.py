@@ -40,7 +40,9 @@ class Entry(models.Model):
     """One link of the history. Triggers refuse to change it; see `campaign.triggers`."""
 
     # Nothing cascades here: entries can be deleted only after their campaign has been.
-    campaign = models.ForeignKey(Campaign, models.DO_NOTHING, related_name="entries", db_index=False)
+    campaign = models.ForeignKey(
+        Campaign, models.DO_NOTHING, related_name="entries", db_index=False
+    )
     seq = models.PositiveBigIntegerField()
     prev = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
@@ -65,7 +67,16 @@ class Entry(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="one_chain")]
         indexes = [
             _filter_index(column)
-            for column in ("at", "topic", "person", "character", "obstacle", "jump", "outcome", "label")
+            for column in (
+                "at",
+                "topic",
+                "person",
+                "character",
+                "obstacle",
+                "jump",
+                "outcome",
+                "label",
+            )
         ]
 
     def __str__(self) -> str:

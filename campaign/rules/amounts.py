@@ -108,7 +108,7 @@ def plain(amount: Decimal | int) -> str:
 
 
 def signed(amount: Decimal | int) -> str:
-    return f"{'−' if amount < 0 else '+'}{plain(abs(amount))}" if amount else "0"
+    return f"{'−' if amount < 0 else '+'}{plain(amount).lstrip('-')}" if amount else "0"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -85,7 +85,9 @@ def _key(name: str) -> str:
 
 
 _BY_KEY = {_key(item.name): item for item in CATALOG}
-_BY_KEY |= {denomination: coins(denomination, 1) for denomination in COIN_NAMES if denomination != "gems"}
+_BY_KEY |= {
+    denomination: coins(denomination, 1) for denomination in COIN_NAMES if denomination != "gems"
+}
 _BY_KEY |= {name.split()[0].lower(): coins(key, 1) for key, name in list(COIN_NAMES.items())[:-1]}
 
 

@@ -19,8 +19,10 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Change]:
-    pairs = ((key, as_text(before.get(key)), as_text(after.get(key))) for key in {**before, **after})
+def changes_between(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> list[Change]:
+    pairs = (
+        (key, as_text(before.get(key)), as_text(after.get(key))) for key in {**before, **after}
+    )
     return [{"field": key, "from": old, "to": new} for key, old, new in pairs if old != new]
 
 

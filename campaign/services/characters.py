@@ -59,7 +59,9 @@ def store_items(
             for item, holder in level
         )
         top = top or rows
-        level = [(i, row) for (item, _), row in zip(level, rows, strict=True) for i in item.contents]
+        level = [
+            (i, row) for (item, _), row in zip(level, rows, strict=True) for i in item.contents
+        ]
     return top or []
 
 

@@ -125,7 +125,9 @@ def delete_item(member: Member, *, character: Character, ref: str) -> None:
     """What it held stays where it was: in the next container out, on the ground or in store."""
     with editing(member, character) as edit:
         item = current_item(edit.character, ref)
-        place = {name: getattr(item, name) for name in ("dropped", "stored", "whereabouts", "left_at")}
+        place = {
+            name: getattr(item, name) for name in ("dropped", "stored", "whereabouts", "left_at")
+        }
         item.contents.update(parent=item.parent, **(place if item.dropped or item.stored else {}))
         _note(edit, "removed", item.name, item.quantity)
         item.delete()

@@ -9,8 +9,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.shortcuts import render as render_template
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
 from campaign import visibility
@@ -66,7 +66,9 @@ def page(request: HttpRequest, member: Member, template: str, **context: Any) ->
 def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
     """To the page that the button was on."""
     back = request.POST.get("back", "")
-    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+    is_ours = (
+        back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+    )
     return HttpResponseRedirect(back[:2000]) if is_ours else redirect(otherwise)
 
 

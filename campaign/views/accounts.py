@@ -15,7 +15,14 @@ from django.utils.http import urlsafe_base64_encode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from campaign.forms.accounts import PreferencesForm, ResetLinkForm, SignInForm, SignUpForm, TokenForm, name_key
+from campaign.forms.accounts import (
+    PreferencesForm,
+    ResetLinkForm,
+    SignInForm,
+    SignUpForm,
+    TokenForm,
+    name_key,
+)
 from campaign.models import User
 from campaign.services import accounts
 from campaign.views.access import FORM, signed_in, site_address
@@ -58,7 +65,9 @@ def reset_path(user: User) -> str:
     return reverse("reset-password", args=[code, default_token_generator.make_token(user)])
 
 
-def sign_up_with(request: HttpRequest, form: SignUpForm, *, is_operator: bool = False) -> User | None:
+def sign_up_with(
+    request: HttpRequest, form: SignUpForm, *, is_operator: bool = False
+) -> User | None:
     if form.is_valid():
         with form.showing_refusals():
             user = accounts.create_account(**form.cleaned_data, is_operator=is_operator)
@@ -106,7 +115,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
     user, form, token = signed_in(request), TokenForm.of(request), None
     if form.is_valid():
         with form.showing_refusals():
-            token, form = accounts.make_token(user=user, name=form.cleaned_data["name"]), TokenForm()
+            token, form = (
+                accounts.make_token(user=user, name=form.cleaned_data["name"]),
+                TokenForm(),
+            )
     context = {"form": form, "token": token, "tokens": user.tokens.order_by("-made_at")}
     return render(request, "accounts/tokens.html", context)
 

@@ -31,12 +31,19 @@ def _forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[R
     characters = visibility.characters(member).order_by("name")
     kept = {c.ref: c for c in characters if c.is_kept_by(member)}
     items = sum(1 for found in reading.found for _ in walk(found.sheet.items))
-    options = {"member": member, "kept": kept, "with_items": items <= MOST_CORRECTABLE_ITEMS}
-    return [ReviewForm(posted, found=f, prefix=f"c{n}", **options) for n, f in enumerate(reading.found)]  # type: ignore[arg-type]
+    with_items = items <= MOST_CORRECTABLE_ITEMS
+    return [
+        ReviewForm(posted, found=f, prefix=f"c{n}", member=member, kept=kept, with_items=with_items)
+        for n, f in enumerate(reading.found)
+    ]
 
 
 def _review(
-    request: HttpRequest, member: Member, reading: Reading, forms: list[ReviewForm], problem: str = ""
+    request: HttpRequest,
+    member: Member,
+    reading: Reading,
+    forms: list[ReviewForm],
+    problem: str = "",
 ) -> HttpResponse:
     data = _READING.dump_python(reading, mode="json", by_alias=True, exclude_defaults=True)
     signed = signing.dumps(data, salt=_SALT, compress=True)
@@ -55,7 +62,9 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view(ACT)
 def review(request: HttpRequest, member: Member) -> HttpResponse:
     try:
-        reading = _READING.validate_python(signing.loads(request.POST.get("reading", ""), salt=_SALT))
+        reading = _READING.validate_python(
+            signing.loads(request.POST.get("reading", ""), salt=_SALT)
+        )
     except signing.BadSignature:
         messages.error(request, "That preview is no longer valid. Upload the file again.")
         return redirect("import-characters", member.campaign_id)

@@ -12,7 +12,7 @@ from campaign.forms.equipment import AddItemForm, CoinsForm, HandOverForm, ItemF
 from campaign.models import Character, Member
 from campaign.models.characters import nest
 from campaign.rules import catalog
-from campaign.rules.amounts import plain
+from campaign.rules.amounts import plain, signed
 from campaign.rules.errors import Refused
 from campaign.rules.load import Burden
 from campaign.rules.sheet import Item, strength_text
@@ -33,6 +33,34 @@ class Line:
     depth: int
     total: str
 
+    @property
+    def remark(self) -> str:
+        item = self.item
+        flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
+        remarks = [
+            f"× {item.quantity:,}" if item.quantity != 1 else "",
+            *flags,
+            f"at {item.whereabouts}" if item.whereabouts else "",
+            "with contents" if item.contents and not item.weightless_contents else "",
+            "weightless inside" if item.weightless_contents else "",
+            f"{signed(item.jump_bonus)} ft" if item.jump_bonus else "",
+        ]
+        return " ".join(filter(None, remarks))
+
+    @property
+    def actions(self) -> Iterator[tuple[str, str]]:
+        item = self.item
+        if item.dropped or item.stored:
+            yield "take", "Pick up" if item.dropped else "Take along"
+            return
+        if item.worn:
+            yield "doff", "Take off"
+        elif item.armor or item.leaping or item.jump_bonus:
+            yield "wear", "Wear"
+        elif item.quantity > 1 and item.kind != "treasure":
+            yield "use", "Use 1"
+        yield "drop", "Drop"
+
 
 def _lines(items: Iterable[Item], depth: int = 0) -> Iterator[Line]:
     """A container's line shows its weight with all that it holds."""
@@ -42,10 +70,16 @@ def _lines(items: Iterable[Item], depth: int = 0) -> Iterator[Line]:
         yield from _lines(item.contents, depth + 1)
 
 
-def _sheet(request: HttpRequest, member: Member, character: Character, **forms: Any) -> HttpResponse:
+def _sheet(
+    request: HttpRequest, member: Member, character: Character, **forms: Any
+) -> HttpResponse:
     jumper = character.jumper(character.items.all())
     items = jumper.sheet.items
-    if kept := character.is_kept_by(member):
+    kept = character.is_kept_by(member)
+    # Only adding an item may replace that form: someone could be typing in it.
+    if kept and (
+        "HX-Request" not in request.headers or request.headers.get("HX-Trigger") == "add-item"
+    ):
         forms.setdefault("add_form", AddItemForm(items=items))
     return page(
         request,

@@ -45,8 +45,13 @@ def import_(file: Path, gm: str | None) -> None:
     user = None if gm is None else accounts.user_named(gm)
     with file.open("rb") as source:
         seat = archive.import_campaign(
-            source, user=user, watched=lambda lines: tqdm(lines, unit=" entries", delay=1, disable=None)
+            source,
+            user=user,
+            watched=lambda lines: tqdm(lines, unit=" entries", delay=1, disable=None),
         )
     print(seat.campaign_id)
     if user is None:
-        print(f"The GM joins with this link: {site()}{seat.invite.get_absolute_url()}", file=sys.stderr)
+        print(
+            f"The GM joins with this link: {site()}{seat.invite.get_absolute_url()}",
+            file=sys.stderr,
+        )

@@ -26,7 +26,10 @@ def serve(host: str, port: int, workers: int) -> None:
     port = _claim(host, port)
     here = "127.0.0.1" if host in network.EVERYWHERE else network.in_url(host)
     site = settings.SITE_URL or f"http://{here}:{port}"
-    lines = [f"Farledge {__version__} is at {site}/ (Ctrl-C stops it)", f"Its data is in {settings.DATA}"]
+    lines = [
+        f"Farledge {__version__} is at {site}/ (Ctrl-C stops it)",
+        f"Its data is in {settings.DATA}",
+    ]
     if host in network.EVERYWHERE and not settings.SITE_URL:
         addresses = [f"http://{address}:{port}" for address in network.lan_addresses()]
         lines += [f"Phones on this network can use {address}/" for address in addresses]

@@ -22,7 +22,9 @@ class ComparisonForm(Form):
     across = forms.ChoiceField(label="Compare across", choices={"party": "The party", **SWEEPS})
     who = forms.ChoiceField(label="For", required=False)
 
-    def __init__(self, *args: Any, rules: dict[str, str], party: Iterable[Character], **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, rules: dict[str, str], party: Iterable[Character], **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.fields["rules"].choices = rules  # type: ignore[attr-defined]
         people = [("", "Everyone, or an average fighter"), *((c.ref, c.name) for c in party)]

@@ -27,12 +27,15 @@ class FilterForm(Form):
     person = forms.ChoiceField(required=False)
     obstacle = forms.ChoiceField(required=False)
     outcome = forms.ChoiceField(
-        required=False, choices={"": "Any", "cleared": "Cleared", "caught": "Caught the ledge", "fell": "Fell"}
+        required=False,
+        choices={"": "Any", "cleared": "Cleared", "caught": "Caught the ledge", "fell": "Fell"},
     )
     label = forms.ChoiceField(required=False)
     since = _day("From")
     until = _day("To")
-    before = forms.IntegerField(required=False, min_value=1, max_value=10**15, widget=forms.HiddenInput)
+    before = forms.IntegerField(
+        required=False, min_value=1, max_value=10**15, widget=forms.HiddenInput
+    )
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,7 +45,9 @@ class FilterForm(Form):
             "person": campaign.members.all(),
             "obstacle": campaign.obstacles.all(),
         }
-        options = {name: rows.order_by("name").values_list("ref", "name") for name, rows in named.items()}
+        options = {
+            name: rows.order_by("name").values_list("ref", "name") for name, rows in named.items()
+        }
         labels = [(label, label) for label in timeline.labels(member)]
         for name, choices in {**options, "label": labels}.items():
             self.fields[name].choices = [("", "Any"), *choices]  # type: ignore[attr-defined]
@@ -62,7 +67,7 @@ class VerifyForm(Form):
         Word,
         "A receipt to check (optional)",
         attrs={"placeholder": "42-9f86d081884c7d65"},
-        help_text="From a pasted result or a notification. It shows if the history was rewritten since.",
+        help_text="From a pasted result or a notification. It shows any rewrite since.",
     )
 
 

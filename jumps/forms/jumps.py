@@ -31,6 +31,8 @@ def _drops(code: str) -> Drops:
 class TermsForm(Form):
     """What a player asks for and a GM may correct."""
 
+    use_required_attribute = False  # "Show the odds" must work on a form that is not filled in yet
+
     kind = forms.ChoiceField(label="Kind of jump", widget=forms.RadioSelect)
     gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
     modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
@@ -71,9 +73,13 @@ class AskForm(TermsForm):
     leave = forms.CharField(required=False)
     client_seed = forms.RegexField(SEED_PATTERN, required=False)
     commitment = forms.CharField(required=False)
+    seen = forms.CharField(required=False, max_length=20)
 
-    def __init__(self, *args: Any, member: Member, obstacle: Obstacle | None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, member: Member, obstacle: Obstacle | None, is_preview: bool, **kwargs: Any
+    ) -> None:
         super().__init__(*args, member=member, **kwargs)
+        self.fields["gap"].required = not is_preview
         if obstacle:
             del self.fields["gap"]
         if not member.is_gm:
@@ -86,6 +92,11 @@ class AskForm(TermsForm):
 
 
 class RulingForm(TermsForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["gap"].required = False
+        self.fields["gap"].widget.attrs["placeholder"] = "as asked"
+
     def ruling(self) -> Ruling:
         data = self.cleaned_data
         return Ruling(data.get("kind"), data.get("gap"), self.modifiers)

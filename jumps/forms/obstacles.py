@@ -2,7 +2,9 @@ from typing import Any
 
 from django import forms
 
+from campaign import visibility
 from campaign.forms.base import DECIMAL, EditForm, Form, ValueField, checkbox
+from campaign.models import Character, Member
 from campaign.rules.amounts import ZERO
 from campaign.rules.sheet import Bonus
 from campaign.rules.values import Name, Note, Word
@@ -20,9 +22,12 @@ class ObstacleFields(Form):
     footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
     ledge = checkbox("There is a ledge to grab", initial=True)
     is_height = checkbox("This is a height to clear, not a gap")
-    thin = checkbox("If a height, it is a thin barrier: clearing it calls for a landing check", initial=True)
+    thin = checkbox(
+        "If a height, it is a thin barrier: clearing it calls for a landing check", initial=True
+    )
     approved = checkbox(
-        "Approve it in advance", help_text="Each player rolls once without waiting. A second try needs you."
+        "Approve it in advance",
+        help_text="Each player rolls once without waiting. A second try needs you.",
     )
 
     def __init__(self, *args: Any, rule: RuleSet, **kwargs: Any) -> None:
@@ -36,7 +41,7 @@ class ObstacleFields(Form):
 class NewObstacleForm(ObstacleFields):
     hidden = checkbox(
         "Hide the width",
-        help_text="Players see their own range and, afterward, only the outcome. You can reveal it later.",
+        help_text="Until you reveal it, players see only their own range and the outcome.",
     )
 
 
@@ -54,3 +59,16 @@ class BoardForm(Form):
 
     def clean_who(self) -> list[str]:
         return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]
+
+
+class PickUpForm(Form):
+    by = forms.ModelChoiceField(
+        Character.objects.none(), label="Who picks it up", to_field_name="ref", empty_label=None
+    )
+
+    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        active = (
+            visibility.characters(member).filter(status=Character.Status.ACTIVE).order_by("name")
+        )
+        self.fields["by"].queryset = active if member.is_gm else active.filter(owner=member)  # type: ignore[attr-defined]

@@ -38,7 +38,9 @@ def _tick(label: str) -> forms.Field:
 
 
 def _score(label: str, *, optional: bool = False) -> forms.Field:
-    return forms.ChoiceField(label=label, required=False, choices={"": "", **SCORES} if optional else SCORES)
+    return forms.ChoiceField(
+        label=label, required=False, choices={"": "", **SCORES} if optional else SCORES
+    )
 
 
 def _single_fields() -> dict[str, dict[str, forms.Field]]:
@@ -51,7 +53,9 @@ def _single_fields() -> dict[str, dict[str, forms.Field]]:
             "rulings": _lines("Rulings", "One a line. Players see them on the rules page.", rows=5),
         },
         "options": {
-            "options.ledge_margin": _text("Ledge margin, ft", "How short still allows a save. 0 is off."),
+            "options.ledge_margin": _text(
+                "Ledge margin, ft", "How short still allows a save. 0 is off."
+            ),
             "run_up": _text("Run-up needed, ft"),
             "options.advance_every": _text("+1 ft every so many levels", "0 is off; try 2 or 3."),
             "options.advance_by_class": _text("Except by class", "For example thief:2, fighter:3"),
@@ -63,11 +67,15 @@ def _single_fields() -> dict[str, dict[str, forms.Field]]:
         "load": {"weight_allowance": _tick("The AD&D weight allowance shifts these limits")},
         "checks": {
             "check_from_level": _text("A Dexterity check avoids a stumble from level"),
-            "landing_damage": _text("High jump: damage on a bad landing", "Blank: no landing check."),
+            "landing_damage": _text(
+                "High jump: damage on a bad landing", "Blank: no landing check."
+            ),
             "landing_hurts_from": _text("It hurts from this height, ft"),
         },
         "others": {
-            **{f"armor.{name}": _text(f"{name.capitalize()} armor, ft") for name in get_args(Armor)},
+            **{
+                f"armor.{name}": _text(f"{name.capitalize()} armor, ft") for name in get_args(Armor)
+            },
             **{f"agility.{name}": _text(f"{name.capitalize()}, ft") for name in get_args(Agility)},
         },
     }
@@ -84,9 +92,13 @@ def _columns(table: str) -> dict[str, forms.Field]:
             "leaping": _text("In boots"),
             "advances": _tick("Improves"),
         },
-        "rows": {**span, **{kind: _text(kind.capitalize()) for kind in KINDS}},
+        "rows": {**span, **{str(kind): _text(kind.capitalize()) for kind in KINDS}},
         "modifiers": {"score": _score("Score", optional=True), **span, "feet": _text("Feet")},
-        "ancestries": {"name": _text("Ancestry"), "feet": _text("Feet"), "high": _text("High jump")},
+        "ancestries": {
+            "name": _text("Ancestry"),
+            "feet": _text("Feet"),
+            "high": _text("High jump"),
+        },
         "load": {
             "up_to": _text("Up to, lb"),
             "feet": _text("Feet"),
@@ -136,14 +148,19 @@ class RuleForm(Form):
         for group, fields in _single_fields().items():
             self.fields |= fields
             self.groups[group] = [self[name] for name in fields]
-        self.keys: dict[str, tuple[str, ...]] = {**NAMED_ROWS, **{t: self._numbers(t) for t in LISTS}}
+        self.keys: dict[str, tuple[str, ...]] = {
+            **NAMED_ROWS,
+            **{t: self._numbers(t) for t in LISTS},
+        }
         self.grids = {table: self._grid(table) for table in self.keys}
         self.places: dict[str, list[str]] = {}
 
     def _numbers(self, table: str) -> tuple[str, ...]:
         """Every row that has been filled in, and a spare."""
         names = list(_columns(table))
-        filled = [n for n in range(MOST_ROWS) if any(self.data.get(f"{table}.{n}.{c}") for c in names)]
+        filled = [
+            n for n in range(MOST_ROWS) if any(self.data.get(f"{table}.{n}.{c}") for c in names)
+        ]
         return tuple(map(str, range(min(max(filled, default=-1) + 1 + SPARE_ROWS, MOST_ROWS))))
 
     def _grid(self, table: str) -> Grid:
@@ -167,7 +184,9 @@ class RuleForm(Form):
                     holder = holder.setdefault(parent, {})
                 holder[leaf] = value
         data["rulings"] = [line for line in data.get("rulings", "").splitlines() if line.strip()]
-        data["jumps"] = {kind: jump for kind, jump in data["jumps"].items() if jump.pop("allowed", 0)}
+        data["jumps"] = {
+            kind: jump for kind, jump in data["jumps"].items() if jump.pop("allowed", 0)
+        }
         for band in data["load"].values():
             band["forbids"] = [kind for kind in KINDS if band.pop(f"no_{kind}", False)]
         for table in LISTS:

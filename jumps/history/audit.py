@@ -44,7 +44,9 @@ def helps(change: Change) -> bool:
         return rise > 0 if change.field in HELPS_WHEN_HIGHER else rise < 0
     if change.field == "armor worn":
         return ARMOR_RANKS.get(change.after, 0) < ARMOR_RANKS.get(change.before, 0)
-    return change.field in ALWAYS_NOTED or (change.field in HELPS_WHEN_SET and change.after == "yes")
+    return change.field in ALWAYS_NOTED or (
+        change.field in HELPS_WHEN_SET and change.after == "yes"
+    )
 
 
 def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:

@@ -48,11 +48,13 @@ class DieRecord:
     @property
     def verdict(self) -> str:
         if self.expected < FEWEST_EXPECTED:
-            return f"Too few rolls to say anything. It takes at least {FEWEST_EXPECTED * self.sides}."
+            return (
+                f"Too few rolls to say anything. It takes at least {FEWEST_EXPECTED * self.sides}."
+            )
         statistic = sum((count - self.expected) ** 2 for count in self.counts) / self.expected
         chance = chi_squared_tail(statistic, self.sides - 1)
         if chance * self.tests < SURPRISING:
-            return f"Unusually uneven: a fair die does this {_one_time_in(chance)}. Verify the history."
+            return f"Unusually uneven: a fair die does this {_one_time_in(chance)}."
         caution = " With so few rolls, only a gross bias would show." * (self.expected < 50)
         return f"Nothing unusual: fair dice are often this uneven.{caution}"
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 
+from django.urls import reverse
+
 from campaign import visibility
 from campaign.models import Entry
-from django.urls import reverse
 from jumps.assessment import event_for
 from jumps.history import wording
 

@@ -173,10 +173,17 @@ def sentence(event: Event) -> str:
         case "obstacle.called":
             return f"{by} called on {', '.join(map(str, event.called))} to jump {event.obstacle}."
         case "campaign.labeled":
-            return f"{by} set the label to “{event.label}”." if event.label else f"{by} cleared the label."
+            return (
+                f"{by} set the label to “{event.label}”."
+                if event.label
+                else f"{by} cleared the label."
+            )
         case "member.joined":
             return f"{by} joined, in {event.member}'s seat." if event.member else f"{by} joined."
         case "seal.lifted":
-            subjects = {"gap": f"the gap at {event.obstacle}", "jump": f"{event.character}'s secret jump"}
+            subjects = {
+                "gap": f"the gap at {event.obstacle}",
+                "jump": f"{event.character}'s secret jump",
+            }
             return f"{by} revealed {subjects.get(event.what, event.character)}."
     return SENTENCES[event.kind].format(e=event, by=by, changes=changes, reason=reason)

@@ -2,11 +2,11 @@
 
 import logging
 import time
-from django.db import connection
 from datetime import timedelta
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -64,7 +64,9 @@ def _match_mail_channels_to_wishes() -> None:
 def _deliver(channel: Channel) -> bool:
     # Whoever moves `due_at` first holds the channel; if they die, the lease runs out.
     lease, row = timezone.now() + LEASE, Channel.objects.filter(pk=channel.pk)
-    if not row.filter(due_at=channel.due_at, sent_through=channel.sent_through).update(due_at=lease):
+    if not row.filter(due_at=channel.due_at, sent_through=channel.sent_through).update(
+        due_at=lease
+    ):
         return False
     held = row.filter(due_at=lease)
     try:
@@ -99,11 +101,16 @@ def _send_next(channel: Channel) -> int:
     entries = list(unsent.filter(seal=None, kind__in=NEWS).order_by("seq")[:BATCH])
     through = entries[-1].seq if len(entries) == BATCH else campaign.revision
     pending = set(campaign.jumps.filter(status=Jump.Status.PENDING).values_list("ref", flat=True))
-    site, texts = settings.SITE_URL or channel.site, []
+    site = settings.SITE_URL or channel.site
+    texts: list[str] = []
     for entry in entries:
         if not _concerns(channel, entry, pending):
             continue
-        text = shared(entry, site, "Plain text") if member else discord.fitted(shared(entry, site, "Markdown"))
+        text = (
+            shared(entry, site, "Plain text")
+            if member
+            else discord.fitted(shared(entry, site, "Markdown"))
+        )
         if not member and discord.length("\n\n".join([*texts, text])) > discord.LONGEST_MESSAGE:
             through = entry.seq - 1
             break
@@ -119,7 +126,9 @@ def _post(address: str, text: str) -> None:
     try:
         discord.check_address(address, settings.WEBHOOK_ORIGINS)
     except Refused:
-        raise Undelivered("The operator no longer allows this webhook's host.", final=True) from None
+        raise Undelivered(
+            "The operator no longer allows this webhook's host.", final=True
+        ) from None
     discord.post(address, text)
 
 

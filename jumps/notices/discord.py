@@ -22,7 +22,9 @@ _DISCORD = re.compile(
 class Undelivered(Exception):
     """The message is shown to the GM, so it never holds the address."""
 
-    def __init__(self, problem: str, *, retry_after: float | None = None, final: bool = False) -> None:
+    def __init__(
+        self, problem: str, *, retry_after: float | None = None, final: bool = False
+    ) -> None:
         super().__init__(problem)
         self.retry_after, self.final = retry_after, final
 

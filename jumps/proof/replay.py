@@ -133,7 +133,9 @@ class Replay:
         commitment = self.open.pop(holder, None)
         require(commitment, "No commitment was made for it.")
         if event.secret or event.gap is not None or chain.GAP not in event.seals:
-            require(chain.commitment(event.secret) == commitment, "Its secret is not the one promised.")
+            require(
+                chain.commitment(event.secret) == commitment, "Its secret is not the one promised."
+            )
 
     def _roll(self, event: Event, request: Request) -> None:
         assert event.rule
@@ -143,7 +145,10 @@ class Replay:
         require(event.seed == asked.seed, "Its random value is not the one in the request.")
         typed = event.typed_by is not None
         expected = "typed" if typed else asked.guarantee
-        require(event.guarantee == expected and typed == (expected == "typed"), "Its guarantee is wrong.")
+        require(
+            event.guarantee == expected and typed == (expected == "typed"),
+            "Its guarantee is wrong.",
+        )
         plan, kept = self._plan(event), []
         if event.roll is None or event.gap is None:
             self.unreplayed += 1
@@ -193,4 +198,6 @@ class Replay:
         require(roll.dice == event.roll.dice, "Its faces are not those that its secret gives.")
         follows = roll == event.roll and roll.outcome == event.outcome
         require(follows, "Its result does not follow from its dice.")
-        require(odds_of(plan, event.gap).chances() == event.odds.model_dump(), "Its odds are wrong.")
+        require(
+            odds_of(plan, event.gap).chances() == event.odds.model_dump(), "Its odds are wrong."
+        )

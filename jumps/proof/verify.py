@@ -58,7 +58,9 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         yield f"The history holds: {counted(self.entries, 'entry', 'entries')}, unbroken."
-        typed = f" ({self.typed:,} with typed dice, whose faces rest on trust)" if self.typed else ""
+        typed = (
+            f" ({self.typed:,} with typed dice, whose faces rest on trust)" if self.typed else ""
+        )
         yield f"{counted(self.replayed, 'roll')} replayed to the same result{typed}."
         yield f"{counted(self.unreplayed, 'roll')} at a hidden gap could not be replayed."
         if self.sealed:
@@ -161,7 +163,9 @@ def _open(line: Line, notebook: Notebook) -> Event | None:
     for opening in event.opens:
         earlier = notebook.get(f"part {opening.seq} {opening.part}")
         require(earlier, f"It reveals a part of entry {opening.seq} that this file withholds.")
-        require(earlier == chain.part_digest(dict(opening)), "What it reveals is not what was sealed.")
+        require(
+            earlier == chain.part_digest(dict(opening)), "What it reveals is not what was sealed."
+        )
     return event
 
 

@@ -34,7 +34,11 @@ def _without(items: Iterable[Item], drops: Drops) -> Iterator[Item]:
     for item in items:
         count = drops.get(item.ref)
         if count is None:
-            yield replace(item, contents=(*_without(item.contents, drops),)) if item.contents else item
+            yield (
+                replace(item, contents=(*_without(item.contents, drops),))
+                if item.contents
+                else item
+            )
         elif count == TAKE_OFF:
             yield replace(item, worn=False)
         elif count < item.quantity:
@@ -46,6 +50,11 @@ def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
         return jumper
     items = tuple(_without(jumper.sheet.items, drops))
     return Jumper.of(replace(jumper.sheet, items=items), jumper.carrying)
+
+
+def combined(first: Drops, then: Drops) -> Drops:
+    """`then` counts from what `first` leaves."""
+    return {**first, **{ref: first.get(ref, 0) + count for ref, count in then.items()}}
 
 
 def describe(item: Item, count: int) -> str:

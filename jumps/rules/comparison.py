@@ -14,7 +14,10 @@ WORLD_RECORDS = {"standing": Decimal("12.2"), "running": Decimal("29.4"), "high"
 def sweep(jumper: Jumper, across: str) -> list[tuple[str, Jumper]]:
     sheet = jumper.sheet
     if across == "strength":
-        sheets = {f"Strength {n}": replace(sheet, strength=n, exceptional=None) for n in (3, 5, 7, 10, 13, 16, 17, 18)}
+        sheets = {
+            f"Strength {n}": replace(sheet, strength=n, exceptional=None)
+            for n in (3, 5, 7, 10, 13, 16, 17, 18)
+        }
     elif across == "level":
         sheets = {f"Level {n}": replace(sheet, level=n) for n in (0, 1, 4, 7, 10, 13, 16, 19, 23)}
     else:

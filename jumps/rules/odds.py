@@ -82,7 +82,9 @@ def spread(plan: Plan) -> dict[Decimal, int]:
 
 def average(plan: Plan) -> Fraction:
     ways = spread(plan)
-    return sum(Fraction(distance) * n for distance, n in ways.items()) / Fraction(sum(ways.values()))
+    return sum(Fraction(distance) * n for distance, n in ways.items()) / Fraction(
+        sum(ways.values())
+    )
 
 
 def odds_of(plan: Plan, gap: Decimal) -> Odds:
@@ -90,7 +92,9 @@ def odds_of(plan: Plan, gap: Decimal) -> Odds:
     total = sum(ways.values())
     cleared = sum(n for distance, n in ways.items() if distance >= gap)
     close = sum(n for distance, n in ways.items() if plan.calls_for_save(distance, gap))
-    return Odds(ways, total, Fraction(cleared, total), Fraction(close * (21 - plan.save), total * 20))
+    return Odds(
+        ways, total, Fraction(cleared, total), Fraction(close * (21 - plan.save), total * 20)
+    )
 
 
 def odds_data(name: str, load: Decimal, result: Odds | str) -> dict[str, Any]:

@@ -102,6 +102,7 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     if kind == "running" and terms.run_up is not None and terms.run_up < rule.run_up:
         raise CannotJump(f"A running jump needs a {plain(rule.run_up)} ft run-up.")
 
+    modifiers: list[Modifier]
     if own_dice := getattr(sheet, f"{kind}_dice"):
         dice, basis, modifiers = own_dice, "Its own dice", []
     else:

@@ -132,7 +132,9 @@ def _header(campaign: Campaign) -> Header:
                 approver=_ref(obstacle.approved_by),
                 calls={call.character.ref: call.by.ref for call in obstacle.calls.all()},
             )
-            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by("pk")
+            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by(
+                "pk"
+            )
         ],
         entries=campaign.revision,
     )
@@ -280,7 +282,9 @@ def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = it
     header = _checked_header(file, watched)
     try:
         with transaction.atomic():
-            created = Campaign.objects.create(**dict(header.campaign), imported_through=header.entries)
+            created = Campaign.objects.create(
+                **dict(header.campaign), imported_through=header.entries
+            )
             with locked(created.pk) as campaign:
                 importer = _Importer(campaign, header)
                 for line in watched(islice(_content(file), 1, header.entries + 1)):

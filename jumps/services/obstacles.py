@@ -74,7 +74,9 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
             return obstacle
         _check(gm, obstacle)
         if before["a height"] != obstacle.is_height and obstacle.jumps.exists():
-            raise Refused("It has been jumped at, so make a new obstacle instead.", field="is_height")
+            raise Refused(
+                "It has been jumped at, so make a new obstacle instead.", field="is_height"
+            )
         obstacle.revision += (obstacle.gap, obstacle.terms("running")) != (gap, terms)
         obstacle.save()
         if obstacle.closed:

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from campaign.models import Campaign, Entry, Member
 from campaign.proof.chain import Json
+from campaign.rules.amounts import plain
 from campaign.rules.errors import Stale
 from campaign.services.characters import renew_commitments
 from campaign.services.log import append
@@ -13,7 +14,6 @@ from jumps.proof.event import recorded
 from jumps.rules.odds import odds_of
 from jumps.rules.plan import Plan
 from jumps.rules.roll import Roll
-from campaign.rules.amounts import plain
 
 
 class Settled(Stale):
@@ -48,7 +48,9 @@ def result(plan: Plan, gap: Decimal, roll: Roll) -> Json:
     return {"gap": plain(gap), "odds": odds_of(plan, gap).chances(), "roll": recorded(roll)}
 
 
-def end(actor: Member, jump: Jump, status: Jump.Status, data: Json, gap: Json | None = None) -> None:
+def end(
+    actor: Member, jump: Jump, status: Jump.Status, data: Json, gap: Json | None = None
+) -> None:
     """However a request ends, its secret is given up and the character gets a new one."""
     commits = {} if jump.seal else renew_commitments([jump.character])
     gap = {**(gap or {}), "secret": jump.dice_secret}

@@ -224,7 +224,9 @@ def confirm(
         if revision_of(jump.character, version, jump.obstacle) != (revision or jump.revision):
             raise Changed(jump)
         if jump.obstacle and ruling and ruling.kind and ruling.kind not in jump.obstacle.kinds:
-            raise Refused(f"{jump.obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
+            raise Refused(
+                f"{jump.obstacle} cannot be taken with a {ruling.kind} jump.", field="kind"
+            )
         _roll(gm, jump, version, ruling=ruling, faces=faces)
         return jump
 

@@ -73,7 +73,9 @@ def add_sample_campaign(*, user: User, player_user: User | None = None) -> Membe
     campaigns.set_label(gm, label="Night 1: the flooded halls")
 
     def ask(character: Character, feet: int, note: str = "") -> Ask:
-        return Ask(character, "running", Decimal(feet), note=note, client_seed=secrets.token_hex(16))
+        return Ask(
+            character, "running", Decimal(feet), note=note, client_seed=secrets.token_hex(16)
+        )
 
     requests.confirm(gm, jump=requests.request_jump(player or gm, ask(ann, 8, "Over the drain.")))
     equipment.add_item(player or gm, character=ann, item=catalog.coins("sp", 60))

@@ -1,0 +1,1 @@
+"""The JSON API. It uses the same services and the same visibility as the pages."""

@@ -1,0 +1,114 @@
+from ninja import Router, Status
+
+from campaign.models import Member
+from campaign.proof.chain import Json
+from campaign.rules.errors import Refused
+from campaign.rules.values import NAME_LENGTH, printable
+from campaign.views.access import character_or_404
+from jumps import lookups
+from jumps.api import schemas, shapes
+from jumps.api.access import GM, Call
+from jumps.assessment import Ruling
+from jumps.models import Jump, Obstacle
+from jumps.proof.event import Ref
+from jumps.rules.plan import Modifier
+from jumps.services import amendments, requests
+from jumps.views.access import jump_or_404, obstacle_or_404
+
+PAGE = 100
+router = Router(tags=["Jumps"], exclude_unset=True)
+ALL = "/{id:campaign_id}/jumps"
+ONE = ALL + "/{ref:jump}"
+AS_ASKED, NO_REASON = schemas.Confirmation(), schemas.Reason()
+
+
+def obstacle_of(member: Member, target: schemas.Target) -> Obstacle | None:
+    if (target.gap is None) == (target.obstacle is None):
+        raise Refused("Give either a gap or an obstacle.")
+    return obstacle_or_404(member, target.obstacle) if target.obstacle else None
+
+
+@router.post(ALL, response={201: schemas.Jump})
+def request_jump(request: Call, campaign_id: int, body: schemas.Request) -> Status[Json]:
+    """409 if that character has a request pending. At an approved obstacle it is rolled at once."""
+    member = request.auth
+    key = printable(request.headers.get("Idempotency-Key", body.idempotency_key))
+    if len(key) > NAME_LENGTH:
+        raise Refused(f"An idempotency key can have at most {NAME_LENGTH} characters.")
+    ask = requests.Ask(
+        character_or_404(member, body.character, kept=True),
+        body.kind,
+        body.gap,
+        obstacle_of(member, body),
+        note=body.note,
+        drops=body.leave,
+        faces=body.faces,
+        secret=body.secret,
+        client_seed=body.client_seed or "",
+        commitment=body.commitment,
+        idempotency_key=key,
+    )
+    return Status(201, shapes.jump(request, member, requests.request_jump(member, ask)))
+
+
+@router.get(ALL, response=schemas.Page[schemas.Jump])
+def list_jumps(
+    request: Call, campaign_id: int, status: Jump.Status | None = None, before: Ref | None = None
+) -> Json:
+    """Newest first."""
+    member = request.auth
+    found = lookups.jumps(member).order_by("-pk")
+    found = found.filter(status=status) if status else found
+    found = found.filter(pk__lt=jump_or_404(member, before).pk) if before else found
+    rows, version = (
+        list(lookups.in_campaign(member, found[: PAGE + 1])),
+        member.campaign.rule_versions.latest(),
+    )
+    onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
+    return shapes.listing(
+        request, [shapes.jump(request, member, row, version) for row in rows[:PAGE]], **onward
+    )
+
+
+@router.get(ONE, response=schemas.Jump)
+def get_jump(request: Call, campaign_id: int, jump: str) -> Json:
+    return shapes.jump(request, request.auth, jump_or_404(request.auth, jump))
+
+
+@router.post(ONE + "/confirm", response=schemas.Jump, auth=GM)
+def confirm_jump(
+    request: Call, campaign_id: int, jump: str, body: schemas.Confirmation = AS_ASKED
+) -> Json:
+    """For GMs; it needs no body. If the odds have changed: 409, with a revision to send back."""
+    gm, modifiers = request.auth, tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
+    ruling = Ruling(body.kind, body.gap, modifiers)
+    row = requests.confirm(
+        gm, jump=jump_or_404(gm, jump), revision=body.revision, ruling=ruling, faces=body.faces
+    )
+    return shapes.jump(request, gm, row)
+
+
+@router.post(ONE + "/decline", response=schemas.Jump, auth=GM)
+def decline_jump(
+    request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
+) -> Json:
+    """For GMs; it needs no body."""
+    gm = request.auth
+    return shapes.jump(
+        request, gm, requests.decline(gm, jump=jump_or_404(gm, jump), reason=body.reason)
+    )
+
+
+@router.post(ONE + "/withdraw", response=schemas.Jump)
+def withdraw_jump(request: Call, campaign_id: int, jump: str) -> Json:
+    member = request.auth
+    return shapes.jump(request, member, requests.withdraw(member, jump=jump_or_404(member, jump)))
+
+
+@router.post(ONE + "/void", response=schemas.Jump, auth=GM)
+def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason) -> Json:
+    """For GMs. The reason is required, and the roll stays in view."""
+    gm = request.auth
+    return shapes.jump(
+        request, gm, amendments.void(gm, jump=jump_or_404(gm, jump), reason=body.reason)
+    )

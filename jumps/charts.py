@@ -1,0 +1,150 @@
+"""The geometry of each drawing. Widths are percentages, so text stays legible on a phone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+from campaign.rules.amounts import ZERO, plain
+from campaign.rules.load import band_of
+from jumps.history.fairness import DieRecord
+from jumps.proof.event import Event
+from jumps.rules.odds import Odds, percent
+from jumps.rules.plan import Plan
+
+FLOOR, TALLEST = 120, 84
+MOST_LABELS = 12
+MOST_BAND_LABELS = 7
+RESULTS = {"cleared": "Clear", "caught": "Save for the ledge", "fell": "Short"}
+
+
+def _share(part: float | Decimal | Fraction, whole: float | Decimal) -> str:
+    return f"{100 * float(part) / float(whole):.2f}%"
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    x: str
+    middle: str
+    y: int
+    height: int
+    look: str
+    below: str
+    above: str
+
+
+def _bars(columns: Sequence[tuple[float, str, str, str]], tallest: float) -> dict[str, Any]:
+    """Each column is a size, a look, and the labels below and above it."""
+    count = len(columns)
+    every, bars = ceil(count / MOST_LABELS), []
+    for n, (size, look, below, above) in enumerate(columns):
+        height = max(1, round(TALLEST * size / tallest))
+        labels = ("" if n % every else below, above if every == 1 else "")
+        x, middle = _share(n + 0.1, count), _share(n + 0.5, count)
+        bars.append(Bar(x, middle, FLOOR - height, height, look, *labels))
+    return {"bars": bars, "width": _share(0.8, count)}
+
+
+def distances(plan: Plan, odds: Odds, gap: Decimal) -> dict[str, Any]:
+    rows = [
+        (
+            plain(distance),
+            chance,
+            percent(chance),
+            "cleared"
+            if distance >= gap
+            else "caught"
+            if plan.calls_for_save(distance, gap)
+            else "fell",
+        )
+        for distance, chance in odds.distances.items()
+    ]
+    columns = [(float(chance), look, feet, rounded) for feet, chance, rounded, look in rows]
+    short = sum(look != "cleared" for *_, look in rows)
+    return {
+        **_bars(columns, max(size for size, *_ in columns)),
+        "rows": [(feet, chance, RESULTS[look]) for feet, chance, _, look in rows],
+        "gap": plain(gap),
+        "edge": _share(short, len(rows)),
+        "anchor": "end" if short > len(rows) / 2 else "start",
+        "has_save": bool(odds.caught),
+    }
+
+
+def faces(die: DieRecord) -> dict[str, Any]:
+    tallest = max(die.counts)
+    columns = [(float(n), "cleared", str(face), str(n)) for face, n in enumerate(die.counts, 1)]
+    level = FLOOR - round(TALLEST * die.expected / tallest)
+    return {**_bars(columns, tallest), "die": die, "level": level}
+
+
+def load_bands(load: Decimal, limits: Sequence[Decimal], effects: Sequence[str]) -> dict[str, Any]:
+    """Every band is drawn the same width. `effects` has one more, for past the last limit."""
+    count, current = len(effects), band_of(load, limits)
+    edges = [ZERO, *limits, max(load, limits[-1]) * Decimal("1.25") + 1]
+    low, high = max(edges[current], ZERO), edges[current + 1]
+    within = (load - low) / (high - low) if high > low else ZERO
+    crowded = count > MOST_BAND_LABELS
+    bands = [
+        {
+            "x": _share(n, count),
+            "middle": _share(n + 0.5, count),
+            "end": _share(n + 1, count),
+            "limit": plain(limits[n]) if n < len(limits) and (n == current or not crowded) else "",
+            "effect": "" if crowded else effect,
+            "current": n == current,
+        }
+        for n, effect in enumerate(effects)
+    ]
+    return {
+        "bands": bands,
+        "width": _share(0.98, count),
+        "marker": _share(current + within, count),
+        "load": plain(load),
+        "effect": effects[current],
+        "room": plain(limits[current] - load) if current < len(limits) else None,
+    }
+
+
+def leap(event: Event) -> dict[str, Any]:
+    """A side view, on a canvas 360 wide. A sealed jump is drawn from its outcome alone."""
+    assert event.plan and event.outcome
+    gap, roll, start = event.gap, event.roll, 50
+    known = gap is not None and roll is not None
+    stand_in = {"cleared": 1.2, "caught": 0.95, "fell": 0.6}[event.outcome]
+    reach = float(roll.distance / gap) if roll and gap else stand_in
+    drawing = {"event": event, "known": known, "high": event.plan.kind == "high"}
+    if drawing["high"]:
+        scale = 64 / max(reach, 1)
+        top, peak = round(100 - scale), round(100 - scale * reach)
+        end = 260 if event.outcome == "cleared" else 165
+        path = f"M100 100Q{(100 + end) // 2} {2 * peak - 100} {end} 100"
+        return {
+            **drawing,
+            "top": top,
+            "path": path,
+            "x": end,
+            "y": 100,
+            "label_y": min(top, peak) - 8,
+        }
+    width = max(24, round(250 / max(reach, 1)))
+    far, end = start + width, start + round(min(250, width * reach))
+    x, y = {"cleared": (end, 70), "caught": (far - 6, 96), "fell": (min(end + 8, far - 10), 122)}[
+        event.outcome
+    ]
+    path = f"M{start} 70Q{(start + end) // 2} -10 {end} 70"
+    path += "" if event.outcome == "cleared" else f"L{x} {y - 26}"
+    middles = {"mid_gap": (start + far) // 2, "mid_leap": (start + end) // 2}
+    return {**drawing, **middles, "far": far, "path": path, "x": x, "y": y}
+
+
+def span(plan: Plan, longest: Decimal) -> dict[str, str]:
+    """From a plan's shortest jump to its longest, on an axis that ends at `longest`."""
+    width = max(plan.longest - plan.shortest, longest / 100)
+    return {"x": _share(plan.shortest, longest), "width": _share(width, longest)}
+
+
+def mark(feet: Decimal, longest: Decimal) -> str:
+    return _share(feet, longest)

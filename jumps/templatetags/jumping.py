@@ -1,0 +1,87 @@
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+
+from campaign import visibility
+from campaign.models import Campaign, Member, User
+from campaign.rules.amounts import plain, signed
+from campaign.rules.load import RATES, Jumper
+from jumps import charts, lookups
+from jumps.assessment import Assessment, assess
+from jumps.history import timeline, wording
+from jumps.models import Channel
+from jumps.rules import odds
+from jumps.rules.plan import Plan, Terms, load_limits
+from jumps.rules.ruleset import RuleSet
+
+MOST_ANNOUNCED = 24
+
+register = template.Library()
+register.filter("headline", wording.headline)
+register.filter("attempt", wording.attempt)
+register.filter("arithmetic", wording.arithmetic)
+register.filter("change_text", wording.change_text)
+register.simple_tag(wording.throws, name="throws")
+register.simple_tag(odds.odds_of, name="odds_of")
+register.inclusion_tag("charts/distances.html", name="distance_chart")(charts.distances)
+register.inclusion_tag("charts/faces.html", name="face_chart")(charts.faces)
+register.inclusion_tag("charts/leap.html", name="leap")(charts.leap)
+
+
+@register.filter
+def percent(chance: Fraction | str) -> str:
+    return odds.percent(Fraction(chance))
+
+
+@register.filter
+def reach(plan: Plan) -> str:
+    shortest, longest = plain(plan.shortest), plain(plan.longest)
+    return f"{shortest} ft" if shortest == longest else f"{shortest}–{longest} ft"
+
+
+@register.filter
+def ranges(jumper: Jumper, rule: RuleSet) -> list[Assessment]:
+    return [assess(jumper, rule, Terms(kind)) for kind in rule.kinds]
+
+
+@register.simple_tag
+def rule_in_force(campaign: Campaign) -> RuleSet:
+    return campaign.rule_versions.latest().rule
+
+
+@register.simple_tag
+def webhook_of(member: Member) -> Channel | None:
+    return member.campaign.channels.filter(member=None).first() if member.is_gm else None
+
+
+@register.inclusion_tag("charts/load.html")
+def movement_bar(jumper: Jumper) -> dict[str, Any]:
+    moves = [f"move {plain(jumper.sheet.move * rate / Decimal(12))}" for rate in (*RATES, 0)]
+    return {**charts.load_bands(jumper.load, jumper.limits, moves), "title": "Movement"}
+
+
+@register.inclusion_tag("charts/load.html")
+def jumping_bar(jumper: Jumper, rule: RuleSet) -> dict[str, Any]:
+    effects = [f"{signed(band.feet)} ft" if band.feet else "full" for band in rule.load]
+    limits = load_limits(jumper.sheet, rule)
+    return {**charts.load_bands(jumper.load, limits, [*effects, "no jump"]), "title": "Jumping"}
+
+
+@register.simple_tag
+def waiting_count(user: User) -> int:
+    return lookups.count_waiting_on(user) if user.is_authenticated else 0
+
+
+@register.simple_tag
+def rolls_since_seen(request: HttpRequest, member: Member) -> list[timeline.Told]:
+    """An open page says how far along the history it is; these are the rolls that it missed."""
+    seen = request.headers.get("Seen-Revision", "")[:15]
+    if not seen.isdecimal() or int(seen) >= member.campaign.revision:
+        return []
+    unseen = visibility.entries(member).filter(
+        topic="roll", seq__range=(int(seen) + 1, member.campaign.revision)
+    )
+    return timeline.tell(member, list(unseen.order_by("-seq")[:MOST_ANNOUNCED])[::-1])

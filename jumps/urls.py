@@ -1,0 +1,71 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from jumps.views import asking, history, home, jump, obstacles, rules, table
+
+on_a_jump = [
+    path("", jump.jump, name="jump"),
+    path("confirm/", jump.confirm, name="confirm"),
+    path("ruling/", jump.rule_on, name="rule-on"),
+    path("decline/", jump.decline, name="decline"),
+    path("withdraw/", jump.withdraw, name="withdraw"),
+    path("void/", jump.void, name="void"),
+    path("correct/", jump.correct, name="correct"),
+    path("again/", jump.roll_again, name="roll-again"),
+    path("reveal/", jump.reveal, name="reveal-jump"),
+]
+
+at_an_obstacle = [
+    path("", obstacles.board, name="obstacle"),
+    path("edit/", obstacles.edit, name="edit-obstacle"),
+    path("roll/", obstacles.roll, name="roll-for"),
+    path("call/", obstacles.call, name="call-on"),
+    path("again/", obstacles.cross_again, name="cross-again"),
+    path("reveal/", obstacles.reveal, name="reveal-gap"),
+    path("put-away/", obstacles.set_closed, {"closed": True}, name="put-away"),
+    path("bring-back/", obstacles.set_closed, {"closed": False}, name="bring-back"),
+    path("left/<ref:item_ref>/", obstacles.pick_up, name="pick-up"),
+]
+
+for_a_character = [
+    path("jump/", asking.ask, name="ask"),
+    path("jump/<ref:obstacle_ref>/", asking.ask, name="ask-at"),
+    path("retire/", table.set_status, {"status": "retired"}, name="retire"),
+    path("dead/", table.set_status, {"status": "dead"}, name="mark-dead"),
+    path("revive/", table.set_status, {"status": "active"}, name="revive"),
+]
+
+in_a_campaign: list[URLPattern | URLResolver] = [
+    path("", table.table, name="table"),
+    path("news/", table.news, name="campaign-news"),
+    path("characters/<ref:ref>/", include(for_a_character)),
+    path("jumps/<ref:ref>/", include(on_a_jump)),
+    path("obstacles/", obstacles.listing, name="obstacles"),
+    path("obstacles/new/", obstacles.new, name="new-obstacle"),
+    path("obstacles/<ref:ref>/", include(at_an_obstacle)),
+    path("history/", history.history, name="history"),
+    path("history/<id:seq>/", history.entry, name="entry"),
+    path("history/audit/", history.audit, name="audit"),
+    path("history/fairness/", history.fairness, name="fairness"),
+    path("history/verify/", history.verify, name="verify"),
+    path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
+    path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
+    path("rules/", rules.rules, name="rules"),
+    path("rules/<id:number>/", rules.rules, name="rule-version"),
+    path("rules/<id:number>.toml", rules.download, name="download-rule"),
+    path("rules/workshop/", rules.workshop, name="workshop"),
+    path("rules/compare/", rules.compare, name="compare"),
+    path("people/<ref:ref>/remove/", table.remove, name="remove-member"),
+    path("leave/", table.leave, name="leave"),
+    path("discord/", table.webhook, name="webhook"),
+    path("discord/remove/", table.remove_webhook, name="remove-webhook"),
+    path("export/", table.export, name="export"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("news/", home.news, name="news"),
+    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
+    path("campaigns/sample/", home.sample, name="sample"),
+    path("campaigns/import/", home.import_campaign, name="import-campaign"),
+    path("account/delete/", home.delete_account, name="delete-account"),
+]

@@ -1,0 +1,109 @@
+"""Choosing a jump, with its odds in view."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaign.models import Character, Member
+from campaign.rules.sheet import walk
+from campaign.views.access import FORM, campaign_view, character_or_404, page
+from jumps import lookups
+from jumps.assessment import Ruling, assess, best_at, lightened, visible_gap
+from jumps.forms.jumps import AskForm, drops_code
+from jumps.models import Jump, Obstacle
+from jumps.rules import advice
+from jumps.rules.plan import Terms
+from jumps.rules.ruleset import Kind, RuleSet
+from jumps.services import requests
+from jumps.views.access import obstacle_or_404
+
+
+def _usual_kind(character: Character, obstacle: Obstacle | None, rule: RuleSet) -> Kind:
+    if obstacle:
+        return best_at(obstacle, character.jumper(), rule, None).terms.kind
+    return "running" if "running" in rule.kinds else rule.kinds[0]
+
+
+def _preview(
+    member: Member, form: AskForm, character: Character, obstacle: Obstacle | None, rule: RuleSet
+) -> dict[str, Any]:
+    """As much as can be said from what has been filled in so far."""
+    data = form.cleaned_data if form.is_bound else {}
+    kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}
+    terms = obstacle.terms(kind) if obstacle else Terms(kind)
+    terms = replace(terms, modifiers=terms.modifiers + (form.modifiers if data else ()))
+    gap = visible_gap(member, obstacle) if obstacle else data.get("gap")
+    jumper = lightened(character, drops)
+    advise = gap is not None and advice.could_help(jumper, rule, terms, gap)
+    items = character.jumper(character.items.all()) if advise or drops else None
+    carried = {item.ref: item for item in walk(items.sheet.items)} if items and drops else {}
+    drops = {ref: count for ref, count in drops.items() if ref in carried}
+    suggestions = []
+    if advise and items and gap is not None:
+        suggestions = advice.suggest(advice.after_dropping(items, drops), rule, terms, gap)
+    return {
+        "now": assess(jumper, rule, terms, gap),
+        "leave": drops_code(drops),
+        "leaving": [advice.describe(carried[ref], count) for ref, count in drops.items()],
+        "suggestions": [
+            (each, drops_code(advice.combined(drops, each.drops))) for each in suggestions
+        ],
+    }
+
+
+def _submit(member: Member, form: AskForm, character: Character, obstacle: Obstacle | None) -> Jump:
+    data = form.cleaned_data
+    ask = requests.Ask(
+        character,
+        data["kind"],
+        data.get("gap"),
+        obstacle,
+        note=data["note"],
+        drops=data["leave"],
+        faces=data.get("faces", ()),
+        secret=data.get("secret", False),
+        client_seed=data["client_seed"],
+        commitment=data["commitment"],
+    )
+    if data["seen"]:
+        # The same request from the same page is a double tap.
+        ask = replace(ask, idempotency_key=f"page {data['seen']} {ask.digest}")
+    if member.is_gm:
+        return requests.jump_now(member, ask, Ruling(modifiers=form.modifiers))
+    return requests.request_jump(member, ask)
+
+
+@campaign_view(FORM)
+def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") -> HttpResponse:
+    character = character_or_404(member, ref, kept=True)
+    obstacle = obstacle_or_404(member, obstacle_ref) if obstacle_ref else None
+    rule = member.campaign.rule_versions.latest().rule
+    posted = request.POST.copy() if request.method == "POST" else None
+    is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
+    if posted and "leave_instead" in posted:
+        posted["leave"] = request.POST["leave_instead"]
+    form = AskForm(
+        posted,
+        member=member,
+        obstacle=obstacle,
+        kinds=tuple(k for k in rule.kinds if not obstacle or k in obstacle.kinds),
+        initial={"kind": _usual_kind(character, obstacle, rule)},
+        is_preview=is_preview,
+    )
+    if form.is_valid() and not is_preview and form.is_ready_to_roll():
+        with form.showing_refusals():
+            return redirect(_submit(member, form, character, obstacle))
+    pending = lookups.jumps(member).filter(character=character, status=Jump.Status.PENDING)
+    return page(
+        request,
+        member,
+        "jumps/ask.html",
+        form=form,
+        character=character,
+        obstacle=obstacle,
+        pending=pending.values_list("ref", flat=True).first(),
+        rolls_at_once=member.is_gm or bool(obstacle and requests.approver(obstacle, character)),
+        **_preview(member, form, character, obstacle, rule),
+    )

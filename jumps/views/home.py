@@ -1,0 +1,65 @@
+"""The pages that belong to a person rather than to one campaign."""
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from campaign.forms.accounts import DeleteAccountForm
+from campaign.forms.campaigns import StartForm
+from campaign.views.access import ACT, FORM, READ, signed_in
+from jumps import lookups
+from jumps.forms.history import ArchiveForm
+from jumps.services import archive, table
+from jumps.services.sample import add_sample_campaign
+
+
+@require_http_methods(FORM)
+def home(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), StartForm.of(request)
+    if form.is_valid():
+        return redirect(table.start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
+    related = ("character__campaign", "obstacle")
+    context = {
+        "form": form,
+        "seats": user.seats.active().select_related("campaign").order_by("-campaign__changed_at"),
+        "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
+        "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
+    }
+    return render(request, "jumps/home.html", context)
+
+
+@require_http_methods(READ)
+def news(request: HttpRequest) -> HttpResponse:
+    """What a page with nothing live on it fetches: the count of things waiting."""
+    return render(request, "base.html") if request.headers.get("HX-Request") else redirect("home")
+
+
+@require_http_methods(ACT)
+def sample(request: HttpRequest) -> HttpResponse:
+    return redirect(add_sample_campaign(user=signed_in(request)).campaign)
+
+
+@require_http_methods(FORM)
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    form = ArchiveForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            gm = archive.import_campaign(form.cleaned_data["file"], user=signed_in(request))
+            messages.success(request, f"{gm.campaign} is here. Send each player their own link.")
+            return redirect("people", gm.campaign_id)
+    return render(request, "jumps/import_campaign.html", {"form": form})
+
+
+@require_http_methods(FORM)
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = DeleteAccountForm.of(request, user=user)
+    if form.is_valid():
+        with form.showing_refusals():
+            table.delete_account(user=user)
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("sign-in")
+    return render(request, "accounts/delete.html", {"form": form})

@@ -1,0 +1,132 @@
+"""One jump's page, from request to result, and what can be done about it."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaign import visibility
+from campaign.models import Member
+from campaign.views.access import ACT, FORM, READ, campaign_view, go_back, page, site_address
+from jumps import lookups, overview
+from jumps.assessment import assess_request, event_for, revision_of
+from jumps.forms.jumps import CorrectionForm, DeclineForm, RulingForm, VoidForm
+from jumps.history import sharing, timeline, wording
+from jumps.models import Jump
+from jumps.services import amendments, requests
+from jumps.services.record import Settled
+from jumps.views.access import jump_or_404
+
+
+def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
+    offered = (jump.obstacle or member.campaign.rule_versions.latest().rule).kinds
+    return RulingForm.of(request, member=member, kinds=offered, initial={"kind": jump.kind})
+
+
+def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, Any]:
+    version = member.campaign.rule_versions.latest()
+    waiting = overview.waiting(member, jump, version)
+    now = waiting.now
+    if form and form.is_bound:
+        form.is_valid()
+        now = assess_request(member, jump, waiting.request, version.rule, form.ruling())
+    revision = revision_of(jump.character, version, jump.obstacle)
+    return {"waiting": waiting, "now": now, "form": form, "revision": revision}
+
+
+def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -> dict[str, Any]:
+    event, site = event_for(member, jump.entry), site_address(request)
+    assert event.guarantee
+    reader = member if jump.is_secret else visibility.PLAYERS
+    styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
+    return {
+        "guarantee": wording.GUARANTEES[event.guarantee],
+        "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
+        "copies": {style: sharing.shared(jump.entry, site, style, reader) for style in styles},
+        "reroll": lookups.jumps(member).filter(replaces=jump).first(),
+    }
+
+
+def _page(
+    request: HttpRequest, member: Member, jump: Jump, form: RulingForm | None
+) -> HttpResponse:
+    entries = visibility.entries(member).filter(jump=jump.ref).order_by("seq")
+    story = timeline.tell(member, list(entries))
+    context = {"jump": jump, "event": event_for(member, jump.entry), "story": story}
+    if jump.is_pending:
+        context |= _pending(member, jump, form)
+    elif rolls := [told.seq for told in story if told.event.outcome]:
+        context |= _rolled(request, member, jump, rolls[0])
+    return page(request, member, "jumps/jump.html", **context)
+
+
+@campaign_view(READ)
+def jump(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    jump = jump_or_404(member, ref)
+    form = _ruling_form(request, member, jump) if member.is_gm and jump.is_pending else None
+    return _page(request, member, jump, form)
+
+
+@campaign_view(FORM, gm=True)
+def rule_on(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    """Preview a ruling, or confirm with it."""
+    jump = jump_or_404(member, ref)
+    form = _ruling_form(request, member, jump)
+    if form.is_bound and "preview" not in request.POST and form.is_ready_to_roll():
+        if not jump.is_pending:
+            raise Settled(jump)
+        with form.showing_refusals():
+            faces, revision = form.cleaned_data.get("faces", ()), request.POST.get("revision")
+            requests.confirm(
+                member, jump=jump, revision=revision, ruling=form.ruling(), faces=faces
+            )
+            return redirect(jump)
+        jump = jump_or_404(member, ref)
+    return _page(request, member, jump, form)
+
+
+@campaign_view(ACT, gm=True)
+def confirm(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    return go_back(request, requests.confirm(member, jump=jump_or_404(member, ref)))
+
+
+@campaign_view(ACT)
+def withdraw(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    return go_back(request, requests.withdraw(member, jump=jump_or_404(member, ref)))
+
+
+@campaign_view(FORM, gm=True)
+def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    jump, form = jump_or_404(member, ref), DeclineForm.of(request)
+    if form.is_valid():
+        requests.decline(member, jump=jump, reason=form.cleaned_data["reason"])
+        return redirect(member.campaign)
+    return page(request, member, "jumps/decline.html", jump=jump, form=form)
+
+
+@campaign_view(FORM, gm=True)
+def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    jump, form = jump_or_404(member, ref), VoidForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(amendments.void(member, jump=jump, **form.cleaned_data))
+    return page(request, member, "jumps/void.html", jump=jump, form=form)
+
+
+@campaign_view(FORM, gm=True)
+def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    jump, form = jump_or_404(member, ref), CorrectionForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(amendments.correct_gap(member, jump=jump, **form.cleaned_data))
+    return page(request, member, "jumps/correct.html", jump=jump, form=form)
+
+
+@campaign_view(ACT, gm=True)
+def roll_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    return redirect(amendments.roll_again(member, jump=jump_or_404(member, ref)))
+
+
+@campaign_view(ACT, gm=True)
+def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    return redirect(amendments.reveal_jump(member, jump=jump_or_404(member, ref)))

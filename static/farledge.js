@@ -1,0 +1,47 @@
+// Everything here is a convenience: each page works without it.
+
+import "./live.js";
+import "./seeds.js";
+
+const SUCCESS_TIME = 8_000;
+
+document.documentElement.classList.add("js");
+
+const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
+document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+
+async function copy(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard API is missing on plain HTTP, which is what a home network has.
+  await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
+  button.textContent = "Copied";
+}
+
+function toggleAll(name) {
+  const boxes = [...document.getElementsByName(name)];
+  const tick = !boxes.some((box) => box.checked);
+  for (const box of boxes) box.checked = tick;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const { dataset } = target;
+  if ("copy" in dataset) copy(target);
+  if ("print" in dataset) print();
+  if ("dismiss" in dataset) target.parentElement.remove();
+  if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
+  target.closest("#messages .notice")?.remove();
+});
+
+// A fault shown beside a field is out of date once that field is edited.
+document.addEventListener("input", ({ target }) => {
+  target.removeAttribute("aria-invalid");
+  document.getElementById(`${target.id}_error`)?.remove();
+});
+
+function clearGoodNews() {
+  for (const notice of document.querySelectorAll("#messages .success")) setTimeout(() => notice.remove(), SUCCESS_TIME);
+}
+clearGoodNews();
+document.addEventListener("htmx:afterSettle", clearGoodNews);
+document.querySelector("[aria-invalid]")?.focus();

@@ -1,0 +1,75 @@
+import os
+import secrets
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from django.conf import settings as site_settings
+from django.core.cache import cache
+from django.db import connection
+from hypothesis import HealthCheck, settings
+
+from campaign import triggers
+from tests.cast import Cast
+from tests.site import Site
+
+POSTGRES = os.environ.get("DATABASE_URL", "")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache():
+    cache.clear()
+
+
+@pytest.fixture
+def cast(db):
+    return Cast.gather()
+
+
+@pytest.fixture
+def committed(transactional_db):
+    """For tests whose writes other threads or processes must see."""
+    triggers.install()
+    yield Cast.gather()
+    triggers.remove()  # or the history would refuse to be flushed
+
+
+def _postgres_url(name):
+    return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+
+
+@pytest.fixture
+def shared_site(committed):
+    """Makes a site, not yet started, on the tests' own database."""
+    name = connection.settings_dict["NAME"]
+    url = _postgres_url(name) if POSTGRES else f"sqlite:///{name}"
+    return lambda **variables: Site(site_settings.DATA, DATABASE_URL=url, **variables)
+
+
+@pytest.fixture
+def server(shared_site):
+    with shared_site().serving() as site:
+        yield site
+
+
+@pytest.fixture
+def empty_site(tmp_path):
+    """A new installation, on whichever database the tests are using."""
+    if not POSTGRES:
+        yield Site(tmp_path / "site")
+        return
+    name = f"farledge_{secrets.token_hex(4)}"
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    yield Site(tmp_path / "site", DATABASE_URL=_postgres_url(name))
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
