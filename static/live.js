@@ -7,7 +7,7 @@ const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
-let known, focused, toastTimer, offlineTimer;
+let known, focused, isAdding, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
@@ -72,9 +72,16 @@ function showFailure({ detail: { xhr, elt } }) {
 if (byId("refresh")) {
   for (const part of document.querySelectorAll("[hx-swap-oob]")) lastSent.set(part.id, part.innerHTML);
   const on = (name, handler) => document.addEventListener(`htmx:${name}`, handler);
-  on("configRequest", ({ detail }) => (detail.headers["Seen-Revision"] = byId("state").dataset.revision));
+  on("configRequest", ({ detail }) => {
+    detail.headers["Seen-Revision"] = byId("state").dataset.revision;
+    // htmx forgets which button was pressed if it loses focus or its request has to queue.
+    const button = detail.triggeringEvent?.submitter;
+    if (button?.hasAttribute("formaction")) detail.path = button.getAttribute("formaction");
+    if (button?.name) detail.formData.set(button.name, button.value);
+  });
   on("beforeSwap", ({ detail }) => {
     focused = document.activeElement;
+    isAdding = detail.requestConfig.elt.id === "add-item";
     if (!detail.isError) byId("failure").hidden = true;
     // Two replies can cross. The older must not win.
     const revision = detail.serverResponse.match(/data-revision="(\d+)"/)?.[1];
@@ -92,11 +99,12 @@ if (byId("refresh")) {
     lastSent.set(id, html);
   });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));
-  on("afterSettle", ({ detail }) => {
+  on("afterSettle", () => {
     const waiting = Number(byId("state").dataset.waiting);
     document.title = waiting ? `(${waiting}) ${title}` : title;
-    if (detail.requestConfig?.elt.id === "add-item") {
-      byId("add-item").querySelector("[aria-invalid], [name=name]").focus();
+    if (isAdding) {
+      const form = byId("add-item");
+      (form.querySelector("[aria-invalid]") ?? form.elements.name).focus();
     } else if (focused && !focused.isConnected) {
       const twin = [...document.querySelectorAll(focused.tagName)].find((each) => signature(each) === signature(focused));
       twin?.focus({ preventScroll: true });

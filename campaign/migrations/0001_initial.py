@@ -12,220 +12,500 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Campaign',
+            name="Campaign",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('encumbrance', models.CharField(choices=[('sw', 'Swords & Wizardry'), ('adnd', 'AD&D')], default='sw', max_length=4)),
-                ('flat_gear', models.BooleanField(default=False)),
-                ('typed_dice', models.BooleanField(default=False)),
-                ('label', models.CharField(blank=True, max_length=100)),
-                ('revision', models.PositiveBigIntegerField(default=0)),
-                ('head', models.CharField(default='0000000000000000000000000000000000000000000000000000000000000000', max_length=64)),
-                ('changed_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('imported_through', models.PositiveBigIntegerField(default=0)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "encumbrance",
+                    models.CharField(
+                        choices=[("sw", "Swords & Wizardry"), ("adnd", "AD&D")],
+                        default="sw",
+                        max_length=4,
+                    ),
+                ),
+                ("flat_gear", models.BooleanField(default=False)),
+                ("typed_dice", models.BooleanField(default=False)),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("revision", models.PositiveBigIntegerField(default=0)),
+                (
+                    "head",
+                    models.CharField(
+                        default="0000000000000000000000000000000000000000000000000000000000000000",
+                        max_length=64,
+                    ),
+                ),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("imported_through", models.PositiveBigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='User',
+            name="User",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('password', models.CharField(max_length=128, verbose_name='password')),
-                ('last_login', models.DateTimeField(blank=True, null=True, verbose_name='last login')),
-                ('username', models.CharField(max_length=40, unique=True, validators=[django.contrib.auth.validators.UnicodeUsernameValidator()])),
-                ('email', models.EmailField(blank=True, max_length=254)),
-                ('wants_mail', models.BooleanField(default=False)),
-                ('time_zone', models.CharField(blank=True, max_length=64)),
-                ('is_operator', models.BooleanField(default=False)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                (
+                    "last_login",
+                    models.DateTimeField(blank=True, null=True, verbose_name="last login"),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        max_length=40,
+                        unique=True,
+                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
+                    ),
+                ),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("wants_mail", models.BooleanField(default=False)),
+                ("time_zone", models.CharField(blank=True, max_length=64)),
+                ("is_operator", models.BooleanField(default=False)),
             ],
             options={
-                'constraints': [models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='username_in_any_case', violation_error_message='That name is taken.')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("username"),
+                        name="username_in_any_case",
+                        violation_error_message="That name is taken.",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='ApiToken',
+            name="ApiToken",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('digest', models.CharField(max_length=64, unique=True)),
-                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Member',
+            name="Member",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('name', models.CharField(max_length=100)),
-                ('is_gm', models.BooleanField(default=False)),
-                ('left_at', models.DateTimeField(null=True)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='campaign.campaign')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='seats', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                ("name", models.CharField(max_length=100)),
+                ("is_gm", models.BooleanField(default=False)),
+                ("left_at", models.DateTimeField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Invite',
+            name="Invite",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code', models.CharField(default=campaign.models.campaigns.new_invite_code, max_length=32, unique=True)),
-                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('expires_at', models.DateTimeField()),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invites', to='campaign.campaign')),
-                ('seat', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='invite', to='campaign.member')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "code",
+                    models.CharField(
+                        default=campaign.models.campaigns.new_invite_code,
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invites",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invite",
+                        to="campaign.member",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Seal',
+            name="Seal",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('lifted', models.BooleanField(default=False)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seals', to='campaign.campaign')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                ("lifted", models.BooleanField(default=False)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seals",
+                        to="campaign.campaign",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('seq', models.PositiveBigIntegerField()),
-                ('prev', models.CharField(max_length=64)),
-                ('hash', models.CharField(max_length=64)),
-                ('body', models.TextField()),
-                ('parts', models.TextField(default='{}')),
-                ('at', models.DateTimeField()),
-                ('kind', models.CharField(max_length=32)),
-                ('topic', models.CharField(choices=[('roll', 'Rolls'), ('request', 'Requests'), ('ruling', 'Rulings'), ('void', 'Voids'), ('sheet', 'Sheet changes'), ('obstacle', 'Obstacles'), ('rules', 'Rules and settings'), ('people', 'Membership'), ('proof', 'Reveals and commitments')], max_length=16)),
-                ('person', models.CharField(blank=True, max_length=12)),
-                ('character', models.CharField(blank=True, max_length=12)),
-                ('obstacle', models.CharField(blank=True, max_length=12)),
-                ('jump', models.CharField(blank=True, max_length=12)),
-                ('outcome', models.CharField(blank=True, max_length=8)),
-                ('label', models.CharField(blank=True, max_length=100)),
-                ('words', models.TextField(blank=True)),
-                ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='entries', to='campaign.campaign')),
-                ('gap_seal', models.ForeignKey(null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='campaign.seal')),
-                ('seal', models.ForeignKey(null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='campaign.seal')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seq", models.PositiveBigIntegerField()),
+                ("prev", models.CharField(max_length=64)),
+                ("hash", models.CharField(max_length=64)),
+                ("body", models.TextField()),
+                ("parts", models.TextField(default="{}")),
+                ("at", models.DateTimeField()),
+                ("kind", models.CharField(max_length=32)),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("roll", "Rolls"),
+                            ("request", "Requests"),
+                            ("ruling", "Rulings"),
+                            ("void", "Voids"),
+                            ("sheet", "Sheet changes"),
+                            ("obstacle", "Obstacles"),
+                            ("rules", "Rules and settings"),
+                            ("people", "Membership"),
+                            ("proof", "Reveals and commitments"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("person", models.CharField(blank=True, max_length=12)),
+                ("character", models.CharField(blank=True, max_length=12)),
+                ("obstacle", models.CharField(blank=True, max_length=12)),
+                ("jump", models.CharField(blank=True, max_length=12)),
+                ("outcome", models.CharField(blank=True, max_length=8)),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("words", models.TextField(blank=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="entries",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "gap_seal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="campaign.seal",
+                    ),
+                ),
+                (
+                    "seal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="campaign.seal",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Character',
+            name="Character",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('role', models.CharField(choices=[('adventurer', 'Player character'), ('hireling', 'Hireling'), ('creature', 'Creature')], default='adventurer', max_length=10)),
-                ('status', models.CharField(choices=[('active', 'Active'), ('retired', 'Retired'), ('dead', 'Dead')], default='active', max_length=8)),
-                ('name', models.CharField(max_length=100)),
-                ('ancestry', models.CharField(blank=True, max_length=100)),
-                ('character_class', models.CharField(blank=True, max_length=100, verbose_name='class')),
-                ('level', models.PositiveSmallIntegerField(default=1)),
-                ('strength', models.PositiveSmallIntegerField(null=True)),
-                ('exceptional', models.PositiveSmallIntegerField(null=True)),
-                ('dexterity', models.PositiveSmallIntegerField(null=True)),
-                ('agility', models.CharField(blank=True, choices=[('nimble', 'Nimble'), ('clumsy', 'Clumsy')], max_length=6)),
-                ('size', models.CharField(choices=[('tiny', 'Tiny'), ('small', 'Small'), ('medium', 'Medium'), ('large', 'Large'), ('huge', 'Huge')], default='medium', max_length=6)),
-                ('move', campaign.models.fields.ExactField(default=12)),
-                ('saving_throw', models.PositiveSmallIntegerField(null=True)),
-                ('proficient', models.BooleanField(default=False)),
-                ('standing_dice', models.CharField(blank=True, max_length=20)),
-                ('running_dice', models.CharField(blank=True, max_length=20)),
-                ('high_dice', models.CharField(blank=True, max_length=20)),
-                ('ignores_load', models.BooleanField(default=False)),
-                ('notes', models.TextField(blank=True)),
-                ('burden', models.JSONField(default=dict)),
-                ('revision', models.PositiveIntegerField(default=1)),
-                ('dice_secret', models.CharField(default=campaign.proof.chain.new_secret, max_length=64)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='characters', to='campaign.campaign')),
-                ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='characters', to='campaign.member')),
-                ('seal', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.seal')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("adventurer", "Player character"),
+                            ("hireling", "Hireling"),
+                            ("creature", "Creature"),
+                        ],
+                        default="adventurer",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("active", "Active"), ("retired", "Retired"), ("dead", "Dead")],
+                        default="active",
+                        max_length=8,
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("ancestry", models.CharField(blank=True, max_length=100)),
+                (
+                    "character_class",
+                    models.CharField(blank=True, max_length=100, verbose_name="class"),
+                ),
+                ("level", models.PositiveSmallIntegerField(default=1)),
+                ("strength", models.PositiveSmallIntegerField(null=True)),
+                ("exceptional", models.PositiveSmallIntegerField(null=True)),
+                ("dexterity", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "agility",
+                    models.CharField(
+                        blank=True,
+                        choices=[("nimble", "Nimble"), ("clumsy", "Clumsy")],
+                        max_length=6,
+                    ),
+                ),
+                (
+                    "size",
+                    models.CharField(
+                        choices=[
+                            ("tiny", "Tiny"),
+                            ("small", "Small"),
+                            ("medium", "Medium"),
+                            ("large", "Large"),
+                            ("huge", "Huge"),
+                        ],
+                        default="medium",
+                        max_length=6,
+                    ),
+                ),
+                ("move", campaign.models.fields.ExactField(default=12)),
+                ("saving_throw", models.PositiveSmallIntegerField(null=True)),
+                ("proficient", models.BooleanField(default=False)),
+                ("standing_dice", models.CharField(blank=True, max_length=20)),
+                ("running_dice", models.CharField(blank=True, max_length=20)),
+                ("high_dice", models.CharField(blank=True, max_length=20)),
+                ("ignores_load", models.BooleanField(default=False)),
+                ("notes", models.TextField(blank=True)),
+                ("burden", models.JSONField(default=dict)),
+                ("revision", models.PositiveIntegerField(default=1)),
+                (
+                    "dice_secret",
+                    models.CharField(default=campaign.proof.chain.new_secret, max_length=64),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="characters",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="characters",
+                        to="campaign.member",
+                    ),
+                ),
+                (
+                    "seal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="campaign.seal",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Item',
+            name="Item",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('name', models.CharField(max_length=100)),
-                ('weight', campaign.models.fields.ExactField(default=0)),
-                ('quantity', models.PositiveIntegerField(default=1)),
-                ('kind', models.CharField(choices=[('gear', 'Gear'), ('weapon', 'Weapon'), ('armor', 'Armor'), ('treasure', 'Treasure'), ('bundle', 'Bundle')], default='gear', max_length=8)),
-                ('armor', models.CharField(blank=True, choices=[('light', 'Light'), ('mail', 'Mail'), ('plate', 'Plate')], max_length=5)),
-                ('denomination', models.CharField(blank=True, max_length=4)),
-                ('worn', models.BooleanField(default=False)),
-                ('dropped', models.BooleanField(default=False)),
-                ('stored', models.BooleanField(default=False)),
-                ('container', models.BooleanField(default=False)),
-                ('weightless_contents', models.BooleanField(default=False)),
-                ('jump_bonus', campaign.models.fields.ExactField(default=0)),
-                ('leaping', models.BooleanField(default=False)),
-                ('whereabouts', models.CharField(blank=True, max_length=100)),
-                ('left_at', models.CharField(blank=True, max_length=12)),
-                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='campaign.character')),
-                ('parent', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='contents', to='campaign.item')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                ("name", models.CharField(max_length=100)),
+                ("weight", campaign.models.fields.ExactField(default=0)),
+                ("quantity", models.PositiveIntegerField(default=1)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("gear", "Gear"),
+                            ("weapon", "Weapon"),
+                            ("armor", "Armor"),
+                            ("treasure", "Treasure"),
+                            ("bundle", "Bundle"),
+                        ],
+                        default="gear",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "armor",
+                    models.CharField(
+                        blank=True,
+                        choices=[("light", "Light"), ("mail", "Mail"), ("plate", "Plate")],
+                        max_length=5,
+                    ),
+                ),
+                ("denomination", models.CharField(blank=True, max_length=4)),
+                ("worn", models.BooleanField(default=False)),
+                ("dropped", models.BooleanField(default=False)),
+                ("stored", models.BooleanField(default=False)),
+                ("container", models.BooleanField(default=False)),
+                ("weightless_contents", models.BooleanField(default=False)),
+                ("jump_bonus", campaign.models.fields.ExactField(default=0)),
+                ("leaping", models.BooleanField(default=False)),
+                ("whereabouts", models.CharField(blank=True, max_length=100)),
+                ("left_at", models.CharField(blank=True, max_length=12)),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="campaign.character",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="contents",
+                        to="campaign.item",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
-                'constraints': [models.CheckConstraint(condition=models.Q(('weight__gte', 0)), name='weight_is_not_negative'), models.CheckConstraint(condition=models.Q(('parent', models.F('id')), _negated=True), name='not_inside_itself')],
+                "ordering": ["id"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("weight__gte", 0)), name="weight_is_not_negative"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("parent", models.F("id")), _negated=True),
+                        name="not_inside_itself",
+                    ),
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('campaign', 'user'), name='one_seat_each'),
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("campaign", "user"), name="one_seat_each"),
         ),
         migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('campaign', 'ref'), name='member_ref'),
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("campaign", "ref"), name="member_ref"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'at', 'seq'], name='entry_by_at'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "at", "seq"], name="entry_by_at"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'topic', 'seq'], name='entry_by_topic'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "topic", "seq"], name="entry_by_topic"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'person', 'seq'], name='entry_by_person'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "person", "seq"], name="entry_by_person"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'character', 'seq'], name='entry_by_character'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "character", "seq"], name="entry_by_character"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'obstacle', 'seq'], name='entry_by_obstacle'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "obstacle", "seq"], name="entry_by_obstacle"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'jump', 'seq'], name='entry_by_jump'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "jump", "seq"], name="entry_by_jump"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'outcome', 'seq'], name='entry_by_outcome'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "outcome", "seq"], name="entry_by_outcome"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['campaign', 'label', 'seq'], name='entry_by_label'),
+            model_name="entry",
+            index=models.Index(fields=["campaign", "label", "seq"], name="entry_by_label"),
         ),
         migrations.AddConstraint(
-            model_name='entry',
-            constraint=models.UniqueConstraint(fields=('campaign', 'seq'), name='one_chain'),
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("campaign", "seq"), name="one_chain"),
         ),
         migrations.AddConstraint(
-            model_name='character',
-            constraint=models.UniqueConstraint(fields=('campaign', 'ref'), name='character_ref'),
+            model_name="character",
+            constraint=models.UniqueConstraint(fields=("campaign", "ref"), name="character_ref"),
         ),
         migrations.AddConstraint(
-            model_name='character',
-            constraint=models.CheckConstraint(condition=models.Q(('exceptional', None), models.Q(('strength', 18), ('strength__isnull', False)), _connector='OR'), name='percentile_needs_18'),
+            model_name="character",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("exceptional", None),
+                    models.Q(("strength", 18), ("strength__isnull", False)),
+                    _connector="OR",
+                ),
+                name="percentile_needs_18",
+            ),
         ),
     ]

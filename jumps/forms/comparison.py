@@ -27,7 +27,7 @@ class ComparisonForm(Form):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.fields["rules"].choices = rules  # type: ignore[attr-defined]
-        people = [("", "Everyone, or an average fighter"), *((c.ref, c.name) for c in party)]
+        people = [("", "Anyone"), *((c.ref, c.name) for c in party)]
         self.fields["who"].choices = people  # type: ignore[attr-defined]
 
     def clean_rules(self) -> list[str]:

@@ -57,7 +57,7 @@ def _single_fields() -> dict[str, dict[str, forms.Field]]:
                 "Ledge margin, ft", "How short still allows a save. 0 is off."
             ),
             "run_up": _text("Run-up needed, ft"),
-            "options.advance_every": _text("+1 ft every so many levels", "0 is off; try 2 or 3."),
+            "options.advance_every": _text("Levels per +1 ft", "0 is off; try 2 or 3."),
             "options.advance_by_class": _text("Except by class", "For example thief:2, fighter:3"),
             "options.advance_needs_proficiency": _tick("Only the proficient improve with level"),
             "options.strength_carry": _tick("The carry modifier shifts the load limits"),

@@ -7,131 +7,315 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('campaign', '0001_initial'),
+        ("campaign", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Obstacle',
+            name="Obstacle",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('name', models.CharField(max_length=100)),
-                ('description', models.TextField(blank=True)),
-                ('is_height', models.BooleanField(default=False)),
-                ('gap', campaign.models.fields.ExactField()),
-                ('run_up', campaign.models.fields.ExactField(null=True)),
-                ('footing', campaign.models.fields.ExactField(default=0)),
-                ('footing_reason', models.CharField(blank=True, max_length=100)),
-                ('ledge', models.BooleanField(default=True)),
-                ('thin', models.BooleanField(default=True)),
-                ('closed', models.BooleanField(default=False)),
-                ('crossing', models.PositiveIntegerField(default=1)),
-                ('revision', models.PositiveIntegerField(default=1)),
-                ('approved_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='campaign.member')),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='obstacles', to='campaign.campaign')),
-                ('gap_seal', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.seal')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                ("name", models.CharField(max_length=100)),
+                ("description", models.TextField(blank=True)),
+                ("is_height", models.BooleanField(default=False)),
+                ("gap", campaign.models.fields.ExactField()),
+                ("run_up", campaign.models.fields.ExactField(null=True)),
+                ("footing", campaign.models.fields.ExactField(default=0)),
+                ("footing_reason", models.CharField(blank=True, max_length=100)),
+                ("ledge", models.BooleanField(default=True)),
+                ("thin", models.BooleanField(default=True)),
+                ("closed", models.BooleanField(default=False)),
+                ("crossing", models.PositiveIntegerField(default=1)),
+                ("revision", models.PositiveIntegerField(default=1)),
+                (
+                    "approved_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="campaign.member",
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="obstacles",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "gap_seal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="campaign.seal",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Jump',
+            name="Jump",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('ref', models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
-                ('crossing', models.PositiveIntegerField(default=0)),
-                ('status', models.CharField(choices=[('pending', 'Pending'), ('rolled', 'Rolled'), ('declined', 'Declined'), ('withdrawn', 'Withdrawn'), ('void', 'Void')], default='pending', max_length=9)),
-                ('kind', models.CharField(choices=[('standing', 'Standing'), ('running', 'Running'), ('high', 'High')], max_length=8)),
-                ('drops', models.JSONField(default=dict)),
-                ('revision', models.CharField(blank=True, max_length=64)),
-                ('dice_secret', models.CharField(blank=True, max_length=64)),
-                ('idempotency_key', models.CharField(blank=True, max_length=200)),
-                ('request_digest', models.CharField(blank=True, max_length=64)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jumps', to='campaign.campaign')),
-                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jumps', to='campaign.character')),
-                ('entry', models.ForeignKey(on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='campaign.entry')),
-                ('replaces', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='reroll', to='jumps.jump')),
-                ('requester', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='campaign.member')),
-                ('seal', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='campaign.seal')),
-                ('obstacle', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jumps', to='jumps.obstacle')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ref", models.CharField(default=campaign.models.fields.new_ref, max_length=12)),
+                ("crossing", models.PositiveIntegerField(default=0)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("rolled", "Rolled"),
+                            ("declined", "Declined"),
+                            ("withdrawn", "Withdrawn"),
+                            ("void", "Void"),
+                        ],
+                        default="pending",
+                        max_length=9,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("standing", "Standing"),
+                            ("running", "Running"),
+                            ("high", "High"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("drops", models.JSONField(default=dict)),
+                ("revision", models.CharField(blank=True, max_length=64)),
+                ("dice_secret", models.CharField(blank=True, max_length=64)),
+                ("idempotency_key", models.CharField(blank=True, max_length=200)),
+                ("request_digest", models.CharField(blank=True, max_length=64)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jumps",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jumps",
+                        to="campaign.character",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="campaign.entry",
+                    ),
+                ),
+                (
+                    "replaces",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="reroll",
+                        to="jumps.jump",
+                    ),
+                ),
+                (
+                    "requester",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="campaign.member",
+                    ),
+                ),
+                (
+                    "seal",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="campaign.seal",
+                    ),
+                ),
+                (
+                    "obstacle",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="jumps",
+                        to="jumps.obstacle",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Call',
+            name="Call",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('by', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaign.member')),
-                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='campaign.character')),
-                ('obstacle', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='jumps.obstacle')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="campaign.member",
+                    ),
+                ),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="campaign.character",
+                    ),
+                ),
+                (
+                    "obstacle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="jumps.obstacle",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='RuleVersion',
+            name="RuleVersion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('toml', models.TextField()),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rule_versions', to='campaign.campaign')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("toml", models.TextField()),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rule_versions",
+                        to="campaign.campaign",
+                    ),
+                ),
             ],
             options={
-                'get_latest_by': 'number',
+                "get_latest_by": "number",
             },
         ),
         migrations.CreateModel(
-            name='Channel',
+            name="Channel",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('address', models.CharField(blank=True, max_length=500)),
-                ('site', models.CharField(blank=True, max_length=300)),
-                ('sent_through', models.PositiveBigIntegerField()),
-                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('failures', models.PositiveIntegerField(default=0)),
-                ('problem', models.CharField(blank=True, max_length=200)),
-                ('stopped', models.BooleanField(default=False)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='channels', to='campaign.campaign')),
-                ('member', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='channel', to='campaign.member')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.CharField(blank=True, max_length=500)),
+                ("site", models.CharField(blank=True, max_length=300)),
+                ("sent_through", models.PositiveBigIntegerField()),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("problem", models.CharField(blank=True, max_length=200)),
+                ("stopped", models.BooleanField(default=False)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="channels",
+                        to="campaign.campaign",
+                    ),
+                ),
+                (
+                    "member",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="channel",
+                        to="campaign.member",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(condition=models.Q(('member', None)), fields=('campaign',), name='one_webhook')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("member", None)),
+                        fields=("campaign",),
+                        name="one_webhook",
+                    )
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='obstacle',
-            constraint=models.UniqueConstraint(fields=('campaign', 'ref'), name='obstacle_ref'),
+            model_name="obstacle",
+            constraint=models.UniqueConstraint(fields=("campaign", "ref"), name="obstacle_ref"),
         ),
         migrations.AddIndex(
-            model_name='jump',
-            index=models.Index(fields=['campaign', 'status', 'id'], name='jump_by_status'),
+            model_name="jump",
+            index=models.Index(fields=["campaign", "status", "id"], name="jump_by_status"),
         ),
         migrations.AddIndex(
-            model_name='jump',
-            index=models.Index(fields=['character', 'status'], name='jump_by_character_status'),
+            model_name="jump",
+            index=models.Index(fields=["character", "status"], name="jump_by_character_status"),
         ),
         migrations.AddConstraint(
-            model_name='jump',
-            constraint=models.UniqueConstraint(fields=('campaign', 'ref'), name='jump_ref'),
+            model_name="jump",
+            constraint=models.UniqueConstraint(fields=("campaign", "ref"), name="jump_ref"),
         ),
         migrations.AddConstraint(
-            model_name='jump',
-            constraint=models.UniqueConstraint(condition=models.Q(('seal', None), ('status', 'pending')), fields=('character',), name='one_request'),
+            model_name="jump",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("seal", None), ("status", "pending")),
+                fields=("character",),
+                name="one_request",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='jump',
-            constraint=models.UniqueConstraint(condition=models.Q(('seal__isnull', False), ('status', 'pending')), fields=('character',), name='one_secret_request'),
+            model_name="jump",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("seal__isnull", False), ("status", "pending")),
+                fields=("character",),
+                name="one_secret_request",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='jump',
-            constraint=models.UniqueConstraint(condition=models.Q(('idempotency_key', ''), _negated=True), fields=('requester', 'idempotency_key'), name='one_jump_for_each_key'),
+            model_name="jump",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("idempotency_key", ""), _negated=True),
+                fields=("requester", "idempotency_key"),
+                name="one_jump_for_each_key",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='call',
-            constraint=models.UniqueConstraint(fields=('obstacle', 'character'), name='one_call'),
+            model_name="call",
+            constraint=models.UniqueConstraint(fields=("obstacle", "character"), name="one_call"),
         ),
         migrations.AddConstraint(
-            model_name='ruleversion',
-            constraint=models.UniqueConstraint(fields=('campaign', 'number'), name='rule_number'),
+            model_name="ruleversion",
+            constraint=models.UniqueConstraint(fields=("campaign", "number"), name="rule_number"),
         ),
     ]

@@ -108,7 +108,7 @@ def odds_data(name: str, load: Decimal, result: Odds | str) -> dict[str, Any]:
 
 def percent(chance: Fraction) -> str:
     """Rounded for reading, but never to a certainty that isn't one."""
-    whole = int(chance * 100 + Fraction(1, 2))
+    whole = round(chance * 100)  # halves go to even, so a chance and its opposite make 100
     if whole == 0 and chance > 0:
         return "<1%"
     return ">99%" if whole == 100 and chance < 1 else f"{whole}%"

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from campaign import visibility
 from campaign.models import Campaign, Member, User
@@ -34,6 +35,11 @@ register.inclusion_tag("charts/leap.html", name="leap")(charts.leap)
 @register.filter
 def percent(chance: Fraction | str) -> str:
     return odds.percent(Fraction(chance))
+
+
+@register.filter
+def exactly(chance: Fraction) -> str:
+    return format_html('<small class="exact">{}</small>', chance) if 0 < chance < 1 else ""
 
 
 @register.filter

@@ -1,0 +1,65 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.cast import client_for
+
+PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
+NO_CHROMIUM = "No Chromium. Get it with: .venv/bin/playwright install --with-deps chromium"
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    # Playwright's event loop is in this thread, but nothing here runs concurrently with it.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        path = (
+            shutil.which("chromium")
+            or shutil.which("google-chrome")
+            or playwright.chromium.executable_path
+        )
+        if not Path(path).exists():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page in a browser of its own. A script error or a refused resource fails the test."""
+    contexts, faults = [], []
+
+    def open_page(site, path="/", who=None, viewport=PHONE, **options):
+        context = chromium.new_context(base_url=site.url, viewport=viewport, **options)
+        contexts.append(context)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on(
+            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
+        )
+        if who:
+            session = client_for(who).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def press(page, name):
+    control = page.get_by_role("button", name=name, exact=True)
+    control.or_(page.get_by_role("link", name=name, exact=True)).first.click()
+
+
+def fill(page, **fields):
+    for name, value in fields.items():
+        page.locator(f'[name="{name}"]').fill(str(value))

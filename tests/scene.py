@@ -1,0 +1,118 @@
+"""A campaign with one of everything, and every route with who may use it."""
+
+from dataclasses import dataclass
+
+from django.urls import URLResolver, get_resolver, reverse
+
+from campaign.services import accounts, campaigns, equipment, members
+from campaign.views.accounts import reset_path
+from jumps.services import obstacles
+from tests.factories import item, plate
+
+ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY = range(6)
+
+# A route's name, who may use it, its method, and which of the scene's things it names.
+ROUTES = """
+home SIGNED_IN GET | news SIGNED_IN GET | sample SIGNED_IN POST | import-campaign SIGNED_IN GET
+account SIGNED_IN GET | password SIGNED_IN GET | tokens SIGNED_IN GET | delete-account SIGNED_IN GET
+revoke-token NOBODY POST token | reset-link NOBODY GET | sign-up NOBODY GET | setup ANYONE GET setup
+sign-in ANYONE GET | sign-out ANYONE POST | join ANYONE GET code | live ANYONE GET
+reset-password ANYONE GET uid reset
+table MEMBER GET id | campaign-news MEMBER GET id | people MEMBER GET id | leave MEMBER GET id
+settings GM GET id | label GM GET id | delete-campaign GM GET id | export GM GET id
+webhook GM GET id | remove-webhook GM POST id | invite GM POST id | revoke-invite GM POST id invite
+invite-to-seat GM POST id other | promote GM POST id other | demote GM POST id other
+hand-over GM GET id other | remove-member GM GET id other
+new-character MEMBER GET id | new-creatures GM GET id | import-characters MEMBER GET id
+review-import MEMBER POST id | sheet MEMBER GET id borin | download-character MEMBER GET id borin
+edit-character KEEPER GET id borin | reveal-character GM POST id borin | coins KEEPER GET id borin
+total KEEPER GET id borin | add-item KEEPER GET id borin | quick-edit KEEPER POST id borin
+item KEEPER GET id borin item | delete-item KEEPER POST id borin item | ask KEEPER GET id borin
+ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPER POST id borin
+revive KEEPER POST id borin
+jump MEMBER GET id rolled | confirm GM POST id pending | rule-on GM GET id pending
+decline GM GET id pending | withdraw KEEPER POST id pending | void GM GET id rolled
+correct GM GET id rolled | roll-again GM POST id rolled | reveal-jump GM POST id rolled
+obstacles MEMBER GET id | new-obstacle GM GET id | obstacle MEMBER GET id chasm
+edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id chasm
+cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM POST id chasm
+bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
+history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
+verify MEMBER GET id | history-csv MEMBER GET id | history-jsonl MEMBER GET id
+rules MEMBER GET id | rule-version MEMBER GET id number | download-rule MEMBER GET id number
+workshop GM GET id | compare MEMBER GET id
+api:openapi-json ANYONE GET | api:openapi-view ANYONE GET | api:api-root ANYONE GET
+api:list_campaigns SIGNED_IN GET | api:read_history MEMBER GET id
+api:list_characters MEMBER GET id | api:add_character MEMBER POST id
+api:get_character MEMBER GET id borin | api:change_character KEEPER PATCH id borin
+api:add_item KEEPER POST id borin | api:change_item KEEPER PATCH id borin item
+api:remove_item KEEPER DELETE id borin item | api:get_odds MEMBER GET id borin
+api:request_jump KEEPER POST id | api:list_jumps MEMBER GET id | api:get_jump MEMBER GET id rolled
+api:confirm_jump GM POST id pending | api:decline_jump GM POST id pending
+api:withdraw_jump KEEPER POST id pending | api:void_jump GM POST id rolled
+api:list_obstacles MEMBER GET id | api:add_obstacle GM POST id
+api:get_obstacle MEMBER GET id chasm | api:call_on_characters GM POST id chasm
+api:roll_for_characters GM POST id chasm
+"""
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    who: int
+    method: str
+    things: tuple[str, ...]
+
+    @property
+    def is_api(self):
+        return self.name.startswith("api:") and self.who != ANYONE
+
+    def path(self, scene):
+        return reverse(self.name, args=[scene[thing] for thing in self.things])
+
+
+EXPECTED = [
+    Route(name, globals()[who], method, tuple(things))
+    for name, who, method, *things in map(str.split, ROUTES.strip().replace("|", "\n").splitlines())
+]
+
+
+def route_names(patterns=None, prefix=""):
+    for pattern in patterns or get_resolver().url_patterns:
+        if isinstance(pattern, URLResolver):
+            inner = f"{pattern.namespace}:" if pattern.namespace else prefix
+            yield from route_names(pattern.url_patterns, inner)
+        else:
+            yield f"{prefix}{pattern.name}"
+
+
+def set_scene(cast, name="Borin"):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    borin = cast.add(name, plate(), item(f"{name}'s pack", 5, item("Loot", 40)))
+    chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.")
+    pack = borin.items.get(container=True)
+    rolled = cast.roll(borin, obstacle=chasm, drops={pack.ref: 1}, note=name)
+    obstacles.call_on(cast.gm, obstacle=chasm, characters=[borin])
+    rope = equipment.add_item(cast.player, character=borin, item=item("Rope", 7.5))
+    invite = members.make_invite(cast.gm, days=1)
+    accounts.make_token(
+        user=(outsider := accounts.create_account(username="zed", password="x")), name="bot"
+    )
+    *_, uid, reset, _ = reset_path(outsider).split("/")
+    return {
+        "id": cast.gm.campaign_id,
+        "borin": borin.ref,
+        "item": rope.ref,
+        "left": pack.ref,
+        "chasm": chasm.ref,
+        "rolled": rolled.ref,
+        "pending": cast.ask(note=name).ref,
+        "other": cast.other.ref,
+        "invite": invite.pk,
+        "code": invite.code,
+        "token": outsider.tokens.get().pk,
+        "setup": accounts.setup_code(),
+        "uid": uid,
+        "reset": reset,
+        "number": 1,
+    }
