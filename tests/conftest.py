@@ -7,22 +7,23 @@ import pytest
 from django.conf import settings as site_settings
 from django.core.cache import cache
 from django.db import connection
-from hypothesis import HealthCheck, settings
+import hypothesis
 
 from campaign import triggers
 from tests.cast import Cast
+from tests.mocks import mock_discord
 from tests.site import Site
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
 
-settings.register_profile(
+hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
-    suppress_health_check=list(HealthCheck),
+    suppress_health_check=list(hypothesis.HealthCheck),
 )
-settings.load_profile("seeded")
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
@@ -73,3 +74,10 @@ def empty_site(tmp_path):
     yield Site(tmp_path / "site", DATABASE_URL=_postgres_url(name))
     with psycopg.connect(POSTGRES, autocommit=True) as admin:
         admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def discord(settings):
+    with mock_discord() as mock:
+        settings.WEBHOOK_ORIGINS = [mock.origin]
+        yield mock

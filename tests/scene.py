@@ -16,7 +16,7 @@ ROUTES = """
 home SIGNED_IN GET | news SIGNED_IN GET | sample SIGNED_IN POST | import-campaign SIGNED_IN GET
 account SIGNED_IN GET | password SIGNED_IN GET | tokens SIGNED_IN GET | delete-account SIGNED_IN GET
 revoke-token NOBODY POST token | reset-link NOBODY GET | sign-up NOBODY GET | setup ANYONE GET setup
-sign-in ANYONE GET | sign-out ANYONE POST | join ANYONE GET code | live ANYONE GET
+sign-in ANYONE GET | sign-out SIGNED_IN POST | join ANYONE GET code | live ANYONE GET
 reset-password ANYONE GET uid reset
 table MEMBER GET id | campaign-news MEMBER GET id | people MEMBER GET id | leave MEMBER GET id
 settings GM GET id | label GM GET id | delete-campaign GM GET id | export GM GET id

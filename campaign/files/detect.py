@@ -3,7 +3,7 @@
 import json
 from decimal import Decimal
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from campaign.files.character_file import read_characters
 from campaign.files.foundry import is_foundry, read_foundry
@@ -17,12 +17,12 @@ UNNAMED = "Inventory"
 
 
 def decode(data: bytes) -> str:
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise Refused(
             "This is not a kind of file that Farledge reads. Save it as UTF-8 text or .xlsx."
         )
-    return str(text)
+    return text
 
 
 def _read_json(text: str) -> Reading:

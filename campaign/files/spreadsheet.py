@@ -67,8 +67,7 @@ def _party(table: Table) -> Reading:
     if "load" not in table.columns and "weight" in table.columns:
         raise Refused(
             f"Row {table.header_number}, column {quoted(table.columns['weight'].title)}: "
-            "this could "
-            "be body weight or what is carried. Rename it Load or Body weight."
+            "this could be body weight or what is carried. Rename it Load or Body weight."
         )
     used = {*PARTY_SCHEMAS, "strength", "proficient", "armor", "load"}
     for row in table.rows(reading, used):

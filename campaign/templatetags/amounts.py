@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django import template
 
 from campaign.rules import amounts
@@ -6,3 +8,9 @@ register = template.Library()
 register.filter("plain", amounts.plain)
 register.filter("signed", amounts.signed)
 register.filter("counted", amounts.counted)
+
+
+@register.filter(expects_localtime=True)
+def moment(at: datetime) -> str:
+    """Django's own filter drops the zone in the very hour that clocks repeat."""
+    return f"{at:%b} {at.day}, {at:%Y, %H:%M %Z}"

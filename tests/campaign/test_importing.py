@@ -1,0 +1,73 @@
+from decimal import Decimal
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign.files.character_file import character_data
+from tests.campaign.test_files import PARTY
+from tests.cast import client_for, fresh, text_of
+from tests.factories import item
+
+
+def preview(cast, who, data):
+    return client_for(who).post(
+        cast.url("import-characters"), {"file": SimpleUploadedFile("any", data)}
+    )
+
+
+def save(cast, who, previewed, **edits):
+    fields = {f.html_name: f.value() for form in previewed.context["forms"] for f in form}
+    posted = {name: value for name, value in fields.items() if value is not None}
+    posted |= {"reading": previewed.context["signed"], "save": "", **edits}
+    return client_for(who).post(cast.url("review-import"), posted)
+
+
+def test_a_party_is_previewed_corrected_and_saved(cast):
+    previewed = preview(cast, cast.gm, PARTY.encode())
+    assert "2d4+1" in text_of(previewed)
+    assert cast.campaign.characters.count() == 1
+    save(
+        cast,
+        cast.gm,
+        previewed,
+        **{"c0-size": "large", "c0-owner": cast.other.ref, "c2-action": "skip"},
+    )
+    borin, zoe = cast.campaign.characters.order_by("pk")[1:]
+    assert (borin.size, borin.owner, zoe.jumper().load) == ("large", cast.other, Decimal("22.5"))
+
+
+def test_one_bad_field_saves_nothing(cast):
+    response = save(
+        cast,
+        cast.gm,
+        preview(cast, cast.gm, PARTY.encode()),
+        **{"c2-level": "ten", "c0-name": "Dorin"},
+    )
+    assert all(text in text_of(response) for text in ("Nothing was saved", "Dorin"))
+    assert cast.campaign.characters.count() == 1
+
+
+def test_importing_again_shows_the_differences_and_updates(cast):
+    previewed = preview(cast, cast.player, b"Name,STR\nann,17\n")
+    assert "Strength: 12 → 17" in text_of(previewed)
+    save(cast, cast.player, previewed)
+    assert (fresh(cast.ann).strength, fresh(cast.ann).dexterity) == (17, 10)
+
+
+def test_a_player_cannot_overwrite_someone_elses_character(cast):
+    previewed = preview(cast, cast.other, b"Name,STR\nAnn,3\n")
+    save(cast, cast.other, previewed, **{"c0-action": cast.ann.ref})
+    assert fresh(cast.ann).strength == 12
+
+
+def test_nesting_survives_a_download_and_an_import(cast):
+    """Case 24."""
+    mule = cast.add(
+        "Mule", item("Pack", 5, item("Sack", 1, item("Piton", 0.25, quantity=3)), worn=True)
+    )
+    file = client_for(cast.other).get(cast.url("download-character", mule)).content
+    save(cast, cast.other, preview(cast, cast.other, file))
+    twin = cast.other.characters.get()
+    assert twin.jumper().load == Decimal("6.75")
+    assert character_data(twin.sheet(twin.items.all())) == character_data(
+        mule.sheet(mule.items.all())
+    )

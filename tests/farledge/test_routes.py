@@ -1,0 +1,169 @@
+"""Every route, as every kind of visitor."""
+
+import re
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from campaign.services import accounts, equipment
+from tests.cast import client_for, text_of
+from tests.factories import item
+from tests.scene import (
+    ANYONE,
+    EXPECTED,
+    GM,
+    KEEPER,
+    MEMBER,
+    NOBODY,
+    SIGNED_IN,
+    route_names,
+    set_scene,
+)
+
+BODIES = {
+    "api:add_item": lambda scene: {"name": "Torch"},
+    "api:request_jump": lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5},
+}
+
+
+def send(client, route, scene):
+    if route.is_api:
+        body = BODIES.get(route.name, lambda scene: {})(scene)
+        return getattr(client, route.method.lower())(
+            route.path(scene), body, content_type="application/json"
+        )
+    return getattr(client, route.method.lower())(route.path(scene))
+
+
+def test_every_route_has_an_expectation():
+    assert sorted(route_names()) == sorted(route.name for route in EXPECTED)
+
+
+def test_every_route_by_role(cast):
+    scene, wrong = set_scene(cast), []
+    roles = {
+        GM: cast.gm.user,
+        KEEPER: cast.player.user,
+        MEMBER: cast.other.user,
+        SIGNED_IN: cast.stranger,
+        ANYONE: None,
+    }
+    for role, user in roles.items():
+        token = accounts.make_token(user=user, name="bot") if user else "none"
+        for route in EXPECTED:
+            with transaction.atomic():
+                client = (
+                    client_for(user)
+                    if user and not route.is_api
+                    else Client(headers={"Authorization": f"Bearer {token}"})
+                )
+                before, response = cast.campaign.revision, send(client, route, scene)
+                status, unchanged = response.status_code, cast.campaign.revision == before
+                to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
+                if role >= route.who:
+                    right = (
+                        status < 400 or status in (409, 422) or route.name == "api:api-root"
+                    ) and not to_sign_in
+                elif route.who == NOBODY:
+                    right = status in (403, 404) or to_sign_in
+                elif role == ANYONE:
+                    right = unchanged and (status == 401 if route.is_api else to_sign_in)
+                else:
+                    right = unchanged and status == (404 if role == SIGNED_IN else 403)
+                if not right or (route.method == "GET" and not unchanged):
+                    wrong.append((route.name, str(user), status))
+                transaction.set_rollback(True)
+    assert wrong == []
+
+
+def test_nothing_of_one_campaign_is_reached_through_another(cast):
+    scene = set_scene(cast)
+    own = client_for(cast.stranger).post("/", {"name": "Mine"}).url.split("/")[2]
+    client = client_for(cast.stranger)
+    client.defaults["HTTP_AUTHORIZATION"] = (
+        f"Bearer {accounts.make_token(user=cast.stranger, name='bot')}"
+    )
+    for route in EXPECTED:
+        if route.things[:1] == ("id",) and set(route.things) - {"id", "number"}:
+            assert send(client, route, {**scene, "id": own}).status_code in (404, 422), route
+
+
+def test_a_name_stays_text_on_every_page(cast):
+    """Case 25."""
+    scene, gm = set_scene(cast, name="<script>\"'><img>"), client_for(cast.gm)
+    pages = [gm.get(route.path(scene)) for route in EXPECTED if route.method == "GET"]
+    texts = [text_of(page) for page in pages if "html" in page.get("Content-Type", "")]
+    assert sum("&lt;script&gt;" in text for text in texts) > 10
+    assert not any(re.search("<script>|<img>| style=", text) for text in texts)
+
+
+@pytest.mark.parametrize(
+    "junk", ["", "\0", "-1", "9" * 30, "é" * 3000, "1e999", "²"], ids=lambda junk: repr(junk[:5])
+)
+def test_junk_in_every_field_of_every_form_is_never_a_server_error(cast, junk):
+    scene, gm = set_scene(cast), client_for(cast.gm)
+    for route in EXPECTED:
+        if not route.name.startswith(("api:", "sign-out")):
+            with transaction.atomic():
+                page = text_of(gm.get(route.path(scene)))
+                names = re.findall(r'name="([\w.-]+)"', page) + [
+                    "who",
+                    "do",
+                    "days",
+                    "seen",
+                    "reading",
+                    "start",
+                    "before",
+                ]
+                posted = dict.fromkeys(names, junk)
+                unpreviewed = {
+                    name: junk
+                    for name in names
+                    if name not in ("preview", "leave_instead", "upload")
+                }
+                for response in (
+                    gm.get(route.path(scene), posted),
+                    gm.post(route.path(scene), posted),
+                    gm.post(route.path(scene), unpreviewed),
+                ):
+                    assert response.status_code < 500, route
+                transaction.set_rollback(True)
+
+
+def test_queries_do_not_grow_with_characters_or_items(cast):
+    chasm, gm = cast.obstacle(), client_for(cast.gm)
+
+    def counts(size):
+        for number in range(size):
+            hero = cast.add(f"Hero {size} {number}")
+            cast.roll(hero, obstacle=chasm)
+            cast.ask(hero)
+            equipment.add_item(
+                cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1))
+            )
+        visits = [
+            *(
+                lambda path=path: gm.get(path)
+                for path in (
+                    cast.url("table"),
+                    cast.url("sheet", cast.ann),
+                    cast.url("obstacle", chasm),
+                    cast.url("history"),
+                    "/",
+                )
+            ),
+            lambda: gm.post(
+                cast.url("ask", cast.ann), {"kind": "running", "gap": 12, "preview": ""}
+            ),
+            lambda jump=cast.ask(): gm.post(cast.url("confirm", jump)),
+        ]
+        found = []
+        for visit in visits:
+            with CaptureQueriesContext(connection) as queries:
+                assert visit().status_code < 400
+            found.append(len(queries))
+        return found
+
+    assert counts(10) == counts(15)

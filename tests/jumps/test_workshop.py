@@ -1,0 +1,74 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from jumps.forms.workshop import form_values
+from jumps.rules.rulefile import PRESETS, preset
+from jumps.services.rules import save_rule
+from tests.cast import client_for, text_of
+
+
+def save(cast, **edits):
+    values = {**form_values(preset("strength")), "save": "", "replacing": 1, **edits}
+    return client_for(cast.gm).post(cast.url("workshop"), values)
+
+
+def test_saving_makes_a_version_and_old_rolls_keep_theirs(cast):
+    old, pending = cast.roll(), cast.ask()
+    assert save(cast, **{"rows.2.running": "3d6"}).status_code == 302
+    gm = client_for(cast.gm)
+    assert "rows 7–15 running 2d4+7 → 3d6" in text_of(gm.get(cast.url("history")))
+    assert "Strength, version 1" in text_of(gm.get(old.get_absolute_url()))
+    assert "Changed since the request" in text_of(gm.get(pending.get_absolute_url()))
+    assert cast.verified().replayed == 1
+
+
+def test_a_fault_is_shown_on_its_field_and_edits_stay(cast):
+    """Case 16."""
+    response = save(cast, name="Mine", **{"rows.2.running": "9999999d999999999"})
+    assert list(response.context["form"].errors) == ["rows.2.running"]
+    assert 'value="Mine"' in text_of(response)
+    assert cast.campaign.rule_versions.count() == 1
+
+
+def test_one_gm_does_not_silently_replace_anothers_rule(cast):
+    save_rule(cast.gm, rule=preset("dsg"))
+    assert "Another GM has since saved" in text_of(save(cast, name="Mine"))
+    assert save(cast, name="Mine", replacing=2).status_code == 302
+
+
+def test_a_downloaded_rule_uploads_into_the_form(cast):
+    save_rule(cast.gm, rule=preset("wsg"))
+    gm = client_for(cast.gm)
+    file = SimpleUploadedFile("rule.toml", gm.get(cast.url("download-rule", 1)).content)
+    assert gm.post(cast.url("workshop"), {"upload": "", "file": file}).context[
+        "form"
+    ].rule == preset("strength")
+
+
+def test_every_preset_goes_through_the_whole_flow(cast):
+    player, rolls = client_for(cast.player), 0
+    for name in reversed(PRESETS):
+        rule = save_rule(cast.gm, rule=preset(name)).rule
+        assert rule.source in text_of(player.get(cast.url("rules")))
+        for kind in rule.kinds:
+            assert f"{kind.capitalize()} jump" in text_of(player.get(cast.ann.get_absolute_url()))
+            page = player.post(cast.url("ask", cast.ann), {"kind": kind, "gap": 2, "preview": ""})
+            assert "% safe" in text_of(page)
+            jump, rolls = cast.roll(gap=2, kind=kind), rolls + 1
+            assert "chart leap" in text_of(player.get(jump.get_absolute_url()))
+    assert cast.verified().replayed == rolls == 9
+
+
+def test_the_comparison_says_who_clears_a_pit(cast):
+    query = {
+        "rules": ["strength", "dsg"],
+        "kind": "running",
+        "gap": 10,
+        "across": "level",
+        "who": cast.ann.ref,
+    }
+    response = client_for(cast.player).get(cast.url("compare"), query)
+    rows = {
+        name: [str(cell.odds.cleared) for cell in cells] for name, cells in response.context["rows"]
+    }
+    assert (rows["Level 1"], rows["Level 7"]) == (["15/16", "0"], ["15/16", "1/4"])
+    assert "29.4 ft" in text_of(response)
