@@ -120,6 +120,8 @@ TEMPLATES = [
         },
     }
 ]
+# So that a search finds the words that the history shows.
+ENTRY_WORDING = "jumps.history.wording.sentence_for"
 FORM_RENDERER = "farledge.rendering.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [paths.ASSETS / "static"]

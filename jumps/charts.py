@@ -40,7 +40,7 @@ def _bars(columns: Sequence[tuple[float, str, str, str]], tallest: float) -> dic
     count = len(columns)
     every, bars = ceil(count / MOST_LABELS), []
     for n, (size, look, below, above) in enumerate(columns):
-        height = max(1, round(TALLEST * size / tallest))
+        height = ceil(TALLEST * size / tallest)
         labels = ("" if n % every else below, above if every == 1 else "")
         x, middle = _share(n + 0.1, count), _share(n + 0.5, count)
         bars.append(Bar(x, middle, FLOOR - height, height, look, *labels))
@@ -48,27 +48,25 @@ def _bars(columns: Sequence[tuple[float, str, str, str]], tallest: float) -> dic
 
 
 def distances(plan: Plan, odds: Odds, gap: Decimal) -> dict[str, Any]:
-    rows = [
-        (
-            plain(distance),
-            chance,
-            percent(chance),
-            "cleared"
-            if distance >= gap
-            else "caught"
-            if plan.calls_for_save(distance, gap)
-            else "fell",
-        )
-        for distance, chance in odds.distances.items()
+    def look(distance: Decimal) -> str:
+        if distance >= gap:
+            return "cleared"
+        return "caught" if plan.calls_for_save(distance, gap) else "fell"
+
+    chances, shortest, longest = odds.distances, min(odds.ways), max(odds.ways)
+    # An exploding die skips some distances. They keep their place on the axis.
+    axis = sorted({*chances, *(longest - n for n in range(int(longest - shortest)))})
+    columns = [
+        (float(chances.get(d, 0)), look(d), plain(d), percent(chances[d]) if d in chances else "")
+        for d in axis
     ]
-    columns = [(float(chance), look, feet, rounded) for feet, chance, rounded, look in rows]
-    short = sum(look != "cleared" for *_, look in rows)
+    short = sum(distance < gap for distance in axis)
     return {
-        **_bars(columns, max(size for size, *_ in columns)),
-        "rows": [(feet, chance, RESULTS[look]) for feet, chance, _, look in rows],
+        **_bars(columns, float(max(chances.values()))),
+        "rows": [(plain(d), str(chance), RESULTS[look(d)]) for d, chance in chances.items()],
         "gap": plain(gap),
-        "edge": _share(short, len(rows)),
-        "anchor": "end" if short > len(rows) / 2 else "start",
+        "edge": _share(short, len(axis)),
+        "anchor": "end" if short > len(axis) / 2 else "start",
         "has_save": bool(odds.caught),
     }
 
@@ -148,3 +146,8 @@ def span(plan: Plan, longest: Decimal) -> dict[str, str]:
 
 def mark(feet: Decimal, longest: Decimal) -> str:
     return _share(feet, longest)
+
+
+def scale(longest: Decimal) -> list[tuple[int, str]]:
+    step = 5 * ceil(longest / 40)
+    return [(feet, _share(feet, longest)) for feet in range(0, int(longest) + 1, step)]

@@ -70,6 +70,7 @@ class Place:
     event: Event | None
     is_called: bool
     is_kept: bool
+    asks_elsewhere: bool
 
     @property
     def state(self) -> str:
@@ -91,6 +92,12 @@ def board(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Plac
     )
     latest = {jump.character_id: jump for jump in lookups.in_campaign(member, tries.order_by("pk"))}
     called = set(obstacle.calls.values_list("character", flat=True))
+    pending = (
+        lookups.jumps(member)
+        .filter(status=Jump.Status.PENDING, seal=None)
+        .exclude(obstacle=obstacle)
+    )
+    asking = set(pending.values_list("character", flat=True))
     gap, places = visible_gap(member, obstacle), []
     for character in party(member):
         jump = latest.get(character.pk)
@@ -102,5 +109,9 @@ def board(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Plac
         else:
             now = best_at(obstacle, character.jumper(), version.rule, gap)
         is_kept = character.is_active and character.is_kept_by(member)
-        places.append(Place(character, now, jump, event, character.pk in called, is_kept))
+        places.append(
+            Place(
+                character, now, jump, event, character.pk in called, is_kept, character.pk in asking
+            )
+        )
     return places

@@ -47,7 +47,7 @@ function connect({ stream: url, worker }) {
 }
 
 const signature = (element) =>
-  [element.tagName, ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name))].join();
+  element.dataset.item ?? [element.tagName, ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name))].join();
 
 function showNews() {
   const news = byId("news");

@@ -2,16 +2,17 @@ import os
 import secrets
 from urllib.parse import urlsplit
 
+import hypothesis
 import psycopg
 import pytest
 from django.conf import settings as site_settings
 from django.core.cache import cache
 from django.db import connection
-import hypothesis
 
 from campaign import triggers
 from tests.cast import Cast
 from tests.mocks import mock_discord
+from tests.postgres import PG_CTL, own_postgres
 from tests.site import Site
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
@@ -81,3 +82,16 @@ def discord(settings):
     with mock_discord() as mock:
         settings.WEBHOOK_ORIGINS = [mock.origin]
         yield mock
+
+
+def need(found, how_to_get_it):
+    """Skip without it, except in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(how_to_get_it)
+
+
+@pytest.fixture
+def postgres():
+    need(PG_CTL, "No PostgreSQL. Get it with: apt install postgresql")
+    with own_postgres() as server:
+        yield server

@@ -1,6 +1,7 @@
 """One way in for every file. What it is follows from what it holds, never from its name."""
 
 import json
+import re
 from decimal import Decimal
 
 from bs4.dammit import UnicodeDammit
@@ -14,6 +15,7 @@ from campaign.rules.errors import Refused
 
 LARGEST_FILE = 2 * 1024 * 1024
 UNNAMED = "Inventory"
+_JSON = re.compile(r"\s*(\{|\[\s*[{\[\]]|//|```json)")
 
 
 def decode(data: bytes) -> str:
@@ -50,7 +52,7 @@ def read_file(data: bytes) -> Reading:
     try:
         if data.startswith(b"PK\x03\x04"):
             reading = read_spreadsheet(workbook_grids(data), UNNAMED)
-        elif (text := decode(data)).lstrip().startswith(("{", "[")):
+        elif _JSON.match(text := decode(data)):
             reading = _read_json(text)
         else:
             reading = read_spreadsheet({"": text_grid(text)}, UNNAMED)

@@ -28,6 +28,10 @@ def _fields(document: Document) -> Any:
     return document.get("system", document.get("data"))
 
 
+def _type(document: Document) -> str:
+    return " ".join(words_in(str(document["type"])[:100]))
+
+
 def is_foundry(document: Document) -> bool:
     return "type" in document and isinstance(_fields(document), dict)
 
@@ -67,19 +71,19 @@ def _sw_item(document: Document, name: str) -> dict[str, Any]:
         each = rounded(weight / quantity)
         bundled = {"weight": each} if each * quantity == weight else {"quantity": 1}
         item |= {**bundled, "kind": "weapon"}
-    if document["type"] == "armor" and "shield" not in words_in(name):
+    if _type(document) == "armor" and "shield" not in words_in(name):
         effect = abs(int(_number(document, "effectOnAC") or 0))
         item["armor"] = catalog.armor_group(name) or SW_ARMOR.get(effect)
     return item
 
 
 def _ose_item(document: Document, name: str) -> dict[str, Any]:
-    quantity = _number(document, "quantity") if document["type"] == "item" else None
+    quantity = _number(document, "quantity") if _type(document) == "item" else None
     weight = (_number(document, "weight") or Decimal(0)) * catalog.COIN_WEIGHT
     item: dict[str, Any] = {"weight": weight, "quantity": 1 if quantity is None else quantity}
-    if document["type"] == "armor" and _at(document, "type") == "light":
+    if _type(document) == "armor" and _at(document, "type") == "light":
         item["armor"] = "light"
-    elif document["type"] == "armor" and _at(document, "type") == "heavy":
+    elif _type(document) == "armor" and _at(document, "type") == "heavy":
         by_class = "plate" if (_number(document, "ac") or 5) <= 4 else "mail"
         item["armor"] = catalog.armor_group(name) or by_class
     if _at(document, "treasure") is True:
@@ -96,11 +100,11 @@ def _items(listed: Any, reading: Reading, *, ose: bool, whose: str) -> list[Item
         raise Refused(f"{whose}: its items are not a list of Foundry items.")
     if len(listed) > MOST_ITEMS:
         raise Refused(f"{whose}: a character can have at most {MOST_ITEMS:,} items.")
-    if skipped := [quoted(d.get("name")) for d in listed if d["type"] in NOT_EQUIPMENT]:
+    if skipped := [quoted(d.get("name")) for d in listed if _type(d) in NOT_EQUIPMENT]:
         reading.ignore(f"{whose}: spells and abilities ({', '.join(skipped[:20])}).")
-    documents, items = [d for d in listed if d["type"] not in NOT_EQUIPMENT], []
+    documents, items = [d for d in listed if _type(d) not in NOT_EQUIPMENT], []
     for document in documents:
-        name, kind = str(document.get("name") or ""), document["type"]
+        name, kind = str(document.get("name") or ""), _type(document)
         common = {
             "name": name,
             "kind": kind if kind in ("weapon", "armor") else "gear",
@@ -124,7 +128,7 @@ def _sw_actor(actor: Document, reading: Reading, whose: str) -> dict[str, Any]:
     rate = str(_at(actor, "moveRate") or "")
     walking = re.match(r"\s*([0-9]{1,3})", rate)
     move = int(walking[1]) if walking else None
-    if actor["type"] == "character" and move not in (None, 12):
+    if _type(actor) == "character" and move not in (None, 12):
         reading.assume(f"{whose}: base move 12. The file's {move} may already reflect the load.")
         move = 12
     elif rate.strip() != str(move):
@@ -178,7 +182,7 @@ def _actor(actor: Document, reading: Reading) -> None:
                 items.append(_ITEM.validate_python({**_coin_data(denomination), "quantity": count}))
             except ValidationError as error:
                 raise Refused(f"{whose}, {denomination}, {explain(error)}") from None
-    is_creature = actor["type"] != "character"
+    is_creature = _type(actor) != "character"
     if is_creature:
         reading.assume(f"{whose}: medium size, since the file gives none.")
         if str(actor.get("name")).strip().lower() in RACIAL_CLASSES and not data["ancestry"]:
@@ -197,9 +201,11 @@ def _coin_data(denomination: Any) -> dict[str, Any]:
 
 def read_foundry(documents: list[Document], name: str) -> Reading:
     reading = Reading("a Foundry VTT file")
-    for actor in (document for document in documents if document["type"] in ACTOR_TYPES):
+    for actor in (document for document in documents if _type(document) in ACTOR_TYPES):
         _actor(actor, reading)
-    if loose := [document for document in documents if document["type"] not in ACTOR_TYPES]:
+    if loose := [document for document in documents if _type(document) not in ACTOR_TYPES]:
+        for other in (document for document in loose if "items" in document):
+            raise Refused(f"{quoted(other.get('name'))} is not a character, an NPC or a monster.")
         items = _items(loose, reading, ose=_system(loose), whose="The item list")
         reading.add({"name": name, "items": items}, where="The item list", given=["items"])
     return reading

@@ -15,6 +15,7 @@ from campaign.rules.errors import Refused, quoted
 from campaign.rules.sheet import Item
 from campaign.rules.values import AnyCase, Name, Word
 
+LIGHTEST_ARMOR = 20
 PARTY_SCHEMAS: dict[str, Any] = {
     "name": Name,
     "ancestry": Word,
@@ -122,6 +123,11 @@ def _item(row: Row, reading: Reading) -> Item:
     )
     if item.kind == "armor" and not item.armor and "shield" not in item.name.lower():
         item = replace(item, armor=catalog.armor_group(item.name))
+    if item.worn and not item.armor and (row.pounds("weight") or ZERO) >= LIGHTEST_ARMOR:
+        item = replace(item, armor=catalog.armor_group(item.name))
+        reading.assume(
+            f"Row {row.number}: {quoted(item.name)} counts as {item.armor or 'no'} armor."
+        )
     if item.weightless_contents:
         reading.assume(f"Row {row.number}: {quoted(item.name)} is a magic bag.")
     if item.quantity >= 10 and usual.quantity > 1 and (row.pounds("weight") or ZERO) >= 1:

@@ -175,7 +175,12 @@ class Table:
             sums = not name and number == last_full and not re.search(r"[^\W\d]{4}", "".join(cells))
             if _TOTALS.fullmatch(name or first) or (sums and self._only_weights(cells)):
                 reading.ignore(f"Row {number}, which holds totals.")
-            elif cells == self.titles or in_footer or not any(c.strip("-:= ") for c in cells):
+            elif (
+                cells == self.titles
+                or in_footer
+                or not any(c.strip("-:= ") for c in cells)
+                or first.startswith("```")
+            ):
                 reading.ignore(f"Row {number}, which is not data: {quoted(first)}.")
             elif any(cells[len(self.titles) :]):
                 raise Refused(

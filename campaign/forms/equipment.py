@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -41,7 +42,17 @@ class AddItemForm(Form):
         self.fields["inside"].choices = container_choices(items)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
-        name = self.cleaned_data.get("name")
+        data = self.cleaned_data
+        counted = re.fullmatch(r"([0-9]{1,6}) ?[x×]? (.+)", data.get("name") or "")
+        # "3 spikes", but not "10 ft pole".
+        if (
+            counted
+            and data.get("quantity") is None
+            and not re.match(r"(ft|feet|foot|lb)\b", counted[2])
+        ):
+            known = catalog.look_up(counted[2])
+            data["quantity"], data["name"] = int(counted[1]), known.name if known else counted[2]
+        name = data.get("name")
         if name and self.cleaned_data.get("weight", ZERO) is None and not catalog.look_up(name):
             self.add_error("weight", f"{name} is not in the catalog, so give its weight.")
 

@@ -26,7 +26,7 @@ _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "⁄": "/", "’": "'", "�
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(\d+)", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 _ONE_MARK = re.compile(r"[1-9]\d{0,2}[,.]\d{3}", re.ASCII)
-_DECIMAL = re.compile(r"\d+[.,]?\d*|[.,]\d+", re.ASCII)
+_DECIMAL = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d\d?)?", re.ASCII)
 _UNIT = re.compile(r"(.*?[\d.]) ?([a-z#']*)\.?")
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:'|ft|feet) ?(\d+) ?(?:\"|''|in|inches)?", re.ASCII)
 

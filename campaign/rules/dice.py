@@ -51,7 +51,7 @@ def parse_dice(text: object) -> Dice:
     if explodes and sides == 1:
         raise Refused("A d1 cannot explode: it would never stop.")
     if explodes and count > 1:
-        raise Refused(f"Only a single die may explode, as in 1d{sides}!.")
+        raise Refused(f"Only a stumble of one die may explode, as in 1d{sides}!.")
     return Dice(count, sides, bonus, explodes)
 
 

@@ -22,7 +22,7 @@ class Stale(Refused):
 
 def quoted(text: object) -> str:
     """Echo a bad value on one short line."""
-    flat = " ".join(str(text)[:200].split()).encode(errors="replace").decode()
+    flat = "".join(c if c.isprintable() else "?" for c in " ".join(str(text)[:200].split()))
     return f"“{flat[:40]}…”" if len(flat) > 40 else f"“{flat}”"
 
 

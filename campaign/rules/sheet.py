@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from math import ceil
 from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field, TypeAdapter
@@ -68,6 +69,27 @@ class Item:
     contents: tuple["Item", ...] = ()
     # Ties advice back to a stored item. It is never written to a file or a record.
     ref: Annotated[str, Field(exclude=True)] = ""
+
+    @property
+    def is_bulk(self) -> bool:
+        """Unlisted weight, which comes apart by the pound."""
+        return (
+            self.kind == "bundle" and self.quantity == 1 and self.weight > 1 and not self.contents
+        )
+
+    @property
+    def pieces(self) -> int:
+        return ceil(self.weight) if self.is_bulk else self.quantity
+
+    def split(self, pieces: int) -> tuple["Item", "Item | None"]:
+        """That many pieces, and the rest if there is any."""
+        if pieces >= self.pieces:
+            return self, None
+        if self.is_bulk:
+            return replace(self, weight=Decimal(pieces)), replace(self, weight=self.weight - pieces)
+        return replace(self, quantity=pieces, contents=()), replace(
+            self, quantity=self.quantity - pieces
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer
 
@@ -25,7 +26,7 @@ def text_of(longest: int, *, required: bool = False, one_line: bool = True) -> B
     def read(value: object) -> str:
         if not isinstance(value, str | int | Decimal | None) or isinstance(value, bool):
             raise Refused(f"This should be text, not {quoted(value)}.")
-        text = printable("" if value is None else str(value))
+        text = normalize("NFC", printable("" if value is None else str(value)))
         text = " ".join(text.split()) if one_line else text.replace("\r\n", "\n").strip()
         if required and not text:
             raise Refused("This is required.")

@@ -36,11 +36,12 @@ def _with_contents(item: Item) -> list[Item]:
 
 def split_off(item: Item, quantity: int) -> Item:
     """That many of the item, as a pile of their own. Any contents stay with the rest."""
-    if quantity >= item.quantity:
+    taken, kept = item.value().split(quantity)
+    if kept is None:
         return item
-    item.quantity -= quantity
-    item.save(update_fields=["quantity"])
-    return store_items(item.character, [replace(item.value(), quantity=quantity)], item.parent)[0]
+    item.quantity, item.weight = kept.quantity, kept.weight
+    item.save(update_fields=["quantity", "weight"])
+    return store_items(item.character, [taken], item.parent)[0]
 
 
 def _twin(character: Character, item: values.Item, parent: Item | None) -> Item | None:
@@ -133,17 +134,22 @@ def delete_item(member: Member, *, character: Character, ref: str) -> None:
         item.delete()
 
 
-def _transfer(actor: Member, item: Item, quantity: int, to: Character) -> None:
+def _transfer(
+    actor: Member, item: Item, quantity: int, to: Character, *, found: bool = False
+) -> None:
     giver = item.character
+    loses, gains = ("lost", "found") if found else ("gave", "received")
 
     def as_known(character: Character) -> dict[str, str]:
         return {"ref": "", "name": "someone unseen"} if character.is_hidden else character.mention
 
     with changing(actor, to) as receiving, changing(actor, giver) as giving:
-        pile = split_off(item, quantity)
-        for edit, action, other in ((giving, "gave", to), (receiving, "received", giver)):
+        pile = item if quantity == item.quantity else split_off(item, quantity)
+        for edit, action, other in ((giving, loses, to), (receiving, gains, giver)):
             _note(edit, action, pile.name, pile.quantity)
             edit.notes["other"] = as_known(other)
+            if found:
+                edit.notes["obstacle"] = {"ref": item.left_at, "name": item.whereabouts}
         Item.objects.filter(pk__in=[i.pk for i in _with_contents(pile)]).update(character=to)
         pile.character, pile.parent, pile.worn = to, None, False
         pile.dropped, pile.stored, pile.whereabouts, pile.left_at = False, False, "", ""
@@ -174,7 +180,7 @@ def pick_up(member: Member, *, item: Item, by: Character) -> None:
         if finder.pk == item.character_id:
             update_item(actor, character=finder, ref=item.ref, dropped=False)
         else:
-            _transfer(actor, item, item.quantity, finder)
+            _transfer(actor, item, item.quantity, finder, found=True)
 
 
 def purse(character: Character, denomination: str) -> list[Item]:

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from campaign import visibility
 from campaign.models import Campaign, Entry, Member, Seal
@@ -105,17 +107,19 @@ def append(
         parts=chain.canonical(parts),
         seal=seal,
         gap_seal=gap_seal,
-        **filter_columns(clear),
+        **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
     )
     campaign.revision, campaign.head = seq, entry.hash
     return entry
 
 
 def filter_columns(body: chain.Json) -> dict[str, Any]:
+    """`body` must be without any sealed gap, or a search would give that away."""
+
     def ref(key: str) -> str:
         return str((body.get(key) or {}).get("ref", ""))
 
-    kind = body["kind"]
+    kind, sentence = body["kind"], import_string(settings.ENTRY_WORDING)(body)
     return {
         "at": datetime.fromisoformat(body["at"]),
         "kind": kind,
@@ -127,7 +131,7 @@ def filter_columns(body: chain.Json) -> dict[str, Any]:
         "jump": body.get("jump", ""),
         "outcome": body.get("outcome", ""),
         "label": body["label"],
-        "words": "\n".join(dict.fromkeys([kind, *_searchable(body)])).casefold(),
+        "words": "\n".join(dict.fromkeys([kind, sentence, *_searchable(body)])).casefold(),
     }
 
 

@@ -40,7 +40,7 @@ def join(*, user: User, invite: Invite) -> Member:
         if member and member.is_active and not seat:
             return member
         if member and member.left_at and member.left_at > invite.made_at:
-            raise Refused("You left this campaign after this invite was made. Ask for a new one.")
+            raise Refused("This invite is from before you left or were removed. Ask for a new one.")
         took = seat.mention if seat else None
         if seat:
             invite.delete()

@@ -4,6 +4,7 @@ The fields check nothing themselves: the rule's schema does, and its faults are 
 fields that they name.
 """
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -86,7 +87,7 @@ def _columns(table: str) -> dict[str, forms.Field]:
     return {
         "jumps": {
             "allowed": _tick("Allowed"),
-            "move_times": _text("Move ×"),
+            "move_times": _text("× move"),
             "stumble": _text("Stumble"),
             "minimum": _text("Minimum"),
             "leaping": _text("In boots"),
@@ -109,6 +110,7 @@ def _columns(table: str) -> dict[str, forms.Field]:
 
 
 NAMED_ROWS = {"jumps": KINDS, "sizes": get_args(Size)}
+TITLES = {"rows": "Dice", "jumps": "Kinds of jump"}
 LISTS = ("rows", "modifiers", "ancestries", "load")
 
 
@@ -169,7 +171,9 @@ class RuleForm(Form):
             title = key.capitalize() if named else f"Row {int(key) + 1}"
             cells = {f"{table}.{key}.{column}": field for column, field in _columns(table).items()}
             for field in cells.values():
-                field.widget.attrs["aria-label"] = f"{table.capitalize()}, {title}: {field.label}"
+                field.widget.attrs["aria-label"] = (
+                    f"{TITLES.get(table, table.capitalize())}, {title}: {field.label}"
+                )
             self.fields |= cells
             rows.append((title, [self[name] for name in cells]))
         return Grid([str(field.label) for field in _columns(table).values()], rows, named)
@@ -193,7 +197,7 @@ class RuleForm(Form):
             # A row typed into the spare line at the bottom goes where its numbers put it.
             rows = list(data[table].items())
             if column := {"rows": "from", "load": "up_to"}.get(table):
-                rows.sort(key=lambda row, column=column: _sort_key(row[1].get(column, "")))  # type: ignore[misc]
+                rows = _with_last_in_place(rows, column)
             self.places[table], data[table] = [key for key, _ in rows], [row for _, row in rows]
         return data
 
@@ -223,11 +227,14 @@ class RuleForm(Form):
         ]
 
 
-def _sort_key(text: str) -> float:
+def _with_last_in_place(rows: list[tuple[str, Any]], column: str) -> list[tuple[str, Any]]:
+    """Any other row that is out of order is a slip, which the rule's schema will name."""
     try:
-        return float(text)
+        figures = [float(row.get(column, "")) for _, row in rows]
     except ValueError:
-        return float("inf")
+        return rows
+    at = bisect(figures[:-1], figures[-1]) if rows else 0
+    return rows[:-1][:at] + rows[-1:] + rows[:-1][at:]
 
 
 class RuleUploadForm(Form):

@@ -28,6 +28,7 @@ class Told:
     sealed: bool
     imported: bool
     voided: bool = False
+    superseded: bool = False  # a correction has since replaced this result
 
     @cached_property
     def sentence(self) -> str:
@@ -36,8 +37,9 @@ class Told:
 
 def tell(member: Member, entries: list[Entry]) -> list[Told]:
     rolls = [entry.jump for entry in entries if entry.outcome]
-    void = member.campaign.jumps.filter(ref__in=rolls).values_list("ref", "status")
-    voided = {ref for ref, status in void if status == "void"}
+    jumps = list(member.campaign.jumps.filter(ref__in=rolls).values_list("ref", "status", "entry"))
+    voided = {ref for ref, status, _ in jumps if status == "void"}
+    standing = {entry for *_, entry in jumps}
     return [
         Told(
             seq=entry.seq,
@@ -46,6 +48,7 @@ def tell(member: Member, entries: list[Entry]) -> list[Told]:
             sealed=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
             imported=entry.seq <= member.campaign.imported_through,
             voided=bool(entry.outcome) and entry.jump in voided,
+            superseded=bool(entry.outcome) and entry.pk not in standing,
         )
         for entry in entries
     ]

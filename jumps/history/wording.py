@@ -2,12 +2,15 @@
 
 from itertools import groupby
 
+from campaign.proof.chain import Json
 from campaign.rules.amounts import plain, signed
 from jumps.proof.event import Change, Event
 from jumps.rules.plan import Plan
 from jumps.rules.roll import PURPOSE_NAMES, Roll
 
 MOST_CHANGES = 12
+MOST_RULE_CHANGES = 6
+PROSE = ("notes", "description", "summary", "credit", "source", "rulings")
 
 GUARANTEES = {
     "player": (
@@ -48,6 +51,8 @@ SENTENCES = {
 ITEM_SENTENCES = {
     "gave": "{character} gave {item} to {other}",
     "received": "{character} got {item} from {other}",
+    "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
+    "lost": "{other} picked up {item}, which {character} left at {obstacle}",
     "left": "{character} left behind {item}",
     "took off": "{character} took off {item}",
     "added": "{by} added {item} to {character}",
@@ -71,6 +76,10 @@ def _short(text: str) -> str:
 def change_text(change: Change) -> str:
     if change.field in FLAGS:
         return FLAGS[change.field][change.after == "yes"]
+    if change.field.startswith(PROSE):
+        return f"{change.field} reworded"
+    if change.field == "item whereabouts":
+        return f"at {_short(change.after)}" if change.after else f"from {_short(change.before)}"
     unit = " lb" if change.field in ("load", "item weight") else ""
     name = change.field.removeprefix("item ")
     return f"{name} {_short(change.before)} → {_short(change.after)}{unit}"
@@ -146,7 +155,8 @@ def sentence(event: Event) -> str:
     match event.kind:
         case "jump.requested":
             leaving = f", leaving {', '.join(event.leaving)}" if event.leaving else ""
-            return f"{by} asked for {event.character}'s {attempt(event)}{leaving}."
+            typed = f", typing the faces {', '.join(map(str, event.faces))}" if event.faces else ""
+            return f"{by} asked for {event.character}'s {attempt(event)}{leaving}{typed}."
         case "jump.ruled":
             assert event.terms
             modifiers = "".join(f", {m.reason} {signed(m.feet)} ft" for m in event.terms.modifiers)
@@ -161,9 +171,17 @@ def sentence(event: Event) -> str:
             item = f"{event.quantity:,} × {event.item}" if event.quantity != 1 else event.item
             opening = ITEM_SENTENCES.get(event.action, "{by} changed {character}")
             names = {"by": by, "character": event.character, "other": event.other}
-            return opening.format(item=item, name=event.item, **names) + listed
+            return (
+                opening.format(item=item, name=event.item, obstacle=event.obstacle, **names)
+                + listed
+            )
         case "rules.saved":
             assert event.rule
+            if len(event.changes) > MOST_RULE_CHANGES:
+                was = "".join(
+                    f", in place of {c.before}" for c in event.changes if c.field == "name"
+                )
+                listed = f"{was}, with {len(event.changes)} changes."
             return f"{by} saved the rule {event.rule.name}, version {event.rule.number}{listed}"
         case "obstacle.made":
             width = "" if event.gap is None else f" ({plain(event.gap)} ft)"
@@ -187,3 +205,7 @@ def sentence(event: Event) -> str:
             }
             return f"{by} revealed {subjects.get(event.what, event.character)}."
     return SENTENCES[event.kind].format(e=event, by=by, changes=changes, reason=reason)
+
+
+def sentence_for(body: Json) -> str:
+    return sentence(Event.model_validate(body))

@@ -62,7 +62,10 @@ class Report:
             f" ({self.typed:,} with typed dice, whose faces rest on trust)" if self.typed else ""
         )
         yield f"{counted(self.replayed, 'roll')} replayed to the same result{typed}."
-        yield f"{counted(self.unreplayed, 'roll')} at a hidden gap could not be replayed."
+        if self.unreplayed:
+            yield f"{counted(self.unreplayed, 'roll')} at a hidden gap could not be replayed."
+        elif not self.sealed:
+            yield "Nothing is sealed, so no roll went unchecked."
         if self.sealed:
             sealed = counted(self.sealed, "sealed entry", "sealed entries")
             yield f"{sealed} could not be read; any rolls among them were not replayed."

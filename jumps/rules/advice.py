@@ -41,8 +41,8 @@ def _without(items: Iterable[Item], drops: Drops) -> Iterator[Item]:
             )
         elif count == TAKE_OFF:
             yield replace(item, worn=False)
-        elif count < item.quantity:
-            yield replace(item, quantity=item.quantity - count)
+        elif kept := item.split(count)[1]:
+            yield kept
 
 
 def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
@@ -60,6 +60,8 @@ def combined(first: Drops, then: Drops) -> Drops:
 def describe(item: Item, count: int) -> str:
     if count == TAKE_OFF:
         return f"{item.name} (taken off, still carried)"
+    if item.is_bulk and count < item.pieces:
+        return f"{count:,} lb of {item.name}"
     return f"{count:,} × {item.name}" if item.quantity > 1 else item.name
 
 
@@ -109,7 +111,7 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
     if armor := [item for item in carried if item.worn and item.armor]:
         names = " and ".join(item.name for item in armor[:3])
         yield f"Take off the {names} and carry it", {item.ref: TAKE_OFF for item in armor}
-        yield f"Leave the {names} behind", {item.ref: item.quantity for item in armor}
+        yield f"Leave the {names} behind", {item.ref: item.pieces for item in armor}
 
     limits = load_limits(jumper.sheet, rule) or jumper.limits
     below = [limit for limit in limits if limit < jumper.load]
@@ -126,16 +128,20 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
         yield text, {item.ref: count for item, count in piles}
 
 
+def _piece(item: Item) -> Decimal:
+    return Decimal(1) if item.is_bulk else item.weight
+
+
 def _shed(loose: list[Item], excess: Decimal) -> list[tuple[Item, int]]:
     """Take the heaviest piles until one can finish the job, then the one that wastes least."""
     piles: list[tuple[Item, int]] = []
     loose = sorted(loose, key=lambda item: item.weight * item.quantity)
     while loose:
         if loose[-1].weight * loose[-1].quantity >= excess:
-            enough = ((item, ceil(excess / item.weight)) for item in loose)
-            options = [(item, count) for item, count in enough if count <= item.quantity]
-            return [*piles, min(options, key=lambda o: (o[0].kind != "gear", o[0].weight * o[1]))]
+            enough = (item for item in loose if item.weight * item.quantity >= excess)
+            options = [(item, ceil(excess / _piece(item))) for item in enough]
+            return [*piles, min(options, key=lambda o: (o[0].kind != "gear", _piece(o[0]) * o[1]))]
         heaviest = loose.pop()
-        piles.append((heaviest, heaviest.quantity))
+        piles.append((heaviest, heaviest.pieces))
         excess -= heaviest.weight * heaviest.quantity
     return []

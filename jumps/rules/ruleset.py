@@ -67,9 +67,17 @@ class Ancestry(Part):
     high: Bonus | None = None
 
 
+def _without_d(value: object) -> object:
+    return (
+        value.strip().lower().removeprefix("1d").removeprefix("d")
+        if isinstance(value, str)
+        else value
+    )
+
+
 class SizeRule(Part):
     feet: Bonus = ZERO
-    die: Annotated[Count, between(2, MOST_SIDES)] | None = None
+    die: Annotated[Count, between(2, MOST_SIDES), BeforeValidator(_without_d)] | None = None
 
 
 class Band(Part):

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from campaign import visibility
 from campaign.models import Character, Member
 from campaign.proof import chain
-from campaign.rules.amounts import plain
+from campaign.rules.amounts import counted, plain
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import sheet_data, walk
 from campaign.services import equipment
@@ -30,7 +30,7 @@ from jumps.proof.event import Event, Guarantee, recorded
 from jumps.proof.faces import seeded_faces
 from jumps.rules.advice import Drops, describe
 from jumps.rules.plan import CannotJump, Plan, Terms
-from jumps.rules.roll import resolve, resolve_typed
+from jumps.rules.roll import Roll, resolve, resolve_typed
 from jumps.rules.ruleset import Kind
 from jumps.services import record
 from jumps.services.record import Settled
@@ -99,7 +99,7 @@ def _leaving(character: Character, drops: Drops) -> list[str]:
     if not drops:
         return []
     items = {item.ref: item for item in walk(character.sheet(character.items.all()).items)}
-    if any(ref not in items or not 0 <= n <= items[ref].quantity for ref, n in drops.items()):
+    if any(ref not in items or not 0 <= n <= items[ref].pieces for ref, n in drops.items()):
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
     return [describe(items[ref], count) for ref, count in drops.items()]
 
@@ -113,7 +113,7 @@ def _check_room(actor: Member, character: Character, ask: Ask, *, secret: bool) 
         earlier = lookups.jumps(actor).get(pk=waiting[character.pk])
         raise Settled(earlier, f"{character} already has a request pending.")
     if len(waiting) >= MOST_PENDING:
-        raise Refused(f"A campaign can have at most {MOST_PENDING} requests pending.")
+        raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} pending.")
     if secret and ask.drops:
         raise Refused("A secret jump cannot leave gear behind: the sheet would give it away.")
     if not secret and ask.commitment not in ("", character.commitment):
@@ -163,7 +163,7 @@ def request_jump(member: Member, ask: Ask) -> Jump:
             campaign=actor.campaign,
             character=character,
             obstacle=obstacle,
-            crossing=obstacle.crossing if obstacle else 0,
+            crossing=(ask.replaces or obstacle).crossing if obstacle else 0,
             seal=actor.campaign.seals.create() if secret else None,
             requester=actor,
             replaces=ask.replaces,
@@ -177,7 +177,7 @@ def request_jump(member: Member, ask: Ask) -> Jump:
         commitment = chain.commitment(jump.dice_secret)
         if secret:
             record.write(actor, jump, "dice.committed", {"commits": {jump.ref: commitment}})
-        elif obstacle:
+        elif obstacle and not ask.replaces:
             obstacle.calls.filter(character=character).delete()
         data = {
             **_assessed(assessment, version),
@@ -231,6 +231,15 @@ def confirm(
         return jump
 
 
+def _as_typed_earlier(request: Event, plan: Plan, gap: Decimal) -> Roll:
+    try:
+        return resolve_typed(plan, gap, request.faces)
+    except Refused as refusal:
+        typed = f"The faces that {request.asked_by} typed ({', '.join(map(str, request.faces))})"
+        message = f"{typed} no longer fit. {refusal} Type them as they should be, or decline."
+        raise Refused(message, field="faces") from None
+
+
 def _roll(
     actor: Member,
     jump: Jump,
@@ -254,8 +263,9 @@ def _roll(
     typed_by = actor.mention if faces else request.asked_by.model_dump() if request.faces else None
     if faces:
         _check_typing(actor, jump.obstacle)
-    if typed_by:
-        roll = resolve_typed(plan, gap, faces or request.faces)
+        roll = resolve_typed(plan, gap, faces)
+    elif request.faces:
+        roll = _as_typed_earlier(request, plan, gap)
     else:
         roll = resolve(plan, gap, seeded_faces(jump.dice_secret, request.seed))
 

@@ -36,7 +36,9 @@ def _preview(
     terms = replace(terms, modifiers=terms.modifiers + (form.modifiers if data else ()))
     gap = visible_gap(member, obstacle) if obstacle else data.get("gap")
     jumper = lightened(character, drops)
-    advise = gap is not None and advice.could_help(jumper, rule, terms, gap)
+    # A secret jump cannot leave gear behind.
+    is_open = not (character.is_hidden or data.get("secret"))
+    advise = is_open and gap is not None and advice.could_help(jumper, rule, terms, gap)
     items = character.jumper(character.items.all()) if advise or drops else None
     carried = {item.ref: item for item in walk(items.sheet.items)} if items and drops else {}
     drops = {ref: count for ref, count in drops.items() if ref in carried}
@@ -95,6 +97,7 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     if form.is_valid() and not is_preview and form.is_ready_to_roll():
         with form.showing_refusals():
             return redirect(_submit(member, form, character, obstacle))
+    approved = obstacle and requests.approver(obstacle, character)
     pending = lookups.jumps(member).filter(character=character, status=Jump.Status.PENDING)
     return page(
         request,
@@ -104,6 +107,6 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         character=character,
         obstacle=obstacle,
         pending=pending.values_list("ref", flat=True).first(),
-        rolls_at_once=member.is_gm or bool(obstacle and requests.approver(obstacle, character)),
+        rolls_at_once=member.is_gm or bool(approved and not form.data.get("faces")),
         **_preview(member, form, character, obstacle, rule),
     )

@@ -116,7 +116,11 @@ def _comparison(
         )
         for n, (title, _) in enumerate(rules)
     ]
-    marks = {"gap_x": charts.mark(gap, longest), "record_x": charts.mark(record, longest)}
+    marks = {
+        "scale": charts.scale(longest),
+        "gap_x": charts.mark(gap, longest),
+        "record_x": charts.mark(record, longest),
+    }
     return {
         "rows": rows,
         "panels": panels,

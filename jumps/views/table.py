@@ -76,7 +76,8 @@ class Table:
     @cached_property
     def rolls(self) -> list[timeline.Told]:
         rolls = visibility.entries(self.member).filter(topic="roll").order_by("-seq")
-        return timeline.tell(self.member, list(rolls[:RECENT_ROLLS]))
+        told = timeline.tell(self.member, list(rolls[:RECENT_ROLLS]))
+        return [roll for roll in told if not roll.superseded]
 
 
 @campaign_view(READ)
@@ -114,7 +115,8 @@ def leave(request: HttpRequest, member: Member) -> HttpResponse:
         services.remove_member(member, target=member)
         messages.success(request, f"You have left {member.campaign}.")
         return redirect("home")
-    return page(request, member, "campaign/leave.html")
+    other_gms = member.campaign.members.active().filter(is_gm=True).exclude(pk=member.pk)
+    return page(request, member, "campaign/leave.html", is_only_gm=not other_gms.exists())
 
 
 @campaign_view(FORM, gm=True)

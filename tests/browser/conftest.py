@@ -1,4 +1,3 @@
-import os
 import shutil
 from pathlib import Path
 
@@ -6,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import client_for
+from tests.conftest import need
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 NO_CHROMIUM = "No Chromium. Get it with: .venv/bin/playwright install --with-deps chromium"
@@ -23,8 +23,7 @@ def chromium():
             or shutil.which("google-chrome")
             or playwright.chromium.executable_path
         )
-        if not Path(path).exists():
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+        need(Path(path).exists(), NO_CHROMIUM)
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()

@@ -105,8 +105,9 @@ def test_the_sheet_updates_in_place(committed, server, visit):
     expect(player.locator("#figures")).to_contain_text("77.16")
     expect(player.locator("[name=name]")).to_be_focused()
     expect(player.locator("[name=name]")).to_have_value("")
-    press(player, "Drop: Anvil")
+    player.get_by_role("button", name="Drop: Anvil").dblclick(delay=80)
     expect(player.locator("#figures")).to_contain_text("2d4+7")
+    expect(player.get_by_role("button", name="Pick up: Anvil")).to_be_focused()
     assert player.evaluate("window.unreloaded")
 
 

@@ -1,6 +1,7 @@
 import copy
 import io
 import json
+import unicodedata
 import zipfile
 from contextlib import suppress
 from decimal import Decimal
@@ -112,7 +113,7 @@ SAVINGS = {
     "UTF-16 tabs": lambda text: text.replace(",", "\t").encode("utf-16"),
     "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
-    "title and blanks": lambda text: "Our things\n\n,,\n" + text.replace("\n", "\n\n"),
+    "title and blanks": lambda text: "[Our things]\n\n,,\n" + text.replace("\n", "\n\n"),
     "totals": lambda text: text + "Total,,,,\n",
     "reversed": lambda text: "\n".join(
         ",".join(line.split(",")[::-1]) for line in text.splitlines()
@@ -125,6 +126,9 @@ SAVINGS = {
         .replace("Qty", "Quantity")
     ),
     "xlsx": workbook,
+    "pasted from a chat": lambda text: f"```\n{text}```\n",
+    "exponents": lambda text: text.replace("2.5", "2.5E+00"),
+    "macOS accents": lambda text: unicodedata.normalize("NFD", text),
 }
 
 
@@ -224,3 +228,15 @@ def test_any_json_gives_a_result_or_a_refusal(document, data):
     with suppress(Refused):
         (sheet,) = sheets_in(json.dumps(strategies.damage(data, copy.deepcopy(document))))
         assert Jumper.of(sheet).load >= 0
+
+
+def test_something_heavy_and_worn_is_never_silently_taken_for_clothing():
+    reading = read_file(b"Item,Weight,Worn\nRusty chain shirt,30,x\nHauberk,40,x\n")
+    assert Jumper.of(reading.found[0].sheet).burden.armor == "mail"
+    assert reading.assumed[1] == "Row 3: “Hauberk” counts as no armor."
+
+
+def test_a_foundry_actor_is_never_taken_for_an_item():
+    assert sheets_in(json.dumps({**SW_ACTOR, "type": " Character"}))[0].name == "Hild"
+    with pytest.raises(Refused, match="not a character"):
+        sheets_in(json.dumps({**SW_ACTOR, "type": "vehicle"}))

@@ -123,9 +123,9 @@ def test_a_total_stands_for_whatever_is_not_listed(cast):
 
 
 def test_the_catalog_knows_ordinary_spellings(cast):
-    for name in ("longsword", "Torches", "chainmail", "50 ft rope"):
+    for name in ("longsword", "3 torches", "chainmail", "50 ft rope"):
         client_for(cast.player).post(cast.url("add-item", cast.ann), {"name": name})
-    assert (load(cast.ann), running(cast.ann)) == (70, "2d4+5")
+    assert (load(cast.ann), running(cast.ann)) == (75, "2d4+5")
 
 
 def test_a_bad_field_keeps_the_rest_of_the_form(cast):

@@ -108,11 +108,11 @@ def test_junk_in_every_field_of_every_form_is_never_a_server_error(cast, junk):
         if not route.name.startswith(("api:", "sign-out")):
             with transaction.atomic():
                 page = text_of(gm.get(route.path(scene)))
-                names = re.findall(r'name="([\w.-]+)"', page) + [
+                names = [
+                    *re.findall(r'name="([\w.-]+)"', page),
                     "who",
                     "do",
                     "days",
-                    "seen",
                     "reading",
                     "start",
                     "before",
@@ -157,7 +157,7 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
             lambda: gm.post(
                 cast.url("ask", cast.ann), {"kind": "running", "gap": 12, "preview": ""}
             ),
-            lambda jump=cast.ask(): gm.post(cast.url("confirm", jump)),
+            lambda: gm.post(cast.url("confirm", cast.ask())),
         ]
         found = []
         for visit in visits:

@@ -10,8 +10,8 @@ from campaign.services import campaigns, characters
 from jumps.history import sharing, timeline
 from jumps.history.audit import audit
 from jumps.history.fairness import DieRecord, Luck, chi_squared_tail, fairness
-from jumps.services import amendments
-from tests.cast import client_for, text_of
+from jumps.services import amendments, requests
+from tests.cast import Cast, client_for, text_of
 
 
 def found(cast, **filters):
@@ -48,10 +48,13 @@ def test_pages_follow_on_with_nothing_missed(cast):
     )
 
 
-def test_times_and_days_are_the_viewers(cast):
+def test_times_and_days_are_the_viewers(db):
     """Case 23."""
     moments = [(11, 1, 5, 30), (11, 1, 6, 30), (12, 26, 2, 0)]
-    Campaign.objects.update(changed_at=datetime(2026, 10, 1, tzinfo=UTC))
+    october = datetime(2026, 10, 1, tzinfo=UTC)
+    made_then = patch.object(Campaign._meta.get_field("changed_at"), "get_default", lambda: october)
+    with made_then, patch("django.utils.timezone.now", return_value=october):
+        cast = Cast.gather()
     for moment in moments:
         with patch("django.utils.timezone.now", return_value=datetime(2026, *moment, tzinfo=UTC)):
             cast.roll()
@@ -112,3 +115,8 @@ def test_verdicts():
     assert "Unusually uneven" in DieRecord((10, 15, 15, 60)).verdict
     assert Luck("Ann", 40, 35, 20, 10).verdict.startswith("Lucky")
     assert Luck("Ann", 3, 3, 1.5, 0.75).verdict.startswith("Too few")
+
+
+def test_a_search_finds_the_words_on_the_screen(cast):
+    requests.withdraw(cast.player, jump=cast.ask())
+    assert [event.kind for event in found(cast, text="pat withdrew")] == ["jump.withdrawn"]

@@ -9,7 +9,7 @@ from jumps import lookups, overview
 from jumps.rules import advice
 from jumps.rules.plan import Terms
 from jumps.rules.rulefile import preset
-from jumps.services import obstacles, requests
+from jumps.services import amendments, obstacles, requests
 from tests.cast import fresh
 from tests.factories import item, plate
 
@@ -90,3 +90,25 @@ def test_gear_is_left_on_confirmation_and_anyone_can_pick_it_up(cast):
     equipment.pick_up(cast.player, item=mule.items.get(left_at=chasm.ref), by=cast.ann)
     assert fresh(cast.ann).jumper().load == 35
     assert cast.verified().replayed == 1
+    assert [(e.action, str(e.obstacle)) for e in cast.events()[-2:]] == [
+        ("lost", "The chasm"),
+        ("found", "The chasm"),
+    ]
+
+
+def test_unlisted_weight_is_shed_by_the_pound(cast):
+    mule = cast.add("Mule", item("Everything else", 80.5, kind="bundle"))
+    (only,) = suggestions(mule, 12)
+    assert only.text == "Shed 5.5 lb to reach the next band: 6 lb of Everything else"
+    cast.roll(mule, drops=only.drops)
+    assert [(row.weight, row.dropped) for row in mule.items.all()] == [
+        (Decimal("74.5"), False),
+        (6, True),
+    ]
+
+
+def test_rolling_an_old_jump_again_leaves_the_new_crossing_alone(cast):
+    jump = cast.roll(obstacle=(chasm := cast.obstacle()))
+    obstacles.cross_again(cast.gm, obstacle=chasm)
+    amendments.roll_again(cast.gm, jump=amendments.void(cast.gm, jump=jump, reason="Cocked"))
+    assert states(cast, chasm) == {"Ann": "ready"}

@@ -153,3 +153,15 @@ def test_a_rolls_page_shows_what_changed_since_the_last_jump(cast):
     page = text_of(client_for(cast.other).get(cast.roll().get_absolute_url()))
     assert "Newer" in page
     assert "Older" not in page
+
+
+def test_typed_faces_that_no_longer_fit_are_explained(cast, typing):
+    jump = cast.ask(faces=(1, 1, 15))
+    with pytest.raises(Refused, match=r"that pat typed \(1, 1, 15\) no longer fit"):
+        requests.confirm(cast.gm, jump=jump, ruling=Ruling(gap=Decimal(5)))
+
+
+def test_the_table_shows_a_corrected_roll_once(cast):
+    amendments.correct_gap(cast.gm, jump=cast.roll(), gap=Decimal(1), reason="Misread")
+    (shown,) = client_for(cast.player).get(cast.url("table")).context["table"].rolls
+    assert shown.event.gap == 1

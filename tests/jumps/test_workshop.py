@@ -72,3 +72,20 @@ def test_the_comparison_says_who_clears_a_pit(cast):
     }
     assert (rows["Level 1"], rows["Level 7"]) == (["15/16", "0"], ["15/16", "1/4"])
     assert "29.4 ft" in text_of(response)
+
+
+def test_a_new_row_finds_its_place_but_a_slip_is_named(cast):
+    assert list(save(cast, **{"load.1.up_to": "50"}).context["form"].errors) == ["load.1.up_to"]
+    save(cast, **{"load.4.up_to": "125", "load.4.feet": "-1.5", "sizes.large.die": "d8"})
+    rule = cast.campaign.rule_versions.latest().rule
+    assert ([band.up_to for band in rule.load], rule.sizes["large"].die) == (
+        [75, 100, 125, 150, 300],
+        8,
+    )
+
+
+def test_a_change_of_preset_is_told_briefly(cast):
+    save_rule(cast.gm, rule=preset("wsg"))
+    assert "version 2, in place of Strength, with " in text_of(
+        client_for(cast.gm).get(cast.url("history"))
+    )

@@ -1,0 +1,1 @@
+"""Run them all with `python -m benchmarks`. docs/limits.md gives the method and the figures."""

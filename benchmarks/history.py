@@ -1,0 +1,147 @@
+"""The history's pages, export and verification, as it grows to a million entries."""
+
+import os
+import subprocess
+import time
+from datetime import timedelta
+from decimal import Decimal
+from itertools import count, islice
+from urllib.parse import urlencode
+
+import psutil
+from django.db import transaction
+from django.urls import reverse
+
+from benchmarks.support import Browser, ask, campaign_of, medians, site
+from campaign.models import Campaign, Entry
+from campaign.proof import chain
+from campaign.services import campaigns, characters
+from campaign.services.log import filter_columns
+from jumps.proof.event import Event
+from jumps.proof.faces import seeded_faces
+from jumps.rules.roll import resolve
+from jumps.services import obstacles, record, requests
+from tests.site import COMMAND
+
+EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
+
+
+def play_on(change, request, roll, secret):
+    """Entries modeled on these, with real dice, so that the whole history verifies."""
+    plan, hero = Event.model_validate(roll).plan, roll["character"]["ref"]
+    for number in count():
+        yield from [change] * 3
+        following, ids = (
+            chain.new_secret(),
+            {"jump": f"{number:012x}", "commitment": chain.commitment(secret)},
+        )
+        rolled = resolve(plan, Decimal(12), seeded_faces(secret, ""))
+        yield request | ids
+        ids |= {
+            "secret": secret,
+            "outcome": rolled.outcome,
+            "commits": {hero: chain.commitment(following)},
+        }
+        yield roll | ids | record.result(plan, Decimal(12), rolled)
+        secret = following
+
+
+def history_of(size):
+    gm, (player,), (hero, early) = campaign_of(2, 8, players=1)
+    campaigns.set_label(gm, label="Early")
+    pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(12))
+    for _ in range(EARLY):
+        obstacles.roll_for(gm, obstacle=pit, characters=[early])
+    campaigns.set_label(gm, label="Later")
+    characters.update_character(gm, character=hero, level=2)
+    requests.confirm(gm, jump=ask(gm, hero))
+    hero.refresh_from_db()
+    campaign = Campaign.objects.get(pk=gm.campaign_id)
+    models = [entry.in_full() for entry in campaign.entries.order_by("-seq")[:3]][::-1]
+    bodies, step = (
+        islice(play_on(*models, hero.dice_secret), size - campaign.revision),
+        timedelta(days=365) / size,
+    )
+    columns = {}
+    with transaction.atomic():
+        while batch := list(islice(bodies, 5000)):
+            rows = []
+            for body in batch:
+                campaign.revision, campaign.changed_at = (
+                    campaign.revision + 1,
+                    campaign.changed_at + step,
+                )
+                text = chain.canonical(body | {"at": campaign.changed_at.isoformat()})
+                prev, campaign.head = (
+                    campaign.head,
+                    chain.entry_hash(campaign.revision, campaign.head, text),
+                )
+                if (key := (body["kind"], body.get("outcome"))) not in columns:
+                    columns[key] = filter_columns(body)
+                own = {
+                    "at": campaign.changed_at,
+                    "jump": body.get("jump", ""),
+                    "seq": campaign.revision,
+                }
+                rows.append(
+                    Entry(
+                        campaign=campaign,
+                        prev=prev,
+                        hash=campaign.head,
+                        body=text,
+                        **columns[key] | own,
+                    )
+                )
+            Entry.objects.bulk_create(rows)
+        campaign.save()
+    day = campaign.changed_at.date() - timedelta(days=180)
+    queries = {
+        "first page": {},
+        "deep page": {"before": size // 2},
+        "character": {"character": early.ref},
+        "person": {"person": gm.ref},
+        "obstacle": {"obstacle": pit.ref},
+        "outcome": {"outcome": "fell"},
+        "kind": {"topic": "rules"},
+        "label": {"label": "Early"},
+        "date": {"since": day - timedelta(days=30), "until": day},
+        "text that is nowhere": {"text": "zebra"},
+    }
+    return player, {
+        name: f"{reverse('history', args=[campaign.pk])}?{urlencode(q)}"
+        for name, q in queries.items()
+    }
+
+
+def cost(server, *words, output=os.devnull):
+    start, peak = time.perf_counter(), 0
+    with (
+        open(output, "w") as file,
+        psutil.Popen(
+            [*COMMAND, *map(str, words)], env=server.env, stdout=file, stdin=subprocess.DEVNULL
+        ) as process,
+    ):
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
+    assert process.returncode == 0
+    return f"{words[0]} {time.perf_counter() - start:.1f} s in {peak >> 20} MB"
+
+
+def run():
+    made = {size: history_of(size) for size in (1000, 100_000, 1_000_000)}
+    with site().serving() as server:
+        browsers = {size: Browser(server, player) for size, (player, _) in made.items()}
+        for name in made[1000][1]:
+            works = {
+                size: lambda s=size, n=name: browsers[s].seconds(made[s][1][n])
+                for size in (1000, 1_000_000)
+            }
+            small, large = medians(works, 3 if "text" in name else 25).values()
+            print(
+                f"  {name}: {small * 1e3:.1f} ms at 1,000; {large * 1e3:.1f} ms at 1,000,000; {large / small:.2f}×"
+            )
+    for size in (100_000, 1_000_000):
+        file = server.data / "history.jsonl"
+        exporting = cost(server, "history", made[size][0].campaign_id, output=file)
+        print(f"  {size:,} entries: {exporting}; {cost(server, 'verify', file)}", flush=True)

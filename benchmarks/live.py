@@ -1,0 +1,128 @@
+"""A thousand open pages: idle, and hearing of confirms."""
+
+import asyncio
+import resource
+import time
+from itertools import count
+from statistics import quantiles
+
+import psutil
+from django.urls import reverse
+
+from benchmarks.support import ask, campaign_of, headers_for, site
+
+CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS, POLL_SECONDS = 150, 1000, 5, 30, 2
+
+
+class Page:
+    def __init__(self, port, member):
+        self.port, self.campaign, self.headers = port, member.campaign_id, headers_for(member)
+        self.path, self.fetches = member.campaign.get_absolute_url(), []
+
+    async def send(self, method, path, **extra):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        headers = {**self.headers, **extra, "Host": "localhost", "Connection": "close"}
+        lines = [f"{method} {path} HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items()), "", ""]
+        writer.write("\r\n".join(lines).encode())
+        assert int((await reader.readline()).split()[1]) < 400
+        return reader, writer
+
+    async def request(self, method, path, **extra):
+        reader, writer = await self.send(method, path, **extra)
+        body = await reader.read()
+        writer.close()
+        return body
+
+    async def refresh(self):
+        body = await self.request(
+            "GET", self.path, **{"HX-Request": "true", "HX-Trigger": "refresh"}
+        )
+        self.fetches.append((time.perf_counter(), b"Waiting on" in body))
+
+    async def listen(self, reader, writer):
+        try:
+            heard = await reader.readuntil(b"}")
+            while event := await reader.readuntil(b"}"):
+                if event.rpartition(b"{")[2] != heard.rpartition(b"{")[2]:
+                    heard = event
+                    await self.refresh()
+        finally:
+            writer.close()
+
+    async def poll(self, offset):
+        start = time.perf_counter() + offset
+        for number in count():
+            await asyncio.sleep(start + number * POLL_SECONDS - time.perf_counter())
+            await self.refresh()
+
+
+async def delays(confirms, pages):
+    """The 95th percentile, from sending a confirm to a page having its result."""
+    sent, tasks = {}, []
+    for gm, path in confirms:
+        await asyncio.sleep(1 / CONFIRMS_A_SECOND + 0.0007)  # out of step with any polling
+        sent[gm.campaign] = time.perf_counter()
+        tasks.append(asyncio.create_task(gm.request("POST", path)))
+    await asyncio.gather(*tasks, asyncio.sleep(2 * POLL_SECONDS))
+    waits = [
+        next(at for at, is_pending in page.fetches if at > sent[page.campaign] and not is_pending)
+        - sent[page.campaign]
+        for page in pages
+    ]
+    return quantiles(waits, n=20)[-1]
+
+
+async def streaming(server, confirms, pages):
+    listening = [
+        asyncio.create_task(page.listen(*await page.send("GET", "/live/"))) for page in pages
+    ]
+    process = psutil.Process(server.process.pid)
+    process.cpu_percent()
+    await asyncio.sleep(IDLE_SECONDS)
+    cpu, memory = process.cpu_percent(), process.memory_info().rss >> 20
+    connections = sum(file.path.endswith("-wal") for file in process.open_files())
+    print(
+        f"  {len(pages):,} idle pages: {cpu:.1f}% of a core, {memory} MB, {connections} database connections"
+    )
+    delay = await delays(confirms, pages)
+    start = time.perf_counter()
+    await asyncio.to_thread(server.stop)
+    print(f"  Ctrl-C with all of them open: {time.perf_counter() - start:.2f} s")
+    await asyncio.gather(*listening, return_exceptions=True)
+    return delay
+
+
+async def polling(confirms, pages):
+    tasks = [
+        asyncio.create_task(page.poll(n * 0.618 % POLL_SECONDS)) for n, page in enumerate(pages)
+    ]
+    delay = await delays(confirms, pages)
+    for task in tasks:
+        task.cancel()
+    return delay
+
+
+def run():
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
+    server, tables, pages = site(), [], []
+    for number in range(CAMPAIGNS):
+        gm, players, party = campaign_of(6, 8, players=len(range(number, PAGES, CAMPAIGNS)) - 1)
+        pages += (own := [Page(server.port, member) for member in (gm, *players)])
+        tables.append((gm, party[0], own[0]))
+
+    def requests():
+        return [
+            (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]))
+            for gm, hero, page in tables
+        ]
+
+    with server.serving():
+        ours = asyncio.run(streaming(server, requests(), pages))
+    # Only one page in each campaign polls. All of them would swamp the server, and flatter us.
+    with server.serving():
+        theirs = asyncio.run(polling(requests(), [page for *_, page in tables]))
+    print(
+        f"  confirm to updated page, 95th percentile: {ours * 1e3:.0f} ms; polling {theirs * 1e3:.0f} ms; {ours / theirs:.2f} of it"
+    )

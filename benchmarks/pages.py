@@ -1,0 +1,53 @@
+"""The busiest pages against a plain one, at an ordinary size and at ten times that."""
+
+from django.urls import reverse
+
+from benchmarks.support import Browser, ask, campaign_of, medians, site
+from campaign.services import characters
+from jumps.services import requests
+
+LIVE = {"HX-Request": "true", "HX-Trigger": "refresh"}
+
+
+def measure(server, scale):
+    gm, _, party = campaign_of(12 * scale, 100 * scale)
+    browser, (laden, light, waiting, *_) = Browser(server, gm), party
+    table, sheet = gm.campaign.get_absolute_url(), laden.get_absolute_url()
+    for _ in range(6):
+        requests.confirm(gm, jump=ask(gm, light))
+    ask(gm, waiting)
+    preview = reverse("ask", args=[gm.campaign_id, laden.ref])
+
+    def confirm(character):
+        path = reverse("confirm", args=[gm.campaign_id, ask(gm, character).ref])
+        return browser.seconds(path, {})
+
+    def after_an_edit(path):
+        characters.update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))
+        return browser.seconds(path)
+
+    def previewing(gap):
+        return browser.seconds(preview, {"kind": "running", "gap": gap, "preview": ""}, **LIVE)
+
+    works = {
+        "baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/"),
+        "campaign page, just changed": lambda: after_an_edit(table),
+        "campaign page": lambda: browser.seconds(table),
+        "sheet, just changed": lambda: after_an_edit(sheet),
+        "sheet": lambda: browser.seconds(sheet),
+        "preview": lambda: previewing(7),
+        "preview, with advice": lambda: previewing(12),
+        "confirm, few items": lambda: confirm(light),
+        "confirm, the laden character": lambda: confirm(laden),
+    }
+    return medians(works, 100 // scale + 20)
+
+
+def run():
+    with site().serving() as server:
+        small, large = measure(server, 1), measure(server, 10)
+    for name, seconds in small.items():
+        ratio, growth = seconds / small["baseline"], large[name] / seconds
+        print(
+            f"  {name}: {seconds * 1e3:.1f} ms, {ratio:.1f}× the baseline; {growth:.1f}× that at ten times the size"
+        )
