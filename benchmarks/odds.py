@@ -3,7 +3,7 @@
 from decimal import Decimal
 from timeit import repeat
 
-from icepool import d
+from icepool import Die
 
 from campaign.rules.load import Jumper
 from jumps.rules.odds import odds_of
@@ -23,8 +23,13 @@ def ours(sheet, rule):
     return odds_of(make_plan(Jumper.of(sheet), rule, Terms("running")), Decimal(7)).distances
 
 
+def d(sides):
+    # icepool's own d() remembers its sums, and neither side may start from a cache.
+    return Die(range(1, sides + 1))
+
+
 def plain():
-    return 2 @ d(4) + 1
+    return (2 @ d(4) + 1).clip(0)
 
 
 def exploding():

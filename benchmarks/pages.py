@@ -32,9 +32,8 @@ def measure(server, scale):
     works = {
         "baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/"),
         "campaign page, just changed": lambda: after_an_edit(table),
-        "campaign page": lambda: browser.seconds(table),
+        "campaign page, again": lambda: browser.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
-        "sheet": lambda: browser.seconds(sheet),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),
         "confirm, few items": lambda: confirm(light),

@@ -70,7 +70,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 5000},
+        "OPTIONS": {"MAX_ENTRIES": 1000},
     }
 }
 
@@ -116,7 +116,11 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["campaign.templatetags.amounts", "jumps.templatetags.jumping"],
+            "builtins": [
+                "campaign.templatetags.amounts",
+                "campaign.templatetags.fragments",
+                "jumps.templatetags.jumping",
+            ],
         },
     }
 ]

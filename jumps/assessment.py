@@ -45,7 +45,7 @@ def assess(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal | None = No
 
 
 def lightened(character: Character, drops: Drops) -> Jumper:
-    return after_dropping(character.jumper(character.items.all() if drops else ()), drops)
+    return after_dropping(character.jumper(character.inventory() if drops else ()), drops)
 
 
 def best_at(obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None) -> Assessment:

@@ -1,24 +1,46 @@
 """Jumps and obstacles as a member may see them."""
 
-from collections.abc import Iterator
+from typing import Any
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from campaign import visibility
-from campaign.models import Member, User
+from campaign.models import Member, Seal, User
 from jumps.models import Call, Jump, Obstacle
+
+_COUNT_WAITING = """SELECT (
+    SELECT COUNT(*) FROM campaign_member seat JOIN jumps_jump jump USING (campaign_id)
+    WHERE seat.user_id = %s AND seat.is_gm AND jump.status = 'pending'
+) + (
+    SELECT COUNT(*) FROM campaign_member seat
+    JOIN campaign_character own ON own.owner_id = seat.id
+    JOIN jumps_call called ON called.character_id = own.id
+    WHERE seat.user_id = %s AND seat.left_at IS NULL
+)"""
 
 
 def jumps(member: Member) -> QuerySet[Jump]:
-    related = ("character__seal", "seal", "obstacle__gap_seal", "entry__seal", "entry__gap_seal")
-    return visibility.only_visible(member, member.campaign.jumps.select_related(*related))
+    return visibility.only_visible(
+        member, member.campaign.jumps.select_related("character", "obstacle", "entry")
+    )
 
 
-def in_campaign(member: Member, found: QuerySet[Jump]) -> Iterator[Jump]:
-    """Hand each jump's character the campaign that is already loaded."""
-    for jump in found:
+def in_campaign(member: Member, found: QuerySet[Jump]) -> list[Jump]:
+    """With the campaign, which is already loaded, and the seals, which most jumps lack."""
+    jumps = list(found)
+    sealed: list[tuple[Any, str]] = []
+    for jump in jumps:
         jump.character.campaign = member.campaign
-        yield jump
+        holders = [(jump, "seal"), (jump.character, "seal"), (jump.obstacle, "gap_seal")]
+        holders += [(jump.entry, "seal"), (jump.entry, "gap_seal")]
+        sealed += [(row, name) for row, name in holders if getattr(row, f"{name}_id", None)]
+    seals = (
+        Seal.objects.in_bulk({getattr(row, f"{name}_id") for row, name in sealed}) if sealed else {}
+    )
+    for row, name in sealed:
+        setattr(row, name, seals[getattr(row, f"{name}_id")])
+    return jumps
 
 
 def obstacles(member: Member) -> QuerySet[Obstacle]:
@@ -36,4 +58,7 @@ def calls_waiting_on(user: User) -> QuerySet[Call]:
 
 
 def count_waiting_on(user: User) -> int:
-    return requests_waiting_on(user).count() + calls_waiting_on(user).count()
+    """The length of those two. Every page asks, and the ORM takes 2 ms just to word it."""
+    with connection.cursor() as cursor:
+        cursor.execute(_COUNT_WAITING, [user.pk] * 2)
+        return int(cursor.fetchone()[0])

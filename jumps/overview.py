@@ -1,9 +1,11 @@
 """The queue and an obstacle's board: many jumps at a glance, in a fixed number of queries."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from campaign import visibility
 from campaign.models import Character, Member
+from campaign.rules.load import Jumper
 from jumps import lookups
 from jumps.assessment import (
     Assessment,
@@ -17,6 +19,8 @@ from jumps.assessment import (
 from jumps.history import wording
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.event import Event
+from jumps.rules.rulefile import read_rule
+from jumps.rules.ruleset import RuleSet
 
 ROLE_ORDER = list(Character.Role.values)
 
@@ -58,6 +62,39 @@ def party(member: Member) -> list[Character]:
         return not is_own, ROLE_ORDER.index(character.role), character.pk
 
     return sorted(visibility.characters(member), key=place)
+
+
+class Row(NamedTuple):
+    """One character in the party's list, as plain values."""
+
+    campaign: int
+    ref: str
+    jumper: Jumper
+    toml: str
+    summary: str
+    player: str
+    tags: tuple[str, ...]
+    is_kept: bool
+    has_asked: bool
+
+    @property
+    def rule(self) -> RuleSet:
+        return read_rule(self.toml)
+
+
+def row(member: Member, character: Character, version: RuleVersion, has_asked: bool) -> Row:
+    tags = {"hidden": character.is_hidden, "hireling": character.role == Character.Role.HIRELING}
+    return Row(
+        campaign=character.campaign_id,
+        ref=character.ref,
+        jumper=character.jumper(),
+        toml=version.toml,
+        summary=character.summary,
+        player=character.owner.name if character.owner else "",
+        tags=tuple(tag for tag, applies in tags.items() if applies),
+        is_kept=character.is_kept_by(member),
+        has_asked=has_asked,
+    )
 
 
 @dataclass(frozen=True)

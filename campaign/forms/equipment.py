@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -14,6 +15,7 @@ from campaign.rules import sheet as values
 from campaign.rules.amounts import ZERO
 from campaign.rules.values import Name, Word
 
+Choices = tuple[tuple[str, str], ...]
 KINDS = {
     "gear": "Gear",
     "weapon": "Weapon",
@@ -23,9 +25,9 @@ KINDS = {
 }
 
 
-def container_choices(items: Iterable[values.Item]) -> list[tuple[str, str]]:
+def container_choices(items: Iterable[values.Item]) -> Choices:
     holders = (i for i in values.walk(items) if i.container or i.contents or i.weightless_contents)
-    return [("", "Nothing"), *((item.ref, item.name) for item in holders)]
+    return ("", "Nothing"), *((item.ref, item.name) for item in holders)
 
 
 class AddItemForm(Form):
@@ -37,9 +39,9 @@ class AddItemForm(Form):
     kind = forms.ChoiceField(required=False, choices={"": "Automatic", **KINDS})
     inside = forms.ChoiceField(required=False)
 
-    def __init__(self, *args: Any, items: Iterable[values.Item], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, containers: Choices, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["inside"].choices = container_choices(items)  # type: ignore[attr-defined]
+        self.fields["inside"].choices = containers  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -63,6 +65,12 @@ class AddItemForm(Form):
         }
         item = catalog.recognize(data["name"])
         return replace(item, **typed, worn=item.worn or bool(item.armor))
+
+
+@lru_cache(maxsize=256)
+def blank_add_form(containers: Choices) -> AddItemForm:
+    """The same object each time, so that a sheet need not render it again."""
+    return AddItemForm(containers=containers)
 
 
 class ItemForm(EditForm):

@@ -140,7 +140,7 @@ class ReviewForm(SheetFields):
             sheet = replace(sheet, items=self._corrected(sheet.items, count()))
         if target := self.kept.get(self.chosen):
             told = {name: getattr(sheet, name) for name in {*self.found.given, *edits}}
-            sheet = replace(target.sheet(target.items.all()), **told)
+            sheet = replace(target.sheet(target.inventory()), **told)
         return Arrival(
             sheet, target, data.get("owner"), self.found.is_creature, data.get("hidden", False)
         )
@@ -153,7 +153,7 @@ class ReviewForm(SheetFields):
     def differences(self) -> list[Change]:
         if (target := self.arrival.updates) is None:
             return []
-        now = target.jumper(target.items.all())
+        now = target.jumper(target.inventory())
         old, new = _inventory(now.sheet), _inventory(self.arrival.sheet)
         return [
             *changes_between(facts(now), facts(self.jumper)),

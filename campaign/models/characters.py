@@ -1,6 +1,4 @@
 from collections import defaultdict
-from collections.abc import Iterable
-from decimal import Decimal
 from typing import Any, get_args
 
 from django.db import models
@@ -27,6 +25,14 @@ OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
 
 def column_value(name: str, value: Any) -> Any:
     return ("" if value is None else str(value)) if name in OPTIONAL_TEXT else value
+
+
+def _item_value(columns: dict[str, Any], contents: tuple[values.Item, ...]) -> values.Item:
+    columns["armor"], columns["denomination"] = (
+        columns["armor"] or None,
+        columns["denomination"] or None,
+    )
+    return values.Item(**columns, contents=contents)
 
 
 class Character(models.Model):
@@ -120,13 +126,25 @@ class Character(models.Model):
             else f"{words} level {self.level}".strip()
         )
 
-    def sheet(self, items: Iterable["Item"] = ()) -> values.Sheet:
+    def inventory(self) -> tuple[values.Item, ...]:
+        inside: defaultdict[int | None, list[dict[str, Any]]] = defaultdict(list)
+        for row in self.items.values("id", "parent", "ref", *ITEM_FIELDS):
+            inside[row.pop("parent")].append(row)
+
+        def contents(parent: int | None) -> tuple[values.Item, ...]:
+            return tuple(
+                _item_value(row, contents(row.pop("id"))) for row in inside.get(parent, ())
+            )
+
+        return contents(None)
+
+    def sheet(self, items: tuple[values.Item, ...] = ()) -> values.Sheet:
         fields: dict[str, Any] = {name: getattr(self, name) for name in SHEET_FIELDS}
         fields |= {"save": self.saving_throw, "agility": self.agility or None}
         fields |= {name: parse_dice(fields[name]) if fields[name] else None for name in DICE_FIELDS}
-        return values.Sheet(**fields, items=nest(items))
+        return values.Sheet(**fields, items=items)
 
-    def jumper(self, items: Iterable["Item"] = ()) -> Jumper:
+    def jumper(self, items: tuple[values.Item, ...] = ()) -> Jumper:
         """Odds need no items; a record or advice does."""
         return Jumper(
             self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying
@@ -169,23 +187,6 @@ class Item(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @property
-    def total(self) -> Decimal:
-        total: Decimal = self.weight * self.quantity
-        return total
-
-    def value(self, contents: tuple[values.Item, ...] = ()) -> values.Item:
-        fields: dict[str, Any] = {name: getattr(self, name) for name in ITEM_FIELDS}
-        fields |= {"armor": self.armor or None, "denomination": self.denomination or None}
-        return values.Item(**fields, contents=contents, ref=self.ref)
-
-
-def nest(items: Iterable[Item]) -> tuple[values.Item, ...]:
-    inside: defaultdict[int | None, list[Item]] = defaultdict(list)
-    for item in items:
-        inside[item.parent_id].append(item)
-
-    def contents(parent: int | None) -> tuple[values.Item, ...]:
-        return tuple(item.value(contents(item.pk)) for item in inside.get(parent, ()))
-
-    return contents(None)
+    def value(self) -> values.Item:
+        """Without its contents."""
+        return _item_value({name: getattr(self, name) for name in ("ref", *ITEM_FIELDS)}, ())

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from campaign.rules.amounts import PLACES, plain
+from campaign.rules.amounts import PLACES
 
 REF_LENGTH = 12
 
@@ -33,4 +33,4 @@ class ExactField(_Integer):
         return None if value is None else int(Decimal(value).scaleb(PLACES))
 
     def from_db_value(self, value: int | None, *_: object) -> Decimal | None:
-        return None if value is None else Decimal(plain(Decimal(value).scaleb(-PLACES)))
+        return None if value is None else Decimal(value) / 10**PLACES

@@ -75,6 +75,10 @@ class Burden:
     bonuses: tuple[tuple[str, Exact], ...] = ()
     leaping: bool = False
 
+    @property
+    def weight(self) -> Decimal:
+        return self.other + (self.gear or 0)
+
     @classmethod
     def of(cls, items: Iterable[Item]) -> Self:
         gear, other, worn = None, ZERO, []

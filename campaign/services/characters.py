@@ -13,7 +13,6 @@ from campaign.models.characters import (
     ITEM_FIELDS,
     SHEET_FIELDS,
     column_value,
-    nest,
 )
 from campaign.proof.chain import Json, new_secret
 from campaign.rules import sheet as values
@@ -130,7 +129,7 @@ def changing(actor: Member, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
     edit, before = Edit(actor, character), facts(character.jumper())
     yield edit
-    items = nest(character.items.all())
+    items = character.inventory()
     values.check_inventory(items)
     character.burden = _burden_data(items)
     changes = edit.notes.pop("changes", []) + changes_between(before, facts(character.jumper()))
@@ -178,7 +177,7 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
 def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) -> Character:
     with editing(member, character) as edit:
         _set_fields(edit, {name: getattr(sheet, name) for name in SHEET_FIELDS})
-        if _contents(edit.character.sheet(edit.character.items.all())) != _contents(sheet):
+        if _contents(edit.character.sheet(edit.character.inventory())) != _contents(sheet):
             edit.character.items.all().delete()
             store_items(edit.character, sheet.items)
             edit.notes["action"] = "imported"

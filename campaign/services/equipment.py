@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign import visibility
 from campaign.models import Character, Item, Member
-from campaign.models.characters import ITEM_FIELDS, column_value, nest
+from campaign.models.characters import ITEM_FIELDS, column_value
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import plain
@@ -208,7 +208,7 @@ def set_total(member: Member, *, character: Character, total: Decimal) -> None:
     with editing(member, character) as edit:
         rows = edit.character.items
         rows.filter(kind="bundle", parent=None, contents=None, dropped=False, stored=False).delete()
-        listed = replace(edit.character.jumper(), burden=Burden.of(nest(rows.all()))).load
+        listed = replace(edit.character.jumper(), burden=Burden.of(edit.character.inventory())).load
         if total < listed:
             message = f"The listed items already weigh {plain(listed)} lb. Drop or remove some."
             raise Refused(message, field="total")

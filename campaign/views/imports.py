@@ -93,6 +93,6 @@ def _refuse_double_updates(forms: list[ReviewForm]) -> None:
 @campaign_view(READ)
 def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
-    text = write_character(character.sheet(character.items.all()))
+    text = write_character(character.sheet(character.inventory()))
     headers = attachment(character.name, "json")
     return HttpResponse(text, content_type="application/json", headers=headers)

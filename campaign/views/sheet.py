@@ -1,23 +1,27 @@
 """The sheet, and the edits that are made on it in place."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from campaign import visibility
-from campaign.forms.equipment import AddItemForm, CoinsForm, HandOverForm, ItemForm, TotalForm
+from campaign.forms.equipment import (
+    AddItemForm,
+    CoinsForm,
+    HandOverForm,
+    ItemForm,
+    TotalForm,
+    blank_add_form,
+    container_choices,
+)
 from campaign.models import Character, Member
-from campaign.models.characters import nest
 from campaign.rules import catalog
-from campaign.rules.amounts import plain, signed
 from campaign.rules.errors import Refused
-from campaign.rules.load import Burden
-from campaign.rules.sheet import Item, strength_text
+from campaign.rules.sheet import strength_text
 from campaign.services import equipment
 from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, page
+from campaign.views.lines import lines
 
 QUICK_EDITS: dict[str, dict[str, bool]] = {
     "drop": {"dropped": True},
@@ -27,60 +31,17 @@ QUICK_EDITS: dict[str, dict[str, bool]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    item: Item
-    depth: int
-    total: str
-
-    @property
-    def remark(self) -> str:
-        item = self.item
-        flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
-        remarks = [
-            f"× {item.quantity:,}" if item.quantity != 1 else "",
-            *flags,
-            f"at {item.whereabouts}" if item.whereabouts else "",
-            "with contents" if item.contents and not item.weightless_contents else "",
-            "weightless inside" if item.weightless_contents else "",
-            f"{signed(item.jump_bonus)} ft" if item.jump_bonus else "",
-        ]
-        return " ".join(filter(None, remarks))
-
-    @property
-    def actions(self) -> Iterator[tuple[str, str]]:
-        item = self.item
-        if item.dropped or item.stored:
-            yield "take", "Pick up" if item.dropped else "Take along"
-            return
-        if item.worn:
-            yield "doff", "Take off"
-        elif item.armor or item.leaping or item.jump_bonus:
-            yield "wear", "Wear"
-        elif item.quantity > 1 and item.kind != "treasure":
-            yield "use", "Use 1"
-        yield "drop", "Drop"
-
-
-def _lines(items: Iterable[Item], depth: int = 0) -> Iterator[Line]:
-    """A container's line shows its weight with all that it holds."""
-    for item in items:
-        held = Burden.of(() if item.weightless_contents else item.contents)
-        yield Line(item, depth, plain(item.weight * item.quantity + held.other + (held.gear or 0)))
-        yield from _lines(item.contents, depth + 1)
-
-
 def _sheet(
     request: HttpRequest, member: Member, character: Character, **forms: Any
 ) -> HttpResponse:
-    jumper = character.jumper(character.items.all())
+    jumper = character.jumper(character.inventory())
     items = jumper.sheet.items
     kept = character.is_kept_by(member)
     # Only adding an item may replace that form: someone could be typing in it.
     if kept and (
         "HX-Request" not in request.headers or request.headers.get("HX-Trigger") == "add-item"
     ):
-        forms.setdefault("add_form", AddItemForm(items=items))
+        forms.setdefault("add_form", blank_add_form(container_choices(items)))
     return page(
         request,
         member,
@@ -89,8 +50,8 @@ def _sheet(
         jumper=jumper,
         strength=strength_text(character.strength, character.exceptional),
         kept=kept,
-        carried=list(_lines(i for i in items if not (i.dropped or i.stored))),
-        elsewhere=list(_lines(i for i in items if i.dropped or i.stored)),
+        carried=list(lines(i for i in items if not (i.dropped or i.stored))),
+        elsewhere=list(lines(i for i in items if i.dropped or i.stored)),
         catalog=catalog.CATALOG,
         **forms,
     )
@@ -104,7 +65,7 @@ def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    form = AddItemForm.of(request, items=nest(character.items.all()))
+    form = AddItemForm.of(request, containers=container_choices(character.inventory()))
     if form.is_valid():
         with form.showing_refusals():
             inside = form.cleaned_data["inside"]
@@ -129,7 +90,7 @@ def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    form = CoinsForm.of(request, items=nest(character.items.all()))
+    form = CoinsForm.of(request, items=character.inventory())
     if form.is_valid():
         with form.showing_refusals():
             counts = {name: form.edits[name] for name in catalog.COIN_NAMES if name in form.edits}
@@ -155,7 +116,7 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
     row = get_object_or_404(character.items, ref=item_ref)
     others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
     posted, giving = request.POST or None, "give-to" in request.POST
-    form = ItemForm(None if giving else posted, item=row, items=nest(character.items.all()))
+    form = ItemForm(None if giving else posted, item=row, items=character.inventory())
     give = HandOverForm(posted if giving else None, others=others.order_by("name"))
     if form.is_valid():
         with form.showing_refusals():

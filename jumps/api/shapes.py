@@ -52,7 +52,7 @@ def sheet(row: Character) -> Json:
         }
         for item in rows
     ]
-    return {**character(row), "sheet": character_data(row.sheet(rows)), "items": items}
+    return {**character(row), "sheet": character_data(row.sheet(row.inventory())), "items": items}
 
 
 def odds(now: Assessment) -> Json:

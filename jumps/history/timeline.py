@@ -1,5 +1,6 @@
 """Pages of the history. Every filter walks an index from a known entry, however long it is."""
 
+import json
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from campaign import visibility
 from campaign.models import Entry, Member
-from jumps.assessment import event_for
+from campaign.proof import chain
 from jumps.history import sharing, wording
 from jumps.proof.event import Event
 
@@ -24,11 +25,16 @@ class Told:
 
     seq: int
     path: str
-    event: Event
+    line: str  # the entry with just the parts that this member may see
     sealed: bool
     imported: bool
     voided: bool = False
     superseded: bool = False  # a correction has since replaced this result
+
+    @cached_property
+    def event(self) -> Event:
+        line = json.loads(self.line)
+        return Event.model_validate(chain.unseal(line["body"], line.get("parts", {})))
 
     @cached_property
     def sentence(self) -> str:
@@ -44,7 +50,7 @@ def tell(member: Member, entries: list[Entry]) -> list[Told]:
         Told(
             seq=entry.seq,
             path=sharing.path_of(entry),
-            event=event_for(member, entry),
+            line=visibility.line(member, entry),
             sealed=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
             imported=entry.seq <= member.campaign.imported_through,
             voided=bool(entry.outcome) and entry.jump in voided,

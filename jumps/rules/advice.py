@@ -97,8 +97,7 @@ def suggest(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> list[S
 
 
 def _weight(item: Item) -> Decimal:
-    burden = Burden.of([item])
-    return burden.other + (burden.gear or 0)
+    return Burden.of([item]).weight
 
 
 def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:

@@ -101,7 +101,7 @@ def _ref(row: Member | Seal | None) -> str | None:
 
 def _saved_character(character: Character) -> SavedCharacter:
     rows = character.items.all()
-    sheet, left_at = character.sheet(rows), {row.ref: row.left_at for row in rows}
+    sheet, left_at = character.sheet(character.inventory()), {row.ref: row.left_at for row in rows}
     return SavedCharacter.model_construct(
         ref=character.ref,
         owner=_ref(character.owner),
@@ -217,7 +217,7 @@ class _Importer:
             **sheet_columns(saved.sheet),
         )
         store_items(character, saved.sheet.items)
-        stored = list(walk(character.sheet(character.items.all()).items)) if saved.left_at else []
+        stored = list(walk(character.sheet(character.inventory()).items)) if saved.left_at else []
         for place, obstacle in saved.left_at.items():
             character.items.filter(ref=stored[place].ref).update(left_at=obstacle)
         return character

@@ -98,7 +98,7 @@ def _terms(actor: Member, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
 def _leaving(character: Character, drops: Drops) -> list[str]:
     if not drops:
         return []
-    items = {item.ref: item for item in walk(character.sheet(character.items.all()).items)}
+    items = {item.ref: item for item in walk(character.sheet(character.inventory()).items)}
     if any(ref not in items or not 0 <= n <= items[ref].pieces for ref, n in drops.items()):
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
     return [describe(items[ref], count) for ref, count in drops.items()]
@@ -274,7 +274,7 @@ def _roll(
         record.write(actor, jump, "jump.ruled", {"terms": recorded(terms)}, gaps)
     data = {
         **_assessed(assessment, version),
-        "sheet": sheet_data(character.sheet(character.items.all())),
+        "sheet": sheet_data(character.sheet(character.inventory())),
         "carrying": recorded(actor.campaign.carrying),
         "owner": character.owner.mention if character.owner else None,
         "asked_by": request.asked_by.model_dump(),

@@ -39,7 +39,7 @@ def _preview(
     # A secret jump cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
     advise = is_open and gap is not None and advice.could_help(jumper, rule, terms, gap)
-    items = character.jumper(character.items.all()) if advise or drops else None
+    items = character.jumper(character.inventory()) if advise or drops else None
     carried = {item.ref: item for item in walk(items.sheet.items)} if items and drops else {}
     drops = {ref: count for ref, count in drops.items() if ref in carried}
     suggestions = []

@@ -27,8 +27,7 @@ def history(request: HttpRequest, member: Member) -> HttpResponse:
 def entry(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
     found = get_object_or_404(visibility.entries(member), seq=seq)
     (told,) = timeline.tell(member, [found])
-    line = visibility.line(member, found)
-    return page(request, member, "jumps/entry.html", told=told, receipt=found.receipt, line=line)
+    return page(request, member, "jumps/entry.html", told=told, receipt=found.receipt)
 
 
 @campaign_view(READ, gm=True)

@@ -32,7 +32,7 @@ RECENT_ROLLS = 6
 
 @dataclass
 class Table:
-    """Each part is fetched only if the page asks for it, which a cached page does not."""
+    """What the front page shows one member."""
 
     member: Member
 
@@ -61,8 +61,9 @@ class Table:
         return any(character.is_kept_by(self.member) for character in self.active)
 
     @cached_property
-    def asking(self) -> set[int]:
-        return {waiting.jump.character_id for waiting in self.queue}
+    def party(self) -> list[overview.Row]:
+        asking = {waiting.jump.character_id for waiting in self.queue}
+        return [overview.row(self.member, c, self.version, c.pk in asking) for c in self.active]
 
     @cached_property
     def obstacles(self) -> list[Obstacle]:
@@ -70,8 +71,13 @@ class Table:
 
     @cached_property
     def calls(self) -> list[Call]:
-        calls = Call.objects.filter(character__owner=self.member)
-        return list(calls.select_related("character", "obstacle")) if self.obstacles else []
+        if not self.obstacles:
+            return []
+        return list(
+            Call.objects.filter(character__owner=self.member).select_related(
+                "character", "obstacle"
+            )
+        )
 
     @cached_property
     def rolls(self) -> list[timeline.Told]:

@@ -68,6 +68,6 @@ def test_nesting_survives_a_download_and_an_import(cast):
     save(cast, cast.other, preview(cast, cast.other, file))
     twin = cast.other.characters.get()
     assert twin.jumper().load == Decimal("6.75")
-    assert character_data(twin.sheet(twin.items.all())) == character_data(
-        mule.sheet(mule.items.all())
+    assert character_data(twin.sheet(twin.inventory())) == character_data(
+        mule.sheet(mule.inventory())
     )

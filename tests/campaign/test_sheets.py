@@ -18,7 +18,7 @@ def load(character):
 
 
 def running(character):
-    return plan_for(character.sheet(character.items.all())).formula
+    return plan_for(character.sheet(character.inventory())).formula
 
 
 def change(cast, character, name, **fields):

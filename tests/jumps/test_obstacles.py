@@ -65,7 +65,7 @@ def test_rolling_for_all_passes_over_those_who_cannot_or_just_did(cast):
 
 
 def suggestions(character, gap):
-    jumper = character.jumper(character.items.all())
+    jumper = character.jumper(character.inventory())
     return advice.suggest(jumper, preset("strength"), Terms("running"), Decimal(gap))
 
 
@@ -112,3 +112,13 @@ def test_rolling_an_old_jump_again_leaves_the_new_crossing_alone(cast):
     obstacles.cross_again(cast.gm, obstacle=chasm)
     amendments.roll_again(cast.gm, jump=amendments.void(cast.gm, jump=jump, reason="Cocked"))
     assert states(cast, chasm) == {"Ann": "ready"}
+
+
+def test_the_count_of_things_waiting_is_the_length_of_the_list(cast):
+    obstacles.call_on(
+        cast.gm, obstacle=cast.obstacle(), characters=[cast.add("Pip"), cast.add("Wat")]
+    )
+    cast.ask()
+    for member, count in ((cast.gm, 1), (cast.player, 2), (cast.other, 0)):
+        listed = [*lookups.requests_waiting_on(member.user), *lookups.calls_waiting_on(member.user)]
+        assert lookups.count_waiting_on(member.user) == len(listed) == count
