@@ -139,7 +139,8 @@ def run():
             }
             small, large = medians(works, 3 if "text" in name else 25).values()
             print(
-                f"  {name}: {small * 1e3:.1f} ms at 1,000; {large * 1e3:.1f} ms at 1,000,000; {large / small:.2f}×"
+                f"  {name}: {small * 1e3:.1f} ms at 1,000; "
+                f"{large * 1e3:.1f} ms at 1,000,000; {large / small:.2f}×"
             )
     for size in (100_000, 1_000_000):
         file = server.data / "history.jsonl"

@@ -1,15 +1,15 @@
 """A thousand open pages: idle, and hearing of confirms."""
 
 import asyncio
+import re
 import resource
 import time
-from itertools import count
 from statistics import quantiles
 
 import psutil
 from django.urls import reverse
 
-from benchmarks.support import ask, campaign_of, headers_for, site
+from benchmarks.support import LIVE, ask, campaign_of, headers_for, site
 
 CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS, POLL_SECONDS = 150, 1000, 5, 30, 2
 
@@ -17,7 +17,7 @@ CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS, POLL_SECONDS = 150, 1000, 5, 
 class Page:
     def __init__(self, port, member):
         self.port, self.campaign, self.headers = port, member.campaign_id, headers_for(member)
-        self.path, self.fetches = member.campaign.get_absolute_url(), []
+        self.path, self.fetches, self.seen = member.campaign.get_absolute_url(), [], 0
 
     async def send(self, method, path, **extra):
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
@@ -34,14 +34,14 @@ class Page:
         return body
 
     async def refresh(self):
-        body = await self.request(
-            "GET", self.path, **{"HX-Request": "true", "HX-Trigger": "refresh"}
-        )
+        body = await self.request("GET", self.path, **LIVE, **{"Seen-Revision": self.seen})
+        self.seen = re.search(rb'data-revision="(\d+)"', body)[1].decode()
         self.fetches.append((time.perf_counter(), b"Waiting on" in body))
 
     async def listen(self, reader, writer):
         try:
             heard = await reader.readuntil(b"}")
+            self.seen = int(heard.rpartition(b":")[2][:-1])
             while event := await reader.readuntil(b"}"):
                 if event.rpartition(b"{")[2] != heard.rpartition(b"{")[2]:
                     heard = event
@@ -49,27 +49,38 @@ class Page:
         finally:
             writer.close()
 
-    async def poll(self, offset):
-        start = time.perf_counter() + offset
-        for number in count():
-            await asyncio.sleep(start + number * POLL_SECONDS - time.perf_counter())
-            await self.refresh()
+    async def poll(self, offset, done):
+        await asyncio.sleep(offset)
+        while not done.is_set():
+            await asyncio.gather(self.refresh(), asyncio.sleep(POLL_SECONDS))
 
 
 async def delays(confirms, pages):
     """The 95th percentile, from sending a confirm to a page having its result."""
     sent, tasks = {}, []
     for gm, path in confirms:
-        await asyncio.sleep(1 / CONFIRMS_A_SECOND + 0.0007)  # out of step with any polling
+        await asyncio.sleep(1 / CONFIRMS_A_SECOND)
         sent[gm.campaign] = time.perf_counter()
         tasks.append(asyncio.create_task(gm.request("POST", path)))
-    await asyncio.gather(*tasks, asyncio.sleep(2 * POLL_SECONDS))
-    waits = [
-        next(at for at, is_pending in page.fetches if at > sent[page.campaign] and not is_pending)
-        - sent[page.campaign]
-        for page in pages
-    ]
+    await asyncio.gather(*tasks)
+
+    def wait(page):
+        start = sent[page.campaign]
+        return next((at - start for at, pending in page.fetches if at > start and not pending), 0)
+
+    while not all(waits := [wait(page) for page in pages]):
+        await asyncio.sleep(1)
     return quantiles(waits, n=20)[-1]
+
+
+async def polling(confirms, pages):
+    offsets = (number * 0.618 % POLL_SECONDS for number in range(len(pages)))
+    done = asyncio.Event()
+    tasks = [asyncio.create_task(page.poll(next(offsets), done)) for page in pages]
+    delay = await delays(confirms, pages)
+    done.set()
+    await asyncio.gather(*tasks)
+    return delay
 
 
 async def streaming(server, confirms, pages):
@@ -82,23 +93,14 @@ async def streaming(server, confirms, pages):
     cpu, memory = process.cpu_percent(), process.memory_info().rss >> 20
     connections = sum(file.path.endswith("-wal") for file in process.open_files())
     print(
-        f"  {len(pages):,} idle pages: {cpu:.1f}% of a core, {memory} MB, {connections} database connections"
+        f"  {len(pages):,} idle pages: {cpu:.1f}% of a core, "
+        f"{memory} MB, {connections} database connections"
     )
     delay = await delays(confirms, pages)
     start = time.perf_counter()
     await asyncio.to_thread(server.stop)
     print(f"  Ctrl-C with all of them open: {time.perf_counter() - start:.2f} s")
     await asyncio.gather(*listening, return_exceptions=True)
-    return delay
-
-
-async def polling(confirms, pages):
-    tasks = [
-        asyncio.create_task(page.poll(n * 0.618 % POLL_SECONDS)) for n, page in enumerate(pages)
-    ]
-    delay = await delays(confirms, pages)
-    for task in tasks:
-        task.cancel()
     return delay
 
 
@@ -120,9 +122,9 @@ def run():
 
     with server.serving():
         ours = asyncio.run(streaming(server, requests(), pages))
-    # Only one page in each campaign polls. All of them would swamp the server, and flatter us.
     with server.serving():
-        theirs = asyncio.run(polling(requests(), [page for *_, page in tables]))
+        theirs = asyncio.run(polling(requests(), pages))
     print(
-        f"  confirm to updated page, 95th percentile: {ours * 1e3:.0f} ms; polling {theirs * 1e3:.0f} ms; {ours / theirs:.2f} of it"
+        f"  confirm to updated page, 95th percentile: {ours * 1e3:.0f} ms; "
+        f"polling {theirs * 1e3:.0f} ms; {ours / theirs:.2f} of it"
     )

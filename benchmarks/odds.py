@@ -51,7 +51,8 @@ def run():
         assert ours(*jump) == theirs(make)
         we, they = best(lambda jump=jump: ours(*jump)), best(lambda make=make: theirs(make))
         print(
-            f"  {make.__name__}: {we * 1e6:.0f} µs; icepool {they * 1e6:.0f} µs; {they / we:.1f}× as fast"
+            f"  {make.__name__}: {we * 1e6:.0f} µs; "
+            f"icepool {they * 1e6:.0f} µs; {they / we:.1f}× as fast"
         )
     worst = build_rule(WORST)
     print(f"  the worst rule within the limits: {best(lambda: ours(BORIN, worst), 1) * 1e3:.0f} ms")

@@ -2,17 +2,18 @@
 
 from django.urls import reverse
 
-from benchmarks.support import Browser, ask, campaign_of, medians, site
+from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
 from campaign.services import characters
 from jumps.services import requests
 
-LIVE = {"HX-Request": "true", "HX-Trigger": "refresh"}
-
 
 def measure(server, scale):
-    gm, _, party = campaign_of(12 * scale, 100 * scale)
+    gm, players, party = campaign_of(12 * scale, 100 * scale, players=2)
+    first, second = (Browser(server, player) for player in players)
     browser, (laden, light, waiting, *_) = Browser(server, gm), party
     table, sheet = gm.campaign.get_absolute_url(), laden.get_absolute_url()
+    for player, character in zip(players, party[3:], strict=False):
+        characters.update_character(gm, character=character, owner=player)
     for _ in range(6):
         requests.confirm(gm, jump=ask(gm, light))
     ask(gm, waiting)
@@ -31,8 +32,9 @@ def measure(server, scale):
 
     works = {
         "baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/"),
-        "campaign page, just changed": lambda: after_an_edit(table),
-        "campaign page, again": lambda: browser.seconds(table),
+        "campaign page, the GM after a change": lambda: after_an_edit(table),
+        "campaign page, the first player after it": lambda: first.seconds(table),
+        "campaign page, everyone else": lambda: second.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),
@@ -48,5 +50,6 @@ def run():
     for name, seconds in small.items():
         ratio, growth = seconds / small["baseline"], large[name] / seconds
         print(
-            f"  {name}: {seconds * 1e3:.1f} ms, {ratio:.1f}× the baseline; {growth:.1f}× that at ten times the size"
+            f"  {name}: {seconds * 1e3:.1f} ms, {ratio:.1f}× the baseline; "
+            f"{growth:.1f}× that at ten times the size"
         )

@@ -41,6 +41,7 @@ def run():
                     served = sum(pool.map(client, [time.perf_counter() + seconds] * CLIENTS))
                 rates.append(served / SECONDS)
                 print(
-                    f"  {workers}: {rates[-1]:.0f} requests a second, with the machine's {psutil.cpu_count()} cores {psutil.cpu_percent():.0f}% busy"
+                    f"  {workers}: {rates[-1]:.0f} requests a second, "
+                    f"with {psutil.cpu_count()} cores {psutil.cpu_percent():.0f}% busy"
                 )
         print(f"  two against one: {rates[1] / rates[0]:.2f}×")

@@ -15,6 +15,7 @@ from tests.cast import client_for
 from tests.factories import SheetFactory, item
 from tests.site import Site
 
+LIVE = {"HX-Request": "true", "HX-Trigger": "refresh"}
 CSRF = "c" * 32
 
 

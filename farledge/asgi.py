@@ -50,6 +50,10 @@ async def _lifespan(receive: Any, send: Any) -> None:
     await receive()
     watcher.close()
     await watching
+    # A thread whose request was cut off waits for ever, and Python would wait for it.
+    last_resort = threading.Timer(0.3, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
     await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -19,7 +19,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET
 
-from campaign.models import Campaign, Member
+from campaign.models import Member
 
 logger = logging.getLogger(__name__)
 
@@ -141,7 +141,11 @@ class Watcher:
 def _changes(seen: dict[int, int | None]) -> dict[int, tuple[int, Collection[int]]]:
     """The revision and members of each campaign that has moved on. A deleted one has none."""
     try:
-        now = dict(Campaign.objects.filter(pk__in=seen).values_list("pk", "revision"))
+        # Ten times a second, the ORM would be most of an idle server's work.
+        with connection.cursor() as cursor:
+            ids = ",".join(f"{pk:d}" for pk in seen)
+            cursor.execute(f"SELECT id, revision FROM campaign_campaign WHERE id IN ({ids})")
+            now = dict(cursor.fetchall())
         members: dict[int, set[int]] = {pk: set() for pk in seen if now.get(pk, 0) != seen[pk]}
         if members:
             seats = Member.objects.active().filter(campaign__in=members)

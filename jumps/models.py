@@ -159,6 +159,9 @@ class Jump(models.Model):
     def is_secret(self) -> bool:
         return self.seal is not None and not self.seal.lifted
 
+    def is_withdrawable_by(self, member: Member) -> bool:
+        return self.character.is_kept_by(member) or self.requester_id == member.pk
+
     @property
     def gap_seal(self) -> Seal | None:
         return self.obstacle.gap_seal if self.obstacle else None

@@ -1,5 +1,6 @@
 """The queue and an obstacle's board: many jumps at a glance, in a fixed number of queries."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,7 +33,6 @@ class Waiting:
     now: Assessment
     is_stale: bool
     changes: list[str]
-    can_withdraw: bool
 
 
 def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
@@ -45,7 +45,6 @@ def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
         now=assess_request(member, jump, request, version.rule),
         is_stale=is_stale,
         changes=[wording.sentence(change) for change in changes],
-        can_withdraw=jump.character.is_kept_by(member) or jump.requester_id == member.pk,
     )
 
 
@@ -54,14 +53,18 @@ def queue(member: Member, version: RuleVersion) -> list[Waiting]:
     return [waiting(member, jump, version) for jump in lookups.in_campaign(member, pending)]
 
 
-def party(member: Member) -> list[Character]:
+def in_order(member: Member, characters: Iterable[Character]) -> list[Character]:
     """A player's own come first; then characters, hirelings and creatures, as they were added."""
 
     def place(character: Character) -> tuple[bool, int, int]:
         is_own = character.owner_id == member.pk
         return not is_own, ROLE_ORDER.index(character.role), character.pk
 
-    return sorted(visibility.characters(member), key=place)
+    return sorted(characters, key=place)
+
+
+def party(member: Member) -> list[Character]:
+    return in_order(member, visibility.characters(member))
 
 
 class Row(NamedTuple):

@@ -88,7 +88,10 @@ class Site:
     def stop(self, number=signal.SIGINT):
         if self.process.poll() is None:
             os.killpg(self.process.pid, number)
-        return self.process.wait(30)
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
 
     @contextmanager
     def serving(self, *flags, **options):

@@ -21,6 +21,7 @@ View = Callable[..., HttpResponseBase]
 READ = ("GET", "HEAD")
 FORM = (*READ, "POST")
 ACT = ("POST",)
+_SEATS = Member.objects.filter(left_at=None).select_related("campaign")
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -30,8 +31,7 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
-    seats = Member.objects.active().select_related("campaign")
-    member = get_object_or_404(seats, user=user, campaign__pk=campaign_id)
+    member = get_object_or_404(_SEATS, user_id=user.pk, campaign_id=campaign_id)
     if gm and not member.is_gm:
         raise PermissionDenied("Only a GM can do that.")
     return member

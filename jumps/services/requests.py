@@ -309,7 +309,7 @@ def decline(member: Member, *, jump: Jump, reason: str = "") -> Jump:
 
 def withdraw(member: Member, *, jump: Jump, reason: str = "") -> Jump:
     with acting(member) as actor:
-        if not jump.character.is_kept_by(actor) and jump.requester_id != actor.pk:
+        if not jump.is_withdrawable_by(actor):
             raise PermissionDenied("Only a character's player or a GM can withdraw a request.")
         jump = record.current(actor, jump, Jump.Status.PENDING)
         record.end(actor, jump, Jump.Status.WITHDRAWN, {"reason": reason})

@@ -6,25 +6,23 @@ from django import template
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from campaign import visibility
 from campaign.models import Campaign, Member, User
 from campaign.rules.amounts import plain, signed
 from campaign.rules.load import RATES, Jumper
 from jumps import charts, lookups
 from jumps.assessment import Assessment, assess
 from jumps.history import timeline, wording
-from jumps.models import Channel
+from jumps.models import Channel, Jump
 from jumps.rules import odds
 from jumps.rules.plan import Plan, Terms, load_limits
 from jumps.rules.ruleset import RuleSet
-
-MOST_ANNOUNCED = 24
+from jumps.snapshot import snapshot_for
 
 register = template.Library()
 register.filter("headline", wording.headline)
 register.filter("attempt", wording.attempt)
 register.filter("arithmetic", wording.arithmetic)
-register.filter("change_text", wording.change_text)
+register.filter("is_withdrawable_by", Jump.is_withdrawable_by)
 register.simple_tag(wording.throws, name="throws")
 register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("charts/distances.html", name="distance_chart")(charts.distances)
@@ -82,12 +80,9 @@ def waiting_count(user: User) -> int:
 
 
 @register.simple_tag
-def rolls_since_seen(request: HttpRequest, member: Member) -> list[timeline.Told]:
+def rolls_since_seen(request: HttpRequest, member: Member) -> tuple[timeline.Told, ...]:
     """An open page says how far along the history it is; these are the rolls that it missed."""
     seen = request.headers.get("Seen-Revision", "")[:15]
     if not seen.isdecimal() or int(seen) >= member.campaign.revision:
-        return []
-    unseen = visibility.entries(member).filter(
-        topic="roll", seq__range=(int(seen) + 1, member.campaign.revision)
-    )
-    return timeline.tell(member, list(unseen.order_by("-seq")[:MOST_ANNOUNCED])[::-1])
+        return ()
+    return tuple(roll for roll in reversed(snapshot_for(member).rolls) if roll.seq > int(seen))

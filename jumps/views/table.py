@@ -1,14 +1,10 @@
 """A campaign's front page, and the changes to a campaign that reach into its jumps."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
-from campaign import visibility
-from campaign.models import Character, Member
+from campaign.models import Member
 from campaign.views.access import (
     ACT,
     FORM,
@@ -20,70 +16,31 @@ from campaign.views.access import (
 )
 from campaign.views.imports import attachment
 from campaign.views.people import seat_or_404
-from jumps import lookups, overview
+from jumps import overview
 from jumps.forms.history import WebhookForm
-from jumps.history import timeline
-from jumps.models import Call, Obstacle, RuleVersion
 from jumps.services import archive, webhooks
 from jumps.services import table as services
+from jumps.snapshot import snapshot_for
 
-RECENT_ROLLS = 6
+LATEST_ROLLS = 6
 
 
-@dataclass
 class Table:
     """What the front page shows one member."""
 
-    member: Member
-
-    @cached_property
-    def version(self) -> RuleVersion:
-        return self.member.campaign.rule_versions.latest()
-
-    @cached_property
-    def queue(self) -> list[overview.Waiting]:
-        return overview.queue(self.member, self.version)
-
-    @cached_property
-    def characters(self) -> list[Character]:
-        return overview.party(self.member)
-
-    @cached_property
-    def active(self) -> list[Character]:
-        return [character for character in self.characters if character.is_active]
-
-    @cached_property
-    def gone(self) -> list[Character]:
-        return [character for character in self.characters if not character.is_active]
-
-    @cached_property
-    def has_own(self) -> bool:
-        return any(character.is_kept_by(self.member) for character in self.active)
-
-    @cached_property
-    def party(self) -> list[overview.Row]:
-        asking = {waiting.jump.character_id for waiting in self.queue}
-        return [overview.row(self.member, c, self.version, c.pk in asking) for c in self.active]
-
-    @cached_property
-    def obstacles(self) -> list[Obstacle]:
-        return list(lookups.obstacles(self.member).filter(closed=False).order_by("-pk"))
-
-    @cached_property
-    def calls(self) -> list[Call]:
-        if not self.obstacles:
-            return []
-        return list(
-            Call.objects.filter(character__owner=self.member).select_related(
-                "character", "obstacle"
-            )
-        )
-
-    @cached_property
-    def rolls(self) -> list[timeline.Told]:
-        rolls = visibility.entries(self.member).filter(topic="roll").order_by("-seq")
-        told = timeline.tell(self.member, list(rolls[:RECENT_ROLLS]))
-        return [roll for roll in told if not roll.superseded]
+    def __init__(self, member: Member) -> None:
+        self.shared = shared = snapshot_for(member)
+        characters = overview.in_order(member, shared.characters)
+        asking = {waiting.jump.character_id for waiting in shared.queue}
+        self.party = [
+            overview.row(member, character, shared.version, character.pk in asking)
+            for character in characters
+            if character.is_active
+        ]
+        self.has_own = any(row.is_kept for row in self.party)
+        self.gone = [character for character in characters if not character.is_active]
+        self.calls = [call for call in shared.calls if call.character.owner_id == member.pk]
+        self.rolls = [roll for roll in shared.rolls if not roll.superseded][:LATEST_ROLLS]
 
 
 @campaign_view(READ)

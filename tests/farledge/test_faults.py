@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -17,6 +18,11 @@ from tests.cast import client_for
 from tests.demo import Demo
 from tests.jumps.test_notices import connect
 from tests.site import Site, wait_for
+
+STALLED_UPLOAD = (
+    b"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nCookie: csrftoken=" + b"c" * 32 + b"\r\n"
+    b"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 99\r\n\r\nu"
+)
 
 
 def test_sixteen_confirms_at_once_across_processes(committed, shared_site, discord):
@@ -130,13 +136,18 @@ def test_a_removed_players_stream_ends(committed, server):
         assert list(lines) == [""]
 
 
-def test_streams_are_limited_and_ctrl_c_ends_them(committed, server):
+def test_streams_are_limited_and_ctrl_c_ends_them(committed, shared_site):
+    (server := shared_site()).start()
     with ExitStack() as stack:
+        stack.callback(server.stop, signal.SIGKILL)
         streams = [
             stack.enter_context(stream(server, committed.player)) for _ in range(MOST_STREAMS_EACH)
         ]
         with stream(server, committed.player, status=429) as refusal:
             assert "the limit is 50" in next(refusal)
+        stalled = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        stalled.sendall(STALLED_UPLOAD)
+        assert server.is_ready()
         assert server.stop(signal.SIGINT) == 0
         # Each was ended properly, rather than cut off when the server lost patience.
         assert all(list(lines) for lines in streams)
