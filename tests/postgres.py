@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,3 +49,9 @@ def own_postgres():
             yield server
         finally:
             server.crash()
+
+
+if __name__ == "__main__":
+    # Runs the command given, with DATABASE_URL pointing at such a server.
+    with own_postgres() as postgres:
+        sys.exit(subprocess.call(sys.argv[1:], env={**os.environ, "DATABASE_URL": postgres.url}))
