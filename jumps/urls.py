@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, history, home, jump, obstacles, rules, table
+from jumps.views import asking, history, home, jump, management, obstacles, rules, table
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
@@ -29,9 +29,9 @@ at_an_obstacle = [
 for_a_character = [
     path("jump/", asking.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", asking.ask, name="ask-at"),
-    path("retire/", table.set_status, {"status": "retired"}, name="retire"),
-    path("dead/", table.set_status, {"status": "dead"}, name="mark-dead"),
-    path("revive/", table.set_status, {"status": "active"}, name="revive"),
+    path("retire/", management.set_status, {"status": "retired"}, name="retire"),
+    path("dead/", management.set_status, {"status": "dead"}, name="mark-dead"),
+    path("revive/", management.set_status, {"status": "active"}, name="revive"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
@@ -54,11 +54,11 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("rules/<id:number>.toml", rules.download, name="download-rule"),
     path("rules/workshop/", rules.workshop, name="workshop"),
     path("rules/compare/", rules.compare, name="compare"),
-    path("people/<ref:ref>/remove/", table.remove, name="remove-member"),
-    path("leave/", table.leave, name="leave"),
-    path("discord/", table.webhook, name="webhook"),
-    path("discord/remove/", table.remove_webhook, name="remove-webhook"),
-    path("export/", table.export, name="export"),
+    path("people/<ref:ref>/remove/", management.remove, name="remove-member"),
+    path("leave/", management.leave, name="leave"),
+    path("discord/", management.webhook, name="webhook"),
+    path("discord/remove/", management.remove_webhook, name="remove-webhook"),
+    path("export/", management.export, name="export"),
 ]
 
 urlpatterns = [

@@ -32,7 +32,7 @@ class SheetFields(Form):
     ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
     character_class = ValueField(Word, "Class", blank="", attrs={"list": "classes"})
     level = ValueField(values.Level, blank=1, initial=1, attrs=NUMERIC)
-    strength = ValueField(Strength, attrs={"placeholder": "12, or 18/76"})
+    strength = ValueField(Strength, attrs={"placeholder": "or 18/76"})
     dexterity = ValueField(values.Score, attrs=NUMERIC)
     size = forms.TypedChoiceField(
         choices=choices(*get_args(values.Size)),

@@ -284,7 +284,7 @@ class Migration(migrations.Migration):
                     "role",
                     models.CharField(
                         choices=[
-                            ("adventurer", "Player character"),
+                            ("adventurer", "Adventurer"),
                             ("hireling", "Hireling"),
                             ("creature", "Creature"),
                         ],

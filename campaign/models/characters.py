@@ -37,7 +37,7 @@ def _item_value(columns: dict[str, Any], contents: tuple[values.Item, ...]) -> v
 
 class Character(models.Model):
     class Role(models.TextChoices):
-        ADVENTURER = "adventurer", "Player character"
+        ADVENTURER = "adventurer", "Adventurer"
         HIRELING = "hireling", "Hireling"
         CREATURE = "creature", "Creature"
 

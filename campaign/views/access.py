@@ -1,4 +1,4 @@
-"""Fetch it or 404. Every lookup starts from the membership."""
+"""What every view shares. Each lookup starts from the membership, and fetches or gives 404."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.shortcuts import render as render_template
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods
 
 from campaign import visibility
@@ -76,3 +77,8 @@ def site_address(request: HttpRequest) -> str:
     """What links that leave the site begin with."""
     address: str = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
     return address
+
+
+def attachment(name: str, extension: str) -> dict[str, str]:
+    header = content_disposition_header(True, f"{slugify(name) or 'farledge'}.{extension}")
+    return {"Content-Disposition": header or "attachment"}

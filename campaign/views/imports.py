@@ -2,8 +2,6 @@ from django.contrib import messages
 from django.core import signing
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from pydantic import TypeAdapter
 
 from campaign import visibility
@@ -15,16 +13,11 @@ from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused
 from campaign.rules.sheet import walk
 from campaign.services.imports import import_characters
-from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, page
+from campaign.views.access import ACT, FORM, READ, attachment, campaign_view, character_or_404, page
 
 # What was read travels in the review page, signed, so that nothing is stored until it is saved.
 _READING = TypeAdapter(Reading)
 _SALT = "farledge.import"
-
-
-def attachment(name: str, extension: str) -> dict[str, str]:
-    header = content_disposition_header(True, f"{slugify(name) or 'farledge'}.{extension}")
-    return {"Content-Disposition": header or "attachment"}
 
 
 def _forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[ReviewForm]:

@@ -40,7 +40,7 @@ def _entry(member: Member, entry: Entry) -> Json:
 def read_history(
     request: Call, campaign_id: int, after: Annotated[int, Field(ge=0, le=10**15)] = 0
 ) -> Json:
-    """Oldest first, from the entry that follows `after`. Each item is a line of a history file."""
+    """Oldest first, after the entry given. Each item is a line of a history file."""
     campaign, end = request.auth.campaign, after + PAGE
     entries = campaign.entries.filter(seq__gt=after, seq__lte=end).select_related(
         "seal", "gap_seal"

@@ -31,7 +31,7 @@ def _route(method: str, path: str, operation: Json) -> Json:
     return {
         **operation,
         "method": method,
-        "path": path,
+        "steps": path.split("/")[1:],
         "query": query,
         "takes": takes,
         "gives": gives,

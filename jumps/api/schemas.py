@@ -29,9 +29,9 @@ class Page(BaseModel, Generic[Row]):
     items: list[Row]
     next: str | None = Field(description="The address of the next page, if there is one")
 
-
-class Problem(BaseModel):
-    detail: str
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
+        return f"{params[0].__name__}Page"
 
 
 class Campaign(BaseModel):

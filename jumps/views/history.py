@@ -5,8 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign import visibility
 from campaign.models import Member
-from campaign.views.access import FORM, READ, campaign_view, page
-from campaign.views.imports import attachment
+from campaign.views.access import FORM, READ, attachment, campaign_view, page
 from jumps.forms.history import FilterForm, VerifyForm
 from jumps.history import audit as auditing
 from jumps.history import export, timeline

@@ -9,8 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from campaign.models import Character, Member
 from campaign.rules.load import Jumper
-from campaign.views.access import FORM, READ, campaign_view, page
-from campaign.views.imports import attachment
+from campaign.views.access import FORM, READ, attachment, campaign_view, page
 from jumps import charts, overview
 from jumps.assessment import assess
 from jumps.forms.comparison import ComparisonForm

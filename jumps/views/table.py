@@ -1,25 +1,15 @@
-"""A campaign's front page, and the changes to a campaign that reach into its jumps."""
+"""A campaign's front page."""
 
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Member
 from campaign.views.access import (
-    ACT,
-    FORM,
     READ,
     campaign_view,
-    character_or_404,
     page,
-    site_address,
 )
-from campaign.views.imports import attachment
-from campaign.views.people import seat_or_404
 from jumps import overview
-from jumps.forms.history import WebhookForm
-from jumps.services import archive, webhooks
-from jumps.services import table as services
 from jumps.snapshot import snapshot_for
 
 LATEST_ROLLS = 6
@@ -54,57 +44,3 @@ def news(request: HttpRequest, member: Member) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return page(request, member, "base.html")
     return redirect(member.campaign)
-
-
-@campaign_view(ACT)
-def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> HttpResponse:
-    character = character_or_404(member, ref, kept=True)
-    services.set_status(member, character=character, status=status)
-    return redirect(character)
-
-
-@campaign_view(FORM, gm=True)
-def remove(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    target = seat_or_404(member, ref)
-    if request.method == "POST":
-        services.remove_member(member, target=target)
-        return redirect("home") if target == member else redirect("people", member.campaign_id)
-    return page(request, member, "campaign/remove.html", target=target)
-
-
-@campaign_view(FORM)
-def leave(request: HttpRequest, member: Member) -> HttpResponse:
-    if request.method == "POST":
-        services.remove_member(member, target=member)
-        messages.success(request, f"You have left {member.campaign}.")
-        return redirect("home")
-    other_gms = member.campaign.members.active().filter(is_gm=True).exclude(pk=member.pk)
-    return page(request, member, "campaign/leave.html", is_only_gm=not other_gms.exists())
-
-
-@campaign_view(FORM, gm=True)
-def webhook(request: HttpRequest, member: Member) -> HttpResponse:
-    form = WebhookForm.of(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            webhooks.set_webhook(
-                member, address=form.cleaned_data["address"], site=site_address(request)
-            )
-            messages.success(request, "Requests and results will now go to Discord.")
-            return redirect("settings", member.campaign_id)
-    return page(request, member, "jumps/webhook.html", form=form)
-
-
-@campaign_view(ACT, gm=True)
-def remove_webhook(request: HttpRequest, member: Member) -> HttpResponse:
-    webhooks.set_webhook(member, address="", site="")
-    return redirect("settings", member.campaign_id)
-
-
-@campaign_view(READ, gm=True)
-def export(request: HttpRequest, member: Member) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        archive.export_campaign(member.campaign_id),
-        content_type="application/jsonl",
-        headers=attachment(member.campaign.name, "farledge.jsonl"),
-    )

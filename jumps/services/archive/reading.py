@@ -1,161 +1,34 @@
-"""A whole campaign as one file: a header, the history, and a checksum of both."""
-
 import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from hashlib import sha256
 from itertools import islice
-from typing import IO, Annotated, Any
+from typing import IO, Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 
-from campaign import visibility
 from campaign.models import Campaign, Character, Entry, Member, Seal, User
 from campaign.proof import chain
 from campaign.rules.errors import Refused, explain
-from campaign.rules.load import Scheme
-from campaign.rules.sheet import Bonus, Sheet, check_inventory, walk
-from campaign.rules.values import Name, Note, Word
-from campaign.services.characters import MOST_CHARACTERS, sheet_columns, store_items
+from campaign.rules.sheet import check_inventory, walk
+from campaign.services.characters import sheet_columns, store_items
 from campaign.services.log import filter_columns, locked
 from campaign.services.members import SEAT_INVITE_DAYS
-from jumps.history.export import in_batches
 from jumps.models import Jump
-from jumps.proof.event import Ref
 from jumps.proof.verify import check_version, parse_line, read_lines, verify
-from jumps.rules.limits import Gap, RunUp
+from jumps.services.archive.schema import (
+    ARCHIVE_FORMAT,
+    ARCHIVE_VERSION,
+    Header,
+    SavedCharacter,
+    SavedObstacle,
+)
 from jumps.services.table import mark_interruption
 
-ARCHIVE_FORMAT = "farledge-campaign"
-ARCHIVE_VERSION = 1
 DAMAGED = "This campaign file is damaged or cut short."
 Watched = Callable[[Iterable[bytes]], Iterable[bytes]]  # a progress bar, perhaps
-Counter = Annotated[int, Field(ge=1, le=10**9)]
-
-
-class Saved(BaseModel, from_attributes=True):
-    pass
-
-
-class SavedSettings(Saved):
-    name: Name
-    encumbrance: Scheme
-    flat_gear: bool
-    typed_dice: bool
-    label: Word
-
-
-class SavedSeal(Saved):
-    ref: Ref
-    lifted: bool
-
-
-class SavedMember(Saved):
-    ref: Ref
-    name: Name
-    left: bool
-
-
-class SavedCharacter(Saved):
-    ref: Ref
-    owner: Ref | None
-    seal: Ref | None
-    role: Character.Role
-    status: Character.Status
-    sheet: Sheet
-    left_at: dict[int, Ref]  # by each item's place in a depth-first walk
-
-
-class SavedObstacle(Saved):
-    ref: Ref
-    name: Name
-    description: Note
-    is_height: bool
-    gap: Gap
-    run_up: RunUp | None
-    footing: Bonus
-    footing_reason: Word
-    ledge: bool
-    thin: bool
-    closed: bool
-    crossing: Counter
-    seal: Ref | None = None
-    approver: Ref | None = None
-    calls: dict[Ref, Ref] = {}  # who called on each character
-
-
-class Header(BaseModel):
-    campaign: SavedSettings
-    seals: list[SavedSeal]
-    members: list[SavedMember]
-    characters: list[SavedCharacter] = Field(max_length=MOST_CHARACTERS)
-    obstacles: list[SavedObstacle]
-    entries: Counter
-
-
-def _ref(row: Member | Seal | None) -> str | None:
-    return row.ref if row else None
-
-
-def _saved_character(character: Character) -> SavedCharacter:
-    rows = character.items.all()
-    sheet, left_at = character.sheet(character.inventory()), {row.ref: row.left_at for row in rows}
-    return SavedCharacter.model_construct(
-        ref=character.ref,
-        owner=_ref(character.owner),
-        seal=_ref(character.seal),
-        role=Character.Role(character.role),
-        status=Character.Status(character.status),
-        sheet=sheet,
-        left_at={n: left_at[i.ref] for n, i in enumerate(walk(sheet.items)) if left_at[i.ref]},
-    )
-
-
-def _header(campaign: Campaign) -> Header:
-    characters = campaign.characters.select_related("owner", "seal").prefetch_related("items")
-    obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
-    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
-    return Header.model_construct(
-        campaign=SavedSettings.model_validate(campaign),
-        seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
-        members=[
-            SavedMember(ref=member.ref, name=member.name, left=member.left_at is not None)
-            for member in campaign.members.order_by("pk")
-        ],
-        characters=[_saved_character(character) for character in characters.order_by("pk")],
-        obstacles=[
-            SavedObstacle(
-                **{name: getattr(obstacle, name) for name in plain_fields},
-                seal=_ref(obstacle.gap_seal),
-                approver=_ref(obstacle.approved_by),
-                calls={call.character.ref: call.by.ref for call in obstacle.calls.all()},
-            )
-            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by(
-                "pk"
-            )
-        ],
-        entries=campaign.revision,
-    )
-
-
-def _lines(campaign_id: int) -> Iterator[str]:
-    with locked(campaign_id) as campaign:
-        header = _header(campaign).model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    yield json.dumps({"format": ARCHIVE_FORMAT, "version": ARCHIVE_VERSION, **header})
-    for entry in in_batches(campaign):
-        line = visibility.line(visibility.GMS, entry)
-        held = {chain.WHOLE: _ref(entry.seal), chain.GAP: _ref(entry.gap_seal)}
-        yield f'{line[:-1]},"held":{json.dumps(held)}}}' if any(held.values()) else line
-
-
-def export_campaign(campaign_id: int) -> Iterator[bytes]:
-    checksum = sha256()
-    for line in _lines(campaign_id):
-        checksum.update(encoded := line.encode())
-        yield encoded + b"\n"
-    yield json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n"
 
 
 def _content(file: IO[bytes]) -> Iterator[bytes]:
