@@ -3,23 +3,25 @@
 import json
 from collections import Counter
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from campaign.files.reading import Reading
 from campaign.rules import catalog
-from campaign.rules.errors import Refused, cause, quoted
+from campaign.rules.errors import Refused, cause, explain, quoted
 from campaign.rules.sheet import (
     DEEPEST_NESTING,
     Item,
     Quantity,
+    Role,
     Sheet,
     parse_strength,
     sheet_data,
 )
+from campaign.rules.values import AnyCase
 
-SHEET_KEYS = {*Sheet.__slots__, "class", "coins", "gems"} - {"character_class"}
+SHEET_KEYS = {*Sheet.__slots__, "class"} - {"character_class"}
 ITEM_KEYS = set(Item.__slots__) - {"ref"}
 OTHER_SPELLINGS = {
     "race": "ancestry",
@@ -34,6 +36,7 @@ OTHER_SPELLINGS = {
     "copper": "cp",
 }
 _QUANTITY: TypeAdapter[int] = TypeAdapter(Quantity)
+_ROLE: TypeAdapter[Role | None] = TypeAdapter(Annotated[Role | None, AnyCase])
 
 
 def _known(data: dict[str, Any], keys: set[str], reading: Reading, where: str) -> dict[str, Any]:
@@ -91,7 +94,7 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
     reading = Reading("a character file")
     for number, written in enumerate(listed, 1):
         where = f"Character {number}" if len(listed) > 1 else "The character"
-        data = _known(written, SHEET_KEYS, reading, where)
+        data = _known(written, {*SHEET_KEYS, "coins", "gems", "role"}, reading, where)
         if "strength" in data and not str(data["strength"]).replace(".", "").isdigit():
             try:
                 data["strength"], percentile = parse_strength(str(data["strength"]))
@@ -100,7 +103,11 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
             data.setdefault("exceptional", percentile)
         coins, items = _coins(data, reading, where), _items(data.get("items", []), reading, where)
         data["items"] = items + coins if isinstance(items, list) else items
-        reading.add(data, where=where, given=SHEET_KEYS - {"coins", "gems"})
+        try:
+            role = _ROLE.validate_python(data.pop("role", None))
+        except ValidationError as error:
+            raise Refused(f"{where}, role: {explain(error)}") from None
+        reading.add(data, where=where, given=SHEET_KEYS, role=role)
     return reading
 
 
@@ -111,7 +118,7 @@ def _with_kinds(items: list[dict[str, Any]]) -> None:
         _with_kinds(item.get("contents", []))
 
 
-def character_data(sheet: Sheet) -> dict[str, Any]:
+def character_data(sheet: Sheet, role: str = "adventurer") -> dict[str, Any]:
     plain_piles = [
         item
         for item in sheet.items
@@ -124,8 +131,9 @@ def character_data(sheet: Sheet) -> dict[str, Any]:
     _with_kinds(data.get("items", []))
     counts = catalog.purse(purse)
     coins = {name: counts[name] for name in catalog.COIN_NAMES if name in counts}
+    data |= {} if role == "adventurer" else {"role": role}
     return {**data, "coins": coins} if coins else data
 
 
-def write_character(sheet: Sheet) -> str:
-    return json.dumps(character_data(sheet), indent=2, ensure_ascii=False) + "\n"
+def write_character(sheet: Sheet, role: str = "adventurer") -> str:
+    return json.dumps(character_data(sheet, role), indent=2, ensure_ascii=False) + "\n"

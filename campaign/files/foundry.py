@@ -184,14 +184,13 @@ def _actor(actor: Document, reading: Reading) -> None:
                 raise Refused(f"{whose}, {denomination}, {explain(error)}") from None
     is_creature = _type(actor) != "character"
     if is_creature:
-        reading.assume(f"{whose}: medium size, since the file gives none.")
+        reading.assume(f"{whose}: the file gives no size. A new creature is medium.")
         if str(actor.get("name")).strip().lower() in RACIAL_CLASSES and not data["ancestry"]:
             data["ancestry"] = actor["name"]
             reading.assume(f"{whose}: its ancestry is its name.")
     given = {key: value for key, value in data.items() if value is not None}
-    reading.add(
-        {**given, "name": actor.get("name"), "items": items}, where=whose, is_creature=is_creature
-    )
+    sheet = {**given, "name": actor.get("name"), "items": items}
+    reading.add(sheet, where=whose, role="creature" if is_creature else None)
 
 
 def _coin_data(denomination: Any) -> dict[str, Any]:

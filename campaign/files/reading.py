@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from campaign.rules.errors import Refused, explain, quoted
 from campaign.rules.load import ARMOR_ORDER
-from campaign.rules.sheet import SHEET, Item, Sheet, check_inventory
+from campaign.rules.sheet import SHEET, Item, Role, Sheet, check_inventory
 
 MOST_CHARACTERS_IN_A_FILE = 200
 MOST_NOTES = 50
@@ -17,9 +17,10 @@ MOST_NOTES = 50
 @dataclass(frozen=True)
 class Found:
     sheet: Sheet
-    # The sheet's fields that the file speaks of. Updating a character leaves the rest alone.
+    # The sheet's fields that the file speaks of, with "armor" and "load" for a party's row.
     given: frozenset[str]
-    is_creature: bool = False
+    role: Role = "adventurer"
+    player: str = ""
 
 
 @dataclass
@@ -30,7 +31,13 @@ class Reading:
     ignored: list[str] = field(default_factory=list)
 
     def add(
-        self, data: dict[str, Any], *, where: str, given: Iterable[str] = (), **traits: bool
+        self,
+        data: dict[str, Any],
+        *,
+        where: str,
+        given: Iterable[str] = (),
+        role: Role | None = None,
+        player: str = "",
     ) -> None:
         if len(self.found) == MOST_CHARACTERS_IN_A_FILE:
             raise Refused(f"A file can hold at most {MOST_CHARACTERS_IN_A_FILE} characters.")
@@ -43,7 +50,7 @@ class Reading:
             raise Refused(f"{where}: {refusal}") from None
         names = {"character_class" if name == "class" else name for name in given or data}
         names |= {"exceptional"} if "strength" in names else set()
-        self.found.append(Found(sheet, frozenset(names), **traits))
+        self.found.append(Found(sheet, frozenset(names), role or "adventurer", player))
 
     def assume(self, note: str) -> None:
         _note(self.assumed, note)

@@ -21,6 +21,8 @@ Value = TypeVar("Value")
 HEADER_WITHIN = 50
 HEADINGS = {
     "name": "name, character, character name, char, pc, pc name",
+    "player": "player, player name, played by, owner",
+    "role": "role",
     "ancestry": "ancestry, race, species, kin, kindred",
     "class": "class, classes, character class",
     "level": "level, lvl, lv, lev",
@@ -106,8 +108,8 @@ class Row:
         except Refused as refusal:
             raise self.refusal(meaning, refusal) from None
 
-    def value(self, meaning: str, schema: Any) -> Any:
-        return self.parsed(meaning, _adapter(schema).validate_python)
+    def value(self, meaning: str, schema: Any, tidy: Callable[[str], str] = str) -> Any:
+        return self.parsed(meaning, lambda text: _adapter(schema).validate_python(tidy(text)))
 
     def flag(self, meaning: str) -> bool:
         return bool(self.parsed(meaning, _yes_or_no))

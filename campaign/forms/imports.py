@@ -12,6 +12,7 @@ from django.forms import BoundField
 
 from campaign.files.detect import LARGEST_FILE, read_file
 from campaign.files.reading import Found, Reading
+from campaign.files.updating import updated, would_lose_a_list
 from campaign.forms.base import NUMERIC, Form, ValueField, checkbox
 from campaign.forms.characters import SheetFields, sheet_fields
 from campaign.models import Character, Member
@@ -71,25 +72,32 @@ class ReviewForm(SheetFields):
 
     action = forms.ChoiceField(label="What to do")
     hidden = checkbox("Hidden from the players")
+    give_up_list = checkbox("Replace their listed equipment with the file's armor and total")
+    previewed = forms.CharField(required=False)
 
     def __init__(
         self,
         *args: Any,
         found: Found,
         member: Member,
-        kept: dict[str, Character],
+        present: dict[str, Character],
+        players: dict[str, str],
         with_items: bool,
         **kwargs: Any,
     ) -> None:
         sheet = found.sheet
+        kept = {ref: c for ref, c in present.items() if c.is_kept_by(member)}
         namesakes = (ref for ref, c in kept.items() if c.name.casefold() == sheet.name.casefold())
         initial = {name: getattr(sheet, name) for name in CORRECTABLE} | {
             "strength": values.strength_text(sheet.strength, sheet.exceptional),
             "action": next(namesakes, NEW),
+            "role": found.role,
+            "owner": players.get(found.player.casefold()),
         }
         super().__init__(*args, member=member, initial=initial, **kwargs)
-        self.found, self.kept, self.carrying = found, kept, member.campaign.carrying
-        shown = {*CORRECTABLE, "action", "owner", *(["hidden"] if member.is_gm else [])}
+        self.found, self.present, self.carrying = found, present, member.campaign.carrying
+        shown = {*CORRECTABLE, "action", "owner", "role", "give_up_list", "previewed"}
+        shown |= {"hidden"} if member.is_gm else set()
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
         self.fields["action"].choices = [  # type: ignore[attr-defined]
             (NEW, "Add as a new character"),
@@ -131,6 +139,11 @@ class ReviewForm(SheetFields):
         return str(self.cleaned_data["action"] if self.is_valid() else self.initial["action"])
 
     @cached_property
+    def _current(self) -> values.Sheet | None:
+        target = self.present.get(self.chosen)
+        return target.sheet(target.inventory()) if target else None
+
+    @cached_property
     def arrival(self) -> Arrival:
         """What would be saved: the file's sheet, corrected, over any that it updates."""
         data = self.cleaned_data if self.is_valid() else {}
@@ -138,12 +151,37 @@ class ReviewForm(SheetFields):
         sheet = replace(self.found.sheet, **edits)
         if data and self.items:
             sheet = replace(sheet, items=self._corrected(sheet.items, count()))
-        if target := self.kept.get(self.chosen):
-            told = {name: getattr(sheet, name) for name in {*self.found.given, *edits}}
-            sheet = replace(target.sheet(target.inventory()), **told)
+        if self._current:
+            found = Found(sheet, self.found.given | edits.keys())
+            sheet = updated(self._current, found, give_up_list=data.get("give_up_list", False))
         return Arrival(
-            sheet, target, data.get("owner"), self.found.is_creature, data.get("hidden", False)
+            sheet,
+            updates=self.present.get(self.chosen),
+            owner=data.get("owner"),
+            role=data.get("role", self.found.role),
+            hidden=data.get("hidden", False),
         )
+
+    @property
+    def would_lose_a_list(self) -> bool:
+        return bool(self._current and would_lose_a_list(self._current, self.found))
+
+    @property
+    def is_a_namesake(self) -> bool:
+        name = self.arrival.sheet.name.casefold()
+        return self.chosen == NEW and any(c.name.casefold() == name for c in self.present.values())
+
+    @property
+    def update_key(self) -> str:
+        """Changes whenever an update would replace something else."""
+        target = self.arrival.updates
+        return (
+            f"{target.ref} {target.revision} {bool(self['give_up_list'].value())}" if target else ""
+        )
+
+    @property
+    def is_unseen_update(self) -> bool:
+        return self.update_key not in ("", self.cleaned_data["previewed"])
 
     @property
     def jumper(self) -> Jumper:
@@ -151,9 +189,9 @@ class ReviewForm(SheetFields):
 
     @cached_property
     def differences(self) -> list[Change]:
-        if (target := self.arrival.updates) is None:
+        if self._current is None:
             return []
-        now = target.jumper(target.inventory())
+        now = Jumper.of(self._current, self.carrying)
         old, new = _inventory(now.sheet), _inventory(self.arrival.sheet)
         return [
             *changes_between(facts(now), facts(self.jumper)),

@@ -74,7 +74,7 @@ def parse_number(text: str, *, whole: bool = False) -> Decimal:
 
 def parse_count(text: str) -> int:
     value = parse_number(text, whole=True)
-    if value != int(value):
+    if value != int(value) or "/" in _tidy(text):  # a level of 3/3 is not 1
         raise Refused(f"{quoted(text)} is not a whole number.")
     return int(value)
 

@@ -24,6 +24,7 @@ FASTEST = 100
 AVERAGE_SCORE = 10
 
 Armor = Literal["light", "mail", "plate"]
+Role = Literal["adventurer", "hireling", "creature"]
 Size = Literal["tiny", "small", "medium", "large", "huge"]
 Agility = Literal["nimble", "clumsy"]
 ItemKind = Literal["gear", "weapon", "armor", "treasure", "bundle"]

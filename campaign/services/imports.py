@@ -12,7 +12,7 @@ class Arrival:
     sheet: Sheet
     updates: Character | None = None
     owner: Member | None = None
-    is_creature: bool = False
+    role: str = Character.Role.ADVENTURER
     hidden: bool = False
 
 
@@ -26,7 +26,7 @@ def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Ch
                 actor,
                 sheet=arrival.sheet,
                 owner=arrival.owner,
-                role=Character.Role.CREATURE if arrival.is_creature else Character.Role.ADVENTURER,
+                role=arrival.role,
                 hidden=arrival.hidden,
             )
             for arrival in arrivals

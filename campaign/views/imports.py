@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.contrib import messages
 from django.core import signing
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -21,14 +23,16 @@ _SALT = "farledge.import"
 
 
 def _forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[ReviewForm]:
-    characters = visibility.characters(member).order_by("name")
-    kept = {c.ref: c for c in characters if c.is_kept_by(member)}
     items = sum(1 for found in reading.found for _ in walk(found.sheet.items))
-    with_items = items <= MOST_CORRECTABLE_ITEMS
-    return [
-        ReviewForm(posted, found=f, prefix=f"c{n}", member=member, kept=kept, with_items=with_items)
-        for n, f in enumerate(reading.found)
-    ]
+    form = partial(
+        ReviewForm,
+        posted,
+        member=member,
+        present={c.ref: c for c in visibility.characters(member).order_by("name")},
+        players={m.name.casefold(): m.ref for m in member.campaign.members.filter(left_at=None)},
+        with_items=items <= MOST_CORRECTABLE_ITEMS,
+    )
+    return [form(found=found, prefix=f"c{n}") for n, found in enumerate(reading.found)]
 
 
 def _review(
@@ -64,6 +68,8 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
     forms, problem = _forms(member, reading, request.POST), ""
     if not all(form.is_valid() for form in forms):
         problem = "Nothing was saved. Correct the fields marked below."
+    elif "save" in request.POST and any(form.is_unseen_update for form in forms):
+        problem = "Nothing is saved yet. Look at what would change, then import."
     elif "save" in request.POST:
         arrivals = [form.arrival for form in forms if form.chosen != SKIP]
         try:
@@ -86,6 +92,6 @@ def _refuse_double_updates(forms: list[ReviewForm]) -> None:
 @campaign_view(READ)
 def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
-    text = write_character(character.sheet(character.inventory()))
+    text = write_character(character.sheet(character.inventory()), character.role)
     headers = attachment(character.name, "json")
     return HttpResponse(text, content_type="application/json", headers=headers)

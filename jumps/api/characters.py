@@ -34,9 +34,9 @@ def add_character(request: Call, campaign_id: int, file: Body[dict[str, Any]]) -
     reading = read_characters([file])
     if reading.ignored:
         raise Refused(f"Not understood. {reading.ignored[0]}")
-    return Status(
-        201, shapes.sheet(characters.create_character(request.auth, sheet=reading.found[0].sheet))
-    )
+    (found,) = reading.found
+    row = characters.create_character(request.auth, sheet=found.sheet, role=found.role)
+    return Status(201, shapes.sheet(row))
 
 
 @router.get(ONE, response=schemas.Sheet)

@@ -52,7 +52,8 @@ def sheet(row: Character) -> Json:
         }
         for item in rows
     ]
-    return {**character(row), "sheet": character_data(row.sheet(row.inventory())), "items": items}
+    file = character_data(row.sheet(row.inventory()), row.role)
+    return {**character(row), "sheet": file, "items": items}
 
 
 def odds(now: Assessment) -> Json:

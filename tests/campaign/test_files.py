@@ -199,8 +199,8 @@ def test_foundry_characters_in_old_and_new_shapes(key):
 def test_a_foundry_monsters_move_is_its_walking_pace():
     bat = {"name": "Bat", "type": "npc", "system": {"moveRate": {"value": "4 (fly 18)"}}}
     reading = read_file(json.dumps(bat).encode())
-    assert (reading.found[0].sheet.move, reading.found[0].is_creature) == (4, True)
-    assert any("medium size" in note for note in reading.assumed)
+    assert (reading.found[0].sheet.move, reading.found[0].role) == (4, "creature")
+    assert any("gives no size" in note for note in reading.assumed)
 
 
 @given(strategies.sheets())
@@ -240,3 +240,37 @@ def test_a_foundry_actor_is_never_taken_for_an_item():
     assert sheets_in(json.dumps({**SW_ACTOR, "type": " Character"}))[0].name == "Hild"
     with pytest.raises(Refused, match="not a character"):
         sheets_in(json.dumps({**SW_ACTOR, "type": "vehicle"}))
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "expected"),
+    [
+        ("Level", "3/3", 3),
+        ("Level", "2 / 4", 4),
+        ("Move", "120", 12),
+        ("Move", "90' (30')", 9),
+        ("Move", "30 ft", 3),
+        ("Move", "9”", 9),
+    ],
+)
+def test_other_games_ways_of_writing_are_read_and_noted(column, cell, expected):
+    reading = read_file(f"Name;{column};Load\nAnn;{cell};0\n".encode())
+    assert getattr(reading.found[0].sheet, column.lower()) == expected
+    assert cell in reading.assumed[0]
+
+
+def test_a_fraction_is_never_a_count():
+    with pytest.raises(Refused, match="Row 2, column “DEX”: “12/12” is not a whole number"):
+        read_file(b"Name,DEX\nAnn,12/12\n")
+
+
+@pytest.mark.parametrize("quantity", ["x6", "6x", "× 6"])
+def test_a_quantity_may_carry_a_times_sign(quantity):
+    (found,) = read_file(f"Item,Qty,Weight\nTorch,{quantity},1\n".encode()).found
+    assert found.sheet.items[0].quantity == 6
+
+
+def test_guesses_about_armor_are_noted():
+    group, weight = read_file(b"Name,Armor,Load\nAnn,Banded,20\n").assumed
+    assert "counts as plate" in group
+    assert "usually weighs 70 lb" in weight
