@@ -17,7 +17,7 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from campaign import triggers
-from campaign.models import Campaign, User
+from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.services.log import locked
 from farledge import database, paths
@@ -123,8 +123,7 @@ def restore(path: Path) -> Path | None:
         with _attached(copy) as file:
             if database.needs_migrating(file, "This backup"):
                 database.migrate(file)
-            in_use = User.objects.exists() or Campaign.objects.exists()
-            earlier = back_up_before("restore") if in_use else None
+            earlier = None if database.is_empty() else back_up_before("restore")
             with transaction.atomic():
                 _replace_everything(file)
                 for campaign_id in Campaign.objects.values_list("pk", flat=True):

@@ -7,12 +7,23 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
+from campaign.models import Campaign, User
 from campaign.rules.errors import Refused
 
 OWN_APPS = ("campaign", "jumps")
 UPGRADE_LOCK = 0xFA21ED6E
+
+
+def whereabouts() -> str:
+    if connection.vendor == "sqlite":
+        return str(settings.DATA)
+    return f"the PostgreSQL database {connection.settings_dict['NAME']}"
+
+
+def is_empty() -> bool:
+    return not (User.objects.exists() or Campaign.objects.exists())
 
 
 def needs_migrating(alias: str, what: str) -> bool:
@@ -40,3 +51,17 @@ def alone() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [UPGRADE_LOCK])
+
+
+def serving(port: int) -> FileLock:
+    """Held by a server for as long as it runs. The system lets go of it if the server dies."""
+    return FileLock(settings.DATA / f"serving-{port}.lock")
+
+
+def refuse_if_served() -> None:
+    for path in settings.DATA.glob("serving-*.lock"):
+        try:
+            FileLock(path).acquire(blocking=False).lock.release()
+        except Timeout:
+            port = path.stem.removeprefix("serving-")
+            raise Refused(f"Farledge is still serving on port {port}. Stop it first.") from None

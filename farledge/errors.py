@@ -37,6 +37,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return problem(request, 404, "There is nothing here", detail)
 
 
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    detail = f"This address takes {allowed}, not {quoted(request.method)}."
+    response = problem(request, 405, "That cannot be opened in this way", detail)
+    response["Allow"] = allowed
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     detail = "The fault is Farledge's, and it is in the server's log. Go back and try again."
     return problem(request, 500, "Something broke", detail)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.cache import cache
 from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.urls import reverse
 
 from campaign.models import Campaign
@@ -33,6 +33,8 @@ class FrontDoor:
         if request.path == "/healthz":
             return health(request)
         response = self.too_large(request) or self.bad_proxy(request) or self.get_response(request)
+        if isinstance(response, HttpResponseNotAllowed):
+            response = errors.wrong_method(request, response["Allow"])
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from campaign import visibility
 from campaign.models import Character, Entry, Member
-from campaign.rules.load import Jumper
+from campaign.rules.load import Carrying, Jumper
+from campaign.services.campaigns import SETTING_NAMES
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.event import Event
 from jumps.rules.advice import Drops, after_dropping
@@ -91,4 +92,10 @@ def changes_since(member: Member, jump: Jump) -> list[Event]:
     bearing |= later.filter(kind__in=["rules.saved", "campaign.changed"])
     if jump.obstacle:
         bearing |= later.filter(obstacle=jump.obstacle.ref, kind="obstacle.changed")
-    return [event_for(member, entry) for entry in bearing.order_by("-seq")[:20]][::-1]
+    events = [event_for(member, entry) for entry in bearing.order_by("-seq")[:20]][::-1]
+    counting = {SETTING_NAMES[name] for name in Carrying.__slots__}
+    return [
+        event
+        for event in events
+        if event.kind != "campaign.changed" or counting & {c.field for c in event.changes}
+    ]

@@ -7,7 +7,7 @@ const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
-let known, focused, isAdding, toastTimer, offlineTimer;
+let known, focused, focusedPart, isAdding, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
@@ -49,6 +49,14 @@ function connect({ stream: url, worker }) {
 const signature = (element) =>
   element.dataset.item ?? [element.tagName, ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name))].join();
 
+// To the same control if it came back, or else to where it was, so that Tab goes on from there.
+function restoreFocus() {
+  const twin = [...document.querySelectorAll(focused.tagName)].find((each) => signature(each) === signature(focused));
+  const place = byId(focusedPart)?.offsetParent ? byId(focusedPart) : byId("main");
+  if (!twin) place.tabIndex = -1;
+  (twin ?? place).focus({ preventScroll: true });
+}
+
 function showNews() {
   const news = byId("news");
   const isInView = ({ dataset }) => {
@@ -81,6 +89,7 @@ if (byId("refresh")) {
   });
   on("beforeSwap", ({ detail }) => {
     focused = document.activeElement;
+    focusedPart = [...lastSent.keys()].find((id) => byId(id)?.contains(focused));
     isAdding = detail.requestConfig.elt.id === "add-item";
     if (!detail.isError) byId("failure").hidden = true;
     // Two replies can cross. The older must not win.
@@ -99,15 +108,13 @@ if (byId("refresh")) {
     lastSent.set(id, html);
   });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));
+  on("afterSwap", () => !focused.isConnected && document.activeElement === document.body && restoreFocus());
   on("afterSettle", () => {
     const waiting = Number(byId("state").dataset.waiting);
     document.title = waiting ? `(${waiting}) ${title}` : title;
     if (isAdding) {
       const form = byId("add-item");
       (form.querySelector("[aria-invalid]") ?? form.elements.name).focus();
-    } else if (focused && !focused.isConnected) {
-      const twin = [...document.querySelectorAll(focused.tagName)].find((each) => signature(each) === signature(focused));
-      twin?.focus({ preventScroll: true });
     }
   });
   for (const failure of ["responseError", "sendError", "timeout"]) on(failure, showFailure);

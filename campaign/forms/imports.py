@@ -100,7 +100,7 @@ class ReviewForm(SheetFields):
         shown |= {"hidden"} if member.is_gm else set()
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
         self.fields["action"].choices = [  # type: ignore[attr-defined]
-            (NEW, "Add as a new character"),
+            (NEW, "Add as new"),
             *((ref, f"Update {character.name}") for ref, character in kept.items()),
             (SKIP, "Leave out"),
         ]

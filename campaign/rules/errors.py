@@ -44,6 +44,8 @@ def cause(detail: ErrorDetails) -> str:
             return f"This should be a set of named values, not {quoted(detail['input'])}."
         case "tuple_type" | "list_type":
             return f"This should be a list, not {quoted(detail['input'])}."
+        case "string_pattern_mismatch":
+            return f"{quoted(detail['input'])} is not of the right form."
         case "too_long":
             return f"There can be at most {detail['ctx']['max_length']:,} of these."
     return f"{detail['msg'].replace('Input', 'This', 1)}, not {quoted(detail['input'])}."

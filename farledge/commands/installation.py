@@ -4,6 +4,7 @@ from pathlib import Path
 from django.db import DEFAULT_DB_ALIAS, connection
 
 from campaign import triggers
+from campaign.rules.errors import Refused
 from farledge import backup as backups
 from farledge import database
 
@@ -20,11 +21,17 @@ def prepare() -> None:
 
 
 def backup(file: Path) -> None:
+    if database.is_empty():  # or a job with the wrong settings would overwrite a good backup
+        raise Refused(
+            f"There is nothing to back up in {database.whereabouts()}. "
+            "Check FARLEDGE_DATA and DATABASE_URL."
+        )
     backups.back_up(file)
     print(f"Backed up to {file}. It holds every secret, so keep it private.", file=sys.stderr)
 
 
 def restore(file: Path) -> None:
+    database.refuse_if_served()
     if earlier := backups.restore(file):
         print(f"What was here before is kept as {earlier}", file=sys.stderr)
     print("Restored. Start the server again.", file=sys.stderr)

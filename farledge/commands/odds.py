@@ -15,9 +15,10 @@ from jumps.rules.limits import Gap
 from jumps.rules.odds import Odds, odds_data, odds_of, percent
 from jumps.rules.plan import CannotJump, Plan, Terms, make_plan
 from jumps.rules.rulefile import LARGEST_RULE, PRESETS, preset, read_rule, with_options
-from jumps.rules.ruleset import Kind, RuleSet
+from jumps.rules.ruleset import Kind, Options, RuleSet
 
 BAR_WIDTH = 30
+OPTIONS = (*Options.model_fields, *Carrying.__slots__)
 
 
 def _start_of(path: Path, limit: int) -> bytes:
@@ -39,7 +40,10 @@ def _options(pairs: list[str]) -> dict[str, str]:
         name, equals, value = pair.partition("=")
         if not equals:
             raise Refused(f"{quoted(pair)} should look like NAME=VALUE, as in exploding=true.")
-        options[name.strip().lower().replace("-", "_")] = value.strip().lower()
+        name = name.strip().lower().replace("-", "_")
+        if name not in OPTIONS:
+            raise Refused(f"{quoted(name)} is not an option. They are {', '.join(OPTIONS)}.")
+        options[name] = value.strip().lower()
     return options
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaign.rules.errors import Refused
 from campaign.services import accounts
-from farledge import __version__, network
+from farledge import __version__, database, network
 
 
 def _claim(host: str, port: int) -> int:
@@ -28,7 +28,7 @@ def serve(host: str, port: int, workers: int) -> None:
     site = settings.SITE_URL or f"http://{here}:{port}"
     lines = [
         f"Farledge {__version__} is at {site}/ (Ctrl-C stops it)",
-        f"Its data is in {settings.DATA}",
+        f"Its data is in {database.whereabouts()}",
     ]
     if host in network.EVERYWHERE and not settings.SITE_URL:
         addresses = [f"http://{address}:{port}" for address in network.lan_addresses()]
@@ -41,7 +41,7 @@ def serve(host: str, port: int, workers: int) -> None:
         lines += ["", "Create your account with this link. It works once:", f"  {link}"]
     print(*lines, sep="\n", flush=True)
     connection.close()
-    with suppress(KeyboardInterrupt):
+    with database.serving(port), suppress(KeyboardInterrupt):
         uvicorn.run(
             "farledge.asgi:application",
             host=host,

@@ -50,8 +50,6 @@ def change_character(
 ) -> Json:
     """Only the fields given change."""
     row, fields = character_or_404(request.auth, character, kept=True), body.given()
-    if "strength" in fields:
-        fields.setdefault("exceptional", None)
     return shapes.sheet(characters.update_character(request.auth, character=row, **fields))
 
 

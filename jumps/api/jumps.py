@@ -106,7 +106,7 @@ def withdraw_jump(request: Call, campaign_id: int, jump: str) -> Json:
 
 
 @router.post(ONE + "/void", response=schemas.Jump, auth=GM)
-def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason) -> Json:
+def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON) -> Json:
     """For GMs. The reason is required, and the roll stays in view."""
     gm = request.auth
     return shapes.jump(

@@ -26,7 +26,11 @@ def _carried(message: Json) -> str:
 
 def _route(method: str, path: str, operation: Json) -> Json:
     status, response = next(iter(operation["responses"].items()))
-    query = [p["name"] for p in operation.get("parameters", ()) if p["in"] == "query"]
+    query = [
+        each["name"] + (" (required)" if each["required"] else "")
+        for each in operation.get("parameters", ())
+        if each["in"] == "query"
+    ]
     takes, gives = _carried(operation.get("requestBody", {})), _carried(response)
     return {
         **operation,

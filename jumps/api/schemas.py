@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from campaign.rules import sheet
 from campaign.rules.amounts import ZERO
@@ -80,6 +80,18 @@ class SheetChange(Input):
     proficient: bool = False
     notes: Note = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _split_strength(cls, data: Any) -> Any:
+        """Strength may be written 18/76. Given alone, it clears any percentile."""
+        if not isinstance(data, dict) or "strength" not in data:
+            return data
+        written = data["strength"]
+        score, percentile = (
+            sheet.parse_strength(written) if isinstance(written, str) else (written, None)
+        )
+        return {"exceptional": percentile, **data, "strength": score}
+
 
 class ItemChange(Input):
     name: Name = ""
@@ -126,17 +138,17 @@ class Target(Input):
 
 
 class Request(Target):
-    character: Ref
+    character: Ref = Field(description="Their id")
     note: Note = ""
     client_seed: str | None = Field(
-        None, pattern=SEED_PATTERN, description="A random value of your own"
+        None, pattern=SEED_PATTERN, description="Random: up to 128 ASCII characters, no spaces"
     )
     commitment: str = Field(
         "", description="Refuse unless this is still the character's commitment"
     )
     secret: bool = False
     leave: dict[Ref, sheet.Quantity] = Field(
-        {}, description="How many of each item to leave behind"
+        {}, description="What to leave behind: how many, by each item's id"
     )
     faces: Faces = []
     idempotency_key: Word = Field("", description="Or send an Idempotency-Key header")

@@ -13,6 +13,9 @@ from jumps.api.access import Token
 from jumps.api.reference import Reference
 from jumps.services.record import Settled
 
+ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
+SEED_FORM = " Use up to 128 ASCII characters, with no spaces."
+
 
 class API(NinjaAPI):
     def validation_error_from_error_contexts(
@@ -23,7 +26,10 @@ class API(NinjaAPI):
         place = place_name(
             [step for step in fault["loc"] if step not in ("body", "target", "file")]
         )
-        return ValidationError([{"detail": f"{place or 'The body'}: {cause(fault)}"}])
+        why = cause(fault)
+        if fault["type"] == "string_pattern_mismatch":
+            why += SEED_FORM if place == "client_seed" else ID_FORM
+        return ValidationError([{"detail": f"{place or 'The body'}: {why}"}])
 
 
 api = API(

@@ -80,6 +80,7 @@ class AskForm(TermsForm):
     ) -> None:
         super().__init__(*args, member=member, **kwargs)
         self.fields["gap"].required = not is_preview
+        self.fields["gap"].widget.attrs["autofocus"] = not self.is_bound
         if obstacle:
             del self.fields["gap"]
         if not member.is_gm:

@@ -58,7 +58,7 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
         by, sentence = str(event.by or ""), wording.sentence(event)
         request = requests.get(event.jump, event)
         match event.kind:
-            # Gear left as part of a request was in front of the GM when they confirmed it.
+            # Gear left as part of a request is told below, once, with whoever asked.
             case "sheet.changed" if event.action not in ("left", "took off"):
                 if any(map(helps, event.changes)):
                     edits[entry.character].append(event)
@@ -71,6 +71,9 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
             case "jump.rolled":
                 if event.typed_by:
                     yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
+                if request.leaving:
+                    text = f"{event.character} left {', '.join(request.leaving)}. Then: {sentence}"
+                    yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)
                 for edit in edits.pop(entry.character, []):
                     if request.at - edit.at <= SHORTLY:
                         text = f"{wording.sentence(edit)} Then: {sentence}"

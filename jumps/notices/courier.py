@@ -3,6 +3,7 @@
 import logging
 import time
 from datetime import timedelta
+from textwrap import shorten
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -23,6 +24,7 @@ NEWS = (
     "jump.requested", "jump.rolled", "jump.corrected", "jump.voided", "jump.declined",
     "obstacle.made", "obstacle.called",
 )  # fmt: skip
+SUBJECT_LENGTH = 100
 BATCH = 100
 ROUND_SECONDS = 1
 LEASE = timedelta(minutes=2)
@@ -116,7 +118,7 @@ def _send_next(channel: Channel) -> int:
             break
         texts.append(text)
     if texts and member:
-        _mail(member, "\n\n".join(texts))
+        _mail(member, texts)
     elif texts:
         _post(channel.address, "\n\n".join(texts))
     return through
@@ -132,10 +134,12 @@ def _post(address: str, text: str) -> None:
     discord.post(address, text)
 
 
-def _mail(member: Member, text: str) -> None:
+def _mail(member: Member, texts: list[str]) -> None:
     assert member.user
+    first, more = shorten(texts[0].partition("\n")[0], SUBJECT_LENGTH), len(texts) - 1
+    subject = f"[{member.campaign.name}] {first}" + (f" (and {more} more)" if more else "")
     footer = f"\n\nTo stop these messages, see {settings.SITE_URL}/account/"
     try:
-        send_mail(f"News from {member.campaign.name}", text + footer, None, [member.user.email])
+        send_mail(subject, "\n\n".join(texts) + footer, None, [member.user.email])
     except (OSError, ValueError):
         raise Undelivered("The mail server did not take the message.") from None

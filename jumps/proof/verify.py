@@ -17,8 +17,10 @@ from jumps.proof.replay import INTERRUPTIONS, Notebook, Replay, require
 
 HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 1
+ARCHIVE_FORMAT = "farledge-campaign"
 LONGEST_LINE = 64 * 1024 * 1024
 NOT_A_HISTORY = "This is not a Farledge history. Download one as JSON Lines from a History page."
+A_WHOLE_CAMPAIGN = "This is a whole campaign, not a history. Importing it verifies it."
 
 
 class BadEntry(Refused):
@@ -123,7 +125,9 @@ def chained(raw_lines: Iterable[bytes | str]) -> Iterator[Line]:
             if isinstance(data, dict) and data.get("format") == HISTORY_FORMAT:
                 check_version(data, HISTORY_VERSION)
                 continue
-            require(isinstance(data, dict) and "seq" in data, NOT_A_HISTORY)
+            require(isinstance(data, dict), NOT_A_HISTORY)
+            require(data.get("format") != ARCHIVE_FORMAT, A_WHOLE_CAMPAIGN)
+            require("seq" in data, NOT_A_HISTORY)
         seq += 1
         try:
             line = Line.model_validate(data)
@@ -209,8 +213,13 @@ def verify(
             except (ValueError, ArithmeticError, RecursionError) as error:
                 cause = str(error) if isinstance(error, Refused) else "It is malformed."
                 raise BadEntry(line.seq, cause) from None
-    if next(earlier, None) or any(not 0 < seq <= report.entries for seq, _ in claims):
+    if next(earlier, None):
         raise BadEntry(report.entries + 1, "It is missing: this history has been cut short.")
+    for seq in (seq for seq, _ in claims if not 0 < seq <= report.entries):
+        raise Refused(
+            f"The receipt names entry {seq}, but this history ends at {report.entries}. "
+            "It is older than the receipt, or has been cut short."
+        )
     report.replayed, report.typed = replay.replayed, replay.typed
     report.unreplayed, report.pending = replay.unreplayed, len(replay.pending)
     return report

@@ -12,7 +12,7 @@ import tomli_w
 from pydantic import ValidationError
 
 from campaign.rules.errors import Place, Refused, cause, place_name, quoted
-from jumps.rules.ruleset import RULE_FORMAT, Misfit, Options, RuleSet
+from jumps.rules.ruleset import RULE_FORMAT, Misfit, RuleSet
 
 PRESETS = ("strength", "movement", "dsg", "wsg")
 DEFAULT_PRESET = "strength"
@@ -84,8 +84,5 @@ def write_rule(rule: RuleSet) -> str:
 
 
 def with_options(rule: RuleSet, options: Mapping[str, object]) -> RuleSet:
-    for name in options.keys() - Options.model_fields.keys():
-        known = ", ".join(Options.model_fields)
-        raise Refused(f"{quoted(name)} is not an option of a rule. They are {known}.")
     data = rule_data(rule)
     return build_rule({**data, "options": {**data.get("options", {}), **options}})

@@ -140,7 +140,11 @@ def call_on(member: Member, *, obstacle: Obstacle, characters: Iterable[Characte
 @dataclass
 class Crossing:
     rolled: list[Jump] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
+    passed_over: dict[str, list[str]] = field(default_factory=dict)  # names, by the reason
+
+    @property
+    def skipped(self) -> list[str]:
+        return [f"Not rolled: {', '.join(names)}. {why}" for why, names in self.passed_over.items()]
 
 
 def roll_for(
@@ -171,7 +175,7 @@ def roll_for(
             elif jump and jump.revision != revision_of(character, version, obstacle):
                 problem = "Something has changed since their request. Open it to confirm."
             if problem:
-                crossing.skipped.append(f"{character} was not rolled. {problem}")
+                crossing.passed_over.setdefault(problem, []).append(character.name)
             elif jump:
                 crossing.rolled.append(requests.confirm(gm, jump=jump))
             else:

@@ -14,5 +14,6 @@ def set_webhook(member: Member, *, address: str, site: str) -> None:
             check_address(address, settings.WEBHOOK_ORIGINS)
             campaign.channels.create(address=address, site=site, sent_through=campaign.revision)
         if address or had_one:
-            states = {"from": "on" if had_one else "off", "to": "on" if address else "off"}
+            now = ("a new address" if had_one else "on") if address else "off"
+            states = {"from": "on" if had_one else "off", "to": now}
             append(gm, "campaign.changed", {"changes": [{"field": "Discord", **states}]})

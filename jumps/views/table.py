@@ -4,11 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Member
-from campaign.views.access import (
-    READ,
-    campaign_view,
-    page,
-)
+from campaign.views.access import READ, campaign_view, page
 from jumps import overview
 from jumps.snapshot import snapshot_for
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from tests.cast import client_for
 from tests.conftest import need
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
+FAULT = re.compile("Content Security|htmx:oob")
 NO_CHROMIUM = "No Chromium. Get it with: .venv/bin/playwright install --with-deps chromium"
 
 expect.set_options(timeout=20_000)
@@ -38,9 +40,7 @@ def visit(chromium):
         context = chromium.new_context(base_url=site.url, viewport=viewport, **options)
         contexts.append(context)
         context.on("weberror", lambda error: faults.append(error.error))
-        context.on(
-            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
-        )
+        context.on("console", lambda said: FAULT.search(said.text) and faults.append(said.text))
         if who:
             session = client_for(who).cookies["sessionid"].value
             context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])

@@ -107,7 +107,8 @@ def test_the_sheet_updates_in_place(committed, server, visit):
     expect(player.locator("[name=name]")).to_have_value("")
     player.get_by_role("button", name="Drop: Anvil").dblclick(delay=80)
     expect(player.locator("#figures")).to_contain_text("2d4+7")
-    expect(player.get_by_role("button", name="Pick up: Anvil")).to_be_focused()
+    player.get_by_role("button", name="Pick up: Anvil").press("Enter")
+    expect(player.get_by_role("button", name="Drop: Anvil")).to_be_focused()
     assert player.evaluate("window.unreloaded")
 
 
@@ -122,3 +123,18 @@ def test_a_ruling_is_previewed_and_a_changed_sheet_stops_it(committed, server, v
     expect(gm.locator("#terms")).to_contain_text("has changed")
     press(gm, "Confirm and roll")
     expect(gm.locator("#result")).to_contain_text("2d4+8")
+
+
+def test_the_keyboard_keeps_its_place(committed, server, visit):
+    borin = committed.add("Borin", plate(), item("Pack", 5, item("Loot", 40)))
+    player = visit(server, committed.url("ask", borin), committed.player)
+    gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
+    expect(player.locator("[name=gap]")).to_be_focused()
+    player.keyboard.type("11")
+    player.get_by_role("button", name="Do it: Drop the Pack").press("Enter")
+    expect(player.locator("#workings")).to_be_focused()
+    press(player, "Ask the GM")
+    expect(gm.locator("[aria-live]", has_text="1 waiting on you")).to_be_visible()
+    gm.get_by_role("button", name="Confirm").press("Enter")
+    expect(gm.locator("main")).to_be_focused()
+    expect(player.locator("#result .answer")).to_contain_text(RESULT)

@@ -23,9 +23,11 @@ def sql(site, script):
     [
         ("odds missing.csv --kind running --gap 5", "missing.csv: No such file"),
         ("odds README.md --kind running --gap wide", "not a distance"),
-        ("odds README.md --kind running --gap 5 --option fast=yes", "not an option"),
+        ("odds README.md --kind running --gap 5 --option fast=yes", "encumbrance"),
         ("odds README.md --kind running --gap 5 --rules gurps", "neither a file nor a preset"),
         ("verify README.md", "not a Farledge history"),
+        ("verify tests/data/v1/campaign.jsonl", "a whole campaign"),
+        ("verify tests/data/v1/history.jsonl --receipt 999-abcdef12", "receipt names entry 999"),
     ],
 )
 def test_a_failure_is_one_clear_line(words, message, capsys):
@@ -94,6 +96,19 @@ def test_a_file_that_is_not_a_backup_changes_nothing(empty_site):
         in empty_site.run("restore", ROOT / "README.md", ok=False).stderr
     )
     assert demo.verify() == before
+
+
+def test_a_backup_of_nothing_does_not_replace_a_good_one(empty_site, tmp_path):
+    (file := tmp_path / "tonight").write_text("good")
+    assert "nothing to back up" in empty_site.run("backup", file, ok=False).stderr
+    assert file.read_text() == "good"
+
+
+def test_restore_waits_for_the_server_to_stop(empty_site, tmp_path):
+    Demo(empty_site).site.run("backup", file := tmp_path / "tonight")
+    with empty_site.serving():
+        assert "Stop it first" in empty_site.run("restore", file, ok=False).stderr
+    assert "Restored" in empty_site.run("restore", file).stderr
 
 
 def test_an_upgrade_is_backed_up_first_and_keeps_the_triggers(tmp_path):

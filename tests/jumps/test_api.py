@@ -44,6 +44,21 @@ def asking(cast, **fields):
     return {"character": cast.ann.ref, "kind": "standing", "gap": 7, **fields}
 
 
+def test_mistakes_are_answered_in_words(cast, gm, player):
+    assert "takes GET" in player("PUT /history", status=405)["detail"]
+    assert "an id" in player("POST /jumps", asking(cast, character="Ann"), 422)["detail"]
+    assert "no spaces" in player("POST /jumps", asking(cast, client_seed="a b"), 422)["detail"]
+    assert "reason" in gm(f"POST /jumps/{cast.roll().ref}/void", status=422)["detail"]
+
+
+def test_strength_may_be_written_with_its_percentile(cast, player):
+    sheet = player(f"PATCH /characters/{cast.ann.ref}", {"strength": "18/76"})["sheet"]
+    assert (sheet["strength"], sheet["exceptional"]) == (18, 76)
+    assert (
+        "exceptional" not in player(f"PATCH /characters/{cast.ann.ref}", {"strength": 9})["sheet"]
+    )
+
+
 def test_a_whole_jump(cast, gm, player):
     (ann,) = player("GET /characters")["items"]
     assert (ann["name"], ann["owner"], ann["load"]) == ("Ann", "pat", "0")

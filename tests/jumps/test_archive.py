@@ -60,6 +60,7 @@ def test_a_moved_campaign_is_claimed_and_continued(cast):
     client_for(cast.stranger).post(reverse("import-campaign"), upload)
     moved = replace(cast, gm=cast.stranger.seats.get())
     assert [seat.user for seat in moved.campaign.members.active()] == [cast.stranger]
+    assert {invite.seat.name for invite in moved.campaign.invites.all()} == {"pat", "olly"}
     assert moved.campaign.jumps.get(ref=scene["pending"]).status == "withdrawn"
 
     invite = moved.campaign.invites.get(seat__name="pat")

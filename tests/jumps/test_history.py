@@ -7,11 +7,13 @@ import pytest
 
 from campaign.models import Campaign
 from campaign.services import campaigns, characters
+from jumps.assessment import changes_since
 from jumps.history import sharing, timeline
 from jumps.history.audit import audit
 from jumps.history.fairness import DieRecord, Luck, chi_squared_tail, fairness
 from jumps.services import amendments, requests
-from tests.cast import Cast, client_for, text_of
+from tests.cast import Cast, client_for, fresh, text_of
+from tests.factories import item
 
 
 def found(cast, **filters):
@@ -91,6 +93,21 @@ def test_the_audit_points_at_what_deserves_a_look(cast):
         "pat": ["Changes before a jump", "Typed dice"],
     }
     assert "strength 9 → 18" in text_of(client_for(cast.gm).get(cast.url("audit")))
+
+
+def test_the_audit_shows_gear_left_with_a_request(cast):
+    borin = cast.add("Borin", item("Anvil", 60))
+    cast.roll(borin, drops={borin.items.get().ref: 1})
+    (finding,) = audit(fresh(cast.gm))["pat"]["Gear left for a jump"]
+    assert finding.text.startswith("Borin left Anvil")
+
+
+def test_only_settings_that_bear_on_a_request_are_listed_with_it(cast):
+    jump = cast.ask()
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    campaigns.change_settings(cast.gm, flat_gear=True)
+    (event,) = changes_since(cast.gm, jump)
+    assert event.changes[0].field == "flat 10 lb for gear"
 
 
 def test_fairness_counts_only_the_servers_open_dice(cast):

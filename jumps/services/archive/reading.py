@@ -17,12 +17,12 @@ from campaign.services.characters import sheet_columns, store_items
 from campaign.services.log import filter_columns, locked
 from campaign.services.members import SEAT_INVITE_DAYS
 from jumps.models import Jump
-from jumps.proof.verify import check_version, parse_line, read_lines, verify
+from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, verify
 from jumps.services.archive.schema import (
-    ARCHIVE_FORMAT,
     ARCHIVE_VERSION,
     Header,
     SavedCharacter,
+    SavedMember,
     SavedObstacle,
 )
 from jumps.services.table import mark_interruption
@@ -64,14 +64,17 @@ class _Importer:
     def __init__(self, campaign: Campaign, header: Header) -> None:
         self.campaign = campaign
         self.seals = {s.ref: campaign.seals.create(**dict(s)) for s in header.seals}
-        self.members = {
-            saved.ref: campaign.members.create(
-                ref=saved.ref, name=saved.name, left_at=timezone.now() if saved.left else None
-            )
-            for saved in header.members
-        }
+        owners = {saved.owner for saved in header.characters}
+        self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
         self.characters = {saved.ref: self._character(saved) for saved in header.characters}
         self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
+
+    def _seat(self, saved: SavedMember, has_characters: bool) -> Member:
+        """The uploader takes the old GM's place, so that seat waits only if it has characters."""
+        is_gone = saved.left or (saved.is_gm and not has_characters)
+        return self.campaign.members.create(
+            ref=saved.ref, name=saved.name, left_at=timezone.now() if is_gone else None
+        )
 
     def _seal(self, ref: str | None) -> Seal | None:
         return self.seals[ref] if ref else None

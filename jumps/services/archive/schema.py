@@ -12,7 +12,6 @@ from campaign.services.characters import MOST_CHARACTERS
 from jumps.proof.event import Ref
 from jumps.rules.limits import Gap, RunUp
 
-ARCHIVE_FORMAT = "farledge-campaign"
 ARCHIVE_VERSION = 1
 Counter = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -38,6 +37,7 @@ class SavedMember(Saved):
     ref: Ref
     name: Name
     left: bool
+    is_gm: bool
 
 
 class SavedCharacter(Saved):

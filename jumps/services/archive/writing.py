@@ -8,8 +8,8 @@ from campaign.proof import chain
 from campaign.rules.sheet import walk
 from campaign.services.log import locked
 from jumps.history.export import in_batches
+from jumps.proof.verify import ARCHIVE_FORMAT
 from jumps.services.archive.schema import (
-    ARCHIVE_FORMAT,
     ARCHIVE_VERSION,
     Header,
     SavedCharacter,
@@ -46,8 +46,8 @@ def _header(campaign: Campaign) -> Header:
         campaign=SavedSettings.model_validate(campaign),
         seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
         members=[
-            SavedMember(ref=member.ref, name=member.name, left=member.left_at is not None)
-            for member in campaign.members.order_by("pk")
+            SavedMember(ref=m.ref, name=m.name, left=m.left_at is not None, is_gm=m.is_gm)
+            for m in campaign.members.order_by("pk")
         ],
         characters=[_saved_character(character) for character in characters.order_by("pk")],
         obstacles=[
