@@ -23,7 +23,6 @@ from campaign.services.log import locked
 from farledge import database, paths
 from jumps.services.table import mark_interruption
 
-FILE = "backup"
 BATCH = 1000
 
 
@@ -34,13 +33,14 @@ def _models() -> list[type[Model]]:
 
 @contextmanager
 def _attached(path: Path) -> Iterator[str]:
+    alias = str(path)  # a restore has two open: the backup, and a copy of what it replaces
     sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {}}
-    connections.settings[FILE] = {**connection.settings_dict, **sqlite}
+    connections.settings[alias] = {**connection.settings_dict, **sqlite}
     try:
-        yield FILE
+        yield alias
     finally:
-        connections[FILE].close()
-        del connections[FILE], connections.settings[FILE]
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
 
 
 def _copy_rows(source: str, target: str) -> None:

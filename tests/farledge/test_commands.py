@@ -111,6 +111,20 @@ def test_restore_waits_for_the_server_to_stop(empty_site, tmp_path):
     assert "Restored" in empty_site.run("restore", file).stderr
 
 
+def test_what_a_restore_replaces_is_kept_and_can_be_restored(empty_site, tmp_path):
+    demo = Demo(empty_site)
+    empty_site.run("backup", file := tmp_path / "last week")
+    with empty_site.serving():
+        assert demo.jump(demo.gm, demo.characters()[0]) == 200
+    (newest,) = demo.acknowledged
+    empty_site.run("restore", file)
+    assert newest not in empty_site.run("history", 1).stdout
+    (kept,) = (empty_site.data / "backups").iterdir()
+    empty_site.run("restore", kept)
+    with empty_site.serving():
+        demo.check_nothing_lost()
+
+
 def test_an_upgrade_is_backed_up_first_and_keeps_the_triggers(tmp_path):
     site = Demo(Site(tmp_path / "site")).site
     site.run("migrate", "sessions", "zero")
