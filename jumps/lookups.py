@@ -1,14 +1,17 @@
-"""Jumps and obstacles as a member may see them."""
+"""A campaign's rule, jumps and obstacles, as a member may see them."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from campaign import visibility
-from campaign.models import Member, Seal, User
-from jumps.models import Call, Jump, Obstacle
+from campaign.models import Campaign, Member, Seal, User
+from jumps.models import Call, Channel, Jump, Obstacle, RuleVersion
 
+# Nearly every page asks these, and the ORM takes longer to word them than the database to answer.
+_VERSION = "SELECT * FROM jumps_ruleversion WHERE campaign_id = %s ORDER BY number DESC LIMIT 1"
+_WEBHOOK = "SELECT * FROM jumps_channel WHERE campaign_id = %s AND member_id IS NULL"
 _COUNT_WAITING = """SELECT (
     SELECT COUNT(*) FROM campaign_member seat JOIN jumps_jump jump USING (campaign_id)
     WHERE seat.user_id = %s AND seat.is_gm AND jump.status = 'pending'
@@ -20,26 +23,40 @@ _COUNT_WAITING = """SELECT (
 )"""
 
 
+def version_in_force(campaign: Campaign) -> RuleVersion:
+    return RuleVersion.objects.raw(_VERSION, [campaign.pk])[0]
+
+
+def webhook(member: Member) -> Channel | None:
+    found = Channel.objects.raw(_WEBHOOK, [member.campaign_id]) if member.is_gm else ()
+    return next(iter(found), None)
+
+
 def jumps(member: Member) -> QuerySet[Jump]:
     return visibility.only_visible(
         member, member.campaign.jumps.select_related("character", "obstacle", "entry")
     )
 
 
+def add_seals(rows: Iterable[Model | None]) -> None:
+    """Most rows have no seal, so this is mostly no query, and cheaper than a join."""
+    sealed = [
+        (row, name, pk)
+        for row in rows
+        for name in ("seal", "gap_seal")
+        if (pk := getattr(row, f"{name}_id", None))
+    ]
+    seals = Seal.objects.in_bulk({pk for *_, pk in sealed}) if sealed else {}
+    for row, name, pk in sealed:
+        setattr(row, name, seals[pk])
+
+
 def in_campaign(member: Member, found: QuerySet[Jump]) -> list[Jump]:
-    """With the campaign, which is already loaded, and the seals, which most jumps lack."""
+    """With their seals, and the campaign, which is already loaded."""
     jumps = list(found)
-    sealed: list[tuple[Any, str]] = []
     for jump in jumps:
         jump.character.campaign = member.campaign
-        holders = [(jump, "seal"), (jump.character, "seal"), (jump.obstacle, "gap_seal")]
-        holders += [(jump.entry, "seal"), (jump.entry, "gap_seal")]
-        sealed += [(row, name) for row, name in holders if getattr(row, f"{name}_id", None)]
-    seals = (
-        Seal.objects.in_bulk({getattr(row, f"{name}_id") for row, name in sealed}) if sealed else {}
-    )
-    for row, name in sealed:
-        setattr(row, name, seals[getattr(row, f"{name}_id")])
+    add_seals(row for jump in jumps for row in (jump, jump.character, jump.obstacle, jump.entry))
     return jumps
 
 
@@ -58,7 +75,7 @@ def calls_waiting_on(user: User) -> QuerySet[Call]:
 
 
 def count_waiting_on(user: User) -> int:
-    """The length of those two. Every page asks, and the ORM takes 2 ms just to word it."""
+    """The length of those two."""
     with connection.cursor() as cursor:
         cursor.execute(_COUNT_WAITING, [user.pk] * 2)
         return int(cursor.fetchone()[0])

@@ -48,11 +48,6 @@ def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
     )
 
 
-def queue(member: Member, version: RuleVersion) -> list[Waiting]:
-    pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
-    return [waiting(member, jump, version) for jump in lookups.in_campaign(member, pending)]
-
-
 def in_order(member: Member, characters: Iterable[Character]) -> list[Character]:
     """A player's own come first; then characters, hirelings and creatures, as they were added."""
 

@@ -4,15 +4,19 @@ After each change every open page asks at once, so they share one reading of the
 """
 
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from threading import Lock
+
+from django.db.models import QuerySet
 
 from campaign import visibility
 from campaign.models import Character, Member
 from jumps import lookups, overview
 from jumps.history import timeline
-from jumps.models import Call, Obstacle, RuleVersion
+from jumps.models import Call, Jump, Obstacle, RuleVersion
 
 RECENT_ROLLS = 20
+NOT_TOLD = ("at", "kind", "topic", "person", "character", "obstacle", "label", "words")
 _finding = Lock()
 
 
@@ -23,19 +27,24 @@ class Snapshot:
 
     @cached_property
     def version(self) -> RuleVersion:
-        return self._viewer.campaign.rule_versions.latest()
-
-    @cached_property
-    def queue(self) -> list[overview.Waiting]:
-        return overview.queue(self._viewer, self.version)
+        return lookups.version_in_force(self._viewer.campaign)
 
     @cached_property
     def characters(self) -> list[Character]:
-        return list(visibility.characters(self._viewer))
+        characters = self._viewer.campaign.characters.select_related("owner")
+        return _read(visibility.only_visible(self._viewer, characters))
 
     @cached_property
     def obstacles(self) -> list[Obstacle]:
-        return list(lookups.obstacles(self._viewer).filter(closed=False).order_by("-pk"))
+        return _read(self._viewer.campaign.obstacles.filter(closed=False))[::-1]
+
+    @cached_property
+    def queue(self) -> list[overview.Waiting]:
+        pending = self._viewer.campaign.jumps.filter(status=Jump.Status.PENDING)
+        jumps = _read(visibility.only_visible(self._viewer, pending.select_related("entry")))
+        lookups.add_seals(jump.entry for jump in jumps)
+        self._link(jumps)
+        return [overview.waiting(self._viewer, jump, self.version) for jump in jumps]
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -46,8 +55,29 @@ class Snapshot:
 
     @cached_property
     def rolls(self) -> list[timeline.Told]:
-        rolls = visibility.entries(self._viewer).filter(topic="roll").order_by("-seq")
-        return timeline.tell(self._viewer, list(rolls.defer("words")[:RECENT_ROLLS]))
+        rolls = visibility.only_visible(
+            self._viewer, self._viewer.campaign.entries.filter(topic="roll")
+        )
+        latest = list(rolls.defer(*NOT_TOLD).order_by("-seq")[:RECENT_ROLLS])
+        lookups.add_seals(latest)
+        return timeline.tell(self._viewer, latest)
+
+    def _link(self, jumps: list[Jump]) -> None:
+        """Reuse what has been read. Anything newer than that loads itself when it is asked for."""
+        characters = {character.pk: character for character in self.characters}
+        obstacles = {obstacle.pk: obstacle for obstacle in self.obstacles}
+        for jump in jumps:
+            if jump.character_id in characters:
+                jump.character = characters[jump.character_id]
+            if jump.obstacle_id in obstacles:
+                jump.obstacle = obstacles[jump.obstacle_id]
+
+
+def _read(rows: QuerySet[visibility.Row]) -> list[visibility.Row]:
+    """Oldest first. Django takes longer to word a join or an ordering than to do without it."""
+    found = sorted(rows, key=attrgetter("pk"))
+    lookups.add_seals(found)
+    return found
 
 
 @lru_cache(maxsize=32)

@@ -5,6 +5,8 @@ from django import template
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from campaign.models import Member
+
 register = template.Library()
 
 
@@ -20,3 +22,8 @@ def fragment(name: str, /, **values: Hashable) -> str:
     Never pass a model: it is equal to an older copy of itself.
     """
     return _rendered(name, timezone.get_current_timezone_name(), **values)
+
+
+@register.simple_tag
+def tabs(member: Member, current: str) -> str:
+    return fragment("_tabs.html", campaign=member.campaign_id, is_gm=member.is_gm, tab=current)

@@ -11,6 +11,7 @@ from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused
 from campaign.services import characters, equipment
 from campaign.views.access import character_or_404
+from jumps import lookups
 from jumps.api import schemas, shapes
 from jumps.api.access import Call
 from jumps.api.jumps import obstacle_of
@@ -93,7 +94,7 @@ def get_odds(
     row, obstacle = character_or_404(member, character), obstacle_of(member, target)
     terms = obstacle.terms(target.kind) if obstacle else Terms(target.kind)
     gap = visible_gap(member, obstacle) if obstacle else target.gap
-    now = assess(row.jumper(), member.campaign.rule_versions.latest().rule, terms, gap)
+    now = assess(row.jumper(), lookups.version_in_force(member.campaign).rule, terms, gap)
     if now.plan is None:
         return shapes.odds(now)
     modifiers = [{"reason": m.reason, "feet": plain(m.feet)} for m in now.plan.modifiers]

@@ -62,7 +62,7 @@ def list_jumps(
     found = found.filter(pk__lt=jump_or_404(member, before).pk) if before else found
     rows, version = (
         list(lookups.in_campaign(member, found[: PAGE + 1])),
-        member.campaign.rule_versions.latest(),
+        lookups.version_in_force(member.campaign),
     )
     onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
     return shapes.listing(

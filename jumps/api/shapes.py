@@ -11,7 +11,7 @@ from campaign.models import Character, Member
 from campaign.proof.chain import Json
 from campaign.rules.amounts import plain
 from campaign.views.access import site_address
-from jumps import overview
+from jumps import lookups, overview
 from jumps.assessment import Assessment, event_for, revision_of, visible_gap
 from jumps.history import wording
 from jumps.models import Jump, Obstacle, RuleVersion
@@ -81,7 +81,7 @@ def jump(
         "odds": {"name": event.character.name, "load": plain(event.load), "can_jump": True},
     }
     if row.is_pending:
-        version = version or member.campaign.rule_versions.latest()
+        version = version or lookups.version_in_force(member.campaign)
         waiting = overview.waiting(member, row, version)
         revision, gap = revision_of(row.character, version, row.obstacle), waiting.now.gap
         data |= {"odds": odds(waiting.now), "changes": waiting.changes}
@@ -124,6 +124,6 @@ def board(member: Member, row: Obstacle) -> Json:
             "jump": place.jump.ref if place.jump else None,
             "odds": odds(place.now),
         }
-        for place in overview.board(member, row, member.campaign.rule_versions.latest())
+        for place in overview.board(member, row, lookups.version_in_force(member.campaign))
     ]
     return {**obstacle(member, row), "board": places}

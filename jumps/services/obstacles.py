@@ -38,7 +38,7 @@ def _current(gm: Member, obstacle: Obstacle) -> Obstacle:
 
 
 def _check(gm: Member, obstacle: Obstacle) -> None:
-    rule = gm.campaign.rule_versions.latest().rule
+    rule = lookups.version_in_force(gm.campaign).rule
     if not obstacle.closed and not set(obstacle.kinds) & set(rule.kinds):
         kind = "high" if obstacle.is_height else "long"
         raise Refused(f"The {rule.name} rule has no {kind} jump.", field="is_height")
@@ -156,7 +156,7 @@ def roll_for(
     """
     with acting(member, as_gm=True) as gm:
         obstacle, crossing = _current(gm, obstacle), Crossing()
-        version = gm.campaign.rule_versions.latest()
+        version = lookups.version_in_force(gm.campaign)
         pending = lookups.in_campaign(gm, lookups.jumps(gm).filter(status=Jump.Status.PENDING))
         waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
         newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)

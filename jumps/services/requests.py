@@ -150,7 +150,7 @@ def request_jump(member: Member, ask: Ask) -> Jump:
         secret = ask.secret or character.is_hidden
         _check_room(actor, character, ask, secret=secret)
         obstacle, terms, gap = _terms(actor, ask)
-        version, leaving = actor.campaign.rule_versions.latest(), _leaving(character, ask.drops)
+        version, leaving = lookups.version_in_force(actor.campaign), _leaving(character, ask.drops)
         assessment = assess(lightened(character, ask.drops), version.rule, terms, gap)
         plan = _plan(assessment)
         if ask.faces:
@@ -220,7 +220,7 @@ def confirm(
     """Roll it. `revision` is what the GM was looking at; without one, the request as made."""
     with acting(member, as_gm=True) as gm:
         jump = record.current(gm, jump, Jump.Status.PENDING)
-        version = gm.campaign.rule_versions.latest()
+        version = lookups.version_in_force(gm.campaign)
         if revision_of(jump.character, version, jump.obstacle) != (revision or jump.revision):
             raise Changed(jump)
         if jump.obstacle and ruling and ruling.kind and ruling.kind not in jump.obstacle.kinds:

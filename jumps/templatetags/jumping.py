@@ -12,7 +12,7 @@ from campaign.rules.load import RATES, Jumper
 from jumps import charts, lookups
 from jumps.assessment import Assessment, assess
 from jumps.history import timeline, wording
-from jumps.models import Channel, Jump
+from jumps.models import Jump
 from jumps.rules import odds
 from jumps.rules.plan import Plan, Terms, load_limits
 from jumps.rules.ruleset import RuleSet
@@ -24,6 +24,7 @@ register.filter("attempt", wording.attempt)
 register.filter("arithmetic", wording.arithmetic)
 register.filter("is_withdrawable_by", Jump.is_withdrawable_by)
 register.simple_tag(wording.throws, name="throws")
+register.simple_tag(lookups.webhook, name="webhook_of")
 register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("charts/faces.html", name="face_chart")(charts.faces)
@@ -53,12 +54,7 @@ def ranges(jumper: Jumper, rule: RuleSet) -> list[Assessment]:
 
 @register.simple_tag
 def rule_in_force(campaign: Campaign) -> RuleSet:
-    return campaign.rule_versions.latest().rule
-
-
-@register.simple_tag
-def webhook_of(member: Member) -> Channel | None:
-    return member.campaign.channels.filter(member=None).first() if member.is_gm else None
+    return lookups.version_in_force(campaign).rule
 
 
 @register.inclusion_tag("charts/load.html")

@@ -81,7 +81,7 @@ def _submit(member: Member, form: AskForm, character: Character, obstacle: Obsta
 def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
     obstacle = obstacle_or_404(member, obstacle_ref) if obstacle_ref else None
-    rule = member.campaign.rule_versions.latest().rule
+    rule = lookups.version_in_force(member.campaign).rule
     posted = request.POST.copy() if request.method == "POST" else None
     is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
     if posted and "leave_instead" in posted:

@@ -19,12 +19,12 @@ from jumps.views.access import jump_or_404
 
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
-    offered = (jump.obstacle or member.campaign.rule_versions.latest().rule).kinds
+    offered = (jump.obstacle or lookups.version_in_force(member.campaign).rule).kinds
     return RulingForm.of(request, member=member, kinds=offered, initial={"kind": jump.kind})
 
 
 def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, Any]:
-    version = member.campaign.rule_versions.latest()
+    version = lookups.version_in_force(member.campaign)
     waiting = overview.waiting(member, jump, version)
     now = waiting.now
     if form and form.is_bound:

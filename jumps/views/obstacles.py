@@ -30,7 +30,7 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(FORM, gm=True)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
-    form = NewObstacleForm.of(request, rule=member.campaign.rule_versions.latest().rule)
+    form = NewObstacleForm.of(request, rule=lookups.version_in_force(member.campaign).rule)
     if form.is_valid():
         with form.showing_refusals():
             return redirect(obstacles.create_obstacle(member, **form.cleaned_data))
@@ -39,7 +39,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(FORM, gm=True)
 def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    obstacle, rule = obstacle_or_404(member, ref), member.campaign.rule_versions.latest().rule
+    obstacle, rule = obstacle_or_404(member, ref), lookups.version_in_force(member.campaign).rule
     form = ObstacleForm.of(request, obstacle=obstacle, rule=rule)
     if form.is_valid():
         with form.showing_refusals():
@@ -50,7 +50,7 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(READ)
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    places = overview.board(member, obstacle, member.campaign.rule_versions.latest())
+    places = overview.board(member, obstacle, lookups.version_in_force(member.campaign))
     return page(
         request,
         member,
