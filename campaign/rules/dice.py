@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
@@ -32,9 +33,12 @@ class Dice:
 
 
 def parse_dice(text: object) -> Dice:
-    if isinstance(text, Dice):
-        return text
-    compact = "".join(str(text).lower().replace("−", "-").replace("–", "-").split())
+    return text if isinstance(text, Dice) else _parse(str(text))
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Dice:
+    compact = "".join(text.lower().replace("−", "-").replace("–", "-").split())
     match = _NOTATION.fullmatch(compact) if len(compact) <= 40 else None
     if not match:
         raise Refused(f"{quoted(text)} is not dice. Write something like 2d4+7.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.urls import reverse
 
@@ -31,12 +32,17 @@ STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
 }
 
 
+@lru_cache(maxsize=4096)
+def _path(route: str, campaign: int, key: str | int) -> str:
+    return reverse(route, args=[campaign, key])
+
+
 def path_of(entry: Entry) -> str:
     if entry.jump:
-        return reverse("jump", args=[entry.campaign_id, entry.jump])
+        return _path("jump", entry.campaign_id, entry.jump)
     if entry.kind.startswith("obstacle."):
-        return reverse("obstacle", args=[entry.campaign_id, entry.obstacle])
-    return reverse("entry", args=[entry.campaign_id, entry.seq])
+        return _path("obstacle", entry.campaign_id, entry.obstacle)
+    return _path("entry", entry.campaign_id, entry.seq)
 
 
 def _one_line(text: str) -> str:

@@ -24,6 +24,7 @@ class Told:
     """An entry as one member may read it."""
 
     seq: int
+    jump: str
     path: str
     line: str  # the entry with just the parts that this member may see
     sealed: bool
@@ -49,6 +50,7 @@ def tell(member: Member, entries: list[Entry]) -> list[Told]:
     return [
         Told(
             seq=entry.seq,
+            jump=entry.jump,
             path=sharing.path_of(entry),
             line=visibility.line(member, entry),
             sealed=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
