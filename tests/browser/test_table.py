@@ -97,6 +97,8 @@ def test_a_house_rule_from_the_workshop_is_used_by_a_player(committed, server, v
 def test_the_sheet_updates_in_place(committed, server, visit):
     player = visit(server, committed.url("sheet", committed.ann), committed.player)
     player.evaluate("window.unreloaded = true")
+    # If focus waited on a timer, a live update could arrive first and undo it.
+    player.evaluate("() => { window.setTimeout = () => 0; }")
     fill(player, name="Anvil")
     press(player, "Add")
     expect(player.locator("#add-item")).to_contain_text("give its weight")
