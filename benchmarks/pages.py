@@ -50,6 +50,6 @@ def run():
     for name, seconds in small.items():
         ratio, growth = seconds / small["baseline"], large[name] / seconds
         print(
-            f"  {name}: {seconds * 1e3:.1f} ms, {ratio:.1f}× the baseline; "
+            f"  {name}: {seconds * 1e3:.1f} ms, {ratio:.2f}× the baseline; "
             f"{growth:.1f}× that at ten times the size"
         )

@@ -7,11 +7,12 @@ from django.db.models import Model, QuerySet
 
 from campaign import visibility
 from campaign.models import Campaign, Member, Seal, User
+from campaign.models.prepared import prepared
 from jumps.models import Call, Channel, Jump, Obstacle, RuleVersion
 
-# Nearly every page asks these, and the ORM takes longer to word them than the database to answer.
-_VERSION = "SELECT * FROM jumps_ruleversion WHERE campaign_id = %s ORDER BY number DESC LIMIT 1"
-_WEBHOOK = "SELECT * FROM jumps_channel WHERE campaign_id = %s AND member_id IS NULL"
+_version = prepared(lambda pk: RuleVersion.objects.filter(campaign=pk).order_by("-number")[:1])
+_webhook = prepared(lambda pk: Channel.objects.filter(campaign=pk, member=None))
+# Every page shows this count, so it is one query.
 _COUNT_WAITING = """SELECT (
     SELECT COUNT(*) FROM campaign_member seat JOIN jumps_jump jump USING (campaign_id)
     WHERE seat.user_id = %s AND seat.is_gm AND jump.status = 'pending'
@@ -24,12 +25,11 @@ _COUNT_WAITING = """SELECT (
 
 
 def version_in_force(campaign: Campaign) -> RuleVersion:
-    return RuleVersion.objects.raw(_VERSION, [campaign.pk])[0]
+    return _version(campaign.pk)[0]
 
 
 def webhook(member: Member) -> Channel | None:
-    found = Channel.objects.raw(_WEBHOOK, [member.campaign_id]) if member.is_gm else ()
-    return next(iter(found), None)
+    return next(iter(_webhook(member.campaign_id)), None) if member.is_gm else None
 
 
 def jumps(member: Member) -> QuerySet[Jump]:

@@ -3,6 +3,7 @@
 After each change every open page asks at once, so they share one reading of the database.
 """
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from threading import Lock
@@ -10,14 +11,21 @@ from threading import Lock
 from django.db.models import QuerySet
 
 from campaign import visibility
-from campaign.models import Character, Member
+from campaign.models import Character, Entry, Member
+from campaign.models.prepared import prepared
 from jumps import lookups, overview
 from jumps.history import timeline
 from jumps.models import Call, Jump, Obstacle, RuleVersion
 
 RECENT_ROLLS = 20
-NOT_TOLD = ("at", "kind", "topic", "person", "character", "obstacle", "label", "words")
 _finding = Lock()
+_open_obstacles = prepared(lambda pk: Obstacle.objects.filter(campaign=pk, closed=False))
+
+
+@prepared
+def _latest_rolls(campaign: int, *, audience: visibility.Audience) -> QuerySet[Entry]:
+    rolls = visibility.only_visible(audience, Entry.objects.filter(campaign=campaign, topic="roll"))
+    return rolls.order_by("-seq")[:RECENT_ROLLS]
 
 
 class Snapshot:
@@ -36,7 +44,7 @@ class Snapshot:
 
     @cached_property
     def obstacles(self) -> list[Obstacle]:
-        return _read(self._viewer.campaign.obstacles.filter(closed=False))[::-1]
+        return _read(_open_obstacles(self._viewer.campaign_id))[::-1]
 
     @cached_property
     def queue(self) -> list[overview.Waiting]:
@@ -55,10 +63,8 @@ class Snapshot:
 
     @cached_property
     def rolls(self) -> list[timeline.Told]:
-        rolls = visibility.only_visible(
-            self._viewer, self._viewer.campaign.entries.filter(topic="roll")
-        )
-        latest = list(rolls.defer(*NOT_TOLD).order_by("-seq")[:RECENT_ROLLS])
+        audience = visibility.Audience(self._viewer.is_gm)
+        latest = _latest_rolls(self._viewer.campaign_id, audience=audience)
         lookups.add_seals(latest)
         return timeline.tell(self._viewer, latest)
 
@@ -73,7 +79,7 @@ class Snapshot:
                 jump.obstacle = obstacles[jump.obstacle_id]
 
 
-def _read(rows: QuerySet[visibility.Row]) -> list[visibility.Row]:
+def _read(rows: Iterable[visibility.Row]) -> list[visibility.Row]:
     """Oldest first. Django takes longer to word a join or an ordering than to do without it."""
     found = sorted(rows, key=attrgetter("pk"))
     lookups.add_seals(found)

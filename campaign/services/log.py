@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 from campaign import visibility
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.models.history import Topic
+from campaign.models.prepared import prepared
 from campaign.proof import chain
 
 TOPICS = {
@@ -35,12 +36,15 @@ TOPICS = {
 SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
 UNSEARCHED_KEYS = {"sheet", "opens", "commits"}
 
+_lock = prepared(lambda pk: Campaign.objects.select_for_update().filter(pk=pk))
+_seat = prepared(lambda pk: Member.objects.active().filter(pk=pk))
+
 
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """One writer at a time for each campaign. On SQLite the transaction itself is the lock."""
     with transaction.atomic():
-        campaign = Campaign.objects.select_for_update().filter(pk=campaign_id).first()
+        campaign = next(iter(_lock(campaign_id)), None)
         if campaign is None:
             raise PermissionDenied("This campaign has been deleted.")
         revision, campaign.is_locked = campaign.revision, True
@@ -61,9 +65,10 @@ def acting(member: Member, *, as_gm: bool = False) -> Iterator[Member]:
         yield member
         return
     with locked(member.campaign_id) as campaign:
-        current = campaign.members.active().filter(pk=member.pk).first()
+        current = next(iter(_seat(member.pk)), None)
         if current is None:
             raise PermissionDenied("You are no longer in this campaign.")
+        current.campaign = campaign
         with acting(current, as_gm=as_gm) as actor:
             yield actor
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.shortcuts import render as render_template
@@ -15,14 +15,17 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods
 
 from campaign import visibility
-from campaign.models import Character, Member, User
+from campaign.models import Campaign, Character, Member, User
+from campaign.models.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
 READ = ("GET", "HEAD")
 FORM = (*READ, "POST")
 ACT = ("POST",)
-_SEATS = Member.objects.filter(left_at=None).select_related("campaign")
+
+_seat = prepared(lambda user, pk: Member.objects.active().filter(user=user, campaign=pk))
+_campaign = prepared(lambda pk: Campaign.objects.filter(pk=pk))
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -32,7 +35,11 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
-    member = get_object_or_404(_SEATS, user_id=user.pk, campaign_id=campaign_id)
+    seats, campaigns = _seat(user.pk, campaign_id), _campaign(campaign_id)
+    if not (seats and campaigns):
+        raise Http404
+    member = seats[0]
+    member.campaign = campaigns[0]
     if gm and not member.is_gm:
         raise PermissionDenied("Only a GM can do that.")
     return member
