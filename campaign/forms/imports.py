@@ -119,9 +119,16 @@ class ReviewForm(SheetFields):
                 field = self.fields[name]
                 field.widget.attrs["aria-label"] = f"{item.name}: {field.label}"
 
-    def item_rows(self) -> Iterator[tuple[values.Item, BoundField, BoundField, BoundField]]:
+    def item_rows(self) -> Iterator[tuple[values.Item, str, BoundField, BoundField, BoundField]]:
+        holders = {id(inner): item.name for item in self.items for inner in item.contents}
         for n, item in enumerate(self.items):
-            yield item, self[f"quantity{n}"], self[f"weight{n}"], self[f"worn{n}"]
+            yield (
+                item,
+                holders.get(id(item), ""),
+                self[f"quantity{n}"],
+                self[f"weight{n}"],
+                self[f"worn{n}"],
+            )
 
     def _corrected(
         self, items: Iterable[values.Item], places: Iterator[int]
