@@ -39,7 +39,7 @@ def test_a_party_is_previewed_corrected_and_saved(cast):
 
 def test_a_preview_says_what_is_inside_what(cast):
     previewed = preview(cast, cast.gm, b"Item,Weight,Container\nSack,1,\nRope,5,Sack\n")
-    assert "Rope in Sack" in text_of(previewed)
+    assert "Rope <small>in Sack</small>" in text_of(previewed)
 
 
 def test_one_bad_field_saves_nothing(cast):
