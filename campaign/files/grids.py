@@ -5,6 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import clevercsv
 import openpyxl
@@ -68,10 +69,22 @@ def workbook_grids(data: bytes) -> dict[str, Grid]:
         ) from None
 
 
+def _value(saved: Any, written: Any) -> object:
+    """A formula that was never calculated must not pass for an empty cell."""
+    is_uncalculated = saved.value is None and saved.data_type != "str"
+    return written.value if is_uncalculated else saved.value
+
+
 def _sheets(data: bytes) -> Iterator[tuple[str, Grid]]:
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    if len(book.worksheets) > 20:
+    # openpyxl gives either the results or the formulas, never both.
+    results, formulas = (
+        openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only).worksheets
+        for data_only in (True, False)
+    )
+    if len(results) > 20:
         raise Refused("A workbook can have at most 20 sheets.")
-    for sheet in book.worksheets:
-        sheet.reset_dimensions()
-        yield sheet.title, _grid(sheet.iter_rows(values_only=True))
+    for saved, written in zip(results, formulas, strict=True):
+        saved.reset_dimensions()
+        written.reset_dimensions()
+        rows = zip(saved.rows, written.rows, strict=True)
+        yield saved.title, _grid(list(map(_value, *pair)) for pair in rows)

@@ -1,6 +1,7 @@
 import copy
 import io
 import json
+import re
 import unicodedata
 import zipfile
 from contextlib import suppress
@@ -94,6 +95,24 @@ def workbook(text):
         )
     book.save(file)
     return file.getvalue()
+
+
+def with_formula(cell):
+    """A workbook in which the weight is this cell, as a spreadsheet program would write it."""
+    source, file = zipfile.ZipFile(io.BytesIO(workbook("Item,Weight\nRope,=2*4"))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, re.sub('<c r="B4".*?</c>', cell, source.read(name).decode()))
+    return file.getvalue()
+
+
+def test_a_formula_is_read_by_its_saved_result():
+    calculated = with_formula('<c r="B4"><f>2*4</f><v>8</v></c>')
+    assert sheets_in(calculated) == sheets_in("Item,Weight\nRope,8\n")
+    blank = with_formula('<c r="B4" t="str"><f>TRIM(C4)</f><v></v></c>')
+    assert sheets_in(blank) == sheets_in("Item,Weight\nRope,\n")
+    with pytest.raises(Refused, match=r"Row 4, column “Weight”: “=2\*4”"):
+        sheets_in(with_formula('<c r="B4"><f>2*4</f><v></v></c>'))
 
 
 def test_a_party():
