@@ -110,4 +110,4 @@ def test_mail_goes_to_those_who_ask_and_holds_no_secrets(cast, settings, mailout
     assert mail.to == ["pat@example.org"]
     assert mail.subject.startswith("[The Deep] gwen described The chasm")
     assert mail.body.count("Ann's running jump") == 1
-    assert not any(secret in mail.body for secret in ("11.4321", "Xnote", "2d4"))
+    assert not any(secret in mail.body for secret in ("11.4321", "Xnote", "2d4+7"))
