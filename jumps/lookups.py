@@ -46,7 +46,7 @@ def add_seals(rows: Iterable[Model | None]) -> None:
         for name in ("seal", "gap_seal")
         if (pk := getattr(row, f"{name}_id", None))
     ]
-    seals = Seal.objects.in_bulk({pk for *_, pk in sealed}) if sealed else {}
+    seals = Seal.objects.in_bulk({pk for *_, pk in sealed})
     for row, name, pk in sealed:
         setattr(row, name, seals[pk])
 

@@ -60,10 +60,8 @@ def list_jumps(
     found = lookups.jumps(member).order_by("-pk")
     found = found.filter(status=status) if status else found
     found = found.filter(pk__lt=jump_or_404(member, before).pk) if before else found
-    rows, version = (
-        list(lookups.in_campaign(member, found[: PAGE + 1])),
-        lookups.version_in_force(member.campaign),
-    )
+    rows = lookups.in_campaign(member, found[: PAGE + 1])
+    version = lookups.version_in_force(member.campaign)
     onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
     return shapes.listing(
         request, [shapes.jump(request, member, row, version) for row in rows[:PAGE]], **onward

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from campaign.models import Character, Member
 from campaign.rules.load import Jumper
 from campaign.views.access import FORM, READ, attachment, campaign_view, page
-from jumps import charts, overview
+from jumps import charts, lookups, overview
 from jumps.assessment import assess
 from jumps.forms.comparison import ComparisonForm
 from jumps.forms.workshop import RuleForm, RuleUploadForm, form_values
@@ -26,8 +26,9 @@ USUAL_PIT = Decimal(10)
 
 
 def _version(member: Member, number: int | None) -> RuleVersion:
-    versions = member.campaign.rule_versions
-    return versions.latest() if number is None else get_object_or_404(versions, number=number)
+    if number is None:
+        return lookups.version_in_force(member.campaign)
+    return get_object_or_404(member.campaign.rule_versions, number=number)
 
 
 def _party(member: Member) -> list[Character]:

@@ -100,9 +100,9 @@ def workbook(text):
 def with_formula(cell):
     """A workbook in which the weight is this cell, as a spreadsheet program would write it."""
     source, file = zipfile.ZipFile(io.BytesIO(workbook("Item,Weight\nRope,=2*4"))), io.BytesIO()
-    with zipfile.ZipFile(file, "w") as copy:
+    with zipfile.ZipFile(file, "w") as edited:
         for name in source.namelist():
-            copy.writestr(name, re.sub('<c r="B4".*?</c>', cell, source.read(name).decode()))
+            edited.writestr(name, re.sub('<c r="B4".*?</c>', cell, source.read(name).decode()))
     return file.getvalue()
 
 
