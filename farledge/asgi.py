@@ -18,13 +18,14 @@ from django.conf import settings  # noqa: E402
 from django.contrib.staticfiles.finders import get_finders  # noqa: E402
 from django.urls import reverse  # noqa: E402
 
+from farledge.bodies import with_whole_bodies  # noqa: E402
 from farledge.live import LISTENER, watcher  # noqa: E402
 from jumps.notices import courier  # noqa: E402
 
 # With the watcher's and the courier's, that makes ten database connections.
 THREADS = 8
 LIVE = reverse("live")
-django = WSGIMiddleware(_wsgi, workers=THREADS)
+django = with_whole_bodies(WSGIMiddleware(_wsgi, workers=THREADS))
 
 
 def _end_streams_on_signals() -> None:

@@ -1,11 +1,16 @@
 """Pages that say what went wrong, and what to do. None of them needs the database."""
 
+import logging
+
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from campaign.rules.errors import quoted
+from campaign.views.access import Gone
+
+logger = logging.getLogger(__name__)
 
 
 def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
@@ -33,6 +38,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, Gone):
+        return problem(request, 404, exception.title, exception.detail)
     detail = "The link may be mistyped or used up, or belong to a campaign that you are not in."
     return problem(request, 404, "There is nothing here", detail)
 
@@ -57,6 +64,11 @@ def database_unavailable(request: HttpRequest) -> HttpResponse:
     response = problem(request, 503, "The database cannot be used just now", detail)
     response["Retry-After"] = "5"
     return response
+
+
+def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database failed: %s", error)
+    return database_unavailable(request)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -24,6 +24,11 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def largest_body(path: str) -> int:
+    usual: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return LARGEST_UPLOAD if path == reverse("import-campaign") else usual
+
+
 class FrontDoor:
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
@@ -39,13 +44,9 @@ class FrontDoor:
         return response
 
     def too_large(self, request: HttpRequest) -> HttpResponse | None:
-        length, limit = request.META.get("CONTENT_LENGTH", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length, limit = request.META.get("CONTENT_LENGTH", ""), largest_body(request.path)
         if not str(length).isdecimal() or int(length) <= limit:
             return None
-        if request.path == reverse("import-campaign"):
-            if int(length) <= LARGEST_UPLOAD:
-                return None
-            limit = LARGEST_UPLOAD
         detail = f"The limit here is {limit >> 20} MB. Go back: what you typed is still there."
         return errors.problem(request, 413, "That is too large to send", detail)
 

@@ -1,7 +1,7 @@
 """Telling open pages that a campaign has changed.
 
 A Django view decides who may listen, then lets go of its thread and database connection. The
-stream is served here, and carries only revision numbers; pages fetch the rest as they always do.
+stream is served here, and carries only version numbers; pages fetch the rest as they always do.
 """
 
 import asyncio
@@ -52,11 +52,11 @@ class Listener:
 def admit(request: HttpRequest) -> HttpResponse:
     """On its own this answers 204, which tells a browser that there is no stream for it."""
     if request.user.pk and (scope := request.META.get("asgi.scope")):
-        seats = Member.objects.active().filter(user=request.user.pk)
+        seats = Member.objects.active().filter(user=request.user.pk).select_related("campaign")
         if watcher.is_full(request.user.pk):
             limits = f"{MOST_STREAMS_EACH} for each account and {MOST_STREAMS:,} in all"
             return HttpResponse(f"Too many live pages: the limit is {limits}.", status=429)
-        revisions = dict(seats.values_list("campaign", "campaign__revision"))
+        revisions = {seat.campaign_id: seat.campaign.version for seat in seats}
         scope[LISTENER] = Listener(request.user.pk, revisions)
     return HttpResponse(status=204)
 
@@ -144,7 +144,8 @@ def _changes(seen: dict[int, int | None]) -> dict[int, tuple[int, Collection[int
         # Ten times a second, the ORM would be most of an idle server's work.
         with connection.cursor() as cursor:
             ids = ",".join(f"{pk:d}" for pk in seen)
-            cursor.execute(f"SELECT id, revision FROM campaign_campaign WHERE id IN ({ids})")
+            version = "revision + unrecorded_changes"
+            cursor.execute(f"SELECT id, {version} FROM campaign_campaign WHERE id IN ({ids})")
             now = dict(cursor.fetchall())
         members: dict[int, set[int]] = {pk: set() for pk in seen if now.get(pk, 0) != seen[pk]}
         if members:

@@ -1,4 +1,3 @@
-import logging
 from typing import Any
 from urllib.parse import unquote
 
@@ -7,6 +6,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
@@ -18,8 +18,6 @@ from campaign.views.access import go_back
 from farledge import errors
 from farledge.guards import Handler
 from jumps.services.record import Settled
-
-logger = logging.getLogger(__name__)
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -63,11 +61,11 @@ class Refusals(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, OperationalError | InterfaceError):
-            logger.error("The database failed: %s", exception)
-            return errors.database_unavailable(request)
+            return errors.database_failed(request, exception)
         if not isinstance(exception, Refused):
             return None
         messages.error(request, str(exception))
-        return (
-            redirect(exception.jump) if isinstance(exception, Settled) else go_back(request, "home")
-        )
+        if isinstance(exception, Settled):
+            return redirect(exception.jump)
+        campaign = request.resolver_match and request.resolver_match.kwargs.get("campaign_id")
+        return go_back(request, reverse("table", args=[campaign]) if campaign else "home")

@@ -98,8 +98,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "farledge.guards.rate_limit",
-    "farledge.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "farledge.repeats.OnceMiddleware",
+    "farledge.middleware.SignInRequired",
     "farledge.middleware.time_zone",
     "farledge.middleware.Refusals",
     "axes.middleware.AxesMiddleware",
@@ -118,6 +119,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "campaign.templatetags.amounts",
+                "campaign.templatetags.form_keys",
                 "campaign.templatetags.fragments",
                 "jumps.templatetags.jumping",
             ],

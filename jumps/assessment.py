@@ -5,9 +5,9 @@ from decimal import Decimal
 from functools import cached_property
 
 from campaign import visibility
-from campaign.models import Character, Entry, Member
-from campaign.rules.load import Carrying, Jumper
-from campaign.services.campaigns import SETTING_NAMES
+from campaign.models import Campaign, Character, Entry
+from campaign.rules.leaving import describe, still_to_leave
+from campaign.rules.load import Jumper
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.event import Event
 from jumps.rules.advice import Drops, after_dropping
@@ -36,6 +36,12 @@ class Ruling:
     kind: Kind | None = None
     gap: Decimal | None = None
     modifiers: tuple[Modifier, ...] = ()
+    reason: str = ""  # for anything but the modifiers, which have their own
+
+    def terms(self, asked: Kind, obstacle: Obstacle | None) -> Terms:
+        kind = self.kind or asked
+        terms = obstacle.terms(kind) if obstacle else Terms(kind)
+        return replace(terms, modifiers=terms.modifiers + self.modifiers)
 
 
 def assess(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal | None = None) -> Assessment:
@@ -78,24 +84,21 @@ def assess_request(
     """A pending request as it would be rolled now."""
     assert request.terms
     ruling, obstacle = ruling or Ruling(), jump.obstacle
-    kind = ruling.kind or request.terms.kind
-    terms = obstacle.terms(kind) if obstacle else Terms(kind)
+    terms = ruling.terms(request.terms.kind, obstacle)
     gap = ruling.gap or (visible_gap(viewer, obstacle) if obstacle else request.gap)
-    terms = replace(terms, modifiers=terms.modifiers + ruling.modifiers)
     return assess(lightened(jump.character, jump.drops), rule, terms, gap)
 
 
-def changes_since(member: Member, jump: Jump) -> list[Event]:
-    """What has happened, since a pending request was made, that bears on its odds."""
-    later = visibility.entries(member).filter(seq__gt=jump.entry.seq)
-    bearing = later.filter(character=jump.character.ref, kind="sheet.changed")
-    bearing |= later.filter(kind__in=["rules.saved", "campaign.changed"])
-    if jump.obstacle:
-        bearing |= later.filter(obstacle=jump.obstacle.ref, kind="obstacle.changed")
-    events = [event_for(member, entry) for entry in bearing.order_by("-seq")[:20]][::-1]
-    counting = {SETTING_NAMES[name] for name in Carrying.__slots__}
-    return [
-        event
-        for event in events
-        if event.kind != "campaign.changed" or counting & {c.field for c in event.changes}
-    ]
+def leaving(character: Character, drops: Drops) -> list[str]:
+    """What would be left behind if the jump were rolled now."""
+    items = character.inventory() if drops else ()
+    return [describe(item, count) for item, count in still_to_leave(items, drops)]
+
+
+def objection(campaign: Campaign, jump: Jump, request: Event) -> str:
+    """Why a request that was allowed when it was made may not be rolled now, if it may not."""
+    if not jump.character.is_active:
+        return f"{jump.character} is {jump.character.status}, and cannot jump."
+    if request.faces and not campaign.typed_dice:
+        return f"Physical dice were turned off after {request.asked_by} typed these faces."
+    return ""

@@ -61,7 +61,7 @@ def in_campaign(member: Member, found: QuerySet[Jump]) -> list[Jump]:
 
 
 def obstacles(member: Member) -> QuerySet[Obstacle]:
-    return member.campaign.obstacles.select_related("gap_seal")
+    return member.campaign.obstacles.select_related("gap_seal", "approved_by")
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:

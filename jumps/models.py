@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.models.fields import REF_LENGTH, ExactField, choices, new_ref
+from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 from jumps.rules.plan import Modifier, Terms
 from jumps.rules.rulefile import read_rule
@@ -24,7 +25,7 @@ class RuleVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="rule_number")]
 
     def __str__(self) -> str:
-        return f"{self.rule.name}, version {self.number}"
+        return f"{isolated(self.rule.name)}, version {self.number}"
 
     @cached_property
     def rule(self) -> RuleSet:
@@ -57,7 +58,7 @@ class Obstacle(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "ref"], name="obstacle_ref")]
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("obstacle", args=[self.campaign_id, self.ref])
@@ -69,6 +70,11 @@ class Obstacle(models.Model):
     @property
     def is_hidden(self) -> bool:
         return self.gap_seal is not None and not self.gap_seal.lifted
+
+    @property
+    def approver(self) -> Member | None:
+        """An approval lasts only as long as the right to give it."""
+        return self.approved_by if self.approved_by and self.approved_by.is_active_gm else None
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
@@ -114,6 +120,8 @@ class Jump(models.Model):
     entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="+")
     status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
     kind = models.CharField(max_length=8, choices=choices(*KINDS))
+    # Someone else ended the request without a roll, and its requester has yet to dismiss that.
+    is_unread = models.BooleanField(default=False, db_default=False)
 
     # Needed only while it is pending.
     drops = models.JSONField(default=dict)
@@ -143,6 +151,7 @@ class Jump(models.Model):
         indexes = [
             models.Index(fields=["campaign", "status", "id"], name="jump_by_status"),
             models.Index(fields=["character", "status"], name="jump_by_character_status"),
+            models.Index(fields=["requester"], condition=Q(is_unread=True), name="jump_unread"),
         ]
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
 """The queue and an obstacle's board: many jumps at a glance, in a fixed number of queries."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,18 +13,21 @@ from jumps.assessment import (
     Assessment,
     assess_request,
     best_at,
-    changes_since,
     event_for,
+    leaving,
+    objection,
     revision_of,
     visible_gap,
 )
-from jumps.history import wording
+from jumps.history import timeline
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.event import Event
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
+from jumps.staleness import changes_since_request
 
 ROLE_ORDER = list(Character.Role.values)
+ENDED_UNROLLED = ("jump.declined", "jump.withdrawn")
 
 
 @dataclass(frozen=True)
@@ -33,19 +37,36 @@ class Waiting:
     now: Assessment
     is_stale: bool
     changes: list[str]
+    leaving: list[str]
+    objection: str
 
 
 def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
     request = event_for(member, jump.entry)
     is_stale = jump.revision != revision_of(jump.character, version, jump.obstacle)
-    changes = changes_since(member, jump) if is_stale else []
     return Waiting(
         jump=jump,
         request=request,
         now=assess_request(member, jump, request, version.rule),
         is_stale=is_stale,
-        changes=[wording.sentence(change) for change in changes],
+        changes=changes_since_request(member, jump) if is_stale else [],
+        leaving=leaving(jump.character, jump.drops),
+        objection=objection(member.campaign, jump, request),
     )
+
+
+def turned_down(seats: Iterable[Member]) -> list[tuple[Member, timeline.Told]]:
+    """How each request that someone else ended came to an end, until its requester dismisses it."""
+    by_pk = {seat.pk: seat for seat in seats}
+    unread: defaultdict[int, list[str]] = defaultdict(list)
+    jumps = Jump.objects.filter(is_unread=True, requester__in=by_pk)
+    for requester, ref in jumps.values_list("requester", "ref"):
+        unread[requester].append(ref)
+    found = []
+    for pk, refs in unread.items():
+        ends = visibility.entries(by_pk[pk]).filter(jump__in=refs, kind__in=ENDED_UNROLLED)
+        found += [(by_pk[pk], told) for told in timeline.tell(by_pk[pk], list(ends))]
+    return found
 
 
 def in_order(member: Member, characters: Iterable[Character]) -> list[Character]:
@@ -106,6 +127,7 @@ class Place:
     is_called: bool
     is_kept: bool
     asks_elsewhere: bool
+    leaving: list[str]
 
     @property
     def state(self) -> str:
@@ -144,9 +166,7 @@ def board(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Plac
         else:
             now = best_at(obstacle, character.jumper(), version.rule, gap)
         is_kept = character.is_active and character.is_kept_by(member)
-        places.append(
-            Place(
-                character, now, jump, event, character.pk in called, is_kept, character.pk in asking
-            )
-        )
+        is_called, asks_elsewhere = character.pk in called, character.pk in asking
+        left = leaving(character, jump.drops) if jump and jump.is_pending else []
+        places.append(Place(character, now, jump, event, is_called, is_kept, asks_elsewhere, left))
     return places

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from operator import attrgetter
 from threading import Lock
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from campaign import visibility
 from campaign.models import Character, Entry, Member
@@ -44,7 +44,9 @@ class Snapshot:
 
     @cached_property
     def obstacles(self) -> list[Obstacle]:
-        return _read(_open_obstacles(self._viewer.campaign_id))[::-1]
+        obstacles = _read(_open_obstacles(self._viewer.campaign_id))[::-1]
+        prefetch_related_objects(obstacles, "approved_by")
+        return obstacles
 
     @cached_property
     def queue(self) -> list[overview.Waiting]:

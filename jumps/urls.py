@@ -8,6 +8,7 @@ on_a_jump = [
     path("ruling/", jump.rule_on, name="rule-on"),
     path("decline/", jump.decline, name="decline"),
     path("withdraw/", jump.withdraw, name="withdraw"),
+    path("dismiss/", jump.dismiss, name="dismiss"),
     path("void/", jump.void, name="void"),
     path("correct/", jump.correct, name="correct"),
     path("again/", jump.roll_again, name="roll-again"),

@@ -1,10 +1,10 @@
 // Everything here is a convenience: each page works without it.
 
 import "./live.js";
+import "./once.js";
 import "./seeds.js";
 
 const SUCCESS_TIME = 8_000;
-const DOUBLE_TAP = 450;
 
 document.documentElement.classList.add("js");
 
@@ -33,18 +33,6 @@ document.addEventListener("click", ({ target }) => {
   if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
   target.closest("#messages .notice")?.remove();
 });
-
-// Rows move when one is acted on, so the second half of a double tap would hit another.
-let lastActed = -Infinity;
-document.addEventListener(
-  "click",
-  (event) => {
-    if (!event.target.matches("button[form]") || !event.detail) return;
-    if (event.timeStamp - lastActed < DOUBLE_TAP) event.preventDefault();
-    else lastActed = event.timeStamp;
-  },
-  { capture: true },
-);
 
 // A fault shown beside a field is out of date once that field is edited.
 document.addEventListener("input", ({ target }) => {

@@ -1,18 +1,20 @@
 // Keeps a page current. The server marks the parts that are live; see base.html.
 
+import { isOutdated, reload, restore } from "./reload.js";
 import { listen } from "./stream.js";
 
 const byId = (id) => document.getElementById(id);
 const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
+const WORKER_CHECK = 5_000;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
 let known, focused, focusedPart, isAdding, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
-function hear(revisions) {
-  if (revisions === null) {
+function hear(versions) {
+  if (versions === null) {
     // A page that has lost its access finds out by asking.
     offlineTimer ??= setTimeout(() => (byId("offline").hidden = false), PATIENCE);
     if (known !== null) refresh();
@@ -22,28 +24,51 @@ function hear(revisions) {
   clearTimeout(offlineTimer);
   offlineTimer = undefined;
   byId("offline").hidden = true;
-  const { campaign, revision } = byId("state").dataset;
-  const elsewhere = JSON.stringify({ ...revisions, [campaign]: undefined });
-  const isBehind = campaign ? !(revisions[campaign] <= Number(revision)) : known === undefined;
+  const { campaign, version } = byId("state").dataset;
+  const elsewhere = JSON.stringify({ ...versions, [campaign]: undefined });
+  const isBehind = campaign ? !(versions[campaign] <= Number(version)) : known === undefined;
   if (isBehind || (known !== undefined && known !== elsewhere)) refresh();
   known = elsewhere;
 }
 
-function connect({ stream: url, worker }) {
-  let open;
-  if ("SharedWorker" in window) {
-    const { port } = new SharedWorker(worker, { type: "module" });
-    new BroadcastChannel("farledge").onmessage = (event) => hear(event.data);
-    open = () => port.postMessage(url);
-  } else {
-    const stream = listen(url, hear);
-    open = () => (document.hidden ? stream.close() : stream.open());
+function ownStream(url) {
+  const stream = listen(url, hear);
+  return () => (document.hidden ? stream.close() : stream.open());
+}
+
+// A browser may end the worker without a word, so it is asked now and then if it is there.
+function sharedStream(url, script) {
+  let port, hasAnswered;
+  function start() {
+    port?.close();
+    ({ port } = new SharedWorker(script, { type: "module", name: "stream" }));
+    port.onmessage = () => (hasAnswered = true);
   }
+  new BroadcastChannel("farledge").onmessage = (event) => hear(event.data);
+  start();
+  setInterval(() => {
+    if (!hasAnswered) {
+      hear(null);
+      start();
+    }
+    port.postMessage(hasAnswered ? "" : url);
+    hasAnswered = false;
+  }, WORKER_CHECK);
+  return () => port.postMessage(url);
+}
+
+function connect({ stream: url, worker }) {
+  const open = "SharedWorker" in window ? sharedStream(url, worker) : ownStream(url);
   open();
   document.addEventListener("visibilitychange", open);
   addEventListener("online", () => (open(), refresh()));
   addEventListener("offline", () => (byId("offline").hidden = false));
   addEventListener("pageshow", (event) => event.persisted && (open(), refresh()));
+}
+
+function stateIn(html) {
+  const [tag] = html.match(/<div id="state"[^>]*>/) ?? [];
+  return tag && new DOMParser().parseFromString(tag, "text/html").getElementById("state").dataset;
 }
 
 const signature = (element) =>
@@ -72,7 +97,8 @@ function showNews() {
 
 function showFailure({ detail: { xhr, elt } }) {
   if (elt.id === "refresh" && !xhr.status) return;
-  let cause = "The server could not be reached. Check whether it took effect, then try again.";
+  if (elt.id === "refresh" && [403, 404].includes(xhr.status)) return reload();
+  let cause = "The server could not be reached. Try again: it will not be done twice.";
   if (xhr.getResponseHeader("Content-Type") === "application/json") cause = JSON.parse(xhr.responseText).detail;
   Object.assign(byId("failure"), { hidden: false, textContent: cause });
 }
@@ -82,10 +108,8 @@ if (byId("refresh")) {
   const on = (name, handler) => document.addEventListener(`htmx:${name}`, handler);
   on("configRequest", ({ detail }) => {
     detail.headers["Seen-Revision"] = byId("state").dataset.revision;
-    // htmx forgets which button was pressed if it loses focus or its request has to queue.
-    const button = detail.triggeringEvent?.submitter;
-    if (button?.hasAttribute("formaction")) detail.path = button.getAttribute("formaction");
-    if (button?.name) detail.formData.set(button.name, button.value);
+    // A preview's own form may have been swapped away.
+    detail.headers["X-CSRFToken"] = byId("act").elements.csrfmiddlewaretoken.value;
   });
   on("beforeSwap", ({ detail }) => {
     focused = document.activeElement;
@@ -93,9 +117,13 @@ if (byId("refresh")) {
     isAdding = detail.requestConfig.elt.id === "add-item";
     if (!detail.isError) byId("failure").hidden = true;
     // Two replies can cross. The older must not win.
-    const revision = detail.serverResponse.match(/data-revision="(\d+)"/)?.[1];
-    if (detail.requestConfig.elt.id === "refresh" && Number(revision) < Number(byId("state").dataset.revision)) {
+    const sent = stateIn(detail.serverResponse);
+    if (!sent) return;
+    if (detail.requestConfig.elt.id === "refresh" && Number(sent.version) < Number(byId("state").dataset.version)) {
       detail.shouldSwap = false;
+    } else if (isOutdated(sent)) {
+      detail.shouldSwap = false;
+      reload();
     }
   });
   on("oobBeforeSwap", (event) => {
@@ -119,4 +147,5 @@ if (byId("refresh")) {
   });
   for (const failure of ["responseError", "sendError", "timeout"]) on(failure, showFailure);
   connect(byId("refresh").dataset);
+  if (restore()) addEventListener("load", refresh);
 }

@@ -1,4 +1,4 @@
-// One stream of revision numbers. As a shared worker it serves every tab, since a browser
+// One stream of version numbers. As a shared worker it serves every tab, since a browser
 // allows only six connections to a site.
 
 const SILENCE = 60_000; // the server speaks every 25 seconds
@@ -6,10 +6,15 @@ const RETRY = 2_000;
 
 export function listen(url, tell) {
   let source, timer;
-  const later = (delay) => {
+  const later = (delay, act) => {
     clearTimeout(timer);
-    timer = setTimeout(open, delay);
+    timer = setTimeout(act, delay);
   };
+  function lose() {
+    source.close();
+    tell(null);
+    later(RETRY * (1 + Math.random()), open);
+  }
   function close() {
     clearTimeout(timer);
     source?.close();
@@ -17,16 +22,12 @@ export function listen(url, tell) {
   function open() {
     close();
     source = new EventSource(url);
-    later(SILENCE);
+    later(SILENCE, lose);
     source.onmessage = (event) => {
       tell(JSON.parse(event.data));
-      later(SILENCE);
+      later(SILENCE, lose);
     };
-    source.onerror = () => {
-      source.close();
-      tell(null);
-      later(RETRY * (1 + Math.random()));
-    };
+    source.onerror = lose;
   }
   return { open, close };
 }
@@ -35,9 +36,11 @@ if ("onconnect" in self) {
   const tabs = new BroadcastChannel("farledge");
   let stream;
   self.onconnect = ({ ports: [port] }) => {
-    // Each new page reopens it: the person may have signed in afresh, or joined a campaign.
     port.onmessage = ({ data: url }) => {
-      stream ??= listen(url, (revisions) => tabs.postMessage(revisions));
+      port.postMessage("alive");
+      if (!url) return;
+      // Each new page reopens it: the person may have signed in afresh, or joined a campaign.
+      stream ??= listen(url, (versions) => tabs.postMessage(versions));
       stream.open();
     };
   };

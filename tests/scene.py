@@ -9,7 +9,7 @@ from campaign.views.accounts import reset_path
 from jumps.services import obstacles
 from tests.factories import item, plate
 
-ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY = range(6)
+ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY, REQUESTER = range(7)
 
 # A route's name, who may use it, its method, and which of the scene's things it names.
 ROUTES = """
@@ -32,6 +32,7 @@ ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPE
 revive KEEPER POST id borin
 jump MEMBER GET id rolled | confirm GM POST id pending | rule-on GM GET id pending
 decline GM GET id pending | withdraw KEEPER POST id pending | void GM GET id rolled
+dismiss REQUESTER POST id pending
 correct GM GET id rolled | roll-again GM POST id rolled | reveal-jump GM POST id rolled
 obstacles MEMBER GET id | new-obstacle GM GET id | obstacle MEMBER GET id chasm
 edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id chasm

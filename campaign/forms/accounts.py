@@ -1,4 +1,3 @@
-import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -7,12 +6,20 @@ from zoneinfo import available_timezones
 from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
-from django.contrib.auth.forms import AuthenticationForm, UsernameField
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UsernameField,
+)
 from django.http import HttpRequest
 
 from campaign.forms.base import Form, ValueField, checkbox
+from campaign.forms.editing import EditForm
 from campaign.models import User
+from campaign.rules.text import INVISIBLE, is_invisible, name_key
 from campaign.rules.values import Name
+from campaign.services import accounts
 
 
 @cache
@@ -30,10 +37,6 @@ def throttled_name(request: HttpRequest, credentials: Mapping[str, str] | None) 
     return name_key((credentials or request.POST).get("username", ""))
 
 
-def name_key(username: str) -> str:
-    return unicodedata.normalize("NFKC", username).strip().casefold().replace("\0", "")[:100]
-
-
 class SignInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
@@ -49,6 +52,12 @@ class SignUpForm(Form):
     )
     password = _password("new", help_text="At least 8 characters.")
 
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if is_invisible(username):
+            raise forms.ValidationError(INVISIBLE)
+        return username
+
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
         user = User(username=self.cleaned_data.get("username", ""))
@@ -56,7 +65,23 @@ class SignUpForm(Form):
         return password
 
 
-class PreferencesForm(Form):
+class ResetPasswordForm(SetPasswordForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> User:
+        user: User = self.user
+        accounts.set_password(user=user, password=self.cleaned_data["new_password1"], is_reset=True)
+        return user
+
+
+class ChangePasswordForm(PasswordChangeForm):
+    def save(self, commit: bool = True) -> User:
+        user: User = self.user
+        accounts.set_password(user=user, password=self.cleaned_data["new_password1"])
+        return user
+
+
+class PreferencesForm(EditForm[User]):
+    blank_clears = True
+
     time_zone = forms.ChoiceField(
         required=False,
         choices=lambda: [("", "Follow this device"), *((z, z) for z in sorted(time_zones()))],

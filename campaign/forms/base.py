@@ -12,6 +12,7 @@ from django.http import HttpRequest
 
 from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused, cause
+from campaign.rules.text import visible
 
 NUMERIC = {"inputmode": "numeric"}
 DECIMAL = {"inputmode": "decimal"}
@@ -45,9 +46,11 @@ class ValueField(forms.Field):
         if value is None or not str(value).strip():
             return self.blank
         try:
-            return self.adapter.validate_python(value)
+            return self.adapter.validate_python(visible(str(value)))
         except pydantic.ValidationError as error:
             raise forms.ValidationError(cause(error.errors()[0])) from None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
     def prepare_value(self, value: Any) -> Any:
         return plain(value) if isinstance(value, Decimal) else value
@@ -60,6 +63,7 @@ def checkbox(label: str, **options: Any) -> forms.BooleanField:
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **kwargs})
+        self._withheld: list[str] = []
 
     @classmethod
     def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
@@ -68,6 +72,16 @@ class Form(forms.Form):
             return cls(request.POST, request.FILES, **kwargs)
         return cls(**kwargs)
 
+    def withhold(self, name: str, why: str) -> None:
+        """Take a field off the form. If an older page still sends it, say why it cannot count."""
+        if self.fields.pop(name, None) and self.data.get(self.add_prefix(name)):
+            self._withheld.append(why)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        for why in dict.fromkeys(self._withheld):
+            self.add_error(None, why)
+
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:
         """Put a service's refusal on the form, which keeps what was typed."""
@@ -75,16 +89,3 @@ class Form(forms.Form):
             yield
         except Refused as refusal:
             self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
-
-
-class EditForm(Form):
-    """Remembers what it showed, so saving an old form does not undo someone else's change."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = True
-
-    @property
-    def edits(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}

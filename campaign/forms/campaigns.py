@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from campaign.forms.base import EditForm, Form, ValueField, checkbox
+from campaign.forms.base import Form, ValueField, checkbox
+from campaign.forms.editing import EditForm
 from campaign.models import Campaign
 from campaign.rules.values import Name, Word
 
@@ -11,7 +12,7 @@ class StartForm(Form):
     name = ValueField(Name, "Campaign name", required=True)
 
 
-class SettingsForm(EditForm):
+class SettingsForm(EditForm[Campaign]):
     name = ValueField(Name, "Campaign name", required=True)
     encumbrance = forms.ChoiceField(
         label="Encumbrance",
@@ -29,7 +30,9 @@ class SettingsForm(EditForm):
     )
 
 
-class LabelForm(Form):
+class LabelForm(EditForm[Campaign]):
+    blank_clears = True
+
     label = ValueField(
         Word,
         "Game night or in-game date",
@@ -45,6 +48,17 @@ class InviteForm(Form):
     )
 
 
+class RemoveMemberForm(Form):
+    invites = forms.ChoiceField(
+        label="The open invite links",
+        required=False,
+        initial="revoke",
+        choices={"revoke": "Revoke them", "keep": "Keep them"},
+        widget=forms.RadioSelect,
+        help_text="Anyone who has a link can use it to come back under a new name.",
+    )
+
+
 class DeleteCampaignForm(Form):
     name = ValueField(Name, "Type the campaign's name to confirm", required=True)
 
@@ -54,4 +68,4 @@ class DeleteCampaignForm(Form):
 
     def clean_name(self) -> None:
         if self.cleaned_data["name"].casefold() != self.campaign.name.casefold():
-            raise forms.ValidationError(f"This campaign is called {self.campaign.name}.")
+            raise forms.ValidationError(f"This campaign is called {self.campaign}.")

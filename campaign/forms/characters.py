@@ -3,15 +3,17 @@ from decimal import Decimal
 from typing import Annotated, Any, get_args
 
 from django import forms
+from django.db.models import Q
 from pydantic import PlainValidator
 
-from campaign.forms.base import DECIMAL, NUMERIC, EditForm, Form, ValueField, checkbox
+from campaign.forms.base import DECIMAL, NUMERIC, Form, ValueField, checkbox
+from campaign.forms.editing import CountField, EditForm
 from campaign.models import Character, Member
 from campaign.models.characters import SHEET_FIELDS
 from campaign.models.fields import choices
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import plain
+from campaign.rules.amounts import parse_number, plain
 from campaign.rules.dice import AddedDice
 from campaign.rules.values import Count, Name, Note, Word, between
 from campaign.services.characters import GM_FIELDS
@@ -25,6 +27,14 @@ def sheet_fields(cleaned: dict[str, Any]) -> dict[str, Any]:
     if "strength" in fields:
         fields["strength"], fields["exceptional"] = fields["strength"] or (None, None)
     return fields
+
+
+class SeatField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, seat: Member) -> str:
+        """Two seats can have one name."""
+        if seat.left_at:
+            return f"{seat} (no longer here)"
+        return str(seat) if seat.is_active else f"{seat} (not joined yet)"
 
 
 class SheetFields(Form):
@@ -61,19 +71,22 @@ class SheetFields(Form):
     role = forms.TypedChoiceField(
         choices=Character.Role.choices, required=False, empty_value=Character.Role.ADVENTURER
     )
-    owner = forms.ModelChoiceField(
+    owner = SeatField(
         Member.objects.none(),
         label="Played by",
         to_field_name="ref",
         empty_label="The GM",
+        error_messages={"invalid_choice": "They are no longer in this campaign."},
         required=False,
     )
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         owner = self.fields["owner"]
-        assert isinstance(owner, forms.ModelChoiceField)
-        owner.queryset = member.campaign.members.filter(left_at=None).order_by("name")
+        assert isinstance(owner, SeatField)
+        # Whoever has the character now is on the list, or taking it from them would be no change.
+        offered = Q(left_at=None) | Q(ref=self.initial.get("owner") or "")
+        owner.queryset = member.campaign.members.filter(offered).order_by("name")
         if not member.is_gm:
             for name in ("owner", *GM_FIELDS):
                 del self.fields[name]
@@ -100,6 +113,16 @@ class NewCharacterForm(SheetFields):
         items = catalog.armor_and_total(catalog.worn_armor(fields["armor"]), fields["total"])
         return values.Sheet(**{n: fields[n] for n in SHEET_FIELDS if n in fields}, items=items)
 
+    def remark(self) -> str:
+        """If the armor alone usually weighs more than the total."""
+        armor, total = catalog.worn_armor(self.cleaned_data["armor"]), self.cleaned_data["total"]
+        if armor is None or total is None or total >= armor.weight:
+            return ""
+        return (
+            f"{armor.name} usually weighs {plain(armor.weight)} lb. It is listed at "
+            f"{plain(total)} lb, to keep the total that you gave."
+        )
+
 
 class CreatureForm(NewCharacterForm):
     count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
@@ -118,16 +141,27 @@ class CreatureForm(NewCharacterForm):
             data["count"], data["name"] = int(match[1]), singular[:1].upper() + singular[1:]
 
 
-class CharacterForm(EditForm, SheetFields):
-    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
-        sheet, owner = character.sheet(), character.owner
-        initial = {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
-            "strength": values.strength_text(sheet.strength, sheet.exceptional),
-            "role": character.role,
-            "owner": owner.ref if owner and not owner.left_at else None,
-        }
-        super().__init__(*args, initial=initial, **kwargs)
+class CharacterForm(EditForm[Character], SheetFields):
+    level = CountField(values.Level, blank=1, attrs=NUMERIC)
+    strength = CountField(Strength, attrs={"placeholder": "or 18/76"})
+    dexterity = CountField(values.Score, attrs=NUMERIC)
+    move = CountField(
+        values.Move, "Base move", blank=Decimal(12), attrs=DECIMAL, parse=parse_number
+    )
+    save = CountField(
+        values.Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level."
+    )
 
-    @property
+    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
+        super().__init__(*args, instance=character, **kwargs)
+
+    def values_of(self, instance: Character) -> dict[str, Any]:
+        sheet = instance.sheet()
+        return {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
+            "strength": values.strength_text(sheet.strength, sheet.exceptional),
+            "role": instance.role,
+            "owner": instance.owner.ref if instance.owner else None,
+        }
+
     def edits(self) -> dict[str, Any]:
-        return sheet_fields(super().edits)
+        return sheet_fields(super().edits())

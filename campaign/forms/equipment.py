@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -7,15 +8,19 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from campaign.forms.base import DECIMAL, NUMERIC, EditForm, Form, ValueField, checkbox
-from campaign.models import Character, Item
+from campaign.forms.base import NUMERIC, Form, ValueField, checkbox
+from campaign.forms.editing import CountField, EditForm
+from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_FIELDS
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import ZERO
+from campaign.rules.amounts import ZERO, parse_weight
+from campaign.rules.text import isolated
 from campaign.rules.values import Name, Word
+from campaign.services.equipment import current_item
 
 Choices = tuple[tuple[str, str], ...]
+CONTAINER_GONE = {"invalid_choice": "That container is no longer on the sheet."}
 KINDS = {
     "gear": "Gear",
     "weapon": "Weapon",
@@ -26,8 +31,14 @@ KINDS = {
 
 
 def container_choices(items: Iterable[values.Item]) -> Choices:
-    holders = (i for i in values.walk(items) if i.container or i.contents or i.weightless_contents)
-    return ("", "Nothing"), *((item.ref, item.name) for item in holders)
+    """Those that share a name are numbered, in the order of the sheet."""
+    holders = [i for i in values.walk(items) if i.container or i.contents or i.weightless_contents]
+    in_all, so_far, choices = Counter(item.name for item in holders), Counter[str](), []
+    for item in holders:
+        so_far[item.name] += 1
+        number = f" ({so_far[item.name]})" if in_all[item.name] > 1 else ""
+        choices.append((item.ref, isolated(item.name) + number))
+    return ("", "Nothing"), *choices
 
 
 class AddItemForm(Form):
@@ -37,7 +48,7 @@ class AddItemForm(Form):
     quantity = ValueField(values.Quantity, "How many", attrs=NUMERIC)
     weight = ValueField(values.Weight, "Each, lb", attrs={"placeholder": "catalog"})
     kind = forms.ChoiceField(required=False, choices={"": "Automatic", **KINDS})
-    inside = forms.ChoiceField(required=False)
+    inside = forms.ChoiceField(required=False, error_messages=CONTAINER_GONE)
 
     def __init__(self, *args: Any, containers: Choices, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -56,7 +67,7 @@ class AddItemForm(Form):
             data["quantity"], data["name"] = int(counted[1]), known.name if known else counted[2]
         name = data.get("name")
         if name and self.cleaned_data.get("weight", ZERO) is None and not catalog.look_up(name):
-            self.add_error("weight", f"{name} is not in the catalog, so give its weight.")
+            self.add_error("weight", f"{isolated(name)} is not in the catalog, so give its weight.")
 
     def item(self) -> values.Item:
         data = self.cleaned_data
@@ -73,14 +84,14 @@ def blank_add_form(containers: Choices) -> AddItemForm:
     return AddItemForm(containers=containers)
 
 
-class ItemForm(EditForm):
+class ItemForm(EditForm[Item]):
     name = ValueField(Name, required=True)
-    quantity = ValueField(values.Quantity, "How many", blank=1, attrs=NUMERIC)
-    weight = ValueField(values.Weight, "Each, lb", blank=ZERO)
+    quantity = CountField(values.Quantity, "How many", blank=1, help_text="Or +5, or -2.")
+    weight = CountField(values.Weight, "Each, lb", blank=ZERO, parse=parse_weight)
     place = forms.ChoiceField(
         label="Where", choices={"carried": "Carried", "dropped": "Dropped", "stored": "Stored"}
     )
-    inside = forms.ChoiceField(required=False)
+    inside = forms.ChoiceField(required=False, error_messages=CONTAINER_GONE)
     whereabouts = ValueField(Word, "Dropped or stored at", blank="")
     worn = checkbox("Worn")
     kind = forms.ChoiceField(choices=KINDS)
@@ -99,25 +110,49 @@ class ItemForm(EditForm):
     jump_bonus = ValueField(values.Bonus, "Jump bonus when worn, ft", blank=ZERO)
     leaping = checkbox("Works as boots of leaping when worn")
 
-    def __init__(self, *args: Any, item: Item, items: Iterable[values.Item], **kwargs: Any) -> None:
-        initial = {name: getattr(item, name) for name in ITEM_FIELDS} | {
-            "place": "dropped" if item.dropped else "stored" if item.stored else "carried",
-            "inside": item.parent.ref if item.parent else "",
-        }
-        super().__init__(*args, initial=initial, **kwargs)
-        others = [choice for choice in container_choices(items) if choice[0] != item.ref]
+    def __init__(self, *args: Any, item: Item, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, instance=item, **kwargs)
+        self.member, containers = member, container_choices(item.character.inventory())
+        others = [choice for choice in containers if choice[0] != item.ref]
         self.fields["inside"].choices = others  # type: ignore[attr-defined]
 
-    @property
+    def values_of(self, instance: Item) -> dict[str, Any]:
+        return {name: getattr(instance, name) for name in ITEM_FIELDS} | {
+            "place": "dropped" if instance.dropped else "stored" if instance.stored else "carried",
+            "inside": instance.parent.ref if instance.parent else "",
+        }
+
+    def reread(self) -> Item:
+        return current_item(self.instance.character, self.instance.ref, viewer=self.member)
+
+    def clean(self) -> None:
+        """Of two changes that cannot both hold, one would be dropped without a word."""
+        changed = {name for name in self.changed_data if self.cleaned_data.get(name)}
+        if "whereabouts" in changed and self.cleaned_data.get("place") == "carried":
+            self.add_error("whereabouts", "It is carried. Under Where, choose Dropped or Stored.")
+        if changed >= {"worn", "inside"}:
+            self.add_error("worn", "It cannot be worn while it is inside something.")
+
     def edits(self) -> dict[str, Any]:
-        edits = super().edits
+        edits = super().edits()
         if place := edits.pop("place", None):
             edits |= {"dropped": place == "dropped", "stored": place == "stored"}
         return edits
 
 
-class HandOverForm(Form):
-    to = forms.ModelChoiceField(Character.objects.none(), to_field_name="ref", empty_label=None)
+class PileForm(Form):
+    """An action on all of an item."""
+
+    seen = forms.IntegerField(required=False, min_value=0)
+
+
+class HandOverForm(PileForm):
+    to = forms.ModelChoiceField(
+        Character.objects.none(),
+        to_field_name="ref",
+        empty_label=None,
+        error_messages={"invalid_choice": "They are no longer with the party."},
+    )
     quantity = ValueField(values.Quantity, "How many", attrs={**NUMERIC, "placeholder": "all"})
 
     def __init__(self, *args: Any, others: QuerySet[Character], **kwargs: Any) -> None:
@@ -125,14 +160,26 @@ class HandOverForm(Form):
         self.fields["to"].queryset = others  # type: ignore[attr-defined]
 
 
-class CoinsForm(EditForm):
-    def __init__(self, *args: Any, items: Iterable[values.Item], **kwargs: Any) -> None:
-        super().__init__(*args, initial=catalog.purse(items), **kwargs)
-        for name in catalog.COIN_NAMES:
-            self.fields[name] = ValueField(
-                values.Quantity, name, blank=0, attrs=NUMERIC, show_hidden_initial=True
-            )
+class CoinsForm(EditForm[Character]):
+    pp = CountField(values.Quantity, "pp", blank=0)
+    gp = CountField(values.Quantity, "gp", blank=0)
+    ep = CountField(values.Quantity, "ep", blank=0)
+    sp = CountField(values.Quantity, "sp", blank=0)
+    cp = CountField(values.Quantity, "cp", blank=0)
+    gems = CountField(values.Quantity, "gems", blank=0)
+
+    def values_of(self, instance: Character) -> dict[str, Any]:
+        return {str(name): count for name, count in catalog.purse(instance.inventory()).items()}
 
 
-class TotalForm(Form):
-    total = ValueField(values.Weight, "Total load, lb", required=True, attrs=DECIMAL)
+class TotalForm(EditForm[Character]):
+    total = CountField(
+        values.Weight,
+        "Total load, lb",
+        required=True,
+        parse=parse_weight,
+        help_text="Or a change, such as +10 or -5.",
+    )
+
+    def values_of(self, instance: Character) -> dict[str, Any]:
+        return {"total": instance.jumper().load}

@@ -1,6 +1,19 @@
-from campaign.models.accounts import ApiToken, User
+from campaign.models.accounts import ApiToken, Setup, User
 from campaign.models.campaigns import Campaign, Invite, Member
 from campaign.models.characters import Character, Item
 from campaign.models.history import Entry, Seal
+from campaign.models.submissions import Submission
 
-__all__ = ["ApiToken", "Campaign", "Character", "Entry", "Invite", "Item", "Member", "Seal", "User"]
+__all__ = [
+    "ApiToken",
+    "Campaign",
+    "Character",
+    "Entry",
+    "Invite",
+    "Item",
+    "Member",
+    "Seal",
+    "Setup",
+    "Submission",
+    "User",
+]

@@ -1,19 +1,35 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
+from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
+
+from campaign.rules.text import isolated, name_key
 
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username__iexact=username)
+        """Of two accounts that share a name, the one whose spelling is nearer."""
+        typed = username or ""
+        found = self.named(typed)
+        if not found:
+            raise User.DoesNotExist
+        letters = typed.encode().lower()  # folds only A to Z, as sign-in did when pairs could form
+        return max(found, key=lambda user: user.username.encode().lower() == letters)
+
+    def named(self, username: str) -> list["User"]:
+        key = name_key(username)
+        candidates = self.filter(Q(name_key=key) | Q(name_key=None)).order_by("pk")
+        return [user for user in candidates if name_key(user.username) == key]
 
 
 class User(AbstractBaseUser):
     username = models.CharField(max_length=40, unique=True, validators=[UnicodeUsernameValidator()])
+    # Null for the later of a pair such as Émile and émile, which older databases can hold.
+    name_key = models.CharField(max_length=100, unique=True, null=True, blank=True, editable=False)
     email = models.EmailField(blank=True)
     wants_mail = models.BooleanField(default=False)
     time_zone = models.CharField(max_length=64, blank=True)
@@ -32,6 +48,23 @@ class User(AbstractBaseUser):
             )
         ]
 
+    def __str__(self) -> str:
+        return isolated(self.username)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding or self.name_key is not None:
+            self.name_key = name_key(self.username)
+        super().save(*args, **kwargs)
+
+
+class Setup(models.Model):
+    """A use of the setup link. Links are signed with the count of these, so a use ends them all."""
+
+    number = models.PositiveIntegerField(unique=True)
+
+    def __str__(self) -> str:
+        return f"Setup {self.number}"
+
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
@@ -40,4 +73,4 @@ class ApiToken(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)

@@ -9,6 +9,7 @@ from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
 from campaign.proof.chain import GENESIS
 from campaign.rules.load import Carrying, Scheme
+from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
 
@@ -28,15 +29,22 @@ class Campaign(models.Model):
     head = models.CharField(max_length=64, default=GENESIS)
     changed_at = models.DateTimeField(default=timezone.now)
     imported_through = models.PositiveBigIntegerField(default=0)
+    # Counts what open pages must follow but the history does not record, such as a failed webhook.
+    unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
 
     # True while this instance holds its row's lock; see `services.log.locked`.
     is_locked = False
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
+
+    @property
+    def version(self) -> int:
+        """Goes up whenever any of its pages may have changed."""
+        return self.revision + self.unrecorded_changes
 
     @property
     def carrying(self) -> Carrying:
@@ -67,11 +75,15 @@ class Member(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
     @property
     def is_active(self) -> bool:
         return self.left_at is None and self.user_id is not None
+
+    @property
+    def is_active_gm(self) -> bool:
+        return self.is_gm and self.is_active
 
     @property
     def mention(self) -> dict[str, str]:

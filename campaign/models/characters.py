@@ -13,6 +13,7 @@ from campaign.proof.chain import commitment, new_secret
 from campaign.rules import sheet as values
 from campaign.rules.dice import parse_dice
 from campaign.rules.load import Burden, Jumper
+from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
 BURDEN = TypeAdapter(Burden)
@@ -86,7 +87,7 @@ class Character(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.campaign_id, self.ref])
@@ -185,7 +186,7 @@ class Item(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
     def value(self) -> values.Item:
         """Without its contents."""

@@ -1,6 +1,7 @@
 """Before and after, in the words that the history keeps."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +10,17 @@ from campaign.rules.load import Jumper
 from campaign.rules.sheet import strength_text
 
 Change = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Named:
+    """A person or thing, which is not the same as another of that name."""
+
+    ref: str
+    name: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def as_text(value: object) -> str:
@@ -20,10 +32,13 @@ def as_text(value: object) -> str:
 
 
 def changes_between(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> list[Change]:
-    pairs = (
-        (key, as_text(before.get(key)), as_text(after.get(key))) for key in {**before, **after}
-    )
-    return [{"field": key, "from": old, "to": new} for key, old, new in pairs if old != new]
+    """Values are compared, and never their text: two sacks can have one name."""
+    pairs = ((key, before.get(key), after.get(key)) for key in {**before, **after})
+    return [
+        {"field": key, "from": as_text(old), "to": as_text(new)}
+        for key, old, new in pairs
+        if old != new and not (old in (None, "") and new in (None, ""))
+    ]
 
 
 def facts(jumper: Jumper) -> dict[str, Any]:
@@ -40,6 +55,7 @@ def facts(jumper: Jumper) -> dict[str, Any]:
         "size": sheet.size,
         "base move": sheet.move,
         "save": sheet.saving_throw,
+        "own save": sheet.save is not None,
         "jumping proficiency": sheet.proficient,
         "standing dice": sheet.standing_dice,
         "running dice": sheet.running_dice,

@@ -132,9 +132,16 @@ class Jumper:
         return adjusted_limits(LIMITS[scheme], extra, self.sheet)
 
     @property
+    def top_rate(self) -> int:
+        """Under AD&D, worn armor caps the rate whatever the load."""
+        is_capped = self.carrying.encumbrance == "adnd"
+        return ADND_ARMOR_RATES.get(self.burden.armor or "", RATES[0]) if is_capped else RATES[0]
+
+    @property
+    def moves(self) -> list[Decimal]:
+        """In each band of load, and then overloaded."""
+        return [self.sheet.move * min(rate, self.top_rate) / 12 for rate in (*RATES, 0)]
+
+    @property
     def move(self) -> Decimal:
-        band = 0 if self.sheet.ignores_load else band_of(self.load, self.limits)
-        rate = RATES[band] if band < len(RATES) else 0
-        if self.carrying.encumbrance == "adnd":
-            rate = min(rate, ADND_ARMOR_RATES.get(self.burden.armor or "", rate))
-        return self.sheet.move * rate / 12
+        return self.moves[0 if self.sheet.ignores_load else band_of(self.load, self.limits)]

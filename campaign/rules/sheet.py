@@ -13,6 +13,7 @@ from campaign.rules.amounts import ZERO, parse_count
 from campaign.rules.dice import AddedDice
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.spellings import class_names
+from campaign.rules.text import isolated
 from campaign.rules.values import AnyCase, Count, Feet, Name, Note, Number, Pounds, Word, between
 
 MOST_ITEMS = 2000
@@ -82,6 +83,12 @@ class Item:
     def pieces(self) -> int:
         return ceil(self.weight) if self.is_bulk else self.quantity
 
+    def portion(self, pieces: int) -> str:
+        """That many pieces, in words."""
+        if self.is_bulk and pieces < self.pieces:
+            return f"{pieces:,} lb of {isolated(self.name)}"
+        return f"{pieces:,} × {isolated(self.name)}" if self.quantity > 1 else isolated(self.name)
+
     def split(self, pieces: int) -> tuple["Item", "Item | None"]:
         """That many pieces, and the rest if there is any."""
         if pieces >= self.pieces:
@@ -148,6 +155,14 @@ def walk(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         yield item
         yield from walk(item.contents)
+
+
+def at_hand(items: Iterable[Item]) -> Iterator[Item]:
+    """All that is with the character, whether it weighs on them or not."""
+    for item in items:
+        if not (item.dropped or item.stored):
+            yield item
+            yield from at_hand(item.contents)
 
 
 def nesting(items: Iterable[Item]) -> int:

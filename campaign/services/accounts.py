@@ -1,15 +1,17 @@
 import secrets
 
 from django.core import signing
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
-from campaign.models import ApiToken, User
+from campaign.models import ApiToken, Invite, Setup, User
 from campaign.proof.chain import digest
-from campaign.rules.errors import Refused, quoted
+from campaign.rules.errors import Refused, Stale, quoted
+from campaign.services import members
 from campaign.services.log import append, locked
+from campaign.services.once import writing
 
 MOST_TOKENS = 50
-_SETUP = "farledge.setup"
+NAME_TAKEN = "That name is taken."
 
 
 def user_named(username: str) -> User:
@@ -23,44 +25,84 @@ def needs_operator() -> bool:
     return not User.objects.filter(is_operator=True).exists()
 
 
+def _setup_signer() -> signing.Signer:
+    return signing.Signer(salt=f"farledge.setup.{Setup.objects.count()}", sep=".")
+
+
 def setup_code() -> str:
-    return signing.Signer(salt=_SETUP, sep=".").sign(secrets.token_urlsafe(6))
+    return _setup_signer().sign(secrets.token_urlsafe(6))
 
 
 def is_setup_code(code: str) -> bool:
     try:
-        signing.Signer(salt=_SETUP, sep=".").unsign(code)
+        _setup_signer().unsign(code)
     except signing.BadSignature:
         return False
     return needs_operator()
 
 
-def create_account(*, username: str, password: str, is_operator: bool = False) -> User:
+def create_account(
+    *, username: str, password: str, is_operator: bool = False, invite: Invite | None = None
+) -> User:
+    """With an invite, they join too, or else no account is made."""
     user = User(username=username, is_operator=is_operator)
     user.set_password(password)
-    try:
-        with transaction.atomic():
-            if is_operator and not needs_operator():
+    with writing():
+        if is_operator:
+            _, is_first = Setup.objects.get_or_create(number=Setup.objects.count())
+            if not (is_first and needs_operator()):
                 raise Refused("This site already has its operator.")
+        if User.objects.named(username):
+            raise Refused(NAME_TAKEN, field="username")
+        try:
             user.save()
-    except IntegrityError:
-        raise Refused("That name is taken.", field="username") from None
+        except IntegrityError:
+            raise Refused(NAME_TAKEN, field="username") from None
+        if invite:
+            members.join(user=user, invite=invite)
     return user
 
 
+def set_password(*, user: User, password: str, is_reset: bool = False) -> None:
+    """Only over the password that `user` was loaded with, so a reset link cannot work twice."""
+    unchanged = User.objects.filter(pk=user.pk, password=user.password)
+    user.set_password(password)
+    with writing():
+        if not unchanged.update(password=user.password):
+            raise Stale("The password was changed a moment ago. Sign in with the new one.")
+        if is_reset:
+            record_password_reset(user=user)
+
+
+@writing()
 def record_password_reset(*, user: User) -> None:
-    """The operator may also be a GM, so a reset must never pass unnoticed."""
-    for seat in user.seats.active():
+    """The operator may also be a GM, so a reset must never pass unnoticed.
+
+    Whoever had the old password could have made tokens, so those are revoked.
+    """
+    user.tokens.all().delete()
+    for seat in user.seats.active().order_by("campaign"):
         with locked(seat.campaign_id) as campaign:
             append(campaign, "member.password_reset", {"member": seat.mention})
 
 
+@writing()
+def set_preferences(*, user: User, **preferences: object) -> None:
+    User.objects.filter(pk=user.pk).update(**preferences)
+
+
+@writing()
 def make_token(*, user: User, name: str) -> str:
     if user.tokens.count() >= MOST_TOKENS:
         raise Refused(f"An account can have at most {MOST_TOKENS} tokens. Revoke one first.")
     token = f"fl_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(user=user, name=name, digest=digest(token))
     return token
+
+
+@writing()
+def revoke_token(*, token: ApiToken) -> None:
+    token.delete()
 
 
 def token_owner(token: str) -> User | None:

@@ -1,11 +1,11 @@
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F
 
 from campaign.models import Campaign, Entry, Member, User
 from campaign.rules.changes import changes_between
 from campaign.services.log import acting, append
+from campaign.services.once import writing
 
 SETTING_NAMES = {
     "name": "name",
@@ -15,7 +15,7 @@ SETTING_NAMES = {
 }
 
 
-@transaction.atomic
+@writing()
 def create_campaign(*, user: User, name: str) -> Member:
     campaign = Campaign.objects.create(name=name)
     member = campaign.members.create(user=user, name=user.username, is_gm=True)

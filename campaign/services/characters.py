@@ -16,7 +16,7 @@ from campaign.models.characters import (
 )
 from campaign.proof.chain import Json, new_secret
 from campaign.rules import sheet as values
-from campaign.rules.changes import changes_between, facts
+from campaign.rules.changes import Named, changes_between, facts
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.rules.values import NAME_LENGTH
@@ -124,20 +124,35 @@ class Edit:
     notes: Json = field(default_factory=dict)
 
 
+def _placed(items: Iterable[values.Item], holder: str = "") -> Iterator[tuple[str, object]]:
+    for item in items:
+        yield item.ref, (holder, replace(item, contents=()))
+        yield from _placed(item.contents, item.ref)
+
+
+def _facts(character: Character) -> dict[str, Any]:
+    player = Named(**character.owner.mention) if character.owner else "the GM"
+    standing = {"player": player, "role": character.role, "status": character.status}
+    return standing | facts(character.jumper())
+
+
 @contextmanager
 def changing(actor: Member, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
-    edit, before = Edit(actor, character), facts(character.jumper())
+    edit, before = Edit(actor, character), _facts(character)
+    items_before = dict(_placed(character.inventory()))
     yield edit
     items = character.inventory()
     values.check_inventory(items)
-    character.burden = _burden_data(items)
-    changes = edit.notes.pop("changes", []) + changes_between(before, facts(character.jumper()))
-    if changes or edit.notes:
+    character.burden, items_after = _burden_data(items), dict(_placed(items))
+    changes = edit.notes.pop("changes", []) + changes_between(before, _facts(character))
+    if changes or items_after != items_before:
         character.revision += 1
         character.save()
+        # So that a page which still shows one of these can be told what became of it.
+        touched = [ref for ref, was in items_before.items() if items_after.get(ref) != was]
         data = {**edit.notes, "character": character.mention, "changes": changes}
-        append(actor, "sheet.changed", data, seal=character.seal)
+        append(actor, "sheet.changed", {**data, "touched": touched}, seal=character.seal)
 
 
 @contextmanager
@@ -153,15 +168,10 @@ def _set_fields(edit: Edit, fields: dict[str, Any]) -> None:
         setattr(edit.character, column, value)
 
 
-def _standing(character: Character) -> dict[str, str]:
-    player = character.owner.name if character.owner else "the GM"
-    return {"player": player, "role": character.role, "status": character.status}
-
-
 def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
     """Change only the fields given, so that two people's edits to one sheet both hold."""
     with editing(member, character) as edit:
-        character, before = edit.character, _standing(edit.character)
+        character = edit.character
         if "owner" in fields:
             if not edit.actor.is_gm:
                 raise PermissionDenied("Only a GM can give a character to someone else.")
@@ -170,7 +180,6 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
         for name in {"owner", "role", "status"} & fields.keys():
             setattr(character, name, fields.pop(name))
         _set_fields(edit, fields)
-        edit.notes["changes"] = changes_between(before, _standing(character))
     return character
 
 
@@ -203,6 +212,6 @@ def reveal_character(member: Member, *, character: Character) -> None:
     with acting(member, as_gm=True) as gm:
         character = kept_character(gm, character)
         if character.seal is None or character.seal.lifted:
-            raise Stale(f"The players can already see {character.name}.")
+            raise Stale(f"The players can already see {character}.")
         subject = {"what": "creature", "character": character.mention}
         lift(gm, character.seal, {**subject, "commits": {character.ref: character.commitment}})

@@ -3,24 +3,45 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import Q
+
 from campaign import visibility
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_FIELDS, column_value
-from campaign.rules import catalog
+from campaign.rules import catalog, leaving
 from campaign.rules import sheet as values
 from campaign.rules.amounts import plain
-from campaign.rules.changes import changes_between
+from campaign.rules.changes import Change, Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.services.characters import Edit, changing, editing, kept_character, store_items
-from campaign.services.log import acting
+from campaign.services.log import acting, sentence
+
+RECENT_ENTRIES = 5000
 
 
-def current_item(character: Character, ref: str) -> Item:
+def what_became_of(viewer: Member, ref: str, *, on: Character | None = None) -> str:
+    """The latest entry about an item, in words. Blank if there is no recent one."""
+    recent = visibility.entries(viewer).filter(
+        Q(body__contains=ref) | Q(parts__contains=ref),
+        topic="sheet",
+        seq__gt=viewer.campaign.revision - RECENT_ENTRIES,
+    )
+    entry = (recent.filter(character=on.ref) if on else recent).order_by("-seq").first()
+    body = visibility.read(viewer, entry) if entry else {}
+    return sentence(body) if ref in body.get("touched", ()) else ""
+
+
+def current_item(character: Character, ref: str, *, viewer: Member | None = None) -> Item:
     item = character.items.select_related("parent").filter(ref=ref).first()
     if item is None:
-        raise Stale(f"{character.name} no longer has that item.")
+        fate = what_became_of(viewer, ref, on=character) if viewer else ""
+        raise Stale(f"{character} no longer has that item. {fate}".strip())
     return item
+
+
+def _item(edit: Edit, ref: str) -> Item:
+    return current_item(edit.character, ref, viewer=edit.actor)
 
 
 def _note(edit: Edit, action: str, name: str, quantity: int) -> None:
@@ -67,7 +88,7 @@ def _settle(item: Item) -> None:
 
 def add_item(member: Member, *, character: Character, item: values.Item, inside: str = "") -> Item:
     with editing(member, character) as edit:
-        parent = current_item(edit.character, inside) if inside else None
+        parent = _item(edit, inside) if inside else None
         item = replace(item, worn=False) if parent else item
         _note(edit, "added", item.name, item.quantity)
         if row := _twin(edit.character, item, parent):
@@ -80,25 +101,34 @@ def add_item(member: Member, *, character: Character, item: values.Item, inside:
 
 def _facts(item: Item) -> dict[str, Any]:
     fields = {f"item {name.replace('_', ' ')}": getattr(item, name) for name in ITEM_FIELDS}
-    return {**fields, "item inside": item.parent}
+    return {**fields, "item inside": item.parent and Named(item.parent.ref, item.parent.name)}
+
+
+def _pack(edit: Edit, item: Item, holder: Item, *, set_aside: bool) -> None:
+    """From now on it is wherever its container is."""
+    if holder in _with_contents(item):
+        message = f"{item} cannot go inside itself, or inside something that it holds."
+        raise Refused(message, field="inside")
+    carried = {each.ref for each in values.at_hand(edit.character.inventory())}
+    if set_aside and holder.ref in carried:
+        message = f"{holder} is carried, so what is inside it cannot be dropped or stored."
+        raise Refused(message, field="inside")
+    item.parent, item.dropped, item.stored = holder, False, False
 
 
 def update_item(member: Member, *, character: Character, ref: str, **fields: Any) -> None:
     """Change only the fields given. `inside` is a container's ref, or blank for none."""
     with editing(member, character) as edit:
-        item = current_item(edit.character, ref)
-        before = _facts(item)
-        if "inside" in fields:
-            inside = fields.pop("inside")
-            item.parent = current_item(edit.character, inside) if inside else None
-            if item.parent in _with_contents(item):
-                message = f"{item.name} cannot go inside itself, or inside something that it holds."
-                raise Refused(message, field="inside")
-            item.worn = item.worn and item.parent is None
-        elif fields.get("worn") or fields.get("dropped") or fields.get("stored"):
+        item = _item(edit, ref)
+        before, set_aside = _facts(item), bool(fields.get("dropped") or fields.get("stored"))
+        if "inside" in fields or fields.get("worn") or set_aside:
             item.parent = None
+        if inside := fields.pop("inside", ""):
+            item.worn = False
         for name, value in fields.items():
             setattr(item, name, column_value(name, value))
+        if inside:
+            _pack(edit, item, _item(edit, inside), set_aside=set_aside)
         if not item.dropped:
             item.left_at = ""
         if not (item.dropped or item.stored):
@@ -114,18 +144,28 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
 
 def use_one(member: Member, *, character: Character, ref: str) -> None:
     with editing(member, character) as edit:
-        item = current_item(edit.character, ref)
+        item = _item(edit, ref)
         if not item.quantity:
-            raise Stale(f"{item.name}: there is none left.")
+            raise Stale(f"{item}: there is none left.")
         item.quantity -= 1
         item.save(update_fields=["quantity"])
         _note(edit, "used", item.name, 1)
 
 
-def delete_item(member: Member, *, character: Character, ref: str) -> None:
+def _check_pile(item: Item, seen: int | None) -> None:
+    """ "All of it" means as many as the person was shown."""
+    if seen not in (None, item.quantity):
+        raise Stale(
+            f"{item} went from {seen:,} to {item.quantity:,} after you opened the page, "
+            "so nothing was done. Check it and try again."
+        )
+
+
+def delete_item(member: Member, *, character: Character, ref: str, seen: int | None = None) -> None:
     """What it held stays where it was: in the next container out, on the ground or in store."""
     with editing(member, character) as edit:
-        item = current_item(edit.character, ref)
+        item = _item(edit, ref)
+        _check_pile(item, seen)
         place = {
             name: getattr(item, name) for name in ("dropped", "stored", "whereabouts", "left_at")
         }
@@ -145,27 +185,37 @@ def _transfer(
 
     with changing(actor, to) as receiving, changing(actor, giver) as giving:
         pile = item if quantity == item.quantity else split_off(item, quantity)
+        moved = _with_contents(pile)
+        contents = [{"name": each.name, "quantity": each.quantity} for each in moved[1:]]
         for edit, action, other in ((giving, loses, to), (receiving, gains, giver)):
             _note(edit, action, pile.name, pile.quantity)
-            edit.notes["other"] = as_known(other)
+            edit.notes |= {"other": as_known(other), "contents": contents}
             if found:
                 edit.notes["obstacle"] = {"ref": item.left_at, "name": item.whereabouts}
-        Item.objects.filter(pk__in=[i.pk for i in _with_contents(pile)]).update(character=to)
+        Item.objects.filter(pk__in=[each.pk for each in moved]).update(character=to)
         pile.character, pile.parent, pile.worn = to, None, False
         pile.dropped, pile.stored, pile.whereabouts, pile.left_at = False, False, "", ""
         _settle(pile)
 
 
 def hand_over(
-    member: Member, *, character: Character, ref: str, to: Character, quantity: int | None = None
+    member: Member,
+    *,
+    character: Character,
+    ref: str,
+    to: Character,
+    quantity: int | None = None,
+    seen: int | None = None,
 ) -> None:
     with acting(member) as actor:
-        item = current_item(kept_character(actor, character), ref)
+        item = current_item(kept_character(actor, character), ref, viewer=actor)
+        if quantity is None:
+            _check_pile(item, seen)
         if quantity is not None and not 1 <= quantity <= item.quantity:
-            message = f"{character.name} has {item.quantity:,} of those to give."
+            message = f"{character} has {item.quantity:,} of those to give."
             raise Refused(message, field="quantity")
         if to.pk == character.pk:
-            raise Refused(f"{character.name} has that already.", field="to")
+            raise Refused(f"{character} has that already.", field="to")
         receiver = visibility.characters(actor).get(pk=to.pk)
         _transfer(actor, item, quantity or item.quantity, receiver)
 
@@ -174,9 +224,10 @@ def pick_up(member: Member, *, item: Item, by: Character) -> None:
     """Anyone may pick up what was left at an obstacle, whoever left it."""
     with acting(member) as actor:
         finder = kept_character(actor, by)
-        item = current_item(visibility.characters(actor).get(pk=item.character_id), item.ref)
+        owner = visibility.characters(actor).get(pk=item.character_id)
+        item = current_item(owner, item.ref, viewer=actor)
         if not item.left_at:
-            raise Stale(f"Someone has already picked up the {item.name}.")
+            raise Stale(f"That is no longer lying here. {what_became_of(actor, item.ref)}".strip())
         if finder.pk == item.character_id:
             update_item(actor, character=finder, ref=item.ref, dropped=False)
         else:
@@ -189,30 +240,69 @@ def purse(character: Character, denomination: str) -> list[Item]:
     return list(loose.filter(denomination=denomination))
 
 
+def _resize(pile: Item, quantity: int) -> None:
+    if quantity:
+        pile.quantity = quantity
+        pile.save(update_fields=["quantity"])
+    else:
+        pile.delete()
+
+
+def _recount(character: Character, denomination: values.Denomination, count: int) -> list[Change]:
+    """Ordinary coins make up the difference, so piles such as "Rubies" keep their names."""
+    usual, piles = catalog.coins(denomination, count), purse(character, denomination)
+    ordinary = [pile for pile in piles if (pile.name, pile.weight) == (usual.name, usual.weight)]
+    named = [pile for pile in piles if pile not in ordinary]
+    changes = changes_between(
+        {denomination: sum(pile.quantity for pile in piles)}, {denomination: count}
+    )
+    if not changes:
+        return []
+    rest = count - sum(pile.quantity for pile in named)
+    if rest < 0:
+        if count and len(named) > 1:
+            names = " and ".join(map(str, named[:3]))
+            message = f"Some would have to come from {names}. Change those on their own lines."
+            raise Refused(message, field=denomination)
+        for pile in named:
+            changes += changes_between({pile.name: pile.quantity}, {pile.name: count})
+            _resize(pile, count)
+    for number, pile in enumerate(ordinary):
+        _resize(pile, 0 if number else max(rest, 0))
+    if rest > 0 and not ordinary:
+        store_items(character, [replace(usual, quantity=rest)])
+    return changes
+
+
 def set_coins(
     member: Member, *, character: Character, counts: Mapping[values.Denomination, int]
 ) -> None:
     with editing(member, character) as edit:
-        before = {}
-        for denomination, count in counts.items():
-            piles = purse(edit.character, denomination)
-            before[denomination] = sum(pile.quantity for pile in piles)
-            if count != before[denomination]:
-                Item.objects.filter(pk__in=[pile.pk for pile in piles]).delete()
-                store_items(edit.character, [catalog.coins(denomination, count)] if count else [])
-        edit.notes["changes"] = changes_between(before, counts)
+        edit.notes["changes"] = [
+            change
+            for denomination, count in counts.items()
+            for change in _recount(edit.character, denomination, count)
+        ]
 
 
 def set_total(member: Member, *, character: Character, total: Decimal) -> None:
     """Make the load come to `total`, with one line standing for all that is not listed."""
     with editing(member, character) as edit:
-        rows = edit.character.items
-        rows.filter(kind="bundle", parent=None, contents=None, dropped=False, stored=False).delete()
-        listed = replace(edit.character.jumper(), burden=Burden.of(edit.character.inventory())).load
-        if total < listed:
-            message = f"The listed items already weigh {plain(listed)} lb. Drop or remove some."
-            raise Refused(message, field="total")
-        store_items(edit.character, catalog.armor_and_total(None, total - listed))
+        jumper = edit.character.jumper()
+        if total == jumper.load:
+            return
+        unlisted = edit.character.items.filter(
+            kind="bundle", parent=None, contents=None, dropped=False, stored=False
+        )
+        # Lines with names of their own, such as "Camp gear", go only if the total leaves no room.
+        for rows in (unlisted.filter(name=catalog.BUNDLE_NAME), unlisted):
+            rows.delete()
+            listed = replace(jumper, burden=Burden.of(edit.character.inventory())).load
+            if listed <= total:
+                store_items(edit.character, catalog.armor_and_total(None, total - listed))
+                return
+        message = f"The listed items already weigh {plain(listed)} lb. Drop or remove some."
+        raise Refused(message, field="total")
 
 
 def leave_behind(
@@ -220,17 +310,19 @@ def leave_behind(
 ) -> Character:
     """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it."""
     with editing(member, character) as edit:
-        names = []
-        for item in edit.character.items.filter(ref__in=list(drops)):
-            if drops[item.ref]:
-                item = split_off(item, drops[item.ref])
+        left = leaving.still_to_leave(edit.character.inventory(), drops)
+        for value, count in left:
+            item = _item(edit, value.ref)
+            if count == leaving.TAKE_OFF:
+                item.worn = False
+            else:
+                item = split_off(item, count)
                 item.dropped, item.parent = True, None
                 item.left_at, item.whereabouts = (at["ref"], at["name"]) if at else ("", "")
-            else:
-                item.worn = False
             item.save()
-            names.append(item.name)
-        if names:
-            _note(edit, "left" if any(drops.values()) else "took off", ", ".join(names), 1)
-            edit.notes["obstacle"] = at
+        if any(count for _, count in left):
+            _note(edit, "left", ", ".join(leaving.describe(*each) for each in left), 1)
+        else:
+            _note(edit, "took off", ", ".join(value.name for value, _ in left), 1)
+        edit.notes["obstacle"] = at
     return edit.character

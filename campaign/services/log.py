@@ -7,8 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -17,6 +16,7 @@ from campaign.models import Campaign, Entry, Member, Seal
 from campaign.models.history import Topic
 from campaign.models.prepared import prepared
 from campaign.proof import chain
+from campaign.services.once import writing
 
 TOPICS = {
     "campaign": Topic.RULES,
@@ -43,7 +43,7 @@ _seat = prepared(lambda pk: Member.objects.active().filter(pk=pk))
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """One writer at a time for each campaign. On SQLite the transaction itself is the lock."""
-    with transaction.atomic():
+    with writing():
         campaign = next(iter(_lock(campaign_id)), None)
         if campaign is None:
             raise PermissionDenied("This campaign has been deleted.")
@@ -118,13 +118,22 @@ def append(
     return entry
 
 
+def tell_open_pages(campaign_id: int) -> None:
+    """Of a change that has no entry."""
+    Campaign.objects.filter(pk=campaign_id).update(unrecorded_changes=F("unrecorded_changes") + 1)
+
+
+def sentence(body: chain.Json) -> str:
+    return str(import_string(settings.ENTRY_WORDING)(body))
+
+
 def filter_columns(body: chain.Json) -> dict[str, Any]:
     """`body` must be without any sealed gap, or a search would give that away."""
 
     def ref(key: str) -> str:
         return str((body.get(key) or {}).get("ref", ""))
 
-    kind, sentence = body["kind"], import_string(settings.ENTRY_WORDING)(body)
+    kind = body["kind"]
     return {
         "at": datetime.fromisoformat(body["at"]),
         "kind": kind,
@@ -136,7 +145,7 @@ def filter_columns(body: chain.Json) -> dict[str, Any]:
         "jump": body.get("jump", ""),
         "outcome": body.get("outcome", ""),
         "label": body["label"],
-        "words": "\n".join(dict.fromkeys([kind, sentence, *_searchable(body)])).casefold(),
+        "words": "\n".join(dict.fromkeys([kind, sentence(body), *_searchable(body)])).casefold(),
     }
 
 

@@ -16,7 +16,7 @@ def make_invite(member: Member, *, days: int, seat: Member | None = None) -> Inv
         invites = gm.campaign.invites
         if seat:
             if not gm.campaign.members.filter(pk=seat.pk, user=None, left_at=None).exists():
-                raise Stale(f"{seat.name}'s seat is no longer waiting for anyone.")
+                raise Stale(f"{seat}'s seat is no longer waiting for anyone.")
             invites.filter(seat=seat).delete()
         elif invites.usable().filter(seat=None).count() >= MOST_INVITES:
             raise Refused(f"A campaign can have {MOST_INVITES} open invites. Revoke one first.")
@@ -29,6 +29,12 @@ def revoke_invite(member: Member, *, invite: Invite) -> None:
         deleted, _ = gm.campaign.invites.filter(pk=invite.pk).delete()
         if deleted:
             append(gm, "invite.revoked", {})
+
+
+def revoke_open_invites(member: Member) -> None:
+    with acting(member, as_gm=True) as gm:
+        for invite in gm.campaign.invites.usable():
+            revoke_invite(gm, invite=invite)
 
 
 def join(*, user: User, invite: Invite) -> Member:
@@ -59,7 +65,7 @@ def join(*, user: User, invite: Invite) -> Member:
 def _seated(actor: Member, member: Member) -> Member:
     current = actor.campaign.members.filter(pk=member.pk, left_at=None).first()
     if current is None:
-        raise Stale(f"{member.name} is no longer in this campaign.")
+        raise Stale(f"{member} is no longer in this campaign.")
     return current
 
 
@@ -67,7 +73,7 @@ def _keep_a_gm(without: Member) -> None:
     others = without.campaign.members.active().filter(is_gm=True).exclude(pk=without.pk)
     if without.is_gm and not others.exists():
         raise Refused(
-            f"{without.name} is the only GM of {without.campaign.name}. "
+            f"{without} is the only GM of {without.campaign}. "
             "Hand the campaign over, or delete it, first."
         )
 
@@ -76,7 +82,7 @@ def set_role(member: Member, *, target: Member, is_gm: bool) -> None:
     with acting(member, as_gm=True) as gm:
         target = _seated(gm, target)
         if not target.is_active:
-            raise Refused(f"{target.name} has not joined yet.")
+            raise Refused(f"{target} has not joined yet.")
         if target.is_gm == is_gm:
             return
         _keep_a_gm(without=target)
@@ -87,6 +93,8 @@ def set_role(member: Member, *, target: Member, is_gm: bool) -> None:
 
 def hand_over(member: Member, *, target: Member) -> None:
     with acting(member, as_gm=True) as gm:
+        if target.pk == gm.pk:
+            raise Refused("Choose someone else to hand the campaign to.")
         set_role(gm, target=target, is_gm=True)
         set_role(gm, target=gm, is_gm=False)
 

@@ -1,13 +1,15 @@
 from datetime import datetime
 
 from django import template
+from django.template.defaultfilters import stringfilter
 
-from campaign.rules import amounts
+from campaign.rules import amounts, text
 
 register = template.Library()
 register.filter("plain", amounts.plain)
 register.filter("signed", amounts.signed)
 register.filter("counted", amounts.counted)
+register.filter("isolated", stringfilter(text.isolated))
 
 
 @register.filter(expects_localtime=True)

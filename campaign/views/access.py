@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
@@ -23,9 +24,18 @@ View = Callable[..., HttpResponseBase]
 READ = ("GET", "HEAD")
 FORM = (*READ, "POST")
 ACT = ("POST",)
+NOTHING_CHANGED = "Nothing changed: it was that way already."
 
 _seat = prepared(lambda user, pk: Member.objects.active().filter(user=user, campaign=pk))
 _campaign = prepared(lambda pk: Campaign.objects.filter(pk=pk))
+
+
+class Gone(Http404):
+    """It was here, so the page can say what became of it."""
+
+    def __init__(self, title: str, detail: str) -> None:
+        super().__init__(title)
+        self.title, self.detail = title, detail
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -37,6 +47,9 @@ def signed_in(request: HttpRequest) -> User:
 def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
     seats, campaigns = _seat(user.pk, campaign_id), _campaign(campaign_id)
     if not (seats and campaigns):
+        if user.seats.filter(campaign=campaign_id).exists():
+            detail = "You left it, or a GM removed you. To come back, ask a GM for a new invite."
+            raise Gone("You are no longer in this campaign", detail)
         raise Http404
     member = seats[0]
     member.campaign = campaigns[0]
@@ -45,14 +58,35 @@ def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
     return member
 
 
+def _has_changed(member: Member) -> bool:
+    """Since this request read the campaign."""
+    now = Campaign.objects.filter(pk=member.campaign_id).first()
+    return now is None or now.version != member.campaign.version
+
+
+def report_success(request: HttpRequest, member: Member, text: str) -> None:
+    if _has_changed(member):
+        messages.success(request, text)
+    else:
+        messages.info(request, NOTHING_CHANGED)
+
+
 def campaign_view(methods: tuple[str, ...], *, gm: bool = False) -> Callable[[View], View]:
-    """Call the view with the visitor's membership in place of the campaign's id."""
+    """Call the view with the visitor's membership in place of the campaign's id.
+
+    A save that changes nothing says so, unless the view has something else to say.
+    """
 
     def decorate(view: View) -> View:
         @require_http_methods(methods)
         @wraps(view)
         def guarded(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
-            return view(request, member_or_404(signed_in(request), campaign_id, gm=gm), **kwargs)
+            member = member_or_404(signed_in(request), campaign_id, gm=gm)
+            response = view(request, member, **kwargs)
+            has_saved = request.method == "POST" and isinstance(response, HttpResponseRedirect)
+            if has_saved and not messages.get_messages(request) and not _has_changed(member):
+                messages.info(request, NOTHING_CHANGED)
+            return response
 
         return guarded
 
@@ -69,6 +103,12 @@ def character_or_404(member: Member, ref: str, *, kept: bool = False) -> Charact
 def page(request: HttpRequest, member: Member, template: str, **context: Any) -> HttpResponse:
     context |= {"member": member, "campaign": member.campaign}
     return render_template(request, template, context)
+
+
+def revision_seen(request: HttpRequest) -> int | None:
+    """How far along the history the page was when it sent this, if it says."""
+    seen = request.POST.get("seen", "")
+    return int(seen) if seen.isdecimal() and len(seen) <= 15 else None
 
 
 def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:

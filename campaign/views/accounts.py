@@ -9,23 +9,29 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils.http import urlsafe_base64_encode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from campaign.forms.accounts import (
+    ChangePasswordForm,
     PreferencesForm,
     ResetLinkForm,
+    ResetPasswordForm,
     SignInForm,
     SignUpForm,
     TokenForm,
-    name_key,
 )
-from campaign.models import User
+from campaign.models import Invite, User
+from campaign.rules.amounts import counted
+from campaign.rules.text import name_key
 from campaign.services import accounts
-from campaign.views.access import FORM, signed_in, site_address
+from campaign.services.once import writing
+from campaign.views.access import FORM, NOTHING_CHANGED, Gone, signed_in, site_address
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 class SignIn(auth_views.LoginView):
@@ -38,26 +44,43 @@ class SignIn(auth_views.LoginView):
             **kwargs, needs_operator=accounts.needs_operator(), open_sign_up=settings.OPEN_SIGN_UP
         )
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        with writing():
+            return super().form_valid(form)
+
+
+class SignOut(auth_views.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        with writing():
+            return super().post(request, *args, **kwargs)
+
 
 class ChangePassword(auth_views.PasswordChangeView):
+    form_class = ChangePasswordForm
     template_name = "accounts/password.html"
     success_url = reverse_lazy("account")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password is changed.")
-        return super().form_valid(form)
+        response, has_tokens = super().form_valid(form), form.user.tokens.exists()
+        tokens = " Your API tokens work until you revoke them." if has_tokens else ""
+        messages.success(self.request, f"Your password is changed.{tokens}")
+        return response
 
 
 class ResetPassword(auth_views.PasswordResetConfirmView):
+    form_class = ResetPasswordForm
     template_name = "accounts/reset.html"
     success_url = reverse_lazy("home")
     post_reset_login = True
-    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+    post_reset_login_backend = BACKEND
 
     def form_valid(self, form: Any) -> HttpResponse:
-        accounts.record_password_reset(user=form.user)
+        tokens = form.user.tokens.count()
+        response = super().form_valid(form)
         clear_lockout(username=name_key(form.user.username))
-        return super().form_valid(form)
+        revoked = f" That also revoked your {counted(tokens, 'API token')}." if tokens else ""
+        messages.success(self.request, f"Your password is set.{revoked}")
+        return response
 
 
 def reset_path(user: User) -> str:
@@ -66,12 +89,18 @@ def reset_path(user: User) -> str:
 
 
 def sign_up_with(
-    request: HttpRequest, form: SignUpForm, *, is_operator: bool = False
+    request: HttpRequest,
+    form: SignUpForm,
+    *,
+    is_operator: bool = False,
+    invite: Invite | None = None,
 ) -> User | None:
     if form.is_valid():
         with form.showing_refusals():
-            user = accounts.create_account(**form.cleaned_data, is_operator=is_operator)
-            login(request, user, ResetPassword.post_reset_login_backend)
+            user = accounts.create_account(
+                **form.cleaned_data, is_operator=is_operator, invite=invite
+            )
+            login(request, user, BACKEND)
             return user
     return None
 
@@ -101,11 +130,15 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @require_http_methods(FORM)
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = PreferencesForm.of(request, initial=vars(user))
+    form = PreferencesForm.of(request, instance=user)
     if form.is_valid():
-        User.objects.filter(pk=user.pk).update(**form.cleaned_data)
-        messages.success(request, "Saved.")
-        return redirect("account")
+        with form.showing_refusals(), writing():
+            if edits := form.edits():
+                accounts.set_preferences(user=user, **edits)
+                messages.success(request, "Saved.")
+            else:
+                messages.info(request, NOTHING_CHANGED)
+            return redirect("account")
     return render(request, "accounts/account.html", {"form": form})
 
 
@@ -120,12 +153,20 @@ def tokens(request: HttpRequest) -> HttpResponse:
                 TokenForm(),
             )
     context = {"form": form, "token": token, "tokens": user.tokens.order_by("-made_at")}
-    return render(request, "accounts/tokens.html", context)
+    response = render(request, "accounts/tokens.html", context)
+    response.message_for_repeats = (  # type: ignore[attr-defined]
+        "That token was made, and cannot be shown again. If you did not copy it, revoke it and "
+        "make another."
+    )
+    return response
 
 
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(signed_in(request).tokens, pk=token_id).delete()
+    token = signed_in(request).tokens.filter(pk=token_id).first()
+    if token is None:
+        raise Gone("That token is gone", "It has been revoked already.")
+    accounts.revoke_token(token=token)
     messages.success(request, "That token no longer works.")
     return redirect("tokens")
 

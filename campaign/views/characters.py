@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from campaign.forms.characters import CharacterForm, CreatureForm, NewCharacterForm
 from campaign.models import Member
 from campaign.services import characters
+from campaign.services.log import acting
 from campaign.views.access import ACT, FORM, campaign_view, character_or_404, page
 
 
@@ -17,6 +18,7 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
             character = characters.create_character(
                 member, sheet=form.sheet(), owner=data.get("owner"), role=data["role"]
             )
+            messages.warning(request, form.remark())
             return redirect(character)
     return page(request, member, "campaign/character_form.html", form=form)
 
@@ -30,6 +32,7 @@ def new_creatures(request: HttpRequest, member: Member) -> HttpResponse:
             characters.create_creatures(
                 member, sheet=form.sheet(), count=data["count"] or 1, hidden=data["hidden"]
             )
+            messages.warning(request, form.remark())
             return redirect(member.campaign)
     return page(request, member, "campaign/creature_form.html", form=form)
 
@@ -39,8 +42,8 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
     form = CharacterForm.of(request, member=member, character=character)
     if form.is_valid():
-        with form.showing_refusals():
-            characters.update_character(member, character=character, **form.edits)
+        with form.showing_refusals(), acting(member) as actor:
+            characters.update_character(actor, character=character, **form.edits())
             return redirect(character)
     return page(request, member, "campaign/character_form.html", form=form, character=character)
 
@@ -49,5 +52,5 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
     characters.reveal_character(member, character=character)
-    messages.success(request, f"The players can now see {character.name}.")
+    messages.success(request, f"The players can now see {character}.")
     return redirect(character)

@@ -15,7 +15,16 @@ from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused
 from campaign.rules.sheet import walk
 from campaign.services.imports import import_characters
-from campaign.views.access import ACT, FORM, READ, attachment, campaign_view, character_or_404, page
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    attachment,
+    campaign_view,
+    character_or_404,
+    page,
+    report_success,
+)
 
 # What was read travels in the review page, signed, so that nothing is stored until it is saved.
 _READING = TypeAdapter(Reading)
@@ -78,7 +87,7 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         except Refused as refusal:
             problem = f"Nothing was saved. {refusal}"
         else:
-            messages.success(request, f"Imported {counted(len(saved), 'character')}.")
+            report_success(request, member, f"Imported {counted(len(saved), 'character')}.")
             return redirect(saved[0] if len(saved) == 1 else member.campaign)
     return _review(request, member, reading, forms, problem)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from campaign.rules.amounts import plain, signed
 from campaign.rules.load import Burden
 from campaign.rules.sheet import Item
+from campaign.rules.text import isolated
 
 
 class Line(NamedTuple):
@@ -21,7 +22,7 @@ def _remark(item: Item) -> str:
     remarks = [
         f"× {item.quantity:,}" if item.quantity != 1 else "",
         *(name for name in ("worn", "dropped", "stored") if getattr(item, name)),
-        f"at {item.whereabouts}" if item.whereabouts else "",
+        f"at {isolated(item.whereabouts)}" if item.whereabouts else "",
         "with contents" if item.contents and not item.weightless_contents else "",
         "weightless inside" if item.weightless_contents else "",
         f"{signed(item.jump_bonus)} ft" if item.jump_bonus else "",
@@ -48,5 +49,7 @@ def lines(items: Iterable[Item], depth: int = 0) -> Iterator[Line]:
         total = item.weight * item.quantity
         if item.contents and not item.weightless_contents:
             total += Burden.of(item.contents).weight
-        yield Line(item.ref, item.name, depth, plain(total), _remark(item), (*_actions(item),))
+        yield Line(
+            item.ref, isolated(item.name), depth, plain(total), _remark(item), (*_actions(item),)
+        )
         yield from lines(item.contents, depth + 1)

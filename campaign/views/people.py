@@ -9,12 +9,15 @@ from campaign.forms.accounts import SignUpForm
 from campaign.forms.campaigns import InviteForm
 from campaign.models import Invite, Member, User
 from campaign.services import members
-from campaign.views.access import ACT, FORM, READ, campaign_view, page, site_address
+from campaign.views.access import ACT, FORM, READ, Gone, campaign_view, page, site_address
 from campaign.views.accounts import sign_up_with
 
 
 def seat_or_404(member: Member, ref: str) -> Member:
-    return get_object_or_404(member.campaign.members, ref=ref, left_at=None)
+    seat = get_object_or_404(member.campaign.members, ref=ref)
+    if seat.left_at:
+        raise Gone(f"{seat} is no longer in this campaign", "They have left, or been removed.")
+    return seat
 
 
 @campaign_view(READ)
@@ -51,7 +54,10 @@ def invite(request: HttpRequest, member: Member, ref: str = "") -> HttpResponse:
 
 @campaign_view(ACT, gm=True)
 def revoke_invite(request: HttpRequest, member: Member, invite_id: int) -> HttpResponse:
-    members.revoke_invite(member, invite=get_object_or_404(member.campaign.invites, pk=invite_id))
+    invite = member.campaign.invites.filter(pk=invite_id).first()
+    if invite is None:
+        raise Gone("That invite is gone", "It has been used or revoked already.")
+    members.revoke_invite(member, invite=invite)
     messages.success(request, "That link no longer works.")
     return redirect("people", member.campaign_id)
 
@@ -81,7 +87,9 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     if user and not invite.seat and invite.campaign.members.active().filter(user=user).exists():
         return redirect(invite.campaign)
-    if request.method == "POST" and (user := user or sign_up_with(request, form)):
+    if request.method == "POST" and user:
         members.join(user=user, invite=invite)
+        return redirect(invite.campaign)
+    if sign_up_with(request, form, invite=invite):
         return redirect(invite.campaign)
     return render(request, "campaign/join.html", {"invite": invite, "form": form})

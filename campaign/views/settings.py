@@ -5,25 +5,29 @@ from django.shortcuts import redirect
 from campaign.forms.campaigns import DeleteCampaignForm, LabelForm, SettingsForm
 from campaign.models import Member
 from campaign.services import campaigns
-from campaign.views.access import FORM, campaign_view, page
+from campaign.services.log import acting
+from campaign.views.access import FORM, campaign_view, page, report_success
 
 
 @campaign_view(FORM, gm=True)
 def settings(request: HttpRequest, member: Member) -> HttpResponse:
-    form = SettingsForm.of(request, initial=vars(member.campaign))
+    form = SettingsForm.of(request, instance=member.campaign)
     if form.is_valid():
-        campaigns.change_settings(member, **form.edits)
-        messages.success(request, "Saved.")
-        return redirect("settings", member.campaign_id)
+        with form.showing_refusals():
+            with acting(member) as gm:
+                campaigns.change_settings(gm, **form.edits())
+            report_success(request, member, "Saved.")
+            return redirect("settings", member.campaign_id)
     return page(request, member, "campaign/settings.html", form=form)
 
 
 @campaign_view(FORM, gm=True)
 def label(request: HttpRequest, member: Member) -> HttpResponse:
-    form = LabelForm.of(request, initial={"label": member.campaign.label})
+    form = LabelForm.of(request, instance=member.campaign)
     if form.is_valid():
-        campaigns.set_label(member, label=form.cleaned_data["label"])
-        return redirect(member.campaign)
+        with form.showing_refusals(), acting(member) as gm:
+            campaigns.set_label(gm, label=form.edits().get("label", gm.campaign.label))
+            return redirect(member.campaign)
     return page(request, member, "campaign/label.html", form=form)
 
 
@@ -32,6 +36,6 @@ def delete(request: HttpRequest, member: Member) -> HttpResponse:
     form = DeleteCampaignForm.of(request, campaign=member.campaign)
     if form.is_valid():
         campaigns.delete_campaign(member)
-        messages.success(request, f"{member.campaign.name} is deleted.")
+        messages.success(request, f"{member.campaign} is deleted.")
         return redirect("home")
     return page(request, member, "campaign/delete.html", form=form)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from campaign import visibility
 from campaign.forms.equipment import (
@@ -11,15 +12,17 @@ from campaign.forms.equipment import (
     CoinsForm,
     HandOverForm,
     ItemForm,
+    PileForm,
     TotalForm,
     blank_add_form,
     container_choices,
 )
 from campaign.models import Character, Member
 from campaign.rules import catalog
-from campaign.rules.errors import Refused
+from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import strength_text
 from campaign.services import equipment
+from campaign.services.log import acting
 from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, page
 from campaign.views.lines import lines
 
@@ -90,11 +93,12 @@ def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    form = CoinsForm.of(request, items=character.inventory())
+    form = CoinsForm.of(request, instance=character)
     if form.is_valid():
-        with form.showing_refusals():
-            counts = {name: form.edits[name] for name in catalog.COIN_NAMES if name in form.edits}
-            equipment.set_coins(member, character=character, counts=counts)
+        with form.showing_refusals(), acting(member) as actor:
+            edits = form.edits()
+            counts = {name: edits[name] for name in catalog.COIN_NAMES if name in edits}
+            equipment.set_coins(actor, character=character, counts=counts)
             return redirect(character)
     return page(request, member, "campaign/coins.html", character=character, form=form)
 
@@ -102,10 +106,11 @@ def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def total(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    form = TotalForm.of(request, initial={"total": character.jumper().load})
+    form = TotalForm.of(request, instance=character)
     if form.is_valid():
-        with form.showing_refusals():
-            equipment.set_total(member, character=character, total=form.cleaned_data["total"])
+        with form.showing_refusals(), acting(member) as actor:
+            if edits := form.edits():
+                equipment.set_total(actor, character=character, **edits)
             return redirect(character)
     return page(request, member, "campaign/total.html", character=character, form=form)
 
@@ -113,14 +118,19 @@ def total(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    row = get_object_or_404(character.items, ref=item_ref)
+    row = character.items.filter(ref=item_ref).first()
+    if row is None:
+        if not (fate := equipment.what_became_of(member, item_ref, on=character)):
+            raise Http404
+        messages.warning(request, f"{character} no longer has that item. {fate}")
+        return redirect(character)
     others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
     posted, giving = request.POST or None, "give-to" in request.POST
-    form = ItemForm(None if giving else posted, item=row, items=character.inventory())
+    form = ItemForm(None if giving else posted, item=row, member=member)
     give = HandOverForm(posted if giving else None, others=others.order_by("name"))
     if form.is_valid():
-        with form.showing_refusals():
-            equipment.update_item(member, character=character, ref=row.ref, **form.edits)
+        with form.showing_refusals(), acting(member) as actor:
+            equipment.update_item(actor, character=character, ref=row.ref, **form.edits())
             return redirect(character)
     if give.is_valid():
         with give.showing_refusals():
@@ -132,6 +142,10 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
 
 @campaign_view(ACT)
 def delete_item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
-    character = character_or_404(member, ref, kept=True)
-    equipment.delete_item(member, character=character, ref=item_ref)
+    character, form = character_or_404(member, ref, kept=True), PileForm(request.POST)
+    seen = form.cleaned_data["seen"] if form.is_valid() else None
+    try:
+        equipment.delete_item(member, character=character, ref=item_ref, seen=seen)
+    except Stale as refusal:
+        messages.error(request, str(refusal))
     return redirect(character)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ninja import Body, Query, Router, Status
@@ -9,11 +10,13 @@ from campaign.proof.chain import Json
 from campaign.rules import catalog
 from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused
+from campaign.rules.text import visible
 from campaign.services import characters, equipment
 from campaign.views.access import character_or_404
 from jumps import lookups
 from jumps.api import schemas, shapes
 from jumps.api.access import Call
+from jumps.api.idempotency import once
 from jumps.api.jumps import obstacle_of
 from jumps.assessment import assess, visible_gap
 from jumps.rules.plan import Terms
@@ -36,8 +39,10 @@ def add_character(request: Call, campaign_id: int, file: Body[dict[str, Any]]) -
     if reading.ignored:
         raise Refused(f"Not understood. {reading.ignored[0]}")
     (found,) = reading.found
-    row = characters.create_character(request.auth, sheet=found.sheet, role=found.role)
-    return Status(201, shapes.sheet(row))
+    visible(found.sheet.name)
+    create = partial(characters.create_character, request.auth, sheet=found.sheet, role=found.role)
+    ref = once(request, file, lambda: create().ref)
+    return Status(201, get_character(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Sheet)
@@ -63,7 +68,8 @@ def add_item(
     if "weight" not in fields and not catalog.look_up(body.name):
         raise Refused(f"{body.name} is not in the catalog, so give its weight.")
     item = replace(catalog.recognize(fields.pop("name")), **fields)
-    equipment.add_item(request.auth, character=row, item=item, inside=inside)
+    add = partial(equipment.add_item, request.auth, character=row, item=item, inside=inside)
+    once(request, body, lambda: add().ref)
     return Status(201, get_character(request, campaign_id, character))
 
 

@@ -1,13 +1,17 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
 from ninja import Router, Status
 
 from campaign.models import Member
 from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
-from campaign.rules.values import NAME_LENGTH, printable
 from campaign.views.access import character_or_404
 from jumps import lookups
 from jumps.api import schemas, shapes
 from jumps.api.access import GM, Call
+from jumps.api.idempotency import key_of, once
 from jumps.assessment import Ruling
 from jumps.models import Jump, Obstacle
 from jumps.proof.event import Ref
@@ -31,10 +35,8 @@ def obstacle_of(member: Member, target: schemas.Target) -> Obstacle | None:
 @router.post(ALL, response={201: schemas.Jump})
 def request_jump(request: Call, campaign_id: int, body: schemas.Request) -> Status[Json]:
     """409 if that character has a request pending. At an approved obstacle it is rolled at once."""
-    member = request.auth
-    key = printable(request.headers.get("Idempotency-Key", body.idempotency_key))
-    if len(key) > NAME_LENGTH:
-        raise Refused(f"An idempotency key can have at most {NAME_LENGTH} characters.")
+    # These keys are kept with their jumps, for ever.
+    member, key = request.auth, key_of(request, body.idempotency_key)
     ask = requests.Ask(
         character_or_404(member, body.character, kept=True),
         body.kind,
@@ -73,17 +75,21 @@ def get_jump(request: Call, campaign_id: int, jump: str) -> Json:
     return shapes.jump(request, request.auth, jump_or_404(request.auth, jump))
 
 
+def _act(request: Call, ref: str, body: object, service: Callable[..., Jump], **how: Any) -> Json:
+    member, jump = request.auth, jump_or_404(request.auth, ref)
+    once(request, body, lambda: service(member, jump=jump, **how).ref)
+    return shapes.jump(request, member, jump_or_404(member, ref))
+
+
 @router.post(ONE + "/confirm", response=schemas.Jump, auth=GM)
 def confirm_jump(
     request: Call, campaign_id: int, jump: str, body: schemas.Confirmation = AS_ASKED
 ) -> Json:
     """For GMs; it needs no body. If the odds have changed: 409, with a revision to send back."""
-    gm, modifiers = request.auth, tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
-    ruling = Ruling(body.kind, body.gap, modifiers)
-    row = requests.confirm(
-        gm, jump=jump_or_404(gm, jump), revision=body.revision, ruling=ruling, faces=body.faces
-    )
-    return shapes.jump(request, gm, row)
+    modifiers = tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
+    ruling = Ruling(body.kind, body.gap, modifiers, body.reason)
+    how = {"revision": body.revision, "ruling": ruling, "faces": body.faces}
+    return _act(request, jump, body, requests.confirm, **how)
 
 
 @router.post(ONE + "/decline", response=schemas.Jump, auth=GM)
@@ -91,22 +97,17 @@ def decline_jump(
     request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
 ) -> Json:
     """For GMs; it needs no body."""
-    gm = request.auth
-    return shapes.jump(
-        request, gm, requests.decline(gm, jump=jump_or_404(gm, jump), reason=body.reason)
-    )
+    return _act(request, jump, body, requests.decline, reason=body.reason)
 
 
 @router.post(ONE + "/withdraw", response=schemas.Jump)
 def withdraw_jump(request: Call, campaign_id: int, jump: str) -> Json:
-    member = request.auth
-    return shapes.jump(request, member, requests.withdraw(member, jump=jump_or_404(member, jump)))
+    if not jump_or_404(request.auth, jump).is_withdrawable_by(request.auth):
+        raise PermissionDenied(requests.NOT_YOURS_TO_WITHDRAW)
+    return _act(request, jump, None, requests.withdraw)
 
 
 @router.post(ONE + "/void", response=schemas.Jump, auth=GM)
 def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON) -> Json:
     """For GMs. The reason is required, and the roll stays in view."""
-    gm = request.auth
-    return shapes.jump(
-        request, gm, amendments.void(gm, jump=jump_or_404(gm, jump), reason=body.reason)
-    )
+    return _act(request, jump, body, amendments.void, reason=body.reason)

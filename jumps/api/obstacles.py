@@ -8,6 +8,7 @@ from campaign.rules.errors import Refused
 from jumps import lookups
 from jumps.api import schemas, shapes
 from jumps.api.access import GM, Call
+from jumps.api.idempotency import once
 from jumps.services import obstacles
 from jumps.views.access import obstacle_or_404
 
@@ -32,9 +33,8 @@ def list_obstacles(request: Call, campaign_id: int) -> Json:
 @router.post(ALL, response={201: schemas.Board}, auth=GM)
 def add_obstacle(request: Call, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
     """For GMs."""
-    return Status(
-        201, shapes.board(request.auth, obstacles.create_obstacle(request.auth, **body.given()))
-    )
+    ref = once(request, body, lambda: obstacles.create_obstacle(request.auth, **body.given()).ref)
+    return Status(201, get_obstacle(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Board)
@@ -49,7 +49,7 @@ def call_on_characters(
 ) -> Json:
     """For GMs. Each can then roll once without waiting."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
-    obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body))
+    once(request, body, lambda: obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body)))
     return shapes.board(gm, row)
 
 
@@ -59,8 +59,11 @@ def roll_for_characters(
 ) -> Json:
     """For GMs."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
-    crossing = obstacles.roll_for(gm, obstacle=row, characters=_chosen(gm, body))
-    return {
-        "rolled": [shapes.jump(request, gm, jump) for jump in crossing.rolled],
-        "skipped": crossing.skipped,
-    }
+
+    def roll() -> tuple[list[str], list[str]]:
+        crossing = obstacles.roll_for(gm, obstacle=row, characters=_chosen(gm, body))
+        return [jump.ref for jump in crossing.rolled], crossing.skipped
+
+    refs, skipped = once(request, body, roll)
+    found = {j.ref: j for j in lookups.in_campaign(gm, lookups.jumps(gm).filter(ref__in=refs))}
+    return {"rolled": [shapes.jump(request, gm, found[ref]) for ref in refs], "skipped": skipped}

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from campaign.rules import sheet
 from campaign.rules.amounts import ZERO
+from campaign.rules.text import visible
 from campaign.rules.values import AnyCase, Name, Note, Word
 from jumps.forms.jumps import SEED_PATTERN
-from jumps.proof.event import Ref
+from jumps.proof.event import Ref, Source
 from jumps.rules.limits import Gap, RunUp
 from jumps.rules.roll import Die, Outcome
 from jumps.rules.ruleset import Kind
@@ -21,6 +22,11 @@ Faces = Annotated[
 
 
 class Input(BaseModel, extra="forbid"):
+    @field_validator("name", "reason", check_fields=False)
+    @classmethod
+    def _is_visible(cls, text: str) -> str:
+        return visible(text)
+
     def given(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.model_fields_set}
 
@@ -160,6 +166,7 @@ class Confirmation(Input):
     gap: Gap | None = None
     modifiers: list[Modifier] = Field([], max_length=10)
     faces: Faces = []
+    reason: Word = Field("", description="Why the gap or kind was changed")
 
 
 class Reason(Input):
@@ -182,6 +189,7 @@ class Jump(BaseModel):
     distance: str = ""
     outcome: Outcome = "fell"
     dice: list[Die] = []
+    dice_from: list[Source] = Field([], description="Where each of the dice came from")
     text: str = ""
     receipt: str = ""
 

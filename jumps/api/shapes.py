@@ -99,6 +99,7 @@ def jump(
         data |= {
             "distance": plain(event.roll.distance),
             "dice": [asdict(die) for die in event.roll.dice],
+            "dice_from": [event.source_of(die) for die in event.roll.dice],
         }
     return {**data, "gap": None if gap is None else plain(gap)}
 
@@ -111,7 +112,7 @@ def obstacle(member: Member, row: Obstacle) -> Json:
         "description": row.description,
         "gap": None if gap is None else plain(gap),
         "kinds": row.kinds,
-        "approved": row.approved_by_id is not None,
+        "approved": row.approver is not None,
         "closed": row.closed,
     }
 

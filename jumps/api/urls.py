@@ -37,7 +37,8 @@ api = API(
     version="1",
     description="Send a token as Authorization: Bearer TOKEN. It has its owner's rights, no more. "
     "No token gets 401, a stranger 404, a member without the right 403, a stale action 409 and "
-    "bad input 422, each with a detail that says why.",
+    "bad input 422, each with a detail that says why. A POST that repeats an Idempotency-Key "
+    "header acts once.",
     urls_namespace="api",
     auth=Token(),
     docs=Reference(),

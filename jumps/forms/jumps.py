@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from typing import Annotated, Any
 
 from django import forms
@@ -17,6 +18,7 @@ from jumps.rules.roll import parse_faces
 from jumps.rules.ruleset import Kind
 
 Faces = Annotated[Any, PlainValidator(parse_faces)]
+SEND_AGAIN = "Send this again to go ahead without."
 SEED_PATTERN = r"^[!-~]{0,128}$"
 
 
@@ -33,10 +35,14 @@ class TermsForm(Form):
 
     use_required_attribute = False  # "Show the odds" must work on a form that is not filled in yet
 
-    kind = forms.ChoiceField(label="Kind of jump", widget=forms.RadioSelect)
+    kind = forms.ChoiceField(
+        label="Kind of jump",
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "That kind of jump is not on offer here."},
+    )
     gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
     modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
-    reason = ValueField(Word, "For", blank="", attrs={"placeholder": "Wet stone"})
+    reason = ValueField(Word, "Reason", blank="", attrs={"placeholder": "Wet stone"})
     faces = ValueField(
         Faces,
         "Physical dice",
@@ -47,18 +53,29 @@ class TermsForm(Form):
 
     def __init__(self, *args: Any, member: Member, kinds: tuple[Kind, ...], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.kinds = kinds
         self.fields["kind"].choices = [(k, k.capitalize()) for k in kinds]  # type: ignore[attr-defined]
         if "high" in kinds:
             self.fields["gap"].label = "Gap or height, ft"
         if not member.campaign.typed_dice:
-            del self.fields["faces"]
+            self.withhold("faces", "This campaign does not allow physical dice. " + SEND_AGAIN)
         if not member.is_gm:
-            del self.fields["modifier"], self.fields["reason"]
+            for name in ("modifier", "reason"):
+                self.withhold(name, "Only a GM can add a modifier. " + SEND_AGAIN)
+
+    @property
+    def layout(self) -> str:
+        """Changes with the rule or the settings, if an open page would need other fields."""
+        return " ".join([*self.fields, *self.kinds])
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
         feet = self.cleaned_data.get("modifier")
         return (Modifier(self.cleaned_data.get("reason") or "GM's modifier", feet),) if feet else ()
+
+    def ruling(self) -> Ruling:
+        reason = "" if self.modifiers else self.cleaned_data.get("reason", "")
+        return Ruling(modifiers=self.modifiers, reason=reason)
 
     def is_ready_to_roll(self) -> bool:
         """A preview can do without the modifier's reason; a roll cannot."""
@@ -84,9 +101,9 @@ class AskForm(TermsForm):
         if obstacle:
             del self.fields["gap"]
         if not member.is_gm:
-            del self.fields["secret"]
+            self.withhold("secret", "Only a GM can make a jump secret. " + SEND_AGAIN)
             if obstacle and obstacle.is_hidden:
-                self.fields.pop("faces", None)
+                self.withhold("faces", "At a hidden gap, only a GM can type dice. " + SEND_AGAIN)
 
     def clean_leave(self) -> Drops:
         return _drops(self.cleaned_data["leave"])
@@ -100,7 +117,7 @@ class RulingForm(TermsForm):
 
     def ruling(self) -> Ruling:
         data = self.cleaned_data
-        return Ruling(data.get("kind"), data.get("gap"), self.modifiers)
+        return replace(super().ruling(), kind=data.get("kind"), gap=data.get("gap"))
 
 
 class DeclineForm(Form):

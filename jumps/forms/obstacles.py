@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 
 from campaign import visibility
-from campaign.forms.base import DECIMAL, EditForm, Form, ValueField, checkbox
+from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
+from campaign.forms.editing import CountField, EditForm
 from campaign.models import Character, Member
-from campaign.rules.amounts import ZERO
+from campaign.rules.amounts import ZERO, parse_feet
 from campaign.rules.sheet import Bonus
 from campaign.rules.values import Name, Note, Word
 from jumps.models import Obstacle
@@ -45,17 +46,20 @@ class NewObstacleForm(ObstacleFields):
     )
 
 
-class ObstacleForm(EditForm, ObstacleFields):
-    def __init__(self, *args: Any, obstacle: Obstacle, **kwargs: Any) -> None:
-        initial = {**vars(obstacle), "approved": obstacle.approved_by_id is not None}
-        super().__init__(*args, initial=initial, **kwargs)
+class ObstacleForm(EditForm[Obstacle], ObstacleFields):
+    gap = CountField(Gap, "Gap, ft", required=True, attrs=DECIMAL, parse=parse_feet)
+    run_up = CountField(
+        RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"}, parse=parse_feet
+    )
+
+    def values_of(self, instance: Obstacle) -> dict[str, Any]:
+        return {**vars(instance), "approved": instance.approver is not None}
 
 
 class BoardForm(Form):
     """The boxes ticked on the board."""
 
     who = forms.Field(widget=forms.MultipleHiddenInput, required=False)
-    seen = forms.IntegerField(required=False, min_value=0, max_value=10**15)
 
     def clean_who(self) -> list[str]:
         return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]

@@ -17,6 +17,7 @@ from campaign.files.detect import decode
 from campaign.forms.base import Form
 from campaign.rules.errors import Place, Refused, place_name
 from campaign.rules.sheet import Agility, Armor, Size
+from campaign.rules.text import INVISIBLE, is_invisible
 from jumps.rules.rulefile import LARGEST_RULE, BadRule, build_rule, read_rule
 from jumps.rules.ruleset import KINDS, MOST_ROWS, RuleSet
 
@@ -213,6 +214,8 @@ class RuleForm(Form):
             return
         try:
             self.rule = build_rule(self._rule_data())
+            if is_invisible(self.rule.name):
+                self.add_error("name", INVISIBLE)
         except BadRule as bad:
             for place, message in bad.faults:
                 field = self._field_at(place)

@@ -71,8 +71,8 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
             case "jump.rolled":
                 if event.typed_by:
                     yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
-                if request.leaving:
-                    text = f"{event.character} left {', '.join(request.leaving)}. Then: {sentence}"
+                if event.leaving:
+                    text = f"{event.character} left {', '.join(event.leaving)}. Then: {sentence}"
                     yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)
                 for edit in edits.pop(entry.character, []):
                     if request.at - edit.at <= SHORTLY:

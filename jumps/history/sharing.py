@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from campaign import visibility
 from campaign.models import Entry
+from campaign.rules.text import isolated
 from jumps.assessment import event_for
 from jumps.history import wording
 
@@ -56,7 +57,7 @@ def shared(
     """As the players may see it by default, since a paste is usually meant for them."""
     escape, bold, footer = STYLES[style]
     event = event_for(viewer, entry)
-    details = [wording.arithmetic(event), f"“{event.note}”" if event.note else ""]
+    details = [wording.arithmetic(event), f"“{isolated(event.note)}”" if event.note else ""]
     return "\n".join(
         [
             bold.format(escape(_one_line(wording.sentence(event)))),

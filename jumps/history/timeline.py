@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign import visibility
-from campaign.models import Entry, Member
+from campaign.models import Campaign, Entry, Member
 from campaign.proof import chain
 from jumps.history import sharing, wording
 from jumps.proof.event import Event
@@ -42,11 +42,29 @@ class Told:
         return wording.sentence(self.event)
 
 
-def tell(member: Member, entries: list[Entry]) -> list[Told]:
+def _fates(campaign: Campaign, entries: list[Entry]) -> tuple[set[str], set[int]]:
+    """Of these results: the jumps that are void, and the entries that no correction replaced."""
     rolls = [entry.jump for entry in entries if entry.outcome]
-    jumps = list(member.campaign.jumps.filter(ref__in=rolls).values_list("ref", "status", "entry"))
-    voided = {ref for ref, status, _ in jumps if status == "void"}
-    standing = {entry for *_, entry in jumps}
+    jumps = list(campaign.jumps.filter(ref__in=rolls).values_list("ref", "status", "entry"))
+    return {ref for ref, status, _ in jumps if status == "void"}, {entry for *_, entry in jumps}
+
+
+def statuses(campaign: Campaign, entries: list[Entry]) -> dict[int, str]:
+    """Whether each result among them still counts."""
+    voided, latest = _fates(campaign, entries)
+    return {
+        entry.seq: "void"
+        if entry.jump in voided
+        else "stands"
+        if entry.pk in latest
+        else "corrected"
+        for entry in entries
+        if entry.outcome
+    }
+
+
+def tell(member: Member, entries: list[Entry]) -> list[Told]:
+    voided, standing = _fates(member.campaign, entries)
     return [
         Told(
             seq=entry.seq,

@@ -1,12 +1,13 @@
 """Entries in words. The history keeps codes and data, so the wording can always improve."""
 
 from itertools import groupby
+from typing import NamedTuple
 
 from campaign.proof.chain import Json
 from campaign.rules.amounts import plain, signed
-from jumps.proof.event import Change, Event
-from jumps.rules.plan import Plan
-from jumps.rules.roll import PURPOSE_NAMES, Roll
+from campaign.rules.text import isolated
+from jumps.proof.event import Change, Event, Source
+from jumps.rules.roll import PURPOSE_NAMES
 
 MOST_CHANGES = 12
 MOST_RULE_CHANGES = 6
@@ -31,7 +32,7 @@ GUARANTEES = {
     "typed": ("Typed dice", "These faces were rolled at a table and typed in. They rest on trust."),
 }
 SENTENCES = {
-    "campaign.started": "{by} started {e.name}.",
+    "campaign.started": "{by} started {name}.",
     "campaign.changed": "{by} changed the settings: {changes}.",
     "campaign.imported": "The campaign was imported here. Earlier entries were made elsewhere.",
     "campaign.restored": "The site was restored from a backup. Anything after that backup is gone.",
@@ -49,15 +50,15 @@ SENTENCES = {
     "jump.voided": "{by} voided {e.character}'s roll.{reason}",
 }
 ITEM_SENTENCES = {
-    "gave": "{character} gave {item} to {other}",
-    "received": "{character} got {item} from {other}",
+    "gave": "{by} had {character} give {item} to {other}",
+    "received": "{by} had {character} get {item} from {other}",
     "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
-    "lost": "{other} picked up {item}, which {character} left at {obstacle}",
-    "left": "{character} left behind {item}",
-    "took off": "{character} took off {item}",
+    "lost": "{by} had {other} pick up {item}, which {character} left at {obstacle}",
+    "left": "{character} left behind {item} when {by} rolled",
+    "took off": "{character} took off {item} when {by} rolled",
     "added": "{by} added {item} to {character}",
     "removed": "{by} removed {item} from {character}",
-    "used": "{character} used {item}",
+    "used": "{by} had {character} use {item}",
     "changed": "{by} changed {character}'s {name}",
     "imported": "{by} updated {character} from a file",
 }
@@ -65,12 +66,13 @@ FLAGS = {
     "item dropped": ("picked up", "dropped"),
     "item stored": ("taken from store", "stored"),
     "item worn": ("taken off", "put on"),
+    "own save": ("save now from class and level", "save now set by hand"),
     "put away": ("brought back", "put away"),
 }
 
 
 def _short(text: str) -> str:
-    return (text[:60] + "…" if len(text) > 60 else text) or "blank"
+    return isolated(text[:60] + "…" if len(text) > 60 else text) or "blank"
 
 
 def change_text(change: Change) -> str:
@@ -81,8 +83,20 @@ def change_text(change: Change) -> str:
     if change.field == "item whereabouts":
         return f"at {_short(change.after)}" if change.after else f"from {_short(change.before)}"
     unit = " lb" if change.field in ("load", "item weight") else ""
-    name = change.field.removeprefix("item ")
-    return f"{name} {_short(change.before)} → {_short(change.after)}{unit}"
+    name = isolated(change.field.removeprefix("item "))
+    namesake = "another " if change.before == change.after else ""
+    return f"{name} {_short(change.before)} → {namesake}{_short(change.after)}{unit}"
+
+
+def _pile(name: str, quantity: int) -> str:
+    return f"{quantity:,} × {isolated(name)}" if quantity != 1 else isolated(name)
+
+
+def _item(event: Event) -> str:
+    held = [_pile(pile.name, pile.quantity) for pile in event.contents[:MOST_CHANGES]]
+    if (more := len(event.contents) - MOST_CHANGES) > 0:
+        held.append(f"and {more} more")
+    return _pile(event.item, event.quantity) + (f" (holding {', '.join(held)})" if held else "")
 
 
 def _changes(event: Event) -> str:
@@ -118,10 +132,18 @@ def attempt(event: Event) -> str:
     return f"{event.terms.kind} jump at {target}"
 
 
-def throws(plan: Plan, roll: Roll) -> list[tuple[str, list[int], str]]:
-    """Each throw of the dice: what it was for, its faces, and what they meant."""
-    found = []
-    for purpose, dice in groupby(roll.dice, key=lambda die: die.purpose):
+class Throw(NamedTuple):
+    name: str
+    faces: list[int]
+    meaning: str
+    source: Source
+
+
+def throws(event: Event) -> list[Throw]:
+    assert event.plan and event.roll
+    plan, found = event.plan, []
+    for purpose, group in groupby(event.roll.dice, key=lambda die: die.purpose):
+        dice = list(group)
         faces = [die.face for die in dice]
         if purpose == "save":
             meaning = f"needed {plan.save} or more"
@@ -131,7 +153,7 @@ def throws(plan: Plan, roll: Roll) -> list[tuple[str, list[int], str]]:
             meaning = f"needed {plan.landing.safe_on} or less"
         else:
             meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
-        found.append((PURPOSE_NAMES[purpose], faces, meaning))
+        found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, event.source_of(dice[0])))
     return found
 
 
@@ -140,49 +162,63 @@ def arithmetic(event: Event) -> str:
     if event.plan is None or event.roll is None:
         return ""
     pieces = [event.plan.full_formula]
-    for name, faces, meaning in throws(event.plan, event.roll):
-        shown = ", ".join(map(str, faces))
-        pieces.append(f"rolled {shown}" if name == "distance" else f"{name} {shown}")
-        pieces[-1] += f" ({meaning})" if meaning else ""
-    typed = f"; typed by {event.typed_by}" if event.typed_by else ""
-    return f"{plain(event.roll.distance)} ft: {'; '.join(pieces)}{typed}"
+    for source, thrown in groupby(throws(event), key=lambda throw: throw.source):
+        for name, faces, meaning, _ in thrown:
+            shown = ", ".join(map(str, faces))
+            pieces.append(f"rolled {shown}" if name == "distance" else f"{name} {shown}")
+            pieces[-1] += f" ({meaning})" if meaning else ""
+        if source == "typed":
+            pieces[-1] += f", typed by {event.typed_by}"
+        elif source == "correction":
+            pieces[-1] += ", rolled by the server for a correction"
+    return f"{plain(event.roll.distance)} ft: {'; '.join(pieces)}"
 
 
 def sentence(event: Event) -> str:
     by, changes = event.by or "Farledge", _changes(event)
     listed = f": {changes}." if changes else "."
-    reason = f" “{event.reason}”" if event.reason else ""
+    reason = f" “{isolated(event.reason)}”" if event.reason else ""
     match event.kind:
         case "jump.requested":
-            leaving = f", leaving {', '.join(event.leaving)}" if event.leaving else ""
+            leaving = (
+                f", leaving {', '.join(map(isolated, event.leaving))}" if event.leaving else ""
+            )
             typed = f", typing the faces {', '.join(map(str, event.faces))}" if event.faces else ""
             return f"{by} asked for {event.character}'s {attempt(event)}{leaving}{typed}."
         case "jump.ruled":
             assert event.terms
-            modifiers = "".join(f", {m.reason} {signed(m.feet)} ft" for m in event.terms.modifiers)
+            modifiers = "".join(
+                f", {isolated(m.reason)} {signed(m.feet)} ft" for m in event.terms.modifiers
+            )
             was = f" ({changes})" if changes else ""
-            return f"{by} ruled on {event.character}'s jump: {attempt(event)}{was}{modifiers}."
+            return (
+                f"{by} ruled on {event.character}'s jump: {attempt(event)}{was}{modifiers}.{reason}"
+            )
         case "jump.rolled":
             return f"{event.character}'s {attempt(event)}: {headline(event)}."
         case "jump.corrected":
             was = f" ({changes})" if changes else ""
             return f"{by} corrected {event.character}'s gap{was}: {headline(event)}.{reason}"
         case "sheet.changed":
-            item = f"{event.quantity:,} × {event.item}" if event.quantity != 1 else event.item
             opening = ITEM_SENTENCES.get(event.action, "{by} changed {character}")
             names = {"by": by, "character": event.character, "other": event.other}
             return (
-                opening.format(item=item, name=event.item, obstacle=event.obstacle, **names)
+                opening.format(
+                    item=_item(event), name=isolated(event.item), obstacle=event.obstacle, **names
+                )
                 + listed
             )
         case "rules.saved":
             assert event.rule
             if len(event.changes) > MOST_RULE_CHANGES:
                 was = "".join(
-                    f", in place of {c.before}" for c in event.changes if c.field == "name"
+                    f", in place of {isolated(c.before)}"
+                    for c in event.changes
+                    if c.field == "name"
                 )
                 listed = f"{was}, with {len(event.changes)} changes."
-            return f"{by} saved the rule {event.rule.name}, version {event.rule.number}{listed}"
+            name = isolated(event.rule.name)
+            return f"{by} saved the rule {name}, version {event.rule.number}{listed}"
         case "obstacle.made":
             width = "" if event.gap is None else f" ({plain(event.gap)} ft)"
             return f"{by} described {event.obstacle}{width}."
@@ -192,7 +228,7 @@ def sentence(event: Event) -> str:
             return f"{by} called on {', '.join(map(str, event.called))} to jump {event.obstacle}."
         case "campaign.labeled":
             return (
-                f"{by} set the label to “{event.label}”."
+                f"{by} set the label to “{isolated(event.label)}”."
                 if event.label
                 else f"{by} cleared the label."
             )
@@ -204,7 +240,9 @@ def sentence(event: Event) -> str:
                 "jump": f"{event.character}'s secret jump",
             }
             return f"{by} revealed {subjects.get(event.what, event.character)}."
-    return SENTENCES[event.kind].format(e=event, by=by, changes=changes, reason=reason)
+    return SENTENCES[event.kind].format(
+        e=event, name=isolated(event.name), by=by, changes=changes, reason=reason
+    )
 
 
 def sentence_for(body: Json) -> str:

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from campaign.models import Entry, Member
 from campaign.rules.errors import Refused
+from campaign.services.log import tell_open_pages
 from jumps.history.sharing import shared
 from jumps.models import Channel, Jump
 from jumps.notices import discord
@@ -84,9 +85,17 @@ def _deliver(channel: Channel) -> bool:
             problem=str(failure),
             stopped=failure.final,
         )
+        _show(channel, str(failure))
         return False
     held.update(due_at=timezone.now(), sent_through=through, failures=0, problem="")
+    _show(channel, "")
     return True
+
+
+def _show(channel: Channel, problem: str) -> None:
+    """The GM's pages say how the webhook is doing."""
+    if channel.member is None and problem != channel.problem:
+        tell_open_pages(channel.campaign_id)
 
 
 def _concerns(channel: Channel, entry: Entry, pending: set[str]) -> bool:

@@ -10,13 +10,17 @@ from campaign.proof.chain import GAP, Json
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET
+from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH, Exact
 from jumps.rules.plan import Plan, Terms
-from jumps.rules.roll import Outcome, Roll
+from jumps.rules.roll import Die, Outcome, Purpose, Roll
 
 Guarantee = Literal["player", "gm", "unseeded", "typed"]
+Source = Literal["server", "typed", "correction", "unknown"]
 Ref = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+
+DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
 
 _ON_A_JUMP = "jump character"
 _ASSESSED = f"{_ON_A_JUMP} terms plan load rule guarantee asked_by"
@@ -65,7 +69,7 @@ class Mention(BaseModel):
     name: Text
 
     def __str__(self) -> str:
-        return self.name
+        return isolated(self.name)
 
 
 class RuleMention(BaseModel):
@@ -90,6 +94,11 @@ class Chances(BaseModel):
     @property
     def safe(self) -> Fraction:
         return 1 - Fraction(self.fell)
+
+
+class Pile(BaseModel):
+    name: Text
+    quantity: int
 
 
 class Opening(BaseModel):
@@ -121,6 +130,7 @@ class Event(BaseModel):
     action: Text = ""
     item: Text = ""
     quantity: int = 1
+    contents: tuple[Pile, ...] = ()
     role: Text = ""
     what: Text = ""
     head: Text = ""
@@ -151,6 +161,7 @@ class Event(BaseModel):
     odds: Chances | None = None
     roll: Roll | None = None
     secret: Text = ""
+    drawn: tuple[Purpose, ...] | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -162,6 +173,15 @@ class Event(BaseModel):
             if getattr(self, name) is None or getattr(self, name) == "":
                 raise Refused(f"It has no {name}.")
         return self
+
+    def source_of(self, die: Die) -> Source:
+        """Older corrections do not say which of their dice are new."""
+        if self.kind == "jump.corrected" and die.purpose in DEPENDS_ON_THE_GAP:
+            if self.drawn is None:
+                return "unknown"
+            if die.purpose in self.drawn:
+                return "correction"
+        return "typed" if self.typed_by else "server"
 
     def jumper(self) -> Jumper:
         return Jumper.of(SHEET.validate_python(self.sheet), self.carrying)

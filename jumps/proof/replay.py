@@ -12,7 +12,7 @@ from jumps.proof.event import Event, recorded
 from jumps.proof.faces import seeded_faces
 from jumps.rules.odds import odds_of
 from jumps.rules.plan import Plan, Terms, make_plan
-from jumps.rules.roll import Die, Roll, all_rolled, keeping, resolve, resolve_typed
+from jumps.rules.roll import Die, Roll, all_rolled, drawn_since, keeping, resolve, resolve_typed
 from jumps.rules.rulefile import read_rule
 
 INTERRUPTIONS = ("campaign.imported", "campaign.restored")
@@ -69,6 +69,7 @@ class Replay:
         self.pending: dict[str, Request] = {}
         self.interrupted: set[str] = set()
         self.replayed = self.typed = self.unreplayed = 0
+        self.corrections = self.unreplayed_corrections = self.voided = 0
 
     def follow(self, event: Event, *, secret_entry: bool) -> None:
         match event.kind:
@@ -94,6 +95,7 @@ class Replay:
             case "jump.voided":
                 self._standing_roll(event)
                 self.notebook[f"jump {event.jump}"] = "void"
+                self.voided += 1
             case kind if kind in INTERRUPTIONS:
                 self.interrupted |= self.pending.keys()
                 self.pending, self.open = {}, {}
@@ -161,7 +163,12 @@ class Replay:
             self._compare(event, plan, roll)
             self.replayed, self.typed = self.replayed + 1, self.typed + typed
             kept = [astuple(die) for die in roll.dice]
-        self.notebook[f"jump {event.jump}"] = [_basis(event), kept, chain.GAP in event.seals]
+        self.notebook[f"jump {event.jump}"] = [
+            _basis(event),
+            kept,
+            len(kept),
+            chain.GAP in event.seals,
+        ]
 
     def _standing_roll(self, event: Event) -> Any:
         state = self.notebook.get(f"jump {event.jump}")
@@ -169,21 +176,25 @@ class Replay:
         return state
 
     def _correct(self, event: Event) -> None:
-        basis, dice, was_sealed = self._standing_roll(event)
+        basis, dice, at_first, was_sealed = self._standing_roll(event)
         require(_basis(event) == basis, "It changes more than the gap.")
         require(was_sealed or chain.GAP not in event.seals, "It seals a jump that was public.")
         self._check_secret(event, event.jump)
         plan = self._plan(event)
         if event.gap is None:
             self.unreplayed += 1
+            self.unreplayed_corrections += 1
             return
         require(dice or not plan.dice.count, "The roll that it corrects is withheld.")
         kept = [Die(*die) for die in dice]
         roll = resolve(plan, event.gap, keeping(kept, seeded_faces(event.secret, "")))
         self._compare(event, plan, roll)
+        drawn = tuple(drawn_since(kept[:at_first], roll))
+        require(event.drawn in (None, drawn), "It misstates which of its dice are new.")
         self.replayed += 1
+        self.corrections += 1
         rolled = [astuple(die) for die in all_rolled(kept, roll)]
-        self.notebook[f"jump {event.jump}"] = [basis, rolled, was_sealed]
+        self.notebook[f"jump {event.jump}"] = [basis, rolled, at_first, was_sealed]
 
     def _plan(self, event: Event) -> Plan:
         assert event.rule and event.terms and event.plan

@@ -57,15 +57,27 @@ class Report:
     unreplayed: int = 0
     pending: int = 0
     interruptions: list[tuple[int, str]] = field(default_factory=list)
+    # `replayed` and `unreplayed` count results, of which so many are corrections and not rolls.
+    corrections: int = 0
+    unreplayed_corrections: int = 0
+    voided: int = 0
 
     def lines(self) -> Iterator[str]:
         yield f"The history holds: {counted(self.entries, 'entry', 'entries')}, unbroken."
         typed = (
             f" ({self.typed:,} with typed dice, whose faces rest on trust)" if self.typed else ""
         )
-        yield f"{counted(self.replayed, 'roll')} replayed to the same result{typed}."
+        rolls = counted(self.replayed - self.corrections, "roll")
+        yield f"{rolls} replayed to the same result{typed}."
+        if self.corrections:
+            yield f"{counted(self.corrections, 'correction')} of a gap replayed too."
+        if self.voided:
+            yield f"The GM voided {counted(self.voided, 'roll')}."
         if self.unreplayed:
-            yield f"{counted(self.unreplayed, 'roll')} at a hidden gap could not be replayed."
+            corrections = self.unreplayed_corrections
+            also = f" and {counted(corrections, 'correction')}" if corrections else ""
+            rolls = counted(self.unreplayed - corrections, "roll")
+            yield f"{rolls}{also} at a hidden gap could not be replayed."
         elif not self.sealed:
             yield "Nothing is sealed, so no roll went unchecked."
         if self.sealed:
@@ -222,6 +234,8 @@ def verify(
         )
     report.replayed, report.typed = replay.replayed, replay.typed
     report.unreplayed, report.pending = replay.unreplayed, len(replay.pending)
+    report.corrections, report.voided = replay.corrections, replay.voided
+    report.unreplayed_corrections = replay.unreplayed_corrections
     return report
 
 

@@ -1,6 +1,6 @@
 """What to leave behind, and what that does to the odds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -8,18 +8,18 @@ from heapq import nlargest
 from math import ceil
 
 from campaign.rules.amounts import ZERO, plain
+from campaign.rules.leaving import TAKE_OFF as TAKE_OFF
+from campaign.rules.leaving import Drops as Drops
+from campaign.rules.leaving import describe as describe
 from campaign.rules.load import Burden, Jumper, borne, is_miscellaneous
 from campaign.rules.sheet import Item
+from campaign.rules.text import isolated
 from jumps.rules.odds import Odds, odds_of
 from jumps.rules.plan import CannotJump, Terms, load_limits, make_plan
 from jumps.rules.ruleset import RuleSet
 
 MOST_SUGGESTIONS = 4
 MOST_PILES = 8
-TAKE_OFF = 0
-
-# How many of each item, by ref, to leave behind; TAKE_OFF keeps it, but not worn.
-Drops = Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +55,6 @@ def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
 def combined(first: Drops, then: Drops) -> Drops:
     """`then` counts from what `first` leaves."""
     return {**first, **{ref: first.get(ref, 0) + count for ref, count in then.items()}}
-
-
-def describe(item: Item, count: int) -> str:
-    if count == TAKE_OFF:
-        return f"{item.name} (taken off, still carried)"
-    if item.is_bulk and count < item.pieces:
-        return f"{count:,} lb of {item.name}"
-    return f"{count:,} × {item.name}" if item.quantity > 1 else item.name
 
 
 def _odds(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> Odds | None:
@@ -104,11 +96,11 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
     carried = list(borne(jumper.sheet.items))
     packs = (item for item in jumper.sheet.items if item.contents and item.quantity)
     for pack in nlargest(2, packs, key=_weight):
-        yield f"Drop the {pack.name}", {pack.ref: pack.quantity}
+        yield f"Drop the {isolated(pack.name)}", {pack.ref: pack.quantity}
     if money := {i.ref: i.quantity for i in carried if i.denomination not in (None, "gems")}:
         yield "Leave the coins", money
     if armor := [item for item in carried if item.worn and item.armor]:
-        names = " and ".join(item.name for item in armor[:3])
+        names = " and ".join(isolated(item.name) for item in armor[:3])
         yield f"Take off the {names} and carry it", {item.ref: TAKE_OFF for item in armor}
         yield f"Leave the {names} behind", {item.ref: item.pieces for item in armor}
 

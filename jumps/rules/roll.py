@@ -115,3 +115,9 @@ def all_rolled(kept: Sequence[Die], roll: Roll) -> tuple[Die, ...]:
     """Every die a jump has rolled, so that no later correction can roll one again."""
     purposes = {die.purpose for die in kept}
     return (*kept, *(die for die in roll.dice if die.purpose not in purposes))
+
+
+def drawn_since(first: Sequence[Die], roll: Roll) -> list[Purpose]:
+    """What a corrected roll has dice for that its jump's first roll did not."""
+    had = {die.purpose for die in first}
+    return list(dict.fromkeys(die.purpose for die in roll.dice if die.purpose not in had))

@@ -158,6 +158,10 @@ class RuleSet(Part):
     def kinds(self) -> tuple[Kind, ...]:
         return tuple(kind for kind in KINDS if kind in self.jumps)
 
+    @property
+    def advancing_kinds(self) -> list[Kind]:
+        return [kind for kind in self.kinds if self.jumps[kind].advances]
+
     @cached_property
     def ancestry_by_name(self) -> dict[str, Ancestry]:
         return {ancestry_name(ancestry.name): ancestry for ancestry in self.ancestries}

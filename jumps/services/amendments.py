@@ -1,5 +1,6 @@
 """What a GM can do about a jump afterward. Each is a new entry; nothing is rewritten."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from campaign import visibility
@@ -9,13 +10,13 @@ from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused, Stale
 from campaign.services.log import acting, lift
 from jumps.assessment import Ruling, event_for
-from jumps.models import Jump
+from jumps.models import Jump, Obstacle
 from jumps.proof.faces import seeded_faces
-from jumps.rules.roll import Die, all_rolled, keeping, resolve
+from jumps.rules.roll import Die, all_rolled, drawn_since, keeping, resolve
 from jumps.services import record
 from jumps.services.requests import Ask, jump_now
 
-_NOT_CARRIED_OVER = {"seals", "commits", "gap", "gap_was", "odds", "roll", "secret"}
+_NOT_CARRIED_OVER = {"seals", "commits", "gap", "gap_was", "odds", "roll", "secret", "drawn"}
 
 
 def _require(reason: str) -> None:
@@ -33,21 +34,45 @@ def void(member: Member, *, jump: Jump, reason: str) -> Jump:
         return jump
 
 
-def roll_again(member: Member, *, jump: Jump) -> Jump:
-    """A new jump with the voided one's gap and the GM's modifiers, from today's sheet."""
+def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | None, bool]:
+    """Its gap at that entry, and whether it had any footing."""
+    gap, has_footing = None, False
+    entries = gm.campaign.entries.filter(obstacle=obstacle.ref, topic="obstacle", seq__lt=seq)
+    for event in (event_for(visibility.GMS, entry) for entry in entries.order_by("seq")):
+        gap = event.gap or gap
+        for change in event.changes:
+            has_footing = change.after != "0" if change.field == "footing" else has_footing
+    return gap, has_footing
+
+
+def second_try(gm: Member, jump: Jump) -> tuple[Ask, Ruling]:
+    """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""
+    rolled, obstacle = event_for(gm, jump.entry), jump.obstacle
+    assert rolled.terms
+    ask = Ask(
+        jump.character,
+        rolled.terms.kind,
+        rolled.gap,
+        obstacle,
+        secret=jump.is_secret,
+        replaces=jump,
+    )
+    if obstacle is None:
+        return ask, Ruling(modifiers=rolled.terms.modifiers)
+    first_roll = gm.campaign.entries.get(jump=jump.ref, kind="jump.rolled")
+    gap, had_footing = _as_it_stood(gm, obstacle, first_roll.seq)
+    own_modifiers = rolled.terms.modifiers[1:] if had_footing else rolled.terms.modifiers
+    return ask, Ruling(gap=None if rolled.gap == gap else rolled.gap, modifiers=own_modifiers)
+
+
+def roll_again(member: Member, *, jump: Jump, seen: int | None = None) -> Jump:
+    """A new jump in place of a voided one, from today's sheet, rule and obstacle."""
     with acting(member, as_gm=True) as gm:
         jump = record.current(gm, jump, Jump.Status.VOID)
         if Jump.objects.filter(replaces=jump).exists():
             raise record.Settled(jump, f"{jump} has already been rolled again.")
-        rolled = event_for(gm, jump.entry)
-        assert rolled.terms
-        kind, obstacle = rolled.terms.kind, jump.obstacle
-        request = event_for(gm, gm.campaign.entries.get(jump=jump.ref, kind="jump.requested"))
-        assert request.terms
-        ruled = rolled.terms.modifiers[len(request.terms.modifiers) :]
-        ask = Ask(jump.character, kind, rolled.gap, obstacle, secret=jump.is_secret, replaces=jump)
-        overruled = rolled.gap if rolled.gap != request.gap else None
-        return jump_now(gm, ask, Ruling(gap=overruled, modifiers=ruled))
+        ask, ruling = second_try(gm, jump)
+        return jump_now(gm, replace(ask, seen=seen), ruling)
 
 
 def correct_gap(member: Member, *, jump: Jump, gap: Decimal, reason: str) -> Jump:
@@ -58,10 +83,10 @@ def correct_gap(member: Member, *, jump: Jump, gap: Decimal, reason: str) -> Jum
         assert rolled.plan and rolled.gap is not None
         if gap == rolled.gap:
             raise Refused(f"The gap is already {plain(gap)} ft.", field="gap")
+        entries = gm.campaign.entries.filter(jump=jump.ref, topic="roll").order_by("seq")
+        rolls = [roll for entry in entries if (roll := event_for(visibility.GMS, entry).roll)]
         kept: tuple[Die, ...] = ()
-        for entry in gm.campaign.entries.filter(jump=jump.ref, topic="roll").order_by("seq"):
-            earlier = event_for(visibility.GMS, entry).roll
-            assert earlier
+        for earlier in rolls:
             kept = all_rolled(kept, earlier)
 
         # The old secret is public by now, so any new die needs one that nobody has seen.
@@ -72,6 +97,7 @@ def correct_gap(member: Member, *, jump: Jump, gap: Decimal, reason: str) -> Jum
         data |= {"reason": reason, "outcome": roll.outcome}
         hidden = {**record.result(rolled.plan, gap, roll), "secret": secret}
         hidden["gap_was"] = plain(rolled.gap)
+        hidden["drawn"] = drawn_since(rolls[0].dice, roll)
         jump.entry = record.write(gm, jump, "jump.corrected", data, hidden)
         jump.save(update_fields=["entry"])
         return jump

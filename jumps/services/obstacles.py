@@ -2,16 +2,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaign import visibility
-from campaign.models import Character, Member
+from campaign.models import Character, Entry, Member
 from campaign.rules.amounts import plain
-from campaign.rules.changes import changes_between
+from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.services.log import acting, append, lift
 from jumps import lookups
-from jumps.assessment import assess_request, best_at, event_for, revision_of
-from jumps.models import Jump, Obstacle
+from jumps.assessment import assess_request, best_at, event_for, objection, revision_of
+from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.rules.plan import Terms
 from jumps.services import requests
+from jumps.staleness import changes_since_seen
 
 MOST_OPEN_OBSTACLES = 100
 # What players are told of an obstacle, in the history's words. Never the gap.
@@ -30,7 +34,9 @@ PUBLIC_FIELDS = {
 
 
 def _facts(obstacle: Obstacle) -> dict[str, Any]:
-    return {words: getattr(obstacle, name) for name, words in PUBLIC_FIELDS.items()}
+    facts = {words: getattr(obstacle, name) for name, words in PUBLIC_FIELDS.items()}
+    approver = obstacle.approved_by and Named(**obstacle.approved_by.mention)
+    return facts | {PUBLIC_FIELDS["approved_by"]: approver}
 
 
 def _current(gm: Member, obstacle: Obstacle) -> Obstacle:
@@ -87,12 +93,20 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         return obstacle
 
 
-def cross_again(member: Member, *, obstacle: Obstacle) -> None:
+def _entries_since(gm: Member, obstacle: Obstacle, seen: int | None) -> QuerySet[Entry]:
+    entries = gm.campaign.entries
+    return entries.none() if seen is None else entries.filter(obstacle=obstacle.ref, seq__gt=seen)
+
+
+def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) -> None:
     """Clear the board for the way back. Everyone has their first try again."""
     with acting(member, as_gm=True) as gm:
         obstacle = _current(gm, obstacle)
         if obstacle.jumps.filter(status=Jump.Status.PENDING).exists():
             raise Refused("Answer the requests that are waiting here first.")
+        unseen = _entries_since(gm, obstacle, seen)
+        if unseen.filter(kind__in=["obstacle.turned", "jump.rolled"]).exists():
+            raise Stale("The board changed after you opened the page. Check it and try again.")
         obstacle.crossing, obstacle.closed = obstacle.crossing + 1, False
         obstacle.save(update_fields=["crossing", "closed"])
         obstacle.calls.all().delete()
@@ -147,12 +161,35 @@ class Crossing:
         return [f"Not rolled: {', '.join(names)}. {why}" for why, names in self.passed_over.items()]
 
 
+def _why_not(gm: Member, obstacle: Obstacle, jump: Jump, version: RuleVersion) -> str:
+    """Why a waiting request cannot be confirmed from the board, if it cannot."""
+    request = event_for(gm, jump.entry)
+    if jump.obstacle_id != obstacle.pk:
+        return "They have a request pending elsewhere."
+    if jump.revision != revision_of(jump.character, version, obstacle):
+        return "Something has changed since their request. Open it to confirm."
+    reason = assess_request(gm, jump, request, version.rule).reason
+    return reason or objection(gm.campaign, jump, request)
+
+
+def _is_as_seen(
+    gm: Member, obstacle: Obstacle, character: Character, usual: Terms, seen: int | None
+) -> bool:
+    """A request that has come or gone since changes nothing if it was for the usual jump."""
+    touched = _entries_since(gm, obstacle, seen).filter(character=character.ref).values("jump")
+    for jump in obstacle.jumps.filter(ref__in=touched).select_related("entry"):
+        if jump.kind != usual.kind or jump.drops or event_for(gm, jump.entry).faces:
+            return False
+    return not changes_since_seen(gm, seen, character, obstacle)
+
+
 def roll_for(
     member: Member, *, obstacle: Obstacle, characters: Iterable[Character], seen: int | None = None
 ) -> Crossing:
     """Roll for each, with their own dice. A request already waiting here is confirmed as made.
 
-    `seen` is the campaign's revision on the GM's page: whoever has rolled since is passed over.
+    `seen` is the campaign's revision on the GM's page. Whoever has rolled since, or has other odds
+    than it showed, is passed over.
     """
     with acting(member, as_gm=True) as gm:
         obstacle, crossing = _current(gm, obstacle), Crossing()
@@ -161,24 +198,21 @@ def roll_for(
         waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
         newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)
         just_rolled = set() if seen is None else set(newer.values_list("character", flat=True))
+        if seen is not None and seen >= gm.campaign.revision:
+            seen = None  # nothing has happened, so there is nothing to look for
         for character in _chosen(gm, obstacle, characters):
             jump = waiting.get(character.pk)
-            if jump:
-                now = assess_request(gm, jump, event_for(gm, jump.entry), version.rule)
-            else:
-                now = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
-            problem = now.reason
+            usual = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
+            problem = _why_not(gm, obstacle, jump, version) if jump else usual.reason
             if character.pk in just_rolled:
                 problem = "They have just jumped."
-            elif jump and jump.obstacle_id != obstacle.pk:
-                problem = "They have a request pending elsewhere."
-            elif jump and jump.revision != revision_of(character, version, obstacle):
-                problem = "Something has changed since their request. Open it to confirm."
+            elif not problem and not _is_as_seen(gm, obstacle, character, usual.terms, seen):
+                problem = "Their odds changed after you opened the page. Check them and roll again."
             if problem:
-                crossing.passed_over.setdefault(problem, []).append(character.name)
+                crossing.passed_over.setdefault(problem, []).append(str(character))
             elif jump:
                 crossing.rolled.append(requests.confirm(gm, jump=jump))
             else:
-                ask = requests.Ask(character, now.terms.kind, obstacle=obstacle)
+                ask = requests.Ask(character, usual.terms.kind, obstacle=obstacle)
                 crossing.rolled.append(requests.jump_now(gm, ask))
         return crossing

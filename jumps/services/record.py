@@ -58,4 +58,6 @@ def end(
     jump.status, jump.dice_secret = status, ""
     if status == Jump.Status.ROLLED:
         jump.entry = entry
-    jump.save(update_fields=["status", "dice_secret", "entry", "kind"])
+    else:
+        jump.is_unread = jump.requester_id != actor.pk
+    jump.save(update_fields=["status", "dice_secret", "entry", "kind", "is_unread"])

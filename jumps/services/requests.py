@@ -11,10 +11,10 @@ from campaign.models import Character, Member
 from campaign.proof import chain
 from campaign.rules.amounts import counted, plain
 from campaign.rules.errors import Refused, Stale
-from campaign.rules.sheet import sheet_data, walk
+from campaign.rules.sheet import at_hand, sheet_data
 from campaign.services import equipment
 from campaign.services.characters import kept_character
-from campaign.services.log import acting
+from campaign.services.log import acting, tell_open_pages
 from jumps import lookups
 from jumps.assessment import (
     Assessment,
@@ -22,20 +22,24 @@ from jumps.assessment import (
     assess,
     assess_request,
     event_for,
+    leaving,
     lightened,
+    objection,
     revision_of,
 )
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.event import Event, Guarantee, recorded
 from jumps.proof.faces import seeded_faces
-from jumps.rules.advice import Drops, describe
+from jumps.rules.advice import Drops
 from jumps.rules.plan import CannotJump, Plan, Terms
 from jumps.rules.roll import Roll, resolve, resolve_typed
 from jumps.rules.ruleset import Kind
 from jumps.services import record
 from jumps.services.record import Settled
+from jumps.staleness import changes_since_seen
 
 MOST_PENDING = 200
+NOT_YOURS_TO_WITHDRAW = "Only a character's player or a GM can withdraw a request."
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Ask:
     commitment: str = ""  # the one that the requester saw, if they say
     idempotency_key: str = ""
     replaces: Jump | None = None
+    seen: int | None = None  # the campaign's revision on the page that showed the odds
 
     @property
     def digest(self) -> str:
@@ -95,13 +100,16 @@ def _terms(actor: Member, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
     return obstacle, obstacle.terms(ask.kind), obstacle.gap
 
 
-def _leaving(character: Character, drops: Drops) -> list[str]:
-    if not drops:
-        return []
-    items = {item.ref: item for item in walk(character.sheet(character.inventory()).items)}
+def _check_as_seen(actor: Member, character: Character, ask: Ask) -> None:
+    if changes := changes_since_seen(actor, ask.seen, character, ask.obstacle):
+        raise Stale(
+            f"Something that affects this jump has changed. {' '.join(changes)} "
+            "Check the new odds, then try again."
+        )
+    drops = ask.drops
+    items = {item.ref: item for item in at_hand(character.inventory() if drops else ())}
     if any(ref not in items or not 0 <= n <= items[ref].pieces for ref, n in drops.items()):
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
-    return [describe(items[ref], count) for ref, count in drops.items()]
 
 
 def _check_room(actor: Member, character: Character, ask: Ask, *, secret: bool) -> None:
@@ -135,14 +143,20 @@ def _guarantee(actor: Member, ask: Ask) -> Guarantee:
 
 def approver(obstacle: Obstacle, character: Character) -> Member | None:
     """The GM who has already said yes to this character's next try, if one has."""
-    if call := obstacle.calls.filter(character=character).select_related("by").first():
+    call = obstacle.calls.filter(character=character).select_related("by").first()
+    if call and call.by.is_active_gm:
         return call.by
     tries = obstacle.jumps.filter(character=character, crossing=obstacle.crossing, seal=None)
-    return None if tries.exclude(status=Jump.Status.WITHDRAWN).exists() else obstacle.approved_by
+    return None if tries.exclude(status=Jump.Status.WITHDRAWN).exists() else obstacle.approver
 
 
 def request_jump(member: Member, ask: Ask) -> Jump:
     """Pending, unless the GM approved it in advance: then it is rolled at once."""
+    return _request(member, ask, Ruling())
+
+
+def _request(member: Member, ask: Ask, ruling: Ruling) -> Jump:
+    """`ruling` is the one that is about to follow, which any typed faces must fit."""
     with acting(member, as_gm=ask.secret) as actor:
         if earlier := _asked_before(actor, ask):
             return earlier
@@ -150,12 +164,14 @@ def request_jump(member: Member, ask: Ask) -> Jump:
         secret = ask.secret or character.is_hidden
         _check_room(actor, character, ask, secret=secret)
         obstacle, terms, gap = _terms(actor, ask)
-        version, leaving = lookups.version_in_force(actor.campaign), _leaving(character, ask.drops)
+        _check_as_seen(actor, character, ask)
+        version = lookups.version_in_force(actor.campaign)
         assessment = assess(lightened(character, ask.drops), version.rule, terms, gap)
-        plan = _plan(assessment)
+        assessed = _assessed(assessment, version)
         if ask.faces:
             _check_typing(actor, obstacle)
-            resolve_typed(plan, gap, ask.faces)
+            ruled = assess(assessment.jumper, version.rule, ruling.terms(ask.kind, obstacle))
+            resolve_typed(_plan(ruled), ruling.gap or gap, ask.faces)
         unaided = obstacle and not actor.is_gm and not ask.faces
         approved_by = approver(obstacle, character) if obstacle and unaided else None
 
@@ -180,10 +196,10 @@ def request_jump(member: Member, ask: Ask) -> Jump:
         elif obstacle and not ask.replaces:
             obstacle.calls.filter(character=character).delete()
         data = {
-            **_assessed(assessment, version),
+            **assessed,
             "asked_by": actor.mention,
             "note": ask.note,
-            "leaving": leaving,
+            "leaving": leaving(character, ask.drops),
             "faces": list(ask.faces),
             "seed": ask.client_seed,
             "commitment": commitment,
@@ -195,6 +211,7 @@ def request_jump(member: Member, ask: Ask) -> Jump:
         odds = {"gap": plain(gap), "odds": assessment.odds.chances()}
         jump.entry = record.write(actor, jump, "jump.requested", data, odds)
         jump.save()
+        character.jumps.filter(requester=actor, is_unread=True).update(is_unread=False)
         if approved_by:
             _roll(actor, jump, version, approved_by=approved_by)
         return jump
@@ -251,6 +268,9 @@ def _roll(
 ) -> None:
     request: Event = event_for(visibility.GMS, jump.entry)
     assert request.asked_by and request.gap is not None
+    if problem := objection(actor.campaign, jump, request):
+        raise Refused(f"{problem} This request can only be declined.")
+    left = leaving(jump.character, jump.drops)
     if jump.drops:
         where = jump.obstacle.mention if jump.obstacle else None
         jump.character = equipment.leave_behind(actor, jump.character, jump.drops, at=where)
@@ -269,9 +289,10 @@ def _roll(
     else:
         roll = resolve(plan, gap, seeded_faces(jump.dice_secret, request.seed))
 
-    if (terms, gap) != (request.terms, request.gap):
+    reason = ruling.reason if ruling else ""
+    if (terms, gap) != (request.terms, request.gap) or reason:
         gaps = {"gap": plain(gap), "gap_was": plain(request.gap)}
-        record.write(actor, jump, "jump.ruled", {"terms": recorded(terms)}, gaps)
+        record.write(actor, jump, "jump.ruled", {"terms": recorded(terms), "reason": reason}, gaps)
     data = {
         **_assessed(assessment, version),
         "sheet": sheet_data(character.sheet(character.inventory())),
@@ -285,7 +306,7 @@ def _roll(
         "seed": request.seed,
         "commitment": request.commitment,
         "note": request.note,
-        "leaving": list(request.leaving),
+        "leaving": left,
         "replaces": request.replaces,
         "outcome": roll.outcome,
     }
@@ -296,7 +317,7 @@ def _roll(
 def jump_now(member: Member, ask: Ask, ruling: Ruling | None = None) -> Jump:
     """A GM's own request, confirmed in the same step."""
     with acting(member, as_gm=True) as gm:
-        jump = request_jump(gm, ask)
+        jump = _request(gm, ask, ruling or Ruling())
         return confirm(gm, jump=jump, ruling=ruling) if jump.is_pending else jump
 
 
@@ -310,7 +331,16 @@ def decline(member: Member, *, jump: Jump, reason: str = "") -> Jump:
 def withdraw(member: Member, *, jump: Jump, reason: str = "") -> Jump:
     with acting(member) as actor:
         if not jump.is_withdrawable_by(actor):
-            raise PermissionDenied("Only a character's player or a GM can withdraw a request.")
+            raise PermissionDenied(NOT_YOURS_TO_WITHDRAW)
         jump = record.current(actor, jump, Jump.Status.PENDING)
         record.end(actor, jump, Jump.Status.WITHDRAWN, {"reason": reason})
         return jump
+
+
+def dismiss(member: Member, *, jump: Jump) -> None:
+    """The requester has read how it ended."""
+    with acting(member) as actor:
+        if jump.requester_id != actor.pk:
+            raise PermissionDenied("Only whoever asked can dismiss the answer.")
+        if Jump.objects.filter(pk=jump.pk, is_unread=True).update(is_unread=False):
+            tell_open_pages(actor.campaign_id)

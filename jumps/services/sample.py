@@ -4,12 +4,11 @@ import secrets
 from dataclasses import replace
 from decimal import Decimal
 
-from django.db import transaction
-
 from campaign.models import Character, Member, User
 from campaign.rules import catalog
 from campaign.rules.sheet import Item, Sheet
 from campaign.services import campaigns, characters, equipment, members
+from campaign.services.once import writing
 from jumps.assessment import Ruling
 from jumps.rules.plan import Modifier
 from jumps.services import obstacles, requests
@@ -57,7 +56,7 @@ PARTY = (
 HIRELING = Sheet("Wat", "Human", level=0, items=_gear("Lantern", "Standard rations", "Pole, 10 ft"))
 
 
-@transaction.atomic
+@writing()
 def add_sample_campaign(*, user: User, player_user: User | None = None) -> Member:
     gm = start_campaign(user=user, name=SAMPLE_NAME)
     player = None

@@ -1,11 +1,11 @@
 """Changes to the campaign that reach into its jumps."""
 
-from django.db import transaction
 from django.db.models import Q
 
 from campaign.models import Campaign, Character, Member, User
 from campaign.services import campaigns, characters, members
 from campaign.services.log import acting, append
+from campaign.services.once import writing
 from jumps import lookups
 from jumps.models import Call, Jump
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
@@ -13,7 +13,7 @@ from jumps.services import record, requests
 from jumps.services.rules import save_rule
 
 
-@transaction.atomic
+@writing()
 def start_campaign(*, user: User, name: str) -> Member:
     gm = campaigns.create_campaign(user=user, name=name)
     save_rule(gm, rule=preset(DEFAULT_PRESET))
@@ -25,12 +25,14 @@ def _withdraw(actor: Member, which: Q, reason: str) -> None:
         requests.withdraw(actor, jump=jump, reason=reason)
 
 
-def remove_member(member: Member, *, target: Member) -> None:
+def remove_member(member: Member, *, target: Member, revoke_invites: bool = False) -> None:
     """Remove someone, or leave if the target is oneself."""
     with acting(member, as_gm=target.pk != member.pk) as actor:
         theirs = Q(requester=target) | Q(character__owner=target, seal=None)
-        _withdraw(actor, theirs, f"{target.name} is no longer in the campaign.")
+        _withdraw(actor, theirs, f"{target} is no longer in the campaign.")
         Call.objects.filter(character__owner=target).delete()
+        if revoke_invites:
+            members.revoke_open_invites(actor)
         members.unseat(actor, target=target)
 
 
@@ -42,7 +44,7 @@ def set_status(member: Member, *, character: Character, status: str) -> None:
             character.calls.all().delete()
 
 
-@transaction.atomic
+@writing()
 def delete_account(*, user: User) -> None:
     """Their name stays wherever the history has it."""
     for seat in user.seats.active().select_related("campaign").order_by("campaign"):
@@ -57,5 +59,5 @@ def mark_interruption(campaign: Campaign, kind: str, by: Member | None = None) -
     reason = f"The campaign was {kind.partition('.')[2]}."
     for jump in campaign.jumps.filter(status=Jump.Status.PENDING).order_by("pk"):
         record.write(by or campaign, jump, "jump.withdrawn", {"reason": reason})
-        jump.status, jump.dice_secret = Jump.Status.WITHDRAWN, ""
-        jump.save(update_fields=["status", "dice_secret"])
+        jump.status, jump.dice_secret, jump.is_unread = Jump.Status.WITHDRAWN, "", True
+        jump.save(update_fields=["status", "dice_secret", "is_unread"])

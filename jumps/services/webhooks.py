@@ -9,6 +9,8 @@ def set_webhook(member: Member, *, address: str, site: str) -> None:
     """A blank address removes it. The history notes the change, never the address."""
     with acting(member, as_gm=True) as gm:
         campaign = gm.campaign
+        if address and campaign.channels.filter(member=None, address=address, problem="").exists():
+            return
         had_one, _ = campaign.channels.filter(member=None).delete()
         if address:
             check_address(address, settings.WEBHOOK_ORIGINS)

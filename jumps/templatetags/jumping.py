@@ -1,4 +1,3 @@
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -8,7 +7,7 @@ from django.utils.html import format_html
 
 from campaign.models import Campaign, Member, User
 from campaign.rules.amounts import plain, signed
-from campaign.rules.load import RATES, Jumper
+from campaign.rules.load import RATES, Jumper, borne
 from jumps import charts, lookups
 from jumps.assessment import Assessment, assess
 from jumps.history import timeline, wording
@@ -59,8 +58,17 @@ def rule_in_force(campaign: Campaign) -> RuleSet:
 
 @register.inclusion_tag("charts/load.html")
 def movement_bar(jumper: Jumper) -> dict[str, Any]:
-    moves = [f"move {plain(jumper.sheet.move * rate / Decimal(12))}" for rate in (*RATES, 0)]
+    moves = [f"move {plain(move)}" for move in jumper.moves]
     return {**charts.load_bands(jumper.load, jumper.limits, moves), "title": "Movement"}
+
+
+@register.filter
+def slowing_armor(jumper: Jumper) -> str:
+    """The name of the worn armor that caps the move, if any does."""
+    if jumper.top_rate == RATES[0]:
+        return ""
+    worn = (item for item in borne(jumper.sheet.items) if item.worn)
+    return next((item.name for item in worn if item.armor == jumper.burden.armor), "")
 
 
 @register.inclusion_tag("charts/load.html")

@@ -7,14 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Character, Member
-from campaign.rules.sheet import walk
-from campaign.views.access import FORM, campaign_view, character_or_404, page
+from campaign.rules.sheet import at_hand
+from campaign.views.access import FORM, campaign_view, character_or_404, page, revision_seen
 from jumps import lookups
 from jumps.assessment import Ruling, assess, best_at, lightened, visible_gap
 from jumps.forms.jumps import AskForm, drops_code
 from jumps.models import Jump, Obstacle
 from jumps.rules import advice
-from jumps.rules.plan import Terms
 from jumps.rules.ruleset import Kind, RuleSet
 from jumps.services import requests
 from jumps.views.access import obstacle_or_404
@@ -32,15 +31,14 @@ def _preview(
     """As much as can be said from what has been filled in so far."""
     data = form.cleaned_data if form.is_bound else {}
     kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}
-    terms = obstacle.terms(kind) if obstacle else Terms(kind)
-    terms = replace(terms, modifiers=terms.modifiers + (form.modifiers if data else ()))
+    terms = (form.ruling() if data else Ruling()).terms(kind, obstacle)
     gap = visible_gap(member, obstacle) if obstacle else data.get("gap")
     jumper = lightened(character, drops)
     # A secret jump cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
     advise = is_open and gap is not None and advice.could_help(jumper, rule, terms, gap)
     items = character.jumper(character.inventory()) if advise or drops else None
-    carried = {item.ref: item for item in walk(items.sheet.items)} if items and drops else {}
+    carried = {item.ref: item for item in at_hand(items.sheet.items)} if items and drops else {}
     drops = {ref: count for ref, count in drops.items() if ref in carried}
     suggestions = []
     if advise and items and gap is not None:
@@ -55,7 +53,13 @@ def _preview(
     }
 
 
-def _submit(member: Member, form: AskForm, character: Character, obstacle: Obstacle | None) -> Jump:
+def _submit(
+    request: HttpRequest,
+    member: Member,
+    form: AskForm,
+    character: Character,
+    obstacle: Obstacle | None,
+) -> Jump:
     data = form.cleaned_data
     ask = requests.Ask(
         character,
@@ -68,12 +72,13 @@ def _submit(member: Member, form: AskForm, character: Character, obstacle: Obsta
         secret=data.get("secret", False),
         client_seed=data["client_seed"],
         commitment=data["commitment"],
+        seen=revision_seen(request),
     )
-    if data["seen"]:
-        # The same request from the same page is a double tap.
+    if data["seen"] and "form_key" not in request.POST:
+        # With no key to go by, the same request from the same page is a double tap.
         ask = replace(ask, idempotency_key=f"page {data['seen']} {ask.digest}")
     if member.is_gm:
-        return requests.jump_now(member, ask, Ruling(modifiers=form.modifiers))
+        return requests.jump_now(member, ask, form.ruling())
     return requests.request_jump(member, ask)
 
 
@@ -96,7 +101,7 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     )
     if form.is_valid() and not is_preview and form.is_ready_to_roll():
         with form.showing_refusals():
-            return redirect(_submit(member, form, character, obstacle))
+            return redirect(_submit(request, member, form, character, obstacle))
     approved = obstacle and requests.approver(obstacle, character)
     pending = lookups.jumps(member).filter(character=character, status=Jump.Status.PENDING)
     return page(

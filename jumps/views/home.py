@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 from campaign.forms.accounts import DeleteAccountForm
 from campaign.forms.campaigns import StartForm
 from campaign.views.access import ACT, FORM, READ, signed_in
-from jumps import lookups
+from jumps import lookups, overview
 from jumps.forms.history import ArchiveForm
 from jumps.services import archive, table
 from jumps.services.sample import add_sample_campaign
@@ -21,9 +21,11 @@ def home(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect(table.start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
     related = ("character__campaign", "obstacle")
+    seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
     context = {
         "form": form,
-        "seats": user.seats.active().select_related("campaign").order_by("-campaign__changed_at"),
+        "seats": seats,
+        "turned_down": overview.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
         "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
     }

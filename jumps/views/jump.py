@@ -7,9 +7,18 @@ from django.shortcuts import redirect
 
 from campaign import visibility
 from campaign.models import Member
-from campaign.views.access import ACT, FORM, READ, campaign_view, go_back, page, site_address
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    campaign_view,
+    go_back,
+    page,
+    revision_seen,
+    site_address,
+)
 from jumps import lookups, overview
-from jumps.assessment import assess_request, event_for, revision_of
+from jumps.assessment import Assessment, assess, assess_request, event_for, revision_of
 from jumps.forms.jumps import CorrectionForm, DeclineForm, RulingForm, VoidForm
 from jumps.history import sharing, timeline, wording
 from jumps.models import Jump
@@ -34,16 +43,26 @@ def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, A
     return {"waiting": waiting, "now": now, "form": form, "revision": revision}
 
 
+def _second_try(gm: Member, jump: Jump) -> Assessment:
+    ask, ruling = amendments.second_try(gm, jump)
+    gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
+    rule = lookups.version_in_force(gm.campaign).rule
+    return assess(jump.character.jumper(), rule, ruling.terms(ask.kind, ask.obstacle), gap)
+
+
 def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -> dict[str, Any]:
     event, site = event_for(member, jump.entry), site_address(request)
     assert event.guarantee
     reader = member if jump.is_secret else visibility.PLAYERS
     styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
+    reroll = lookups.jumps(member).filter(replaces=jump).first()
+    can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
     return {
         "guarantee": wording.GUARANTEES[event.guarantee],
         "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
         "copies": {style: sharing.shared(jump.entry, site, style, reader) for style in styles},
-        "reroll": lookups.jumps(member).filter(replaces=jump).first(),
+        "reroll": reroll,
+        "second_try": _second_try(member, jump) if can_roll_again else None,
     }
 
 
@@ -124,7 +143,14 @@ def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT, gm=True)
 def roll_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return redirect(amendments.roll_again(member, jump=jump_or_404(member, ref)))
+    jump = jump_or_404(member, ref)
+    return redirect(amendments.roll_again(member, jump=jump, seen=revision_seen(request)))
+
+
+@campaign_view(ACT)
+def dismiss(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    requests.dismiss(member, jump=jump_or_404(member, ref))
+    return go_back(request, member.campaign)
 
 
 @campaign_view(ACT, gm=True)

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
+from campaign.forms.campaigns import RemoveMemberForm
 from campaign.models import Member
 from campaign.views.access import (
     ACT,
@@ -13,6 +14,7 @@ from campaign.views.access import (
     campaign_view,
     character_or_404,
     page,
+    report_success,
     site_address,
 )
 from campaign.views.people import seat_or_404
@@ -30,11 +32,17 @@ def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> H
 
 @campaign_view(FORM, gm=True)
 def remove(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    target = seat_or_404(member, ref)
-    if request.method == "POST":
-        services.remove_member(member, target=target)
+    target, form = seat_or_404(member, ref), RemoveMemberForm.of(request)
+    # Nobody has had the links through a seat that is still waiting.
+    has_invites = target.is_active and member.campaign.invites.usable().exists()
+    if form.is_valid():
+        revoke = has_invites and form.cleaned_data["invites"] != "keep"
+        services.remove_member(member, target=target, revoke_invites=revoke)
+        revoked = " The open invite links no longer work." if revoke else ""
+        messages.success(request, f"{target} is no longer in the campaign.{revoked}")
         return redirect("home") if target == member else redirect("people", member.campaign_id)
-    return page(request, member, "campaign/remove.html", target=target)
+    context = {"target": target, "form": form, "has_invites": has_invites}
+    return page(request, member, "campaign/remove.html", **context)
 
 
 @campaign_view(FORM)
@@ -55,7 +63,7 @@ def webhook(request: HttpRequest, member: Member) -> HttpResponse:
             webhooks.set_webhook(
                 member, address=form.cleaned_data["address"], site=site_address(request)
             )
-            messages.success(request, "Requests and results will now go to Discord.")
+            report_success(request, member, "Requests and results will now go to Discord.")
             return redirect("settings", member.campaign_id)
     return page(request, member, "jumps/webhook.html", form=form)
 

@@ -2,13 +2,15 @@ from collections import Counter
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from campaign import visibility
 from campaign.models import Character, Item, Member
+from campaign.rules.text import isolated
 from campaign.services import equipment
-from campaign.views.access import ACT, FORM, READ, campaign_view, page
+from campaign.services.log import acting
+from campaign.views.access import ACT, FORM, READ, campaign_view, page, revision_seen
 from jumps import lookups, overview
 from jumps.assessment import visible_gap
 from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm, PickUpForm
@@ -40,10 +42,10 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view(FORM, gm=True)
 def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, rule = obstacle_or_404(member, ref), lookups.version_in_force(member.campaign).rule
-    form = ObstacleForm.of(request, obstacle=obstacle, rule=rule)
+    form = ObstacleForm.of(request, instance=obstacle, rule=rule)
     if form.is_valid():
-        with form.showing_refusals():
-            return redirect(obstacles.update_obstacle(member, obstacle=obstacle, **form.edits))
+        with form.showing_refusals(), acting(member) as gm:
+            return redirect(obstacles.update_obstacle(gm, obstacle=obstacle, **form.edits()))
     return page(request, member, "jumps/obstacle_form.html", form=form, obstacle=obstacle)
 
 
@@ -61,18 +63,20 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         tally=Counter(place.state for place in places),
         to_go=sum(place.is_to_go for place in places),
         left=_left_at(member, obstacle),
+        turned_down=overview.turned_down([member]),
     )
 
 
-def _ticked(request: HttpRequest, member: Member) -> tuple[QuerySet[Character], int | None]:
+def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
     form = BoardForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
-    return visibility.characters(member).filter(ref__in=data.get("who", ())), data.get("seen")
+    return visibility.characters(member).filter(ref__in=data.get("who", ()))
 
 
 @campaign_view(ACT, gm=True)
 def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    obstacle, (ticked, seen) = obstacle_or_404(member, ref), _ticked(request, member)
+    obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
+    seen = revision_seen(request)
     crossing = obstacles.roll_for(member, obstacle=obstacle, characters=ticked, seen=seen)
     if crossing.skipped:
         messages.warning(request, " ".join(crossing.skipped))
@@ -81,15 +85,17 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT, gm=True)
 def call(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    obstacle, (ticked, _) = obstacle_or_404(member, ref), _ticked(request, member)
+    obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
     called = obstacles.call_on(member, obstacle=obstacle, characters=ticked)
-    messages.success(request, f"Called on {', '.join(called)}. Each can roll once without waiting.")
+    names = ", ".join(map(isolated, called))
+    messages.success(request, f"Called on {names}. Each can roll once without waiting.")
     return redirect(obstacle)
 
 
 @campaign_view(ACT, gm=True)
 def cross_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    obstacles.cross_again(member, obstacle=(obstacle := obstacle_or_404(member, ref)))
+    obstacle = obstacle_or_404(member, ref)
+    obstacles.cross_again(member, obstacle=obstacle, seen=revision_seen(request))
     return redirect(obstacle)
 
 
@@ -109,7 +115,12 @@ def set_closed(request: HttpRequest, member: Member, ref: str, closed: bool) -> 
 @campaign_view(FORM)
 def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    item = get_object_or_404(_left_at(member, obstacle), ref=item_ref)
+    item = _left_at(member, obstacle).filter(ref=item_ref).first()
+    if item is None:
+        if not (fate := equipment.what_became_of(member, item_ref)):
+            raise Http404
+        messages.warning(request, f"That is no longer lying here. {fate}")
+        return redirect(obstacle)
     form = PickUpForm.of(request, member=member, initial={"by": item.character.ref})
     if form.is_valid():
         with form.showing_refusals():

@@ -148,4 +148,4 @@ def compare(request: HttpRequest, member: Member) -> HttpResponse:
             jumpers = sweep(_jumpers(member, chosen)[0][1], data["across"])
         compared = [offered[key] for key in data["rules"]]
         context = _comparison(jumpers, compared, Terms(data["kind"]), data["gap"])
-    return page(request, member, "jumps/compare.html", form=form, **context)
+    return page(request, member, "jumps/compare.html", form=form, in_force=ours, **context)

@@ -26,6 +26,7 @@ class Table:
         self.has_own = any(row.is_kept for row in self.party)
         self.gone = [character for character in characters if not character.is_active]
         self.calls = [call for call in shared.calls if call.character.owner_id == member.pk]
+        self.turned_down = overview.turned_down([member])
         self.rolls = [roll for roll in shared.rolls if not roll.superseded][:LATEST_ROLLS]
 
 

@@ -59,12 +59,12 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
         expect(page.locator("#offline")).to_be_hidden()
 
 
-def test_a_removed_players_page_hears_no_more(committed, server, visit):
+def test_a_removed_players_page_tells_them(committed, server, visit):
     page = visit(server, committed.url("table"), committed.other)
     committed.ask()
     expect(page.locator("#queue")).to_contain_text("Ann")
     remove_member(committed.gm, target=committed.other)
-    expect(page.locator("#failure")).to_contain_text("a campaign that you are not in")
+    expect(page.locator("h1")).to_have_text("You are no longer in this campaign")
 
 
 def test_back_shows_the_whole_page(committed, server, visit):

@@ -77,7 +77,7 @@ def test_a_removed_players_rolls_stay_and_access_ends(cast):
     for _ in range(3):
         cast.roll()
     pending, player = cast.ask(), client_for(cast.player)
-    client_for(cast.gm).post(cast.url("remove-member", cast.player))
+    client_for(cast.gm).post(cast.url("remove-member", cast.player), {"invites": "keep"})
     assert [str(event.asked_by) for event in cast.events("jump.rolled")] == ["pat"] * 3
     assert fresh(pending).status == "withdrawn"
     assert player.get(cast.url("history")).status_code == 404

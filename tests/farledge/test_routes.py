@@ -17,6 +17,7 @@ from tests.scene import (
     KEEPER,
     MEMBER,
     NOBODY,
+    REQUESTER,
     SIGNED_IN,
     route_names,
     set_scene,
@@ -62,7 +63,7 @@ def test_every_route_by_role(cast):
                 before, response = cast.campaign.revision, send(client, route, scene)
                 status, unchanged = response.status_code, cast.campaign.revision == before
                 to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
-                if role >= route.who:
+                if role >= route.who or (role, route.who) == (KEEPER, REQUESTER):
                     right = (
                         status < 400 or status in (409, 422) or route.name == "api:api-root"
                     ) and not to_sign_in

@@ -7,11 +7,11 @@ import pytest
 
 from campaign.models import Campaign
 from campaign.services import campaigns, characters
-from jumps.assessment import changes_since
 from jumps.history import sharing, timeline
 from jumps.history.audit import audit
 from jumps.history.fairness import DieRecord, Luck, chi_squared_tail, fairness
 from jumps.services import amendments, requests
+from jumps.staleness import changes_since_request
 from tests.cast import Cast, client_for, fresh, text_of
 from tests.factories import item
 
@@ -106,8 +106,8 @@ def test_only_settings_that_bear_on_a_request_are_listed_with_it(cast):
     jump = cast.ask()
     campaigns.change_settings(cast.gm, typed_dice=True)
     campaigns.change_settings(cast.gm, flat_gear=True)
-    (event,) = changes_since(cast.gm, jump)
-    assert event.changes[0].field == "flat 10 lb for gear"
+    (change,) = changes_since_request(cast.gm, jump)
+    assert "flat 10 lb for gear" in change
 
 
 def test_fairness_counts_only_the_servers_open_dice(cast):

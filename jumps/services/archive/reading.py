@@ -5,7 +5,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import IO, Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils import timezone
 from pydantic import ValidationError
 
@@ -16,6 +16,7 @@ from campaign.rules.sheet import check_inventory, walk
 from campaign.services.characters import sheet_columns, store_items
 from campaign.services.log import filter_columns, locked
 from campaign.services.members import SEAT_INVITE_DAYS
+from campaign.services.once import writing
 from jumps.models import Jump
 from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, verify
 from jumps.services.archive.schema import (
@@ -157,7 +158,7 @@ def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = it
     """Returns the GM's seat, which waits behind an invite if there is no `user`."""
     header = _checked_header(file, watched)
     try:
-        with transaction.atomic():
+        with writing():
             created = Campaign.objects.create(
                 **dict(header.campaign), imported_through=header.entries
             )

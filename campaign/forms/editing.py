@@ -1,0 +1,136 @@
+"""Forms that change something which other people may be changing too."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.db.models import Model
+from django.http import QueryDict
+
+from campaign.forms.base import Form, ValueField
+from campaign.rules.amounts import parse_count, plain
+from campaign.rules.errors import Refused, Stale
+from campaign.rules.text import isolated
+
+Row = TypeVar("Row", bound=Model)
+SIGNS = ("+", "-", "−", "–")
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    by: Decimal | int
+
+
+class CountField(ValueField):
+    """A number that also takes a change, such as +50 or -20. It belongs in an `EditForm`."""
+
+    shown = ""
+
+    def __init__(
+        self, *args: Any, parse: Callable[[str], Decimal | int] = parse_count, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.parse = parse
+
+    def to_python(self, value: Any) -> Any:
+        text = "" if value is None else str(value).strip()
+        # The box comes filled in, so people also type the change after what it holds.
+        after = text.removeprefix(self.shown).strip()
+        if after.startswith(SIGNS) and "/" not in after:
+            text = after
+        if not text.startswith(SIGNS):
+            return super().to_python(text.removeprefix("="))
+        try:
+            return Adjustment(self.parse(text))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def adjusted(self, stored: str, adjustment: Adjustment) -> Any:
+        stored = stored or str(self.blank)
+        if not re.fullmatch(r"[0-9.]+", stored):
+            raise forms.ValidationError("There is no plain number to change. Type the new one.")
+        result = Decimal(stored) + adjustment.by
+        if result < 0:
+            taken = plain(-adjustment.by)
+            raise forms.ValidationError(f"This stands at {stored}, so {taken} cannot come off.")
+        return super().to_python(plain(result))
+
+
+def _differ(field: forms.Field, one: Any, other: Any) -> bool:
+    try:
+        return field.has_changed(field.to_python(one), other)
+    except forms.ValidationError:
+        return True
+
+
+def _in_words(field: forms.Field, text: str) -> str:
+    if isinstance(field, forms.BooleanField):
+        return "ticked" if field.to_python(text) else "unticked"
+    labels = {str(value): label for value, label in getattr(field, "choices", ())}
+    words = str(labels.get(text, text))
+    return f"“{isolated(words)}”" if words else "blank"
+
+
+class EditForm(Form, Generic[Row]):
+    """Remembers what it showed, so that it saves only what the person changed."""
+
+    # A program may post without what was shown. Then a blank field is left alone, unless this.
+    blank_clears = False
+
+    def __init__(self, *args: Any, instance: Row, **kwargs: Any) -> None:
+        self.instance = instance
+        super().__init__(*args, initial=self.values_of(instance), **kwargs)
+        self.data = self.data.copy() if isinstance(self.data, QueryDict) else dict(self.data)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = True
+            if self.is_bound and self.blank_clears and self._shown(name) is None:
+                self._show(name, self._as_text(name, self.initial.get(name)))
+            if isinstance(field, CountField):
+                field.shown = self._shown(name) or ""
+
+    def values_of(self, instance: Row) -> dict[str, Any]:
+        return {name: getattr(instance, name) for name in self.base_fields}
+
+    def reread(self) -> Row:
+        return self.instance.__class__._default_manager.get(pk=self.instance.pk)
+
+    def edits(self) -> dict[str, Any]:
+        """What the person changed, over the row as it stands. Call this under the lock."""
+        stored, edits = self.values_of(self.reread()), {}
+        for name in self.changed_data:
+            try:
+                edits[name] = self._edit(name, self._as_text(name, stored.get(name)))
+            except forms.ValidationError as error:
+                self.add_error(name, error)
+        if self.errors:
+            raise Stale("Nothing is saved yet. See the note below.")
+        return edits
+
+    def _edit(self, name: str, stored: str) -> Any:
+        field, value, shown = self.fields[name], self.cleaned_data[name], self._shown(name)
+        if isinstance(field, CountField) and isinstance(value, Adjustment):
+            return field.adjusted(stored, value)
+        has_moved = shown is not None and _differ(field, stored, shown)
+        # Two people who each take 10 off the same count have not made the same edit.
+        is_agreed = not isinstance(field, CountField) and not _differ(
+            field, stored, self[name].data
+        )
+        if has_moved and not is_agreed:
+            self._show(name, stored)
+            raise forms.ValidationError(
+                f"This is now {_in_words(field, stored)}: it changed after you opened the page. "
+                "Save again to replace that."
+            )
+        return value
+
+    def _as_text(self, name: str, value: Any) -> str:
+        return "" if value is None else str(self.fields[name].prepare_value(value))
+
+    def _shown(self, name: str) -> str | None:
+        return self.data.get(self.add_initial_prefix(name))
+
+    def _show(self, name: str, text: str) -> None:
+        self.data[self.add_initial_prefix(name)] = text  # type: ignore[index]

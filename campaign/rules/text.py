@@ -1,0 +1,44 @@
+"""What Unicode lets a name do: hide, pass for another, or turn its neighbors around."""
+
+from unicodedata import bidirectional, category, normalize
+
+from campaign.rules.errors import Refused
+
+INVISIBLE = "This holds only invisible characters. Type something that can be read."
+ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+# The Hangul fillers and the blank Braille cell count as letters or symbols, yet draw nothing.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
+_TURNS_TEXT = {"R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI"}
+
+
+def name_key(username: str) -> str:
+    """Equal for names that people would take for the same one."""
+    return normalize("NFKC", username).strip().casefold().replace("\0", "")[:100]
+
+
+def is_invisible(text: str) -> bool:
+    def draws(letter: str) -> bool:
+        kind = category(letter)
+        return kind[0] not in "ZM" and kind not in ("Cc", "Cf") and letter not in _BLANKS
+
+    return bool(text) and not any(map(draws, text))
+
+
+def visible(text: str) -> str:
+    """For what is typed now. What is already stored must open as it is."""
+    if is_invisible(text):
+        raise Refused(INVISIBLE)
+    return text
+
+
+def isolated(text: str) -> str:
+    """For showing inside a sentence. Ordinary left-to-right text is left as it is."""
+    if text.isascii() or _TURNS_TEXT.isdisjoint(map(bidirectional, text)):
+        return text
+    # An unmatched isolate of its own would undo ours.
+    kept, depth = [], 0
+    for letter in text:
+        if depth or letter != END_ISOLATE:
+            kept.append(letter)
+            depth += (letter in "\u2066\u2067\u2068") - (letter == END_ISOLATE)
+    return ISOLATE + "".join(kept) + END_ISOLATE * (depth + 1)

@@ -1,0 +1,83 @@
+"""Making a request act once, however often it is sent.
+
+A request's key is claimed by its first write, and that transaction stays open until the answer is
+stored too. Whatever comes before, such as reading a file or hashing a password, holds no lock.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from campaign.models import Submission
+
+KEPT_FOR = timedelta(days=7)
+PRUNE_EVERY = 100
+
+
+class Repeated(Exception):
+    """Another sending of this request has acted."""
+
+
+@dataclass
+class Attempt:
+    submission: Submission
+    has_written: bool = False
+    open_transaction: ExitStack = field(default_factory=ExitStack)
+
+    def commit(self, answer: Any) -> None:
+        self.submission.answer = answer
+        self.submission.save(update_fields=["answer"])
+        if self.submission.pk % PRUNE_EVERY == 0:
+            transaction.on_commit(forget_old_submissions, robust=True)
+        self.open_transaction.close()
+        self.has_written = False
+
+
+_attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+
+
+@contextmanager
+def attempting(submission: Submission) -> Iterator[Attempt]:
+    """Whatever is written in here is undone, unless the attempt is committed."""
+    attempt = Attempt(submission)
+    token = _attempt.set(attempt)
+    try:
+        with attempt.open_transaction:
+            yield attempt
+            if attempt.has_written:
+                transaction.set_rollback(True)
+    finally:
+        _attempt.reset(token)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """The transaction that every service begins with."""
+    attempt = _attempt.get()
+    with ExitStack() as stack:
+        stack.enter_context(transaction.atomic())
+        if attempt is None or attempt.has_written:
+            yield
+            return
+        try:
+            # A twin that is still under way makes this wait for its outcome.
+            attempt.submission.save(force_insert=True)
+        except IntegrityError:
+            raise Repeated from None
+        attempt.has_written = True
+        try:
+            yield
+        except BaseException:
+            attempt.has_written, attempt.submission.pk = False, None
+            raise
+        attempt.open_transaction.push(stack.pop_all())
+
+
+def forget_old_submissions() -> None:
+    Submission.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()

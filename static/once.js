@@ -1,0 +1,86 @@
+// The browser's part in acting once. The server takes the same key with the same values for a
+// repeat, so a form keeps its key until an answer comes, and then gets a new one.
+
+const DOUBLE_TAP = 450;
+const SLOW_DOUBLE_TAP = 1_000;
+const MOST_ANSWERED = 50;
+
+export function randomHex() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+// Rows move when one is acted on, so the second half of a double tap would hit another.
+let lastActed = -Infinity;
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.target.matches("button[form]") || !event.detail) return;
+    if (event.timeStamp - lastActed < DOUBLE_TAP) event.preventDefault();
+    else lastActed = event.timeStamp;
+  },
+  { capture: true },
+);
+
+// Forms that htmx sends. A request may queue, so what it says is fixed at the tap.
+const unanswered = new Map();
+const taps = new WeakMap();
+
+document.addEventListener(
+  "submit",
+  (event) => {
+    const { target: form, submitter: button } = event;
+    if (!form.hasAttribute("hx-post")) return;
+    const path = button?.getAttribute("formaction") ?? form.getAttribute("hx-post");
+    const values = new FormData(form);
+    if (button?.name) values.set(button.name, button.value);
+    const action = JSON.stringify([path, [...values].filter(([name]) => name !== "seen")]);
+    if (!unanswered.has(action)) unanswered.set(action, randomHex());
+    values.set("form_key", unanswered.get(action));
+    taps.set(event, { path, values, action });
+  },
+  { capture: true },
+);
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const tap = taps.get(detail.triggeringEvent);
+  // Anything else is a preview, which writes nothing.
+  if (!tap) return detail.formData.delete("form_key");
+  detail.path = tap.path;
+  for (const name of [...detail.formData.keys()]) detail.formData.delete(name);
+  for (const [name, value] of tap.values) detail.formData.append(name, value);
+});
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  const tap = taps.get(detail.requestConfig.triggeringEvent);
+  const isLatest = tap && unanswered.get(tap.action) === tap.values.get("form_key");
+  if (isLatest && detail.xhr.status < 500) unanswered.delete(tap.action);
+});
+
+// Forms that leave the page. Arriving at another page, other than by going back, is their answer.
+const answered = () => JSON.parse(sessionStorage.getItem("answered") ?? "[]");
+const lastSent = new WeakMap();
+
+document.addEventListener("submit", (event) => {
+  const { target: form, timeStamp } = event;
+  if (event.defaultPrevented || !form.elements.form_key) return;
+  // Sending it again would cancel the first answer, which may be the only one to show a token.
+  if (timeStamp - lastSent.get(form) < SLOW_DOUBLE_TAP) return event.preventDefault();
+  lastSent.set(form, timeStamp);
+  sessionStorage.setItem("sent", form.elements.form_key.value);
+});
+
+export const [arrival] = performance.getEntriesByType("navigation");
+const sent = sessionStorage.getItem("sent");
+if (sent && arrival?.type !== "back_forward") {
+  sessionStorage.setItem("answered", JSON.stringify([...answered(), sent].slice(-MOST_ANSWERED)));
+  sessionStorage.removeItem("sent");
+}
+
+addEventListener("pageshow", () => {
+  for (const key of document.getElementsByName("form_key")) {
+    if (!answered().includes(key.value)) continue;
+    key.value = randomHex();
+    lastSent.delete(key.form);
+  }
+});
