@@ -32,6 +32,7 @@ document.addEventListener("click", ({ target }) => {
   if ("dismiss" in dataset) target.parentElement.remove();
   if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
   target.closest("#messages .notice")?.remove();
+  if (target.id === "failure") target.hidden = true;
 });
 
 // A fault shown beside a field is out of date once that field is edited.

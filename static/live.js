@@ -9,7 +9,7 @@ const PATIENCE = 4_000;
 const WORKER_CHECK = 5_000;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
-let known, focused, focusedPart, isAdding, toastTimer, offlineTimer;
+let known, focused, focusedPart, isAdding, hasActionFailed, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
@@ -100,6 +100,7 @@ function showFailure({ detail: { xhr, elt } }) {
   if (elt.id === "refresh" && [403, 404].includes(xhr.status)) return reload();
   let cause = "The server could not be reached. Try again: it will not be done twice.";
   if (xhr.getResponseHeader("Content-Type") === "application/json") cause = JSON.parse(xhr.responseText).detail;
+  hasActionFailed = elt.id !== "refresh";
   Object.assign(byId("failure"), { hidden: false, textContent: cause });
 }
 
@@ -115,11 +116,13 @@ if (byId("refresh")) {
     focused = document.activeElement;
     focusedPart = [...lastSent.keys()].find((id) => byId(id)?.contains(focused));
     isAdding = detail.requestConfig.elt.id === "add-item";
-    if (!detail.isError) byId("failure").hidden = true;
+    // A refresh does not answer for an action that failed.
+    const isRefresh = detail.requestConfig.elt.id === "refresh";
+    if (!detail.isError && !(isRefresh && hasActionFailed)) byId("failure").hidden = true;
     // Two replies can cross. The older must not win.
     const sent = stateIn(detail.serverResponse);
     if (!sent) return;
-    if (detail.requestConfig.elt.id === "refresh" && Number(sent.version) < Number(byId("state").dataset.version)) {
+    if (isRefresh && Number(sent.version) < Number(byId("state").dataset.version)) {
       detail.shouldSwap = false;
     } else if (isOutdated(sent)) {
       detail.shouldSwap = false;

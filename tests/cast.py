@@ -8,9 +8,11 @@ from django.urls import reverse
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
+from campaign.rules import catalog
 from campaign.services import characters, members
 from jumps.assessment import event_for
 from jumps.history.export import json_lines
+from jumps.history.wording import sentence
 from jumps.proof.verify import verify
 from jumps.services import obstacles, requests
 from jumps.services.table import start_campaign
@@ -64,6 +66,9 @@ class Cast:
         entries = self.campaign.entries.order_by("seq").select_related("seal", "gap_seal")
         return [event_for(visibility.GMS, e) for e in entries if kind in (None, e.kind)]
 
+    def sentences(self, kind=None):
+        return [sentence(event) for event in self.events(kind)]
+
     def history(self, viewer=visibility.GMS):
         return list(json_lines(self.campaign, viewer))
 
@@ -85,3 +90,7 @@ def fresh(row):
 
 def text_of(response):
     return response.getvalue().decode()
+
+
+def purse(character):
+    return catalog.purse(character.inventory())

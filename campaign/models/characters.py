@@ -118,7 +118,7 @@ class Character(models.Model):
 
     @property
     def summary(self) -> str:
-        words = " ".join(filter(None, [self.ancestry, self.character_class]))
+        words = " ".join(map(isolated, filter(None, [self.ancestry, self.character_class])))
         if self.role == self.Role.CREATURE:
             return words or f"{self.size.capitalize()} creature"
         return (

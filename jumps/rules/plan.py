@@ -10,6 +10,7 @@ from campaign.rules.errors import Refused
 from campaign.rules.load import Jumper, adjusted_limits, band_of, carry_modifier, weight_allowance
 from campaign.rules.sheet import Sheet
 from campaign.rules.spellings import class_names, match_ancestry
+from campaign.rules.text import isolated
 from campaign.rules.values import Exact
 from jumps.rules.limits import LONGEST_JUMP
 from jumps.rules.ruleset import JumpRule, Kind, RuleSet, SizeRule
@@ -169,7 +170,9 @@ def _for_build(sheet: Sheet, rule: RuleSet, kind: Kind) -> tuple[list[Modifier],
             feet = ancestry.high if kind == "high" and ancestry.high is not None else ancestry.feet
             return [Modifier(ancestry.name.capitalize(), feet)], _NO_SIZE
     elif sheet.ancestry and rule.ancestries:
-        modifiers.append(Modifier(f"{sheet.ancestry}: not an ancestry this rule knows", ZERO))
+        modifiers.append(
+            Modifier(f"{isolated(sheet.ancestry)}: not an ancestry this rule knows", ZERO)
+        )
     size = rule.sizes.get(sheet.size, _NO_SIZE)
     if size.feet or size.die:
         die = f", rolling d{size.die}" if size.die else ""

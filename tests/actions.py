@@ -1,0 +1,229 @@
+"""A valid use of every route that writes. Each takes the cast and the scene."""
+
+import io
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from campaign.models import User
+from campaign.services import accounts, members
+from campaign.views.accounts import reset_path
+from jumps.services import amendments, archive, obstacles, requests
+from jumps.services.table import set_status
+from jumps.services.webhooks import set_webhook
+from tests.pages import open_page
+
+WEBHOOK = "https://discord.com/api/webhooks/1/a"
+NEWCOMER = {"username": "nell", "password": "a long passphrase"}
+NEW_PASSWORD = dict.fromkeys(["new_password1", "new_password2"], "fresh words here")
+# These take a POST, but only to show something.
+ONLY_SHOW = {
+    "verify": {},
+    "reset-link": {"username": "pat"},
+    "import-characters": {"pasted": "Name,STR\nPip,9"},
+}
+
+
+def form(who, path, button, /, **typed):
+    return open_page(who, path).form(button).filled(**typed)
+
+
+def _jump(cast, scene, which):
+    return cast.campaign.jumps.get(ref=scene[which])
+
+
+def _borin(cast, scene):
+    return cast.campaign.characters.get(ref=scene["borin"])
+
+
+def _import_campaign(cast, scene):
+    file = io.BytesIO(b"".join(archive.export_campaign(scene["id"])))
+    return form(cast.stranger, reverse("import-campaign"), "Import", file=file)
+
+
+def _revoke_token(cast, scene):
+    return form(User.objects.get(username="zed"), reverse("tokens"), "Revoke")
+
+
+def _reset(cast, scene):
+    return form(None, reset_path(User.objects.get(username="olly")), "Set password", **NEW_PASSWORD)
+
+
+def _remove_webhook(cast, scene):
+    set_webhook(cast.gm, address=WEBHOOK, site="")
+    return form(cast.gm, cast.url("settings"), "Remove it")
+
+
+def _invite_to_seat(cast, scene):
+    cast.campaign.members.create(name="quinn")
+    return form(cast.gm, cast.url("people"), "New link")
+
+
+def _demote(cast, scene):
+    zed = members.join(user=User.objects.get(username="zed"), invite=cast.campaign.invites.first())
+    members.set_role(cast.gm, target=zed, is_gm=True)
+    return form(cast.gm, cast.url("people"), "Make player")
+
+
+def _review_import(cast, scene):
+    upload = open_page(cast.player, cast.url("import-characters"))
+    return upload.press("Preview", pasted="Name,STR\nPip,9\nWat,8").form("Import")
+
+
+def _revive(cast, scene):
+    set_status(cast.player, character=_borin(cast, scene), status="dead")
+    return form(cast.player, cast.url("sheet", scene["borin"]), "Bring back")
+
+
+def _dismiss(cast, scene):
+    requests.decline(cast.gm, jump=_jump(cast, scene, "pending"))
+    return form(cast.player, cast.url("table"), "Got it")
+
+
+def _roll_again(cast, scene):
+    amendments.void(cast.gm, jump=_jump(cast, scene, "rolled"), reason="Cocked")
+    return form(cast.gm, cast.url("jump", scene["rolled"]), "Roll again")
+
+
+def _reveal_jump(cast, scene):
+    jump = cast.roll(by=cast.gm, secret=True)
+    return form(cast.gm, jump.get_absolute_url(), "Reveal to the players")
+
+
+def _bring_back(cast, scene):
+    obstacles.update_obstacle(cast.gm, obstacle=(pit := cast.obstacle()), closed=True)
+    return form(cast.gm, pit.get_absolute_url(), "Bring back")
+
+
+def _at(route, things, who, button, /, **typed):
+    """A form on a page of the campaign."""
+
+    def case(cast, scene):
+        path = cast.url(route, *(scene[thing] for thing in things.split()))
+        return form(getattr(cast, who), path, button, **typed)
+
+    return case
+
+
+def _own(route, button, /, **typed):
+    return lambda cast, scene: form(cast.stranger, reverse(route), button, **typed)
+
+
+FORMS = {
+    "home": [_own("home", "Start a campaign", name="Mine")],
+    "sample": [_own("home", "Add a sample campaign")],
+    "import-campaign": [_import_campaign],
+    "account": [_own("account", "Save", time_zone="Europe/Paris")],
+    "password": [_own("password", "Change password", old_password="correct horse", **NEW_PASSWORD)],
+    "tokens": [_own("tokens", "Make a token", name="bot")],
+    "revoke-token": [_revoke_token],
+    "delete-account": [_own("delete-account", "Delete my account", password="correct horse")],
+    "sign-up": [lambda cast, scene: form(None, reverse("sign-up"), "Create account", **NEWCOMER)],
+    "setup": [
+        lambda cast, scene: form(
+            None, reverse("setup", args=[accounts.setup_code()]), "Create account", **NEWCOMER
+        )
+    ],
+    "sign-in": [
+        lambda cast, scene: form(
+            None, reverse("sign-in"), "Sign in", username="pat", password="correct horse"
+        )
+    ],
+    "sign-out": [_own("account", "Sign out")],
+    "join": [
+        lambda cast, scene: form(None, reverse("join", args=[scene["code"]]), "Join", **NEWCOMER),
+        lambda cast, scene: form(cast.stranger, reverse("join", args=[scene["code"]]), "Join"),
+    ],
+    "reset-password": [_reset],
+    "leave": [_at("leave", "", "player", "Leave")],
+    "settings": [_at("settings", "", "gm", "Save", flat_gear="on")],
+    "label": [_at("label", "", "gm", "Set label", label="Night 2")],
+    "delete-campaign": [_at("delete-campaign", "", "gm", "Delete The Deep", name="The Deep")],
+    "webhook": [_at("webhook", "", "gm", "Save", address=WEBHOOK)],
+    "remove-webhook": [_remove_webhook],
+    "invite": [_at("people", "", "gm", "Make an invite link")],
+    "revoke-invite": [_at("people", "", "gm", "Revoke")],
+    "invite-to-seat": [_invite_to_seat],
+    "promote": [_at("people", "", "gm", "Make co-GM")],
+    "demote": [_demote],
+    "hand-over": [_at("hand-over", "other", "gm", "Hand it over")],
+    "remove-member": [_at("remove-member", "other", "gm", "Remove")],
+    "new-character": [_at("new-character", "", "player", "Add character", name="Pip")],
+    "new-creatures": [_at("new-creatures", "", "gm", "Add", name="4 goblins")],
+    "review-import": [_review_import],
+    "edit-character": [_at("edit-character", "borin", "player", "Save", level="+1")],
+    "reveal-character": [
+        lambda cast, scene: form(
+            cast.gm, cast.add("Lurker", hidden=True).get_absolute_url(), "Reveal to the players"
+        )
+    ],
+    "coins": [_at("coins", "borin", "player", "Save", gp="+50")],
+    "total": [_at("total", "borin", "player", "Save", total="+10")],
+    "add-item": [_at("sheet", "borin", "player", "Add", name="3 torches")],
+    "quick-edit": [_at("sheet", "borin", "player", "Drop: Rope")],
+    "item": [
+        _at("item", "borin item", "player", "Save", quantity="+5"),
+        _at("item", "borin item", "player", "Hand over"),
+    ],
+    "delete-item": [_at("item", "borin item", "player", "Remove from the sheet")],
+    "ask": [
+        _at("ask", "borin", "player", "Ask the GM", gap="7"),
+        _at("ask", "borin", "gm", "Roll", gap="7", secret="on"),
+    ],
+    "ask-at": [_at("ask-at", "borin chasm", "player", "Roll")],
+    "retire": [_at("edit-character", "borin", "player", "Retire")],
+    "mark-dead": [_at("edit-character", "borin", "player", "Mark as dead")],
+    "revive": [_revive],
+    "confirm": [_at("table", "", "gm", "Confirm")],
+    "rule-on": [_at("jump", "pending", "gm", "Confirm and roll", gap="9")],
+    "decline": [_at("decline", "pending", "gm", "Decline")],
+    "withdraw": [_at("jump", "pending", "player", "Withdraw")],
+    "dismiss": [_dismiss],
+    "void": [_at("void", "rolled", "gm", "Void it", reason="Cocked")],
+    "correct": [_at("correct", "rolled", "gm", "Correct it", gap="9", reason="Misread")],
+    "roll-again": [_roll_again],
+    "reveal-jump": [_reveal_jump],
+    "new-obstacle": [_at("new-obstacle", "", "gm", "Save", name="Pit", gap="5")],
+    "edit-obstacle": [_at("edit-obstacle", "chasm", "gm", "Save", gap="+2")],
+    "roll-for": [_at("obstacle", "chasm", "gm", "Roll for the ticked")],
+    "call-on": [_at("obstacle", "chasm", "gm", "Call on them")],
+    "cross-again": [_at("obstacle", "chasm", "gm", "Clear for the way back")],
+    "reveal-gap": [
+        lambda cast, scene: form(
+            cast.gm, cast.obstacle(hidden=True).get_absolute_url(), "Reveal the width"
+        )
+    ],
+    "put-away": [_at("obstacle", "chasm", "gm", "Put away")],
+    "bring-back": [_bring_back],
+    "pick-up": [_at("pick-up", "chasm left", "player", "Pick it up")],
+    "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],
+}
+
+
+@dataclass(frozen=True)
+class Call:
+    who: str
+    status: int
+    body: object = None
+
+    def body_in(self, scene):
+        return self.body(scene) if callable(self.body) else self.body or {}
+
+
+CALLS = {
+    "api:add_character": Call("player", 201, {"name": "Pip"}),
+    "api:change_character": Call("player", 200, {"strength": 18}),
+    "api:add_item": Call("player", 201, {"name": "Torch"}),
+    "api:change_item": Call("player", 200, {"quantity": 3}),
+    "api:remove_item": Call("player", 200),
+    "api:request_jump": Call(
+        "player", 201, lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5}
+    ),
+    "api:confirm_jump": Call("gm", 200),
+    "api:decline_jump": Call("gm", 200),
+    "api:withdraw_jump": Call("player", 200),
+    "api:void_jump": Call("gm", 200, {"reason": "Cocked"}),
+    "api:add_obstacle": Call("gm", 201, {"name": "Pit", "gap": 5}),
+    "api:call_on_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),
+    "api:roll_for_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),
+}

@@ -1,0 +1,154 @@
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import DESKTOP, fill, press
+from tests.browser.slow import slow_line
+from tests.browser.test_first_night import RESULT
+from tests.factories import item
+
+COUNT_ANSWERS = """() => window.act.addEventListener("htmx:afterRequest", () => {
+    document.body.dataset.answers = Number(document.body.dataset.answers ?? 0) + 1;
+})"""
+
+
+def tap_twice(page, name):
+    """The second tap comes while the first is on its way."""
+    button = page.get_by_role("button", name=name, exact=True).first
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        time.sleep(0.08)
+
+
+def send(page, name):
+    """Wait for the next page, even if it is the browser's own about a lost connection."""
+    with page.expect_event("load"):
+        press(page, name)
+
+
+@pytest.mark.parametrize("scripts", [True, False], ids=["javascript", "none"])
+def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, visit, scripts):
+    with empty_site.serving() as site, slow_line(site) as line:
+        setup = site.setup_link.removeprefix(site.url)
+        gm = visit(line, setup, viewport=DESKTOP, java_script_enabled=scripts)
+        fill(gm, username="gwen", password="a long passphrase")
+        tap_twice(gm, "Create account")
+        fill(gm, name="The Deep")
+        tap_twice(gm, "Start a campaign")
+        press(gm, "Invite your players")
+        tap_twice(gm, "Make an invite link")
+        link = gm.get_by_label("Invite link").input_value()
+
+        player = visit(line, link, java_script_enabled=scripts)
+        fill(player, username="pat", password="another long one")
+        tap_twice(player, "Join")
+        press(player, "Add a character")
+        fill(player, name="Pip")
+        tap_twice(player, "Add character")
+        expect(player.locator("h1")).to_have_text("Pip")
+        press(player, "Table")
+        press(player, "Add a character")
+        fill(player, name="Borin", ancestry="Dwarf", character_class="Fighter", level=4)
+        fill(player, strength=17, dexterity=8, total=120)
+        player.get_by_label("Armor worn").select_option("Plate mail")
+        tap_twice(player, "Add character")
+        press(player, "Coins")
+        fill(player, gp="+100")
+        tap_twice(player, "Save")
+        press(player, "Gold pieces")
+        fill(player, **{"give-quantity": 50})
+        tap_twice(player, "Hand over")
+        press(player, "Jump")
+        fill(player, gap=7)
+        tap_twice(player, "Ask the GM")
+        expect(player.locator("#result")).to_contain_text("3/8")
+
+        press(gm, "Table")
+        tap_twice(gm, "Confirm")
+        gm.locator("#rolls").get_by_role("link", name="Borin").click()
+        press(gm, "Void")
+        fill(gm, reason="Cocked die")
+        tap_twice(gm, "Void it")
+        expect(gm.locator("#result")).to_contain_text("it would be 2d4+1 against 7 ft")
+        tap_twice(gm, "Roll again")
+        expect(gm.locator("#result")).to_contain_text("This replaces")
+        expect(gm.locator("#result .answer")).to_contain_text(RESULT)
+        expect(gm.locator(".notice.error:visible")).to_have_count(0)
+
+        with site.api(site.run("token", "gwen").stdout.strip()) as api:
+            assert len(api.get("/campaigns").json()["items"]) == 1
+            party, jumps, history = (
+                api.get(f"/campaigns/1/{kind}").json()["items"]
+                for kind in ("characters", "jumps", "history")
+            )
+    assert [(each["name"], each["load"]) for each in party] == [("Pip", "5"), ("Borin", "125")]
+    assert [(each["status"], each["gap"], each["odds"]["cleared"]) for each in jumps] == [
+        ("rolled", "7", "3/8"),
+        ("void", "7", "3/8"),
+    ]
+    kinds = [entry["body"]["kind"] for entry in history]
+    assert [kinds.count(kind) for kind in ("invite.made", "member.joined", "jump.rolled")] == [
+        1,
+        1,
+        2,
+    ]
+
+
+def test_a_tap_counts_again_only_after_its_answer(committed, server, visit):
+    mule = committed.add("Mule", item("Torch", 1, quantity=9))
+    with slow_line(server, round_trip=0) as line:
+        page = visit(line, mule.get_absolute_url(), committed.player)
+        use = page.get_by_role("button", name="Use 1: Torch")
+        line.loses_answers = True
+        use.press("Enter")
+        expect(page.locator("#failure")).to_contain_text("could not be reached")
+        expect(page.locator("#equipment")).to_contain_text("× 8")
+        line.loses_answers = False
+        use.press("Enter")
+        expect(page.locator("#failure")).to_be_hidden()
+        assert mule.items.get().quantity == 8
+
+        line.round_trip = 0.5
+        page.evaluate(COUNT_ANSWERS)
+        use.press("Enter")
+        use.press("Enter")
+        expect(page.locator("body")).to_have_attribute("data-answers", "2")
+        assert mule.items.get().quantity == 7
+        use.press("Enter")
+        expect(page.locator("#equipment")).to_contain_text("× 6")
+
+
+def test_going_back_to_a_form_acts_again_only_if_it_was_answered(committed, server, visit):
+    with slow_line(server, round_trip=0) as line:
+        page = visit(line, "/", committed.stranger)
+        for line.loses_answers, campaigns in ((True, 1), (False, 1), (False, 2)):
+            send(page, "Add a sample campaign")
+            assert committed.stranger.seats.count() == campaigns
+            page.go_back()
+
+
+def test_a_request_that_never_arrived_raises_no_alarm_at_the_gms_roll(committed, server, visit):
+    page = visit(server, committed.url("ask", committed.ann), committed.player)
+    fill(page, gap=9)
+    page.context.set_offline(True)
+    send(page, "Ask the GM")
+    jump = committed.roll(by=committed.gm)
+    page.context.set_offline(False)
+    page.goto(jump.get_absolute_url())
+    expect(page.locator("#result .answer")).to_contain_text(RESULT)
+    expect(page.locator("#mismatch")).to_be_hidden()
+
+
+def test_a_roll_whose_answer_was_lost_is_found_by_reloading(committed, server, visit):
+    with slow_line(server, round_trip=0) as line:
+        page = visit(line, committed.url("ask", committed.ann), committed.gm)
+        line.loses_answers = True
+        fill(page, gap=9)
+        send(page, "Roll")
+        line.loses_answers = False
+        page.reload()
+        expect(page.locator("#match")).to_be_visible()
+    assert len(committed.events("jump.rolled")) == 1

@@ -1,0 +1,283 @@
+"""An edit changes what the person changed, over what they saw, or says why not."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+
+from campaign.models import User
+from campaign.rules.catalog import coins
+from campaign.rules.errors import Refused
+from campaign.services import campaigns, characters, equipment, members
+from campaign.views.access import NOTHING_CHANGED
+from jumps.services import obstacles
+from jumps.services.table import remove_member
+from tests.actions import form
+from tests.cast import client_for, fresh, purse
+from tests.factories import item
+from tests.pages import open_page
+
+
+@pytest.fixture
+def tess(cast):
+    return cast.add("Tess", coins("gp", 220), item("Arrow", 0.05, quantity=20))
+
+
+def give(cast, giver, name, to, quantity=None, by=None):
+    ref = giver.items.get(name=name).ref
+    equipment.hand_over(by or cast.player, character=giver, ref=ref, to=to, quantity=quantity)
+
+
+def item_page(cast, character, name):
+    return open_page(cast.player, cast.url("item", character, character.items.get(name=name)))
+
+
+@pytest.mark.parametrize("now", [260, 160, 210])
+def test_a_count_that_changed_meanwhile_is_shown_and_what_was_typed_is_kept(cast, tess, now):
+    stale = open_page(cast.player, cast.url("coins", tess))
+    equipment.set_coins(cast.gm, character=tess, counts={"gp": now})
+    stopped = stale.press("Save", gp="210", sp="5")
+    assert f"This is now “{now}”" in stopped.text
+    assert purse(tess) == {"gp": now}
+    stopped.press("Save")
+    assert purse(tess) == {"gp": 210, "sp": 5}
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [
+        ("+50", 310),
+        ("-20", 240),
+        ("− 20", 240),
+        ("+1,000", 1260),
+        ("220+50", 310),
+        ("220 - 5", 255),
+    ],
+)
+def test_a_signed_count_is_a_change_to_the_current_value(cast, tess, typed, result):
+    stale = open_page(cast.player, cast.url("coins", tess))
+    equipment.set_coins(cast.gm, character=tess, counts={"gp": 260})
+    stale.press("Save", gp=typed, cp="+3")
+    assert purse(tess) == {"gp": result, "cp": 3}
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("-221", "stands at 220, so 221 cannot come off"),
+        ("+1000000", "must be from 0 to 1,000,000"),
+        ("+many", "is not a number"),
+        ("+1.5", "not a whole number"),
+    ],
+)
+def test_a_change_that_cannot_be_made_is_explained(cast, tess, typed, message):
+    page = open_page(cast.player, cast.url("coins", tess)).press("Save", gp=typed, sp="+1")
+    assert message in page.text
+    assert (page.form("Save").values["gp"], purse(tess)) == (typed, {"gp": 220})
+
+
+def test_other_numbers_take_changes_too(cast, tess):
+    item_page(cast, tess, "Arrow").press("Save", quantity="+5")
+    assert tess.items.get(name="Arrow").quantity == 25
+    open_page(cast.player, cast.url("total", tess)).press("Save", total="+10")
+    assert fresh(tess).jumper().load == Decimal("33.25")
+    open_page(cast.player, cast.url("edit-character", tess)).press(
+        "Save", level="+1", strength="-2"
+    )
+    assert (fresh(tess).level, fresh(tess).strength) == (2, 10)
+
+
+def test_a_program_that_posts_only_the_fields_still_works(cast, tess):
+    gm = client_for(cast.gm)
+    gm.post(cast.url("coins", tess), {"sp": "7", "gp": ""})
+    assert purse(tess) == {"gp": 220, "sp": 7}
+    for label in ("Night 1", ""):
+        gm.post(cast.url("label"), {"label": label})
+        assert cast.campaign.label == label
+
+
+def test_every_kind_of_edit_stops_at_someone_elses_change_to_the_same_thing(cast, tess):
+    chasm, arrow = cast.obstacle(), tess.items.get(name="Arrow")
+    stale = [
+        form(cast.gm, cast.url("edit-character", tess), "Save", notes="Mine"),
+        form(cast.gm, cast.url("edit-character", tess), "Save", owner=cast.gm.ref),
+        form(cast.gm, cast.url("item", tess, arrow), "Save", place="dropped"),
+        form(cast.gm, cast.url("total", tess), "Save", total="90"),
+        form(cast.gm, cast.url("edit-obstacle", chasm), "Save", gap="12"),
+        form(cast.gm, cast.url("settings"), "Save", name="Mine"),
+        form(cast.gm, cast.url("label"), "Set label", label="Mine"),
+        form(cast.gm, reverse("account"), "Save", time_zone="Europe/Paris"),
+    ]
+    characters.update_character(cast.gm, character=tess, notes="Theirs", owner=cast.other)
+    equipment.update_item(cast.gm, character=tess, ref=arrow.ref, stored=True)
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(14))
+    campaigns.change_settings(cast.gm, name="Theirs")
+    campaigns.set_label(cast.gm, label="Theirs")
+    User.objects.filter(username="gwen").update(time_zone="Asia/Tokyo")
+    revision = cast.campaign.revision
+    shown = [each.send().soup.select_one(".errorlist").text.split("”")[0] for each in stale]
+    now = ["Theirs", "olly", "Stored", "22", "14", "Theirs", "Theirs", "Asia/Tokyo"]
+    assert shown == [f"This is now “{value}" for value in now]
+    assert cast.campaign.revision == revision
+
+
+def test_an_untouched_note_of_several_lines_is_no_edit(cast):
+    characters.update_character(cast.gm, character=cast.ann, notes="One\nTwo")
+    stale = open_page(cast.player, cast.url("edit-character", cast.ann))
+    characters.update_character(cast.gm, character=cast.ann, notes="Three")
+    stale.press("Save", name="Anne", notes="One\r\nTwo", **{"initial-notes": "One\r\nTwo"})
+    assert (fresh(cast.ann).name, fresh(cast.ann).notes) == ("Anne", "Three")
+
+
+@pytest.mark.parametrize("button", ["Hand over", "Remove from the sheet"])
+def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess, button):
+    stale = item_page(cast, tess, "Gold pieces")
+    equipment.set_coins(cast.gm, character=tess, counts={"gp": 260})
+    assert "went from 220 to 260" in stale.press(button).text
+    assert purse(tess) == {"gp": 260}
+
+
+@pytest.mark.parametrize("button", ["Save", "Hand over", "Remove from the sheet"])
+def test_a_page_for_an_item_that_has_gone_says_where(cast, tess, button):
+    stale, other = item_page(cast, tess, "Arrow"), item_page(cast, tess, "Gold pieces")
+    give(cast, tess, "Arrow", cast.ann, by=cast.gm)
+    equipment.delete_item(cast.gm, character=tess, ref=tess.items.get().ref)
+    assert "gwen had Tess give 20 × Arrow to Ann" in stale.press(button).notices[0]
+    page = other.press(button)
+    assert "gwen removed 220 × Gold pieces from Tess" in page.notices[0]
+    assert page.path == tess.get_absolute_url()
+
+
+def test_picking_up_what_someone_just_took_says_who(cast, tess):
+    chasm, arrow = cast.obstacle(), tess.items.get(name="Arrow")
+    cast.roll(tess, obstacle=chasm, drops={arrow.ref: 20})
+    stale = open_page(cast.player, cast.url("pick-up", chasm, arrow))
+    equipment.pick_up(cast.gm, item=fresh(arrow), by=cast.ann)
+    page = stale.press("Pick it up")
+    assert "gwen had Ann pick up 20 × Arrow" in page.notices[0]
+    assert page.path == chasm.get_absolute_url()
+
+
+def test_an_item_moves_between_containers_of_one_name(cast):
+    mule = cast.add("Mule", item("Sack", 1, item("Idol", 5)), item("Sack", 1, item("Rag", 0)))
+    page, second = item_page(cast, mule, "Idol"), mule.items.get(name="Rag").parent
+    assert "Nothing Sack (1) Sack (2)" in page.text
+    page.press("Save", inside=second.ref)
+    assert mule.items.get(name="Idol").parent == second
+    assert "inside Sack → another Sack" in cast.sentences()[-1]
+
+
+def test_a_removed_players_character_can_be_given_to_the_gm(cast):
+    remove_member(cast.gm, target=cast.player)
+    page = open_page(cast.gm, cast.url("edit-character", cast.ann))
+    assert "pat (no longer here)" in page.text
+    page.press("Save", level="2")
+    assert fresh(cast.ann).owner == cast.player
+    page.press("Save", owner="")
+    assert fresh(cast.ann).owner is None
+
+
+def test_a_character_passes_between_two_seats_of_one_name(cast):
+    characters.update_character(
+        cast.gm, character=cast.ann, owner=cast.campaign.members.create(name="pat")
+    )
+    page = open_page(cast.gm, cast.url("edit-character", cast.ann))
+    assert "pat (not joined yet)" in page.text
+    page.press("Save", owner=cast.player.ref)
+    assert fresh(cast.ann).owner == cast.player
+
+
+def test_a_save_given_by_hand_is_kept_though_it_equals_the_usual_one(cast):
+    for fields in ({"save": 14}, {"level": 5}):
+        characters.update_character(cast.player, character=cast.ann, **fields)
+    assert fresh(cast.ann).sheet().saving_throw == 14
+
+
+def gems(name, count):
+    return replace(coins("gems", count), name=name)
+
+
+@pytest.mark.parametrize(
+    ("count", "piles"),
+    [(6, {"Rubies": 3, "Gems": 3}), (3, {"Rubies": 3}), (1, {"Rubies": 1}), (0, {})],
+)
+def test_named_gems_keep_their_name(cast, count, piles):
+    mule = cast.add("Mule", gems("Rubies", 3), coins("gems", 2))
+    open_page(cast.player, cast.url("coins", mule)).press("Save", gems=count)
+    assert dict(mule.items.values_list("name", "quantity")) == piles
+
+
+def test_a_count_that_could_take_either_of_two_named_piles_is_refused(cast):
+    mule = cast.add("Mule", gems("Rubies", 3), gems("Opals", 2))
+    page = open_page(cast.player, cast.url("coins", mule)).press("Save", gems="-1")
+    assert "come from Rubies and Opals" in page.text
+    assert purse(mule) == {"gems": 5}
+
+
+def test_a_total_keeps_unlisted_weight_that_has_a_name(cast):
+    mule = cast.add("Mule", item("Camp gear", 20, kind="bundle"))
+    equipment.set_total(cast.player, character=mule, total=Decimal(30))
+    assert dict(mule.items.values_list("name", "weight")) == {
+        "Camp gear": 20,
+        "Everything else": 10,
+    }
+
+
+def test_something_dropped_is_carried_once_it_is_packed(cast):
+    mule = cast.add("Mule", item("Pack", 2, item("Rope", 8)), item("Lantern", 6, dropped=True))
+    pack = mule.items.get(name="Pack")
+    item_page(cast, mule, "Lantern").press("Save", inside=pack.ref)
+    assert (fresh(mule).jumper().load, mule.items.get(name="Lantern").parent) == (16, pack)
+    ref = mule.items.get(name="Rope").ref
+    with pytest.raises(Refused, match="Pack is carried"):
+        equipment.update_item(cast.player, character=mule, ref=ref, inside=pack.ref, dropped=True)
+
+
+def test_a_place_typed_for_something_carried_is_not_dropped_silently(cast, tess):
+    assert "choose Dropped" in item_page(cast, tess, "Arrow").press("Save", whereabouts="Inn").text
+
+
+@pytest.mark.parametrize(
+    ("route", "button"), [("new-character", "Add character"), ("new-creatures", "Add")]
+)
+def test_a_total_under_the_armors_weight_is_kept_and_says_so(cast, route, button):
+    page = open_page(cast.gm, cast.url(route)).press(
+        button, name="Bo", armor="Plate mail", total=30
+    )
+    assert page.notices == [
+        "Plate mail usually weighs 70 lb. It is listed at 30 lb, to keep the total that you gave."
+    ]
+    assert cast.campaign.characters.get(name="Bo").jumper().load == 30
+
+
+def test_a_save_that_changes_nothing_says_so(cast, tess):
+    chasm = cast.obstacle()
+    unchanged = [
+        form(cast.gm, cast.url("edit-character", tess), "Save"),
+        form(cast.gm, cast.url("item", tess, tess.items.first()), "Save"),
+        form(cast.gm, cast.url("coins", tess), "Save", gp="+0"),
+        form(cast.gm, cast.url("total", tess), "Save"),
+        form(cast.gm, cast.url("edit-obstacle", chasm), "Save"),
+        form(cast.gm, cast.url("settings"), "Save"),
+        form(cast.gm, cast.url("label"), "Set label"),
+        form(cast.gm, reverse("account"), "Save"),
+        form(cast.gm, cast.url("people"), "Make co-GM"),
+        form(cast.gm, chasm.get_absolute_url(), "Put away"),
+    ]
+    members.set_role(cast.gm, target=cast.other, is_gm=True)
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, closed=True)
+    revision = cast.campaign.revision
+    assert [each.send().notices for each in unchanged] == [[NOTHING_CHANGED]] * len(unchanged)
+    assert cast.campaign.revision == revision
+    assert unchanged[2].send(gp="+1").notices == []
+
+
+def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
+    tess = cast.add("Tess", item("Pack", 2, coins("gems", 3), item("Box", 1, item("Ring", 0))))
+    give(cast, tess, "Pack", cast.ann, by=cast.gm)
+    pack = "Pack (holding 3 × Gems, Box, Ring)"
+    assert cast.sentences()[-2:] == [
+        f"gwen had Tess give {pack} to Ann: load 3.3 → 0 lb.",
+        f"gwen had Ann get {pack} from Tess: load 0 → 3.3 lb.",
+    ]
