@@ -3,7 +3,6 @@
 
 const DOUBLE_TAP = 450;
 const SLOW_DOUBLE_TAP = 1_000;
-const MOST_ANSWERED = 50;
 
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -58,29 +57,18 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
 });
 
 // Forms that leave the page. Arriving at another page, other than by going back, is their answer.
-const answered = () => JSON.parse(sessionStorage.getItem("answered") ?? "[]");
-const lastSent = new WeakMap();
+export const [arrival] = performance.getEntriesByType("navigation");
+if (arrival?.type !== "back_forward") sessionStorage.removeItem("unanswered");
+
+let lastSent = {};
+addEventListener("pageshow", () => (lastSent = {}));
 
 document.addEventListener("submit", (event) => {
   const { target: form, timeStamp } = event;
   if (event.defaultPrevented || !form.elements.form_key) return;
   // Sending it again would cancel the first answer, which may be the only one to show a token.
-  if (timeStamp - lastSent.get(form) < SLOW_DOUBLE_TAP) return event.preventDefault();
-  lastSent.set(form, timeStamp);
-  sessionStorage.setItem("sent", form.elements.form_key.value);
-});
-
-export const [arrival] = performance.getEntriesByType("navigation");
-const sent = sessionStorage.getItem("sent");
-if (sent && arrival?.type !== "back_forward") {
-  sessionStorage.setItem("answered", JSON.stringify([...answered(), sent].slice(-MOST_ANSWERED)));
-  sessionStorage.removeItem("sent");
-}
-
-addEventListener("pageshow", () => {
-  for (const key of document.getElementsByName("form_key")) {
-    if (!answered().includes(key.value)) continue;
-    key.value = randomHex();
-    lastSent.delete(key.form);
-  }
+  if (lastSent.form === form && timeStamp - lastSent.timeStamp < SLOW_DOUBLE_TAP) return event.preventDefault();
+  lastSent = { form, timeStamp };
+  const key = sessionStorage.getItem("unanswered") ?? randomHex();
+  sessionStorage.setItem("unanswered", (form.elements.form_key.value = key));
 });
