@@ -151,7 +151,8 @@ def test_what_a_release_wrote_still_opens(release, tmp_path):
     assert site.run("import", release / "campaign.jsonl", "--gm", "gwen").stdout == "2\n"
     for number in (1, 2):
         (now := tmp_path / "now.jsonl").write_text(site.run("history", number).stdout)
-        assert "6 rolls replayed" in site.run("verify", now, "--against", history).stdout
+        report = site.run("verify", now, "--against", history).stdout
+        assert all(count in report for count in ("5 rolls replayed", "1 correction"))
     with site.serving(), site.api(site.run("token", "pat").stdout.strip()) as api:
         loads = {
             each["name"]: each["load"]
