@@ -105,8 +105,13 @@ class EditForm(Form, Generic[Row]):
                 edits[name] = self._edit(name, self._as_text(name, stored.get(name)))
             except forms.ValidationError as error:
                 self.add_error(name, error)
+        if any(self.has_error(name, "changed") for name in self.errors):
+            raise Stale(
+                "Nothing is saved yet: what is marked below changed after you opened the page. "
+                "Save again to replace it with what you typed."
+            )
         if self.errors:
-            raise Stale("Nothing is saved yet. See the note below.")
+            raise Refused("Nothing is saved yet. Correct what is marked below.")
         return edits
 
     def _edit(self, name: str, stored: str) -> Any:
@@ -120,10 +125,7 @@ class EditForm(Form, Generic[Row]):
         )
         if has_moved and not is_agreed:
             self._show(name, stored)
-            raise forms.ValidationError(
-                f"This is now {_in_words(field, stored)}: it changed after you opened the page. "
-                "Save again to replace that."
-            )
+            raise forms.ValidationError(f"This is now {_in_words(field, stored)}.", code="changed")
         return value
 
     def _as_text(self, name: str, value: Any) -> str:

@@ -86,7 +86,7 @@ def blank_add_form(containers: Choices) -> AddItemForm:
 
 class ItemForm(EditForm[Item]):
     name = ValueField(Name, required=True)
-    quantity = CountField(values.Quantity, "How many", blank=1, help_text="Or +5, or -2.")
+    quantity = CountField(values.Quantity, "How many", blank=1, help_text="Or a change: +5, -2")
     weight = CountField(values.Weight, "Each, lb", blank=ZERO, parse=parse_weight)
     place = forms.ChoiceField(
         label="Where", choices={"carried": "Carried", "dropped": "Dropped", "stored": "Stored"}
