@@ -7,16 +7,15 @@ Either would act on something that nobody sent.
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from farledge.guards import largest_body
+from django.conf import settings
 
 CHUNK = 256 * 1024
-_FRAMING = (b"content-length", b"transfer-encoding")
 
 
 def with_whole_bodies(application: Any) -> Any:
     async def receive_first(scope: Any, receive: Any, send: Any) -> None:
-        headers, limit = dict(scope["headers"]), largest_body(scope["path"])
-        # Django refuses a stated length that is too large without reading it.
+        headers, limit = dict(scope["headers"]), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        # Anything longer is refused unread, or is a campaign file, which has its own checksum.
         stated = int(headers.get(b"content-length", 0))
         if b"transfer-encoding" not in headers and not 0 < stated <= limit:
             await application(scope, receive, send)
@@ -36,7 +35,7 @@ def with_whole_bodies(application: Any) -> Any:
                 chunk = body.read(CHUNK)
                 return {"type": "http.request", "body": chunk, "more_body": body.tell() < length}
 
-            kept = [header for header in scope["headers"] if header[0] not in _FRAMING]
+            kept = [header for header in scope["headers"] if header[0] != b"content-length"]
             scope["headers"] = [*kept, (b"content-length", str(length).encode())]
             await application(scope, replay, send)
 

@@ -24,9 +24,11 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
-def largest_body(path: str) -> int:
+def largest_body(request: HttpRequest) -> int:
     usual: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    return LARGEST_UPLOAD if path == reverse("import-campaign") else usual
+    # Of a body in chunks, `bodies` keeps no more than the usual.
+    is_whole = "Transfer-Encoding" not in request.headers
+    return LARGEST_UPLOAD if is_whole and request.path == reverse("import-campaign") else usual
 
 
 class FrontDoor:
@@ -44,7 +46,7 @@ class FrontDoor:
         return response
 
     def too_large(self, request: HttpRequest) -> HttpResponse | None:
-        length, limit = request.META.get("CONTENT_LENGTH", ""), largest_body(request.path)
+        length, limit = request.META.get("CONTENT_LENGTH", ""), largest_body(request)
         if not str(length).isdecimal() or int(length) <= limit:
             return None
         detail = f"The limit here is {limit >> 20} MB. Go back: what you typed is still there."

@@ -70,6 +70,11 @@ def _first_success(sent: Submission) -> Submission | None:
     return None
 
 
+def _signed_in_by(submission: Submission) -> int:
+    answer: Any = submission.answer
+    return int(answer["user"])
+
+
 def _answer(request: HttpRequest, response: HttpResponse, session_before: str) -> Answer:
     """Never the page itself, which may show a secret."""
     waiting: Any = messages.get_messages(request)
@@ -123,7 +128,10 @@ class OnceMiddleware:
                 return response
         # Whatever stopped it, such as a name now taken, may be the work of its twin.
         first = _first_success(sent)
-        return _answer_again(request, first) if first else response
+        # Signing in renews the CSRF token. Any other failure of that check stands.
+        if first and (request.META.get(_CHECKED) or _signed_in_by(first) == sent.sender):
+            return _answer_again(request, first)
+        return response
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         """Spare a known repeat the view's work. This runs only once the CSRF check has passed."""

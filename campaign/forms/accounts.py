@@ -95,6 +95,7 @@ class PreferencesForm(EditForm[User]):
             del self.fields["email"], self.fields["wants_mail"]
 
     def clean(self) -> None:
+        super().clean()
         if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
             self.add_error("email", "Give an address to send the mail to.")
 

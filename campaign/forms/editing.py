@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any, Generic, TypeVar
 
 from django import forms
@@ -60,6 +61,8 @@ class CountField(ValueField):
 
 
 def _differ(field: forms.Field, one: Any, other: Any) -> bool:
+    if one == other:
+        return False
     try:
         return field.has_changed(field.to_python(one), other)
     except forms.ValidationError:
@@ -97,10 +100,16 @@ class EditForm(Form, Generic[Row]):
     def reread(self) -> Row:
         return self.instance.__class__._default_manager.get(pk=self.instance.pk)
 
+    def clean(self) -> None:
+        """What was stored before a rule forbade it must not block edits to the other fields."""
+        for name in list(self.errors):
+            if self._is_untouched(name):
+                del self.errors[name]
+
     def edits(self) -> dict[str, Any]:
         """What the person changed, over the row as it stands. Call this under the lock."""
         stored, edits = self.values_of(self.reread()), {}
-        for name in self.changed_data:
+        for name in filterfalse(self._is_untouched, self.changed_data):
             try:
                 edits[name] = self._edit(name, self._as_text(name, stored.get(name)))
             except forms.ValidationError as error:
@@ -127,6 +136,9 @@ class EditForm(Form, Generic[Row]):
             self._show(name, stored)
             raise forms.ValidationError(f"This is now {_in_words(field, stored)}.", code="changed")
         return value
+
+    def _is_untouched(self, name: str) -> bool:
+        return self._shown(name) is not None and self._shown(name) == self[name].data
 
     def _as_text(self, name: str, value: Any) -> str:
         return "" if value is None else str(self.fields[name].prepare_value(value))

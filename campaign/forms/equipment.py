@@ -15,6 +15,7 @@ from campaign.models.characters import ITEM_FIELDS
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import ZERO, parse_weight
+from campaign.rules.errors import Refused
 from campaign.rules.text import isolated
 from campaign.rules.values import Name, Word
 from campaign.services.equipment import current_item
@@ -127,9 +128,14 @@ class ItemForm(EditForm[Item]):
 
     def clean(self) -> None:
         """Of two changes that cannot both hold, one would be dropped without a word."""
+        super().clean()
         changed = {name for name in self.changed_data if self.cleaned_data.get(name)}
         if "whereabouts" in changed and self.cleaned_data.get("place") == "carried":
             self.add_error("whereabouts", "It is carried. Under Where, choose Dropped or Stored.")
+        if changed >= {"place", "inside"} and self.cleaned_data["place"] != "carried":
+            self.add_error(
+                "place", "It goes wherever its container is. Change just one of the two."
+            )
         if changed >= {"worn", "inside"}:
             self.add_error("worn", "It cannot be worn while it is inside something.")
 
@@ -170,6 +176,18 @@ class CoinsForm(EditForm[Character]):
 
     def values_of(self, instance: Character) -> dict[str, Any]:
         return {str(name): count for name, count in catalog.purse(instance.inventory()).items()}
+
+    def edits(self) -> dict[str, Any]:
+        edits, items = super().edits(), self.instance.inventory()
+        for name, count in edits.items():
+            named = [i for i in items if catalog.in_purse(i) and i.denomination == name]
+            named = [pile for pile in named if not catalog.is_ordinary_money(pile)]
+            if len(named) > 1 and 0 < count < sum(pile.quantity for pile in named):
+                names = " and ".join(isolated(pile.name) for pile in named[:3])
+                raise Refused(
+                    f"Some would have to come from {names}. Change those on their own lines."
+                )
+        return edits
 
 
 class TotalForm(EditForm[Character]):

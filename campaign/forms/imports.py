@@ -161,9 +161,11 @@ class ReviewForm(SheetFields):
         if self._current:
             found = Found(sheet, self.found.given | edits.keys())
             sheet = updated(self._current, found, give_up_list=data.get("give_up_list", False))
+        target = self.present.get(self.chosen)
         return Arrival(
             sheet,
-            updates=self.present.get(self.chosen),
+            updates=target,
+            revision=target.revision if target else None,
             owner=data.get("owner"),
             role=data.get("role", self.found.role),
             hidden=data.get("hidden", False),

@@ -151,6 +151,12 @@ def in_purse(item: Item) -> bool:
     return item.denomination is not None and not (item.dropped or item.stored)
 
 
+def is_ordinary_money(item: Item) -> bool:
+    """As against a pile with a name of its own, such as "Rubies"."""
+    usual = item.denomination and (COIN_NAMES[item.denomination], COIN_WEIGHT)
+    return (item.name, item.weight) == usual
+
+
 def purse(items: Iterable[Item]) -> dict[Denomination, int]:
     """The loose coins among the outermost items."""
     counts: dict[Denomination, int] = {}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from campaign.models import Character, Item, Member
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import plain
+from campaign.rules.amounts import ZERO, plain
 from campaign.rules.changes import Change, changes_between
 from campaign.rules.errors import Refused
 from campaign.rules.load import Burden
@@ -30,27 +30,21 @@ def _resize(pile: Item, quantity: int) -> None:
 
 def _recount(character: Character, denomination: values.Denomination, count: int) -> list[Change]:
     """Ordinary coins make up the difference, so piles such as "Rubies" keep their names."""
-    usual, piles = catalog.coins(denomination, count), purse(character, denomination)
-    ordinary = [pile for pile in piles if (pile.name, pile.weight) == (usual.name, usual.weight)]
-    named = [pile for pile in piles if pile not in ordinary]
-    changes = changes_between(
-        {denomination: sum(pile.quantity for pile in piles)}, {denomination: count}
-    )
-    if not changes:
+    piles = purse(character, denomination)
+    before = sum(pile.quantity for pile in piles)
+    if count == before:
         return []
-    rest = count - sum(pile.quantity for pile in named)
-    if rest < 0:
-        if count and len(named) > 1:
-            names = " and ".join(map(str, named[:3]))
-            message = f"Some would have to come from {names}. Change those on their own lines."
-            raise Refused(message, field=denomination)
-        for pile in named:
-            changes += changes_between({pile.name: pile.quantity}, {pile.name: count})
-            _resize(pile, count)
-    for number, pile in enumerate(ordinary):
-        _resize(pile, 0 if number else max(rest, 0))
-    if rest > 0 and not ordinary:
-        store_items(character, [replace(usual, quantity=rest)])
+    changes, rest = changes_between({denomination: before}, {denomination: count}), count
+    ordinary = [pile for pile in piles if catalog.is_ordinary_money(pile.value())]
+    for pile in (pile for pile in piles if pile not in ordinary):
+        kept = min(pile.quantity, rest)
+        changes += changes_between({pile.name: pile.quantity}, {pile.name: kept})
+        _resize(pile, kept)
+        rest -= kept
+    for pile in ordinary:
+        _resize(pile, rest)
+        rest = 0
+    store_items(character, [catalog.coins(denomination, rest)] if rest else [])
     return changes
 
 
@@ -74,12 +68,20 @@ def set_total(member: Member, *, character: Character, total: Decimal) -> None:
         unlisted = edit.character.items.filter(
             kind="bundle", parent=None, contents=None, dropped=False, stored=False
         )
-        # Lines with names of their own, such as "Camp gear", go only if the total leaves no room.
-        for rows in (unlisted.filter(name=catalog.BUNDLE_NAME), unlisted):
-            rows.delete()
-            listed = replace(jumper, burden=Burden.of(edit.character.inventory())).load
-            if listed <= total:
-                store_items(edit.character, catalog.armor_and_total(None, total - listed))
-                return
-        message = f"The listed items already weigh {plain(listed)} lb. Drop or remove some."
-        raise Refused(message, field="total")
+        unlisted.filter(name=catalog.BUNDLE_NAME).delete()
+        room = total - replace(jumper, burden=Burden.of(edit.character.inventory())).load
+        # Lines with names of their own, such as "Camp gear", shrink only if they must.
+        for line in unlisted:
+            if room < 0 and (weight := line.weight * line.quantity):
+                kept = max(weight + room, ZERO)
+                edit.notes.setdefault("changes", []).extend(
+                    changes_between({f"{line.name}, lb": weight}, {f"{line.name}, lb": kept})
+                )
+                line.weight, line.quantity, room = kept, 1, room + weight - kept
+                line.save(update_fields=["weight", "quantity"])
+        if room < 0:
+            message = (
+                f"The listed items already weigh {plain(total - room)} lb. Drop or remove some."
+            )
+            raise Refused(message, field="total")
+        store_items(edit.character, catalog.armor_and_total(None, room))

@@ -89,7 +89,7 @@ def _settle(item: Item) -> None:
 def add_item(member: Member, *, character: Character, item: values.Item, inside: str = "") -> Item:
     with editing(member, character) as edit:
         parent = _item(edit, inside) if inside else None
-        item = replace(item, worn=False) if parent else item
+        item = replace(item, worn=False, dropped=False, stored=False) if parent else item
         _note(edit, "added", item.name, item.quantity)
         if row := _twin(edit.character, item, parent):
             row.quantity += item.quantity
@@ -104,14 +104,10 @@ def _facts(item: Item) -> dict[str, Any]:
     return {**fields, "item inside": item.parent and Named(item.parent.ref, item.parent.name)}
 
 
-def _pack(edit: Edit, item: Item, holder: Item, *, set_aside: bool) -> None:
+def _pack(item: Item, holder: Item) -> None:
     """From now on it is wherever its container is."""
     if holder in _with_contents(item):
         message = f"{item} cannot go inside itself, or inside something that it holds."
-        raise Refused(message, field="inside")
-    carried = {each.ref for each in values.at_hand(edit.character.inventory())}
-    if set_aside and holder.ref in carried:
-        message = f"{holder} is carried, so what is inside it cannot be dropped or stored."
         raise Refused(message, field="inside")
     item.parent, item.dropped, item.stored = holder, False, False
 
@@ -120,15 +116,15 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
     """Change only the fields given. `inside` is a container's ref, or blank for none."""
     with editing(member, character) as edit:
         item = _item(edit, ref)
-        before, set_aside = _facts(item), bool(fields.get("dropped") or fields.get("stored"))
-        if "inside" in fields or fields.get("worn") or set_aside:
+        before = _facts(item)
+        if "inside" in fields or any(map(fields.get, ("worn", "dropped", "stored"))):
             item.parent = None
         if inside := fields.pop("inside", ""):
             item.worn = False
         for name, value in fields.items():
             setattr(item, name, column_value(name, value))
         if inside:
-            _pack(edit, item, _item(edit, inside), set_aside=set_aside)
+            _pack(item, _item(edit, inside))
         if not item.dropped:
             item.left_at = ""
         if not (item.dropped or item.stored):

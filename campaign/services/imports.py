@@ -2,8 +2,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaign.models import Character, Member
+from campaign.rules.errors import Stale
 from campaign.rules.sheet import Sheet
-from campaign.services.characters import create_character, replace_sheet
+from campaign.services.characters import create_character, kept_character, replace_sheet
 from campaign.services.log import acting
 
 
@@ -14,13 +15,20 @@ class Arrival:
     owner: Member | None = None
     role: str = Character.Role.ADVENTURER
     hidden: bool = False
+    revision: int | None = None  # of `updates`, when the sheet was merged with it
+
+
+def _update(actor: Member, character: Character, arrival: Arrival) -> Character:
+    if arrival.revision not in (None, kept_character(actor, character).revision):
+        raise Stale(f"{character} has just changed. Look at what would change now, then import.")
+    return replace_sheet(actor, character=character, sheet=arrival.sheet)
 
 
 def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Character]:
     """All of them, or none."""
     with acting(member) as actor:
         return [
-            replace_sheet(actor, character=arrival.updates, sheet=arrival.sheet)
+            _update(actor, arrival.updates, arrival)
             if arrival.updates
             else create_character(
                 actor,

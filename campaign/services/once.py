@@ -11,13 +11,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from campaign.models import Submission
 
 KEPT_FOR = timedelta(days=7)
-PRUNE_EVERY = 100
 
 
 class Repeated(Exception):
@@ -27,14 +26,14 @@ class Repeated(Exception):
 @dataclass
 class Attempt:
     submission: Submission
+    depth: int = field(default_factory=lambda: len(connection.atomic_blocks))
     has_written: bool = False
     open_transaction: ExitStack = field(default_factory=ExitStack)
 
     def commit(self, answer: Any) -> None:
         self.submission.answer = answer
         self.submission.save(update_fields=["answer"])
-        if self.submission.pk % PRUNE_EVERY == 0:
-            transaction.on_commit(forget_old_submissions, robust=True)
+        transaction.on_commit(forget_old_submissions, robust=True)
         self.open_transaction.close()
         self.has_written = False
 
@@ -60,11 +59,14 @@ def attempting(submission: Submission) -> Iterator[Attempt]:
 def writing() -> Iterator[None]:
     """The transaction that every service begins with."""
     attempt = _attempt.get()
+    if attempt is None or attempt.has_written:
+        with transaction.atomic():
+            yield
+        return
+    if len(connection.atomic_blocks) != attempt.depth:
+        raise RuntimeError("Begin with writing(): its transaction outlasts any atomic() around it.")
     with ExitStack() as stack:
         stack.enter_context(transaction.atomic())
-        if attempt is None or attempt.has_written:
-            yield
-            return
         try:
             # A twin that is still under way makes this wait for its outcome.
             attempt.submission.save(force_insert=True)
@@ -80,4 +82,6 @@ def writing() -> Iterator[None]:
 
 
 def forget_old_submissions() -> None:
-    Submission.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
+    old = Submission.objects.filter(made_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():  # on SQLite, even a delete of nothing waits for the lock
+        old.delete()

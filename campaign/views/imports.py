@@ -85,7 +85,7 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
             _refuse_double_updates(forms)
             saved = import_characters(member, arrivals=arrivals)
         except Refused as refusal:
-            problem = f"Nothing was saved. {refusal}"
+            forms, problem = _forms(member, reading, request.POST), f"Nothing was saved. {refusal}"
         else:
             report_success(request, member, f"Imported {counted(len(saved), 'character')}.")
             return redirect(saved[0] if len(saved) == 1 else member.campaign)

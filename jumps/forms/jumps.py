@@ -30,6 +30,14 @@ def _drops(code: str) -> Drops:
     return {ref: int(count) for ref, count in re.findall(r"([0-9a-f]{12}):([0-9]{1,7})", code)}
 
 
+class GapField(ValueField):
+    def to_python(self, value: Any) -> Any:
+        """Where a gap is edited, +2 is a change. Here it would quietly mean 2 ft."""
+        if str(value).lstrip().startswith("+"):
+            raise forms.ValidationError("Type the whole gap, with no sign.")
+        return super().to_python(value)
+
+
 class TermsForm(Form):
     """What a player asks for and a GM may correct."""
 
@@ -40,7 +48,7 @@ class TermsForm(Form):
         widget=forms.RadioSelect,
         error_messages={"invalid_choice": "That kind of jump is not on offer here."},
     )
-    gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    gap = GapField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
     modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
     reason = ValueField(Word, "Reason", blank="", attrs={"placeholder": "Wet stone"})
     faces = ValueField(
@@ -129,5 +137,5 @@ class VoidForm(Form):
 
 
 class CorrectionForm(Form):
-    gap = ValueField(Gap, "The right gap, ft", required=True, attrs=DECIMAL)
+    gap = GapField(Gap, "The right gap, ft", required=True, attrs=DECIMAL)
     reason = ValueField(Note, "Why", required=True)

@@ -10,6 +10,7 @@ from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused, Stale
 from campaign.services.log import acting, lift
 from jumps.assessment import Ruling, event_for
+from jumps.history import wording
 from jumps.models import Jump, Obstacle
 from jumps.proof.faces import seeded_faces
 from jumps.rules.roll import Die, all_rolled, drawn_since, keeping, resolve
@@ -24,10 +25,19 @@ def _require(reason: str) -> None:
         raise Refused("Give a reason. The players will see it.", field="reason")
 
 
-def void(member: Member, *, jump: Jump, reason: str) -> Jump:
+def _as_seen(gm: Member, jump: Jump, seen: int | None) -> Jump:
+    """The standing roll, unless it has been corrected since the GM's page was drawn."""
+    jump = record.current(gm, jump, Jump.Status.ROLLED)
+    if seen is not None and jump.entry.seq > seen:
+        change = wording.sentence(event_for(gm, jump.entry))
+        raise Stale(f"This changed after you opened the page. {change} Send it again to go ahead.")
+    return jump
+
+
+def void(member: Member, *, jump: Jump, reason: str, seen: int | None = None) -> Jump:
     with acting(member, as_gm=True) as gm:
         _require(reason)
-        jump = record.current(gm, jump, Jump.Status.ROLLED)
+        jump = _as_seen(gm, jump, seen)
         record.write(gm, jump, "jump.voided", {"reason": reason})
         jump.status = Jump.Status.VOID
         jump.save(update_fields=["status"])
@@ -75,10 +85,12 @@ def roll_again(member: Member, *, jump: Jump, seen: int | None = None) -> Jump:
         return jump_now(gm, replace(ask, seen=seen), ruling)
 
 
-def correct_gap(member: Member, *, jump: Jump, gap: Decimal, reason: str) -> Jump:
+def correct_gap(
+    member: Member, *, jump: Jump, gap: Decimal, reason: str, seen: int | None = None
+) -> Jump:
     with acting(member, as_gm=True) as gm:
         _require(reason)
-        jump = record.current(gm, jump, Jump.Status.ROLLED)
+        jump = _as_seen(gm, jump, seen)
         rolled = event_for(gm, jump.entry)
         assert rolled.plan and rolled.gap is not None
         if gap == rolled.gap:

@@ -3,6 +3,7 @@
 from django.db.models import Q
 
 from campaign.models import Campaign, Character, Member, User
+from campaign.rules.errors import Stale
 from campaign.services import campaigns, characters, members
 from campaign.services.log import acting, append
 from campaign.services.once import writing
@@ -36,8 +37,12 @@ def remove_member(member: Member, *, target: Member, revoke_invites: bool = Fals
         members.unseat(actor, target=target)
 
 
-def set_status(member: Member, *, character: Character, status: str) -> None:
+def set_status(member: Member, *, character: Character, status: str, was: str = "") -> None:
+    """`was` is the status that the person saw."""
     with acting(member) as actor:
+        now = characters.kept_character(actor, character).status
+        if was and now not in (was, status):
+            raise Stale(f"{character} was marked as {now} after you opened the page, and still is.")
         characters.update_character(actor, character=character, status=status)
         if status != Character.Status.ACTIVE:
             _withdraw(actor, Q(character=character), f"{character} is {status}.")

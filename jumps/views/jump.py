@@ -128,7 +128,9 @@ def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     jump, form = jump_or_404(member, ref), VoidForm.of(request)
     if form.is_valid():
         with form.showing_refusals():
-            return redirect(amendments.void(member, jump=jump, **form.cleaned_data))
+            return redirect(
+                amendments.void(member, jump=jump, seen=revision_seen(request), **form.cleaned_data)
+            )
     return page(request, member, "jumps/void.html", jump=jump, form=form)
 
 
@@ -137,7 +139,11 @@ def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     jump, form = jump_or_404(member, ref), CorrectionForm.of(request)
     if form.is_valid():
         with form.showing_refusals():
-            return redirect(amendments.correct_gap(member, jump=jump, **form.cleaned_data))
+            return redirect(
+                amendments.correct_gap(
+                    member, jump=jump, seen=revision_seen(request), **form.cleaned_data
+                )
+            )
     return page(request, member, "jumps/correct.html", jump=jump, form=form)
 
 

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 
 from campaign.forms.campaigns import RemoveMemberForm
 from campaign.models import Member
+from campaign.rules.errors import Stale
 from campaign.views.access import (
     ACT,
     FORM,
@@ -26,7 +27,12 @@ from jumps.services import table as services
 @campaign_view(ACT)
 def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
-    services.set_status(member, character=character, status=status)
+    try:
+        services.set_status(
+            member, character=character, status=status, was=request.POST.get("was", "")
+        )
+    except Stale as refusal:
+        messages.error(request, str(refusal))
     return redirect(character)
 
 

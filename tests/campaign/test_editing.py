@@ -1,18 +1,20 @@
 """An edit changes what the person changed, over what they saw, or says why not."""
 
+from contextvars import ContextVar
 from dataclasses import replace
 from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
 from django.urls import reverse
 
 from campaign.models import User
 from campaign.rules.catalog import coins
-from campaign.rules.errors import Refused
-from campaign.services import campaigns, characters, equipment, members
+from campaign.services import campaigns, characters, equipment, members, once
+from campaign.views import imports
 from campaign.views.access import NOTHING_CHANGED
 from jumps.services import obstacles
-from jumps.services.table import remove_member
+from jumps.services.table import remove_member, set_status
 from tests.actions import form
 from tests.cast import client_for, fresh, purse
 from tests.factories import item
@@ -213,6 +215,8 @@ def test_a_count_that_could_take_either_of_two_named_piles_is_refused(cast):
     page = open_page(cast.player, cast.url("coins", mule)).press("Save", gems="-1")
     assert "come from Rubies and Opals" in page.text
     assert purse(mule) == {"gems": 5}
+    equipment.set_coins(cast.player, character=mule, counts={"gems": 4})
+    assert "gems 5 → 4, Opals 2 → 1" in cast.sentences()[-1]
 
 
 def test_a_total_keeps_unlisted_weight_that_has_a_name(cast):
@@ -224,14 +228,57 @@ def test_a_total_keeps_unlisted_weight_that_has_a_name(cast):
     }
 
 
+def test_a_total_shrinks_named_weight_only_if_it_must_and_records_that(cast):
+    mule = cast.add("Mule", item("Camp gear", 40, kind="bundle"), item("Sword", 10))
+    open_page(cast.player, cast.url("total", mule)).press("Save", total="-5")
+    assert dict(mule.items.values_list("name", "weight")) == {"Camp gear": 35, "Sword": 10}
+    assert "Camp gear, lb 40 → 35" in cast.sentences()[-1]
+
+
+def test_a_stored_value_that_could_not_be_typed_today_blocks_no_edit(cast):
+    ghost = cast.add("\u200b")
+    open_page(cast.player, cast.url("edit-character", ghost)).press("Save", level="3")
+    open_page(cast.player, cast.url("edit-character", ghost)).press("Save", name="Ghost")
+    assert (fresh(ghost).name, fresh(ghost).level) == ("Ghost", 3)
+
+
+def test_an_import_does_not_overwrite_a_gift_that_arrives_as_it_is_saved(cast, tess):
+    upload = open_page(cast.player, cast.url("import-characters"))
+    preview, saving = upload.press("Preview", pasted="Name,Level\nAnn,5"), imports.import_characters
+
+    def after_a_gift(*args, **kwargs):
+        with patch.object(once, "_attempt", ContextVar("another request", default=None)):
+            give(cast, tess, "Gold pieces", cast.ann, 40)
+        return saving(*args, **kwargs)
+
+    with patch.object(imports, "import_characters", after_a_gift):
+        stopped = preview.press("Import")
+    assert "Ann has just changed" in stopped.text
+    stopped.press("Import")
+    assert (purse(cast.ann), fresh(cast.ann).level) == ({"gp": 40}, 5)
+
+
+def test_an_old_page_does_not_retire_the_dead(cast):
+    stale = open_page(cast.player, cast.url("edit-character", cast.ann))
+    set_status(cast.gm, character=cast.ann, status="dead")
+    assert "marked as dead" in stale.press("Retire").notices[0]
+    assert fresh(cast.ann).status == "dead"
+
+
 def test_something_dropped_is_carried_once_it_is_packed(cast):
     mule = cast.add("Mule", item("Pack", 2, item("Rope", 8)), item("Lantern", 6, dropped=True))
     pack = mule.items.get(name="Pack")
     item_page(cast, mule, "Lantern").press("Save", inside=pack.ref)
     assert (fresh(mule).jumper().load, mule.items.get(name="Lantern").parent) == (16, pack)
-    ref = mule.items.get(name="Rope").ref
-    with pytest.raises(Refused, match="Pack is carried"):
-        equipment.update_item(cast.player, character=mule, ref=ref, inside=pack.ref, dropped=True)
+    anvil = item("Anvil", 50, dropped=True)
+    equipment.add_item(cast.player, character=mule, item=anvil, inside=pack.ref)
+    assert fresh(mule).jumper().load == 66
+
+
+def test_dropping_something_and_packing_it_at_once_is_refused(cast):
+    mule = cast.add("Mule", item("Pack", 2, item("Rope", 8)), item("Lantern", 6))
+    typed = {"inside": mule.items.get(name="Pack").ref, "place": "dropped"}
+    assert "Change just one" in item_page(cast, mule, "Lantern").press("Save", **typed).text
 
 
 def test_a_place_typed_for_something_carried_is_not_dropped_silently(cast, tess):

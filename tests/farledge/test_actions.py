@@ -57,7 +57,7 @@ def test_every_route_that_takes_a_write_has_a_case(cast, scene):
             client = Client() if route.who == ANYONE else gm
             allowed = client.trace(route.path(scene)).get("Allow", "POST")
             writing |= {route.name} if "POST" in allowed else set()
-    assert writing == {*FORMS, *CALLS, *ONLY_SHOW}
+    assert writing == {*(name for name, _ in CASES), *CALLS, *ONLY_SHOW}
 
 
 def test_every_form_that_posts_has_a_key(cast, scene):
@@ -108,8 +108,10 @@ def test_a_form_acts_once_and_only_for_those_with_the_right(cast, scene, name, c
 
 
 @every_form
-def test_a_program_needs_no_key(cast, scene, name, case):
-    form = case(cast, scene).filled(form_key=None)
+def test_a_program_needs_no_key_and_nothing_of_what_a_page_showed(cast, scene, name, case):
+    form = case(cast, scene)
+    of_the_page = ("form_key", "seen", "give-seen", "was", "invites", "initial-")
+    form = form.filled(**{name: None for name in form.values if name.startswith(of_the_page)})
     before = stored_for(form.client)
     assert form.post().status_code < 400
     assert stored_for(form.client) != before

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import httpx
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -132,6 +132,17 @@ def test_a_repeat_from_another_site_signs_nobody_in(joined):
     assert "_auth_user_id" not in victim.session
 
 
+def test_an_old_sign_out_is_not_taken_for_done_after_signing_in_again(cast):
+    signing_out = form(cast.player, reverse("account"), "Sign out")
+    signing_out.send().press("Sign in", username="pat", password="correct horse")
+    assert "That form was not accepted" in signing_out.send().text
+
+
+def test_a_write_cannot_begin_inside_a_transaction_that_would_end_before_it(db):
+    with once.attempting(Submission(key="k")), transaction.atomic(), pytest.raises(RuntimeError):
+        accounts.set_preferences(user=User(pk=1), time_zone="")
+
+
 def test_a_join_that_is_refused_makes_no_account(cast):
     invite = members.make_invite(cast.gm, days=1)
     members.revoke_invite(cast.gm, invite=invite)
@@ -162,8 +173,7 @@ def test_no_lock_is_held_while_a_password_is_hashed(committed):
     assert locked == [False]
 
 
-def test_old_keys_are_forgotten(committed, monkeypatch):
-    monkeypatch.setattr(once, "PRUNE_EVERY", 1)
+def test_old_keys_are_forgotten(committed):
     for days in (6, 8):
         Submission.objects.create(key=days, made_at=timezone.now() - timedelta(days=days))
     handing_over(committed).send()

@@ -135,3 +135,19 @@ def test_a_former_gms_secret_jump_is_not_made_in_the_open(cast):
     members.set_role(cast.gm, target=cast.player, is_gm=False)
     assert "Only a GM can make a jump secret" in stale.press("Roll", gap=5, secret="on").text
     assert cast.events("jump.requested") == []
+
+
+@pytest.mark.parametrize(("route", "button"), [("correct", "Correct it"), ("void", "Void it")])
+def test_a_roll_that_was_corrected_meanwhile_is_shown_before_it_is_changed(cast, route, button):
+    stale = open_page(cast.gm, cast.url(route, jump := cast.roll(gap=7)))
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(12), reason="Misread")
+    stopped = stale.press(button, gap="8", reason="Mine")
+    assert "gap 7 → 12 ft" in stopped.text
+    assert cast.events()[-1].reason == "Misread"
+    stopped.press(button)
+    assert cast.events()[-1].reason == "Mine"
+
+
+def test_a_signed_gap_is_not_taken_for_the_whole_gap(cast):
+    page = open_page(cast.gm, cast.url("correct", cast.roll()))
+    assert "with no sign" in page.press("Correct it", gap="+2", reason="Misread").text
