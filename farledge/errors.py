@@ -40,7 +40,10 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, Gone):
         return problem(request, 404, exception.title, exception.detail)
-    detail = "The link may be mistyped or used up, or belong to a campaign that you are not in."
+    detail = (
+        "The link may be mistyped or used up, or belong to a campaign that you are not in, "
+        "or one that has been deleted."
+    )
     return problem(request, 404, "There is nothing here", detail)
 
 

@@ -55,11 +55,14 @@ def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
     )
 
 
-def turned_down(seats: Iterable[Member]) -> list[tuple[Member, timeline.Told]]:
+def turned_down(
+    seats: Iterable[Member], at: Obstacle | None = None
+) -> list[tuple[Member, timeline.Told]]:
     """How each request that someone else ended came to an end, until its requester dismisses it."""
     by_pk = {seat.pk: seat for seat in seats}
     unread: defaultdict[int, list[str]] = defaultdict(list)
     jumps = Jump.objects.filter(is_unread=True, requester__in=by_pk)
+    jumps = jumps.filter(obstacle=at) if at else jumps
     for requester, ref in jumps.values_list("requester", "ref"):
         unread[requester].append(ref)
     found = []

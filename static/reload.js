@@ -22,7 +22,7 @@ export async function reload() {
   try {
     const { ok } = await fetch(here, { method: "HEAD" });
     const typed = fields().map((field) => [label(field), isTickable(field) ? field.checked : field.value]);
-    sessionStorage.setItem("reloaded", JSON.stringify({ campaign: state().campaign, role: roleAtLoad, typed: ok ? typed : [] }));
+    sessionStorage.setItem("reloaded", JSON.stringify({ campaign: state().campaign, role: roleAtLoad, ok, typed: ok ? typed : [] }));
     location.replace(ok ? here : state().table || "/");
   } catch {
     isReloading = false; // Offline. The next refresh will find it outdated again.
@@ -38,8 +38,9 @@ export function restore() {
   for (const field of fields().filter((each) => typed.has(label(each)))) {
     field[isTickable(field) ? "checked" : "value"] = typed.get(label(field));
   }
-  if (before.role !== roleAtLoad) {
-    const notice = Object.assign(document.createElement("p"), { className: "notice", textContent: ROLES[roleAtLoad] });
+  if (before.role !== roleAtLoad || !before.ok) {
+    const textContent = before.role === roleAtLoad ? "That page is no longer open to you." : ROLES[roleAtLoad];
+    const notice = Object.assign(document.createElement("p"), { className: "notice", textContent });
     document.getElementById("messages").append(notice);
   }
   return typed.size > 0;

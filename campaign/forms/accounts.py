@@ -17,7 +17,7 @@ from django.http import HttpRequest
 from campaign.forms.base import Form, ValueField, checkbox
 from campaign.forms.editing import EditForm
 from campaign.models import User
-from campaign.rules.text import INVISIBLE, is_invisible, name_key
+from campaign.rules.text import is_invisible, name_key
 from campaign.rules.values import Name
 from campaign.services import accounts
 
@@ -48,14 +48,17 @@ class SignUpForm(Form):
     username = UsernameField(
         max_length=40,
         validators=[User._meta.get_field("username").validators[0]],
+        error_messages={"invalid": "Use only letters, digits and . - _ with no spaces."},
         help_text="What the table will call you. Letters, digits and . - _ with no spaces.",
     )
     password = _password("new", help_text="At least 8 characters.")
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if is_invisible(username):
-            raise forms.ValidationError(INVISIBLE)
+        if any(map(is_invisible, username)):
+            raise forms.ValidationError("This holds an invisible character. Type it afresh.")
+        if name_key(username) == "farledge":  # the history's name for the site itself
+            raise forms.ValidationError(accounts.NAME_TAKEN)
         return username
 
     def clean_password(self) -> str:

@@ -51,11 +51,11 @@ SENTENCES = {
 }
 ITEM_SENTENCES = {
     "gave": "{by} had {character} give {item} to {other}",
-    "received": "{by} had {character} get {item} from {other}",
+    "received": "{character} got {item} from {other}, handed over by {by}",
     "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
-    "lost": "{by} had {other} pick up {item}, which {character} left at {obstacle}",
-    "left": "{character} left behind {item} when {by} rolled",
-    "took off": "{character} took off {item} when {by} rolled",
+    "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
+    "left": "{character} left behind {item} for a jump that {by} rolled",
+    "took off": "{character} took off {item} for a jump that {by} rolled",
     "added": "{by} added {item} to {character}",
     "removed": "{by} removed {item} from {character}",
     "used": "{by} had {character} use {item}",
@@ -96,7 +96,7 @@ def _item(event: Event) -> str:
     held = [_pile(pile.name, pile.quantity) for pile in event.contents[:MOST_CHANGES]]
     if (more := len(event.contents) - MOST_CHANGES) > 0:
         held.append(f"and {more} more")
-    return _pile(event.item, event.quantity) + (f" (holding {', '.join(held)})" if held else "")
+    return _pile(event.item, event.quantity) + (f" (holding {'; '.join(held)})" if held else "")
 
 
 def _changes(event: Event) -> str:
@@ -174,26 +174,36 @@ def arithmetic(event: Event) -> str:
     return f"{plain(event.roll.distance)} ft: {'; '.join(pieces)}"
 
 
+def _faces(faces: tuple[int, ...]) -> str:
+    return ", ".join(map(str, faces))
+
+
+def _ruling(event: Event) -> str:
+    assert event.terms
+    modifiers, changes = event.terms.modifiers, _changes(event)
+    of_the_obstacle = 0 if event.own_modifiers is None else len(modifiers) - event.own_modifiers
+    pieces = [f"{attempt(event)}; {changes}" if changes else attempt(event)]
+    for place, modifier in enumerate(modifiers):
+        whose = "the obstacle's " if place < of_the_obstacle else ""
+        pieces.append(f"{whose}{isolated(modifier.reason)} {signed(modifier.feet)} ft")
+    if event.faces_were:
+        pieces.append(f"typed faces {_faces(event.faces_were)} replaced by {_faces(event.faces)}")
+    return "; ".join(pieces)
+
+
 def sentence(event: Event) -> str:
     by, changes = event.by or "Farledge", _changes(event)
     listed = f": {changes}." if changes else "."
     reason = f" “{isolated(event.reason)}”" if event.reason else ""
     match event.kind:
         case "jump.requested":
-            leaving = (
-                f", leaving {', '.join(map(isolated, event.leaving))}" if event.leaving else ""
-            )
-            typed = f", typing the faces {', '.join(map(str, event.faces))}" if event.faces else ""
-            return f"{by} asked for {event.character}'s {attempt(event)}{leaving}{typed}."
+            leaving = "".join(f", leaving {isolated(pile)}" for pile in event.leaving[:1])
+            leaving += "".join(f" and {isolated(pile)}" for pile in event.leaving[1:])
+            typed = f", typing the faces {_faces(event.faces)}" if event.faces else ""
+            again = ", in place of a voided roll" if event.replaces else ""
+            return f"{by} asked for {event.character}'s {attempt(event)}{again}{leaving}{typed}."
         case "jump.ruled":
-            assert event.terms
-            modifiers = "".join(
-                f", {isolated(m.reason)} {signed(m.feet)} ft" for m in event.terms.modifiers
-            )
-            was = f" ({changes})" if changes else ""
-            return (
-                f"{by} ruled on {event.character}'s jump: {attempt(event)}{was}{modifiers}.{reason}"
-            )
+            return f"{by} ruled on {event.character}'s jump: {_ruling(event)}.{reason}"
         case "jump.rolled":
             return f"{event.character}'s {attempt(event)}: {headline(event)}."
         case "jump.corrected":

@@ -145,6 +145,8 @@ class Event(BaseModel):
     in_advance: bool = False
     leaving: tuple[Text, ...] = ()
     faces: tuple[int, ...] = ()
+    faces_were: tuple[int, ...] = ()
+    own_modifiers: Annotated[int, Field(ge=0)] | None = None  # the last so many are the GM's
     seed: Text = ""
     commitment: Text = ""
     guarantee: Guarantee | None = None

@@ -79,7 +79,7 @@ class Report:
             rolls = counted(self.unreplayed - corrections, "roll")
             yield f"{rolls}{also} at a hidden gap could not be replayed."
         elif not self.sealed:
-            yield "Nothing is sealed, so no roll went unchecked."
+            yield "Nothing is sealed in this copy, so no roll went unchecked."
         if self.sealed:
             sealed = counted(self.sealed, "sealed entry", "sealed entries")
             yield f"{sealed} could not be read; any rolls among them were not replayed."

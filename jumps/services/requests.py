@@ -10,6 +10,7 @@ from campaign import visibility
 from campaign.models import Character, Member
 from campaign.proof import chain
 from campaign.rules.amounts import counted, plain
+from campaign.rules.changes import changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import at_hand, sheet_data
 from campaign.services import equipment
@@ -200,7 +201,6 @@ def _request(member: Member, ask: Ask, ruling: Ruling) -> Jump:
             "asked_by": actor.mention,
             "note": ask.note,
             "leaving": leaving(character, ask.drops),
-            "faces": list(ask.faces),
             "seed": ask.client_seed,
             "commitment": commitment,
             "guarantee": _guarantee(actor, ask),
@@ -208,8 +208,9 @@ def _request(member: Member, ask: Ask, ruling: Ruling) -> Jump:
             "replaces": ask.replaces.ref if ask.replaces else "",
         }
         assert assessment.odds
-        odds = {"gap": plain(gap), "odds": assessment.odds.chances()}
-        jump.entry = record.write(actor, jump, "jump.requested", data, odds)
+        # Typed faces show whether a save was needed, and so how wide the gap is.
+        hidden = {"gap": plain(gap), "odds": assessment.odds.chances(), "faces": list(ask.faces)}
+        jump.entry = record.write(actor, jump, "jump.requested", data, hidden)
         jump.save()
         character.jumps.filter(requester=actor, is_unread=True).update(is_unread=False)
         if approved_by:
@@ -257,6 +258,25 @@ def _as_typed_earlier(request: Event, plan: Plan, gap: Decimal) -> Roll:
         raise Refused(message, field="faces") from None
 
 
+def _record_ruling(
+    gm: Member, jump: Jump, request: Event, now: Assessment, ruling: Ruling, faces: Sequence[int]
+) -> None:
+    """Whatever is not as requested, be it the GM's doing or a change to the obstacle."""
+    assert request.terms and request.gap is not None and now.gap is not None
+    hidden: chain.Json = {"gap": plain(now.gap), "gap_was": plain(request.gap)}
+    is_retyped = bool(faces and request.faces and tuple(faces) != request.faces)
+    if is_retyped:
+        hidden |= {"faces": list(faces), "faces_were": list(request.faces)}
+    if (now.terms, now.gap) != (request.terms, request.gap) or ruling.reason or is_retyped:
+        data = {
+            "terms": recorded(now.terms),
+            "own_modifiers": len(ruling.modifiers),
+            "changes": changes_between({"kind": request.terms.kind}, {"kind": now.terms.kind}),
+            "reason": ruling.reason,
+        }
+        record.write(gm, jump, "jump.ruled", data, hidden)
+
+
 def _roll(
     actor: Member,
     jump: Jump,
@@ -277,7 +297,7 @@ def _roll(
         jump.drops = {}
     character = jump.character
     assessment = assess_request(visibility.GMS, jump, request, version.rule, ruling)
-    plan, terms, gap = _plan(assessment), assessment.terms, assessment.gap
+    plan, gap = _plan(assessment), assessment.gap
     assert gap is not None
 
     typed_by = actor.mention if faces else request.asked_by.model_dump() if request.faces else None
@@ -289,10 +309,7 @@ def _roll(
     else:
         roll = resolve(plan, gap, seeded_faces(jump.dice_secret, request.seed))
 
-    reason = ruling.reason if ruling else ""
-    if (terms, gap) != (request.terms, request.gap) or reason:
-        gaps = {"gap": plain(gap), "gap_was": plain(request.gap)}
-        record.write(actor, jump, "jump.ruled", {"terms": recorded(terms), "reason": reason}, gaps)
+    _record_ruling(actor, jump, request, assessment, ruling or Ruling(), faces)
     data = {
         **_assessed(assessment, version),
         "sheet": sheet_data(character.sheet(character.inventory())),
@@ -310,7 +327,7 @@ def _roll(
         "replaces": request.replaces,
         "outcome": roll.outcome,
     }
-    jump.kind = terms.kind
+    jump.kind = plan.kind
     record.end(actor, jump, Jump.Status.ROLLED, data, record.result(plan, gap, roll))
 
 

@@ -1,9 +1,12 @@
 """The pages that belong to a person rather than to one campaign."""
 
+from datetime import timedelta
+
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from campaign.forms.accounts import DeleteAccountForm
@@ -13,6 +16,8 @@ from jumps import lookups, overview
 from jumps.forms.history import ArchiveForm
 from jumps.services import archive, table
 from jumps.services.sample import add_sample_campaign
+
+LATELY = timedelta(days=30)
 
 
 @require_http_methods(FORM)
@@ -25,6 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "seats": seats,
+        "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
         "turned_down": overview.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
         "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),

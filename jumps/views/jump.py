@@ -22,6 +22,7 @@ from jumps.assessment import Assessment, assess, assess_request, event_for, revi
 from jumps.forms.jumps import CorrectionForm, DeclineForm, RulingForm, VoidForm
 from jumps.history import sharing, timeline, wording
 from jumps.models import Jump
+from jumps.rules.ruleset import KINDS
 from jumps.services import amendments, requests
 from jumps.services.record import Settled
 from jumps.views.access import jump_or_404
@@ -29,7 +30,8 @@ from jumps.views.access import jump_or_404
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
     offered = (jump.obstacle or lookups.version_in_force(member.campaign).rule).kinds
-    return RulingForm.of(request, member=member, kinds=offered, initial={"kind": jump.kind})
+    kinds = tuple(kind for kind in KINDS if kind in offered)
+    return RulingForm.of(request, member=member, kinds=kinds, initial={"kind": jump.kind})
 
 
 def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, Any]:

@@ -63,7 +63,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         tally=Counter(place.state for place in places),
         to_go=sum(place.is_to_go for place in places),
         left=_left_at(member, obstacle),
-        turned_down=overview.turned_down([member]),
+        turned_down=overview.turned_down([member], at=obstacle),
     )
 
 

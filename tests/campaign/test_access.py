@@ -42,6 +42,13 @@ def test_a_removed_person_is_told_and_a_stranger_is_not(cast):
     pages = [open_page(who, cast.url("table")) for who in (cast.player, cast.stranger)]
     assert [page.response.status_code for page in pages] == [404, 404]
     assert ["no longer in this campaign" in page.text for page in pages] == [True, False]
+    assert "You are no longer in The Deep" in open_page(cast.player, "/").text
+
+
+@pytest.mark.parametrize(("name", "message"), [("gwen\u3164", "invisible"), ("FarLedge", "taken")])
+def test_a_name_cannot_pass_for_another_or_for_the_site(cast, name, message):
+    joining = form(None, cast.campaign.invites.get().get_absolute_url(), "Join", **NEWCOMER)
+    assert message in joining.send(username=name).text
 
 
 def test_a_reset_revokes_tokens_and_says_so(cast):

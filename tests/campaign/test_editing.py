@@ -157,7 +157,7 @@ def test_picking_up_what_someone_just_took_says_who(cast, tess):
     stale = open_page(cast.player, cast.url("pick-up", chasm, arrow))
     equipment.pick_up(cast.gm, item=fresh(arrow), by=cast.ann)
     page = stale.press("Pick it up")
-    assert "gwen had Ann pick up 20 × Arrow" in page.notices[0]
+    assert "gwen had Ann take it" in page.notices[0]
     assert page.path == chasm.get_absolute_url()
 
 
@@ -323,8 +323,8 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
 def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
     tess = cast.add("Tess", item("Pack", 2, coins("gems", 3), item("Box", 1, item("Ring", 0))))
     give(cast, tess, "Pack", cast.ann, by=cast.gm)
-    pack = "Pack (holding 3 × Gems, Box, Ring)"
+    pack = "Pack (holding 3 × Gems; Box; Ring)"
     assert cast.sentences()[-2:] == [
         f"gwen had Tess give {pack} to Ann: load 3.3 → 0 lb.",
-        f"gwen had Ann get {pack} from Tess: load 0 → 3.3 lb.",
+        f"Ann got {pack} from Tess, handed over by gwen: load 0 → 3.3 lb.",
     ]

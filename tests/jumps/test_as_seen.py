@@ -151,3 +151,11 @@ def test_a_roll_that_was_corrected_meanwhile_is_shown_before_it_is_changed(cast,
 def test_a_signed_gap_is_not_taken_for_the_whole_gap(cast):
     page = open_page(cast.gm, cast.url("correct", cast.roll()))
     assert "with no sign" in page.press("Correct it", gap="+2", reason="Misread").text
+
+
+def test_an_obstacle_that_is_put_away_offers_no_roll_and_marks_its_requests(cast, chasm):
+    cast.ask(cast.add("Pip"), obstacle=chasm)
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, closed=True)
+    page = open_page(cast.player, cast.url("ask-at", cast.ann, chasm))
+    assert ("has put The chasm away" in page.text, page.soup.find(id="go")) == (True, None)
+    assert "has since been put away" in open_page(cast.gm, cast.url("table")).text

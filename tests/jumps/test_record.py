@@ -80,10 +80,34 @@ def test_a_gms_typed_faces_are_checked_with_their_modifier(cast, typing):
 
 def test_a_reason_with_no_modifier_is_recorded(cast):
     page = confirm_as_it_stands(cast, cast.ask(), gap=12, reason="It is wider than it looks")
-    assert "(gap 10 → 12 ft). “It is wider than it looks”" in page.text
+    assert "gap 10 → 12 ft. “It is wider than it looks”" in page.text
     open_page(cast.gm, cast.url("ask", cast.ann)).press("Roll", gap=5, reason="Chased")
     assert cast.events("jump.ruled")[-1].reason == "Chased"
     assert cast.verified().replayed == 2
+
+
+def test_a_ruling_says_what_the_gm_changed_and_what_the_obstacle_gave(cast, typing):
+    jump = cast.ask(obstacle=cast.obstacle(4, **ICE), faces=(1, 1))
+    page = confirm_as_it_stands(cast, jump, kind="standing", modifier=3, reason="Wind", faces="4")
+    assert (
+        "gwen ruled on Ann's jump: standing jump at The chasm (4 ft); kind running → standing; "
+        "the obstacle's Ice −2 ft; Wind +3 ft; typed faces 1, 1 replaced by 4."
+    ) in page.soup.find(id="result").text
+
+
+def test_replacing_typed_faces_is_a_ruling_of_its_own(cast, typing):
+    confirm_as_it_stands(cast, cast.ask(gap=5, faces=(1, 1)), faces="4 4")
+    (finding,) = audit(fresh(cast.gm))["gwen"]["Rulings and modifiers"]
+    assert "typed faces 1, 1 replaced by 4, 4" in finding.text
+    assert cast.verified().typed == 1
+
+
+def test_a_gms_typed_faces_are_sealed_with_a_hidden_gap(cast, typing):
+    chasm = cast.obstacle(hidden=True)
+    open_page(cast.gm, cast.url("ask-at", cast.ann, chasm)).press("Roll", faces="1 1 15")
+    assert "typing the faces 1, 1, 15" in open_page(cast.gm, cast.url("history")).text
+    assert '"faces"' not in "".join(cast.history(cast.player))
+    assert cast.verified().typed == 1
 
 
 def _hand_all_away(cast, mule, gold):
@@ -189,7 +213,10 @@ def test_an_approval_or_a_call_ends_with_the_right_to_give_it(cast, unseat):
 def test_a_dead_characters_secret_request_is_not_rolled(cast):
     jump = cast.ask(by=cast.gm, secret=True)
     set_status(cast.player, character=cast.ann, status="dead")
-    assert "Ann is dead" in confirm_as_it_stands(cast, jump).text
+    page = open_page(cast.gm, jump.get_absolute_url())
+    assert ("Ann is dead" in page.text, "Confirm" in page.text) == (True, False)
+    with pytest.raises(Refused, match="Ann is dead"):
+        requests.confirm(cast.gm, jump=jump, revision=page.response.context["revision"])
     assert cast.events("jump.rolled") == []
     assert requests.decline(cast.gm, jump=jump).status == "declined"
 
