@@ -41,6 +41,9 @@ document.addEventListener("input", ({ target }) => {
   document.getElementById(`${target.id}_error`)?.remove();
 });
 
+// Typing +50 in front of a count of 800 would add 50,800, so typing replaces the count.
+document.addEventListener("focusin", ({ target }) => "count" in target.dataset && target.select());
+
 function clearGoodNews() {
   for (const notice of document.querySelectorAll("#messages .success")) setTimeout(() => notice.remove(), SUCCESS_TIME);
 }

@@ -3,6 +3,7 @@
 
 const DOUBLE_TAP = 450;
 const SLOW_DOUBLE_TAP = 1_000;
+const FINGER_WIDTH = 20;
 
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -10,13 +11,18 @@ export function randomHex() {
 }
 
 // Rows move when one is acted on, so the second half of a double tap would hit another.
-let lastActed = -Infinity;
+let lastTap = { time: 0 };
 document.addEventListener(
   "click",
   (event) => {
-    if (!event.target.matches("button[form]") || !event.detail) return;
-    if (event.timeStamp - lastActed < DOUBLE_TAP) event.preventDefault();
-    else lastActed = event.timeStamp;
+    const { target, clientX, clientY } = event;
+    const time = Date.now();
+    if (!target.matches("button[form]") || !event.detail) return;
+    const action = `${target.formAction} ${target.value}`;
+    const isSameSpot = Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH;
+    const hasSlidUnder = isSameSpot && action !== lastTap.action;
+    if (time - lastTap.time < (hasSlidUnder ? SLOW_DOUBLE_TAP : DOUBLE_TAP)) event.preventDefault();
+    else lastTap = { action, time, clientX, clientY };
   },
   { capture: true },
 );

@@ -35,6 +35,7 @@ class CountField(ValueField):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.parse = parse
+        self.widget.attrs["data-count"] = True
 
     def to_python(self, value: Any) -> Any:
         text = "" if value is None else str(value).strip()

@@ -160,19 +160,29 @@ class HandOverForm(PileForm):
         error_messages={"invalid_choice": "They are no longer with the party."},
     )
     quantity = ValueField(values.Quantity, "How many", attrs={**NUMERIC, "placeholder": "all"})
+    held = forms.IntegerField(required=False, min_value=0)
 
     def __init__(self, *args: Any, others: QuerySet[Character], **kwargs: Any) -> None:
         super().__init__(*args, prefix="give", **kwargs)
         self.fields["to"].queryset = others  # type: ignore[attr-defined]
 
 
+class CoinField(CountField):
+    def __init__(self, denomination: str) -> None:
+        super().__init__(values.Quantity, denomination, blank=0)
+
+    def to_python(self, value: Any) -> Any:
+        """People name the coin too: +50gp."""
+        return super().to_python(str(value or "").strip().lower().removesuffix(str(self.label)))
+
+
 class CoinsForm(EditForm[Character]):
-    pp = CountField(values.Quantity, "pp", blank=0)
-    gp = CountField(values.Quantity, "gp", blank=0)
-    ep = CountField(values.Quantity, "ep", blank=0)
-    sp = CountField(values.Quantity, "sp", blank=0)
-    cp = CountField(values.Quantity, "cp", blank=0)
-    gems = CountField(values.Quantity, "gems", blank=0)
+    pp = CoinField("pp")
+    gp = CoinField("gp")
+    ep = CoinField("ep")
+    sp = CoinField("sp")
+    cp = CoinField("cp")
+    gems = CoinField("gems")
 
     def values_of(self, instance: Character) -> dict[str, Any]:
         return {str(name): count for name, count in catalog.purse(instance.inventory()).items()}

@@ -55,6 +55,10 @@ def _with_contents(item: Item) -> list[Item]:
     return found
 
 
+def pieces_inside(item: Item) -> int:
+    return sum(each.quantity for each in _with_contents(item)[1:])
+
+
 def split_off(item: Item, quantity: int) -> Item:
     """That many of the item, as a pile of their own. Any contents stay with the rest."""
     taken, kept = item.value().split(quantity)
@@ -202,9 +206,16 @@ def hand_over(
     to: Character,
     quantity: int | None = None,
     seen: int | None = None,
+    held: int | None = None,
 ) -> None:
+    """`seen` and `held` are the count of it, and of what it holds, on the giver's page."""
     with acting(member) as actor:
         item = current_item(kept_character(actor, character), ref, viewer=actor)
+        if held is not None and held != pieces_inside(item):
+            raise Stale(
+                f"What {item} holds changed after you opened the page, so nothing was done. "
+                "Check the sheet, or send this again to hand it over as it is."
+            )
         if quantity is None:
             _check_pile(item, seen)
         if quantity is not None and not 1 <= quantity <= item.quantity:

@@ -23,7 +23,15 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import strength_text
 from campaign.services import equipment
 from campaign.services.log import acting
-from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, page
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    campaign_view,
+    character_or_404,
+    page,
+    report_success,
+)
 from campaign.views.lines import lines
 
 QUICK_EDITS: dict[str, dict[str, bool]] = {
@@ -95,10 +103,13 @@ def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, kept=True)
     form = CoinsForm.of(request, instance=character)
     if form.is_valid():
-        with form.showing_refusals(), acting(member) as actor:
-            edits = form.edits()
-            counts = {name: edits[name] for name in catalog.COIN_NAMES if name in edits}
-            equipment.set_coins(actor, character=character, counts=counts)
+        with form.showing_refusals():
+            with acting(member) as actor:
+                edits = form.edits()
+                counts = {name: edits[name] for name in catalog.COIN_NAMES if name in edits}
+                equipment.set_coins(actor, character=character, counts=counts)
+            now = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+            report_success(request, member, f"{character} now has {now}.")
             return redirect(character)
     return page(request, member, "campaign/coins.html", character=character, form=form)
 
@@ -135,8 +146,12 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
     if give.is_valid():
         with give.showing_refusals():
             equipment.hand_over(member, character=character, ref=row.ref, **give.cleaned_data)
+            count = give.cleaned_data["quantity"] or row.quantity
+            given = f"{count:,} × {row}" if count > 1 else row
+            messages.success(request, f"Handed {given} to {give.cleaned_data['to']}.")
             return redirect(character)
     context = {"character": character, "item": row, "form": form, "give": give}
+    context["held"] = equipment.pieces_inside(row)
     return page(request, member, "campaign/item.html", **context, alone=not others.exists())
 
 

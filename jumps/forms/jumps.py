@@ -121,7 +121,7 @@ class RulingForm(TermsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["gap"].required = False
-        self.fields["gap"].widget.attrs["placeholder"] = "as asked"
+        self.fields["gap"].widget.attrs["placeholder"] = "same"
 
     def ruling(self) -> Ruling:
         data = self.cleaned_data

@@ -146,7 +146,8 @@ def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
                     member, jump=jump, seen=revision_seen(request), **form.cleaned_data
                 )
             )
-    return page(request, member, "jumps/correct.html", jump=jump, form=form)
+    gap = event_for(member, jump.entry).gap
+    return page(request, member, "jumps/correct.html", jump=jump, form=form, gap=gap)
 
 
 @campaign_view(ACT, gm=True)

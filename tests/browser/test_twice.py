@@ -3,6 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from campaign.services import equipment
 from tests.browser.conftest import DESKTOP, fill, press
 from tests.browser.slow import slow_line
 from tests.browser.test_first_night import RESULT
@@ -152,3 +153,28 @@ def test_a_roll_whose_answer_was_lost_is_found_by_reloading(committed, server, v
         page.reload()
         expect(page.locator("#match")).to_be_visible()
     assert len(committed.events("jump.rolled")) == 1
+
+
+def test_a_slow_double_tap_does_not_act_on_the_row_that_slid_under_it(committed, server, visit):
+    mule = committed.add("Mule", item("Anvil", 50), item("Bell", 20), item("Crate", 30))
+    page = visit(server, mule.get_absolute_url(), committed.player)
+    page.clock.install()
+    page.clock.pause_at(time.time() + 1)
+    drop = page.get_by_role("button", name="Drop: Anvil")
+    drop.scroll_into_view_if_needed()
+    box = drop.bounding_box()
+    drop.click()
+    expect(page.get_by_role("button", name="Pick up: Anvil")).to_be_visible()
+    page.clock.run_for(700)
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.get_by_role("button", name="Drop: Crate").press("Enter")
+    assert mule.items.get(name="Crate").ref in sent.value.post_data
+
+
+def test_tapping_a_count_and_typing_replaces_it(committed, server, visit):
+    equipment.set_coins(committed.player, character=committed.ann, counts={"gp": 800})
+    page = visit(server, committed.url("coins", committed.ann), committed.player)
+    page.get_by_label("gp").click(position={"x": 4, "y": 10})
+    page.keyboard.type("+50")
+    expect(page.get_by_label("gp")).to_have_value("+50")

@@ -317,7 +317,7 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
     revision = cast.campaign.revision
     assert [each.send().notices for each in unchanged] == [[NOTHING_CHANGED]] * len(unchanged)
     assert cast.campaign.revision == revision
-    assert unchanged[2].send(gp="+1").notices == []
+    assert unchanged[2].send(gp="+1").notices == ["Tess now has 221 gp."]
 
 
 def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
@@ -328,3 +328,22 @@ def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
         f"gwen had Tess give {pack} to Ann: load 3.3 → 0 lb.",
         f"Ann got {pack} from Tess, handed over by gwen: load 0 → 3.3 lb.",
     ]
+
+
+@pytest.mark.parametrize("typed", ["+50gp", "+50 GP", "850 gp"])
+def test_coins_may_be_named_and_the_new_count_is_reported(cast, typed):
+    equipment.set_coins(cast.player, character=cast.ann, counts={"gp": 800})
+    page = open_page(cast.player, cast.url("coins", cast.ann)).press("Save", gp=typed)
+    assert page.notices == ["Ann now has 850 gp."]
+
+
+def test_a_container_that_was_filled_meanwhile_is_not_handed_over_unseen(cast):
+    pip = cast.add("Pip", item("Sack", 1, item("Torch", 1)))
+    sack = pip.items.get(name="Sack")
+    stale = open_page(cast.player, cast.url("item", pip, sack))
+    equipment.add_item(cast.gm, character=pip, item=item("Crown", 5), inside=sack.ref)
+    stopped = stale.press("Hand over")
+    assert "What Sack holds changed" in stopped.text
+    assert pip.items.count() == 3
+    assert stopped.press("Hand over").notices == ["Handed Sack to Ann."]
+    assert pip.items.count() == 0
