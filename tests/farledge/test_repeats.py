@@ -38,7 +38,7 @@ def test_a_double_tap_on_hand_over_moves_the_coins_once(cast):
     pages = [handing.send(), handing.send()]
     assert purse(cast.ann) == {"gp": 50}
     assert pages[0].path == pages[1].path
-    assert pages[1].notices == []
+    assert pages[0].notices == pages[1].notices == ["Handed 50 × Gold pieces to Ann."]
 
 
 def test_going_back_to_edit_a_form_acts_again(cast):
@@ -76,7 +76,7 @@ def test_a_late_repeat_is_told_that_it_was_one(cast):
     handing = handing_over(cast)
     handing.send()
     Submission.objects.update(made_at=timezone.now() - timedelta(days=6))
-    assert handing.send().notices == ["That had already been done, so it was not done again."]
+    assert handing.send().notices[-1] == "That had already been done, so it was not done again."
     assert purse(cast.ann) == {"gp": 50}
 
 
