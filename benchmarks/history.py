@@ -17,10 +17,11 @@ from campaign.models import Campaign, Entry
 from campaign.proof import chain
 from campaign.services import campaigns, characters
 from campaign.services.log import filter_columns
-from jumps.proof.event import Event
+from jumps.entries.jump_requests import recorded
+from jumps.entries.jump_results import JumpRolled
 from jumps.proof.faces import seeded_faces
 from jumps.rules.roll import resolve
-from jumps.services import obstacles, record, requests
+from jumps.services import obstacles, requests
 from tests.site import COMMAND
 
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
@@ -28,7 +29,7 @@ EARLY = 25  # rolls by a character, at an obstacle and under a label that never 
 
 def play_on(change, request, roll, secret):
     """Entries modeled on these, with real dice, so that the whole history verifies."""
-    plan, hero = Event.model_validate(roll).plan, roll["character"]["ref"]
+    plan, hero = JumpRolled.read(roll).plan, roll["character"]["ref"]
     for number in count():
         yield from [change] * 3
         following, ids = (
@@ -42,7 +43,7 @@ def play_on(change, request, roll, secret):
             "outcome": rolled.outcome,
             "commits": {hero: chain.commitment(following)},
         }
-        yield roll | ids | record.result(plan, Decimal(12), rolled)
+        yield roll | ids | {"roll": recorded(rolled)}
         secret = following
 
 

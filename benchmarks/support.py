@@ -9,8 +9,8 @@ from django.conf import settings
 
 from campaign.models import User
 from campaign.services import characters, members
+from farledge.services.management import start_campaign
 from jumps.services import requests
-from jumps.services.table import start_campaign
 from tests.cast import client_for
 from tests.factories import SheetFactory, item
 from tests.site import Site

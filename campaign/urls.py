@@ -1,26 +1,22 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.views import accounts, characters, imports, people, settings, sheet
+from campaign.views import accounts, characters, equipment, people, settings
 
 on_a_sheet = [
-    path("", sheet.sheet, name="sheet"),
     path("edit/", characters.edit, name="edit-character"),
     path("reveal/", characters.reveal, name="reveal-character"),
-    path("download/", imports.download, name="download-character"),
-    path("coins/", sheet.coins, name="coins"),
-    path("total/", sheet.total, name="total"),
-    path("items/", sheet.add_item, name="add-item"),
-    path("items/quick/", sheet.quick_edit, name="quick-edit"),
-    path("items/<ref:item_ref>/", sheet.item, name="item"),
-    path("items/<ref:item_ref>/delete/", sheet.delete_item, name="delete-item"),
+    path("download/", characters.download, name="download-character"),
+    path("coins/", equipment.coins, name="coins"),
+    path("total/", equipment.total, name="total"),
+    path("items/quick/", equipment.quick_edit, name="quick-edit"),
+    path("items/<ref:item_ref>/", equipment.item, name="item"),
+    path("items/<ref:item_ref>/delete/", equipment.delete_item, name="delete-item"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(on_a_sheet)),
     path("characters/new/", characters.new, name="new-character"),
     path("characters/creatures/", characters.new_creatures, name="new-creatures"),
-    path("characters/import/", imports.upload, name="import-characters"),
-    path("characters/import/review/", imports.review, name="review-import"),
     path("people/", people.people, name="people"),
     path("people/<ref:ref>/invite/", people.invite, name="invite-to-seat"),
     path("people/<ref:ref>/promote/", people.set_role, {"is_gm": True}, name="promote"),
@@ -28,7 +24,6 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("people/<ref:ref>/hand-over/", people.hand_over, name="hand-over"),
     path("invites/", people.invite, name="invite"),
     path("invites/<id:invite_id>/revoke/", people.revoke_invite, name="revoke-invite"),
-    path("settings/", settings.settings, name="settings"),
     path("label/", settings.label, name="label"),
     path("delete/", settings.delete, name="delete-campaign"),
 ]

@@ -2,14 +2,16 @@
 
 import json
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, overload
 
 from django.db.models import Model, Q, QuerySet
 
+from campaign.entries import Event
 from campaign.models import Character, Entry, Member, Seal
 from campaign.proof import chain
 
 Row = TypeVar("Row", bound=Model)
+Kind = TypeVar("Kind", bound=Event)
 
 
 class Viewer(Protocol):
@@ -54,6 +56,15 @@ def parts(viewer: Viewer, entry: Entry) -> chain.Json:
 
 def read(viewer: Viewer, entry: Entry) -> chain.Json:
     return chain.unseal(json.loads(entry.body), parts(viewer, entry))
+
+
+@overload
+def event_for(viewer: Viewer, entry: Entry) -> Event: ...
+@overload
+def event_for(viewer: Viewer, entry: Entry, kind: type[Kind]) -> Kind: ...
+def event_for(viewer: Viewer, entry: Entry, kind: type[Event] = Event) -> Event:
+    """What the entry says to this viewer. `kind` is what the caller knows it to be."""
+    return kind.read(read(viewer, entry))
 
 
 def line(viewer: Viewer, entry: Entry) -> str:

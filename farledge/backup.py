@@ -19,9 +19,10 @@ from tqdm import tqdm
 from campaign import triggers
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
-from campaign.services.log import locked
+from campaign.services.locking import locked
 from farledge import database, paths
-from jumps.services.table import mark_interruption
+from farledge.services.management import mark_interruption
+from jumps.entries.interruptions import CampaignRestored
 
 BATCH = 1000
 
@@ -128,6 +129,6 @@ def restore(path: Path) -> Path | None:
                 _replace_everything(file)
                 for campaign_id in Campaign.objects.values_list("pk", flat=True):
                     with locked(campaign_id) as campaign:
-                        mark_interruption(campaign, "campaign.restored")
+                        mark_interruption(campaign, CampaignRestored.kind)
     paths.store_secret_key(settings.DATA, key)
     return earlier

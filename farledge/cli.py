@@ -15,9 +15,12 @@ from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
 
 from campaign.rules.errors import Refused
-from farledge import __version__, network, paths
+from farledge import __version__, paths
+from farledge.server import network
 
-DJANGO_COMMANDS = ("check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell")
+DJANGO_COMMANDS = (
+    "check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell", "runserver",
+)  # fmt: skip
 NEED_NO_DATABASE = ("odds", "verify")
 
 
@@ -101,6 +104,8 @@ def _run(words: list[str]) -> int:
     if first == "test" and paths.IN_CHECKOUT:
         return int(resolve_name("pytest:main")(words[1:]))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "farledge.settings")
+    if first == "runserver":
+        os.environ.setdefault("FARLEDGE_DEBUG", "true")
     if first in DJANGO_COMMANDS:
         execute_from_command_line(["farledge", *words])
         return 0

@@ -14,7 +14,7 @@ env = environ.Env()
 
 DATA = paths.data_folder()
 SECRET_KEY = env.str("FARLEDGE_SECRET_KEY", "") or paths.secret_key(DATA)
-DEBUG = False
+DEBUG = env.bool("FARLEDGE_DEBUG", False)
 
 SITE_URL = env.str("FARLEDGE_URL", "").strip().rstrip("/").lower()
 _site = urlsplit(SITE_URL)
@@ -75,10 +75,12 @@ CACHES = {
 }
 
 INSTALLED_APPS = [
+    "farledge",
     "campaign",
     "jumps",
     "axes",
     "django_htmx",
+    "template_partials",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -89,20 +91,20 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "farledge.guards.FrontDoor",
+    "farledge.server.guards.EarlyChecksMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "farledge.middleware.in_place",
+    "farledge.server.middleware.in_place",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "farledge.guards.rate_limit",
+    "farledge.server.guards.rate_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "farledge.repeats.OnceMiddleware",
-    "farledge.middleware.SignInRequired",
-    "farledge.middleware.time_zone",
-    "farledge.middleware.Refusals",
+    "farledge.server.repeats.OnceMiddleware",
+    "farledge.server.middleware.SignInRequired",
+    "farledge.server.middleware.time_zone",
+    "farledge.server.middleware.Refusals",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "farledge.urls"
@@ -117,18 +119,10 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": [
-                "campaign.templatetags.amounts",
-                "campaign.templatetags.form_keys",
-                "campaign.templatetags.fragments",
-                "jumps.templatetags.jumping",
-            ],
         },
     }
 ]
-# So that a search finds the words that the history shows.
-ENTRY_WORDING = "jumps.history.wording.sentence_for"
-FORM_RENDERER = "farledge.rendering.FormRenderer"
+FORM_RENDERER = "campaign.forms.rendering.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [paths.ASSETS / "static"]
 TIME_ZONE = "UTC"
@@ -148,13 +142,13 @@ LOGIN_REDIRECT_URL = "home"
 # A play-by-post player may be away for weeks.
 SESSION_COOKIE_AGE = 180 * 24 * 3600
 PASSWORD_RESET_TIMEOUT = 24 * 3600
-CSRF_FAILURE_VIEW = "farledge.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "farledge.server.errors.csrf_failure"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "campaign.forms.accounts.throttled_name"
-AXES_LOCKOUT_CALLABLE = "farledge.errors.locked_out"
+AXES_LOCKOUT_CALLABLE = "farledge.server.errors.locked_out"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
 

@@ -1,11 +1,50 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
-from farledge import errors, live
+from farledge.archive import views as archive
+from farledge.history import views as history
+from farledge.notifications import views as notifications
+from farledge.pages import home, importing, management, sheet, table
+from farledge.server import errors, live
+
+for_a_character = [
+    path("", sheet.sheet, name="sheet"),
+    path("items/", sheet.add_item, name="add-item"),
+    path("retire/", management.set_status, {"status": "retired"}, name="retire"),
+    path("dead/", management.set_status, {"status": "dead"}, name="mark-dead"),
+    path("revive/", management.set_status, {"status": "active"}, name="revive"),
+]
+
+in_a_campaign: list[URLPattern | URLResolver] = [
+    path("", table.table, name="table"),
+    path("news/", table.news, name="campaign-news"),
+    path("characters/<ref:ref>/", include(for_a_character)),
+    path("characters/import/", importing.upload, name="import-characters"),
+    path("characters/import/review/", importing.review, name="review-import"),
+    path("history/", history.history, name="history"),
+    path("history/<id:seq>/", history.entry, name="entry"),
+    path("history/audit/", history.audit, name="audit"),
+    path("history/fairness/", history.fairness, name="fairness"),
+    path("history/verify/", history.verify, name="verify"),
+    path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
+    path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
+    path("settings/", management.settings, name="settings"),
+    path("people/<ref:ref>/remove/", management.remove, name="remove-member"),
+    path("leave/", management.leave, name="leave"),
+    path("discord/", notifications.webhook, name="webhook"),
+    path("discord/remove/", notifications.remove_webhook, name="remove-webhook"),
+    path("export/", archive.export, name="export"),
+]
 
 urlpatterns = [
+    path("", home.home, name="home"),
+    path("news/", home.news, name="news"),
+    path("account/delete/", home.delete_account, name="delete-account"),
+    path("campaigns/sample/", home.sample, name="sample"),
+    path("campaigns/import/", archive.import_campaign, name="import-campaign"),
+    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
     path("", include("campaign.urls")),
     path("", include("jumps.urls")),
-    path("api/v1/", include("jumps.api.urls")),
+    path("api/v1/", include("farledge.api.urls")),
     path("live/", live.admit, name="live"),
 ]
 

@@ -1,1 +1,1 @@
-"""The jump: rule sets, obstacles, requests, rolls and the pages of the history."""
+"""Every roll: rules, obstacles, asking and confirming, dice and the proof."""

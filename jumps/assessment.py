@@ -5,11 +5,11 @@ from decimal import Decimal
 from functools import cached_property
 
 from campaign import visibility
-from campaign.models import Campaign, Character, Entry
+from campaign.models import Character
 from campaign.rules.leaving import describe, still_to_leave
 from campaign.rules.load import Jumper
+from jumps.entries.jump_requests import JumpRequested
 from jumps.models import Jump, Obstacle, RuleVersion
-from jumps.proof.event import Event
 from jumps.rules.advice import Drops, after_dropping
 from jumps.rules.odds import Odds, average, odds_of
 from jumps.rules.plan import CannotJump, Modifier, Plan, Terms, make_plan
@@ -65,10 +65,6 @@ def visible_gap(viewer: visibility.Viewer, obstacle: Obstacle) -> Decimal | None
     return obstacle.gap if visibility.sees_behind(viewer, obstacle.gap_seal) else None
 
 
-def event_for(viewer: visibility.Viewer, entry: Entry) -> Event:
-    return Event.model_validate(visibility.read(viewer, entry))
-
-
 def revision_of(character: Character, version: RuleVersion, obstacle: Obstacle | None) -> str:
     """Changes whenever anything that the odds rest on does."""
     return f"{character.revision}.{version.number}.{obstacle.revision if obstacle else 0}"
@@ -77,12 +73,11 @@ def revision_of(character: Character, version: RuleVersion, obstacle: Obstacle |
 def assess_request(
     viewer: visibility.Viewer,
     jump: Jump,
-    request: Event,
+    request: JumpRequested,
     rule: RuleSet,
     ruling: Ruling | None = None,
 ) -> Assessment:
     """A pending request as it would be rolled now."""
-    assert request.terms
     ruling, obstacle = ruling or Ruling(), jump.obstacle
     terms = ruling.terms(request.terms.kind, obstacle)
     gap = ruling.gap or (visible_gap(viewer, obstacle) if obstacle else request.gap)
@@ -93,12 +88,3 @@ def leaving(character: Character, drops: Drops) -> list[str]:
     """What would be left behind if the jump were rolled now."""
     items = character.inventory() if drops else ()
     return [describe(item, count) for item, count in still_to_leave(items, drops)]
-
-
-def objection(campaign: Campaign, jump: Jump, request: Event) -> str:
-    """Why a request that was allowed when it was made may not be rolled now, if it may not."""
-    if not jump.character.is_active:
-        return f"{jump.character} is {jump.character.status}, and cannot jump."
-    if request.faces and not campaign.typed_dice:
-        return f"Physical dice were turned off after {request.asked_by} typed these faces."
-    return ""

@@ -9,8 +9,7 @@ from typing import Any
 
 from campaign.rules.amounts import ZERO, plain
 from campaign.rules.load import band_of
-from jumps.history.fairness import DieRecord
-from jumps.proof.event import Event
+from jumps.entries.jump_results import JumpRolled
 from jumps.rules.odds import Odds, percent
 from jumps.rules.plan import Plan
 
@@ -71,11 +70,12 @@ def distances(plan: Plan, odds: Odds, gap: Decimal) -> dict[str, Any]:
     }
 
 
-def faces(die: DieRecord) -> dict[str, Any]:
-    tallest = max(die.counts)
-    columns = [(float(n), "cleared", str(face), str(n)) for face, n in enumerate(die.counts, 1)]
-    level = FLOOR - round(TALLEST * die.expected / tallest)
-    return {**_bars(columns, tallest), "die": die, "level": level}
+def faces(counts: Sequence[int]) -> dict[str, Any]:
+    """How often each face of a die came up."""
+    tallest, expected = max(counts), sum(counts) / len(counts)
+    columns = [(float(n), "cleared", str(face), str(n)) for face, n in enumerate(counts, 1)]
+    level = FLOOR - round(TALLEST * expected / tallest)
+    return {**_bars(columns, tallest), "counts": counts, "expected": expected, "level": level}
 
 
 def load_bands(load: Decimal, limits: Sequence[Decimal], effects: Sequence[str]) -> dict[str, Any]:
@@ -106,9 +106,8 @@ def load_bands(load: Decimal, limits: Sequence[Decimal], effects: Sequence[str])
     }
 
 
-def leap(event: Event) -> dict[str, Any]:
+def leap(event: JumpRolled) -> dict[str, Any]:
     """A side view, on a canvas 360 wide. A sealed jump is drawn from its outcome alone."""
-    assert event.plan and event.outcome
     gap, roll, start = event.gap, event.roll, 50
     known = gap is not None and roll is not None
     stand_in = {"cleared": 1.2, "caught": 0.95, "fell": 0.6}[event.outcome]

@@ -3,37 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from campaign import visibility
 from campaign.models import Character, Member
-from campaign.rules.load import Jumper
-from jumps import lookups
-from jumps.assessment import (
-    Assessment,
-    assess_request,
-    best_at,
-    event_for,
-    leaving,
-    objection,
-    revision_of,
-    visible_gap,
-)
-from jumps.history import timeline
+from campaign.visibility import event_for
+from jumps import lookups, timeline
+from jumps.assessment import Assessment, assess_request, best_at, leaving, revision_of, visible_gap
+from jumps.entries.jump_requests import AssessedJump, JumpDeclined, JumpRequested, JumpWithdrawn
+from jumps.entries.jump_results import JumpRolled
 from jumps.models import Jump, Obstacle, RuleVersion
-from jumps.proof.event import Event
-from jumps.rules.rulefile import read_rule
-from jumps.rules.ruleset import RuleSet
+from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_request
 
 ROLE_ORDER = list(Character.Role.values)
-ENDED_UNROLLED = ("jump.declined", "jump.withdrawn")
+ENDED_UNROLLED = (JumpDeclined.kind, JumpWithdrawn.kind)
 
 
 @dataclass(frozen=True)
 class Waiting:
     jump: Jump
-    request: Event
+    request: JumpRequested
     now: Assessment
     is_stale: bool
     changes: list[str]
@@ -42,7 +31,7 @@ class Waiting:
 
 
 def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
-    request = event_for(member, jump.entry)
+    request = event_for(member, jump.entry, JumpRequested)
     is_stale = jump.revision != revision_of(jump.character, version, jump.obstacle)
     return Waiting(
         jump=jump,
@@ -57,7 +46,7 @@ def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
 
 def turned_down(
     seats: Iterable[Member], at: Obstacle | None = None
-) -> list[tuple[Member, timeline.Told]]:
+) -> list[tuple[Member, timeline.TimelineEntry]]:
     """How each request that someone else ended came to an end, until its requester dismisses it."""
     by_pk = {seat.pk: seat for seat in seats}
     unread: defaultdict[int, list[str]] = defaultdict(list)
@@ -68,7 +57,7 @@ def turned_down(
     found = []
     for pk, refs in unread.items():
         ends = visibility.entries(by_pk[pk]).filter(jump__in=refs, kind__in=ENDED_UNROLLED)
-        found += [(by_pk[pk], told) for told in timeline.tell(by_pk[pk], list(ends))]
+        found += [(by_pk[pk], entry) for entry in timeline.for_member(by_pk[pk], list(ends))]
     return found
 
 
@@ -86,39 +75,6 @@ def party(member: Member) -> list[Character]:
     return in_order(member, visibility.characters(member))
 
 
-class Row(NamedTuple):
-    """One character in the party's list, as plain values."""
-
-    campaign: int
-    ref: str
-    jumper: Jumper
-    toml: str
-    summary: str
-    player: str
-    tags: tuple[str, ...]
-    is_kept: bool
-    has_asked: bool
-
-    @property
-    def rule(self) -> RuleSet:
-        return read_rule(self.toml)
-
-
-def row(member: Member, character: Character, version: RuleVersion, has_asked: bool) -> Row:
-    tags = {"hidden": character.is_hidden, "hireling": character.role == Character.Role.HIRELING}
-    return Row(
-        campaign=character.campaign_id,
-        ref=character.ref,
-        jumper=character.jumper(),
-        toml=version.toml,
-        summary=character.summary,
-        player=character.owner.name if character.owner else "",
-        tags=tuple(tag for tag, applies in tags.items() if applies),
-        is_kept=character.is_kept_by(member),
-        has_asked=has_asked,
-    )
-
-
 @dataclass(frozen=True)
 class Place:
     """One character's row on a board."""
@@ -126,9 +82,9 @@ class Place:
     character: Character
     now: Assessment
     jump: Jump | None
-    event: Event | None
+    event: AssessedJump | None
     is_called: bool
-    is_kept: bool
+    is_editable: bool
     asks_elsewhere: bool
     leaving: list[str]
 
@@ -138,7 +94,7 @@ class Place:
             return "pending"
         if self.is_called:
             return "called"
-        return self.event.outcome or "" if self.event else "ready"
+        return self.event.outcome if isinstance(self.event, JumpRolled) else "ready"
 
     @property
     def is_to_go(self) -> bool:
@@ -150,7 +106,7 @@ def board(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Plac
     tries = lookups.jumps(member).filter(
         obstacle=obstacle, crossing=obstacle.crossing, status__in=standing
     )
-    latest = {jump.character_id: jump for jump in lookups.in_campaign(member, tries.order_by("pk"))}
+    latest = {jump.character_id: jump for jump in tries.order_by("pk")}
     called = set(obstacle.calls.values_list("character", flat=True))
     pending = (
         lookups.jumps(member)
@@ -163,13 +119,15 @@ def board(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Plac
         jump = latest.get(character.pk)
         if not (character.is_active or jump):
             continue
-        event = event_for(member, jump.entry) if jump else None
-        if jump and event and jump.is_pending:
+        event = event_for(member, jump.entry, AssessedJump) if jump else None
+        if jump and isinstance(event, JumpRequested):
             now = assess_request(member, jump, event, version.rule)
         else:
             now = best_at(obstacle, character.jumper(), version.rule, gap)
-        is_kept = character.is_active and character.is_kept_by(member)
+        is_editable = character.is_active and character.is_editable_by(member)
         is_called, asks_elsewhere = character.pk in called, character.pk in asking
         left = leaving(character, jump.drops) if jump and jump.is_pending else []
-        places.append(Place(character, now, jump, event, is_called, is_kept, asks_elsewhere, left))
+        places.append(
+            Place(character, now, jump, event, is_called, is_editable, asks_elsewhere, left)
+        )
     return places

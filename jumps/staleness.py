@@ -4,28 +4,36 @@ from collections.abc import Callable
 from itertools import islice
 
 from campaign import visibility
+from campaign.entries import Event
+from campaign.entries.campaigns import CampaignChanged
+from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Member
 from campaign.rules.load import Carrying
 from campaign.services.campaigns import SETTING_NAMES
-from jumps.assessment import event_for
-from jumps.history import wording
+from campaign.visibility import event_for
+from jumps.entries.obstacles import (
+    ObstacleChanged,
+)
+from jumps.entries.rules import RulesSaved
 from jumps.models import Jump, Obstacle
-from jumps.proof.event import Event
 
 MOST_LISTED = 20
-BEARING = {
-    "campaign.changed": {SETTING_NAMES[name] for name in Carrying.__slots__},
-    "obstacle.changed": {"a height", "run-up", "footing", "ledge", "thin barrier"},
-}
+CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
+OBSTACLE_TERMS = {"a height", "run-up", "footing", "ledge", "thin barrier"}
 ONLY_DESCRIBES = {"name", "notes", "player", "role"}
 
 
 def _bears_on_odds(event: Event) -> bool:
-    fields = {change.field for change in event.changes}
-    if event.kind in BEARING:
-        # A hidden width is absent from a player's event, so nothing that they get depends on it.
-        return bool(fields & BEARING[event.kind]) or event.gap != event.gap_was
-    return event.kind == "rules.saved" or bool(event.action or fields - ONLY_DESCRIBES)
+    match event:
+        case CampaignChanged():
+            return any(change.field in CARRYING_SETTINGS for change in event.changes)
+        case ObstacleChanged():
+            # A hidden width is absent from a player's event, so nothing they get depends on it.
+            is_resized = event.gap != event.gap_was
+            return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
+        case SheetChanged():
+            return bool(event.action or {change.field for change in event.changes} - ONLY_DESCRIBES)
+    return isinstance(event, RulesSaved)
 
 
 def _changes(
@@ -36,12 +44,12 @@ def _changes(
     counts: Callable[[Event], bool],
 ) -> list[str]:
     later = visibility.entries(member).filter(seq__gt=seq)
-    found = later.filter(character=character.ref, kind="sheet.changed")
-    found |= later.filter(kind__in=["rules.saved", "campaign.changed"])
+    found = later.filter(character=character.ref, kind=SheetChanged.kind)
+    found |= later.filter(kind__in=[RulesSaved.kind, CampaignChanged.kind])
     if obstacle:
-        found |= later.filter(obstacle=obstacle.ref, kind="obstacle.changed")
+        found |= later.filter(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
     events = (event_for(member, entry) for entry in found.order_by("-seq").iterator())
-    return [wording.sentence(event) for event in islice(filter(counts, events), MOST_LISTED)][::-1]
+    return [event.sentence() for event in islice(filter(counts, events), MOST_LISTED)][::-1]
 
 
 def changes_since_seen(
@@ -55,6 +63,6 @@ def changes_since_request(member: Member, jump: Jump) -> list[str]:
     """The GM is shown every change to the sheet, even one of its player."""
 
     def counts(event: Event) -> bool:
-        return event.kind == "sheet.changed" or _bears_on_odds(event)
+        return isinstance(event, SheetChanged) or _bears_on_odds(event)
 
     return _changes(member, jump.entry.seq, jump.character, jump.obstacle, counts)

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, history, home, jump, management, obstacles, rules, table
+from jumps.views import asking, jump, obstacles, rules
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
@@ -30,43 +30,19 @@ at_an_obstacle = [
 for_a_character = [
     path("jump/", asking.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", asking.ask, name="ask-at"),
-    path("retire/", management.set_status, {"status": "retired"}, name="retire"),
-    path("dead/", management.set_status, {"status": "dead"}, name="mark-dead"),
-    path("revive/", management.set_status, {"status": "active"}, name="revive"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
-    path("", table.table, name="table"),
-    path("news/", table.news, name="campaign-news"),
     path("characters/<ref:ref>/", include(for_a_character)),
     path("jumps/<ref:ref>/", include(on_a_jump)),
     path("obstacles/", obstacles.listing, name="obstacles"),
     path("obstacles/new/", obstacles.new, name="new-obstacle"),
     path("obstacles/<ref:ref>/", include(at_an_obstacle)),
-    path("history/", history.history, name="history"),
-    path("history/<id:seq>/", history.entry, name="entry"),
-    path("history/audit/", history.audit, name="audit"),
-    path("history/fairness/", history.fairness, name="fairness"),
-    path("history/verify/", history.verify, name="verify"),
-    path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
-    path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
     path("rules/", rules.rules, name="rules"),
     path("rules/<id:number>/", rules.rules, name="rule-version"),
     path("rules/<id:number>.toml", rules.download, name="download-rule"),
     path("rules/workshop/", rules.workshop, name="workshop"),
     path("rules/compare/", rules.compare, name="compare"),
-    path("people/<ref:ref>/remove/", management.remove, name="remove-member"),
-    path("leave/", management.leave, name="leave"),
-    path("discord/", management.webhook, name="webhook"),
-    path("discord/remove/", management.remove_webhook, name="remove-webhook"),
-    path("export/", management.export, name="export"),
 ]
 
-urlpatterns = [
-    path("", home.home, name="home"),
-    path("news/", home.news, name="news"),
-    path("campaigns/<id:campaign_id>/", include(in_a_campaign)),
-    path("campaigns/sample/", home.sample, name="sample"),
-    path("campaigns/import/", home.import_campaign, name="import-campaign"),
-    path("account/delete/", home.delete_account, name="delete-account"),
-]
+urlpatterns = [path("campaigns/<id:campaign_id>/", include(in_a_campaign))]

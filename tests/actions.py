@@ -8,9 +8,10 @@ from django.urls import reverse
 from campaign.models import User
 from campaign.services import accounts, members
 from campaign.views.accounts import reset_path
-from jumps.services import amendments, archive, obstacles, requests
-from jumps.services.table import set_status
-from jumps.services.webhooks import set_webhook
+from farledge import archive
+from farledge.notifications.webhooks import set_webhook
+from farledge.services.management import set_status
+from jumps.services import amendments, obstacles, requests
 from tests.pages import open_page
 
 WEBHOOK = "https://discord.com/api/webhooks/1/a"

@@ -9,14 +9,20 @@ from django.urls import reverse
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.rules import catalog
-from campaign.services import characters, members
-from jumps.assessment import event_for
-from jumps.history.export import json_lines
-from jumps.history.wording import sentence
+from campaign.visibility import event_for
+from farledge.history.downloads import json_lines
 from jumps.proof.verify import verify
-from jumps.services import obstacles, requests
-from jumps.services.table import start_campaign
-from tests.factories import SheetFactory, UserFactory
+from jumps.services import requests
+from tests.factories import (
+    CharacterFactory,
+    GMFactory,
+    InviteFactory,
+    JumpFactory,
+    ObstacleFactory,
+    PlayerFactory,
+    SheetFactory,
+    UserFactory,
+)
 
 
 @dataclass
@@ -29,12 +35,10 @@ class Cast:
 
     @classmethod
     def gather(cls):
-        gm = start_campaign(user=UserFactory(username="gwen"), name="The Deep")
-        invite = members.make_invite(gm, days=1)
-        player, other = (
-            members.join(user=UserFactory(username=name), invite=invite) for name in ("pat", "olly")
-        )
-        ann = characters.create_character(player, sheet=SheetFactory())
+        gm = GMFactory(campaign__user__username="gwen")
+        invite = InviteFactory(member=gm)
+        player, other = (PlayerFactory(user__username=n, invite=invite) for n in ("pat", "olly"))
+        ann = CharacterFactory(member=player)
         return cls(gm, player, other, UserFactory(username="stan"), ann)
 
     @property
@@ -47,17 +51,16 @@ class Cast:
 
     def add(self, name, *items, hidden=False, **fields):
         sheet = SheetFactory(name=name, items=items, **fields)
-        return characters.create_character(
-            self.gm if hidden else self.player, sheet=sheet, hidden=hidden
-        )
+        member = self.gm if hidden else self.player
+        return CharacterFactory(member=member, sheet=sheet, hidden=hidden)
 
     def obstacle(self, gap=10, name="The chasm", **fields):
-        return obstacles.create_obstacle(self.gm, name=name, gap=Decimal(gap), **fields)
+        return ObstacleFactory(member=self.gm, name=name, gap=Decimal(gap), **fields)
 
     def ask(self, character=None, gap=10, kind="running", by=None, **fields):
         feet = None if "obstacle" in fields else Decimal(gap)
-        ask = requests.Ask(character or self.ann, kind, feet, **fields)
-        return requests.request_jump(by or self.player, ask)
+        who = {"member": by or self.player, "character": character or self.ann}
+        return JumpFactory(**who, kind=kind, gap=feet, **fields)
 
     def roll(self, *args, **fields):
         return requests.confirm(self.gm, jump=self.ask(*args, **fields))
@@ -67,7 +70,7 @@ class Cast:
         return [event_for(visibility.GMS, e) for e in entries if kind in (None, e.kind)]
 
     def sentences(self, kind=None):
-        return [sentence(event) for event in self.events(kind)]
+        return [event.sentence() for event in self.events(kind)]
 
     def history(self, viewer=visibility.GMS):
         return list(json_lines(self.campaign, viewer))

@@ -20,6 +20,8 @@ COMMAND = (
     if (installed := os.environ.get("FARLEDGE_UNDER_TEST"))
     else [sys.executable, ROOT / "manage.py"]
 )
+# The last would make each of some hundred processes compile the whole project again.
+NOT_INHERITED = ("DJANGO_", "FARLEDGE_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
 
 
 def free_port():
@@ -40,9 +42,7 @@ class Site:
         self.data, self.port, self.process = Path(data), free_port(), None
         self.data.mkdir(exist_ok=True)
         inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("DJANGO_", "FARLEDGE_", "DATABASE_URL"))
+            name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)
         }
         self.env = {**inherited, "FARLEDGE_DATA": str(data), **variables}
         self.url = f"http://127.0.0.1:{self.port}"
@@ -59,9 +59,12 @@ class Site:
         return done
 
     def start(self, *flags, **options):
+        self.launch([*COMMAND, "serve", "--port", self.port, *flags], **options)
+
+    def launch(self, words, **options):
         descriptor, self.log = tempfile.mkstemp(".log", dir=self.data)
         self.process = subprocess.Popen(
-            [*COMMAND, "serve", "--port", str(self.port), *flags],
+            list(map(str, words)),
             env=self.env,
             cwd=self.data,
             stdout=descriptor,

@@ -2,7 +2,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -77,12 +76,6 @@ class AddItemForm(Form):
         }
         item = catalog.recognize(data["name"])
         return replace(item, **typed, worn=item.worn or bool(item.armor))
-
-
-@lru_cache(maxsize=256)
-def blank_add_form(containers: Choices) -> AddItemForm:
-    """The same object each time, so that a sheet need not render it again."""
-    return AddItemForm(containers=containers)
 
 
 class ItemForm(EditForm[Item]):

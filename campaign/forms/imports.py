@@ -86,7 +86,7 @@ class ReviewForm(SheetFields):
         **kwargs: Any,
     ) -> None:
         sheet = found.sheet
-        kept = {ref: c for ref, c in present.items() if c.is_kept_by(member)}
+        kept = {ref: c for ref, c in present.items() if c.is_editable_by(member)}
         namesakes = (ref for ref, c in kept.items() if c.name.casefold() == sheet.name.casefold())
         initial = {name: getattr(sheet, name) for name in CORRECTABLE} | {
             "strength": values.strength_text(sheet.strength, sheet.exceptional),

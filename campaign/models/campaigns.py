@@ -32,9 +32,6 @@ class Campaign(models.Model):
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
 
-    # True while this instance holds its row's lock; see `services.log.locked`.
-    is_locked = False
-
     def __str__(self) -> str:
         return isolated(self.name)
 

@@ -151,8 +151,10 @@ class Character(models.Model):
             self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying
         )
 
-    def is_kept_by(self, member: Member) -> bool:
+    def is_editable_by(self, member: Member) -> bool:
         return member.is_gm or self.owner_id == member.pk
+
+    is_kept_by = is_editable_by  # its released name
 
 
 class Item(models.Model):

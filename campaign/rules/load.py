@@ -1,47 +1,41 @@
 """What a character carries, and how fast that lets them move."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal, Self
 
 from campaign.rules.amounts import ZERO
 from campaign.rules.sheet import Armor, Item, Sheet
+from campaign.rules.tables import Tables, current_tables
 from campaign.rules.values import Exact
 
 Scheme = Literal["sw", "adnd"]
 
-FLAT_GEAR = Decimal(10)
-RATES = (12, 9, 6, 3)
-LIMITS = {"sw": (75, 100, 150, 300), "adnd": (35, 70, 105, 150)}
-ADND_ARMOR_RATES = {"mail": 9, "plate": 6}
-SIZE_FACTORS = {"large": 2, "huge": 4}
 ARMOR_ORDER = (None, "light", "mail", "plate")
 
-# Each row starts at the score given.
-CARRY_MODIFIERS = {1: -10, 5: -5, 7: 0, 9: 5, 13: 10, 16: 15, 17: 30, 18: 50}
-WEIGHT_ALLOWANCES = {1: -35, 4: -25, 6: -15, 8: 0, 12: 10, 14: 20, 16: 35, 17: 50, 18: 75, 19: 300}
-PERCENTILE_ALLOWANCES = {1: 100, 51: 125, 76: 150, 91: 200, 100: 300}
 
-
-def _row(table: dict[int, int], score: int) -> int:
+def _row(table: Mapping[int, int], score: int) -> int:
     starts = list(table)
     return table[starts[bisect_right(starts, score) - 1]]
 
 
-def carry_modifier(sheet: Sheet) -> int:
-    return _row(CARRY_MODIFIERS, sheet.score("strength"))
+def carry_modifier(sheet: Sheet, tables: Tables | None = None) -> int:
+    return _row((tables or current_tables()).carry_modifiers, sheet.score("strength"))
 
 
-def weight_allowance(sheet: Sheet) -> int:
+def weight_allowance(sheet: Sheet, tables: Tables | None = None) -> int:
+    tables = tables or current_tables()
     if sheet.exceptional:
-        return _row(PERCENTILE_ALLOWANCES, sheet.exceptional)
-    return _row(WEIGHT_ALLOWANCES, sheet.score("strength"))
+        return _row(tables.percentile_allowances, sheet.exceptional)
+    return _row(tables.weight_allowances, sheet.score("strength"))
 
 
-def adjusted_limits(limits: Iterable[Decimal | int], extra: int, sheet: Sheet) -> list[Decimal]:
-    factor = SIZE_FACTORS.get(sheet.size, 1)
+def adjusted_limits(
+    limits: Iterable[Decimal | int], extra: int, sheet: Sheet, tables: Tables | None = None
+) -> list[Decimal]:
+    factor = (tables or current_tables()).size_factors.get(sheet.size, 1)
     return [Decimal((limit + extra) * factor) for limit in limits]
 
 
@@ -113,34 +107,39 @@ class Jumper:
     sheet: Sheet
     burden: Burden
     carrying: Carrying
+    tables: Tables = field(default_factory=current_tables, repr=False)
 
     @classmethod
-    def of(cls, sheet: Sheet, carrying: Carrying | None = None) -> Self:
-        return cls(sheet, Burden.of(sheet.items), carrying or Carrying())
+    def of(
+        cls, sheet: Sheet, carrying: Carrying | None = None, tables: Tables | None = None
+    ) -> Self:
+        burden = Burden.of(sheet.items)
+        return cls(sheet, burden, carrying or Carrying(), tables or current_tables())
 
     @property
     def load(self) -> Decimal:
         gear = self.burden.gear
         if gear is None:
             return self.burden.other
-        return self.burden.other + (FLAT_GEAR if self.carrying.flat_gear else gear)
+        return self.burden.other + (self.tables.flat_gear if self.carrying.flat_gear else gear)
 
     @property
     def limits(self) -> list[Decimal]:
-        scheme = self.carrying.encumbrance
-        extra = carry_modifier(self.sheet) if scheme == "sw" else weight_allowance(self.sheet)
-        return adjusted_limits(LIMITS[scheme], extra, self.sheet)
+        scheme, sheet, tables = self.carrying.encumbrance, self.sheet, self.tables
+        extra = carry_modifier(sheet, tables) if scheme == "sw" else weight_allowance(sheet, tables)
+        return adjusted_limits(tables.load_limits[scheme], extra, sheet, tables)
 
     @property
     def top_rate(self) -> int:
         """Under AD&D, worn armor caps the rate whatever the load."""
-        is_capped = self.carrying.encumbrance == "adnd"
-        return ADND_ARMOR_RATES.get(self.burden.armor or "", RATES[0]) if is_capped else RATES[0]
+        caps = self.tables.adnd_armor_rates if self.carrying.encumbrance == "adnd" else {}
+        return caps.get(self.burden.armor or "", self.tables.rates[0])
 
     @property
     def moves(self) -> list[Decimal]:
         """In each band of load, and then overloaded."""
-        return [self.sheet.move * min(rate, self.top_rate) / 12 for rate in (*RATES, 0)]
+        rates = (*self.tables.rates, 0)
+        return [self.sheet.move * min(rate, self.top_rate) / rates[0] for rate in rates]
 
     @property
     def move(self) -> Decimal:

@@ -13,6 +13,7 @@ from campaign.rules.amounts import ZERO, parse_count
 from campaign.rules.dice import AddedDice
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.spellings import class_names
+from campaign.rules.tables import Tables, current_tables
 from campaign.rules.text import isolated
 from campaign.rules.values import AnyCase, Count, Feet, Name, Note, Number, Pounds, Word, between
 
@@ -39,15 +40,6 @@ Move = Annotated[Number, between(0, FASTEST)]
 Weight = Annotated[Pounds, between(0, HEAVIEST)]
 Quantity = Annotated[Count, between(0, LARGEST_QUANTITY)]
 Bonus = Annotated[Feet, between(-LARGEST_JUMP_BONUS, LARGEST_JUMP_BONUS)]
-
-# The saving throw at level 1, and the best it gets.
-SAVES = {
-    **dict.fromkeys(["assassin", "magic-user", "monk", "thief"], (15, 5)),
-    **dict.fromkeys(["cleric", "druid"], (15, 4)),
-    **dict.fromkeys(["fighter", "ranger"], (14, 4)),
-    "paladin": (12, 2),
-}
-LEVEL_ZERO_SAVE = 18
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,12 +125,16 @@ class Sheet:
 
     @property
     def saving_throw(self) -> int:
+        return self.saving_throw_under(current_tables())
+
+    def saving_throw_under(self, tables: Tables) -> int:
         if self.save is not None:
             return self.save
         if self.level == 0:
-            return LEVEL_ZERO_SAVE
-        rows = [SAVES.get(name, SAVES["thief"]) for name in class_names(self.character_class)]
-        return min(max(best, first - self.level + 1) for first, best in rows or [SAVES["thief"]])
+            return tables.level_zero_save
+        names = class_names(self.character_class, tables) or ("",)
+        rows = (tables.saves.get(name, tables.unknown_class_saves) for name in names)
+        return min(max(best, first - self.level + 1) for first, best in rows)
 
 
 SHEET = TypeAdapter(Sheet)

@@ -3,11 +3,13 @@ import secrets
 from django.core import signing
 from django.db import IntegrityError
 
+from campaign.entries.members import MemberPasswordReset
 from campaign.models import ApiToken, Invite, Setup, User
 from campaign.proof.chain import digest
 from campaign.rules.errors import Refused, Stale, quoted
 from campaign.services import members
-from campaign.services.log import append, locked
+from campaign.services.locking import locked
+from campaign.services.log import record
 from campaign.services.once import writing
 
 MOST_TOKENS = 50
@@ -83,7 +85,7 @@ def record_password_reset(*, user: User) -> None:
     user.tokens.all().delete()
     for seat in user.seats.active().order_by("campaign"):
         with locked(seat.campaign_id) as campaign:
-            append(campaign, "member.password_reset", {"member": seat.mention})
+            record(campaign, MemberPasswordReset(member=seat.mention))
 
 
 @writing()

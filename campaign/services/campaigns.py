@@ -2,9 +2,11 @@ from typing import Any
 
 from django.db.models import F
 
+from campaign.entries.campaigns import CampaignChanged, CampaignLabeled, CampaignStarted
 from campaign.models import Campaign, Entry, Member, User
 from campaign.rules.changes import changes_between
-from campaign.services.log import acting, append
+from campaign.services.locking import acting
+from campaign.services.log import record
 from campaign.services.once import writing
 
 SETTING_NAMES = {
@@ -20,7 +22,7 @@ def create_campaign(*, user: User, name: str) -> Member:
     campaign = Campaign.objects.create(name=name)
     member = campaign.members.create(user=user, name=user.username, is_gm=True)
     with acting(member) as gm:
-        append(gm, "campaign.started", {"name": name})
+        record(gm, CampaignStarted(name=name))
     return gm
 
 
@@ -36,7 +38,7 @@ def change_settings(member: Member, **settings: Any) -> None:
             setattr(campaign, name, settings[name])
         if changes := changes_between(before, _settings(campaign)):
             campaign.save(update_fields=SETTING_NAMES)
-            append(gm, "campaign.changed", {"changes": changes})
+            record(gm, CampaignChanged(changes=changes))
         if campaign.carrying != carrying:
             campaign.characters.update(revision=F("revision") + 1)
 
@@ -46,7 +48,7 @@ def set_label(member: Member, *, label: str) -> None:
         if label != gm.campaign.label:
             gm.campaign.label = label
             gm.campaign.save(update_fields=["label"])
-            append(gm, "campaign.labeled", {})
+            record(gm, CampaignLabeled())
 
 
 def delete_campaign(member: Member) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 
 from campaign import visibility
+from campaign.entries.sheets import SheetChanged, SheetCreated
 from campaign.models import Character, Item, Member
 from campaign.models.characters import (
     BURDEN,
@@ -20,18 +21,22 @@ from campaign.rules.changes import Named, changes_between, facts
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.rules.values import NAME_LENGTH
-from campaign.services.log import acting, append, lift
+from campaign.services.locking import Actor, acting
+from campaign.services.log import lift, record
 
 MOST_CHARACTERS = 1000
 GM_FIELDS = (*DICE_FIELDS, "ignores_load")
 
 
-def kept_character(actor: Member, character: Character) -> Character:
+def editable_character(actor: Actor, character: Character) -> Character:
     """The character as they stand under the lock, if the actor may act for them."""
     current = visibility.characters(actor).filter(pk=character.pk).first()
-    if current is None or not current.is_kept_by(actor):
+    if current is None or not current.is_editable_by(actor):
         raise PermissionDenied("Only a character's player or a GM can do that.")
     return current
+
+
+kept_character = editable_character  # its released name
 
 
 def _burden_data(items: Iterable[values.Item]) -> Any:
@@ -64,7 +69,7 @@ def store_items(
     return top or []
 
 
-def _refuse_gm_fields(actor: Member, before: values.Sheet, after: values.Sheet) -> None:
+def _refuse_gm_fields(actor: Actor, before: values.Sheet, after: values.Sheet) -> None:
     if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in GM_FIELDS):
         raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
 
@@ -92,13 +97,13 @@ def create_character(
             owner=owner, role=role, seal=seal, **sheet_columns(sheet)
         )
         store_items(character, sheet.items)
-        data = {
-            "character": character.mention,
-            "owner": owner.mention if owner else None,
-            "sheet": values.sheet_data(sheet),
-            "commits": {} if hidden else {character.ref: character.commitment},
-        }
-        append(actor, "sheet.created", data, seal=seal)
+        created = SheetCreated(
+            character=character.mention,
+            owner=owner.mention if owner else None,
+            sheet=values.sheet_data(sheet),
+            commits={} if hidden else {character.ref: character.commitment},
+        )
+        record(actor, created, seal=seal)
         return character
 
 
@@ -117,9 +122,9 @@ def create_creatures(
 
 @dataclass
 class Edit:
-    """A change to a sheet in progress. What is put in `notes` goes into its history entry."""
+    """A change to a sheet in progress. `notes` are further fields for its `SheetChanged`."""
 
-    actor: Member
+    actor: Actor
     character: Character
     notes: Json = field(default_factory=dict)
 
@@ -137,7 +142,7 @@ def _facts(character: Character) -> dict[str, Any]:
 
 
 @contextmanager
-def changing(actor: Member, character: Character) -> Iterator[Edit]:
+def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
     edit, before = Edit(actor, character), _facts(character)
     items_before = dict(_placed(character.inventory()))
@@ -151,13 +156,15 @@ def changing(actor: Member, character: Character) -> Iterator[Edit]:
         character.save()
         # So that a page which still shows one of these can be told what became of it.
         touched = [ref for ref, was in items_before.items() if items_after.get(ref) != was]
-        data = {**edit.notes, "character": character.mention, "changes": changes}
-        append(actor, "sheet.changed", {**data, "touched": touched}, seal=character.seal)
+        changed = SheetChanged(
+            **edit.notes, character=character.mention, changes=changes, touched=touched
+        )
+        record(actor, changed, seal=character.seal)
 
 
 @contextmanager
 def editing(member: Member, character: Character) -> Iterator[Edit]:
-    with acting(member) as actor, changing(actor, kept_character(actor, character)) as edit:
+    with acting(member) as actor, changing(actor, editable_character(actor, character)) as edit:
         yield edit
 
 
@@ -210,7 +217,7 @@ def renew_commitments(characters: Iterable[Character]) -> Json:
 
 def reveal_character(member: Member, *, character: Character) -> None:
     with acting(member, as_gm=True) as gm:
-        character = kept_character(gm, character)
+        character = editable_character(gm, character)
         if character.seal is None or character.seal.lifted:
             raise Stale(f"The players can already see {character}.")
         subject = {"what": "creature", "character": character.mention}

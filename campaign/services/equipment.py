@@ -5,17 +5,18 @@ from typing import Any
 from django.db.models import Q
 
 from campaign import visibility
+from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_FIELDS, column_value
 from campaign.rules import leaving
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
-from campaign.services.characters import Edit, changing, editing, kept_character, store_items
+from campaign.services.characters import Edit, changing, editable_character, editing, store_items
 from campaign.services.counting import purse as purse
 from campaign.services.counting import set_coins as set_coins
 from campaign.services.counting import set_total as set_total
-from campaign.services.log import acting, sentence
+from campaign.services.locking import Actor, acting
 
 RECENT_ENTRIES = 5000
 
@@ -24,12 +25,12 @@ def what_became_of(viewer: Member, ref: str, *, on: Character | None = None) -> 
     """The latest entry about an item, in words. Blank if there is no recent one."""
     recent = visibility.entries(viewer).filter(
         Q(body__contains=ref) | Q(parts__contains=ref),
-        topic="sheet",
+        kind=SheetChanged.kind,
         seq__gt=viewer.campaign.revision - RECENT_ENTRIES,
     )
     entry = (recent.filter(character=on.ref) if on else recent).order_by("-seq").first()
-    body = visibility.read(viewer, entry) if entry else {}
-    return sentence(body) if ref in body.get("touched", ()) else ""
+    event = visibility.event_for(viewer, entry, SheetChanged) if entry else None
+    return event.sentence() if event and ref in event.touched else ""
 
 
 def current_item(character: Character, ref: str, *, viewer: Member | None = None) -> Item:
@@ -175,7 +176,7 @@ def delete_item(member: Member, *, character: Character, ref: str, seen: int | N
 
 
 def _transfer(
-    actor: Member, item: Item, quantity: int, to: Character, *, found: bool = False
+    actor: Actor, item: Item, quantity: int, to: Character, *, found: bool = False
 ) -> None:
     giver = item.character
     loses, gains = ("lost", "found") if found else ("gave", "received")
@@ -210,7 +211,7 @@ def hand_over(
 ) -> None:
     """`seen` and `held` are the count of it, and of what it holds, on the giver's page."""
     with acting(member) as actor:
-        item = current_item(kept_character(actor, character), ref, viewer=actor)
+        item = current_item(editable_character(actor, character), ref, viewer=actor)
         if held is not None and held != pieces_inside(item):
             raise Stale(
                 f"What {item} holds changed after you opened the page, so nothing was done. "
@@ -230,7 +231,7 @@ def hand_over(
 def pick_up(member: Member, *, item: Item, by: Character) -> None:
     """Anyone may pick up what was left at an obstacle, whoever left it."""
     with acting(member) as actor:
-        finder = kept_character(actor, by)
+        finder = editable_character(actor, by)
         owner = visibility.characters(actor).get(pk=item.character_id)
         item = current_item(owner, item.ref, viewer=actor)
         if not item.left_at:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from campaign.models import Character, Member
 from campaign.rules.errors import Stale
 from campaign.rules.sheet import Sheet
-from campaign.services.characters import create_character, kept_character, replace_sheet
-from campaign.services.log import acting
+from campaign.services.characters import create_character, editable_character, replace_sheet
+from campaign.services.locking import Actor, acting
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Arrival:
     revision: int | None = None  # of `updates`, when the sheet was merged with it
 
 
-def _update(actor: Member, character: Character, arrival: Arrival) -> Character:
-    if arrival.revision not in (None, kept_character(actor, character).revision):
+def _update(actor: Actor, character: Character, arrival: Arrival) -> Character:
+    if arrival.revision not in (None, editable_character(actor, character).revision):
         raise Stale(f"{character} has just changed. Look at what would change now, then import.")
     return replace_sheet(actor, character=character, sheet=arrival.sheet)
 

@@ -1,107 +1,48 @@
-"""Taking a campaign's lock, and appending to its history."""
+"""Appending to a campaign's history."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
-from django.conf import settings
-from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from campaign import visibility
+from campaign.entries.base import KINDS, Event
+from campaign.entries.seals import SealLifted
 from campaign.models import Campaign, Entry, Member, Seal
-from campaign.models.history import Topic
-from campaign.models.prepared import prepared
 from campaign.proof import chain
-from campaign.services.once import writing
+from campaign.services.locking import Actor, LockedCampaign, held_lock
+from campaign.services.locking import acting as acting  # released from here
+from campaign.services.locking import locked as locked
 
-TOPICS = {
-    "campaign": Topic.RULES,
-    "rules": Topic.RULES,
-    "member": Topic.PEOPLE,
-    "invite": Topic.PEOPLE,
-    "sheet": Topic.SHEET,
-    "obstacle": Topic.OBSTACLE,
-    "jump.requested": Topic.REQUEST,
-    "jump.withdrawn": Topic.REQUEST,
-    "jump.ruled": Topic.RULING,
-    "jump.declined": Topic.RULING,
-    "jump.rolled": Topic.ROLL,
-    "jump.corrected": Topic.ROLL,
-    "jump.voided": Topic.VOID,
-}
 SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
 UNSEARCHED_KEYS = {"sheet", "opens", "commits"}
 
-_lock = prepared(lambda pk: Campaign.objects.select_for_update().filter(pk=pk))
-_seat = prepared(lambda pk: Member.objects.active().filter(pk=pk))
 
-
-@contextmanager
-def locked(campaign_id: int) -> Iterator[Campaign]:
-    """One writer at a time for each campaign. On SQLite the transaction itself is the lock."""
-    with writing():
-        campaign = next(iter(_lock(campaign_id)), None)
-        if campaign is None:
-            raise PermissionDenied("This campaign has been deleted.")
-        revision, campaign.is_locked = campaign.revision, True
-        try:
-            yield campaign
-        finally:
-            campaign.is_locked = False
-        if campaign.revision != revision:
-            campaign.save(update_fields=["revision", "head", "changed_at"])
-
-
-@contextmanager
-def acting(member: Member, *, as_gm: bool = False) -> Iterator[Member]:
-    """The member as they stand under the lock. Pass that on to call one service from another."""
-    if member.campaign.is_locked:
-        if as_gm and not member.is_gm:
-            raise PermissionDenied("Only a GM can do that.")
-        yield member
-        return
-    with locked(member.campaign_id) as campaign:
-        current = next(iter(_seat(member.pk)), None)
-        if current is None:
-            raise PermissionDenied("You are no longer in this campaign.")
-        current.campaign = campaign
-        with acting(current, as_gm=as_gm) as actor:
-            yield actor
-
-
-def append(
-    author: Member | Campaign,
-    kind: str,
-    data: chain.Json,
+def record(
+    author: Actor | LockedCampaign,
+    event: Event,
     *,
     seal: Seal | None = None,
     gap_seal: Seal | None = None,
-    gap: chain.Json | None = None,
 ) -> Entry:
-    """Add an entry. `gap` is whatever would give away a width; it is sealed while that is."""
-    campaign = author.campaign if isinstance(author, Member) else author
-    if not campaign.is_locked:
+    """Add an entry. `seal` hides all of it, and `gap_seal` its kind's `gap_fields`."""
+    campaign = held_lock(author.campaign_id if isinstance(author, Member) else author.pk)
+    if campaign is None:
         raise RuntimeError("The history can be appended to only under the campaign's lock.")
     # Date filters rely on time never running backward along the chain.
     campaign.changed_at = max(timezone.now(), campaign.changed_at)
-    seal = seal if seal and not seal.lifted else None
-    gap_seal = gap_seal if gap and gap_seal and not gap_seal.lifted else None
     clear = {
-        **data,
-        "kind": kind,
+        **event.model_dump(mode="json", by_alias=True, exclude_unset=True),
+        "kind": event.kind,
         "at": campaign.changed_at.isoformat(timespec="microseconds"),
         "by": author.mention if isinstance(author, Member) else None,
         "label": campaign.label,
     }
-    body, parts = chain.seal(
-        clear if gap_seal else {**clear, **(gap or {})},
-        whole=seal is not None,
-        gap=gap if gap_seal else None,
-    )
+    seal = seal if seal and not seal.lifted else None
+    hidden = event.gap_fields if gap_seal and not gap_seal.lifted else ()
+    gap = {name: clear.pop(name) for name in hidden if name in clear}
+    body, parts = chain.seal(clear, whole=seal is not None, gap=gap or None)
     text, seq = chain.canonical(body), campaign.revision + 1
     entry = Entry.objects.create(
         campaign=campaign,
@@ -111,11 +52,25 @@ def append(
         body=text,
         parts=chain.canonical(parts),
         seal=seal,
-        gap_seal=gap_seal,
+        gap_seal=gap_seal if gap else None,
         **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
     )
     campaign.revision, campaign.head = seq, entry.hash
     return entry
+
+
+def append(
+    author: Actor | LockedCampaign,
+    kind: str,
+    data: chain.Json,
+    *,
+    seal: Seal | None = None,
+    gap_seal: Seal | None = None,
+    gap: chain.Json | None = None,
+) -> Entry:
+    """`record`, as it was released: with the kind's name and its fields."""
+    event = KINDS[kind].model_validate({**data, **(gap or {})}, extra="allow")
+    return record(author, event, seal=seal, gap_seal=gap_seal)
 
 
 def tell_open_pages(campaign_id: int) -> None:
@@ -123,29 +78,17 @@ def tell_open_pages(campaign_id: int) -> None:
     Campaign.objects.filter(pk=campaign_id).update(unrecorded_changes=F("unrecorded_changes") + 1)
 
 
-def sentence(body: chain.Json) -> str:
-    return str(import_string(settings.ENTRY_WORDING)(body))
-
-
 def filter_columns(body: chain.Json) -> dict[str, Any]:
     """`body` must be without any sealed gap, or a search would give that away."""
-
-    def ref(key: str) -> str:
-        return str((body.get(key) or {}).get("ref", ""))
-
-    kind = body["kind"]
+    event = Event.read(body)
+    words = "\n".join(dict.fromkeys([event.kind, event.sentence(), *_searchable(body)]))
     return {
-        "at": datetime.fromisoformat(body["at"]),
-        "kind": kind,
-        "topic": TOPICS.get(kind) or TOPICS.get(kind.partition(".")[0], Topic.PROOF),
-        # A roll belongs to whoever asked for it, rather than to the GM who confirmed it.
-        "person": ref("asked_by") or ref("by"),
-        "character": ref("character"),
-        "obstacle": ref("obstacle"),
-        "jump": body.get("jump", ""),
-        "outcome": body.get("outcome", ""),
-        "label": body["label"],
-        "words": "\n".join(dict.fromkeys([kind, sentence(body), *_searchable(body)])).casefold(),
+        "at": event.at,
+        "kind": event.kind,
+        "topic": event.topic,
+        "label": event.label,
+        "words": words.casefold().replace("\0", ""),
+        **event.filters(),
     }
 
 
@@ -161,7 +104,7 @@ def _searchable(value: Any) -> Iterator[str]:
                 yield from _searchable(each)
 
 
-def lift(gm: Member, seal: Seal, subject: chain.Json) -> Entry:
+def lift(gm: Actor, seal: Seal, subject: chain.Json) -> Entry:
     """Publish, with their salts, the parts that players can see once this seal is gone."""
     held = gm.campaign.entries.filter(Q(seal=seal) | Q(gap_seal=seal))
     seal.lifted = True
@@ -172,4 +115,4 @@ def lift(gm: Member, seal: Seal, subject: chain.Json) -> Entry:
         for name, part in visibility.parts(visibility.PLAYERS, entry).items()
         if name == chain.GAP or entry.seal_id == seal.pk
     ]
-    return append(gm, "seal.lifted", {**subject, "opens": opens})
+    return record(gm, SealLifted(**subject, opens=opens))

@@ -3,9 +3,18 @@ from datetime import timedelta
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from campaign.entries.members import (
+    InviteMade,
+    InviteRevoked,
+    MemberJoined,
+    MemberLeft,
+    MemberRemoved,
+    MemberRole,
+)
 from campaign.models import Invite, Member, User
 from campaign.rules.errors import Refused, Stale
-from campaign.services.log import acting, append, locked
+from campaign.services.locking import Actor, acting, locked
+from campaign.services.log import record
 
 MOST_INVITES = 50
 SEAT_INVITE_DAYS = 30
@@ -20,7 +29,7 @@ def make_invite(member: Member, *, days: int, seat: Member | None = None) -> Inv
             invites.filter(seat=seat).delete()
         elif invites.usable().filter(seat=None).count() >= MOST_INVITES:
             raise Refused(f"A campaign can have {MOST_INVITES} open invites. Revoke one first.")
-        append(gm, "invite.made", {"days": days, "member": seat.mention if seat else None})
+        record(gm, InviteMade(days=days, member=seat.mention if seat else None))
         return invites.create(seat=seat, expires_at=timezone.now() + timedelta(days=days))
 
 
@@ -28,7 +37,7 @@ def revoke_invite(member: Member, *, invite: Invite) -> None:
     with acting(member, as_gm=True) as gm:
         deleted, _ = gm.campaign.invites.filter(pk=invite.pk).delete()
         if deleted:
-            append(gm, "invite.revoked", {})
+            record(gm, InviteRevoked())
 
 
 def revoke_open_invites(member: Member) -> None:
@@ -58,11 +67,12 @@ def join(*, user: User, invite: Invite) -> Member:
         member = member or seat or Member(campaign=campaign)
         member.user, member.name, member.left_at = user, user.username, None
         member.save()
-        append(member, "member.joined", {"member": took})
+        with acting(member) as actor:
+            record(actor, MemberJoined(member=took))
         return member
 
 
-def _seated(actor: Member, member: Member) -> Member:
+def _seated(actor: Actor, member: Member) -> Member:
     current = actor.campaign.members.filter(pk=member.pk, left_at=None).first()
     if current is None:
         raise Stale(f"{member} is no longer in this campaign.")
@@ -88,7 +98,7 @@ def set_role(member: Member, *, target: Member, is_gm: bool) -> None:
         _keep_a_gm(without=target)
         target.is_gm = is_gm
         target.save(update_fields=["is_gm"])
-        append(gm, "member.role", {"member": target.mention, "role": "GM" if is_gm else "player"})
+        record(gm, MemberRole(member=target.mention, role="GM" if is_gm else "player"))
 
 
 def hand_over(member: Member, *, target: Member) -> None:
@@ -110,4 +120,4 @@ def unseat(member: Member, *, target: Member) -> None:
         target.left_at, target.is_gm = timezone.now(), False
         target.save(update_fields=["left_at", "is_gm"])
         actor.campaign.invites.filter(seat=target).delete()
-        append(actor, "member.left" if leaving else "member.removed", {"member": target.mention})
+        record(actor, (MemberLeft if leaving else MemberRemoved)(member=target.mention))

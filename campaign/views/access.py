@@ -17,7 +17,6 @@ from django.views.decorators.http import require_http_methods
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
-from campaign.models.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -25,9 +24,6 @@ READ = ("GET", "HEAD")
 FORM = (*READ, "POST")
 ACT = ("POST",)
 NOTHING_CHANGED = "Nothing changed: it was that way already."
-
-_seat = prepared(lambda user, pk: Member.objects.active().filter(user=user, campaign=pk))
-_campaign = prepared(lambda pk: Campaign.objects.filter(pk=pk))
 
 
 class Gone(Http404):
@@ -45,14 +41,10 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
-    seats, campaigns = _seat(user.pk, campaign_id), _campaign(campaign_id)
-    if not (seats and campaigns):
-        if user.seats.filter(campaign=campaign_id).exists():
-            detail = "You left it, or a GM removed you. To come back, ask a GM for a new invite."
-            raise Gone("You are no longer in this campaign", detail)
-        raise Http404
-    member = seats[0]
-    member.campaign = campaigns[0]
+    member = get_object_or_404(user.seats.select_related("campaign"), campaign=campaign_id)
+    if not member.is_active:
+        detail = "You left it, or a GM removed you. To come back, ask a GM for a new invite."
+        raise Gone("You are no longer in this campaign", detail)
     if gm and not member.is_gm:
         raise PermissionDenied("Only a GM can do that.")
     return member
@@ -93,9 +85,9 @@ def campaign_view(methods: tuple[str, ...], *, gm: bool = False) -> Callable[[Vi
     return decorate
 
 
-def character_or_404(member: Member, ref: str, *, kept: bool = False) -> Character:
+def character_or_404(member: Member, ref: str, *, editable: bool = False) -> Character:
     character = get_object_or_404(visibility.characters(member), ref=ref)
-    if kept and not character.is_kept_by(member):
+    if editable and not character.is_editable_by(member):
         raise PermissionDenied("Only a character's player or a GM can do that.")
     return character
 

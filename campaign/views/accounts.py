@@ -36,7 +36,7 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 class SignIn(auth_views.LoginView):
     form_class = SignInForm
-    template_name = "accounts/sign_in.html"
+    template_name = "campaign/accounts/sign_in.html"
     redirect_authenticated_user = True
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -57,7 +57,7 @@ class SignOut(auth_views.LogoutView):
 
 class ChangePassword(auth_views.PasswordChangeView):
     form_class = ChangePasswordForm
-    template_name = "accounts/password.html"
+    template_name = "campaign/accounts/password.html"
     success_url = reverse_lazy("account")
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -69,7 +69,7 @@ class ChangePassword(auth_views.PasswordChangeView):
 
 class ResetPassword(auth_views.PasswordResetConfirmView):
     form_class = ResetPasswordForm
-    template_name = "accounts/reset.html"
+    template_name = "campaign/accounts/reset.html"
     success_url = reverse_lazy("home")
     post_reset_login = True
     post_reset_login_backend = BACKEND
@@ -113,7 +113,7 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
     form = SignUpForm.of(request)
     if sign_up_with(request, form, is_operator=True):
         return redirect("home")
-    return render(request, "accounts/sign_up.html", {"form": form, "operator": True})
+    return render(request, "campaign/accounts/sign_up.html", {"form": form, "operator": True})
 
 
 @login_not_required
@@ -124,7 +124,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm.of(request)
     if sign_up_with(request, form):
         return redirect("home")
-    return render(request, "accounts/sign_up.html", {"form": form})
+    return render(request, "campaign/accounts/sign_up.html", {"form": form})
 
 
 @require_http_methods(FORM)
@@ -139,7 +139,7 @@ def account(request: HttpRequest) -> HttpResponse:
             else:
                 messages.info(request, NOTHING_CHANGED)
             return redirect("account")
-    return render(request, "accounts/account.html", {"form": form})
+    return render(request, "campaign/accounts/account.html", {"form": form})
 
 
 @never_cache
@@ -153,7 +153,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
                 TokenForm(),
             )
     context = {"form": form, "token": token, "tokens": user.tokens.order_by("-made_at")}
-    response = render(request, "accounts/tokens.html", context)
+    response = render(request, "campaign/accounts/tokens.html", context)
     response.message_for_repeats = (  # type: ignore[attr-defined]
         "That token was made, and cannot be shown again. If you did not copy it, revoke it and "
         "make another."
@@ -181,4 +181,4 @@ def reset_link(request: HttpRequest) -> HttpResponse:
         with form.showing_refusals():
             user = accounts.user_named(form.cleaned_data["username"])
             link = site_address(request) + reset_path(user)
-    return render(request, "accounts/reset_link.html", {"form": form, "link": link})
+    return render(request, "campaign/accounts/reset_link.html", {"form": form, "link": link})

@@ -2,11 +2,20 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaign.files.character_file import write_character
 from campaign.forms.characters import CharacterForm, CreatureForm, NewCharacterForm
 from campaign.models import Member
 from campaign.services import characters
-from campaign.services.log import acting
-from campaign.views.access import ACT, FORM, campaign_view, character_or_404, page
+from campaign.services.locking import acting
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    attachment,
+    campaign_view,
+    character_or_404,
+    page,
+)
 
 
 @campaign_view(FORM)
@@ -39,7 +48,7 @@ def new_creatures(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(FORM)
 def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    character = character_or_404(member, ref, kept=True)
+    character = character_or_404(member, ref, editable=True)
     form = CharacterForm.of(request, member=member, character=character)
     if form.is_valid():
         with form.showing_refusals(), acting(member) as actor:
@@ -54,3 +63,11 @@ def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     characters.reveal_character(member, character=character)
     messages.success(request, f"The players can now see {character}.")
     return redirect(character)
+
+
+@campaign_view(READ)
+def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref)
+    text = write_character(character.sheet(character.inventory()), character.role)
+    headers = attachment(character.name, "json")
+    return HttpResponse(text, content_type="application/json", headers=headers)

@@ -2,23 +2,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.forms.campaigns import DeleteCampaignForm, LabelForm, SettingsForm
+from campaign.forms.campaigns import DeleteCampaignForm, LabelForm
 from campaign.models import Member
 from campaign.services import campaigns
-from campaign.services.log import acting
-from campaign.views.access import FORM, campaign_view, page, report_success
-
-
-@campaign_view(FORM, gm=True)
-def settings(request: HttpRequest, member: Member) -> HttpResponse:
-    form = SettingsForm.of(request, instance=member.campaign)
-    if form.is_valid():
-        with form.showing_refusals():
-            with acting(member) as gm:
-                campaigns.change_settings(gm, **form.edits())
-            report_success(request, member, "Saved.")
-            return redirect("settings", member.campaign_id)
-    return page(request, member, "campaign/settings.html", form=form)
+from campaign.services.locking import acting
+from campaign.views.access import FORM, campaign_view, page
 
 
 @campaign_view(FORM, gm=True)

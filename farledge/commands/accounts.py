@@ -8,7 +8,7 @@ from campaign.models import User
 from campaign.rules.errors import Refused
 from campaign.services import accounts
 from campaign.views.accounts import reset_path
-from jumps.services.sample import add_sample_campaign
+from farledge.services.sample import add_sample_campaign
 
 DEMO_ACCOUNTS = ("gm", "player")
 

@@ -8,9 +8,9 @@ from campaign import visibility
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.services import accounts
+from farledge import archive
 from farledge.commands.accounts import site
-from jumps.history.export import FORMATS
-from jumps.services import archive
+from farledge.history.downloads import FORMATS
 
 
 def _campaign(campaign_id: int) -> Campaign:

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from campaign.rules.errors import Refused
 from campaign.services import accounts
-from farledge import __version__, database, network
+from farledge import __version__, database
+from farledge.server import network
 
 
 def _claim(host: str, port: int) -> int:

@@ -1,9 +1,11 @@
 """Faces that neither the server nor the requester could have chosen alone."""
 
 import hmac
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
 
-from jumps.rules.roll import Faces, Purpose
+from jumps.rules.roll import Faces, Purpose, Result, with_typed_faces
 
 
 def seeded_faces(secret: str, seed: str) -> Faces:
@@ -17,3 +19,18 @@ def seeded_faces(secret: str, seed: str) -> Faces:
                 return byte % sides + 1
 
     return next_face
+
+
+@dataclass(frozen=True)
+class DiceSource:
+    """Where one roll's faces come from, both when it is made and when it is replayed."""
+
+    noun: str
+    secret: str
+    seed: str
+    typed: tuple[int, ...] | None = None
+
+    def throw(self, resolving: Callable[[Faces], Result]) -> Result:
+        if self.typed is None:
+            return resolving(seeded_faces(self.secret, self.seed))
+        return with_typed_faces(resolving, self.typed, self.noun)

@@ -10,10 +10,11 @@ from typing import IO, Any, NoReturn
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from campaign.proof import chain
+from campaign.proof.replay import DiskDict, Replay, require
 from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused, explain, quoted
-from jumps.proof.event import Event
-from jumps.proof.replay import INTERRUPTIONS, Notebook, Replay, require
+from jumps.entries import Event
+from jumps.proof.replay import RollsSoFar
 
 HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 1
@@ -157,7 +158,7 @@ def chained(raw_lines: Iterable[bytes | str]) -> Iterator[Line]:
     require(seq, NOT_A_HISTORY if first else "This history has no entries.")
 
 
-def _open(line: Line, notebook: Notebook) -> Event | None:
+def _open(line: Line, replay: Replay) -> Event | None:
     """Check the parts at hand against their seals. None if the whole entry is still sealed."""
     body, parts = line.body, line.visible_parts()
 
@@ -165,7 +166,7 @@ def _open(line: Line, notebook: Notebook) -> Event | None:
         seals = body.get("seals")
         digest = seals.get(name) if isinstance(seals, dict) else None
         require(digest == chain.part_digest(parts[name]), f"Its {quoted(name)} part fits no seal.")
-        notebook[f"part {line.seq} {name}"] = digest
+        replay.stored[f"part {line.seq} {name}"] = digest
 
     if body.get("kind") == "sealed":
         require(body.keys() == {"kind", "seals"}, "It is sealed, yet has other fields.")
@@ -178,14 +179,7 @@ def _open(line: Line, notebook: Notebook) -> Event | None:
         require(name == chain.GAP, f"Its {quoted(name)} part fits no seal.")
         check(name)
         require(not body.keys() & parts[name]["value"].keys(), "Its sealed part repeats a field.")
-    event = Event.model_validate(chain.unseal(body, parts))
-    for opening in event.opens:
-        earlier = notebook.get(f"part {opening.seq} {opening.part}")
-        require(earlier, f"It reveals a part of entry {opening.seq} that this file withholds.")
-        require(
-            earlier == chain.part_digest(dict(opening)), "What it reveals is not what was sealed."
-        )
-    return event
+    return Event.read(chain.unseal(body, parts))
 
 
 def parse_receipt(text: str) -> tuple[int, str]:
@@ -211,15 +205,15 @@ def verify(
     """Raises `BadEntry` at the first entry that does not hold."""
     report, claims = Report(), [parse_receipt(text) for text in receipts]
     earlier = iter(()) if against is None else _earlier_hashes(against)
-    with closing(Notebook()) as notebook:
-        replay = Replay(notebook)
+    with closing(DiskDict()) as stored:
+        replay = Replay(stored)
         for line in chained(raw_lines):
             if next(earlier, line.hash) != line.hash:
                 raise BadEntry(line.seq, "It is not the entry that the earlier file has.")
             if any(seq == line.seq and not line.hash.startswith(start) for seq, start in claims):
                 raise BadEntry(line.seq, "It does not match the receipt.")
             try:
-                _follow(line, _open(line, notebook), replay, report)
+                _follow(line, replay, report)
             except ValidationError as error:
                 raise BadEntry(line.seq, f"It is malformed: {explain(error)}") from None
             except (ValueError, ArithmeticError, RecursionError) as error:
@@ -232,22 +226,21 @@ def verify(
             f"The receipt names entry {seq}, but this history ends at {report.entries}. "
             "It is older than the receipt, or has been cut short."
         )
-    report.replayed, report.typed = replay.replayed, replay.typed
-    report.unreplayed, report.pending = replay.unreplayed, len(replay.pending)
-    report.corrections, report.voided = replay.corrections, replay.voided
-    report.unreplayed_corrections = replay.unreplayed_corrections
+    rolls = replay.state(RollsSoFar)
+    report.replayed, report.typed, report.voided = rolls.replayed, rolls.typed, rolls.voided
+    report.unreplayed, report.pending = rolls.unreplayed, len(rolls.pending)
+    report.corrections, report.interruptions = rolls.corrections, rolls.interruptions
+    report.unreplayed_corrections = rolls.unreplayed_corrections
     return report
 
 
-def _follow(line: Line, event: Event | None, replay: Replay, report: Report) -> None:
+def _follow(line: Line, replay: Replay, report: Report) -> None:
     report.entries, report.head = line.seq, line.hash
+    replay.seq, replay.prev, replay.is_secret = line.seq, line.prev, chain.WHOLE in line.parts
+    event = _open(line, replay)
     if event is None:
         report.sealed += 1
         return
-    secret = chain.WHOLE in line.parts
-    public_only = (*INTERRUPTIONS, "rules.saved", "seal.lifted")
-    require(not secret or event.kind not in public_only, "An entry of its kind cannot be sealed.")
-    if event.kind in INTERRUPTIONS:
-        require(event.head == line.prev, "It names another head than the chain's.")
-        report.interruptions.append((line.seq, event.kind))
-    replay.follow(event, secret_entry=secret)
+    require(event.can_be_secret or not replay.is_secret, "An entry of its kind cannot be sealed.")
+    event.check(replay)
+    replay.commit(event.commits)

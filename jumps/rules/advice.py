@@ -49,7 +49,7 @@ def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
     if not drops:
         return jumper
     items = tuple(_without(jumper.sheet.items, drops))
-    return Jumper.of(replace(jumper.sheet, items=items), jumper.carrying)
+    return Jumper.of(replace(jumper.sheet, items=items), jumper.carrying, jumper.tables)
 
 
 def combined(first: Drops, then: Drops) -> Drops:
@@ -104,7 +104,7 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
         yield f"Take off the {names} and carry it", {item.ref: TAKE_OFF for item in armor}
         yield f"Leave the {names} behind", {item.ref: item.pieces for item in armor}
 
-    limits = load_limits(jumper.sheet, rule) or jumper.limits
+    limits = load_limits(jumper.sheet, rule, jumper.tables) or jumper.limits
     below = [limit for limit in limits if limit < jumper.load]
     loose = [
         item

@@ -9,7 +9,8 @@ from campaign.rules.dice import AnyDice, Dice
 from campaign.rules.errors import Refused
 from campaign.rules.load import Jumper, adjusted_limits, band_of, carry_modifier, weight_allowance
 from campaign.rules.sheet import Sheet
-from campaign.rules.spellings import class_names, match_ancestry
+from campaign.rules.spellings import ancestry_name, class_names, match_ancestry
+from campaign.rules.tables import Tables
 from campaign.rules.text import isolated
 from campaign.rules.values import Exact
 from jumps.rules.limits import LONGEST_JUMP
@@ -112,7 +113,7 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
         *_for_scores(sheet, rule),
         *_for_armor(jumper, rule),
         *_for_load(jumper, rule, kind),
-        *_for_advancement(sheet, rule, jump),
+        *_for_advancement(jumper, rule, jump),
         *(Modifier(name, feet) for name, feet in jumper.burden.bonuses),
         *terms.modifiers,
     ]
@@ -125,7 +126,7 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
         minimum=jump.leaping if leaping else jump.minimum,
         leaping=leaping,
         ledge_margin=rule.options.ledge_margin if terms.ledge and kind != "high" else ZERO,
-        save=sheet.saving_throw,
+        save=sheet.saving_throw_under(jumper.tables),
         stumble=_stumble(sheet, rule, kind),
         landing=_landing(sheet, rule, terms),
     )
@@ -134,15 +135,15 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     return plan
 
 
-def load_limits(sheet: Sheet, rule: RuleSet) -> list[Decimal]:
-    extra = weight_allowance(sheet) if rule.weight_allowance else 0
-    extra += carry_modifier(sheet) if rule.options.strength_carry else 0
-    return adjusted_limits((band.up_to for band in rule.load), extra, sheet)
+def load_limits(sheet: Sheet, rule: RuleSet, tables: Tables | None = None) -> list[Decimal]:
+    extra = weight_allowance(sheet, tables) if rule.weight_allowance else 0
+    extra += carry_modifier(sheet, tables) if rule.options.strength_carry else 0
+    return adjusted_limits((band.up_to for band in rule.load), extra, sheet, tables)
 
 
 def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, list[Modifier]]:
     sheet, times = jumper.sheet, rule.jumps[kind].move_times
-    modifiers, size = _for_build(sheet, rule, kind)
+    modifiers, size = _for_build(jumper, rule, kind)
     score = sheet.score(rule.rows_by)
     dice: Dice | None = getattr(rule.row_for(score), kind) if rule.rows else None
     if times:
@@ -161,11 +162,12 @@ def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, 
 _NO_SIZE = SizeRule()
 
 
-def _for_build(sheet: Sheet, rule: RuleSet, kind: Kind) -> tuple[list[Modifier], SizeRule]:
+def _for_build(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[list[Modifier], SizeRule]:
     """Ancestry, or else size: a small halfling is not penalized twice."""
-    modifiers = []
-    if name := match_ancestry(sheet.ancestry, rule.ancestry_by_name):
-        ancestry = rule.ancestry_by_name[name]
+    sheet, tables, modifiers = jumper.sheet, jumper.tables, []
+    known = {ancestry_name(name, tables): each for name, each in rule.ancestry_by_name.items()}
+    if name := match_ancestry(sheet.ancestry, known, tables):
+        ancestry = known[name]
         if ancestry.feet or ancestry.high:
             feet = ancestry.high if kind == "high" and ancestry.high is not None else ancestry.feet
             return [Modifier(ancestry.name.capitalize(), feet)], _NO_SIZE
@@ -198,7 +200,7 @@ def _for_armor(jumper: Jumper, rule: RuleSet) -> Iterator[Modifier]:
 def _for_load(jumper: Jumper, rule: RuleSet, kind: Kind) -> Iterator[Modifier]:
     if not rule.load or jumper.sheet.ignores_load:
         return
-    load, limits = jumper.load, load_limits(jumper.sheet, rule)
+    load, limits = jumper.load, load_limits(jumper.sheet, rule, jumper.tables)
     index = band_of(load, limits)
     over = f", over {plain(limits[index - 1])}" if index else ""
     if index == len(limits):
@@ -210,12 +212,17 @@ def _for_load(jumper: Jumper, rule: RuleSet, kind: Kind) -> Iterator[Modifier]:
         yield Modifier(f"Load {plain(load)} lb{over}", band.feet)
 
 
-def _for_advancement(sheet: Sheet, rule: RuleSet, jump: JumpRule) -> Iterator[Modifier]:
-    options = rule.options
+def _for_advancement(jumper: Jumper, rule: RuleSet, jump: JumpRule) -> Iterator[Modifier]:
+    sheet, tables, options = jumper.sheet, jumper.tables, rule.options
     if not jump.advances or (options.advance_needs_proficiency and not sheet.proficient):
         return
-    names = class_names(sheet.character_class) or ("",)
-    steps = (options.advance_by_class.get(name, options.advance_every) for name in names)
+    by_class = {
+        name: step
+        for text, step in options.advance_by_class.items()
+        for name in class_names(text, tables)
+    }
+    names = class_names(sheet.character_class, tables) or ("",)
+    steps = (by_class.get(name, options.advance_every) for name in names)
     step = min(filter(None, steps), default=0)
     if step and sheet.level >= step:
         yield Modifier(f"Level {sheet.level}, +1 every {step}", Decimal(sheet.level // step))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused, quoted
@@ -14,6 +15,7 @@ from jumps.rules.plan import Plan
 Outcome = Literal["cleared", "caught", "fell"]
 Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage"]
 Faces = Callable[[int, Purpose], int]
+Result = TypeVar("Result")
 
 PURPOSE_NAMES: dict[Purpose, str] = {
     "distance": "distance",
@@ -78,8 +80,10 @@ def parse_faces(text: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
-def resolve_typed(plan: Plan, gap: Decimal, typed: Sequence[int]) -> Roll:
-    """Resolve with physical dice, which must be exactly the dice that the plan calls for."""
+def with_typed_faces(
+    resolving: Callable[[Faces], Result], typed: Sequence[int], noun: str
+) -> Result:
+    """Resolve any roll with physical dice, which must be exactly the dice that it calls for."""
     remaining = iter(typed)
 
     def next_face(sides: int, purpose: Purpose) -> int:
@@ -90,11 +94,15 @@ def resolve_typed(plan: Plan, gap: Decimal, typed: Sequence[int]) -> Roll:
             raise Refused(f"The {die} cannot show {face}.", field="faces")
         return face
 
-    roll = resolve(plan, gap, next_face)
-    if len(roll.dice) < len(typed):
-        used = counted(len(roll.dice), "face")
-        raise Refused(f"This jump uses {used}, not {len(typed)}.", field="faces")
-    return roll
+    result = resolving(next_face)
+    if spare := len(list(remaining)):
+        used = counted(len(typed) - spare, "face")
+        raise Refused(f"This {noun} uses {used}, not {len(typed)}.", field="faces")
+    return result
+
+
+def resolve_typed(plan: Plan, gap: Decimal, typed: Sequence[int]) -> Roll:
+    return with_typed_faces(partial(resolve, plan, gap), typed, "jump")
 
 
 def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:

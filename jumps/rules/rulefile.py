@@ -12,7 +12,7 @@ import tomli_w
 from pydantic import ValidationError
 
 from campaign.rules.errors import Place, Refused, cause, place_name, quoted
-from jumps.rules.ruleset import RULE_FORMAT, Misfit, RuleSet
+from jumps.rules.ruleset import RULE_FORMAT, RuleFault, RuleSet
 
 PRESETS = ("strength", "movement", "dsg", "wsg")
 DEFAULT_PRESET = "strength"
@@ -37,7 +37,7 @@ def build_rule(data: Mapping[str, Any]) -> RuleSet:
         faults = []
         for detail in error.errors():
             reason = detail.get("ctx", {}).get("error")
-            within = reason.place if isinstance(reason, Misfit) else ()
+            within = reason.place if isinstance(reason, RuleFault) else ()
             place = tuple(step for step in (*detail["loc"], *within) if step != "[key]")
             faults.append((place, cause(detail)))
         raise BadRule(faults) from None

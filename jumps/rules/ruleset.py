@@ -23,12 +23,15 @@ ScoreName = Annotated[Literal["strength", "dexterity", "level"], AnyCase]
 Distance = Annotated[Feet, between(0, 100)]
 
 
-class Misfit(Refused):
+class RuleFault(Refused):
     """Parts of a rule disagree. `place` is the part to change."""
 
     def __init__(self, message: str, *place: str | int) -> None:
         super().__init__(message)
         self.place: Place = place
+
+
+Misfit = RuleFault  # its released name
 
 
 class Part(BaseModel):
@@ -42,7 +45,7 @@ class Span(Part):
     @model_validator(mode="after")
     def _runs_upward(self) -> Self:
         if self.first > self.last:
-            raise Misfit(f"{self.first} to {self.last} runs backward.", "to")
+            raise RuleFault(f"{self.first} to {self.last} runs backward.", "to")
         return self
 
     @property
@@ -173,19 +176,19 @@ class RuleSet(Part):
     @model_validator(mode="after")
     def _every_jump_has_a_distance(self) -> Self:
         if not self.jumps:
-            raise Misfit("A rule needs at least one kind of jump.", "jumps")
+            raise RuleFault("A rule needs at least one kind of jump.", "jumps")
         for kind in KINDS:
             filled = [getattr(row, kind) is not None for row in self.rows]
             if kind not in self.jumps:
                 if any(filled):
                     message = f"This rule has no {kind} jump. Allow it, or clear this column."
-                    raise Misfit(message, "rows", filled.index(True), kind)
+                    raise RuleFault(message, "rows", filled.index(True), kind)
             elif any(filled) and not all(filled):
                 message = f"This row has no {kind} distance."
-                raise Misfit(message, "rows", filled.index(False), kind)
+                raise RuleFault(message, "rows", filled.index(False), kind)
             elif not any(filled) and not self.jumps[kind].move_times:
                 message = f"The {kind} jump needs dice in the table, or a multiple of the move."
-                raise Misfit(message, "jumps", kind, "move_times")
+                raise RuleFault(message, "jumps", kind, "move_times")
         return self
 
     @model_validator(mode="after")
@@ -193,23 +196,23 @@ class RuleSet(Part):
         for index, (above, row) in enumerate(pairwise(self.rows), 1):
             if row.first <= above.last:
                 message = f"{row.scores} overlaps or precedes the row before, {above.scores}."
-                raise Misfit(message, "rows", index, "from")
+                raise RuleFault(message, "rows", index, "from")
             if row.first > above.last + 1:
                 message = f"No row covers {self.rows_by} {above.last + 1}."
-                raise Misfit(message, "rows", index, "from")
+                raise RuleFault(message, "rows", index, "from")
         for index, one in enumerate(self.modifiers):
             for other in self.modifiers[:index]:
                 if one.score == other.score and one.first <= other.last and other.first <= one.last:
                     message = f"{one.scores} overlaps {other.score} {other.scores}."
-                    raise Misfit(message, "modifiers", index, "from")
+                    raise RuleFault(message, "modifiers", index, "from")
         for index, (lighter, band) in enumerate(pairwise(self.load), 1):
             if band.up_to <= lighter.up_to:
                 message = f"This must be more than the band before, {plain(lighter.up_to)} lb."
-                raise Misfit(message, "load", index, "up_to")
+                raise RuleFault(message, "load", index, "up_to")
         names = [ancestry_name(ancestry.name) for ancestry in self.ancestries]
         for index, name in enumerate(names):
             if name in names[:index]:
-                raise Misfit(f"{quoted(name)} is listed twice.", "ancestries", index, "name")
+                raise RuleFault(f"{quoted(name)} is listed twice.", "ancestries", index, "name")
         return self
 
     @model_validator(mode="after")
@@ -218,15 +221,15 @@ class RuleSet(Part):
         stumble = running.stumble or Dice()
         if options.exploding and (stumble.count != 1 or stumble.sides < 2):
             message = "To explode, the running jump needs a stumble of one die, d2 or larger."
-            raise Misfit(message, "options", "exploding")
+            raise RuleFault(message, "options", "exploding")
         if options.strength_carry and (self.weight_allowance or not self.load):
             message = "This only applies to load bands that do not add the weight allowance."
-            raise Misfit(message, "options", "strength_carry")
+            raise RuleFault(message, "options", "strength_carry")
         advancing = options.advance_every or options.advance_by_class
         if advancing and not any(jump.advances for jump in self.jumps.values()):
             message = "No jump in this rule improves with level."
-            raise Misfit(message, "options", "advance_every")
+            raise RuleFault(message, "options", "advance_every")
         for kind, jump in self.jumps.items():
             if jump.stumble and (jump.stumble.bonus or not jump.stumble.count):
-                raise Misfit("A stumble is dice alone, such as 1d6.", "jumps", kind, "stumble")
+                raise RuleFault("A stumble is dice alone, such as 1d6.", "jumps", kind, "stumble")
         return self

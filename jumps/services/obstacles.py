@@ -6,15 +6,20 @@ from django.db.models import QuerySet
 
 from campaign import visibility
 from campaign.models import Character, Entry, Member
-from campaign.rules.amounts import plain
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
-from campaign.services.log import acting, append, lift
+from campaign.services.locking import Actor, acting
+from campaign.services.log import lift, record
+from campaign.visibility import event_for
 from jumps import lookups
-from jumps.assessment import assess_request, best_at, event_for, objection, revision_of
+from jumps.assessment import assess_request, best_at, revision_of
+from jumps.entries.jump_requests import JumpRequested
+from jumps.entries.jump_results import JumpRolled
+from jumps.entries.obstacles import ObstacleCalled, ObstacleChanged, ObstacleMade, ObstacleTurned
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.rules.plan import Terms
 from jumps.services import requests
+from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_seen
 
 MOST_OPEN_OBSTACLES = 100
@@ -39,11 +44,11 @@ def _facts(obstacle: Obstacle) -> dict[str, Any]:
     return facts | {PUBLIC_FIELDS["approved_by"]: approver}
 
 
-def _current(gm: Member, obstacle: Obstacle) -> Obstacle:
+def _current(gm: Actor, obstacle: Obstacle) -> Obstacle:
     return lookups.obstacles(gm).get(pk=obstacle.pk)
 
 
-def _check(gm: Member, obstacle: Obstacle) -> None:
+def _check(gm: Actor, obstacle: Obstacle) -> None:
     rule = lookups.version_in_force(gm.campaign).rule
     if not obstacle.closed and not set(obstacle.kinds) & set(rule.kinds):
         kind = "high" if obstacle.is_height else "long"
@@ -62,8 +67,8 @@ def create_obstacle(
         )
         _check(gm, obstacle)
         changes = changes_between(_facts(Obstacle(name=obstacle.name)), _facts(obstacle))
-        data = {"obstacle": obstacle.mention, "changes": changes}
-        append(gm, "obstacle.made", data, gap_seal=seal, gap={"gap": plain(obstacle.gap)})
+        made = ObstacleMade(obstacle=obstacle.mention, changes=changes, gap=obstacle.gap)
+        record(gm, made, gap_seal=seal)
         return obstacle
 
 
@@ -87,13 +92,14 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         obstacle.save()
         if obstacle.closed:
             obstacle.calls.all().delete()
-        gaps = {"gap": plain(obstacle.gap), "gap_was": plain(gap)}
-        data = {"obstacle": obstacle.mention, "changes": changes}
-        append(gm, "obstacle.changed", data, gap_seal=obstacle.gap_seal, gap=gaps)
+        changed = ObstacleChanged(
+            obstacle=obstacle.mention, changes=changes, gap=obstacle.gap, gap_was=gap
+        )
+        record(gm, changed, gap_seal=obstacle.gap_seal)
         return obstacle
 
 
-def _entries_since(gm: Member, obstacle: Obstacle, seen: int | None) -> QuerySet[Entry]:
+def _entries_since(gm: Actor, obstacle: Obstacle, seen: int | None) -> QuerySet[Entry]:
     entries = gm.campaign.entries
     return entries.none() if seen is None else entries.filter(obstacle=obstacle.ref, seq__gt=seen)
 
@@ -105,12 +111,12 @@ def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) 
         if obstacle.jumps.filter(status=Jump.Status.PENDING).exists():
             raise Refused("Answer the requests that are waiting here first.")
         unseen = _entries_since(gm, obstacle, seen)
-        if unseen.filter(kind__in=["obstacle.turned", "jump.rolled"]).exists():
+        if unseen.filter(kind__in=[ObstacleTurned.kind, JumpRolled.kind]).exists():
             raise Stale("The board changed after you opened the page. Check it and try again.")
         obstacle.crossing, obstacle.closed = obstacle.crossing + 1, False
         obstacle.save(update_fields=["crossing", "closed"])
         obstacle.calls.all().delete()
-        append(gm, "obstacle.turned", {"obstacle": obstacle.mention, "crossing": obstacle.crossing})
+        record(gm, ObstacleTurned(obstacle=obstacle.mention, crossing=obstacle.crossing))
 
 
 def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:
@@ -121,7 +127,7 @@ def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:
         lift(gm, obstacle.gap_seal, {"what": "gap", "obstacle": obstacle.mention})
 
 
-def _chosen(gm: Member, obstacle: Obstacle, characters: Iterable[Character]) -> list[Character]:
+def _chosen(gm: Actor, obstacle: Obstacle, characters: Iterable[Character]) -> list[Character]:
     if obstacle.closed:
         raise Stale(f"{obstacle} has been put away.")
     active = visibility.characters(gm).filter(status=Character.Status.ACTIVE)
@@ -147,7 +153,7 @@ def call_on(member: Member, *, obstacle: Obstacle, characters: Iterable[Characte
         for character in called:
             obstacle.calls.update_or_create(character=character, defaults={"by": gm})
         mentions = [character.mention for character in called]
-        append(gm, "obstacle.called", {"obstacle": obstacle.mention, "called": mentions})
+        record(gm, ObstacleCalled(obstacle=obstacle.mention, called=mentions))
         return [character.name for character in called]
 
 
@@ -161,9 +167,9 @@ class Crossing:
         return [f"Not rolled: {', '.join(names)}. {why}" for why, names in self.passed_over.items()]
 
 
-def _why_not(gm: Member, obstacle: Obstacle, jump: Jump, version: RuleVersion) -> str:
+def _why_not(gm: Actor, obstacle: Obstacle, jump: Jump, version: RuleVersion) -> str:
     """Why a waiting request cannot be confirmed from the board, if it cannot."""
-    request = event_for(gm, jump.entry)
+    request = event_for(gm, jump.entry, JumpRequested)
     if jump.obstacle_id != obstacle.pk:
         return "They have a request pending elsewhere."
     if jump.revision != revision_of(jump.character, version, obstacle):
@@ -173,12 +179,14 @@ def _why_not(gm: Member, obstacle: Obstacle, jump: Jump, version: RuleVersion) -
 
 
 def _is_as_seen(
-    gm: Member, obstacle: Obstacle, character: Character, usual: Terms, seen: int | None
+    gm: Actor, obstacle: Obstacle, character: Character, usual: Terms, seen: int | None
 ) -> bool:
     """A request that has come or gone since changes nothing if it was for the usual jump."""
     touched = _entries_since(gm, obstacle, seen).filter(character=character.ref).values("jump")
     for jump in obstacle.jumps.filter(ref__in=touched).select_related("entry"):
-        if jump.kind != usual.kind or jump.drops or event_for(gm, jump.entry).faces:
+        event = event_for(gm, jump.entry)
+        has_faces = isinstance(event, JumpRequested) and event.faces
+        if jump.kind != usual.kind or jump.drops or has_faces:
             return False
     return not changes_since_seen(gm, seen, character, obstacle)
 
@@ -194,7 +202,7 @@ def roll_for(
     with acting(member, as_gm=True) as gm:
         obstacle, crossing = _current(gm, obstacle), Crossing()
         version = lookups.version_in_force(gm.campaign)
-        pending = lookups.in_campaign(gm, lookups.jumps(gm).filter(status=Jump.Status.PENDING))
+        pending = lookups.jumps(gm).filter(status=Jump.Status.PENDING)
         waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
         newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)
         just_rolled = set() if seen is None else set(newer.values_list("character", flat=True))

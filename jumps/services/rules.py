@@ -4,7 +4,9 @@ from typing import Any
 from campaign.models import Member
 from campaign.rules.changes import Change, changes_between
 from campaign.rules.errors import Refused, Stale
-from campaign.services.log import acting, append
+from campaign.services.locking import acting
+from campaign.services.log import record
+from jumps.entries.rules import RulesSaved
 from jumps.models import RuleVersion
 from jumps.rules.rulefile import read_rule, write_rule
 from jumps.rules.ruleset import RuleSet
@@ -50,5 +52,5 @@ def save_rule(member: Member, *, rule: RuleSet, replacing: int | None = None) ->
         number = current.number + 1 if current else 1
         version = gm.campaign.rule_versions.create(number=number, toml=toml)
         changes = rule_changes(current.rule, version.rule) if current else []
-        append(gm, "rules.saved", {"rule": version.mention, "toml": toml, "changes": changes})
+        record(gm, RulesSaved(rule=version.mention, toml=toml, changes=changes))
         return version

@@ -1,21 +1,5 @@
-from django.conf import settings
+"""Moved to `farledge.notifications.webhooks`. Released programs import it from here."""
 
-from campaign.models import Member
-from campaign.services.log import acting, append
-from jumps.notices.discord import check_address
+from farledge.notifications.webhooks import set_webhook
 
-
-def set_webhook(member: Member, *, address: str, site: str) -> None:
-    """A blank address removes it. The history notes the change, never the address."""
-    with acting(member, as_gm=True) as gm:
-        campaign = gm.campaign
-        if address and campaign.channels.filter(member=None, address=address, problem="").exists():
-            return
-        had_one, _ = campaign.channels.filter(member=None).delete()
-        if address:
-            check_address(address, settings.WEBHOOK_ORIGINS)
-            campaign.channels.create(address=address, site=site, sent_through=campaign.revision)
-        if address or had_one:
-            now = ("a new address" if had_one else "on") if address else "off"
-            states = {"from": "on" if had_one else "off", "to": now}
-            append(gm, "campaign.changed", {"changes": [{"field": "Discord", **states}]})
+__all__ = ["set_webhook"]

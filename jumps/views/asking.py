@@ -84,7 +84,7 @@ def _submit(
 
 @campaign_view(FORM)
 def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") -> HttpResponse:
-    character = character_or_404(member, ref, kept=True)
+    character = character_or_404(member, ref, editable=True)
     obstacle = obstacle_or_404(member, obstacle_ref) if obstacle_ref else None
     rule = lookups.version_in_force(member.campaign).rule
     posted = request.POST.copy() if request.method == "POST" else None

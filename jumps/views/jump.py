@@ -17,14 +17,23 @@ from campaign.views.access import (
     revision_seen,
     site_address,
 )
-from jumps import lookups, overview
-from jumps.assessment import Assessment, assess, assess_request, event_for, revision_of
+from campaign.visibility import event_for
+from jumps import lookups, overview, sharing, timeline
+from jumps.assessment import Assessment, assess, assess_request, revision_of
+from jumps.entries.jump_requests import (
+    AssessedJump,
+)
+from jumps.entries.jump_results import JumpRolled
+from jumps.entries.rolls import (
+    GUARANTEES,
+)
 from jumps.forms.jumps import CorrectionForm, DeclineForm, RulingForm, VoidForm
-from jumps.history import sharing, timeline, wording
 from jumps.models import Jump
 from jumps.rules.ruleset import KINDS
 from jumps.services import amendments, requests
-from jumps.services.record import Settled
+from jumps.services.kinds.jump import JUMP
+from jumps.services.rolls import ending
+from jumps.services.rolls.recording import WrongStatus
 from jumps.views.access import jump_or_404
 
 
@@ -46,21 +55,20 @@ def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, A
 
 
 def _second_try(gm: Member, jump: Jump) -> Assessment:
-    ask, ruling = amendments.second_try(gm, jump)
+    ask, ruling = JUMP.second_try(gm, jump)
     gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
     rule = lookups.version_in_force(gm.campaign).rule
     return assess(jump.character.jumper(), rule, ruling.terms(ask.kind, ask.obstacle), gap)
 
 
 def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -> dict[str, Any]:
-    event, site = event_for(member, jump.entry), site_address(request)
-    assert event.guarantee
+    event, site = event_for(member, jump.entry, JumpRolled), site_address(request)
     reader = member if jump.is_secret else visibility.PLAYERS
     styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
     reroll = lookups.jumps(member).filter(replaces=jump).first()
     can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
     return {
-        "guarantee": wording.GUARANTEES[event.guarantee],
+        "guarantee": GUARANTEES[event.guarantee],
         "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
         "copies": {style: sharing.shared(jump.entry, site, style, reader) for style in styles},
         "reroll": reroll,
@@ -72,11 +80,11 @@ def _page(
     request: HttpRequest, member: Member, jump: Jump, form: RulingForm | None
 ) -> HttpResponse:
     entries = visibility.entries(member).filter(jump=jump.ref).order_by("seq")
-    story = timeline.tell(member, list(entries))
+    story = timeline.for_member(member, list(entries))
     context = {"jump": jump, "event": event_for(member, jump.entry), "story": story}
     if jump.is_pending:
         context |= _pending(member, jump, form)
-    elif rolls := [told.seq for told in story if told.event.outcome]:
+    elif rolls := [entry.seq for entry in story if entry.status]:
         context |= _rolled(request, member, jump, rolls[0])
     return page(request, member, "jumps/jump.html", **context)
 
@@ -95,7 +103,7 @@ def rule_on(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     form = _ruling_form(request, member, jump)
     if form.is_bound and "preview" not in request.POST and form.is_ready_to_roll():
         if not jump.is_pending:
-            raise Settled(jump)
+            raise WrongStatus(jump)
         with form.showing_refusals():
             faces, revision = form.cleaned_data.get("faces", ()), request.POST.get("revision")
             requests.confirm(
@@ -146,7 +154,7 @@ def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
                     member, jump=jump, seen=revision_seen(request), **form.cleaned_data
                 )
             )
-    gap = event_for(member, jump.entry).gap
+    gap = event_for(member, jump.entry, AssessedJump).gap
     return page(request, member, "jumps/correct.html", jump=jump, form=form, gap=gap)
 
 
@@ -158,7 +166,7 @@ def roll_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT)
 def dismiss(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    requests.dismiss(member, jump=jump_or_404(member, ref))
+    ending.dismiss(member, jump_or_404(member, ref))
     return go_back(request, member.campaign)
 
 

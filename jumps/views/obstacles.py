@@ -9,7 +9,7 @@ from campaign import visibility
 from campaign.models import Character, Item, Member
 from campaign.rules.text import isolated
 from campaign.services import equipment
-from campaign.services.log import acting
+from campaign.services.locking import acting
 from campaign.views.access import ACT, FORM, READ, campaign_view, page, revision_seen
 from jumps import lookups, overview
 from jumps.assessment import visible_gap

@@ -8,7 +8,7 @@ from jumps.rules.rulefile import preset
 from jumps.services import requests
 from jumps.services.rules import save_rule
 from tests.browser.conftest import DESKTOP, fill, press
-from tests.jumps.test_notices import connect
+from tests.farledge.notifications.test_notifications import connect
 
 
 def tab(page, path):

@@ -1,12 +1,11 @@
 from playwright.sync_api import expect
 
+from farledge.services.management import remove_member
 from jumps.services import requests
-from jumps.services.table import remove_member
 from tests.browser.conftest import fill, press
 
 
 def test_typing_and_focus_survive_someone_elses_roll(committed, server, visit):
-    """Case 11."""
     pip = committed.add("Pip")
     for route, field in (("sheet", "name"), ("ask", "gap"), ("edit-character", "ancestry")):
         page = visit(server, committed.url(route, committed.ann), committed.player)

@@ -33,7 +33,6 @@ def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, 
 
 
 def test_a_jump_by_post_with_no_javascript(committed, server, visit):
-    """Case 19."""
     borin = committed.add("Borin", plate(), item("Pack", 5, item("Loot", 40)))
     obstacles.call_on(committed.gm, obstacle=committed.obstacle(11), characters=[borin])
     player = visit(server, "/", committed.player, java_script_enabled=False)

@@ -12,12 +12,12 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.text import isolated
 from campaign.services import accounts, campaigns, characters, equipment, members
 from campaign.views.accounts import reset_path
+from farledge.services.management import remove_member
 from jumps.services import amendments, requests
-from jumps.services.table import remove_member
 from tests.actions import NEW_PASSWORD, NEWCOMER, form
 from tests.cast import client_for, fresh
 from tests.factories import UserFactory, item
-from tests.jumps.test_api import Bot
+from tests.farledge.api.test_api import Bot
 from tests.pages import open_page
 from tests.scene import EXPECTED, set_scene
 from tests.site import ROOT, Site

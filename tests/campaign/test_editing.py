@@ -11,10 +11,10 @@ from django.urls import reverse
 from campaign.models import User
 from campaign.rules.catalog import coins
 from campaign.services import campaigns, characters, equipment, members, once
-from campaign.views import imports
 from campaign.views.access import NOTHING_CHANGED
+from farledge.pages import importing as imports
+from farledge.services.management import remove_member, set_status
 from jumps.services import obstacles
-from jumps.services.table import remove_member, set_status
 from tests.actions import form
 from tests.cast import client_for, fresh, purse
 from tests.factories import item

@@ -8,7 +8,7 @@ from django.utils import timezone
 from campaign.models import Entry, Invite, User
 from campaign.rules.errors import Refused
 from campaign.services import accounts, members
-from jumps.services.table import remove_member, start_campaign
+from farledge.services.management import remove_member, start_campaign
 from tests.cast import client_for, fresh, text_of
 
 NEWCOMER = {"username": "nell", "password": "a long passphrase"}
@@ -73,7 +73,6 @@ def test_a_gm_elsewhere_is_only_a_player_here(cast):
 
 
 def test_a_removed_players_rolls_stay_and_access_ends(cast):
-    """Case 22."""
     for _ in range(3):
         cast.roll()
     pending, player = cast.ask(), client_for(cast.player)
@@ -99,7 +98,6 @@ def test_a_deleted_account_leaves_the_history_whole(cast):
     ["UPDATE campaign_entry SET outcome = 'cleared'", "DELETE FROM campaign_entry WHERE seq = 2"],
 )
 def test_the_database_refuses_to_change_the_history(cast, statement):
-    """Case 21."""
     with (
         pytest.raises(DatabaseError, match="append-only"),
         transaction.atomic(),

@@ -7,10 +7,10 @@ from campaign.forms.characters import CharacterForm
 from campaign.rules.catalog import coins
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment
-from jumps.services.table import set_status
+from farledge.services.management import set_status
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item, plate
-from tests.jumps.test_odds import plan_for
+from tests.jumps.rules.test_odds import plan_for
 
 
 def load(character):
@@ -28,21 +28,18 @@ def change(cast, character, name, **fields):
 
 
 def test_many_small_weights_add_up_exactly(cast):
-    """Case 1."""
     mule = cast.add("Mule", *(item(f"Bead {n}", 0.1) for n in range(750)))
     assert load(mule) == mule.items.aggregate(all=Sum("weight"))["all"] == 75
     assert running(mule) == "2d4+7"
 
 
 def test_the_weight_shown_is_the_one_that_decided_the_band(cast):
-    """Case 2."""
     mule = cast.add("Mule", item("Piton", 0.25, quantity=7), item("Rock", 73.26))
     page = text_of(client_for(cast.player).get(mule.get_absolute_url()))
     assert all(text in page for text in ("1.75 lb", "75.01", "2d4+6"))
 
 
 def test_dropping_a_pack_drops_what_it_holds(cast):
-    """Case 4."""
     mule = cast.add("Mule", plate(), item("Sword", 10), item("Pack", 5, item("Loot", 40)))
     assert running(mule) == "2d4+2"
     change(cast, mule, "Pack", dropped=True)
@@ -52,18 +49,15 @@ def test_dropping_a_pack_drops_what_it_holds(cast):
 
 
 def test_a_magic_bag_counts_only_itself(cast):
-    """Case 5."""
     bag = item("Bag", 15, item("Loot", 200), weightless_contents=True)
     assert load(cast.add("Mule", item("Pack", 5, bag))) == 20
 
 
 def test_none_of_something_weighs_nothing(cast):
-    """Case 6."""
     assert load(cast.add("Mule", item("Shield", 10, quantity=0))) == 0
 
 
 def test_a_container_cannot_hold_itself_and_outlives_nothing(cast):
-    """Case 7."""
     mule = cast.add("Mule", item("Pack", 5, item("Sack", 1, item("Gem", 2))))
     pack = mule.items.get(name="Pack")
     for holder in ("Pack", "Sack"):
@@ -74,7 +68,6 @@ def test_a_container_cannot_hold_itself_and_outlives_nothing(cast):
 
 
 def test_coins_count_unless_stored(cast):
-    """Case 8."""
     mule = cast.add("Mule", item("Gear", 70), coins("gp", 50))
     assert running(mule) == "2d4+7"
     equipment.set_coins(cast.player, character=mule, counts={"gp": 51})
@@ -85,7 +78,6 @@ def test_coins_count_unless_stored(cast):
 
 
 def test_saving_an_old_form_keeps_someone_elses_change(cast):
-    """Case 10."""
     old = CharacterForm(member=cast.player, character=cast.ann)
     shown = {field.name: field.value() or "" for field in old}
     posted = shown | {f"initial-{name}": value for name, value in shown.items()}

@@ -92,7 +92,6 @@ def test_nothing_of_one_campaign_is_reached_through_another(cast):
 
 
 def test_a_name_stays_text_on_every_page(cast):
-    """Case 25."""
     scene, gm = set_scene(cast, name="<script>\"'><img>"), client_for(cast.gm)
     pages = [gm.get(route.path(scene)) for route in EXPECTED if route.method == "GET"]
     texts = [text_of(page) for page in pages if "html" in page.get("Content-Type", "")]

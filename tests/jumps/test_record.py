@@ -11,19 +11,18 @@ import pytest
 from campaign.rules.catalog import coins
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment, members
+from farledge.history.audit import audit
+from farledge.services.management import remove_member, set_status
 from jumps.assessment import Ruling
-from jumps.history.audit import audit
-from jumps.history.wording import arithmetic
 from jumps.proof.verify import verify
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
 from jumps.services import amendments, obstacles, requests
 from jumps.services.rules import save_rule
-from jumps.services.table import remove_member, set_status
 from tests.cast import client_for, fresh, purse, text_of
 from tests.factories import plate
-from tests.jumps.test_api import Bot
-from tests.jumps.test_proof import first, rechained
+from tests.farledge.api.test_api import Bot
+from tests.jumps.proof.test_verify import first, rechained
 from tests.pages import open_page
 
 ICE = {"footing": Decimal(-2), "footing_reason": "Ice"}
@@ -154,7 +153,7 @@ def corrected(cast, typing):
 
 
 def test_each_die_has_its_own_source(cast, corrected):
-    typed, drawn = arithmetic(cast.events()[-1]).split("; ")[1:]
+    typed, drawn = cast.events()[-1].arithmetic.split("; ")[1:]
     assert typed == "rolled 3, 3, typed by pat"
     assert drawn.endswith("rolled by the server for a correction")
     page = open_page(cast.other, corrected.get_absolute_url())

@@ -8,7 +8,7 @@ from campaign.services import campaigns, equipment
 from jumps.assessment import Ruling
 from jumps.rules.plan import Modifier
 from jumps.services import amendments, requests
-from jumps.services.record import Settled
+from jumps.services.rolls.recording import WrongStatus
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 
@@ -19,7 +19,6 @@ def typing(cast):
 
 
 def test_a_second_confirm_is_shown_the_first_roll(cast):
-    """Case 13."""
     jump = cast.roll()
     page = client_for(cast.gm).post(cast.url("confirm", jump), follow=True)
     assert all(text in text_of(page) for text in ("already rolled", "chart leap"))
@@ -27,15 +26,13 @@ def test_a_second_confirm_is_shown_the_first_roll(cast):
 
 
 def test_a_withdrawn_request_is_never_rolled(cast):
-    """Case 13."""
     jump = requests.withdraw(cast.player, jump=cast.ask())
-    with pytest.raises(Settled, match="already withdrawn"):
+    with pytest.raises(WrongStatus, match="already withdrawn"):
         requests.confirm(cast.gm, jump=jump)
     assert cast.events("jump.rolled") == []
 
 
 def test_a_sheet_changed_after_the_request_stops_the_gm(cast):
-    """Case 14."""
     mule = cast.add("Mule", item("Gear", 75))
     jump, gm = cast.ask(mule), client_for(cast.gm)
     equipment.add_item(cast.player, character=mule, item=item("Idol", 30))
@@ -82,7 +79,6 @@ def test_a_declined_request_tells_the_player_why(cast):
 
 
 def test_a_gms_jump_for_an_absent_player_names_everyone(cast):
-    """Case 20."""
     client_for(cast.gm).post(cast.url("ask", cast.ann), {"kind": "running", "gap": 9})
     (rolled,) = cast.events("jump.rolled")
     named = (rolled.character, rolled.owner, rolled.asked_by, rolled.confirmed_by)
@@ -90,7 +86,6 @@ def test_a_gms_jump_for_an_absent_player_names_everyone(cast):
 
 
 def test_typed_dice_are_checked_and_marked(cast, typing):
-    """Case 17."""
     for faces, message in (
         ((5, 1), "cannot show 5"),
         ((3,), "Another face"),
@@ -116,7 +111,6 @@ def test_a_near_miss_saves_in_the_same_step(cast, typing):
 
 
 def test_a_void_needs_a_reason_and_leaves_the_roll_in_view(cast):
-    """Case 21."""
     ice = Ruling(modifiers=(Modifier("Ice", Decimal(-2)),))
     jump = requests.confirm(cast.gm, jump=cast.ask(), ruling=ice)
     with pytest.raises(Refused, match="reason"):
@@ -125,7 +119,7 @@ def test_a_void_needs_a_reason_and_leaves_the_roll_in_view(cast):
         amendments.void(cast.player, jump=jump, reason="Please")
     amendments.void(cast.gm, jump=jump, reason="Wrong character")
     again = amendments.roll_again(cast.gm, jump=jump)
-    with pytest.raises(Settled, match="already been rolled again"):
+    with pytest.raises(WrongStatus, match="already been rolled again"):
         amendments.roll_again(cast.gm, jump=jump)
     player = client_for(cast.player)
     old, new = (text_of(player.get(each.get_absolute_url())) for each in (jump, again))
@@ -163,5 +157,5 @@ def test_typed_faces_that_no_longer_fit_are_explained(cast, typing):
 
 def test_the_table_shows_a_corrected_roll_once(cast):
     amendments.correct_gap(cast.gm, jump=cast.roll(), gap=Decimal(1), reason="Misread")
-    (shown,) = client_for(cast.player).get(cast.url("table")).context["table"].rolls
+    (shown,) = client_for(cast.player).get(cast.url("table")).context["rolls"]
     assert shown.event.gap == 1

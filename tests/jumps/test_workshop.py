@@ -22,7 +22,6 @@ def test_saving_makes_a_version_and_old_rolls_keep_theirs(cast):
 
 
 def test_a_fault_is_shown_on_its_field_and_edits_stay(cast):
-    """Case 16."""
     response = save(cast, name="Mine", **{"rows.2.running": "9999999d999999999"})
     assert list(response.context["form"].errors) == ["rows.2.running"]
     assert 'value="Mine"' in text_of(response)

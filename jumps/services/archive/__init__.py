@@ -1,6 +1,5 @@
-"""A whole campaign as one file: a header, the history, and a checksum of both."""
+"""Moved to `farledge.archive`. Released programs import it from here."""
 
-from jumps.services.archive.reading import import_campaign
-from jumps.services.archive.writing import export_campaign
+from farledge.archive import export_campaign, import_campaign
 
 __all__ = ["export_campaign", "import_campaign"]

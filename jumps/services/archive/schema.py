@@ -1,77 +1,21 @@
-"""What the header of a campaign file holds."""
+"""Moved to `farledge.archive.schema`. Released programs import it from here."""
 
-from typing import Annotated
+from farledge.archive.schema import (
+    Header,
+    Saved,
+    SavedCharacter,
+    SavedMember,
+    SavedObstacle,
+    SavedSeal,
+    SavedSettings,
+)
 
-from pydantic import BaseModel, Field
-
-from campaign.models import Character
-from campaign.rules.load import Scheme
-from campaign.rules.sheet import Bonus, Sheet
-from campaign.rules.values import Name, Note, Word
-from campaign.services.characters import MOST_CHARACTERS
-from jumps.proof.event import Ref
-from jumps.rules.limits import Gap, RunUp
-
-ARCHIVE_VERSION = 1
-Counter = Annotated[int, Field(ge=1, le=10**9)]
-
-
-class Saved(BaseModel, from_attributes=True):
-    pass
-
-
-class SavedSettings(Saved):
-    name: Name
-    encumbrance: Scheme
-    flat_gear: bool
-    typed_dice: bool
-    label: Word
-
-
-class SavedSeal(Saved):
-    ref: Ref
-    lifted: bool
-
-
-class SavedMember(Saved):
-    ref: Ref
-    name: Name
-    left: bool
-    is_gm: bool
-
-
-class SavedCharacter(Saved):
-    ref: Ref
-    owner: Ref | None
-    seal: Ref | None
-    role: Character.Role
-    status: Character.Status
-    sheet: Sheet
-    left_at: dict[int, Ref]  # by each item's place in a depth-first walk
-
-
-class SavedObstacle(Saved):
-    ref: Ref
-    name: Name
-    description: Note
-    is_height: bool
-    gap: Gap
-    run_up: RunUp | None
-    footing: Bonus
-    footing_reason: Word
-    ledge: bool
-    thin: bool
-    closed: bool
-    crossing: Counter
-    seal: Ref | None = None
-    approver: Ref | None = None
-    calls: dict[Ref, Ref] = {}  # who called on each character
-
-
-class Header(BaseModel):
-    campaign: SavedSettings
-    seals: list[SavedSeal]
-    members: list[SavedMember]
-    characters: list[SavedCharacter] = Field(max_length=MOST_CHARACTERS)
-    obstacles: list[SavedObstacle]
-    entries: Counter
+__all__ = [
+    "Header",
+    "Saved",
+    "SavedCharacter",
+    "SavedMember",
+    "SavedObstacle",
+    "SavedSeal",
+    "SavedSettings",
+]

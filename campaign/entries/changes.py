@@ -1,0 +1,50 @@
+"""The before and after that several kinds of entry list."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from campaign.entries.base import Text
+from campaign.rules.text import isolated
+
+MOST_LISTED = 12
+PROSE = ("notes", "description", "summary", "credit", "source", "rulings")
+FLAGS = {
+    "item dropped": ("picked up", "dropped"),
+    "item stored": ("taken from store", "stored"),
+    "item worn": ("taken off", "put on"),
+    "own save": ("save now from class and level", "save now set by hand"),
+    "put away": ("brought back", "put away"),
+}
+
+
+def _short(text: str) -> str:
+    return isolated(text[:60] + "…" if len(text) > 60 else text) or "blank"
+
+
+class Change(BaseModel):
+    field: Text
+    before: Text = Field(alias="from")
+    after: Text = Field(alias="to")
+
+    def __str__(self) -> str:
+        if self.field in FLAGS:
+            return FLAGS[self.field][self.after == "yes"]
+        if self.field.startswith(PROSE):
+            return f"{self.field} reworded"
+        if self.field == "item whereabouts":
+            return f"at {_short(self.after)}" if self.after else f"from {_short(self.before)}"
+        unit = " lb" if self.field in ("load", "item weight") else ""
+        name = isolated(self.field.removeprefix("item "))
+        namesake = "another " if self.before == self.after else ""
+        return f"{name} {_short(self.before)} → {namesake}{_short(self.after)}{unit}"
+
+
+def listed(changes: Sequence[Change | str]) -> str:
+    more = len(changes) - MOST_LISTED
+    return ", ".join(map(str, changes[:MOST_LISTED])) + (f", and {more} more" if more > 0 else "")
+
+
+def ending_in(changes: Sequence[Change | str]) -> str:
+    """The end of a sentence: its changes, if it has any, and the period."""
+    return f": {listed(changes)}." if changes else "."

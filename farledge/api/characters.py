@@ -1,0 +1,107 @@
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ninja import Body, Query, Router, Status
+
+from campaign import visibility
+from campaign.files.character_file import read_characters
+from campaign.proof.chain import Json
+from campaign.rules import catalog
+from campaign.rules.amounts import plain
+from campaign.rules.errors import Refused
+from campaign.rules.text import visible
+from campaign.services import characters, equipment
+from campaign.views.access import character_or_404
+from farledge.api import schemas, shapes
+from farledge.api.access import Call
+from farledge.api.idempotency import once
+from farledge.api.jumps import obstacle_of
+from jumps import lookups
+from jumps.assessment import assess, visible_gap
+from jumps.rules.plan import Terms
+
+router = Router(tags=["Characters"], exclude_unset=True)
+ALL = "/{id:campaign_id}/characters"
+ONE = ALL + "/{ref:character}"
+
+
+@router.get(ALL, response=schemas.Page[schemas.Character])
+def list_characters(request: Call, campaign_id: int) -> Json:
+    rows = visibility.characters(request.auth).order_by("pk")
+    return shapes.listing(request, [shapes.character(row) for row in rows])
+
+
+@router.post(ALL, response={201: schemas.Sheet})
+def add_character(request: Call, campaign_id: int, file: Body[dict[str, Any]]) -> Status[Json]:
+    """The body is a character file. A player's new character is their own."""
+    reading = read_characters([file])
+    if reading.ignored:
+        raise Refused(f"Not understood. {reading.ignored[0]}")
+    (found,) = reading.found
+    visible(found.sheet.name)
+    create = partial(characters.create_character, request.auth, sheet=found.sheet, role=found.role)
+    ref = once(request, file, lambda: create().ref)
+    return Status(201, get_character(request, campaign_id, ref))
+
+
+@router.get(ONE, response=schemas.Sheet)
+def get_character(request: Call, campaign_id: int, character: str) -> Json:
+    return shapes.sheet(character_or_404(request.auth, character))
+
+
+@router.patch(ONE, response=schemas.Sheet)
+def change_character(
+    request: Call, campaign_id: int, character: str, body: schemas.SheetChange
+) -> Json:
+    """Only the fields given change."""
+    row, fields = character_or_404(request.auth, character, editable=True), body.given()
+    return shapes.sheet(characters.update_character(request.auth, character=row, **fields))
+
+
+@router.post(ONE + "/items", response={201: schemas.Sheet})
+def add_item(
+    request: Call, campaign_id: int, character: str, body: schemas.NewItem
+) -> Status[Json]:
+    row, fields = character_or_404(request.auth, character, editable=True), body.given()
+    inside = fields.pop("inside", None) or ""
+    if "weight" not in fields and not catalog.look_up(body.name):
+        raise Refused(f"{body.name} is not in the catalog, so give its weight.")
+    item = replace(catalog.recognize(fields.pop("name")), **fields)
+    add = partial(equipment.add_item, request.auth, character=row, item=item, inside=inside)
+    once(request, body, lambda: add().ref)
+    return Status(201, get_character(request, campaign_id, character))
+
+
+@router.patch(ONE + "/items/{ref:item}", response=schemas.Sheet)
+def change_item(
+    request: Call, campaign_id: int, character: str, item: str, body: schemas.ItemChange
+) -> Json:
+    """Only the fields given change."""
+    row = character_or_404(request.auth, character, editable=True)
+    equipment.update_item(request.auth, character=row, ref=item, **body.given())
+    return get_character(request, campaign_id, character)
+
+
+@router.delete(ONE + "/items/{ref:item}", response=schemas.Sheet)
+def remove_item(request: Call, campaign_id: int, character: str, item: str) -> Json:
+    """A container's contents stay on the sheet."""
+    row = character_or_404(request.auth, character, editable=True)
+    equipment.delete_item(request.auth, character=row, ref=item)
+    return get_character(request, campaign_id, character)
+
+
+@router.get(ONE + "/odds", response=schemas.Preview)
+def get_odds(
+    request: Call, campaign_id: int, character: str, target: Query[schemas.Target]
+) -> Json:
+    """The odds of a jump, without asking for it."""
+    member = request.auth
+    row, obstacle = character_or_404(member, character), obstacle_of(member, target)
+    terms = obstacle.terms(target.kind) if obstacle else Terms(target.kind)
+    gap = visible_gap(member, obstacle) if obstacle else target.gap
+    now = assess(row.jumper(), lookups.version_in_force(member.campaign).rule, terms, gap)
+    if now.plan is None:
+        return shapes.odds(now)
+    modifiers = [{"reason": m.reason, "feet": plain(m.feet)} for m in now.plan.modifiers]
+    return {**shapes.odds(now), "formula": now.plan.full_formula, "modifiers": modifiers}

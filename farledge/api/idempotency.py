@@ -1,0 +1,46 @@
+"""The Idempotency-Key header."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+from campaign.models import Submission
+from campaign.proof.chain import digest
+from campaign.rules.errors import Refused
+from campaign.rules.values import NAME_LENGTH, printable
+from campaign.services.once import Repeated, attempting
+from farledge.api.access import Call
+
+Answer = TypeVar("Answer")
+
+
+def key_of(request: Call, otherwise: str = "") -> str:
+    key = printable(request.headers.get("Idempotency-Key", otherwise))
+    if len(key) > NAME_LENGTH:
+        raise Refused(f"An idempotency key can have at most {NAME_LENGTH} characters.")
+    return key
+
+
+def once(request: Call, body: object, act: Callable[[], Answer]) -> Answer:
+    """What `act` gave the first time that this key was sent. It must be JSON, such as an id.
+
+    Check the caller's rights first, and read the thing afterward, so that a repeat does both too.
+    """
+    if not (key := key_of(request)):
+        return act()
+    sent = Submission(
+        key=digest(f"{request.path} {key}"),
+        sender=request.auth.user_id or 0,
+        body=digest(json.dumps(to_jsonable_python(body), sort_keys=True)),
+    )
+    with suppress(Repeated), attempting(sent) as attempt:
+        attempt.commit(answer := act())
+        return answer
+    first: Any = Submission.objects.get(key=sent.key, sender=sent.sender)
+    if first.body != sent.body:
+        raise Refused("That idempotency key was used for a different request.")
+    earlier: Answer = first.answer
+    return earlier

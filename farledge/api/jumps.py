@@ -1,0 +1,114 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from ninja import Router, Status
+
+from campaign.entries.base import Ref
+from campaign.models import Member
+from campaign.proof.chain import Json
+from campaign.rules.errors import Refused
+from campaign.views.access import character_or_404
+from farledge.api import schemas, shapes
+from farledge.api.access import GM, Call
+from farledge.api.idempotency import key_of, once
+from jumps import lookups
+from jumps.assessment import Ruling
+from jumps.models import Jump, Obstacle
+from jumps.rules.plan import Modifier
+from jumps.services import amendments, requests
+from jumps.services.rolls import ending
+from jumps.views.access import jump_or_404, obstacle_or_404
+
+PAGE = 100
+router = Router(tags=["Jumps"], exclude_unset=True)
+ALL = "/{id:campaign_id}/jumps"
+ONE = ALL + "/{ref:jump}"
+AS_ASKED, NO_REASON = schemas.Confirmation(), schemas.Reason()
+
+
+def obstacle_of(member: Member, target: schemas.Target) -> Obstacle | None:
+    if (target.gap is None) == (target.obstacle is None):
+        raise Refused("Give either a gap or an obstacle.")
+    return obstacle_or_404(member, target.obstacle) if target.obstacle else None
+
+
+@router.post(ALL, response={201: schemas.Jump})
+def request_jump(request: Call, campaign_id: int, body: schemas.Request) -> Status[Json]:
+    """409 if that character has a request pending. At an approved obstacle it is rolled at once."""
+    # These keys are kept with their jumps, for ever.
+    member, key = request.auth, key_of(request, body.idempotency_key)
+    ask = requests.Ask(
+        character_or_404(member, body.character, editable=True),
+        body.kind,
+        body.gap,
+        obstacle_of(member, body),
+        note=body.note,
+        drops=body.leave,
+        faces=body.faces,
+        secret=body.secret,
+        client_seed=body.client_seed or "",
+        commitment=body.commitment,
+        idempotency_key=key,
+    )
+    return Status(201, shapes.jump(request, member, requests.request_jump(member, ask)))
+
+
+@router.get(ALL, response=schemas.Page[schemas.Jump])
+def list_jumps(
+    request: Call, campaign_id: int, status: Jump.Status | None = None, before: Ref | None = None
+) -> Json:
+    """Newest first."""
+    member = request.auth
+    found = lookups.jumps(member).order_by("-pk")
+    found = found.filter(status=status) if status else found
+    found = found.filter(pk__lt=jump_or_404(member, before).pk) if before else found
+    rows = list(found[: PAGE + 1])
+    version = lookups.version_in_force(member.campaign)
+    onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
+    return shapes.listing(
+        request, [shapes.jump(request, member, row, version) for row in rows[:PAGE]], **onward
+    )
+
+
+@router.get(ONE, response=schemas.Jump)
+def get_jump(request: Call, campaign_id: int, jump: str) -> Json:
+    return shapes.jump(request, request.auth, jump_or_404(request.auth, jump))
+
+
+def _act(request: Call, ref: str, body: object, service: Callable[..., Jump], **how: Any) -> Json:
+    member, jump = request.auth, jump_or_404(request.auth, ref)
+    once(request, body, lambda: service(member, jump=jump, **how).ref)
+    return shapes.jump(request, member, jump_or_404(member, ref))
+
+
+@router.post(ONE + "/confirm", response=schemas.Jump, auth=GM)
+def confirm_jump(
+    request: Call, campaign_id: int, jump: str, body: schemas.Confirmation = AS_ASKED
+) -> Json:
+    """For GMs; it needs no body. If the odds have changed: 409, with a revision to send back."""
+    modifiers = tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
+    ruling = Ruling(body.kind, body.gap, modifiers, body.reason)
+    how = {"revision": body.revision, "ruling": ruling, "faces": body.faces}
+    return _act(request, jump, body, requests.confirm, **how)
+
+
+@router.post(ONE + "/decline", response=schemas.Jump, auth=GM)
+def decline_jump(
+    request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
+) -> Json:
+    """For GMs; it needs no body."""
+    return _act(request, jump, body, requests.decline, reason=body.reason)
+
+
+@router.post(ONE + "/withdraw", response=schemas.Jump)
+def withdraw_jump(request: Call, campaign_id: int, jump: str) -> Json:
+    if not jump_or_404(request.auth, jump).is_withdrawable_by(request.auth):
+        raise PermissionDenied(ending.NOT_YOURS_TO_WITHDRAW)
+    return _act(request, jump, None, requests.withdraw)
+
+
+@router.post(ONE + "/void", response=schemas.Jump, auth=GM)
+def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON) -> Json:
+    """For GMs. The reason is required, and the roll stays in view."""
+    return _act(request, jump, body, amendments.void, reason=body.reason)

@@ -1,0 +1,69 @@
+from django.db.models import QuerySet
+from ninja import Router, Status
+
+from campaign import visibility
+from campaign.models import Character, Member
+from campaign.proof.chain import Json
+from campaign.rules.errors import Refused
+from farledge.api import schemas, shapes
+from farledge.api.access import GM, Call
+from farledge.api.idempotency import once
+from jumps import lookups
+from jumps.services import obstacles
+from jumps.views.access import obstacle_or_404
+
+router = Router(tags=["Obstacles"], exclude_unset=True)
+ALL = "/{id:campaign_id}/obstacles"
+ONE = ALL + "/{ref:obstacle}"
+
+
+def _chosen(gm: Member, body: schemas.Chosen) -> QuerySet[Character]:
+    found = visibility.characters(gm).filter(ref__in=body.characters)
+    if unknown := set(body.characters) - {character.ref for character in found}:
+        raise Refused(f"This campaign has no character {min(unknown)}.")
+    return found
+
+
+@router.get(ALL, response=schemas.Page[schemas.Obstacle])
+def list_obstacles(request: Call, campaign_id: int) -> Json:
+    rows = lookups.obstacles(request.auth).order_by("-pk")
+    return shapes.listing(request, [shapes.obstacle(request.auth, row) for row in rows])
+
+
+@router.post(ALL, response={201: schemas.Board}, auth=GM)
+def add_obstacle(request: Call, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
+    """For GMs."""
+    ref = once(request, body, lambda: obstacles.create_obstacle(request.auth, **body.given()).ref)
+    return Status(201, get_obstacle(request, campaign_id, ref))
+
+
+@router.get(ONE, response=schemas.Board)
+def get_obstacle(request: Call, campaign_id: int, obstacle: str) -> Json:
+    """With everyone's odds, and who has crossed."""
+    return shapes.board(request.auth, obstacle_or_404(request.auth, obstacle))
+
+
+@router.post(ONE + "/call", response=schemas.Board, auth=GM)
+def call_on_characters(
+    request: Call, campaign_id: int, obstacle: str, body: schemas.Chosen
+) -> Json:
+    """For GMs. Each can then roll once without waiting."""
+    gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
+    once(request, body, lambda: obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body)))
+    return shapes.board(gm, row)
+
+
+@router.post(ONE + "/roll", response=schemas.Crossing, auth=GM)
+def roll_for_characters(
+    request: Call, campaign_id: int, obstacle: str, body: schemas.Chosen
+) -> Json:
+    """For GMs."""
+    gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
+
+    def roll() -> tuple[list[str], list[str]]:
+        crossing = obstacles.roll_for(gm, obstacle=row, characters=_chosen(gm, body))
+        return [jump.ref for jump in crossing.rolled], crossing.skipped
+
+    refs, skipped = once(request, body, roll)
+    found = {j.ref: j for j in lookups.jumps(gm).filter(ref__in=refs)}
+    return {"rolled": [shapes.jump(request, gm, found[ref]) for ref in refs], "skipped": skipped}

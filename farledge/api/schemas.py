@@ -1,0 +1,247 @@
+"""What the API takes and gives. Feet and pounds are decimal strings; chances are fractions."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from campaign.entries.base import Ref
+from campaign.rules import sheet
+from campaign.rules.amounts import ZERO
+from campaign.rules.text import visible
+from campaign.rules.values import AnyCase, Name, Note, Word
+from jumps.entries.jump_results import Source
+from jumps.forms.jumps import SEED_PATTERN
+from jumps.rules.limits import Gap, RunUp
+from jumps.rules.roll import Die, Outcome
+from jumps.rules.ruleset import Kind
+
+Row = TypeVar("Row")
+AnyKind = Annotated[Kind, AnyCase]
+Faces = Annotated[
+    list[int], Field(max_length=200, description="Physical dice, in the order rolled")
+]
+
+
+class Input(BaseModel, extra="forbid"):
+    @field_validator("name", "reason", check_fields=False)
+    @classmethod
+    def _is_visible(cls, text: str) -> str:
+        return visible(text)
+
+    def given(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.model_fields_set}
+
+
+class Page(BaseModel, Generic[Row]):
+    items: list[Row]
+    next: str | None = Field(description="The address of the next page, if there is one")
+
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
+        return f"{params[0].__name__}Page"
+
+
+class Campaign(BaseModel):
+    id: int
+    name: str
+    role: Literal["gm", "player"]
+
+
+class Character(BaseModel):
+    id: str
+    name: str
+    owner: str | None
+    load: str
+    move: str
+    status: str
+    commitment: str | None = Field(description="The hash of the secret for their next jump")
+
+
+class Item(BaseModel):
+    id: str
+    inside: str | None
+    name: str
+    weight: str
+    quantity: int
+    worn: bool
+    dropped: bool
+    stored: bool
+
+
+class Sheet(Character):
+    sheet: dict[str, Any] = Field(description="The character file")
+    items: list[Item]
+
+
+class SheetChange(Input):
+    name: Name = ""
+    ancestry: Word = ""
+    character_class: Word = Field("", alias="class")
+    level: sheet.Level = 1
+    strength: sheet.Score | None = None
+    exceptional: sheet.Percentile | None = None
+    dexterity: sheet.Score | None = None
+    size: sheet.Size = "medium"
+    move: sheet.Move = ZERO
+    save: sheet.Save | None = None
+    proficient: bool = False
+    notes: Note = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split_strength(cls, data: Any) -> Any:
+        """Strength may be written 18/76. Given alone, it clears any percentile."""
+        if not isinstance(data, dict) or "strength" not in data:
+            return data
+        written = data["strength"]
+        score, percentile = (
+            sheet.parse_strength(written) if isinstance(written, str) else (written, None)
+        )
+        return {"exceptional": percentile, **data, "strength": score}
+
+
+class ItemChange(Input):
+    name: Name = ""
+    weight: sheet.Weight = ZERO
+    quantity: sheet.Quantity = 1
+    kind: sheet.ItemKind = "gear"
+    armor: sheet.Armor | None = None
+    worn: bool = False
+    dropped: bool = False
+    stored: bool = False
+    container: bool = False
+    inside: Ref | None = None
+
+
+class NewItem(ItemChange):
+    name: Name = Field(description="The catalog supplies whatever else is left out")
+
+
+class Modifier(Input):
+    reason: Name
+    feet: sheet.Bonus
+
+
+class Odds(BaseModel):
+    name: str
+    load: str
+    can_jump: bool
+    reason: str = ""
+    distances: dict[str, str] = Field({}, description="Absent, like the chances, at a hidden gap")
+    cleared: str = ""
+    caught: str = ""
+    fell: str = ""
+
+
+class Preview(Odds):
+    formula: str = ""
+    modifiers: list[dict[str, str]] = []
+
+
+class Target(Input):
+    kind: AnyKind
+    gap: Gap | None = Field(None, description="In feet. Give this or an obstacle")
+    obstacle: Ref | None = None
+
+
+class Request(Target):
+    character: Ref = Field(description="Their id")
+    note: Note = ""
+    client_seed: str | None = Field(
+        None, pattern=SEED_PATTERN, description="Random: up to 128 ASCII characters, no spaces"
+    )
+    commitment: str = Field(
+        "", description="Refuse unless this is still the character's commitment"
+    )
+    secret: bool = False
+    leave: dict[Ref, sheet.Quantity] = Field(
+        {}, description="What to leave behind: how many, by each item's id"
+    )
+    faces: Faces = []
+    idempotency_key: Word = Field("", description="Or send an Idempotency-Key header")
+
+
+class Confirmation(Input):
+    revision: Word | None = None
+    kind: AnyKind | None = None
+    gap: Gap | None = None
+    modifiers: list[Modifier] = Field([], max_length=10)
+    faces: Faces = []
+    reason: Word = Field("", description="Why the gap or kind was changed")
+
+
+class Reason(Input):
+    reason: Note = ""
+
+
+class Jump(BaseModel):
+    id: str
+    character: str
+    obstacle: str | None
+    status: Literal["pending", "rolled", "declined", "withdrawn", "void"]
+    kind: Kind
+    gap: str | None
+    note: str
+    secret: bool
+    odds: Odds
+    url: str
+    revision: str = Field("", description="While pending: send it back to confirm these odds")
+    changes: list[str] = Field([], description="What has changed since the request")
+    distance: str = ""
+    outcome: Outcome = "fell"
+    dice: list[Die] = []
+    dice_from: list[Source] = Field([], description="Where each of the dice came from")
+    text: str = ""
+    receipt: str = ""
+
+
+class NewObstacle(Input):
+    name: Name
+    gap: Gap
+    description: Note = ""
+    is_height: bool = False
+    run_up: RunUp | None = None
+    footing: sheet.Bonus = ZERO
+    footing_reason: Word = ""
+    ledge: bool = True
+    hidden: bool = False
+    approved: bool = False
+
+
+class Obstacle(BaseModel):
+    id: str
+    name: str
+    description: str
+    gap: str | None = Field(description="Null while it is hidden from the caller")
+    kinds: list[Kind]
+    approved: bool
+    closed: bool
+
+
+class Place(BaseModel):
+    character: str
+    state: Literal["ready", "called", "pending", "cleared", "caught", "fell"]
+    jump: str | None
+    odds: Odds
+
+
+class Board(Obstacle):
+    board: list[Place]
+
+
+class Chosen(Input):
+    characters: list[Ref] = Field(max_length=1000)
+
+
+class Crossing(BaseModel):
+    rolled: list[Jump]
+    skipped: list[str]
+
+
+class Entry(BaseModel):
+    seq: int
+    prev: str
+    hash: str
+    body: dict[str, Any]
+    parts: dict[str, Any] = {}
+    text: str | None = Field(description="The entry in words, or null if it is sealed")

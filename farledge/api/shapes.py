@@ -1,0 +1,131 @@
+"""Models as the API shows them to one member."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpRequest
+
+from campaign.files.character_file import character_data
+from campaign.models import Character, Member
+from campaign.proof.chain import Json
+from campaign.rules.amounts import plain
+from campaign.views.access import site_address
+from campaign.visibility import event_for
+from jumps import lookups, overview
+from jumps.assessment import Assessment, revision_of, visible_gap
+from jumps.entries.jump_requests import AssessedJump
+from jumps.entries.jump_results import JumpRolled
+from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.rules.odds import odds_data, odds_of
+
+
+def listing(request: HttpRequest, items: Sequence[Json], **onward: Any) -> Json:
+    """`onward` is what changes in the query to reach the next page."""
+    query = request.GET.copy()
+    for name, value in onward.items():
+        query[name] = value
+    following = f"{site_address(request)}{request.path}?{query.urlencode()}" if onward else None
+    return {"items": items, "next": following}
+
+
+def character(row: Character) -> Json:
+    jumper = row.jumper()
+    return {
+        "id": row.ref,
+        "name": row.name,
+        "owner": row.owner.name if row.owner and row.owner.is_active else None,
+        "load": plain(jumper.load),
+        "move": plain(jumper.move),
+        "status": row.status,
+        "commitment": None if row.is_hidden else row.commitment,
+    }
+
+
+def sheet(row: Character) -> Json:
+    rows = list(row.items.all())
+    refs = {item.pk: item.ref for item in rows}
+    items = [
+        {
+            **vars(item),
+            "id": item.ref,
+            "inside": refs.get(item.parent_id or 0),
+            "weight": plain(item.weight),
+        }
+        for item in rows
+    ]
+    file = character_data(row.sheet(row.inventory()), row.role)
+    return {**character(row), "sheet": file, "items": items}
+
+
+def odds(now: Assessment) -> Json:
+    name, load = now.jumper.sheet.name, now.jumper.load
+    if now.plan and not now.odds:
+        return {"name": name, "load": plain(load), "can_jump": True}
+    return odds_data(name, load, now.odds or now.reason)
+
+
+def jump(
+    request: HttpRequest, member: Member, row: Jump, version: RuleVersion | None = None
+) -> Json:
+    event = event_for(member, row.entry, AssessedJump)
+    gap = event.gap
+    data: Json = {
+        "id": row.ref,
+        "character": row.character.ref,
+        "obstacle": row.obstacle.ref if row.obstacle else None,
+        "status": row.status,
+        "kind": row.kind,
+        "note": event.note,
+        "secret": row.is_secret,
+        "url": site_address(request) + row.get_absolute_url(),
+        "odds": {"name": event.character.name, "load": plain(event.load), "can_jump": True},
+    }
+    if row.is_pending:
+        version = version or lookups.version_in_force(member.campaign)
+        waiting = overview.waiting(member, row, version)
+        revision, gap = revision_of(row.character, version, row.obstacle), waiting.now.gap
+        data |= {"odds": odds(waiting.now), "changes": waiting.changes}
+        # It counts the obstacle's changes too, which a player is not told of at a hidden gap.
+        data |= {"revision": revision} if member.is_gm else {}
+    elif gap is not None:
+        data["odds"] = odds_data(event.character.name, event.load, odds_of(event.plan, gap))
+    if isinstance(event, JumpRolled):
+        data |= {
+            "outcome": event.outcome,
+            "text": event.sentence(),
+            "receipt": row.entry.receipt,
+        }
+    if isinstance(event, JumpRolled) and event.roll:
+        data |= {
+            "distance": plain(event.roll.distance),
+            "dice": [asdict(die) for die in event.roll.dice],
+            "dice_from": [event.source_of(die) for die in event.roll.dice],
+        }
+    return {**data, "gap": None if gap is None else plain(gap)}
+
+
+def obstacle(member: Member, row: Obstacle) -> Json:
+    gap = visible_gap(member, row)
+    return {
+        "id": row.ref,
+        "name": row.name,
+        "description": row.description,
+        "gap": None if gap is None else plain(gap),
+        "kinds": row.kinds,
+        "approved": row.approver is not None,
+        "closed": row.closed,
+    }
+
+
+def board(member: Member, row: Obstacle) -> Json:
+    places = [
+        {
+            "character": place.character.ref,
+            "state": place.state,
+            "jump": place.jump.ref if place.jump else None,
+            "odds": odds(place.now),
+        }
+        for place in overview.board(member, row, lookups.version_in_force(member.campaign))
+    ]
+    return {**obstacle(member, row), "board": places}

@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError, ValidationErrorContext
+
+from campaign.rules.errors import Refused, Stale, cause, place_name
+from farledge.api import campaigns, characters, jumps, obstacles, shapes
+from farledge.api.access import Token
+from farledge.api.reference import Reference
+from jumps.services.rolls.recording import WrongStatus
+
+ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
+SEED_FORM = " Use up to 128 ASCII characters, with no spaces."
+
+
+class API(NinjaAPI):
+    def validation_error_from_error_contexts(
+        self, error_contexts: list[ValidationErrorContext[Any]]
+    ) -> ValidationError:
+        """Worded as the pages and file readers word it."""
+        fault = error_contexts[0].pydantic_validation_error.errors()[0]
+        place = place_name(
+            [step for step in fault["loc"] if step not in ("body", "target", "file")]
+        )
+        why = cause(fault)
+        if fault["type"] == "string_pattern_mismatch":
+            why += SEED_FORM if place == "client_seed" else ID_FORM
+        return ValidationError([{"detail": f"{place or 'The body'}: {why}"}])
+
+
+api = API(
+    title="Farledge API",
+    version="1",
+    description="Send a token as Authorization: Bearer TOKEN. It has its owner's rights, no more. "
+    "No token gets 401, a stranger 404, a member without the right 403, a stale action 409 and "
+    "bad input 422, each with a detail that says why. A POST that repeats an Idempotency-Key "
+    "header acts once.",
+    urls_namespace="api",
+    auth=Token(),
+    docs=Reference(),
+)
+for module in (campaigns, characters, jumps, obstacles):
+    api.add_router("/campaigns", module.router)
+
+
+def _explain(request: HttpRequest, error: Any) -> HttpResponse:
+    match error:
+        case WrongStatus():
+            standing = shapes.jump(request, request.auth, error.roll)  # type: ignore[attr-defined]
+            return JsonResponse({**standing, "detail": str(error)}, status=409)
+        case Refused():
+            status, detail = 409 if isinstance(error, Stale) else 422, str(error)
+        case AuthenticationError():
+            detail = "Send a token as Authorization: Bearer TOKEN. Make one on your account's page."
+            return JsonResponse(
+                {"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"}
+            )
+        case PermissionDenied():
+            status, detail = 403, str(error)
+        case Http404():
+            status, detail = 404, "There is nothing here that this token can see."
+        case ValidationError():
+            status, detail = 422, error.errors[0]["detail"]
+        case _:
+            status, detail = 422, "The body is not valid JSON."
+    return JsonResponse({"detail": detail}, status=status)
+
+
+for kind in (Refused, AuthenticationError, PermissionDenied, Http404, ValidationError, HttpError):
+    api.add_exception_handler(kind, _explain)
+
+# Tokens are checked by the API itself; a browser's session counts for nothing here.
+_routes: Any = api.urls
+for _route in _routes[0]:
+    _route.callback = login_not_required(_route.callback)
+urlpatterns = [path("", _routes)]

@@ -1,0 +1,198 @@
+import json
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+from hashlib import sha256
+from itertools import islice
+from typing import IO, Any
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import IntegrityError
+from django.utils import timezone
+from pydantic import ValidationError
+
+from campaign.entries import Event
+from campaign.models import Campaign, Character, Entry, Member, Seal, User
+from campaign.proof import chain
+from campaign.rules.errors import Refused, explain
+from campaign.rules.sheet import check_inventory, walk
+from campaign.services.characters import sheet_columns, store_items
+from campaign.services.locking import acting, locked
+from campaign.services.log import filter_columns
+from campaign.services.members import SEAT_INVITE_DAYS
+from campaign.services.once import writing
+from farledge.archive.schema import (
+    ARCHIVE_VERSION,
+    Header,
+    SavedCharacter,
+    SavedMember,
+    SavedObstacle,
+)
+from farledge.services.management import mark_interruption
+from jumps.entries.interruptions import CampaignImported
+from jumps.entries.rolls import (
+    Declined,
+    Requested,
+    Rolled,
+    Voided,
+    Withdrawn,
+)
+from jumps.entries.rules import RulesSaved
+from jumps.models import Roll
+from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, verify
+from jumps.services.rolls.kind import KINDS
+
+DAMAGED = "This campaign file is damaged or cut short."
+Watched = Callable[[Iterable[bytes]], Iterable[bytes]]  # a progress bar, perhaps
+
+
+def _content(file: IO[bytes]) -> Iterator[bytes]:
+    """The lines, whatever a transfer has done to their endings."""
+    file.seek(0)
+    return filter(None, (line.strip().removeprefix(b"\xef\xbb\xbf") for line in read_lines(file)))
+
+
+def _checked_header(file: IO[bytes], watched: Watched) -> Header:
+    lines = _content(file)
+    last = next(lines, b"")
+    data = parse_line(last)
+    if not isinstance(data, dict) or data.get("format") != ARCHIVE_FORMAT:
+        raise Refused("This is not a Farledge campaign file. A GM exports one from Settings.")
+    check_version(data, ARCHIVE_VERSION)
+    checksum, entries = sha256(), -1
+    for line in lines:
+        checksum.update(last)
+        last, entries = line, entries + 1
+    if parse_line(last) != {"sha256": checksum.hexdigest()} or entries != data.get("entries"):
+        raise Refused(DAMAGED)
+    try:
+        header = Header.model_validate(data)
+    except ValidationError as error:
+        raise Refused(f"{DAMAGED} {explain(error)}") from None
+    report = verify(watched(islice(_content(file), 1, entries + 1)))
+    if report.sealed or report.unreplayed or report.entries != entries:
+        raise Refused(f"{DAMAGED} Sealed parts of its history are missing.")
+    return header
+
+
+class _Importer:
+    def __init__(self, campaign: Campaign, header: Header) -> None:
+        self.campaign = campaign
+        self.seals = {s.ref: campaign.seals.create(**dict(s)) for s in header.seals}
+        owners = {saved.owner for saved in header.characters}
+        self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
+        self.characters = {saved.ref: self._character(saved) for saved in header.characters}
+        self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
+
+    def _seat(self, saved: SavedMember, has_characters: bool) -> Member:
+        """The uploader takes the old GM's place, so that seat waits only if it has characters."""
+        is_gone = saved.left or (saved.is_gm and not has_characters)
+        return self.campaign.members.create(
+            ref=saved.ref, name=saved.name, left_at=timezone.now() if is_gone else None
+        )
+
+    def _seal(self, ref: str | None) -> Seal | None:
+        return self.seals[ref] if ref else None
+
+    def _member(self, ref: str | None) -> Member | None:
+        return self.members[ref] if ref else None
+
+    def _character(self, saved: SavedCharacter) -> Character:
+        check_inventory(saved.sheet.items)
+        character = self.campaign.characters.create(
+            ref=saved.ref,
+            owner=self._member(saved.owner),
+            seal=self._seal(saved.seal),
+            role=saved.role,
+            status=saved.status,
+            **sheet_columns(saved.sheet),
+        )
+        store_items(character, saved.sheet.items)
+        stored = list(walk(character.sheet(character.inventory()).items)) if saved.left_at else []
+        for place, obstacle in saved.left_at.items():
+            character.items.filter(ref=stored[place].ref).update(left_at=obstacle)
+        return character
+
+    def _obstacle(self, saved: SavedObstacle) -> Any:
+        fields = dict(saved)
+        seal, approver, calls = (fields.pop(name) for name in ("seal", "approver", "calls"))
+        obstacle = self.campaign.obstacles.create(
+            gap_seal=self._seal(seal), approved_by=self._member(approver), **fields
+        )
+        for character, by in calls.items():
+            obstacle.calls.create(character=self.characters[character], by=self.members[by])
+        return obstacle
+
+    def add_entry(self, line: chain.Json) -> None:
+        parts, held = line.get("parts", {}), line.get("held", {})
+        body = chain.unseal(line["body"], parts)
+        clear = parts[chain.WHOLE]["value"] if chain.WHOLE in parts else line["body"]
+        entry = self.campaign.entries.create(
+            seq=line["seq"],
+            prev=line["prev"],
+            hash=line["hash"],
+            body=chain.canonical(line["body"]),
+            parts=chain.canonical(parts),
+            seal=self.seals[held[chain.WHOLE]] if chain.WHOLE in parts else None,
+            gap_seal=self.seals[held[chain.GAP]] if chain.GAP in parts else None,
+            **filter_columns(clear),
+        )
+        campaign = self.campaign
+        campaign.revision, campaign.head, campaign.changed_at = entry.seq, entry.hash, entry.at
+        self._rebuild(entry, Event.read(body))
+
+    def _rebuild(self, entry: Entry, event: Event) -> None:
+        """Rules and rolls are rebuilt from the history, so they cannot disagree with it."""
+        if isinstance(event, RulesSaved):
+            self.campaign.rule_versions.create(number=event.rule.number, toml=event.toml)
+        if not isinstance(event, Requested | Rolled | Declined | Withdrawn | Voided):
+            return
+        kind = KINDS[event.noun]
+        rolls = kind.model._default_manager.filter(campaign=self.campaign)
+        roll = rolls.filter(ref=event.roll_ref)
+        match event:
+            case Requested():
+                rolls.create(
+                    campaign=self.campaign,
+                    ref=event.roll_ref,
+                    character=self.characters[event.character.ref],
+                    seal=entry.seal,
+                    requester=self.members.get(event.asked_by.ref),
+                    replaces=rolls.get(ref=event.replaces) if event.replaces else None,
+                    entry=entry,
+                    **kind.columns(self.campaign, event),
+                )
+            case Rolled():
+                columns = kind.columns(self.campaign, event)
+                roll.update(status=Roll.Status.ROLLED, entry=entry, **columns)
+            case Declined():
+                roll.update(status=Roll.Status.DECLINED)
+            case Withdrawn():
+                roll.update(status=Roll.Status.WITHDRAWN)
+            case Voided():
+                roll.update(status=Roll.Status.VOID)
+
+
+def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = iter) -> Member:
+    """Returns the GM's seat, which waits behind an invite if there is no `user`."""
+    header = _checked_header(file, watched)
+    try:
+        with writing():
+            created = Campaign.objects.create(
+                **dict(header.campaign), imported_through=header.entries
+            )
+            with locked(created.pk) as campaign:
+                importer = _Importer(campaign, header)
+                for line in watched(islice(_content(file), 1, header.entries + 1)):
+                    importer.add_entry(json.loads(line))
+                if not campaign.rule_versions.exists():
+                    raise Refused(f"{DAMAGED} It has no rule.")
+                name = user.username if user else "the GM"
+                gm = campaign.members.create(user=user, name=name, is_gm=True)
+                expires_at = timezone.now() + timedelta(days=SEAT_INVITE_DAYS)
+                for seat in campaign.members.filter(user=None, left_at=None):
+                    campaign.invites.create(seat=seat, expires_at=expires_at)
+                with acting(gm) as actor:
+                    mark_interruption(campaign, CampaignImported.kind, actor if user else None)
+                return gm
+    except (LookupError, TypeError, IntegrityError, ObjectDoesNotExist):
+        raise Refused(f"{DAMAGED} Its parts do not fit together.") from None

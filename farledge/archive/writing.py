@@ -1,0 +1,83 @@
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+
+from campaign import visibility
+from campaign.models import Campaign, Character, Member, Seal
+from campaign.proof import chain
+from campaign.rules.sheet import walk
+from campaign.services.locking import locked
+from farledge.archive.schema import (
+    ARCHIVE_VERSION,
+    Header,
+    SavedCharacter,
+    SavedMember,
+    SavedObstacle,
+    SavedSeal,
+    SavedSettings,
+)
+from farledge.history.downloads import in_batches
+from jumps.proof.verify import ARCHIVE_FORMAT
+
+
+def _ref(row: Member | Seal | None) -> str | None:
+    return row.ref if row else None
+
+
+def _saved_character(character: Character) -> SavedCharacter:
+    rows = character.items.all()
+    sheet, left_at = character.sheet(character.inventory()), {row.ref: row.left_at for row in rows}
+    return SavedCharacter.model_construct(
+        ref=character.ref,
+        owner=_ref(character.owner),
+        seal=_ref(character.seal),
+        role=Character.Role(character.role),
+        status=Character.Status(character.status),
+        sheet=sheet,
+        left_at={n: left_at[i.ref] for n, i in enumerate(walk(sheet.items)) if left_at[i.ref]},
+    )
+
+
+def _header(campaign: Campaign) -> Header:
+    characters = campaign.characters.select_related("owner", "seal").prefetch_related("items")
+    obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
+    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
+    return Header.model_construct(
+        campaign=SavedSettings.model_validate(campaign),
+        seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
+        members=[
+            SavedMember(ref=m.ref, name=m.name, left=m.left_at is not None, is_gm=m.is_gm)
+            for m in campaign.members.order_by("pk")
+        ],
+        characters=[_saved_character(character) for character in characters.order_by("pk")],
+        obstacles=[
+            SavedObstacle(
+                **{name: getattr(obstacle, name) for name in plain_fields},
+                seal=_ref(obstacle.gap_seal),
+                approver=_ref(obstacle.approved_by),
+                calls={call.character.ref: call.by.ref for call in obstacle.calls.all()},
+            )
+            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by(
+                "pk"
+            )
+        ],
+        entries=campaign.revision,
+    )
+
+
+def _lines(campaign_id: int) -> Iterator[str]:
+    with locked(campaign_id) as campaign:
+        header = _header(campaign).model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    yield json.dumps({"format": ARCHIVE_FORMAT, "version": ARCHIVE_VERSION, **header})
+    for entry in in_batches(campaign):
+        line = visibility.line(visibility.GMS, entry)
+        held = {chain.WHOLE: _ref(entry.seal), chain.GAP: _ref(entry.gap_seal)}
+        yield f'{line[:-1]},"held":{json.dumps(held)}}}' if any(held.values()) else line
+
+
+def export_campaign(campaign_id: int) -> Iterator[bytes]:
+    checksum = sha256()
+    for line in _lines(campaign_id):
+        checksum.update(encoded := line.encode())
+        yield encoded + b"\n"
+    yield json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""Reading the history: the timeline, the audit, fairness and downloads."""

@@ -1,0 +1,71 @@
+"""The history as a file, streamed so that its length does not matter."""
+
+import io
+import json
+from collections.abc import Iterator
+from itertools import islice
+
+from defusedcsv import csv
+from django.utils import timezone
+
+from campaign import visibility
+from campaign.models import Campaign, Entry
+from campaign.rules.changes import as_text
+from campaign.visibility import event_for
+from jumps.proof.verify import HISTORY_FORMAT, HISTORY_VERSION
+from jumps.timeline import statuses
+
+BATCH = 500
+COLUMNS = (
+    "entry", "time", "label", "kind", "by", "character", "obstacle", "what happened", "note",
+    "jump", "gap", "distance", "outcome", "dice", "chance safe", "guarantee", "hash",
+    "jump id", "status", "formula", "load", "dice from",
+)  # fmt: skip
+
+
+def in_batches(campaign: Campaign) -> Iterator[Entry]:
+    """Every entry up to the campaign's revision, with no cursor held open between batches."""
+    entries = campaign.entries.select_related("seal", "gap_seal").defer("words").order_by("seq")
+    for start in range(0, campaign.revision, BATCH):
+        yield from entries.filter(seq__gt=start, seq__lte=min(start + BATCH, campaign.revision))
+
+
+def json_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
+    header = {"format": HISTORY_FORMAT, "version": HISTORY_VERSION, "campaign": campaign.name}
+    yield json.dumps(header) + "\n"
+    for entry in in_batches(campaign):
+        yield visibility.line(viewer, entry) + "\n"
+
+
+def _cells(viewer: visibility.Viewer, entry: Entry, status: str) -> dict[str, object]:
+    if not visibility.sees_behind(viewer, entry.seal):
+        return {"entry": entry.seq, "kind": "sealed", "hash": entry.hash}
+    event = event_for(viewer, entry)
+    return {
+        "entry": entry.seq,
+        "time": timezone.localtime(event.at).isoformat(" ", "seconds"),
+        "label": event.label,
+        "kind": event.kind,
+        "by": event.by and event.by.name,
+        "what happened": event.sentence(),
+        "hash": entry.hash,
+        "status": status,
+        **event.cells(),
+    }
+
+
+def csv_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
+    def row(cells: object) -> str:
+        csv.writer(buffer := io.StringIO()).writerow(cells)
+        return buffer.getvalue()
+
+    yield row(COLUMNS)
+    entries = in_batches(campaign)
+    while batch := list(islice(entries, BATCH)):
+        status_of = statuses(campaign, batch)
+        for entry in batch:
+            cells = _cells(viewer, entry, status_of.get(entry.seq, ""))
+            yield row([as_text(cells.get(column)) for column in COLUMNS])
+
+
+FORMATS = {"jsonl": json_lines, "csv": csv_lines}

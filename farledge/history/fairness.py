@@ -1,0 +1,112 @@
+"""Whether the dice have behaved as dice should."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import erfc, exp, lgamma, log, sqrt
+
+from campaign import visibility
+from campaign.models import Member
+from campaign.visibility import event_for
+from jumps.entries.jump_results import JumpRolled
+
+RECENT_ROLLS = 10_000
+FEWEST_EXPECTED = 5  # below this for each face, a chi-squared test misleads
+SURPRISING = 0.01
+
+
+def chi_squared_tail(statistic: float, freedom: int) -> float:
+    """The chance of a statistic at least this large, by the closed form for whole `freedom`."""
+    half = statistic / 2
+    if not half:
+        return 1.0
+    start = freedom % 2 / 2
+    powers = (start + step for step in range(freedom // 2))
+    series = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
+    return series + (erfc(sqrt(half)) if freedom % 2 else 0.0)
+
+
+def _one_time_in(chance: float) -> str:
+    return f"about 1 time in {1 / chance:,.0f}" if chance > 1e-6 else "under 1 time in a million"
+
+
+@dataclass(frozen=True)
+class DieRecord:
+    counts: tuple[int, ...]
+    tests: int = 1  # how many dice were examined: the more, the likelier that one looks odd
+
+    @property
+    def sides(self) -> int:
+        return len(self.counts)
+
+    @property
+    def rolls(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def expected(self) -> float:
+        return self.rolls / self.sides
+
+    @property
+    def verdict(self) -> str:
+        if self.expected < FEWEST_EXPECTED:
+            return (
+                f"Too few rolls to say anything. It takes at least {FEWEST_EXPECTED * self.sides}."
+            )
+        statistic = sum((count - self.expected) ** 2 for count in self.counts) / self.expected
+        chance = chi_squared_tail(statistic, self.sides - 1)
+        if chance * self.tests < SURPRISING:
+            return f"Unusually uneven: a fair die does this {_one_time_in(chance)}."
+        caution = " With so few rolls, only a gross bias would show." * (self.expected < 50)
+        return f"Nothing unusual: fair dice are often this uneven.{caution}"
+
+
+@dataclass
+class Luck:
+    name: str = ""
+    jumps: int = 0
+    safe: int = 0
+    expected: float = 0
+    variance: float = 0
+
+    @property
+    def verdict(self) -> str:
+        if self.variance < 2.5:
+            return "Too few risky jumps to say."
+        deviation = max(0.0, abs(self.safe - self.expected) - 0.5) / sqrt(self.variance)
+        chance = erfc(deviation / sqrt(2))
+        if chance > 0.05:
+            return "About as the odds said."
+        word = "Lucky" if self.safe > self.expected else "Unlucky"
+        return f"{word}: this far from the odds happens {_one_time_in(chance)}."
+
+
+@dataclass(frozen=True)
+class Fairness:
+    dice: list[DieRecord]
+    luck: list[Luck]
+
+
+def fairness(member: Member) -> Fairness:
+    """Each roll as it first fell, voided or not. Everyone sees the same figures."""
+    rolls = visibility.only_visible(visibility.PLAYERS, visibility.entries(member))
+    faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    luck: defaultdict[str, Luck] = defaultdict(Luck)
+    recent = rolls.filter(topic="roll", kind=JumpRolled.kind).order_by("-seq")[:RECENT_ROLLS]
+    for entry in recent.iterator():
+        event = event_for(visibility.PLAYERS, entry, JumpRolled)
+        if event.roll is None or event.odds is None or event.typed_by:
+            continue
+        for die in event.roll.dice:
+            faces[die.sides][die.face] += 1
+        chance, record = float(event.odds.safe), luck[entry.character]
+        record.name = record.name or str(event.character)
+        record.jumps += 1
+        record.safe += event.outcome != "fell"
+        record.expected += chance
+        record.variance += chance * (1 - chance)
+    dice = [
+        DieRecord(tuple(counts[face] for face in range(1, sides + 1)), tests=len(faces))
+        for sides, counts in sorted(faces.items())
+        if sides > 1
+    ]
+    return Fairness(dice, sorted(luck.values(), key=lambda record: record.name))

@@ -1,0 +1,66 @@
+from itertools import chain
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+
+from campaign import visibility
+from campaign.models import Member
+from campaign.views.access import FORM, READ, attachment, campaign_view, page
+from farledge.history import audit as auditing
+from farledge.history import downloads, filters
+from farledge.history import fairness as statistics
+from farledge.history.forms import FilterForm, VerifyForm
+from jumps import timeline
+from jumps.proof import verify as proof
+
+CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
+
+
+@campaign_view(READ)
+def history(request: HttpRequest, member: Member) -> HttpResponse:
+    form = FilterForm(request.GET, member=member)
+    entries, before = filters.page_of(member, form.cleaned_data) if form.is_valid() else ([], None)
+    return page(
+        request, member, "farledge/history/history.html", form=form, entries=entries, before=before
+    )
+
+
+@campaign_view(READ)
+def entry(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
+    found = get_object_or_404(visibility.entries(member), seq=seq)
+    (entry,) = timeline.for_member(member, [found])
+    context = {"entry": entry, "receipt": found.receipt, "line": visibility.line(member, found)}
+    return page(request, member, "farledge/history/entry.html", **context)
+
+
+@campaign_view(READ, gm=True)
+def audit(request: HttpRequest, member: Member) -> HttpResponse:
+    context = {"people": auditing.audit(member), "recent": auditing.RECENT_ENTRIES}
+    return page(request, member, "farledge/history/audit.html", **context)
+
+
+@campaign_view(READ)
+def fairness(request: HttpRequest, member: Member) -> HttpResponse:
+    context = {"fairness": statistics.fairness(member), "recent": statistics.RECENT_ROLLS}
+    return page(request, member, "farledge/history/fairness.html", **context)
+
+
+@campaign_view(FORM)
+def verify(request: HttpRequest, member: Member) -> HttpResponse:
+    form, report = VerifyForm.of(request), None
+    if form.is_valid():
+        with form.showing_refusals():
+            receipts = filter(None, [form.cleaned_data["receipt"]])
+            report = proof.verify(downloads.json_lines(member.campaign, member), receipts=receipts)
+    return page(request, member, "farledge/history/verify.html", form=form, report=report)
+
+
+@campaign_view(READ)
+def download(request: HttpRequest, member: Member, extension: str) -> StreamingHttpResponse:
+    # Without a byte-order mark, Excel misreads accented names.
+    start = ["\ufeff"] if extension == "csv" else []
+    return StreamingHttpResponse(
+        chain(start, downloads.FORMATS[extension](member.campaign, member)),
+        content_type=CONTENT_TYPES[extension],
+        headers=attachment(f"{member.campaign.name} history", extension),
+    )

@@ -1,0 +1,63 @@
+"""The pages that belong to a person rather than to one campaign."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from campaign.forms.accounts import DeleteAccountForm
+from campaign.forms.campaigns import StartForm
+from campaign.views.access import ACT, FORM, READ, signed_in
+from farledge.services import management
+from farledge.services.sample import add_sample_campaign
+from jumps import lookups, overview
+
+LATELY = timedelta(days=30)
+
+
+@require_http_methods(FORM)
+def home(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), StartForm.of(request)
+    if form.is_valid():
+        return redirect(
+            management.start_campaign(user=user, name=form.cleaned_data["name"]).campaign
+        )
+    related = ("character__campaign", "obstacle")
+    seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
+    context = {
+        "form": form,
+        "seats": seats,
+        "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
+        "turned_down": overview.turned_down(seats),
+        "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
+        "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
+    }
+    return render(request, "farledge/pages/home.html", context)
+
+
+@require_http_methods(READ)
+def news(request: HttpRequest) -> HttpResponse:
+    """What a page with nothing live on it fetches: the count of things waiting."""
+    return render(request, "base.html") if request.headers.get("HX-Request") else redirect("home")
+
+
+@require_http_methods(ACT)
+def sample(request: HttpRequest) -> HttpResponse:
+    return redirect(add_sample_campaign(user=signed_in(request)).campaign)
+
+
+@require_http_methods(FORM)
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = DeleteAccountForm.of(request, user=user)
+    if form.is_valid():
+        with form.showing_refusals():
+            management.delete_account(user=user)
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("sign-in")
+    return render(request, "farledge/pages/delete_account.html", {"form": form})

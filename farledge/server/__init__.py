@@ -1,0 +1,1 @@
+"""What every request passes through: ASGI, live streams, guards and error pages."""

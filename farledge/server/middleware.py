@@ -1,0 +1,71 @@
+from typing import Any
+from urllib.parse import unquote
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.cache import patch_vary_headers
+from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRefresh
+
+from campaign.forms.accounts import time_zones
+from campaign.rules.errors import Refused
+from campaign.views.access import go_back
+from farledge.server import errors
+from farledge.server.guards import Handler
+from jumps.services.rolls.recording import WrongStatus
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if "HX-Request" in request.headers:
+            return HttpResponseClientRefresh()
+        return super().handle_no_permission(request, view_func)
+
+
+def in_place(get_response: Handler) -> Handler:
+    """htmx follows a redirect back to the page that it is on. Any other must move the browser."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "HX-Request" in request.headers:
+            here = request.headers.get("HX-Current-URL", "").partition("#")[0]
+            target = response.get("Location")
+            if target and request.build_absolute_uri(target) != here:
+                response.status_code = 200
+                response["HX-Redirect"] = target
+                del response["Location"]
+            # Or Back would show this part of a page in place of the whole.
+            response["Cache-Control"] = "no-store"
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return middleware
+
+
+def time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        name = getattr(request.user, "time_zone", "") or unquote(request.COOKIES.get("zone", ""))
+        with timezone.override(name if name in time_zones() else None):
+            return get_response(request)
+
+    return middleware
+
+
+class Refusals(MiddlewareMixin):
+    """A refused button press has no form to show it on, so it becomes a message."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, OperationalError | InterfaceError):
+            return errors.database_failed(request, exception)
+        if not isinstance(exception, Refused):
+            return None
+        messages.error(request, str(exception))
+        if isinstance(exception, WrongStatus):
+            return redirect(exception.roll)
+        campaign = request.resolver_match and request.resolver_match.kwargs.get("campaign_id")
+        return go_back(request, reverse("table", args=[campaign]) if campaign else "home")

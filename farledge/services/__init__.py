@@ -1,0 +1,1 @@
+"""Changes that reach into both apps."""

@@ -1,0 +1,61 @@
+"""Starting a campaign, and the changes to one that also end its requests and calls."""
+
+from django.db.models import Q
+
+from campaign.models import Character, Member, User
+from campaign.rules.errors import Stale
+from campaign.services import campaigns, characters, members
+from campaign.services.locking import Actor, LockedCampaign, acting
+from campaign.services.log import record
+from campaign.services.once import writing
+from jumps.entries.interruptions import CampaignImported, CampaignRestored
+from jumps.models import Call
+from jumps.rules.rulefile import DEFAULT_PRESET, preset
+from jumps.services.rolls import ending
+from jumps.services.rules import save_rule
+
+
+@writing()
+def start_campaign(*, user: User, name: str) -> Member:
+    gm = campaigns.create_campaign(user=user, name=name)
+    save_rule(gm, rule=preset(DEFAULT_PRESET))
+    return gm
+
+
+def remove_member(member: Member, *, target: Member, revoke_invites: bool = False) -> None:
+    """Remove someone, or leave if the target is oneself."""
+    with acting(member, as_gm=target.pk != member.pk) as actor:
+        theirs = Q(requester=target) | Q(character__owner=target, seal=None)
+        ending.withdraw_all(actor, theirs, f"{target} is no longer in the campaign.")
+        Call.objects.filter(character__owner=target).delete()
+        if revoke_invites:
+            members.revoke_open_invites(actor)
+        members.unseat(actor, target=target)
+
+
+def set_status(member: Member, *, character: Character, status: str, was: str = "") -> None:
+    """`was` is the status that the person saw."""
+    with acting(member) as actor:
+        now = characters.editable_character(actor, character).status
+        if was and now not in (was, status):
+            raise Stale(f"{character} was marked as {now} after you opened the page, and still is.")
+        characters.update_character(actor, character=character, status=status)
+        if status != Character.Status.ACTIVE:
+            ending.withdraw_all(actor, Q(character=character), f"{character} is {status}.")
+            character.calls.all().delete()
+
+
+@writing()
+def delete_account(*, user: User) -> None:
+    """Their name stays wherever the history has it."""
+    for seat in user.seats.active().select_related("campaign").order_by("campaign"):
+        remove_member(seat, target=seat)
+    user.delete()
+
+
+def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
+    """After an import or a restore, no dice secret from before can be trusted to be secret."""
+    event = CampaignImported if kind == CampaignImported.kind else CampaignRestored
+    commits = characters.renew_commitments(campaign.characters.select_related("seal"))
+    record(by or campaign, event(head=campaign.head, commits=commits))
+    ending.abandon_all(campaign, by, f"The campaign was {kind.partition('.')[2]}.")

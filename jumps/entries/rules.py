@@ -1,0 +1,43 @@
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from campaign.entries.base import Event, RequiredText, Text
+from campaign.entries.changes import Change, ending_in
+from campaign.proof.replay import Replay, require
+from campaign.rules.text import isolated
+from jumps.proof.replay import RulesInForce
+from jumps.rules.rulefile import read_rule
+
+MOST_RULE_CHANGES = 6
+
+
+class RuleMention(BaseModel):
+    number: Annotated[int, Field(ge=1, le=10**6)]
+    name: Text
+
+
+class RulesSaved(Event):
+    kind = "rules.saved"
+    topic = "rules"
+    can_be_secret = False
+
+    rule: RuleMention
+    toml: RequiredText
+    changes: tuple[Change, ...] = ()
+
+    def sentence(self) -> str:
+        name = isolated(self.rule.name)
+        opening = f"{self.author} saved the rule {name}, version {self.rule.number}"
+        if len(self.changes) <= MOST_RULE_CHANGES:
+            return opening + ending_in(self.changes)
+        renamed = (change for change in self.changes if change.field == "name")
+        was = "".join(f", in place of {isolated(change.before)}" for change in renamed)
+        return f"{opening}{was}, with {len(self.changes)} changes."
+
+    def check(self, replay: Replay) -> None:
+        in_force = replay.state(RulesInForce)
+        in_force.rule += 1
+        require(self.rule.number == in_force.rule, "Its rule is numbered out of order.")
+        read_rule(self.toml)
+        replay.stored[f"rule {self.rule.number}"] = self.toml

@@ -1,1 +1,0 @@
-"""Reading the history: in words, filtered, audited and exported."""

@@ -1,0 +1,74 @@
+from decimal import Decimal
+
+from django.db import models
+from django.urls import reverse
+
+from campaign.models import Campaign, Character, Member, Seal
+from campaign.models.fields import REF_LENGTH, ExactField, new_ref
+from campaign.rules.text import isolated
+from campaign.rules.values import NAME_LENGTH
+from jumps.rules.plan import Modifier, Terms
+from jumps.rules.ruleset import Kind
+
+
+class Obstacle(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="obstacles")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+    name = models.CharField(max_length=NAME_LENGTH)
+    description = models.TextField(blank=True)
+    is_height = models.BooleanField(default=False)
+    gap = ExactField()
+    gap_seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
+    run_up = ExactField(null=True)
+    footing = ExactField(default=0)
+    footing_reason = models.CharField(max_length=NAME_LENGTH, blank=True)
+    ledge = models.BooleanField(default=True)
+    thin = models.BooleanField(default=True)
+    approved_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    closed = models.BooleanField(default=False)
+    crossing = models.PositiveIntegerField(default=1)
+    revision = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "ref"], name="obstacle_ref")]
+
+    def __str__(self) -> str:
+        return isolated(self.name)
+
+    def get_absolute_url(self) -> str:
+        return reverse("obstacle", args=[self.campaign_id, self.ref])
+
+    @property
+    def mention(self) -> dict[str, str]:
+        return {"ref": self.ref, "name": self.name}
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.gap_seal is not None and not self.gap_seal.lifted
+
+    @property
+    def approver(self) -> Member | None:
+        """An approval lasts only as long as the right to give it."""
+        return self.approved_by if self.approved_by and self.approved_by.is_active_gm else None
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return ("high",) if self.is_height else ("running", "standing")
+
+    def terms(self, kind: Kind) -> Terms:
+        footing = Modifier(self.footing_reason or "Footing", Decimal(self.footing))
+        return Terms(kind, (footing,) if self.footing else (), self.run_up, self.ledge, self.thin)
+
+
+class Call(models.Model):
+    """The GM has asked this character to jump, and so has approved one roll."""
+
+    obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="calls")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="calls")
+    by = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["obstacle", "character"], name="one_call")]
+
+    def __str__(self) -> str:
+        return f"{self.character} at {self.obstacle}"

@@ -1,0 +1,71 @@
+from typing import ClassVar
+
+from django.apps import apps
+from django.db import models
+
+from campaign.models import Campaign, Character, Entry, Member, Seal
+from campaign.models.fields import REF_LENGTH, new_ref
+from campaign.proof.chain import Json
+
+
+class Roll(models.Model):
+    """Where a roll of any kind stands. What happened is in the history."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        ROLLED = "rolled"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        VOID = "void"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="%(class)ss")
+    ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
+    seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
+    requester = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    replaces = models.OneToOneField("self", models.SET_NULL, null=True, related_name="reroll")
+    # Its latest result or, until it has one, its request.
+    entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="+")
+    status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
+    # Someone else ended the request without a roll, and its requester has yet to dismiss that.
+    is_unread = models.BooleanField(default=False, db_default=False)
+
+    dice_secret = models.CharField(max_length=64, blank=True)  # only while it is pending
+    idempotency_key = models.CharField(max_length=200, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+
+    # What is needed to show one or act on it.
+    RELATED: ClassVar[tuple[str, ...]] = (
+        "seal", "character__campaign", "character__seal", "entry__seal", "entry__gap_seal",
+    )  # fmt: skip
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.character}'s {self._meta.verbose_name}"
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status == self.Status.PENDING
+
+    @property
+    def is_secret(self) -> bool:
+        return self.seal is not None and not self.seal.lifted
+
+    @property
+    def gap_seal(self) -> Seal | None:
+        """Hides the `gap_fields` of its entries, when the rest of them is open."""
+        return None
+
+    @property
+    def subjects(self) -> Json:
+        """The fields that each of its entries has."""
+        return {"roll_ref": self.ref, "character": self.character.mention}
+
+    def is_withdrawable_by(self, member: Member) -> bool:
+        return self.character.is_editable_by(member) or self.requester_id == member.pk
+
+
+def roll_models() -> list[type[Roll]]:
+    return [model for model in apps.get_models() if issubclass(model, Roll)]

@@ -1,0 +1,248 @@
+"""The jump as a kind of roll: its terms, its plan and its resolution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import partial
+
+from campaign import visibility
+from campaign.entries import Event
+from campaign.models import Campaign, Character, Member
+from campaign.proof import chain
+from campaign.proof.chain import Json
+from campaign.rules.amounts import plain
+from campaign.rules.changes import changes_between
+from campaign.rules.errors import Refused, Stale
+from campaign.rules.sheet import at_hand, sheet_data
+from campaign.services import equipment
+from campaign.services.locking import Actor
+from campaign.visibility import event_for
+from jumps import lookups
+from jumps.assessment import (
+    Assessment,
+    Ruling,
+    assess,
+    assess_request,
+    leaving,
+    lightened,
+    revision_of,
+)
+from jumps.entries.jump_requests import (
+    AssessedJump,
+    JumpDeclined,
+    JumpRequested,
+    JumpRuled,
+    JumpWithdrawn,
+)
+from jumps.entries.jump_results import JumpRolled, JumpVoided
+from jumps.entries.obstacles import ObstacleChanged, ObstacleDescribed, ObstacleMade
+from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.proof.faces import DiceSource
+from jumps.rules.advice import Drops
+from jumps.rules.plan import CannotJump, Plan, Terms
+from jumps.rules.roll import Faces, resolve
+from jumps.rules.ruleset import Kind
+from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
+from jumps.services.rolls.recording import WrongStatus, write
+from jumps.staleness import changes_since_seen
+
+
+@dataclass(frozen=True)
+class Ask(RollAsk):
+    character: Character
+    kind: Kind
+    gap: Decimal | None = None
+    obstacle: Obstacle | None = None
+    note: str = ""
+    drops: Drops = field(default_factory=dict)
+    faces: Sequence[int] = ()
+    secret: bool = False
+    client_seed: str = ""
+    commitment: str = ""
+    idempotency_key: str = ""
+    replaces: Jump | None = None
+    seen: int | None = None  # the campaign's revision on the page that showed the odds
+
+    @property
+    def digest(self) -> str:
+        at = self.obstacle.ref if self.obstacle else plain(self.gap or 0)
+        asked = [self.character.ref, self.kind, at, self.note, dict(self.drops), self.secret]
+        return chain.digest(chain.canonical([*asked, list(self.faces)]))
+
+
+class Changed(WrongStatus):
+    """The odds are no longer those that the GM was shown."""
+
+    def __init__(self, jump: Jump) -> None:
+        message = f"Something that affects {jump} has changed. Check the new odds, then confirm."
+        super().__init__(jump, message)
+
+
+def approver(obstacle: Obstacle, character: Character) -> Member | None:
+    """The GM who has already said yes to this character's next try, if one has."""
+    call = obstacle.calls.filter(character=character).select_related("by").first()
+    if call and call.by.is_active_gm:
+        return call.by
+    tries = obstacle.jumps.filter(character=character, crossing=obstacle.crossing, seal=None)
+    return None if tries.exclude(status=Jump.Status.WITHDRAWN).exists() else obstacle.approver
+
+
+def _plan(assessment: Assessment) -> Plan:
+    if assessment.plan is None:
+        raise CannotJump(assessment.reason)
+    return assessment.plan
+
+
+def _terms(actor: Actor, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
+    if ask.obstacle is None:
+        if ask.gap is None:
+            raise Refused("Say how far the jump is.", field="gap")
+        return None, Terms(ask.kind), ask.gap
+    obstacle = lookups.obstacles(actor).get(pk=ask.obstacle.pk)
+    if obstacle.closed:
+        raise Stale(f"The GM has put {obstacle} away.")
+    if ask.kind not in obstacle.kinds:
+        raise Refused(f"{obstacle} calls for a {' or '.join(obstacle.kinds)} jump.", field="kind")
+    return obstacle, obstacle.terms(ask.kind), obstacle.gap
+
+
+def _check_as_seen(actor: Actor, character: Character, ask: Ask) -> None:
+    if changes := changes_since_seen(actor, ask.seen, character, ask.obstacle):
+        raise Stale(
+            f"Something that affects this jump has changed. {' '.join(changes)} "
+            "Check the new odds, then try again."
+        )
+    drops = ask.drops
+    items = {item.ref: item for item in at_hand(character.inventory() if drops else ())}
+    if any(ref not in items or not 0 <= n <= items[ref].pieces for ref, n in drops.items()):
+        raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
+
+
+def _assessed(assessment: Assessment, version: RuleVersion) -> Json:
+    plan = _plan(assessment)
+    assert assessment.odds
+    return {
+        "rule": version.mention,
+        "terms": assessment.terms,
+        "plan": plan,
+        "load": assessment.jumper.load,
+        "gap": assessment.gap,
+        "odds": assessment.odds.chances(),
+    }
+
+
+def _record_ruling(
+    gm: Actor, jump: Jump, request: JumpRequested, now: Assessment, ruling: Ruling, dice: DiceSource
+) -> None:
+    """Whatever is not as requested, be it the GM's doing or a change to the obstacle."""
+    is_retyped = request.faces and dice.typed != request.faces
+    if (now.terms, now.gap) != (request.terms, request.gap) or ruling.reason or is_retyped:
+        write(
+            gm,
+            jump,
+            JumpRuled,
+            terms=now.terms,
+            own_modifiers=len(ruling.modifiers),
+            changes=changes_between({"kind": request.terms.kind}, {"kind": now.terms.kind}),
+            reason=ruling.reason,
+            gap=now.gap,
+            gap_was=request.gap,
+            **({"faces": dice.typed, "faces_were": request.faces} if is_retyped else {}),
+        )
+
+
+def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | None, bool]:
+    """Its gap at that entry, and whether it had any footing."""
+    gap, has_footing = None, False
+    kinds = (ObstacleMade.kind, ObstacleChanged.kind)
+    entries = gm.campaign.entries.filter(obstacle=obstacle.ref, kind__in=kinds, seq__lt=seq)
+    for entry in entries.order_by("seq"):
+        event = event_for(visibility.GMS, entry, ObstacleDescribed)
+        gap = event.gap
+        for change in event.changes:
+            has_footing = change.after != "0" if change.field == "footing" else has_footing
+    return gap, has_footing
+
+
+class JumpKind(RollKind[Jump, Ask, Ruling]):
+    name, past_tense, model = "jump", "jumped", Jump
+    requested, rolled = JumpRequested, JumpRolled
+    declined, withdrawn, voided = JumpDeclined, JumpWithdrawn, JumpVoided
+
+    def draft(self, actor: Actor, roll: Jump, ask: Ask, ruling: Ruling | None) -> Draft:
+        if roll.seal and ask.drops:
+            raise Refused("A secret jump cannot leave gear behind: the sheet would give it away.")
+        character, (obstacle, terms, gap) = roll.character, _terms(actor, ask)
+        _check_as_seen(actor, character, ask)
+        version = lookups.version_in_force(actor.campaign)
+        now = assess(lightened(character, ask.drops), version.rule, terms, gap)
+        roll.obstacle, roll.kind, roll.drops = obstacle, ask.kind, dict(ask.drops)
+        roll.crossing = (ask.replaces or obstacle).crossing if obstacle else 0
+        roll.revision = revision_of(character, version, obstacle)
+        is_unaided = not actor.is_gm and not ask.faces
+        approved_by = approver(obstacle, character) if obstacle and is_unaided else None
+        if obstacle and not roll.seal and not ask.replaces:
+            obstacle.calls.filter(character=character).delete()
+
+        def as_ruled(faces: Faces) -> object:
+            ruled = ruling or Ruling()
+            plan = _plan(assess(now.jumper, version.rule, ruled.terms(ask.kind, obstacle)))
+            return resolve(plan, ruled.gap or gap, faces)
+
+        fields = {"leaving": leaving(character, ask.drops), "crossing": roll.crossing}
+        return Draft(_assessed(now, version) | fields, as_ruled, approved_by)
+
+    def check_confirmation(
+        self, gm: Actor, roll: Jump, revision: str | None, ruling: Ruling | None
+    ) -> None:
+        version, obstacle = lookups.version_in_force(gm.campaign), roll.obstacle
+        if revision_of(roll.character, version, obstacle) != (revision or roll.revision):
+            raise Changed(roll)
+        if obstacle and ruling and ruling.kind and ruling.kind not in obstacle.kinds:
+            raise Refused(f"{obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
+
+    def resolve(self, actor: Actor, roll: Jump, ruling: Ruling | None, dice: DiceSource) -> Json:
+        request = event_for(visibility.GMS, roll.entry, JumpRequested)
+        left = leaving(roll.character, roll.drops)
+        if roll.drops:
+            where = roll.obstacle.mention if roll.obstacle else None
+            roll.character = equipment.leave_behind(actor, roll.character, roll.drops, at=where)
+            roll.drops = {}
+        character, version = roll.character, lookups.version_in_force(actor.campaign)
+        now = assess_request(visibility.GMS, roll, request, version.rule, ruling)
+        assert now.gap is not None
+        result = dice.throw(partial(resolve, _plan(now), now.gap))
+        _record_ruling(actor, roll, request, now, ruling or Ruling(), dice)
+        roll.kind = now.terms.kind
+        return _assessed(now, version) | {
+            "sheet": sheet_data(character.sheet(character.inventory())),
+            "carrying": now.jumper.carrying,
+            "tables": now.jumper.tables.version,
+            "owner": character.owner.mention if character.owner else None,
+            "leaving": left,
+            "roll": result,
+            "outcome": result.outcome,
+        }
+
+    def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[Ask, Ruling]:
+        """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""
+        rolled, obstacle = event_for(gm, roll.entry, JumpRolled), roll.obstacle
+        ask = Ask(roll.character, rolled.terms.kind, rolled.gap, obstacle)
+        ask = replace(ask, secret=roll.is_secret, replaces=roll, seen=seen)
+        if obstacle is None:
+            return ask, Ruling(modifiers=rolled.terms.modifiers)
+        first_roll = gm.campaign.entries.get(jump=roll.ref, kind=JumpRolled.kind)
+        gap, had_footing = _as_it_stood(gm, obstacle, first_roll.seq)
+        own_modifiers = rolled.terms.modifiers[1:] if had_footing else rolled.terms.modifiers
+        return ask, Ruling(gap=None if rolled.gap == gap else rolled.gap, modifiers=own_modifiers)
+
+    def columns(self, campaign: Campaign, event: Event) -> Json:
+        assert isinstance(event, AssessedJump)
+        if not isinstance(event, JumpRequested):
+            return {"kind": event.terms.kind}
+        obstacle = event.obstacle and campaign.obstacles.get(ref=event.obstacle.ref)
+        return {"kind": event.terms.kind, "obstacle": obstacle, "crossing": event.crossing}
+
+
+JUMP = JumpKind()
+register(JUMP)

@@ -1,0 +1,54 @@
+"""What a GM can do about a roll afterward. Each is a new entry; nothing is rewritten."""
+
+from campaign.models import Member
+from campaign.rules.errors import Refused, Stale
+from campaign.services.locking import Actor, acting
+from campaign.services.log import lift
+from campaign.visibility import event_for
+from jumps.lookups import Row
+from jumps.models import Roll
+from jumps.services.rolls.kind import kind_of
+from jumps.services.rolls.recording import WrongStatus, current, write
+from jumps.services.rolls.requesting import roll_now
+
+
+def to_amend(gm: Actor, roll: Row, reason: str, seen: int | None) -> Row:
+    """The standing roll, unless it has been corrected since the GM's page was drawn."""
+    if not reason.strip():
+        raise Refused("Give a reason. The players will see it.", field="reason")
+    roll = current(gm, roll, Roll.Status.ROLLED)
+    if seen is not None and roll.entry.seq > seen:
+        change = event_for(gm, roll.entry).sentence()
+        raise Stale(f"This changed after you opened the page. {change} Send it again to go ahead.")
+    return roll
+
+
+def void(member: Member, roll: Row, reason: str, seen: int | None = None) -> Row:
+    with acting(member, as_gm=True) as gm:
+        roll = to_amend(gm, roll, reason, seen)
+        write(gm, roll, kind_of(roll).voided, reason=reason)
+        roll.status = Roll.Status.VOID
+        roll.save(update_fields=["status"])
+        return roll
+
+
+def roll_again(member: Member, roll: Row, seen: int | None = None) -> Row:
+    """A new roll in place of a voided one, from the sheet and rules as they now stand."""
+    with acting(member, as_gm=True) as gm:
+        roll = current(gm, roll, Roll.Status.VOID)
+        if type(roll)._default_manager.filter(replaces=roll).exists():
+            raise WrongStatus(roll, f"{roll} has already been rolled again.")
+        kind = kind_of(roll)
+        return roll_now(gm, kind, *kind.second_try(gm, roll, seen))
+
+
+def reveal(member: Member, roll: Row) -> Row:
+    with acting(member, as_gm=True) as gm:
+        roll = current(gm, roll, *set(Roll.Status) - {Roll.Status.PENDING})
+        what, character = kind_of(roll).name, roll.character
+        if roll.seal is None or roll.seal.lifted:
+            raise Stale(f"The players can already see this {what}.")
+        if character.is_hidden:
+            raise Refused(f"Reveal {character} first: this {what} shows its whole sheet.")
+        lift(gm, roll.seal, {"what": what, "roll_ref": roll.ref, "character": character.mention})
+        return roll

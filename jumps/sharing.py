@@ -1,0 +1,59 @@
+"""An entry as text to paste elsewhere. Whatever people typed stays plain text there."""
+
+import re
+from collections.abc import Callable
+
+from django.urls import reverse
+
+from campaign import visibility
+from campaign.models import Entry
+from campaign.models.history import Topic
+from campaign.visibility import event_for
+
+LONGEST_PIECE = 520
+ZERO_WIDTH_SPACE = "\u200b"
+
+
+def markdown_text(text: str) -> str:
+    escaped = re.sub(r"([\\`*_~|\[\]<>#&])", r"\\\1", text).replace("@", f"@{ZERO_WIDTH_SPACE}")
+    return escaped.replace("://", f":{ZERO_WIDTH_SPACE}//")
+
+
+def bbcode_text(text: str) -> str:
+    # Forums disagree on [noparse] and [plain], but none reads a tag that begins with this.
+    return text.replace("[", f"[{ZERO_WIDTH_SPACE}")
+
+
+STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
+    "Plain text": (str, "{}", "{link} (receipt {receipt})"),
+    "Markdown": (markdown_text, "**{}**", "<{link}> (receipt {receipt})"),
+    "BBCode": (bbcode_text, "[b]{}[/b]", "[url={link}]Receipt {receipt}[/url]"),
+}
+
+
+def path_of(entry: Entry) -> str:
+    if entry.jump:
+        return reverse("jump", args=[entry.campaign_id, entry.jump])
+    if entry.topic == Topic.OBSTACLE:
+        return reverse("obstacle", args=[entry.campaign_id, entry.obstacle])
+    return reverse("entry", args=[entry.campaign_id, entry.seq])
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= LONGEST_PIECE else line[:LONGEST_PIECE] + "…"
+
+
+def shared(
+    entry: Entry, site: str, style: str, viewer: visibility.Viewer = visibility.PLAYERS
+) -> str:
+    """As the players may see it by default, since a paste is usually meant for them."""
+    escape, bold, footer = STYLES[style]
+    event = event_for(viewer, entry)
+    return "\n".join(
+        [
+            bold.format(escape(_one_line(event.sentence()))),
+            *(escape(_one_line(detail)) for detail in event.details()),
+            footer.format(link=site + path_of(entry), receipt=entry.receipt),
+        ]
+    )

@@ -1,0 +1,132 @@
+from decimal import Decimal
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign.files.character_file import character_data
+from tests.campaign.files.test_readers import PARTY
+from tests.cast import client_for, fresh, text_of
+from tests.factories import item, plate
+
+
+def preview(cast, who, data):
+    return client_for(who).post(
+        cast.url("import-characters"), {"file": SimpleUploadedFile("any", data)}
+    )
+
+
+def save(cast, who, previewed, **edits):
+    fields = {f.html_name: f.value() for form in previewed.context["forms"] for f in form}
+    posted = {name: value for name, value in fields.items() if value is not None}
+    posted |= {form["previewed"].html_name: form.update_key for form in previewed.context["forms"]}
+    posted |= {"reading": previewed.context["signed"], "save": "", **edits}
+    return client_for(who).post(cast.url("review-import"), posted)
+
+
+def test_a_party_is_previewed_corrected_and_saved(cast):
+    previewed = preview(cast, cast.gm, PARTY.encode())
+    assert "2d4+1" in text_of(previewed)
+    assert cast.campaign.characters.count() == 1
+    save(
+        cast,
+        cast.gm,
+        previewed,
+        **{"c0-size": "large", "c0-owner": cast.other.ref, "c2-action": "skip"},
+    )
+    borin, zoe = cast.campaign.characters.order_by("pk")[1:]
+    assert (borin.size, borin.owner, zoe.jumper().load) == ("large", cast.other, Decimal("22.5"))
+
+
+def test_a_preview_says_what_is_inside_what(cast):
+    previewed = preview(cast, cast.gm, b"Item,Weight,Container\nSack,1,\nRope,5,Sack\n")
+    assert "Rope <small>in Sack</small>" in text_of(previewed)
+
+
+def test_one_bad_field_saves_nothing(cast):
+    response = save(
+        cast,
+        cast.gm,
+        preview(cast, cast.gm, PARTY.encode()),
+        **{"c2-level": "ten", "c0-name": "Dorin"},
+    )
+    assert all(text in text_of(response) for text in ("Nothing was saved", "Dorin"))
+    assert cast.campaign.characters.count() == 1
+
+
+def test_importing_again_shows_the_differences_and_updates(cast):
+    previewed = preview(cast, cast.player, b"Name,STR\nann,17\n")
+    assert "Strength: 12 → 17" in text_of(previewed)
+    save(cast, cast.player, previewed)
+    assert (fresh(cast.ann).strength, fresh(cast.ann).dexterity) == (17, 10)
+
+
+def test_a_player_cannot_overwrite_someone_elses_character(cast):
+    previewed = preview(cast, cast.other, b"Name,STR\nAnn,3\n")
+    save(cast, cast.other, previewed, **{"c0-action": cast.ann.ref})
+    assert fresh(cast.ann).strength == 12
+
+
+def test_nesting_survives_a_download_and_an_import(cast):
+    mule = cast.add(
+        "Mule", item("Pack", 5, item("Sack", 1, item("Piton", 0.25, quantity=3)), worn=True)
+    )
+    file = client_for(cast.other).get(cast.url("download-character", mule)).content
+    save(cast, cast.other, preview(cast, cast.other, file))
+    twin = cast.other.characters.get()
+    assert twin.jumper().load == Decimal("6.75")
+    assert character_data(twin.sheet(twin.inventory())) == character_data(
+        mule.sheet(mule.inventory())
+    )
+
+
+def gear(character):
+    return {each.name: each.weight for each in fresh(character).inventory()}
+
+
+def test_a_party_row_replaces_a_list_of_equipment_only_when_asked_and_seen(cast):
+    borin = cast.add("Borin", plate(), item("Rope", 7.5), item("Chest", 30, stored=True))
+    row, listed = b"Name,STR,Armor,Load\nBorin,17,Chain mail,60\n", gear(borin)
+    save(cast, cast.player, preview(cast, cast.player, row))
+    assert (fresh(borin).strength, gear(borin)) == (17, listed)
+
+    again = save(cast, cast.player, preview(cast, cast.player, row), **{"c0-give_up_list": "on"})
+    assert "Loses: 1 × Rope" in text_of(again)
+    assert gear(borin) == listed
+    save(cast, cast.player, again)
+    assert gear(borin) == {"Chain mail": 50, "Everything else": 10, "Chest": 30}
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Name,Load\nBorin,90", {"Plate mail": 70, "Everything else": 20}),
+        ("Name,Armor\nBorin,Leather", {"Leather": 25, "Everything else": 55}),
+        ("Name,Armor,Load\nBorin,None,", {"Everything else": 55}),
+        ("Name,STR\nBorin,9", {"Plate mail": 70, "Everything else": 55}),
+    ],
+)
+def test_an_update_keeps_what_the_row_does_not_speak_of(cast, row, expected):
+    borin = cast.add("Borin", plate(), item("Everything else", 55, kind="bundle"))
+    save(cast, cast.player, preview(cast, cast.player, row.encode()))
+    assert gear(borin) == expected
+
+
+def test_an_update_chosen_on_the_page_is_shown_before_it_is_saved(cast):
+    previewed = preview(cast, cast.player, b"Name,STR\nZed,3\n")
+    again = save(cast, cast.player, previewed, **{"c0-action": cast.ann.ref})
+    assert "Name: Ann → Zed" in text_of(again)
+    assert fresh(cast.ann).name == "Ann"
+
+
+def test_a_second_character_of_one_name_is_pointed_out(cast):
+    assert "already has a character" in text_of(preview(cast, cast.other, b"Name,STR\nann,3\n"))
+
+
+def test_players_and_roles_come_in_and_a_download_keeps_the_role(cast):
+    previewed = preview(cast, cast.gm, b"Name,Player,Role\nWat,OLLY,Henchman\nHob,Sam,\n")
+    assert "“Sam”, is not in this campaign" in text_of(previewed)
+    save(cast, cast.gm, previewed)
+    wat = cast.other.characters.get(role="hireling")
+    file = client_for(cast.player).get(cast.url("download-character", wat)).content
+    save(cast, cast.player, preview(cast, cast.player, file))
+    assert cast.player.characters.get(name="Wat").role == "hireling"

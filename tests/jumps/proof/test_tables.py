@@ -1,0 +1,76 @@
+"""Correcting a table in the code must not spoil the rolls that were made with the old one."""
+
+from dataclasses import asdict, replace
+from decimal import Decimal
+from hashlib import sha256
+
+import pytest
+
+from campaign.rules import tables
+from campaign.rules.tables import VERSION_1
+from campaign.services import campaigns
+from jumps.proof.verify import BadEntry, verify
+from jumps.rules.rulefile import preset
+from jumps.services import amendments
+from jumps.services.rules import save_rule
+from tests.factories import item
+from tests.site import ROOT
+
+# Each with a rule under which it bears on the jump.
+CORRECTIONS = {
+    "saves": ("strength", {**VERSION_1.saves, "fighter": (13, 4)}),
+    "classes": ("strength", {**VERSION_1.classes, "fighter": "thief"}),
+    "ancestries": ("strength", {**VERSION_1.ancestries, "duergar": "dwarf"}),
+    "flat_gear": ("strength", Decimal(20)),
+    "load_limits": ("movement", {**VERSION_1.load_limits, "sw": (30, 100, 150, 300)}),
+    "carry_modifiers": ("movement", {1: -40}),
+}
+
+
+@pytest.fixture(params=CORRECTIONS)
+def correction(request, cast):
+    rule, table = CORRECTIONS[request.param]
+    if rule != "strength":
+        save_rule(cast.gm, rule=preset(rule))
+    campaigns.change_settings(cast.gm, flat_gear=True)
+    return {request.param: table}
+
+
+@pytest.fixture
+def laden(cast):
+    return cast.add("Dur", item("Rope", 5), item("Idol", 50, kind="treasure"), ancestry="Duergar")
+
+
+def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, monkeypatch):
+    old = cast.roll(laden)
+    monkeypatch.setitem(tables.VERSIONS, 2, replace(VERSION_1, version=2, **correction))
+    cast.roll(laden)
+    amendments.correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
+    before, after = cast.events("jump.rolled")
+    assert (before.tables, after.tables, cast.events()[-1].tables) == (1, 2, 1)
+    assert (before.plan, before.load) != (after.plan, after.load)
+    assert cast.verified().replayed == 3
+    assert verify((ROOT / "tests/data/v1/history.jsonl").read_text().splitlines()).replayed == 6
+
+
+def test_the_same_change_made_in_place_would_spoil_them(cast, laden, correction, monkeypatch):
+    cast.roll(laden)
+    monkeypatch.setitem(tables.VERSIONS, 1, replace(VERSION_1, **correction))
+    with pytest.raises(BadEntry, match="do not follow from its sheet"):
+        cast.verified()
+
+
+def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkeypatch):
+    with monkeypatch.context() as upgraded:
+        upgraded.setitem(tables.VERSIONS, 2, second := replace(VERSION_1, version=2))
+        cast.roll()
+    with pytest.raises(BadEntry, match="newer version of Farledge"):
+        cast.verified()
+    cast.roll()
+    monkeypatch.setitem(tables.VERSIONS, 2, second)
+    with pytest.raises(BadEntry, match="older tables"):
+        cast.verified()
+
+
+def test_released_tables_are_never_edited():
+    assert sha256(repr(asdict(VERSION_1)).encode()).hexdigest()[:16] == "54335eda76e3ef03"

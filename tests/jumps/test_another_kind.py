@@ -1,0 +1,149 @@
+"""A second kind of roll, defined in this file alone, gets all that a jump gets.
+
+It borrows the jump's table for its rows, since a test has no migrations of its own.
+"""
+
+import io
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from campaign import visibility
+from campaign.models import Character
+from campaign.proof.replay import require
+from campaign.rules.errors import Refused
+from campaign.services import campaigns
+from farledge import archive
+from jumps.entries import rolls
+from jumps.models import Jump
+from jumps.proof.verify import verify
+from jumps.services.rolls import amending, ending, requesting, resolving
+from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
+from tests.cast import client_for, text_of
+from tests.jumps.proof.test_verify import caught_at, rechained
+
+
+def d20(faces):
+    return faces(20, "save")
+
+
+class DodgeRequested(rolls.Requested):
+    kind = "dodge.requested"
+
+    def sentence(self):
+        return f"{self.author} asked for {self.character} to dodge."
+
+
+class DodgeRolled(rolls.Rolled):
+    kind = "dodge.rolled"
+
+    face: int
+
+    def sentence(self):
+        return f"{self.character} rolled {self.face} to dodge."
+
+    def recorded_faces(self):
+        return (self.face,)
+
+    def check_result(self, replay, request, dice):
+        require(dice.throw(d20) == self.face, "Its face is not the one that its secret gives.")
+
+
+class DodgeDeclined(rolls.Declined):
+    kind = "dodge.declined"
+
+
+class DodgeWithdrawn(rolls.Withdrawn):
+    kind = "dodge.withdrawn"
+
+
+class DodgeVoided(rolls.Voided):
+    kind = "dodge.voided"
+
+
+@dataclass(frozen=True)
+class AskToDodge(RollAsk):
+    character: Character
+    faces: tuple = ()
+    secret: bool = False
+    replaces: Jump | None = None
+    client_seed: str = "seed"
+    idempotency_key: str = ""
+    note = commitment = ""
+    digest = "dodge"
+
+
+class DodgeKind(RollKind):
+    name, past_tense, model = "dodge", "dodged", Jump
+    requested, rolled = DodgeRequested, DodgeRolled
+    declined, withdrawn, voided = DodgeDeclined, DodgeWithdrawn, DodgeVoided
+
+    def draft(self, actor, roll, ask, ruling):
+        return Draft({}, d20)
+
+    def resolve(self, actor, roll, ruling, dice):
+        face = dice.throw(d20)
+        return {"face": face, "outcome": "dodged" if face > 10 else "hit"}
+
+    def second_try(self, gm, roll, seen=None):
+        return AskToDodge(roll.character, replaces=roll), None
+
+
+DODGE = DodgeKind()
+register(DODGE)
+
+
+def ask(cast, **fields):
+    return requesting.request(cast.player, DODGE, AskToDodge(cast.ann, **fields))
+
+
+@pytest.fixture
+def played(cast):
+    ending.decline(cast.gm, ask(cast), "No time")
+    ending.withdraw(cast.player, ask(cast))
+    first = resolving.confirm(cast.gm, ask(cast))
+    amending.roll_again(cast.gm, amending.void(cast.gm, first, "Cocked"))
+    cast.roll()
+
+
+def test_it_is_requested_ended_rolled_voided_and_verified(cast, played):
+    assert cast.sentences("dodge.declined") == ["gwen declined Ann's dodge. “No time”"]
+    assert [event.guarantee for event in cast.events("dodge.rolled")] == ["player", "gm"]
+    report = cast.verified()
+    assert (report.replayed, report.voided, report.pending) == (3, 1, 0)
+
+
+def test_a_forged_face_is_caught(cast, played):
+    entries = [json.loads(line) for line in cast.history()[1:]]
+    roll = next(entry for entry in entries if entry["body"]["kind"] == "dodge.rolled")
+    roll["body"]["face"] = roll["body"]["face"] % 20 + 1
+    assert caught_at(rechained(entries)) == roll["seq"]
+
+
+def test_it_is_in_the_timeline_the_spreadsheet_and_the_campaign_file(cast, played):
+    player, sentence = client_for(cast.player), cast.sentences("dodge.rolled")[-1]
+    assert sentence in text_of(player.get(cast.url("history"), {"text": "dodge"}))
+    assert sentence in text_of(player.get(cast.url("history-csv")))
+    file = io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk)))
+    copy = archive.import_campaign(file, user=cast.stranger).campaign
+    statuses = copy.jumps.order_by("pk").values_list("status", flat=True)
+    assert list(statuses) == ["declined", "withdrawn", "void", "rolled", "rolled"]
+
+
+def test_it_can_be_secret_and_then_revealed(cast):
+    roll = requesting.roll_now(cast.gm, DODGE, AskToDodge(cast.ann, secret=True))
+    assert "dodge" not in "".join(cast.history(visibility.PLAYERS))
+    amending.reveal(cast.gm, roll)
+    assert cast.sentences()[-1] == "gwen revealed Ann's secret dodge."
+    assert verify(cast.history(visibility.PLAYERS)).replayed == 1
+
+
+def test_it_takes_physical_dice_and_is_asked_for_once(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    with pytest.raises(Refused, match="This dodge uses 1 face, not 2"):
+        ask(cast, faces=(17, 3))
+    twice = [ask(cast, faces=(17,), idempotency_key="k") for _ in range(2)]
+    assert twice[0] == twice[1]
+    resolving.confirm(cast.gm, twice[0])
+    assert (cast.events()[-1].face, cast.verified().typed) == (17, 1)

@@ -1,0 +1,37 @@
+import inspect
+import subprocess
+import sys
+from pathlib import Path
+from pkgutil import resolve_name
+
+from tests.site import ROOT, Site
+
+HERE = Path(__file__).parent
+# As c711c30 itself prints it.
+PRINTED = """\
+2d4+1 3/8 True
+pending rolled
+True True Borin's jump is already rolled.
+void
+invite.revoked
+1
+void declined
+"""
+
+
+def test_each_offered_name_is_where_it_was_and_takes_what_it_took():
+    _, *lines = (HERE / "offered.txt").read_text().splitlines()
+    changed = []
+    for name, *arguments in map(str.split, lines):
+        offered = resolve_name(name)
+        if arguments and not set(arguments) <= inspect.signature(offered).parameters.keys():
+            changed.append(name)
+    assert changed == []
+
+
+def test_a_released_program_still_runs(tmp_path):
+    env = Site(tmp_path, DJANGO_SETTINGS_MODULE="farledge.settings", PYTHONPATH=str(ROOT)).env
+    done = subprocess.run(
+        [sys.executable, HERE / "program.py"], env=env, capture_output=True, text=True
+    )
+    assert (done.stderr, done.stdout) == ("", PRINTED)
