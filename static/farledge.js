@@ -45,7 +45,8 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("focusin", ({ target }) => "count" in target.dataset && target.select());
 
 function clearGoodNews() {
-  for (const notice of document.querySelectorAll("#messages .success")) setTimeout(() => notice.remove(), SUCCESS_TIME);
+  for (const notice of document.querySelectorAll("#messages .success"))
+    setTimeout(() => notice.remove(), SUCCESS_TIME);
 }
 clearGoodNews();
 document.addEventListener("htmx:afterSettle", clearGoodNews);

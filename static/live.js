@@ -61,9 +61,13 @@ function connect({ stream: url, worker }) {
   const open = "SharedWorker" in window ? sharedStream(url, worker) : ownStream(url);
   open();
   document.addEventListener("visibilitychange", open);
-  addEventListener("online", () => (open(), refresh()));
+  const catchUp = () => {
+    open();
+    refresh();
+  };
+  addEventListener("online", catchUp);
   addEventListener("offline", () => (byId("offline").hidden = false));
-  addEventListener("pageshow", (event) => event.persisted && (open(), refresh()));
+  addEventListener("pageshow", (event) => event.persisted && catchUp());
 }
 
 function stateIn(html) {
@@ -72,11 +76,17 @@ function stateIn(html) {
 }
 
 const signature = (element) =>
-  element.dataset.item ?? [element.tagName, ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name))].join();
+  element.dataset.item ??
+  [
+    element.tagName,
+    ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name)),
+  ].join();
 
 // To the same control if it came back, or else to where it was, so that Tab goes on from there.
 function restoreFocus() {
-  const twin = [...document.querySelectorAll(focused.tagName)].find((each) => signature(each) === signature(focused));
+  const twin = [...document.querySelectorAll(focused.tagName)].find(
+    (each) => signature(each) === signature(focused),
+  );
   const place = byId(focusedPart)?.offsetParent ? byId(focusedPart) : byId("main");
   if (!twin) place.tabIndex = -1;
   (twin ?? place).focus({ preventScroll: true });
@@ -99,13 +109,15 @@ function showFailure({ detail: { xhr, elt } }) {
   if (elt.id === "refresh" && !xhr.status) return;
   if (elt.id === "refresh" && [403, 404].includes(xhr.status)) return reload();
   let cause = "The server could not be reached. Try again: it will not be done twice.";
-  if (xhr.getResponseHeader("Content-Type") === "application/json") cause = JSON.parse(xhr.responseText).detail;
+  if (xhr.getResponseHeader("Content-Type") === "application/json")
+    cause = JSON.parse(xhr.responseText).detail;
   hasActionFailed = elt.id !== "refresh";
   Object.assign(byId("failure"), { hidden: false, textContent: cause });
 }
 
 if (byId("refresh")) {
-  for (const part of document.querySelectorAll("[hx-swap-oob]")) lastSent.set(part.id, part.innerHTML);
+  for (const part of document.querySelectorAll("[hx-swap-oob]"))
+    lastSent.set(part.id, part.innerHTML);
   const on = (name, handler) => document.addEventListener(`htmx:${name}`, handler);
   on("configRequest", ({ detail }) => {
     detail.headers["Seen-Revision"] = byId("state").dataset.revision;
@@ -133,13 +145,17 @@ if (byId("refresh")) {
     // An unchanged part is left alone, with its open details and selected text.
     const { id } = event.detail.target;
     const { fragment } = event.detail;
-    const html = (fragment instanceof DocumentFragment ? fragment.firstElementChild : fragment).innerHTML;
+    const html = (fragment instanceof DocumentFragment ? fragment.firstElementChild : fragment)
+      .innerHTML;
     const isAlways = ["state", "news", "messages", "add-item", "terms"].includes(id);
     if (!isAlways && lastSent.get(id) === html) event.detail.shouldSwap = false;
     lastSent.set(id, html);
   });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));
-  on("afterSwap", () => !focused.isConnected && document.activeElement === document.body && restoreFocus());
+  on(
+    "afterSwap",
+    () => !focused.isConnected && document.activeElement === document.body && restoreFocus(),
+  );
   on("afterSettle", () => {
     const waiting = Number(byId("state").dataset.waiting);
     document.title = waiting ? `(${waiting}) ${title}` : title;

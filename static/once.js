@@ -19,7 +19,8 @@ document.addEventListener(
     const time = Date.now();
     if (!target.matches("button[form]") || !event.detail) return;
     const action = `${target.formAction} ${target.value}`;
-    const isSameSpot = Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH;
+    const isSameSpot =
+      Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH;
     const hasSlidUnder = isSameSpot && action !== lastTap.action;
     if (time - lastTap.time < (hasSlidUnder ? SLOW_DOUBLE_TAP : DOUBLE_TAP)) event.preventDefault();
     else lastTap = { action, time, clientX, clientY };
@@ -73,8 +74,10 @@ document.addEventListener("submit", (event) => {
   const { target: form, timeStamp } = event;
   if (event.defaultPrevented || !form.elements.form_key) return;
   // Sending it again would cancel the first answer, which may be the only one to show a token.
-  if (lastSent.form === form && timeStamp - lastSent.timeStamp < SLOW_DOUBLE_TAP) return event.preventDefault();
+  if (lastSent.form === form && timeStamp - lastSent.timeStamp < SLOW_DOUBLE_TAP)
+    return event.preventDefault();
   lastSent = { form, timeStamp };
   const key = sessionStorage.getItem("unanswered") ?? randomHex();
-  sessionStorage.setItem("unanswered", (form.elements.form_key.value = key));
+  form.elements.form_key.value = key;
+  sessionStorage.setItem("unanswered", key);
 });

@@ -1,12 +1,16 @@
 // Loading a page afresh when more has changed than its live parts, with what was typed kept.
 
-const ROLES = { gm: "You are now a GM in this campaign.", player: "You are now a player in this campaign." };
+const ROLES = {
+  gm: "You are now a GM in this campaign.",
+  player: "You are now a player in this campaign.",
+};
 const state = () => document.getElementById("state").dataset;
 const { role: roleAtLoad, layout: layoutAtLoad } = state();
 const isTickable = ({ type }) => type === "checkbox" || type === "radio";
 const isWorthKeeping = ({ type, name }) =>
   type === "hidden" ? /^(initial-|leave$)/.test(name) : !["password", "file"].includes(type);
-const fields = () => [...document.querySelectorAll(":is(input, select, textarea)[name]")].filter(isWorthKeeping);
+const fields = () =>
+  [...document.querySelectorAll(":is(input, select, textarea)[name]")].filter(isWorthKeeping);
 const label = (field) => (isTickable(field) ? `${field.name}=${field.value}` : field.name);
 let isReloading = false;
 
@@ -21,8 +25,14 @@ export async function reload() {
   const here = document.getElementById("act").elements.back.value;
   try {
     const { ok } = await fetch(here, { method: "HEAD" });
-    const typed = fields().map((field) => [label(field), isTickable(field) ? field.checked : field.value]);
-    sessionStorage.setItem("reloaded", JSON.stringify({ campaign: state().campaign, role: roleAtLoad, ok, typed: ok ? typed : [] }));
+    const typed = fields().map((field) => [
+      label(field),
+      isTickable(field) ? field.checked : field.value,
+    ]);
+    sessionStorage.setItem(
+      "reloaded",
+      JSON.stringify({ campaign: state().campaign, role: roleAtLoad, ok, typed: ok ? typed : [] }),
+    );
     location.replace(ok ? here : state().table || "/");
   } catch {
     isReloading = false; // Offline. The next refresh will find it outdated again.
@@ -39,7 +49,8 @@ export function restore() {
     field[isTickable(field) ? "checked" : "value"] = typed.get(label(field));
   }
   if (before.role !== roleAtLoad || !before.ok) {
-    const textContent = before.role === roleAtLoad ? "That page is no longer open to you." : ROLES[roleAtLoad];
+    const textContent =
+      before.role === roleAtLoad ? "That page is no longer open to you." : ROLES[roleAtLoad];
     const notice = Object.assign(document.createElement("p"), { className: "notice", textContent });
     document.getElementById("messages").append(notice);
   }

@@ -14,13 +14,18 @@ form?.addEventListener("submit", () => {
   const isSecret = secret?.checked || !commitment.value;
   if (isSecret || drawnFor !== commitment.value) field.value = randomHex();
   drawnFor = commitment.value;
-  const request = { page: location.href, seed: field.value, commitment: isSecret ? "" : commitment.value };
+  const request = {
+    page: location.href,
+    seed: field.value,
+    commitment: isSecret ? "" : commitment.value,
+  };
   sessionStorage.setItem("seeds", JSON.stringify([...sent(), request].slice(-MOST_SENT)));
 });
 
 const remembered = () => JSON.parse(localStorage.getItem("jumps") ?? "{}");
 const record = () => document.querySelector("[data-jump]")?.dataset;
-const isRecorded = ({ seed, commitment }) => seed === record().seed && [record().commitment, ""].includes(commitment);
+const isRecorded = ({ seed, commitment }) =>
+  seed === record().seed && [record().commitment, ""].includes(commitment);
 
 function check() {
   const mine = remembered()[record()?.jump];
@@ -35,7 +40,10 @@ const tries = sent().filter(({ page }) => page === document.referrer);
 if (record() && tries.length && arrival?.redirectCount && !remembered()[record().jump]) {
   const kept = Object.entries(remembered()).slice(-MOST_REMEMBERED);
   const mine = tries.find(isRecorded) ?? tries.at(-1);
-  localStorage.setItem("jumps", JSON.stringify({ ...Object.fromEntries(kept), [record().jump]: mine }));
+  localStorage.setItem(
+    "jumps",
+    JSON.stringify({ ...Object.fromEntries(kept), [record().jump]: mine }),
+  );
 }
 check();
 document.addEventListener("htmx:afterSettle", check);

@@ -49,12 +49,16 @@ def _postgres_url(name):
     return urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
 
 
+def _site_on_the_tests_database(**variables):
+    name = connection.settings_dict["NAME"]
+    url = _postgres_url(name) if POSTGRES else f"sqlite:///{name}"
+    return Site(site_settings.DATA, DATABASE_URL=url, **variables)
+
+
 @pytest.fixture
 def shared_site(committed):
     """Makes a site, not yet started, on the tests' own database."""
-    name = connection.settings_dict["NAME"]
-    url = _postgres_url(name) if POSTGRES else f"sqlite:///{name}"
-    return lambda **variables: Site(site_settings.DATA, DATABASE_URL=url, **variables)
+    return _site_on_the_tests_database
 
 
 @pytest.fixture

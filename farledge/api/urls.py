@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError, ValidationErrorContext
+from ninja.operation import Operation
 
 from campaign.rules.errors import Refused, Stale, cause, place_name
 from farledge.api import campaigns, characters, jumps, obstacles, shapes
@@ -18,6 +19,10 @@ SEED_FORM = " Use up to 128 ASCII characters, with no spaces."
 
 
 class API(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods for these, so they stay as they were released."""
+        return "jumps_" + super().get_openapi_operation_id(operation).removeprefix("farledge_")
+
     def validation_error_from_error_contexts(
         self, error_contexts: list[ValidationErrorContext[Any]]
     ) -> ValidationError:

@@ -84,8 +84,10 @@ class DiceCommitted(RollEvent):
     kind = "dice.committed"
     topic = "proof"
 
+    what: Text = "jump"  # the kind of roll, which the earliest entries leave out
+
     def sentence(self) -> str:
-        return f"The server committed to a secret for {self.character}'s roll."
+        return f"The server committed to a secret for {self.character}'s {isolated(self.what)}."
 
 
 class AsRequested(RollEvent):

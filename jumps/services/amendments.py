@@ -47,7 +47,7 @@ def correct_gap(
             kept = all_rolled(kept, earlier)
 
         # The old secret is public by now, so any new die needs one that nobody has seen.
-        secret = commit_afresh(gm, jump)
+        secret = commit_afresh(gm, jump, rolled.noun)
         roll = resolve(rolled.plan, gap, keeping(kept, seeded_faces(secret, "")))
         fields = {name: value for name, value in rolled if name not in _NOT_CARRIED_OVER} | {
             "reason": reason,

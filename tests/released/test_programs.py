@@ -35,3 +35,10 @@ def test_a_released_program_still_runs(tmp_path):
         [sys.executable, HERE / "program.py"], env=env, capture_output=True, text=True
     )
     assert (done.stderr, done.stdout) == ("", PRINTED)
+
+
+def test_the_apis_operations_keep_their_ids(client, db):
+    jumps = client.get("/api/v1/openapi.json").json()["paths"][
+        "/api/v1/campaigns/{campaign_id}/jumps"
+    ]
+    assert jumps["post"]["operationId"] == "jumps_api_jumps_request_jump"

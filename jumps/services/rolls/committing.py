@@ -9,16 +9,16 @@ from jumps.models import Roll
 from jumps.services.rolls.recording import write
 
 
-def commit_afresh(actor: Actor, roll: Roll) -> str:
+def commit_afresh(actor: Actor, roll: Roll, kind: str) -> str:
     """Publish a commitment for this roll alone, and return its secret."""
     secret = chain.new_secret()
-    write(actor, roll, DiceCommitted, commits={roll.ref: chain.commitment(secret)})
+    write(actor, roll, DiceCommitted, what=kind, commits={roll.ref: chain.commitment(secret)})
     return secret
 
 
-def take_secret(actor: Actor, roll: Roll) -> None:
+def take_secret(actor: Actor, roll: Roll, kind: str) -> None:
     """A secret roll cannot use its character's commitment: the players would see it change."""
-    roll.dice_secret = commit_afresh(actor, roll) if roll.seal else roll.character.dice_secret
+    roll.dice_secret = commit_afresh(actor, roll, kind) if roll.seal else roll.character.dice_secret
 
 
 def give_up_secret(roll: Roll) -> Json:

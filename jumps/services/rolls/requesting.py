@@ -75,7 +75,7 @@ def request(
         if ask.faces:
             check_typing(actor, roll)
             with_typed_faces(draft.resolving, ask.faces, kind.name)
-        take_secret(actor, roll)
+        take_secret(actor, roll, kind.name)
         roll.entry = write(
             actor,
             roll,
