@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from benchmarks.support import LIVE, ask, campaign_of, headers_for, site
 
-CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS, POLL_SECONDS = 150, 1000, 5, 30, 2
+CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS = 150, 1000, 2, 30
 
 
 class Page:
@@ -49,11 +49,6 @@ class Page:
         finally:
             writer.close()
 
-    async def poll(self, offset, done):
-        await asyncio.sleep(offset)
-        while not done.is_set():
-            await asyncio.gather(self.refresh(), asyncio.sleep(POLL_SECONDS))
-
 
 async def delays(confirms, pages):
     """The 95th percentile, from sending a confirm to a page having its result."""
@@ -71,16 +66,6 @@ async def delays(confirms, pages):
     while not all(waits := [wait(page) for page in pages]):
         await asyncio.sleep(1)
     return quantiles(waits, n=20)[-1]
-
-
-async def polling(confirms, pages):
-    offsets = (number * 0.618 % POLL_SECONDS for number in range(len(pages)))
-    done = asyncio.Event()
-    tasks = [asyncio.create_task(page.poll(next(offsets), done)) for page in pages]
-    delay = await delays(confirms, pages)
-    done.set()
-    await asyncio.gather(*tasks)
-    return delay
 
 
 async def streaming(server, confirms, pages):
@@ -114,17 +99,10 @@ def run():
         pages += (own := [Page(server.port, member) for member in (gm, *players)])
         tables.append((gm, party[0], own[0]))
 
-    def requests():
-        return [
-            (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]))
-            for gm, hero, page in tables
-        ]
-
+    confirms = [
+        (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]))
+        for gm, hero, page in tables
+    ]
     with server.serving():
-        ours = asyncio.run(streaming(server, requests(), pages))
-    with server.serving():
-        theirs = asyncio.run(polling(requests(), pages))
-    print(
-        f"  confirm to updated page, 95th percentile: {ours * 1e3:.0f} ms; "
-        f"polling {theirs * 1e3:.0f} ms; {ours / theirs:.2f} of it"
-    )
+        delay = asyncio.run(streaming(server, confirms, pages))
+    print(f"  confirm to updated page, 95th percentile: {delay * 1e3:.0f} ms")

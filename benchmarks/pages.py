@@ -9,7 +9,7 @@ from jumps.services import requests
 
 def measure(server, scale):
     gm, players, party = campaign_of(12 * scale, 100 * scale, players=2)
-    first, second = (Browser(server, player) for player in players)
+    first = Browser(server, players[0])
     browser, (laden, light, waiting, *_) = Browser(server, gm), party
     table, sheet = gm.campaign.get_absolute_url(), laden.get_absolute_url()
     for player, character in zip(players, party[3:], strict=False):
@@ -33,8 +33,7 @@ def measure(server, scale):
     works = {
         "baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/"),
         "campaign page, the GM after a change": lambda: after_an_edit(table),
-        "campaign page, the first player after it": lambda: first.seconds(table),
-        "campaign page, everyone else": lambda: second.seconds(table),
+        "campaign page, a player": lambda: first.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),

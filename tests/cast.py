@@ -92,7 +92,9 @@ def fresh(row):
 
 
 def text_of(response):
-    return response.getvalue().decode()
+    """In a page, any run of white space is one space, as it is to a browser."""
+    text = response.getvalue().decode()
+    return " ".join(text.split()) if "html" in response.get("Content-Type", "") else text
 
 
 def purse(character):

@@ -1,17 +1,37 @@
 """The demo campaign on a real site, played through the API."""
 
+import shutil
 from contextlib import suppress
+from functools import cache
 
 import httpx
+from django.conf import settings
+
+from tests.site import Site
 
 JUMPS = "/campaigns/1/jumps"
+
+
+def _set_up(site):
+    site.run("demo")
+    return site.run("token", "gm").stdout.strip()
+
+
+@cache
+def _on_sqlite():
+    """Made once and then copied, which spares each test the migrations."""
+    site = Site(settings.DATA / "demo")
+    return site.data, _set_up(site)
 
 
 class Demo:
     def __init__(self, site):
         self.site = site
-        site.run("demo")
-        self.token = site.run("token", "gm").stdout.strip()
+        if "DATABASE_URL" in site.env:
+            self.token = _set_up(site)
+        else:
+            data, self.token = _on_sqlite()
+            shutil.copytree(data, site.data, dirs_exist_ok=True)
         self.acknowledged = {}
 
     @property

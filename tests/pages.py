@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from django.apps import apps
 from django.test import Client
 
-from tests.cast import client_for, text_of
+from tests.cast import client_for
 
 
 def browser(who=None):
@@ -52,7 +52,7 @@ class Form:
 class Page:
     def __init__(self, client, response):
         self.client, self.response, self.path = client, response, response.request["PATH_INFO"]
-        self.soup = BeautifulSoup(text_of(response), "html.parser")
+        self.soup = BeautifulSoup(response.getvalue().decode(), "html.parser")
 
     @property
     def text(self):

@@ -22,6 +22,8 @@ COMMAND = (
 )
 # The last would make each of some hundred processes compile the whole project again.
 NOT_INHERITED = ("DJANGO_", "FARLEDGE_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
+# Loading certificates, which plain HTTP never uses, takes a client longer than its request.
+LOOPBACK = {"trust_env": False, "verify": False}
 
 
 def free_port():
@@ -78,7 +80,7 @@ class Site:
     def is_ready(self):
         assert self.process.poll() is None, self.output
         with suppress(httpx.TransportError):
-            return httpx.get(f"{self.url}/healthz", trust_env=False).status_code == 200
+            return httpx.get(f"{self.url}/healthz", **LOOPBACK).status_code == 200
 
     @property
     def output(self):
@@ -107,6 +109,4 @@ class Site:
 
     def api(self, token):
         headers = {"Authorization": f"Bearer {token}"}
-        return httpx.Client(
-            base_url=f"{self.url}/api/v1", headers=headers, timeout=60, trust_env=False
-        )
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60, **LOOPBACK)

@@ -85,7 +85,7 @@ class Play:
         page = open_page(who, self.cast.url("ask-at", character, self.chasm))
         row = self.one_of(character.items)
         leave = f"{row.ref}:{self.random.randint(1, row.quantity)}"
-        form = page.form(page.soup.find_all(id="go")[0].text)
+        form = page.form(page.soup.find_all(id="go")[0].text.strip())
         return form.filled(leave=self.random.choice(["", leave])), 0
 
     def confirm(self):

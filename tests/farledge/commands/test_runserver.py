@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import httpx
 
-from tests.site import ROOT, Site, wait_for
+from tests.site import LOOPBACK, ROOT, Site, wait_for
 
 BROKEN_ROUTE = """
 from django.contrib.auth.decorators import login_not_required
@@ -20,7 +20,7 @@ def test_runserver_reloads_and_has_debug_pages(tmp_path):
 
     def get(path):
         with suppress(httpx.TransportError):
-            return httpx.get(site.url + path, trust_env=False)
+            return httpx.get(site.url + path, **LOOPBACK)
 
     def has_restarted():
         # The reloader misses a change that is made before its first look.

@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign.rules.errors import Refused
 from campaign.rules.sheet import MOST_ITEMS
 from campaign.services import equipment
-from jumps.services import requests
+from jumps.services.rolls import requesting
 from tests.cast import client_for, text_of
 from tests.factories import item
 
@@ -61,7 +61,7 @@ def test_the_limit_on_items(cast):
 
 
 def test_the_limit_on_pending_requests(cast, monkeypatch):
-    monkeypatch.setattr(requests, "MOST_PENDING", 1)
+    monkeypatch.setattr(requesting, "MOST_PENDING", 1)
     cast.ask()
     with pytest.raises(Refused, match="at most 1 request pending"):
         cast.ask(cast.add("Pip"))
