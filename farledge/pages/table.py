@@ -16,6 +16,8 @@ LATEST_ROLLS = 6
 def table(request: HttpRequest, member: Member) -> HttpResponse:
     version, characters = lookups.version_in_force(member.campaign), overview.party(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
+    obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
+    calls = Call.objects.filter(obstacle__in=obstacles, character__owner=member)
     party = [(each, each.is_editable_by(member)) for each in characters if each.is_active]
     return page(
         request,
@@ -27,9 +29,9 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         gone=[character for character in characters if not character.is_active],
         queue=[overview.waiting(member, jump, version) for jump in pending],
         asking={jump.character_id for jump in pending},
-        calls=Call.objects.filter(character__owner=member).select_related("character", "obstacle"),
+        calls=calls.select_related("character", "obstacle"),
         turned_down=overview.turned_down([member]),
-        obstacles=lookups.obstacles(member).filter(closed=False).order_by("-pk"),
+        obstacles=obstacles,
         rolls=timeline.latest_results(member, LATEST_ROLLS),
         webhook=webhook_of(member),
     )
