@@ -75,12 +75,12 @@ function stateIn(html) {
   return tag && new DOMParser().parseFromString(tag, "text/html").getElementById("state").dataset;
 }
 
-const signature = (element) =>
-  element.dataset.item ??
-  [
-    element.tagName,
-    ...["href", "formaction", "aria-label"].map((name) => element.getAttribute(name)),
-  ].join();
+// An item's buttons are known by their place, since Drop comes back as Pick up.
+function signature(element) {
+  if (element.name === "do")
+    return [element.value.split(":")[1], !element.nextElementSibling].join();
+  return ["href", "formaction", "aria-label"].map((name) => element.getAttribute(name)).join();
+}
 
 // To the same control if it came back, or else to where it was, so that Tab goes on from there.
 function restoreFocus() {

@@ -15,7 +15,7 @@ class Line(NamedTuple):
     depth: int
     total: str
     remark: str
-    actions: tuple[tuple[str, str], ...]
+    actions: list[tuple[str, str]]  # what each button sends, and what it says
 
 
 def _remark(item: Item) -> str:
@@ -49,7 +49,6 @@ def lines(items: Iterable[Item], depth: int = 0) -> Iterator[Line]:
         total = item.weight * item.quantity
         if item.contents and not item.weightless_contents:
             total += Burden.of(item.contents).weight
-        yield Line(
-            item.ref, isolated(item.name), depth, plain(total), _remark(item), (*_actions(item),)
-        )
+        actions = [(f"{verb}:{item.ref}", words) for verb, words in _actions(item)]
+        yield Line(item.ref, isolated(item.name), depth, plain(total), _remark(item), actions)
         yield from lines(item.contents, depth + 1)

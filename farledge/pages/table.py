@@ -23,7 +23,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "farledge/pages/table.html",
-        rule=version.rule,
+        version=version,
         party=party,
         has_own=any(is_editable for _, is_editable in party),
         gone=[character for character in characters if not character.is_active],
