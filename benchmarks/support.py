@@ -9,7 +9,7 @@ from django.conf import settings
 
 from campaign.models import User
 from campaign.services import characters, members
-from farledge.services.management import start_campaign
+from farledge.services.managing import start_campaign
 from jumps.services import requests
 from tests.cast import client_for
 from tests.factories import SheetFactory, item

@@ -1,3 +1,4 @@
+from django.urls import register_converter
 from django.urls.converters import IntConverter, StringConverter
 
 from campaign.models.fields import REF_LENGTH
@@ -9,3 +10,7 @@ class RefConverter(StringConverter):
 
 class IdConverter(IntConverter):
     regex = "[0-9]{1,15}"
+
+
+register_converter(RefConverter, "ref")
+register_converter(IdConverter, "id")

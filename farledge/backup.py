@@ -21,7 +21,7 @@ from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.services.locking import locked
 from farledge import database, paths
-from farledge.services.management import mark_interruption
+from farledge.services.managing import mark_interruption
 from jumps.entries.interruptions import CampaignRestored
 
 BATCH = 1000

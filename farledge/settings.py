@@ -72,7 +72,7 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 1000},
     },
-    # Each fragment's key holds every value that it shows, so none can go stale.
+    # A fragment's key holds everything in it that can change, so none can go stale.
     "template_fragments": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "LOCATION": "fragments",

@@ -3,15 +3,15 @@ from django.urls import URLPattern, URLResolver, include, path
 from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.notifications import views as notifications
-from farledge.pages import home, importing, management, sheet, table
+from farledge.pages import home, importing, managing, sheet, table
 from farledge.server import errors, live
 
 for_a_character = [
     path("", sheet.sheet, name="sheet"),
     path("items/", sheet.add_item, name="add-item"),
-    path("retire/", management.set_status, {"status": "retired"}, name="retire"),
-    path("dead/", management.set_status, {"status": "dead"}, name="mark-dead"),
-    path("revive/", management.set_status, {"status": "active"}, name="revive"),
+    path("retire/", managing.set_status, {"status": "retired"}, name="retire"),
+    path("dead/", managing.set_status, {"status": "dead"}, name="mark-dead"),
+    path("revive/", managing.set_status, {"status": "active"}, name="revive"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
@@ -27,9 +27,9 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("history/verify/", history.verify, name="verify"),
     path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
     path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
-    path("settings/", management.settings, name="settings"),
-    path("people/<ref:ref>/remove/", management.remove, name="remove-member"),
-    path("leave/", management.leave, name="leave"),
+    path("settings/", managing.settings, name="settings"),
+    path("people/<ref:ref>/remove/", managing.remove, name="remove-member"),
+    path("leave/", managing.leave, name="leave"),
     path("discord/", notifications.webhook, name="webhook"),
     path("discord/remove/", notifications.remove_webhook, name="remove-webhook"),
     path("export/", archive.export, name="export"),

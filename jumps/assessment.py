@@ -70,6 +70,14 @@ def revision_of(character: Character, version: RuleVersion, obstacle: Obstacle |
     return f"{character.revision}.{version.number}.{obstacle.revision if obstacle else 0}"
 
 
+def ruled_terms(
+    viewer: visibility.Viewer, jump: Jump, request: JumpRequested, ruling: Ruling
+) -> tuple[Terms, Decimal | None]:
+    """A request's terms and gap, after the ruling and as its obstacle now stands."""
+    gap = ruling.gap or (visible_gap(viewer, jump.obstacle) if jump.obstacle else request.gap)
+    return ruling.terms(request.terms.kind, jump.obstacle), gap
+
+
 def assess_request(
     viewer: visibility.Viewer,
     jump: Jump,
@@ -78,9 +86,7 @@ def assess_request(
     ruling: Ruling | None = None,
 ) -> Assessment:
     """A pending request as it would be rolled now."""
-    ruling, obstacle = ruling or Ruling(), jump.obstacle
-    terms = ruling.terms(request.terms.kind, obstacle)
-    gap = ruling.gap or (visible_gap(viewer, obstacle) if obstacle else request.gap)
+    terms, gap = ruled_terms(viewer, jump, request, ruling or Ruling())
     return assess(lightened(jump.character, jump.drops), rule, terms, gap)
 
 

@@ -44,7 +44,7 @@ def _one_line(text: str) -> str:
     return line if len(line) <= LONGEST_PIECE else line[:LONGEST_PIECE] + "…"
 
 
-def shared(
+def as_post(
     entry: Entry, site: str, style: str, viewer: visibility.Viewer = visibility.PLAYERS
 ) -> str:
     """As the players may see it by default, since a paste is usually meant for them."""

@@ -1,18 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, jump, obstacles, rules
+from jumps.views import asking, jump, obstacles, rolls, rules
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
-    path("confirm/", jump.confirm, name="confirm"),
-    path("ruling/", jump.rule_on, name="rule-on"),
-    path("decline/", jump.decline, name="decline"),
-    path("withdraw/", jump.withdraw, name="withdraw"),
-    path("dismiss/", jump.dismiss, name="dismiss"),
-    path("void/", jump.void, name="void"),
+    path("confirm/", rolls.confirm, name="confirm"),
+    path("ruling/", jump.confirm_with_ruling, name="rule-on"),
+    path("decline/", rolls.decline, name="decline"),
+    path("withdraw/", rolls.withdraw, name="withdraw"),
+    path("dismiss/", rolls.dismiss, name="dismiss"),
+    path("void/", rolls.void, name="void"),
     path("correct/", jump.correct, name="correct"),
-    path("again/", jump.roll_again, name="roll-again"),
-    path("reveal/", jump.reveal, name="reveal-jump"),
+    path("again/", rolls.roll_again, name="roll-again"),
+    path("reveal/", rolls.reveal, name="reveal-jump"),
 ]
 
 at_an_obstacle = [

@@ -10,7 +10,7 @@ from campaign.services import accounts, members
 from campaign.views.accounts import reset_path
 from farledge import archive
 from farledge.notifications.webhooks import set_webhook
-from farledge.services.management import set_status
+from farledge.services.managing import set_status
 from jumps.services import amendments, obstacles, requests
 from tests.pages import open_page
 

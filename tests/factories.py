@@ -7,7 +7,7 @@ import factory
 from campaign.models import Campaign, Character, Invite, Member, User
 from campaign.rules.sheet import Item, Sheet
 from campaign.services import characters, members
-from farledge.services.management import start_campaign
+from farledge.services.managing import start_campaign
 from jumps.models import Jump, Obstacle
 from jumps.services import obstacles, requests
 

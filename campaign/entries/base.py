@@ -19,7 +19,7 @@ Ref = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 RequiredText = Annotated[Text, Field(min_length=1)]
 
-KINDS: dict[str, type["Event"]] = {}
+ENTRY_KINDS: dict[str, type["Event"]] = {}
 
 
 def _in_range(moment: datetime) -> datetime:
@@ -50,7 +50,7 @@ class Event(BaseModel):
     gap_fields: ClassVar[tuple[str, ...]] = ()
     required_gap_fields: ClassVar[tuple[str, ...]] = ()
 
-    # `services.log.record` sets these four.
+    # `services.log.append` sets these four.
     at: Annotated[AwareDatetime, AfterValidator(_in_range)] = Field(
         default_factory=lambda: datetime.now(UTC)
     )
@@ -62,7 +62,7 @@ class Event(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        if "kind" in vars(cls) and KINDS.setdefault(cls.kind, cls) is not cls:
+        if "kind" in vars(cls) and ENTRY_KINDS.setdefault(cls.kind, cls) is not cls:
             raise TypeError(f"Two kinds of entry are called {cls.kind}.")
 
     @classmethod
@@ -70,7 +70,7 @@ class Event(BaseModel):
         """A stored body, as the class of its kind. A sealed field is simply absent."""
         for key in ("kind", "at", "by", "label"):
             require(key in body, f"It has no {key}.")
-        found = KINDS.get(str(body["kind"]))
+        found = ENTRY_KINDS.get(str(body["kind"]))
         if found is None or not issubclass(found, cls):
             raise Refused(f"{quoted(body['kind'])} is not a kind of entry.")
         return found.model_validate(body, extra="ignore", by_name=False)

@@ -1,4 +1,4 @@
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from campaign.entries.base import Event, Mention, Text
 from campaign.entries.changes import MOST_LISTED, Change, ending_in
@@ -44,6 +44,7 @@ class SheetCreated(Event):
 class SheetChanged(Event):
     kind = "sheet.changed"
     topic = "sheet"
+    model_config = ConfigDict(extra="allow")  # released programs add notes of their own to an edit
 
     character: Mention
     changes: tuple[Change, ...] = ()

@@ -22,14 +22,15 @@ def _row(table: Mapping[int, int], score: int) -> int:
 
 
 def carry_modifier(sheet: Sheet, tables: Tables | None = None) -> int:
-    return _row((tables or current_tables()).carry_modifiers, sheet.score("strength"))
+    tables = tables or current_tables()
+    return _row(tables.carry_modifiers, sheet.score("strength", tables))
 
 
 def weight_allowance(sheet: Sheet, tables: Tables | None = None) -> int:
     tables = tables or current_tables()
     if sheet.exceptional:
         return _row(tables.percentile_allowances, sheet.exceptional)
-    return _row(tables.weight_allowances, sheet.score("strength"))
+    return _row(tables.weight_allowances, sheet.score("strength", tables))
 
 
 def adjusted_limits(

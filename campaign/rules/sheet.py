@@ -23,7 +23,6 @@ HEAVIEST = 100_000
 LARGEST_QUANTITY = 1_000_000
 LARGEST_JUMP_BONUS = 100
 FASTEST = 100
-AVERAGE_SCORE = 10
 
 Armor = Literal["light", "mail", "plate"]
 Role = Literal["adventurer", "hireling", "creature"]
@@ -118,10 +117,10 @@ class Sheet:
     def __post_init__(self) -> None:
         check_percentile(self.strength, self.exceptional)
 
-    def score(self, name: str) -> int:
+    def score(self, name: str, tables: Tables | None = None) -> int:
         """Strength, Dexterity or level, with a blank counting as average."""
         value: int | None = getattr(self, name)
-        return AVERAGE_SCORE if value is None else value
+        return (tables or current_tables()).blank_score if value is None else value
 
     @property
     def saving_throw(self) -> int:

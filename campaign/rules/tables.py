@@ -13,6 +13,7 @@ from decimal import Decimal
 class Tables:
     version: int
 
+    blank_score: int
     flat_gear: Decimal
     rates: tuple[int, ...]
     load_limits: Mapping[str, tuple[int, ...]]
@@ -40,6 +41,7 @@ def _spelled(spellings: Mapping[str, str]) -> dict[str, str]:
 
 VERSION_1 = Tables(
     version=1,
+    blank_score=10,
     flat_gear=Decimal(10),
     rates=(12, 9, 6, 3),
     load_limits={"sw": (75, 100, 150, 300), "adnd": (35, 70, 105, 150)},

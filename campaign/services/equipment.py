@@ -13,9 +13,9 @@ from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.services.characters import Edit, changing, editable_character, editing, store_items
-from campaign.services.counting import purse as purse
-from campaign.services.counting import set_coins as set_coins
-from campaign.services.counting import set_total as set_total
+from campaign.services.coins_and_totals import purse as purse
+from campaign.services.coins_and_totals import set_coins as set_coins
+from campaign.services.coins_and_totals import set_total as set_total
 from campaign.services.locking import Actor, acting
 
 RECENT_ENTRIES = 5000

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from campaign import visibility
-from campaign.entries.base import KINDS, Event
+from campaign.entries.base import Event
 from campaign.entries.seals import SealLifted
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.proof import chain
@@ -27,36 +27,9 @@ def record(
     gap_seal: Seal | None = None,
 ) -> Entry:
     """Add an entry. `seal` hides all of it, and `gap_seal` its kind's `gap_fields`."""
-    campaign = held_lock(author.campaign_id if isinstance(author, Member) else author.pk)
-    if campaign is None:
-        raise RuntimeError("The history can be appended to only under the campaign's lock.")
-    # Date filters rely on time never running backward along the chain.
-    campaign.changed_at = max(timezone.now(), campaign.changed_at)
-    clear = {
-        **event.model_dump(mode="json", by_alias=True, exclude_unset=True),
-        "kind": event.kind,
-        "at": campaign.changed_at.isoformat(timespec="microseconds"),
-        "by": author.mention if isinstance(author, Member) else None,
-        "label": campaign.label,
-    }
-    seal = seal if seal and not seal.lifted else None
-    hidden = event.gap_fields if gap_seal and not gap_seal.lifted else ()
-    gap = {name: clear.pop(name) for name in hidden if name in clear}
-    body, parts = chain.seal(clear, whole=seal is not None, gap=gap or None)
-    text, seq = chain.canonical(body), campaign.revision + 1
-    entry = Entry.objects.create(
-        campaign=campaign,
-        seq=seq,
-        prev=campaign.head,
-        hash=chain.entry_hash(seq, campaign.head, text),
-        body=text,
-        parts=chain.canonical(parts),
-        seal=seal,
-        gap_seal=gap_seal if gap else None,
-        **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
-    )
-    campaign.revision, campaign.head = seq, entry.hash
-    return entry
+    data = event.model_dump(mode="json", by_alias=True, exclude_unset=True)
+    gap = {name: data.pop(name) for name in event.gap_fields if name in data}
+    return append(author, event.kind, data, seal=seal, gap_seal=gap_seal, gap=gap)
 
 
 def append(
@@ -68,9 +41,40 @@ def append(
     gap_seal: Seal | None = None,
     gap: chain.Json | None = None,
 ) -> Entry:
-    """`record`, as it was released: with the kind's name and its fields."""
-    event = KINDS[kind].model_validate({**data, **(gap or {})}, extra="allow")
-    return record(author, event, seal=seal, gap_seal=gap_seal)
+    """Seal, chain and store plain data. Services call `record`, which takes an entry's class."""
+    campaign = held_lock(author.campaign_id if isinstance(author, Member) else author.pk)
+    if campaign is None:
+        raise RuntimeError("The history can be appended to only under the campaign's lock.")
+    # Date filters rely on time never running backward along the chain.
+    campaign.changed_at = max(timezone.now(), campaign.changed_at)
+    seal = seal if seal and not seal.lifted else None
+    gap_seal = gap_seal if gap and gap_seal and not gap_seal.lifted else None
+    clear = {
+        **data,
+        "kind": kind,
+        "at": campaign.changed_at.isoformat(timespec="microseconds"),
+        "by": author.mention if isinstance(author, Member) else None,
+        "label": campaign.label,
+    }
+    body, parts = chain.seal(
+        clear if gap_seal else {**clear, **(gap or {})},
+        whole=seal is not None,
+        gap=gap if gap_seal else None,
+    )
+    text, seq = chain.canonical(body), campaign.revision + 1
+    entry = Entry.objects.create(
+        campaign=campaign,
+        seq=seq,
+        prev=campaign.head,
+        hash=chain.entry_hash(seq, campaign.head, text),
+        body=text,
+        parts=chain.canonical(parts),
+        seal=seal,
+        gap_seal=gap_seal,
+        **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
+    )
+    campaign.revision, campaign.head = seq, entry.hash
+    return entry
 
 
 def tell_open_pages(campaign_id: int) -> None:

@@ -8,7 +8,7 @@ from campaign.services.accounts import token_owner
 from campaign.views.access import member_or_404
 
 
-class Call(HttpRequest):
+class ApiRequest(HttpRequest):
     auth: Member
 
 

@@ -9,14 +9,14 @@ from campaign.models import Entry, Member
 from campaign.proof.chain import Json
 from campaign.visibility import event_for
 from farledge.api import schemas, shapes
-from farledge.api.access import Call
+from farledge.api.access import ApiRequest
 
 PAGE = 200
 router = Router(tags=["Campaigns"], exclude_unset=True)
 
 
 @router.get("", response=schemas.Page[schemas.Campaign])
-def list_campaigns(request: Call) -> Json:
+def list_campaigns(request: ApiRequest) -> Json:
     seats = Member.objects.active().filter(user=request.auth.pk).select_related("campaign")
     items = [
         {
@@ -37,7 +37,7 @@ def _entry(member: Member, entry: Entry) -> Json:
 
 @router.get("/{id:campaign_id}/history", response=schemas.Page[schemas.Entry])
 def read_history(
-    request: Call, campaign_id: int, after: Annotated[int, Field(ge=0, le=10**15)] = 0
+    request: ApiRequest, campaign_id: int, after: Annotated[int, Field(ge=0, le=10**15)] = 0
 ) -> Json:
     """Oldest first, after the entry given. Each item is a line of a history file."""
     campaign, end = request.auth.campaign, after + PAGE

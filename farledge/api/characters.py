@@ -14,7 +14,7 @@ from campaign.rules.text import visible
 from campaign.services import characters, equipment
 from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
-from farledge.api.access import Call
+from farledge.api.access import ApiRequest
 from farledge.api.idempotency import once
 from farledge.api.jumps import obstacle_of
 from jumps import lookups
@@ -27,13 +27,15 @@ ONE = ALL + "/{ref:character}"
 
 
 @router.get(ALL, response=schemas.Page[schemas.Character])
-def list_characters(request: Call, campaign_id: int) -> Json:
+def list_characters(request: ApiRequest, campaign_id: int) -> Json:
     rows = visibility.characters(request.auth).order_by("pk")
     return shapes.listing(request, [shapes.character(row) for row in rows])
 
 
 @router.post(ALL, response={201: schemas.Sheet})
-def add_character(request: Call, campaign_id: int, file: Body[dict[str, Any]]) -> Status[Json]:
+def add_character(
+    request: ApiRequest, campaign_id: int, file: Body[dict[str, Any]]
+) -> Status[Json]:
     """The body is a character file. A player's new character is their own."""
     reading = read_characters([file])
     if reading.ignored:
@@ -46,13 +48,13 @@ def add_character(request: Call, campaign_id: int, file: Body[dict[str, Any]]) -
 
 
 @router.get(ONE, response=schemas.Sheet)
-def get_character(request: Call, campaign_id: int, character: str) -> Json:
+def get_character(request: ApiRequest, campaign_id: int, character: str) -> Json:
     return shapes.sheet(character_or_404(request.auth, character))
 
 
 @router.patch(ONE, response=schemas.Sheet)
 def change_character(
-    request: Call, campaign_id: int, character: str, body: schemas.SheetChange
+    request: ApiRequest, campaign_id: int, character: str, body: schemas.SheetChange
 ) -> Json:
     """Only the fields given change."""
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
@@ -61,7 +63,7 @@ def change_character(
 
 @router.post(ONE + "/items", response={201: schemas.Sheet})
 def add_item(
-    request: Call, campaign_id: int, character: str, body: schemas.NewItem
+    request: ApiRequest, campaign_id: int, character: str, body: schemas.NewItem
 ) -> Status[Json]:
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
     inside = fields.pop("inside", None) or ""
@@ -75,7 +77,7 @@ def add_item(
 
 @router.patch(ONE + "/items/{ref:item}", response=schemas.Sheet)
 def change_item(
-    request: Call, campaign_id: int, character: str, item: str, body: schemas.ItemChange
+    request: ApiRequest, campaign_id: int, character: str, item: str, body: schemas.ItemChange
 ) -> Json:
     """Only the fields given change."""
     row = character_or_404(request.auth, character, editable=True)
@@ -84,7 +86,7 @@ def change_item(
 
 
 @router.delete(ONE + "/items/{ref:item}", response=schemas.Sheet)
-def remove_item(request: Call, campaign_id: int, character: str, item: str) -> Json:
+def remove_item(request: ApiRequest, campaign_id: int, character: str, item: str) -> Json:
     """A container's contents stay on the sheet."""
     row = character_or_404(request.auth, character, editable=True)
     equipment.delete_item(request.auth, character=row, ref=item)
@@ -93,7 +95,7 @@ def remove_item(request: Call, campaign_id: int, character: str, item: str) -> J
 
 @router.get(ONE + "/odds", response=schemas.Preview)
 def get_odds(
-    request: Call, campaign_id: int, character: str, target: Query[schemas.Target]
+    request: ApiRequest, campaign_id: int, character: str, target: Query[schemas.Target]
 ) -> Json:
     """The odds of a jump, without asking for it."""
     member = request.auth

@@ -12,19 +12,19 @@ from campaign.proof.chain import digest
 from campaign.rules.errors import Refused
 from campaign.rules.values import NAME_LENGTH, printable
 from campaign.services.once import Repeated, attempting
-from farledge.api.access import Call
+from farledge.api.access import ApiRequest
 
 Answer = TypeVar("Answer")
 
 
-def key_of(request: Call, otherwise: str = "") -> str:
+def key_of(request: ApiRequest, otherwise: str = "") -> str:
     key = printable(request.headers.get("Idempotency-Key", otherwise))
     if len(key) > NAME_LENGTH:
         raise Refused(f"An idempotency key can have at most {NAME_LENGTH} characters.")
     return key
 
 
-def once(request: Call, body: object, act: Callable[[], Answer]) -> Answer:
+def once(request: ApiRequest, body: object, act: Callable[[], Answer]) -> Answer:
     """What `act` gave the first time that this key was sent. It must be JSON, such as an id.
 
     Check the caller's rights first, and read the thing afterward, so that a repeat does both too.

@@ -10,7 +10,7 @@ from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
 from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
-from farledge.api.access import GM, Call
+from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import key_of, once
 from jumps import lookups
 from jumps.assessment import Ruling
@@ -34,7 +34,7 @@ def obstacle_of(member: Member, target: schemas.Target) -> Obstacle | None:
 
 
 @router.post(ALL, response={201: schemas.Jump})
-def request_jump(request: Call, campaign_id: int, body: schemas.Request) -> Status[Json]:
+def request_jump(request: ApiRequest, campaign_id: int, body: schemas.Request) -> Status[Json]:
     """409 if that character has a request pending. At an approved obstacle it is rolled at once."""
     # These keys are kept with their jumps, for ever.
     member, key = request.auth, key_of(request, body.idempotency_key)
@@ -56,7 +56,10 @@ def request_jump(request: Call, campaign_id: int, body: schemas.Request) -> Stat
 
 @router.get(ALL, response=schemas.Page[schemas.Jump])
 def list_jumps(
-    request: Call, campaign_id: int, status: Jump.Status | None = None, before: Ref | None = None
+    request: ApiRequest,
+    campaign_id: int,
+    status: Jump.Status | None = None,
+    before: Ref | None = None,
 ) -> Json:
     """Newest first."""
     member = request.auth
@@ -72,11 +75,13 @@ def list_jumps(
 
 
 @router.get(ONE, response=schemas.Jump)
-def get_jump(request: Call, campaign_id: int, jump: str) -> Json:
+def get_jump(request: ApiRequest, campaign_id: int, jump: str) -> Json:
     return shapes.jump(request, request.auth, jump_or_404(request.auth, jump))
 
 
-def _act(request: Call, ref: str, body: object, service: Callable[..., Jump], **how: Any) -> Json:
+def _act(
+    request: ApiRequest, ref: str, body: object, service: Callable[..., Jump], **how: Any
+) -> Json:
     member, jump = request.auth, jump_or_404(request.auth, ref)
     once(request, body, lambda: service(member, jump=jump, **how).ref)
     return shapes.jump(request, member, jump_or_404(member, ref))
@@ -84,7 +89,7 @@ def _act(request: Call, ref: str, body: object, service: Callable[..., Jump], **
 
 @router.post(ONE + "/confirm", response=schemas.Jump, auth=GM)
 def confirm_jump(
-    request: Call, campaign_id: int, jump: str, body: schemas.Confirmation = AS_ASKED
+    request: ApiRequest, campaign_id: int, jump: str, body: schemas.Confirmation = AS_ASKED
 ) -> Json:
     """For GMs; it needs no body. If the odds have changed: 409, with a revision to send back."""
     modifiers = tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
@@ -95,20 +100,22 @@ def confirm_jump(
 
 @router.post(ONE + "/decline", response=schemas.Jump, auth=GM)
 def decline_jump(
-    request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
+    request: ApiRequest, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
 ) -> Json:
     """For GMs; it needs no body."""
     return _act(request, jump, body, requests.decline, reason=body.reason)
 
 
 @router.post(ONE + "/withdraw", response=schemas.Jump)
-def withdraw_jump(request: Call, campaign_id: int, jump: str) -> Json:
+def withdraw_jump(request: ApiRequest, campaign_id: int, jump: str) -> Json:
     if not jump_or_404(request.auth, jump).is_withdrawable_by(request.auth):
         raise PermissionDenied(ending.NOT_YOURS_TO_WITHDRAW)
     return _act(request, jump, None, requests.withdraw)
 
 
 @router.post(ONE + "/void", response=schemas.Jump, auth=GM)
-def void_jump(request: Call, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON) -> Json:
+def void_jump(
+    request: ApiRequest, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
+) -> Json:
     """For GMs. The reason is required, and the roll stays in view."""
     return _act(request, jump, body, amendments.void, reason=body.reason)

@@ -6,7 +6,7 @@ from campaign.models import Character, Member
 from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
 from farledge.api import schemas, shapes
-from farledge.api.access import GM, Call
+from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import once
 from jumps import lookups
 from jumps.services import obstacles
@@ -25,27 +25,27 @@ def _chosen(gm: Member, body: schemas.Chosen) -> QuerySet[Character]:
 
 
 @router.get(ALL, response=schemas.Page[schemas.Obstacle])
-def list_obstacles(request: Call, campaign_id: int) -> Json:
+def list_obstacles(request: ApiRequest, campaign_id: int) -> Json:
     rows = lookups.obstacles(request.auth).order_by("-pk")
     return shapes.listing(request, [shapes.obstacle(request.auth, row) for row in rows])
 
 
 @router.post(ALL, response={201: schemas.Board}, auth=GM)
-def add_obstacle(request: Call, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
+def add_obstacle(request: ApiRequest, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
     """For GMs."""
     ref = once(request, body, lambda: obstacles.create_obstacle(request.auth, **body.given()).ref)
     return Status(201, get_obstacle(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Board)
-def get_obstacle(request: Call, campaign_id: int, obstacle: str) -> Json:
+def get_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
     """With everyone's odds, and who has crossed."""
     return shapes.board(request.auth, obstacle_or_404(request.auth, obstacle))
 
 
 @router.post(ONE + "/call", response=schemas.Board, auth=GM)
 def call_on_characters(
-    request: Call, campaign_id: int, obstacle: str, body: schemas.Chosen
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Chosen
 ) -> Json:
     """For GMs. Each can then roll once without waiting."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
@@ -55,7 +55,7 @@ def call_on_characters(
 
 @router.post(ONE + "/roll", response=schemas.Crossing, auth=GM)
 def roll_for_characters(
-    request: Call, campaign_id: int, obstacle: str, body: schemas.Chosen
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Chosen
 ) -> Json:
     """For GMs."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)

@@ -12,8 +12,9 @@ from campaign.proof.chain import Json
 from campaign.rules.amounts import plain
 from campaign.views.access import site_address
 from campaign.visibility import event_for
-from jumps import lookups, overview
+from jumps import lookups, queue
 from jumps.assessment import Assessment, revision_of, visible_gap
+from jumps.board import places_at
 from jumps.entries.jump_requests import AssessedJump
 from jumps.entries.jump_results import JumpRolled
 from jumps.models import Jump, Obstacle, RuleVersion
@@ -83,7 +84,7 @@ def jump(
     }
     if row.is_pending:
         version = version or lookups.version_in_force(member.campaign)
-        waiting = overview.waiting(member, row, version)
+        waiting = queue.waiting(member, row, version)
         revision, gap = revision_of(row.character, version, row.obstacle), waiting.now.gap
         data |= {"odds": odds(waiting.now), "changes": waiting.changes}
         # It counts the obstacle's changes too, which a player is not told of at a hidden gap.
@@ -126,6 +127,6 @@ def board(member: Member, row: Obstacle) -> Json:
             "jump": place.jump.ref if place.jump else None,
             "odds": odds(place.now),
         }
-        for place in overview.board(member, row, lookups.version_in_force(member.campaign))
+        for place in places_at(member, row, lookups.version_in_force(member.campaign))
     ]
     return {**obstacle(member, row), "board": places}

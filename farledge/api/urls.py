@@ -12,6 +12,7 @@ from campaign.rules.errors import Refused, Stale, cause, place_name
 from farledge.api import campaigns, characters, jumps, obstacles, shapes
 from farledge.api.access import Token
 from farledge.api.reference import Reference
+from jumps.models import Jump
 from jumps.services.rolls.recording import WrongStatus
 
 ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
@@ -54,7 +55,7 @@ for module in (campaigns, characters, jumps, obstacles):
 
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
-        case WrongStatus():
+        case WrongStatus(roll=Jump()):
             standing = shapes.jump(request, request.auth, error.roll)  # type: ignore[attr-defined]
             return JsonResponse({**standing, "detail": str(error)}, status=409)
         case Refused():

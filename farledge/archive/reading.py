@@ -27,7 +27,7 @@ from farledge.archive.schema import (
     SavedMember,
     SavedObstacle,
 )
-from farledge.services.management import mark_interruption
+from farledge.services.managing import mark_interruption
 from jumps.entries.interruptions import CampaignImported
 from jumps.entries.rolls import (
     Declined,
@@ -39,7 +39,7 @@ from jumps.entries.rolls import (
 from jumps.entries.rules import RulesSaved
 from jumps.models import Roll
 from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, verify
-from jumps.services.rolls.kind import KINDS
+from jumps.services.rolls.kind import ROLL_KINDS
 
 DAMAGED = "This campaign file is damaged or cut short."
 Watched = Callable[[Iterable[bytes]], Iterable[bytes]]  # a progress bar, perhaps
@@ -146,7 +146,7 @@ class _Importer:
             self.campaign.rule_versions.create(number=event.rule.number, toml=event.toml)
         if not isinstance(event, Requested | Rolled | Declined | Withdrawn | Voided):
             return
-        kind = KINDS[event.noun]
+        kind = ROLL_KINDS[event.noun]
         rolls = kind.model._default_manager.filter(campaign=self.campaign)
         roll = rolls.filter(ref=event.roll_ref)
         match event:

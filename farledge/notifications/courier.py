@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from campaign.entries.base import KINDS
+from campaign.entries.base import ENTRY_KINDS
 from campaign.models import Entry
 from campaign.models.history import Topic
 from campaign.services.log import tell_open_pages
@@ -93,7 +93,7 @@ def _concerns(channel: Channel, entry: Entry, pending: set[str]) -> bool:
 
 def _send_next(transport: Transport, channel: Channel) -> int:
     """Send as much as fits in one message, and return the entry that it reaches."""
-    campaign, news = channel.campaign, [name for name, kind in KINDS.items() if kind.is_news]
+    campaign, news = channel.campaign, [name for name, kind in ENTRY_KINDS.items() if kind.is_news]
     unsent = campaign.entries.filter(seq__gt=channel.sent_through, seq__lte=campaign.revision)
     entries = list(unsent.filter(seal=None, kind__in=news).order_by("seq")[:BATCH])
     through = entries[-1].seq if len(entries) == BATCH else campaign.revision

@@ -14,7 +14,7 @@ from campaign.models import Entry
 from campaign.rules.errors import Refused
 from farledge.notifications.transport import Transport, Undelivered
 from jumps.models import Channel
-from jumps.sharing import shared
+from jumps.sharing import as_post
 
 LONGEST_MESSAGE = 2000
 TIMEOUT = 10
@@ -89,7 +89,7 @@ class Discord(Transport):
         return Q(member=None)
 
     def text_of(self, entry: Entry, site: str) -> str:
-        return fitted(shared(entry, site, "Markdown"))
+        return fitted(as_post(entry, site, "Markdown"))
 
     def has_room_for(self, texts: list[str]) -> bool:
         return length("\n\n".join(texts)) <= LONGEST_MESSAGE

@@ -9,7 +9,7 @@ from django.db.models import Q
 from campaign.models import Entry, Member
 from farledge.notifications.transport import Transport, Undelivered
 from jumps.models import Channel
-from jumps.sharing import shared
+from jumps.sharing import as_post
 
 SUBJECT_LENGTH = 100
 
@@ -33,7 +33,7 @@ class Mail(Transport):
         return Q(member__isnull=False)
 
     def text_of(self, entry: Entry, site: str) -> str:
-        return shared(entry, site, "Plain text")
+        return as_post(entry, site, "Plain text")
 
     def send(self, channel: Channel, texts: list[str]) -> None:
         assert channel.member and channel.member.user

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_http_methods
 from campaign.forms.accounts import DeleteAccountForm
 from campaign.forms.campaigns import StartForm
 from campaign.views.access import ACT, FORM, READ, signed_in
-from farledge.services import management
+from farledge.services import managing
 from farledge.services.sample import add_sample_campaign
-from jumps import lookups, overview
+from jumps import lookups, queue
 
 LATELY = timedelta(days=30)
 
@@ -23,16 +23,14 @@ LATELY = timedelta(days=30)
 def home(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), StartForm.of(request)
     if form.is_valid():
-        return redirect(
-            management.start_campaign(user=user, name=form.cleaned_data["name"]).campaign
-        )
+        return redirect(managing.start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
     related = ("character__campaign", "obstacle")
     seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
     context = {
         "form": form,
         "seats": seats,
         "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
-        "turned_down": overview.turned_down(seats),
+        "turned_down": queue.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
         "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
     }
@@ -56,7 +54,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     form = DeleteAccountForm.of(request, user=user)
     if form.is_valid():
         with form.showing_refusals():
-            management.delete_account(user=user)
+            managing.delete_account(user=user)
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("sign-in")

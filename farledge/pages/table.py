@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from campaign.models import Member
 from campaign.views.access import READ, campaign_view, page
 from farledge.notifications.webhooks import webhook_of
-from jumps import lookups, overview, timeline
+from jumps import lookups, queue, timeline
 from jumps.models import Call, Jump
 
 LATEST_ROLLS = 6
@@ -14,7 +14,7 @@ LATEST_ROLLS = 6
 
 @campaign_view(READ)
 def table(request: HttpRequest, member: Member) -> HttpResponse:
-    version, characters = lookups.version_in_force(member.campaign), overview.party(member)
+    version, characters = lookups.version_in_force(member.campaign), lookups.party(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
     calls = Call.objects.filter(obstacle__in=obstacles, character__owner=member)
@@ -27,10 +27,10 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         party=party,
         has_own=any(is_editable for _, is_editable in party),
         gone=[character for character in characters if not character.is_active],
-        queue=[overview.waiting(member, jump, version) for jump in pending],
+        queue=[queue.waiting(member, jump, version) for jump in pending],
         asking={jump.character_id for jump in pending},
         calls=calls.select_related("character", "obstacle"),
-        turned_down=overview.turned_down([member]),
+        turned_down=queue.turned_down([member]),
         obstacles=obstacles,
         rolls=timeline.latest_results(member, LATEST_ROLLS),
         webhook=webhook_of(member),

@@ -9,7 +9,7 @@ from campaign.rules import catalog
 from campaign.rules.sheet import Item, Sheet
 from campaign.services import campaigns, characters, equipment, members
 from campaign.services.once import writing
-from farledge.services.management import start_campaign
+from farledge.services.managing import start_campaign
 from jumps.assessment import Ruling
 from jumps.rules.plan import Modifier
 from jumps.services import obstacles, requests

@@ -56,6 +56,11 @@ class RollEvent(Event):
     def noun(self) -> str:
         return self.kind.partition(".")[0]
 
+    @property
+    def attempt(self) -> str:
+        """What is being tried, as it would follow "Ann's"."""
+        return self.noun
+
     def filters(self) -> dict[str, str]:
         return super().filters() | {"jump": self.roll_ref}
 
@@ -184,6 +189,11 @@ class Rolled(AsRequested, Ended):
     confirmed_by: Mention
     in_advance: bool = False
     typed_by: Mention | None = None
+
+    @property
+    def headline(self) -> str:
+        """The answer, for a list of rolls."""
+        return self.outcome.capitalize()
 
     @abstractmethod
     def recorded_faces(self) -> tuple[int, ...] | None:

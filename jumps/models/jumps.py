@@ -1,5 +1,4 @@
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 
 from campaign.models import Seal
@@ -20,30 +19,6 @@ class Jump(Roll):
     revision = models.CharField(max_length=64, blank=True)
 
     RELATED = (*Roll.RELATED, "obstacle__gap_seal")
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["campaign", "ref"], name="jump_ref"),
-            # Counted apart, or a refusal would tell a player of a secret jump.
-            models.UniqueConstraint(
-                fields=["character"], condition=Q(status="pending", seal=None), name="one_request"
-            ),
-            models.UniqueConstraint(
-                fields=["character"],
-                condition=Q(status="pending", seal__isnull=False),
-                name="one_secret_request",
-            ),
-            models.UniqueConstraint(
-                fields=["requester", "idempotency_key"],
-                condition=~Q(idempotency_key=""),
-                name="one_jump_for_each_key",
-            ),
-        ]
-        indexes = [
-            models.Index(fields=["campaign", "status", "id"], name="jump_by_status"),
-            models.Index(fields=["character", "status"], name="jump_by_character_status"),
-            models.Index(fields=["requester"], condition=Q(is_unread=True), name="jump_unread"),
-        ]
 
     def get_absolute_url(self) -> str:
         return reverse("jump", args=[self.campaign_id, self.ref])

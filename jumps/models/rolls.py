@@ -2,6 +2,8 @@ from typing import ClassVar
 
 from django.apps import apps
 from django.db import models
+from django.db.models import Q
+from django.urls import reverse
 
 from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.models.fields import REF_LENGTH, new_ref
@@ -41,9 +43,39 @@ class Roll(models.Model):
 
     class Meta:
         abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "ref"], name="%(class)s_ref"),
+            # Counted apart, or a refusal would tell a player of a secret roll.
+            models.UniqueConstraint(
+                fields=["character"],
+                condition=Q(status="pending", seal=None),
+                name="one_%(class)s_request",
+            ),
+            models.UniqueConstraint(
+                fields=["character"],
+                condition=Q(status="pending", seal__isnull=False),
+                name="one_secret_%(class)s_request",
+            ),
+            models.UniqueConstraint(
+                fields=["requester", "idempotency_key"],
+                condition=~Q(idempotency_key=""),
+                name="one_%(class)s_for_each_key",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "status", "id"], name="%(class)s_by_status"),
+            models.Index(fields=["character", "status"], name="%(class)s_by_character_status"),
+            models.Index(
+                fields=["requester"], condition=Q(is_unread=True), name="%(class)s_unread"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.character}'s {self._meta.verbose_name}"
+
+    def get_absolute_url(self) -> str:
+        """Its entry's page, unless its kind has a page of its own."""
+        return reverse("entry", args=[self.campaign_id, self.entry.seq])
 
     @property
     def is_pending(self) -> bool:

@@ -110,7 +110,7 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     else:
         dice, basis, modifiers = _from_tables(jumper, rule, kind)
     modifiers += [
-        *_for_scores(sheet, rule),
+        *_for_scores(jumper, rule),
         *_for_armor(jumper, rule),
         *_for_load(jumper, rule, kind),
         *_for_advancement(jumper, rule, jump),
@@ -127,8 +127,8 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
         leaping=leaping,
         ledge_margin=rule.options.ledge_margin if terms.ledge and kind != "high" else ZERO,
         save=sheet.saving_throw_under(jumper.tables),
-        stumble=_stumble(sheet, rule, kind),
-        landing=_landing(sheet, rule, terms),
+        stumble=_stumble(jumper, rule, kind),
+        landing=_landing(jumper, rule, terms),
     )
     if plan.longest > LONGEST_JUMP:
         raise CannotJump(f"These modifiers add up to more than the limit of {LONGEST_JUMP:,} ft.")
@@ -144,7 +144,7 @@ def load_limits(sheet: Sheet, rule: RuleSet, tables: Tables | None = None) -> li
 def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, list[Modifier]]:
     sheet, times = jumper.sheet, rule.jumps[kind].move_times
     modifiers, size = _for_build(jumper, rule, kind)
-    score = sheet.score(rule.rows_by)
+    score = sheet.score(rule.rows_by, jumper.tables)
     dice: Dice | None = getattr(rule.row_for(score), kind) if rule.rows else None
     if times:
         move = jumper.move
@@ -182,9 +182,10 @@ def _for_build(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[list[Modifier
     return modifiers, size
 
 
-def _for_scores(sheet: Sheet, rule: RuleSet) -> Iterator[Modifier]:
+def _for_scores(jumper: Jumper, rule: RuleSet) -> Iterator[Modifier]:
+    sheet = jumper.sheet
     for modifier in rule.modifiers:
-        score = sheet.score(modifier.score)
+        score = sheet.score(modifier.score, jumper.tables)
         if modifier.first <= score <= modifier.last:
             yield Modifier(f"{modifier.score.capitalize()} {score}", modifier.feet)
     if sheet.dexterity is None and sheet.agility and rule.agility.get(sheet.agility):
@@ -228,16 +229,18 @@ def _for_advancement(jumper: Jumper, rule: RuleSet, jump: JumpRule) -> Iterator[
         yield Modifier(f"Level {sheet.level}, +1 every {step}", Decimal(sheet.level // step))
 
 
-def _stumble(sheet: Sheet, rule: RuleSet, kind: Kind) -> Stumble | None:
+def _stumble(jumper: Jumper, rule: RuleSet, kind: Kind) -> Stumble | None:
     dice = rule.jumps[kind].stumble
     if dice is None:
         return None
     if kind == "running" and rule.options.exploding:
         dice = replace(dice, explodes=True)
-    return Stumble(dice, sheet.score("dexterity") if sheet.level >= rule.check_from_level else 0)
+    dexterity = jumper.sheet.score("dexterity", jumper.tables)
+    return Stumble(dice, dexterity if jumper.sheet.level >= rule.check_from_level else 0)
 
 
-def _landing(sheet: Sheet, rule: RuleSet, terms: Terms) -> Landing | None:
+def _landing(jumper: Jumper, rule: RuleSet, terms: Terms) -> Landing | None:
     if terms.kind != "high" or not terms.thin or rule.landing_damage is None:
         return None
-    return Landing(sheet.score("dexterity"), rule.landing_damage, rule.landing_hurts_from)
+    dexterity = jumper.sheet.score("dexterity", jumper.tables)
+    return Landing(dexterity, rule.landing_damage, rule.landing_hurts_from)

@@ -24,7 +24,8 @@ def current(actor: Actor, jump: Jump, *statuses: str) -> Jump:
 def write(
     author: Actor | LockedCampaign, jump: Jump, kind: str, data: Json, gap: Json | None = None
 ) -> Entry:
-    data = {key: value for key, value in data.items() if key != "jump"} | jump.subjects
+    subjects = jump.subjects
+    data = {**data, "jump": subjects.pop("roll_ref"), **subjects}
     return append(author, kind, data, seal=jump.seal, gap_seal=jump.gap_seal, gap=gap)
 
 

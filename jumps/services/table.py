@@ -1,6 +1,6 @@
-"""Moved to `farledge.services.management`. Released programs import it from here."""
+"""Moved to `farledge.services.managing`. Released programs import it from here."""
 
-from farledge.services.management import (
+from farledge.services.managing import (
     delete_account,
     mark_interruption,
     remove_member,

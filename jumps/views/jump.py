@@ -1,4 +1,4 @@
-"""One jump's page, from request to result, and what can be done about it."""
+"""One jump's page, from request to result, with its ruling and its correction."""
 
 from typing import Any
 
@@ -8,17 +8,15 @@ from django.shortcuts import redirect
 from campaign import visibility
 from campaign.models import Member
 from campaign.views.access import (
-    ACT,
     FORM,
     READ,
     campaign_view,
-    go_back,
     page,
     revision_seen,
     site_address,
 )
 from campaign.visibility import event_for
-from jumps import lookups, overview, sharing, timeline
+from jumps import lookups, queue, sharing, timeline
 from jumps.assessment import Assessment, assess, assess_request, revision_of
 from jumps.entries.jump_requests import (
     AssessedJump,
@@ -27,14 +25,13 @@ from jumps.entries.jump_results import JumpRolled
 from jumps.entries.rolls import (
     GUARANTEES,
 )
-from jumps.forms.jumps import CorrectionForm, DeclineForm, RulingForm, VoidForm
+from jumps.forms.jumps import CorrectionForm, RulingForm
 from jumps.models import Jump
 from jumps.rules.ruleset import KINDS
 from jumps.services import amendments, requests
 from jumps.services.kinds.jump import JUMP
-from jumps.services.rolls import ending
 from jumps.services.rolls.recording import WrongStatus
-from jumps.views.access import jump_or_404
+from jumps.views.access import jump_or_404, roll_or_404
 
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
@@ -45,7 +42,7 @@ def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm
 
 def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, Any]:
     version = lookups.version_in_force(member.campaign)
-    waiting = overview.waiting(member, jump, version)
+    waiting = queue.waiting(member, jump, version)
     now = waiting.now
     if form and form.is_bound:
         form.is_valid()
@@ -70,7 +67,7 @@ def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -
     return {
         "guarantee": GUARANTEES[event.guarantee],
         "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
-        "copies": {style: sharing.shared(jump.entry, site, style, reader) for style in styles},
+        "copies": {style: sharing.as_post(jump.entry, site, style, reader) for style in styles},
         "reroll": reroll,
         "second_try": _second_try(member, jump) if can_roll_again else None,
     }
@@ -91,13 +88,15 @@ def _page(
 
 @campaign_view(READ)
 def jump(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    jump = jump_or_404(member, ref)
+    jump = roll_or_404(member, ref)
+    if not isinstance(jump, Jump):  # the history links every roll here
+        return redirect(jump)
     form = _ruling_form(request, member, jump) if member.is_gm and jump.is_pending else None
     return _page(request, member, jump, form)
 
 
 @campaign_view(FORM, gm=True)
-def rule_on(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+def confirm_with_ruling(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     """Preview a ruling, or confirm with it."""
     jump = jump_or_404(member, ref)
     form = _ruling_form(request, member, jump)
@@ -114,36 +113,6 @@ def rule_on(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return _page(request, member, jump, form)
 
 
-@campaign_view(ACT, gm=True)
-def confirm(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return go_back(request, requests.confirm(member, jump=jump_or_404(member, ref)))
-
-
-@campaign_view(ACT)
-def withdraw(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return go_back(request, requests.withdraw(member, jump=jump_or_404(member, ref)))
-
-
-@campaign_view(FORM, gm=True)
-def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    jump, form = jump_or_404(member, ref), DeclineForm.of(request)
-    if form.is_valid():
-        requests.decline(member, jump=jump, reason=form.cleaned_data["reason"])
-        return redirect(member.campaign)
-    return page(request, member, "jumps/decline.html", jump=jump, form=form)
-
-
-@campaign_view(FORM, gm=True)
-def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    jump, form = jump_or_404(member, ref), VoidForm.of(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            return redirect(
-                amendments.void(member, jump=jump, seen=revision_seen(request), **form.cleaned_data)
-            )
-    return page(request, member, "jumps/void.html", jump=jump, form=form)
-
-
 @campaign_view(FORM, gm=True)
 def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     jump, form = jump_or_404(member, ref), CorrectionForm.of(request)
@@ -156,20 +125,3 @@ def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             )
     gap = event_for(member, jump.entry, AssessedJump).gap
     return page(request, member, "jumps/correct.html", jump=jump, form=form, gap=gap)
-
-
-@campaign_view(ACT, gm=True)
-def roll_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    jump = jump_or_404(member, ref)
-    return redirect(amendments.roll_again(member, jump=jump, seen=revision_seen(request)))
-
-
-@campaign_view(ACT)
-def dismiss(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    ending.dismiss(member, jump_or_404(member, ref))
-    return go_back(request, member.campaign)
-
-
-@campaign_view(ACT, gm=True)
-def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return redirect(amendments.reveal_jump(member, jump=jump_or_404(member, ref)))

@@ -11,8 +11,9 @@ from campaign.rules.text import isolated
 from campaign.services import equipment
 from campaign.services.locking import acting
 from campaign.views.access import ACT, FORM, READ, campaign_view, page, revision_seen
-from jumps import lookups, overview
+from jumps import lookups, queue
 from jumps.assessment import visible_gap
+from jumps.board import places_at
 from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm, PickUpForm
 from jumps.models import Obstacle
 from jumps.services import obstacles
@@ -52,7 +53,7 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(READ)
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    places = overview.board(member, obstacle, lookups.version_in_force(member.campaign))
+    places = places_at(member, obstacle, lookups.version_in_force(member.campaign))
     return page(
         request,
         member,
@@ -63,7 +64,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         tally=Counter(place.state for place in places),
         to_go=sum(place.is_to_go for place in places),
         left=_left_at(member, obstacle),
-        turned_down=overview.turned_down([member], at=obstacle),
+        turned_down=queue.turned_down([member], at=obstacle),
     )
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from campaign.models import Character, Member
 from campaign.rules.load import Jumper
 from campaign.views.access import FORM, READ, attachment, campaign_view, page
-from jumps import charts, lookups, overview
+from jumps import charts, lookups
 from jumps.assessment import assess
 from jumps.forms.comparison import ComparisonForm
 from jumps.forms.workshop import RuleForm, RuleUploadForm, form_values
@@ -32,7 +32,7 @@ def _version(member: Member, number: int | None) -> RuleVersion:
 
 
 def _party(member: Member) -> list[Character]:
-    return [character for character in overview.party(member) if character.is_active]
+    return [character for character in lookups.party(member) if character.is_active]
 
 
 def _jumpers(member: Member, party: list[Character]) -> list[tuple[str, Jumper]]:

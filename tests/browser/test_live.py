@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from farledge.services.management import remove_member
+from farledge.services.managing import remove_member
 from jumps.services import requests
 from tests.browser.conftest import fill, press
 

@@ -12,7 +12,7 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.text import isolated
 from campaign.services import accounts, campaigns, characters, equipment, members
 from campaign.views.accounts import reset_path
-from farledge.services.management import remove_member
+from farledge.services.managing import remove_member
 from jumps.services import amendments, requests
 from tests.actions import NEW_PASSWORD, NEWCOMER, form
 from tests.cast import client_for, fresh

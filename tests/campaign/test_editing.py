@@ -13,7 +13,7 @@ from campaign.rules.catalog import coins
 from campaign.services import campaigns, characters, equipment, members, once
 from campaign.views.access import NOTHING_CHANGED
 from farledge.pages import importing as imports
-from farledge.services.management import remove_member, set_status
+from farledge.services.managing import remove_member, set_status
 from jumps.services import obstacles
 from tests.actions import form
 from tests.cast import client_for, fresh, purse

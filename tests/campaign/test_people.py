@@ -8,7 +8,7 @@ from django.utils import timezone
 from campaign.models import Entry, Invite, User
 from campaign.rules.errors import Refused
 from campaign.services import accounts, members
-from farledge.services.management import remove_member, start_campaign
+from farledge.services.managing import remove_member, start_campaign
 from tests.cast import client_for, fresh, text_of
 
 NEWCOMER = {"username": "nell", "password": "a long passphrase"}

@@ -7,7 +7,7 @@ from campaign.forms.characters import CharacterForm
 from campaign.rules.catalog import coins
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment
-from farledge.services.management import set_status
+from farledge.services.managing import set_status
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item, plate
 from tests.jumps.rules.test_odds import plan_for

@@ -1,13 +1,14 @@
-"""A second kind of roll, defined in this file alone, gets all that a jump gets.
-
-It borrows the jump's table for its rows, since a test has no migrations of its own.
-"""
+"""A second kind of roll, defined in this file alone, gets what every roll has."""
 
 import io
 import json
 from dataclasses import dataclass
 
 import pytest
+from django.conf import settings
+from django.db import connection
+from django.test import override_settings
+from django.utils.html import strip_tags
 
 from campaign import visibility
 from campaign.models import Character
@@ -16,12 +17,27 @@ from campaign.rules.errors import Refused
 from campaign.services import campaigns
 from farledge import archive
 from jumps.entries import rolls
-from jumps.models import Jump
+from jumps.models import Roll
 from jumps.proof.verify import verify
 from jumps.services.rolls import amending, ending, requesting, resolving
 from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
 from tests.cast import client_for, text_of
 from tests.jumps.proof.test_verify import caught_at, rechained
+
+
+class Dodge(Roll):
+    class Meta(Roll.Meta):
+        app_label = "tests"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _migrated(django_db_setup, django_db_blocker):
+    with override_settings(INSTALLED_APPS=[*settings.INSTALLED_APPS, "tests"]):
+        with django_db_blocker.unblock(), connection.schema_editor() as editor:
+            editor.create_model(Dodge)
+        yield
+        with django_db_blocker.unblock(), connection.schema_editor() as editor:
+            editor.delete_model(Dodge)
 
 
 def d20(faces):
@@ -67,7 +83,7 @@ class AskToDodge(RollAsk):
     character: Character
     faces: tuple = ()
     secret: bool = False
-    replaces: Jump | None = None
+    replaces: Roll | None = None
     client_seed: str = "seed"
     idempotency_key: str = ""
     note = commitment = ""
@@ -75,7 +91,7 @@ class AskToDodge(RollAsk):
 
 
 class DodgeKind(RollKind):
-    name, past_tense, model = "dodge", "dodged", Jump
+    name, past_tense, model = "dodge", "dodged", Dodge
     requested, rolled = DodgeRequested, DodgeRolled
     declined, withdrawn, voided = DodgeDeclined, DodgeWithdrawn, DodgeVoided
 
@@ -127,8 +143,8 @@ def test_it_is_in_the_timeline_the_spreadsheet_and_the_campaign_file(cast, playe
     assert sentence in text_of(player.get(cast.url("history-csv")))
     file = io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk)))
     copy = archive.import_campaign(file, user=cast.stranger).campaign
-    statuses = copy.jumps.order_by("pk").values_list("status", flat=True)
-    assert list(statuses) == ["declined", "withdrawn", "void", "rolled", "rolled"]
+    statuses = Dodge.objects.filter(campaign=copy).order_by("pk").values_list("status", flat=True)
+    assert list(statuses) == ["declined", "withdrawn", "void", "rolled"]
 
 
 def test_it_can_be_secret_and_then_revealed(cast):
@@ -147,3 +163,30 @@ def test_it_takes_physical_dice_and_is_asked_for_once(cast):
     assert twice[0] == twice[1]
     resolving.confirm(cast.gm, twice[0])
     assert (cast.events()[-1].face, cast.verified().typed) == (17, 1)
+
+
+def test_the_table_its_news_and_its_link_show_it(cast):
+    gm, player, seen = client_for(cast.gm), client_for(cast.player), cast.campaign.revision
+    roll = ask(cast)
+    assert gm.get(cast.url("table")).status_code == 200
+    gm.post(cast.url("confirm", roll))
+    (rolled,) = cast.events("dodge.rolled")
+    table = strip_tags(text_of(player.get(cast.url("table"))))
+    assert f"Ann {rolled.headline} Dodge" in " ".join(table.split())
+    news = player.get(cast.url("table"), headers={"HX-Request": "true", "Seen-Revision": str(seen)})
+    assert rolled.sentence() in text_of(news)
+    assert rolled.sentence() in text_of(player.get(cast.url("jump", roll), follow=True))
+
+
+def test_it_is_declined_and_dismissed_by_the_same_pages(cast):
+    roll, player = ask(cast), client_for(cast.player)
+    client_for(cast.gm).post(cast.url("decline", roll), {"reason": "No time"})
+    assert "gwen declined Ann" in text_of(player.get(cast.url("table")))
+    player.post(cast.url("dismiss", roll))
+    assert "gwen declined Ann" not in text_of(player.get(cast.url("table")))
+
+
+def test_it_cannot_take_the_commitment_of_a_jump_that_is_waiting(cast):
+    cast.ask()
+    with pytest.raises(Refused, match="already has a request pending"):
+        ask(cast)

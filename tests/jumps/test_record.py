@@ -12,7 +12,7 @@ from campaign.rules.catalog import coins
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment, members
 from farledge.history.audit import audit
-from farledge.services.management import remove_member, set_status
+from farledge.services.managing import remove_member, set_status
 from jumps.assessment import Ruling
 from jumps.proof.verify import verify
 from jumps.rules.plan import Modifier

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
+from campaign import visibility
+from campaign.services import characters, log
 from tests.site import ROOT, Site
 
 HERE = Path(__file__).parent
@@ -42,3 +44,15 @@ def test_the_apis_operations_keep_their_ids(client, db):
         "/api/v1/campaigns/{campaign_id}/jumps"
     ]
     assert jumps["post"]["operationId"] == "jumps_api_jumps_request_jump"
+
+
+def test_a_program_can_still_record_and_seal_fields_of_its_own(cast):
+    chasm = cast.obstacle(hidden=True)
+    with log.acting(cast.gm) as gm:
+        data, gap = {"obstacle": chasm.mention, "note": "Hello"}, {"gap": "9"}
+        entry = log.append(gm, "obstacle.turned", data, gap_seal=chasm.gap_seal, gap=gap)
+    for_gm, for_player = visibility.read(cast.gm, entry), visibility.read(cast.player, entry)
+    assert (for_gm["gap"], for_player.get("gap"), for_player["note"]) == ("9", None, "Hello")
+    with characters.editing(cast.gm, cast.ann) as edit:
+        edit.notes["reason"], edit.character.level = "Cursed", 9
+    assert visibility.read(cast.gm, cast.campaign.entries.latest("seq"))["reason"] == "Cursed"

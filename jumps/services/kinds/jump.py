@@ -22,10 +22,10 @@ from jumps.assessment import (
     Assessment,
     Ruling,
     assess,
-    assess_request,
     leaving,
     lightened,
     revision_of,
+    ruled_terms,
 )
 from jumps.entries.jump_requests import (
     AssessedJump,
@@ -181,8 +181,6 @@ class JumpKind(RollKind[Jump, Ask, Ruling]):
         roll.revision = revision_of(character, version, obstacle)
         is_unaided = not actor.is_gm and not ask.faces
         approved_by = approver(obstacle, character) if obstacle and is_unaided else None
-        if obstacle and not roll.seal and not ask.replaces:
-            obstacle.calls.filter(character=character).delete()
 
         def as_ruled(faces: Faces) -> object:
             ruled = ruling or Ruling()
@@ -191,6 +189,10 @@ class JumpKind(RollKind[Jump, Ask, Ruling]):
 
         fields = {"leaving": leaving(character, ask.drops), "crossing": roll.crossing}
         return Draft(_assessed(now, version) | fields, as_ruled, approved_by)
+
+    def accept(self, roll: Jump) -> None:
+        if roll.obstacle and not roll.seal and not roll.replaces:
+            roll.obstacle.calls.filter(character=roll.character).delete()
 
     def check_confirmation(
         self, gm: Actor, roll: Jump, revision: str | None, ruling: Ruling | None
@@ -207,12 +209,13 @@ class JumpKind(RollKind[Jump, Ask, Ruling]):
         if roll.drops:
             where = roll.obstacle.mention if roll.obstacle else None
             roll.character = equipment.leave_behind(actor, roll.character, roll.drops, at=where)
-            roll.drops = {}
         character, version = roll.character, lookups.version_in_force(actor.campaign)
-        now = assess_request(visibility.GMS, roll, request, version.rule, ruling)
-        assert now.gap is not None
-        result = dice.throw(partial(resolve, _plan(now), now.gap))
-        _record_ruling(actor, roll, request, now, ruling or Ruling(), dice)
+        ruling = ruling or Ruling()
+        terms, gap = ruled_terms(visibility.GMS, roll, request, ruling)
+        assert gap is not None
+        now = assess(character.jumper(), version.rule, terms, gap)
+        result = dice.throw(partial(resolve, _plan(now), gap))
+        _record_ruling(actor, roll, request, now, ruling, dice)
         roll.kind = now.terms.kind
         return _assessed(now, version) | {
             "sheet": sheet_data(character.sheet(character.inventory())),

@@ -66,7 +66,7 @@ class RollKind(ABC, Generic[Row, Asked, Ruled]):
 
     @abstractmethod
     def draft(self, actor: Actor, roll: Row, ask: Asked, ruling: Ruled | None) -> Draft:
-        """Check the terms, and fill in the kind's own columns of the unsaved `roll`."""
+        """Check the terms, and fill in the kind's columns of the unsaved `roll`. Write nothing."""
 
     @abstractmethod
     def resolve(self, actor: Actor, roll: Row, ruling: Ruled | None, dice: DiceSource) -> Json:
@@ -78,6 +78,9 @@ class RollKind(ABC, Generic[Row, Asked, Ruled]):
     ) -> tuple[Asked, Ruled | None]:
         """What to ask for in place of a voided roll."""
 
+    def accept(self, roll: Row) -> None:
+        """Whatever else a request changes, once nothing can refuse it."""
+
     def check_confirmation(
         self, gm: Actor, roll: Row, revision: str | None, ruling: Ruled | None
     ) -> None:
@@ -88,12 +91,12 @@ class RollKind(ABC, Generic[Row, Asked, Ruled]):
         return {}
 
 
-KINDS: dict[str, RollKind[Any, Any, Any]] = {}
+ROLL_KINDS: dict[str, RollKind[Any, Any, Any]] = {}
 
 
 def register(kind: RollKind[Any, Any, Any]) -> None:
-    KINDS[kind.name] = kind
+    ROLL_KINDS[kind.name] = kind
 
 
 def kind_of(roll: Row) -> RollKind[Row, Any, Any]:
-    return KINDS[roll.entry.kind.partition(".")[0]]
+    return ROLL_KINDS[roll.entry.kind.partition(".")[0]]

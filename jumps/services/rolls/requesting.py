@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from campaign.models import Member
+from campaign.models import Member, Seal
 from campaign.proof import chain
 from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused, Stale
@@ -11,7 +11,7 @@ from campaign.services.locking import Actor, acting
 from jumps import lookups
 from jumps.entries.rolls import Guarantee
 from jumps.lookups import Row
-from jumps.models import Roll
+from jumps.models import Roll, roll_models
 from jumps.rules.roll import with_typed_faces
 from jumps.services.rolls.committing import take_secret
 from jumps.services.rolls.kind import Asked, RollAsk, RollKind, Ruled
@@ -35,14 +35,18 @@ def _check_room(actor: Actor, kind: RollKind[Any, Any, Any], roll: Roll, ask: Ro
     character, is_open = roll.character, roll.seal is None
     if not character.is_active:
         raise Refused(f"{character} is {character.status}, and cannot {kind.name}.")
-    pending = lookups.rolls(actor, kind.model).filter(
-        status=Roll.Status.PENDING, seal__isnull=is_open
-    )
-    waiting = dict(pending.values_list("character", "pk"))
-    if character.pk in waiting:
-        earlier = pending.get(pk=waiting[character.pk])
-        raise WrongStatus(earlier, f"{character} already has a request pending.")
-    if len(waiting) >= MOST_PENDING:
+    waiting = 0
+    # Of any kind, since they would share the character's commitment.
+    for model in roll_models():
+        pending = lookups.rolls(actor, model).filter(
+            status=Roll.Status.PENDING, seal__isnull=is_open
+        )
+        asking = list(pending.values_list("character", flat=True))
+        if character.pk in asking:
+            earlier = pending.get(character=character)
+            raise WrongStatus(earlier, f"{character} already has a request pending.")
+        waiting += len(asking)
+    if waiting >= MOST_PENDING:
         raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} pending.")
     if is_open and ask.commitment not in ("", character.commitment):
         since = f"{character} has {kind.past_tense} since this page was opened."
@@ -64,7 +68,7 @@ def request(
         roll = kind.model(
             campaign=actor.campaign,
             character=character,
-            seal=actor.campaign.seals.create() if ask.secret or character.is_hidden else None,
+            seal=Seal(campaign=actor.campaign) if ask.secret or character.is_hidden else None,
             requester=actor,
             replaces=ask.replaces,
             idempotency_key=ask.idempotency_key,
@@ -75,6 +79,9 @@ def request(
         if ask.faces:
             check_typing(actor, roll)
             with_typed_faces(draft.resolving, ask.faces, kind.name)
+        if roll.seal:
+            roll.seal.save()
+        kind.accept(roll)
         take_secret(actor, roll, kind.name)
         roll.entry = write(
             actor,

@@ -76,7 +76,7 @@ def test_a_name_stays_text_in_csv_and_bbcode(cast):
     cells = [cell for row in csv.reader(io.StringIO(file)) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith(("=", "@", "+")) for cell in cells)
-    assert sharing.shared(jump.entry, "", "BBCode").count("[b]") == 1
+    assert sharing.as_post(jump.entry, "", "BBCode").count("[b]") == 1
 
 
 def test_the_audit_points_at_what_deserves_a_look(cast):

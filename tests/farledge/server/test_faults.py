@@ -13,7 +13,7 @@ import pytest
 
 from campaign.services import accounts
 from farledge.server.live import MOST_STREAMS_EACH
-from farledge.services.management import remove_member
+from farledge.services.managing import remove_member
 from tests.cast import client_for
 from tests.demo import Demo
 from tests.farledge.notifications.test_notifications import connect

@@ -1,4 +1,4 @@
-"""What counts as a repeat, and what it is entry. `test_actions` tries one on every route."""
+"""What counts as a repeat, and what it is told. `test_actions` tries one on every route."""
 
 import json
 import socket

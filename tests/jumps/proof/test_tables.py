@@ -1,15 +1,22 @@
 """Correcting a table in the code must not spoil the rolls that were made with the old one."""
 
+import json
 from dataclasses import asdict, replace
 from decimal import Decimal
 from hashlib import sha256
 
 import pytest
+from pydantic import TypeAdapter
 
 from campaign.rules import tables
+from campaign.rules.load import ARMOR_ORDER, Carrying
+from campaign.rules.sheet import Sheet
 from campaign.rules.tables import VERSION_1
 from campaign.services import campaigns
 from jumps.proof.verify import BadEntry, verify
+from jumps.rules import ruleset
+from jumps.rules.limits import LONGEST_JUMP
+from jumps.rules.plan import Terms
 from jumps.rules.rulefile import preset
 from jumps.services import amendments
 from jumps.services.rules import save_rule
@@ -21,6 +28,7 @@ CORRECTIONS = {
     "saves": ("strength", {**VERSION_1.saves, "fighter": (13, 4)}),
     "classes": ("strength", {**VERSION_1.classes, "fighter": "thief"}),
     "ancestries": ("strength", {**VERSION_1.ancestries, "duergar": "dwarf"}),
+    "blank_score": ("strength", 14),
     "flat_gear": ("strength", Decimal(20)),
     "load_limits": ("movement", {**VERSION_1.load_limits, "sw": (30, 100, 150, 300)}),
     "carry_modifiers": ("movement", {1: -40}),
@@ -38,7 +46,13 @@ def correction(request, cast):
 
 @pytest.fixture
 def laden(cast):
-    return cast.add("Dur", item("Rope", 5), item("Idol", 50, kind="treasure"), ancestry="Duergar")
+    return cast.add(
+        "Dur",
+        item("Rope", 5),
+        item("Idol", 50, kind="treasure"),
+        ancestry="Duergar",
+        dexterity=None,
+    )
 
 
 def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, monkeypatch):
@@ -73,4 +87,18 @@ def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkey
 
 
 def test_released_tables_are_never_edited():
-    assert sha256(repr(asdict(VERSION_1)).encode()).hexdigest()[:16] == "54335eda76e3ef03"
+    assert sha256(repr(asdict(VERSION_1)).encode()).hexdigest()[:16] == "325001dcca7c6db9"
+
+
+def test_what_a_record_leaves_out_keeps_its_meaning():
+    """Sheets and rules are recorded without their defaults, so replay takes those from the code."""
+    now = {}
+    for shape in (Sheet, Carrying, Terms, ruleset.RuleSet):
+        schema = TypeAdapter(shape).json_schema()
+        for part in (schema, *schema.get("$defs", {}).values()):
+            for name, field in part.get("properties", {}).items():
+                if "default" in field:
+                    now[f"{part['title']}.{name}"] = field["default"]
+    released = json.loads((ROOT / "tests/released/defaults.json").read_text())
+    assert {name: now[name] for name in released} == released
+    assert (LONGEST_JUMP >= 1000, ARMOR_ORDER) == (True, (None, "light", "mail", "plate"))

@@ -19,14 +19,14 @@ from campaign.views.access import (
 )
 from campaign.views.people import seat_or_404
 from farledge.notifications.webhooks import webhook_of
-from farledge.services import management
+from farledge.services import managing
 
 
 @campaign_view(ACT)
 def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
     try:
-        management.set_status(
+        managing.set_status(
             member, character=character, status=status, was=request.POST.get("was", "")
         )
     except Stale as refusal:
@@ -41,7 +41,7 @@ def remove(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     has_invites = target.is_active and member.campaign.invites.usable().exists()
     if form.is_valid():
         revoke = has_invites and form.cleaned_data["invites"] != "keep"
-        management.remove_member(member, target=target, revoke_invites=revoke)
+        managing.remove_member(member, target=target, revoke_invites=revoke)
         revoked = " The open invite links no longer work." if revoke else ""
         messages.success(request, f"{target} is no longer in the campaign.{revoked}")
         return redirect("home") if target == member else redirect("people", member.campaign_id)
@@ -52,7 +52,7 @@ def remove(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM)
 def leave(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
-        management.remove_member(member, target=member)
+        managing.remove_member(member, target=member)
         messages.success(request, f"You have left {member.campaign}.")
         return redirect("home")
     other_gms = member.campaign.members.active().filter(is_gm=True).exclude(pk=member.pk)

@@ -1,0 +1,60 @@
+"""The requests that wait on the GM, and those that were turned down."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from campaign import visibility
+from campaign.entries.base import ENTRY_KINDS
+from campaign.models import Member
+from campaign.visibility import event_for
+from jumps import timeline
+from jumps.assessment import Assessment, assess_request, leaving, revision_of
+from jumps.entries.jump_requests import JumpRequested
+from jumps.entries.rolls import Declined, Withdrawn
+from jumps.models import Jump, Obstacle, RuleVersion, roll_models
+from jumps.services.rolls.resolving import objection
+from jumps.staleness import changes_since_request
+
+
+@dataclass(frozen=True)
+class Waiting:
+    jump: Jump
+    request: JumpRequested
+    now: Assessment
+    is_stale: bool
+    changes: list[str]
+    leaving: list[str]
+    objection: str
+
+
+def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
+    request = event_for(member, jump.entry, JumpRequested)
+    is_stale = jump.revision != revision_of(jump.character, version, jump.obstacle)
+    return Waiting(
+        jump=jump,
+        request=request,
+        now=assess_request(member, jump, request, version.rule),
+        is_stale=is_stale,
+        changes=changes_since_request(member, jump) if is_stale else [],
+        leaving=leaving(jump.character, jump.drops),
+        objection=objection(member.campaign, jump, request),
+    )
+
+
+def turned_down(
+    seats: Iterable[Member], at: Obstacle | None = None
+) -> list[tuple[Member, timeline.TimelineEntry]]:
+    """How each request that someone else ended came to an end, until its requester dismisses it."""
+    by_pk = {seat.pk: seat for seat in seats}
+    unread: defaultdict[int, list[str]] = defaultdict(list)
+    for rolls in [at.jumps] if at else [model._default_manager for model in roll_models()]:
+        ended = rolls.filter(is_unread=True, requester__in=by_pk)
+        for requester, ref in ended.values_list("requester", "ref"):
+            unread[requester].append(ref)
+    endings = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, Declined | Withdrawn)]
+    found = []
+    for pk, refs in unread.items():
+        ends = visibility.entries(by_pk[pk]).filter(jump__in=refs, kind__in=endings)
+        found += [(by_pk[pk], entry) for entry in timeline.for_member(by_pk[pk], list(ends))]
+    return found
