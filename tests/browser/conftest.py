@@ -62,3 +62,10 @@ def press(page, name):
 def fill(page, **fields):
     for name, value in fields.items():
         page.locator(f'[name="{name}"]').fill(str(value))
+
+
+def invite_link(page):
+    """On a slow line its box can be there before its text."""
+    box = page.get_by_label("Invite link")
+    expect(box).to_have_value(re.compile("/join/.+/$"))
+    return box.input_value()

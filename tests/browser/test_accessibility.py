@@ -1,4 +1,3 @@
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from campaign.models import User
@@ -8,20 +7,24 @@ from tests.scene import ANYONE, EXPECTED, set_scene
 
 NOT_PAGES = {"live", "export", "api:openapi-json", "api:api-root", "history-csv", "history-jsonl"}
 
+LOOKS = {"light": DESKTOP, "dark": PHONE}
+# Only the violations are sent back: the whole report takes longer to carry than to make.
+RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations.map(
+    (violation) => `${violation.id}: ${violation.nodes[0].html.slice(0, 150)}`)"""
 
-@pytest.mark.parametrize(("scheme", "viewport"), [("light", DESKTOP), ("dark", PHONE)])
-def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit, scheme, viewport):
-    scene, faults = set_scene(committed), []
-    options = {"viewport": viewport, "color_scheme": scheme}
-    gm, visitor = visit(server, "/", committed.gm, **options), visit(server, **options)
+
+def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit):
+    scene, faults, axe = set_scene(committed), [], Axe()
+    gm, visitor = visit(server, "/", committed.gm), visit(server)
 
     def check(page):
-        faults.extend(
-            (page.url, violation["id"], violation["nodes"][0]["html"][:150])
-            for violation in Axe().run(page).response["violations"]
-        )
-        if page.evaluate("document.documentElement.scrollWidth") > viewport["width"]:
-            faults.append((page.url, "too wide"))
+        page.evaluate(axe.axe_script)
+        for scheme, viewport in LOOKS.items():
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size(viewport)
+            faults.extend((page.url, scheme, violation) for violation in page.evaluate(RUN_AXE))
+            if page.evaluate("document.documentElement.scrollWidth") > viewport["width"]:
+                faults.append((page.url, scheme, "too wide"))
 
     for route in EXPECTED:
         is_page = route.name not in NOT_PAGES and not route.name.startswith("download")

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, fill, press
+from tests.browser.conftest import DESKTOP, fill, invite_link, press
 
 RESULT = re.compile("Cleared|Caught the ledge|Fell")
 
@@ -17,7 +17,7 @@ def test_from_an_empty_database_to_a_roll_that_survives_a_restart(empty_site, vi
         press(gm, "Invite your players")
         press(gm, "Make an invite link")
         expect(gm.get_by_alt_text("QR code")).to_be_visible()
-        player = visit(site, gm.get_by_label("Invite link").input_value())
+        player = visit(site, invite_link(gm))
         press(gm, "Table")
 
         fill(player, username="pat", password="another long one")

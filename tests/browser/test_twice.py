@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.services import equipment
-from tests.browser.conftest import DESKTOP, fill, press
+from tests.browser.conftest import DESKTOP, fill, invite_link, press
 from tests.browser.slow import slow_line
 from tests.browser.test_first_night import RESULT
 from tests.factories import item
@@ -41,7 +41,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         tap_twice(gm, "Start a campaign")
         press(gm, "Invite your players")
         tap_twice(gm, "Make an invite link")
-        link = gm.get_by_label("Invite link").input_value()
+        link = invite_link(gm)
 
         player = visit(line, link, java_script_enabled=scripts)
         fill(player, username="pat", password="another long one")
