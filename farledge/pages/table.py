@@ -1,15 +1,41 @@
 """A campaign's front page."""
 
+from dataclasses import dataclass
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Member
+from campaign.rules.load import Jumper
 from campaign.views.access import READ, campaign_view, page
 from farledge.notifications.webhooks import webhook_of
 from jumps import lookups, queue, timeline
 from jumps.models import Call, Jump
+from jumps.rules.rulefile import read_rule
+from jumps.rules.ruleset import RuleSet
 
 LATEST_ROLLS = 6
+
+
+@dataclass(frozen=True)
+class PartyRow:
+    """All that a character's row is drawn from, and so also its key in the fragment cache."""
+
+    campaign_id: int
+    ref: str
+    name: str
+    summary: str
+    role: str
+    player: str
+    jumper: Jumper
+    rule_file: str
+    is_hidden: bool
+    is_editable: bool
+    has_asked: bool
+
+    @property
+    def rule(self) -> RuleSet:
+        return read_rule(self.rule_file)
 
 
 @campaign_view(READ)
@@ -18,18 +44,33 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
     calls = Call.objects.filter(obstacle__in=obstacles, character__owner=member)
-    party = [(each, each.is_editable_by(member)) for each in characters if each.is_active]
+    asking = {jump.character_id for jump in pending}
+    party = [
+        PartyRow(
+            campaign_id=character.campaign_id,
+            ref=character.ref,
+            name=str(character),
+            summary=character.summary,
+            role=character.role,
+            player=str(character.owner or ""),
+            jumper=character.jumper(),
+            rule_file=version.toml,
+            is_hidden=character.is_hidden,
+            is_editable=character.is_editable_by(member),
+            has_asked=character.pk in asking,
+        )
+        for character in characters
+        if character.is_active
+    ]
     return page(
         request,
         member,
         "farledge/pages/table.html",
-        version=version,
         party=party,
-        has_own=any(is_editable for _, is_editable in party),
+        has_own=any(row.is_editable for row in party),
         gone=[character for character in characters if not character.is_active],
         queue=[queue.waiting(member, jump, version) for jump in pending],
-        asking={jump.character_id for jump in pending},
-        calls=calls.select_related("character", "obstacle"),
+        calls=calls.prefetch_related("character", "obstacle"),
         turned_down=queue.turned_down([member]),
         obstacles=obstacles,
         rolls=timeline.latest_results(member, LATEST_ROLLS),

@@ -38,8 +38,11 @@ class Roll(models.Model):
 
     # What is needed to show one or act on it.
     RELATED: ClassVar[tuple[str, ...]] = (
-        "seal", "character__campaign", "character__seal", "entry__seal", "entry__gap_seal",
-    )  # fmt: skip
+        "seal",
+        "character__campaign",
+        "entry__seal",
+        "entry__gap_seal",
+    )
 
     class Meta:
         abstract = True

@@ -202,7 +202,9 @@ def roll_for(
     with acting(member, as_gm=True) as gm:
         obstacle, crossing = _current(gm, obstacle), Crossing()
         version = lookups.version_in_force(gm.campaign)
-        pending = lookups.jumps(gm).filter(status=Jump.Status.PENDING)
+        pending = (
+            lookups.jumps(gm).filter(status=Jump.Status.PENDING).select_related("character__seal")
+        )
         waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
         newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)
         just_rolled = set() if seen is None else set(newer.values_list("character", flat=True))
