@@ -72,7 +72,7 @@ class Event(BaseModel):
             require(key in body, f"It has no {key}.")
         found = ENTRY_KINDS.get(str(body["kind"]))
         if found is None or not issubclass(found, cls):
-            raise Refused(f"{quoted(body['kind'])} is not a kind of entry.")
+            raise Refused(f"{quoted(body['kind'])} is not a kind of entry that this version knows.")
         return found.model_validate(body, extra="ignore", by_name=False)
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ from campaign.visibility import event_for
 from jumps import sharing
 from jumps.entries.jump_requests import JumpRequested, JumpRuled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.rolls import Voided
+from jumps.entries.rolls import Rolled, Voided
 
 RECENT_ENTRIES = 5000
 SHORTLY = timedelta(hours=1)
@@ -61,6 +61,8 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
     for entry in recent.filter(character__gt="").order_by("seq").iterator():
         event, path = event_for(gm, entry), sharing.path_of(entry)
         by, sentence = str(event.by or ""), event.sentence()
+        if isinstance(event, Rolled) and event.typed_by and not isinstance(event, JumpCorrected):
+            yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
         match event:
             # Gear left as part of a request is told below, once, with whoever asked.
             case SheetChanged() if event.action not in ("left", "took off"):
@@ -74,8 +76,6 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
                 yield by, Finding("Voids and corrections", sentence, event, path)
             case JumpRolled():
                 request = requests.get(entry.jump, event)
-                if event.typed_by:
-                    yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
                 if event.leaving:
                     text = f"{event.character} left {', '.join(event.leaving)}. Then: {sentence}"
                     yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)

@@ -67,7 +67,7 @@ class Roll(models.Model):
         ]
         indexes = [
             models.Index(fields=["campaign", "status", "id"], name="%(class)s_by_status"),
-            models.Index(fields=["character", "status"], name="%(class)s_by_character_status"),
+            models.Index(fields=["character", "status"], name="%(class)s_by_character"),
             models.Index(
                 fields=["requester"], condition=Q(is_unread=True), name="%(class)s_unread"
             ),

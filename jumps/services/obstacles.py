@@ -19,6 +19,7 @@ from jumps.entries.obstacles import ObstacleCalled, ObstacleChanged, ObstacleMad
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.rules.plan import Terms
 from jumps.services import requests
+from jumps.services.rolls.recording import WrongStatus
 from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_seen
 
@@ -167,11 +168,14 @@ class Crossing:
         return [f"Not rolled: {', '.join(names)}. {why}" for why, names in self.passed_over.items()]
 
 
+PENDING_ELSEWHERE = "They have a request pending elsewhere."
+
+
 def _why_not(gm: Actor, obstacle: Obstacle, jump: Jump, version: RuleVersion) -> str:
     """Why a waiting request cannot be confirmed from the board, if it cannot."""
     request = event_for(gm, jump.entry, JumpRequested)
     if jump.obstacle_id != obstacle.pk:
-        return "They have a request pending elsewhere."
+        return PENDING_ELSEWHERE
     if jump.revision != revision_of(jump.character, version, obstacle):
         return "Something has changed since their request. Open it to confirm."
     reason = assess_request(gm, jump, request, version.rule).reason
@@ -224,5 +228,8 @@ def roll_for(
                 crossing.rolled.append(requests.confirm(gm, jump=jump))
             else:
                 ask = requests.Ask(character, usual.terms.kind, obstacle=obstacle)
-                crossing.rolled.append(requests.jump_now(gm, ask))
+                try:
+                    crossing.rolled.append(requests.jump_now(gm, ask))
+                except WrongStatus:  # another kind of roll is waiting
+                    crossing.passed_over.setdefault(PENDING_ELSEWHERE, []).append(str(character))
         return crossing

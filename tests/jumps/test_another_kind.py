@@ -16,12 +16,14 @@ from campaign.proof.replay import require
 from campaign.rules.errors import Refused
 from campaign.services import campaigns
 from farledge import archive
+from farledge.history.audit import audit
 from jumps.entries import rolls
 from jumps.models import Roll
 from jumps.proof.verify import verify
+from jumps.services import obstacles
 from jumps.services.rolls import amending, ending, requesting, resolving
 from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
-from tests.cast import client_for, text_of
+from tests.cast import client_for, fresh, text_of
 from tests.jumps.proof.test_verify import caught_at, rechained
 
 
@@ -163,6 +165,7 @@ def test_it_takes_physical_dice_and_is_asked_for_once(cast):
     assert twice[0] == twice[1]
     resolving.confirm(cast.gm, twice[0])
     assert (cast.events()[-1].face, cast.verified().typed) == (17, 1)
+    assert len(audit(fresh(cast.gm))["pat"]["Typed dice"]) == 1
 
 
 def test_the_table_its_news_and_its_link_show_it(cast):
@@ -190,3 +193,11 @@ def test_it_cannot_take_the_commitment_of_a_jump_that_is_waiting(cast):
     cast.ask()
     with pytest.raises(Refused, match="already has a request pending"):
         ask(cast)
+
+
+def test_rolling_for_the_party_passes_over_whoever_is_waiting_to_dodge(cast):
+    party = [cast.ann, cast.add("Bo")]
+    ask(cast)
+    crossing = obstacles.roll_for(cast.gm, obstacle=cast.obstacle(), characters=party)
+    assert [jump.character for jump in crossing.rolled] == party[1:]
+    assert crossing.skipped == ["Not rolled: Ann. They have a request pending elsewhere."]
