@@ -1,6 +1,5 @@
 """A campaign's rule, party, rolls and obstacles, as a member may see them."""
 
-from collections.abc import Iterable
 from typing import TypeVar
 
 from django.db.models import QuerySet
@@ -17,18 +16,14 @@ def version_in_force(campaign: Campaign) -> RuleVersion:
     return campaign.rule_versions.latest()
 
 
-def in_order(member: Member, characters: Iterable[Character]) -> list[Character]:
+def party(member: Member) -> list[Character]:
     """A player's own come first; then characters, hirelings and creatures, as they were added."""
 
     def place(character: Character) -> tuple[bool, int, int]:
         is_own = character.owner_id == member.pk
         return not is_own, ROLE_ORDER.index(character.role), character.pk
 
-    return sorted(characters, key=place)
-
-
-def party(member: Member) -> list[Character]:
-    return in_order(member, visibility.characters(member))
+    return sorted(visibility.characters(member), key=place)
 
 
 def rolls(member: Member, model: type[Row]) -> QuerySet[Row]:

@@ -52,6 +52,8 @@ def turned_down(
         ended = rolls.filter(is_unread=True, requester__in=by_pk)
         for requester, ref in ended.values_list("requester", "ref"):
             unread[requester].append(ref)
+    if not unread:
+        return []
     endings = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, Declined | Withdrawn)]
     found = []
     for pk, refs in unread.items():
