@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from campaign.models import Campaign, User
 from campaign.rules.errors import Refused
+from farledge.services.starting import record_missing_starting_states
 
 OWN_APPS = ("campaign", "jumps")
 UPGRADE_LOCK = 0xFA21ED6E
@@ -36,6 +37,12 @@ def needs_migrating(alias: str, what: str) -> bool:
 
 def migrate(alias: str) -> None:
     call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+
+
+def finish_upgrade(using: str, **_: object) -> None:
+    """Entries are written by today's code, so this cannot be a migration of its own."""
+    if using == DEFAULT_DB_ALIAS and not needs_migrating(using, "This database"):
+        record_missing_starting_states()
 
 
 @contextmanager

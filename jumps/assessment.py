@@ -6,7 +6,7 @@ from functools import cached_property
 
 from campaign import visibility
 from campaign.models import Character
-from campaign.rules.leaving import describe, still_to_leave
+from campaign.rules.leaving import described
 from campaign.rules.load import Jumper
 from jumps.entries.jump_requests import JumpRequested
 from jumps.models import Jump, Obstacle, RuleVersion
@@ -14,6 +14,7 @@ from jumps.rules.advice import Drops, after_dropping
 from jumps.rules.odds import Odds, average, odds_of
 from jumps.rules.plan import CannotJump, Modifier, Plan, Terms, make_plan
 from jumps.rules.ruleset import Kind, RuleSet
+from jumps.rules.terrain import terms_at
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,7 @@ class Ruling:
     reason: str = ""  # for anything but the modifiers, which have their own
 
     def terms(self, asked: Kind, obstacle: Obstacle | None) -> Terms:
-        kind = self.kind or asked
-        terms = obstacle.terms(kind) if obstacle else Terms(kind)
+        terms = terms_at(obstacle, self.kind or asked)
         return replace(terms, modifiers=terms.modifiers + self.modifiers)
 
 
@@ -92,5 +92,4 @@ def assess_request(
 
 def leaving(character: Character, drops: Drops) -> list[str]:
     """What would be left behind if the jump were rolled now."""
-    items = character.inventory() if drops else ()
-    return [describe(item, count) for item, count in still_to_leave(items, drops)]
+    return described(character.inventory() if drops else (), drops)

@@ -8,8 +8,8 @@ from campaign.entries import Event
 from campaign.entries.campaigns import CampaignChanged
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Member
+from campaign.proof.state import SETTING_NAMES
 from campaign.rules.load import Carrying
-from campaign.services.campaigns import SETTING_NAMES
 from campaign.visibility import event_for
 from jumps.entries.obstacles import (
     ObstacleChanged,

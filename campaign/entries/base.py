@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
-from campaign.proof.chain import GAP, Json
+from campaign.proof.chain import GAP, WHOLE, Json
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
@@ -45,10 +46,12 @@ class Event(BaseModel):
     kind: ClassVar[str]
     topic: ClassVar[Topic]
     is_news: ClassVar[bool] = False  # whether it is sent by mail and to Discord
-    can_be_secret: ClassVar[bool] = True
     # The fields that a hidden gap seals, and those of them that it must have when they are open.
     gap_fields: ClassVar[tuple[str, ...]] = ()
     required_gap_fields: ClassVar[tuple[str, ...]] = ()
+    # The field that it has once the full checks have begun, and did not have in format 1.
+    state_field: ClassVar[str] = ""
+    is_starting_state: ClassVar[bool] = False
 
     # `services.log.append` sets these four.
     at: Annotated[AwareDatetime, AfterValidator(_in_range)] = Field(
@@ -99,8 +102,60 @@ class Event(BaseModel):
         """The lines that follow the sentence in a post or a notification."""
         return []
 
+    @property
+    def secret_subject(self) -> str:
+        """What it is about, if that is a thing which may be secret. See `ledgers.Seals`."""
+        return ""
+
+    def follow(self, replay: Replay) -> None:
+        """Raise `Refused` unless it follows from the entries before it, and then apply it."""
+        require(self.at >= replay.at, "It is dated before the entry that it follows.")
+        replay.at = self.at
+        self._check_seals(replay)
+        self.begin(replay)
+        self._check_shape(replay)
+        if replay.start:
+            require(self.label == replay.campaign.label, "Its label is not the one then set.")
+            self.check_author(replay.campaign)
+            self.check_state(replay)
+            holders = self.commitment_holders(replay)
+            require(self.commits.keys() == holders, "It does not make the commitments it should.")
+        self.check(replay)
+        replay.commitments.add(self.commits, replay.seq)
+
+    def begin(self, replay: Replay) -> None:
+        """Set whatever its own checks are measured against."""
+
+    def check_author(self, campaign: CampaignState) -> None:
+        campaign.require_gm(self.by)
+
+    def check_state(self, replay: Replay) -> None:
+        """The full checks, against the campaign as rebuilt, which it then updates."""
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        """The refs that its `commits` must have."""
+        return set()
+
     def check(self, replay: Replay) -> None:
-        """Raise `Refused` unless it follows from the entries before it."""
+        """The checks that an entry of any format allows."""
+
+    def _check_seals(self, replay: Replay) -> None:
+        subjects = {WHOLE: self.secret_subject} if self.secret_subject else {}
+        obstacle = self._subjects().get("obstacle")
+        if obstacle and (self.has_hidden_gap or self.required_gap_fields):
+            subjects[GAP] = f"gap {obstacle.ref}"
+        require(WHOLE in subjects or not replay.is_secret, "An entry of its kind cannot be sealed.")
+        require(self.seals.keys() <= subjects.keys() - {WHOLE}, "It seals what cannot be hidden.")
+        replay.seals.note(replay.seq, subjects, {WHOLE: replay.is_secret, GAP: self.has_hidden_gap})
+
+    def _check_shape(self, replay: Replay) -> None:
+        if replay.seq in replay.start:
+            require(self.is_starting_state, "It comes in the middle of the starting state.")
+        elif self.state_field and getattr(self, self.state_field) is not None:
+            require(replay.start, "It is in format 2, but no starting state came before it.")
+            require(not self.is_starting_state, "It is a second starting state.")
+        elif self.state_field:
+            require(not replay.start, "It is in the old shape, after the full checks began.")
 
     def filters(self) -> dict[str, str]:
         """What the history can be filtered by, named as the columns of `Entry` are."""

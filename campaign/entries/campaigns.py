@@ -1,26 +1,78 @@
-from campaign.entries.base import Event, RequiredText
-from campaign.entries.changes import Change, ending_in
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from campaign.entries.base import Event, Ref, RequiredText, Topic
+from campaign.entries.changes import Change, ending_in, require_listed
+from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState, Seat, Settings
 from campaign.rules.text import isolated
+
+SECOND_START = "It is a second starting state."
 
 
 class CampaignStarted(Event):
     kind = "campaign.started"
     topic = "rules"
+    state_field, is_starting_state = "settings", True
 
     name: RequiredText
+    settings: Settings | None = None
 
     def sentence(self) -> str:
         return f"{self.author} started {isolated(self.name)}."
+
+    def begin(self, replay: Replay) -> None:
+        require(replay.seq == 1, SECOND_START)
+        if self.settings and self.by:
+            replay.start, replay.campaign.settings = range(1, 2), self.settings
+            replay.campaign.seats[self.by.ref] = Seat(self.by.name, is_gm=True, is_present=True)
+
+
+class StartingState(Event):
+    """How a campaign from before format 2 stood. The site writes these once, in one run."""
+
+    topic: ClassVar[Topic] = "proof"
+    is_starting_state = True
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by is None, "Only the site itself records a starting state.")
+
+
+class CampaignStated(StartingState):
+    kind = "campaign.stated"
+    state_field = "settings"
+
+    settings: Settings
+    seats: dict[Ref, Seat]
+    follows: Annotated[int, Field(ge=0, le=10**9)]  # how many more entries complete it
+
+    def sentence(self) -> str:
+        gms = " and ".join(isolated(seat.name) for seat in self.seats.values() if seat.is_gm)
+        return f"The full checks begin here, from the campaign as it stood under {gms or 'no GM'}."
+
+    def begin(self, replay: Replay) -> None:
+        require(not replay.start, SECOND_START)
+        replay.start, campaign = range(replay.seq, replay.seq + self.follows + 1), replay.campaign
+        campaign.settings, campaign.seats = self.settings, dict(self.seats)
+        campaign.label = self.label
 
 
 class CampaignChanged(Event):
     kind = "campaign.changed"
     topic = "rules"
+    state_field = "settings"
 
     changes: tuple[Change, ...] = ()
+    settings: Settings | None = None
 
     def sentence(self) -> str:
         return f"{self.author} changed the settings{ending_in(self.changes)}"
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.settings
+        require_listed(self.changes, replay.campaign.settings.facts(), self.settings.facts())
+        replay.campaign.settings = self.settings
 
 
 class CampaignLabeled(Event):
@@ -31,3 +83,6 @@ class CampaignLabeled(Event):
         if self.label:
             return f"{self.author} set the label to “{isolated(self.label)}”."
         return f"{self.author} cleared the label."
+
+    def begin(self, replay: Replay) -> None:
+        replay.campaign.label = self.label

@@ -1,10 +1,13 @@
 """The before and after that several kinds of entry list."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pydantic import BaseModel, Field
 
 from campaign.entries.base import Text
+from campaign.proof.replay import require
+from campaign.rules.changes import changes_between
 from campaign.rules.text import isolated
 
 MOST_LISTED = 12
@@ -38,6 +41,18 @@ class Change(BaseModel):
         name = isolated(self.field.removeprefix("item "))
         namesake = "another " if self.before == self.after else ""
         return f"{name} {_short(self.before)} → {namesake}{_short(self.after)}{unit}"
+
+
+def require_listed(
+    changes: Sequence[Change], before: Mapping[str, Any], after: Mapping[str, Any]
+) -> None:
+    """A sentence is made from the changes, so they must be what its data does.
+
+    It may also list notes on other things, which no roll depends on.
+    """
+    told = [{"field": c.field, "from": c.before, "to": c.after} for c in changes]
+    told = [change for change in told if change["field"] in before or change["field"] in after]
+    require(told == changes_between(before, after), "The changes that it lists are not its own.")
 
 
 def listed(changes: Sequence[Change | str]) -> str:

@@ -1,4 +1,9 @@
-from campaign.entries.base import Event, Mention, RequiredText
+from dataclasses import replace
+from typing import Literal
+
+from campaign.entries.base import Event, Mention
+from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState, Seat
 
 
 class InviteMade(Event):
@@ -30,22 +35,45 @@ class MemberJoined(Event):
         seat = f", in {self.member}'s seat" if self.member else ""
         return f"{self.author} joined{seat}."
 
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by, "It does not say who joined.")
 
-class MemberLeft(Event):
-    kind = "member.left"
+    def check_state(self, replay: Replay) -> None:
+        assert self.by
+        campaign, ref = replay.campaign, self.by.ref
+        own = campaign.seats.get(ref, Seat("", is_gm=False, is_present=False))
+        taken = campaign.seat(self.member) if self.member else own
+        require(not taken.is_present, "Its seat was not free.")
+        if self.member:
+            campaign.seats[self.member.ref] = replace(taken, is_gm=False)
+            for key, character in campaign.characters.items():
+                if character.owner == self.member.ref:
+                    campaign.characters[key] = replace(character, owner=ref)
+        campaign.seats[ref] = Seat(self.by.name, own.is_gm or taken.is_gm, is_present=True)
+
+
+class Departure(Event):
     topic = "people"
 
     member: Mention
+
+    def check_state(self, replay: Replay) -> None:
+        name = replay.campaign.seat(self.member).name
+        replay.campaign.seats[self.member.ref] = Seat(name, is_gm=False, is_present=False)
+
+
+class MemberLeft(Departure):
+    kind = "member.left"
 
     def sentence(self) -> str:
         return f"{self.member} left."
 
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by == self.member, "It has one person leave for another.")
 
-class MemberRemoved(Event):
+
+class MemberRemoved(Departure):
     kind = "member.removed"
-    topic = "people"
-
-    member: Mention
 
     def sentence(self) -> str:
         return f"{self.author} removed {self.member}."
@@ -56,10 +84,14 @@ class MemberRole(Event):
     topic = "people"
 
     member: Mention
-    role: RequiredText
+    role: Literal["GM", "player"]
 
     def sentence(self) -> str:
         return f"{self.author} made {self.member} a {self.role}."
+
+    def check_state(self, replay: Replay) -> None:
+        seat = replay.campaign.member(self.member)
+        replay.campaign.seats[self.member.ref] = replace(seat, is_gm=self.role == "GM")
 
 
 class MemberPasswordReset(Event):
@@ -70,3 +102,6 @@ class MemberPasswordReset(Event):
 
     def sentence(self) -> str:
         return f"{self.member}'s password was reset with a link from the operator."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        campaign.seat(self.member)

@@ -19,7 +19,6 @@ class Opening(BaseModel):
 class SealLifted(Event):
     kind = "seal.lifted"
     topic = "proof"
-    can_be_secret = False
 
     what: RequiredText  # "gap", "creature", or a kind of roll
     opens: tuple[Opening, ...] = ()
@@ -33,12 +32,28 @@ class SealLifted(Event):
         whose_roll = f"'s secret {isolated(self.what)}" if self.roll_ref else ""
         return f"{self.author} revealed {self.character}{whose_roll}."
 
+    @property
+    def subject(self) -> str:
+        """See `ledgers.Seals`."""
+        if self.what == "gap":
+            return f"gap {self.obstacle and self.obstacle.ref}"
+        if self.roll_ref:
+            return f"roll {self.roll_ref}"
+        return f"character {self.character and self.character.ref}"
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        kind, _, ref = self.subject.partition(" ")
+        return {ref} if kind == "character" else set()
+
     def check(self, replay: Replay) -> None:
         for opening in self.opens:
             sealed = replay.stored.get(f"part {opening.seq} {opening.part}")
             require(sealed, f"It reveals a part of entry {opening.seq} that this file withholds.")
             fits = sealed == chain.part_digest(dict(opening))
             require(fits, "What it reveals is not what was sealed.")
+        opened = {(opening.seq, opening.part) for opening in self.opens}
+        is_whole = opened == set(replay.seals.lift(self.subject))
+        require(is_whole, "It does not open exactly what was sealed of the thing that it reveals.")
 
     def filters(self) -> dict[str, str]:
         return super().filters() | {"jump": self.roll_ref}

@@ -1,9 +1,19 @@
-from pydantic import BaseModel, ConfigDict
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated, Any, Self
 
-from campaign.entries.base import Event, Mention, Text
-from campaign.entries.changes import MOST_LISTED, Change, ending_in
+from pydantic import BaseModel, ConfigDict, Field
+
+from campaign.entries.base import Event, Mention, Ref, Text
+from campaign.entries.campaigns import StartingState
+from campaign.entries.changes import MOST_LISTED, Change, ending_in, require_listed
 from campaign.proof.chain import Json
+from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState, CharacterState
+from campaign.rules import placement
+from campaign.rules import sheet as values
 from campaign.rules.text import isolated
+from campaign.rules.values import AS_RECORDED
 
 ITEM_SENTENCES = {
     "gave": "{by} had {character} give {item} to {other}",
@@ -18,6 +28,11 @@ ITEM_SENTENCES = {
     "changed": "{by} changed {character}'s {name}",
     "imported": "{by} updated {character} from a file",
 }
+# Whether each leaves the character with more of the item that it names, or less.
+GAINS = {"added": 1, "received": 1, "found": 1, "removed": -1, "used": -1, "gave": -1, "lost": -1}
+# What anyone can do to a sheet that is not theirs.
+OPEN_TO_ALL = ("received", "lost")
+LEAVING = ("left", "took off")
 
 
 class Pile(BaseModel):
@@ -29,26 +44,143 @@ class Pile(BaseModel):
         return count + isolated(self.name)
 
 
-class SheetCreated(Event):
+class PlacedItem(BaseModel):
+    ref: Ref
+    inside: Ref | None
+    place: Annotated[int, Field(ge=0, le=values.MOST_ITEMS)]
+    item: Json
+
+    @classmethod
+    def of(cls, row: placement.Placed) -> Self:
+        item = values.item_data(row.item)
+        return cls(ref=row.item.ref, inside=row.inside or None, place=row.place, item=item)
+
+    def value(self) -> placement.Placed:
+        item = values.ITEM.validate_python(self.item, context=AS_RECORDED)
+        return placement.Placed(replace(item, ref=self.ref), self.inside or "", self.place)
+
+
+def _fields(sheet: values.Sheet) -> Json:
+    return values.sheet_data(replace(sheet, items=()))
+
+
+class Standing(BaseModel):
+    owner: Ref | None
+    role: values.Role
+    status: values.Status
+
+
+class SheetUpdate(Standing):
+    """A character after a change, less what stayed as it was."""
+
+    fields: Json  # null for one that went back to its default
+    items: tuple[PlacedItem, ...]
+
+
+def update_between(before: CharacterState, after: CharacterState) -> Json:
+    """The fields of a `SheetChanged` that make one into the other."""
+    old, new = _fields(before.sheet), _fields(after.sheet)
+    touched, placed = placement.difference(before.sheet.items, after.sheet.items)
+    update = SheetUpdate(
+        owner=after.owner,
+        role=after.role,
+        status=after.status,
+        fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
+        items=tuple(map(PlacedItem.of, placed)),
+    )
+    return {"update": update, "touched": touched}
+
+
+class SheetEvent(Event):
+    character: Mention
+
+    @property
+    def secret_subject(self) -> str:
+        return f"character {self.character.ref}"
+
+    def keep(self, replay: Replay, state: CharacterState) -> None:
+        require(state.sheet.name == self.character.name, "It gives its character two names.")
+        require(not (replay.is_secret and state.owner), "It hides a player's character.")
+        replay.campaign.named(state.owner)
+        values.check_inventory(state.sheet.items)
+        replay.campaign.characters[self.character.ref] = state
+
+
+class WholeSheet(SheetEvent):
+    state_field = "standing"
+
+    sheet: Json
+    refs: tuple[Ref, ...] = ()  # of its items, each before what it holds
+    standing: Standing | None = None
+
+    @staticmethod
+    def fields_of(state: CharacterState) -> Json:
+        return {
+            "sheet": state.sheet_data,
+            "refs": [item.ref for item in values.walk(state.sheet.items)],
+            "standing": Standing(owner=state.owner, role=state.role, status=state.status),
+        }
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.standing
+        require(self.character.ref not in replay.campaign.characters, "It adds a character twice.")
+        sheet = values.SHEET.validate_python(self.sheet, context=AS_RECORDED)
+        count = sum(1 for _ in values.walk(sheet.items))
+        require(count == len(self.refs) == len(set(self.refs)), "Its items do not fit together.")
+        sheet = replace(sheet, items=placement.with_refs(sheet.items, iter(self.refs)))
+        self.keep(replay, CharacterState(sheet, **dict(self.standing)))
+
+
+class SheetCreated(WholeSheet):
     kind = "sheet.created"
     topic = "sheet"
 
-    character: Mention
     owner: Mention | None = None
-    sheet: Json
 
     def sentence(self) -> str:
         return f"{self.author} added {self.character}."
 
+    def check_author(self, campaign: CampaignState) -> None:
+        if self.owner != self.by or any(map(self.sheet.get, values.GM_FIELDS)):
+            campaign.require_gm(self.by)
+        campaign.member(self.by)
 
-class SheetChanged(Event):
+    def check_state(self, replay: Replay) -> None:
+        assert self.standing
+        require(self.standing.owner == (self.owner and self.owner.ref), "It gives two owners.")
+        super().check_state(replay)
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return set() if replay.is_secret else {self.character.ref}
+
+
+class SheetStated(StartingState, WholeSheet):
+    kind = "sheet.stated"
+
+    standing: Standing
+
+    def sentence(self) -> str:
+        return f"{self.character}'s sheet was recorded as it stood."
+
+
+def _counts(sheet: values.Sheet) -> Counter[str]:
+    counts = Counter[str]()
+    for item in values.walk(sheet.items):
+        counts[item.name] += item.quantity
+    return counts
+
+
+class SheetChanged(SheetEvent):
     kind = "sheet.changed"
     topic = "sheet"
+    state_field = "update"
     model_config = ConfigDict(extra="allow")  # released programs add notes of their own to an edit
 
-    character: Mention
+    # Any notes on single items, and then what changed among the character's facts.
     changes: tuple[Change, ...] = ()
     touched: tuple[Text, ...] = ()  # the refs of the items that changed or went
+    update: SheetUpdate | None = None
+    tables: int = 1  # the version that gives the facts, such as a save from class and level
 
     # If it is about an item.
     action: Text = ""
@@ -75,3 +207,42 @@ class SheetChanged(Event):
             held.append(f"and {more} more")
         holding = f" (holding {'; '.join(held)})" if held else ""
         return f"{Pile(name=self.item, quantity=self.quantity)}{holding}"
+
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = campaign.may_act_for(self.by, self.character.ref) or self.action in OPEN_TO_ALL
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        campaign, update = replay.campaign, self.update
+        assert update
+        before = campaign.character(self.character.ref)
+        after = self._applied_to(before, update)
+        is_restricted = update.fields.keys() & values.GM_FIELDS or after.owner != before.owner
+        if is_restricted or replay.is_secret:
+            campaign.require_gm(self.by)
+        if gain := GAINS.get(self.action):
+            gained = _counts(after.sheet)[self.item] - _counts(before.sheet)[self.item]
+            is_all = not update.fields and (after.role, after.status) == (
+                before.role,
+                before.status,
+            )
+            require(is_all and gained * gain >= self.quantity, "It does not do what it says.")
+        tables = campaign.advance_tables(self.tables)
+
+        def facts(state: CharacterState) -> dict[str, Any]:
+            return state.facts(campaign.named(state.owner), campaign.settings.carrying, tables)
+
+        require_listed(self.changes, facts(before), facts(after))
+        self.keep(replay, after)
+        if self.action in LEAVING:
+            campaign.before_leaving = (replay.seq, self.character.ref, before)
+
+    def _applied_to(self, before: CharacterState, update: SheetUpdate) -> CharacterState:
+        sheet, items = before.sheet, before.sheet.items
+        if update.fields:
+            data = {k: v for k, v in (_fields(sheet) | update.fields).items() if v is not None}
+            sheet = values.SHEET.validate_python(data, context=AS_RECORDED)
+        if self.touched or update.items:
+            placed = (row.value() for row in update.items)
+            items = placement.rearranged(items, set(self.touched), placed)
+        return CharacterState(replace(sheet, items=items), update.owner, update.role, update.status)

@@ -15,8 +15,8 @@ from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import parse_number, plain
 from campaign.rules.dice import AddedDice
+from campaign.rules.sheet import GM_FIELDS
 from campaign.rules.values import Count, Name, Note, Word, between
-from campaign.services.characters import GM_FIELDS
 
 MOST_CREATURES = 50
 Strength = Annotated[Any, PlainValidator(values.parse_strength)]

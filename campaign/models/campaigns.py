@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.proof.chain import GENESIS
+from campaign.proof.chain import GENESIS, receipt
+from campaign.proof.state import Seat, Settings
 from campaign.rules.load import Carrying, Scheme
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
@@ -29,6 +30,8 @@ class Campaign(models.Model):
     head = models.CharField(max_length=64, default=GENESIS)
     changed_at = models.DateTimeField(default=timezone.now)
     imported_through = models.PositiveBigIntegerField(default=0)
+    # The entry at which the full checks begin. 0 only while one from format 1 is being upgraded.
+    checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
 
@@ -46,6 +49,14 @@ class Campaign(models.Model):
     @property
     def carrying(self) -> Carrying:
         return Carrying(cast(Scheme, str(self.encumbrance)), self.flat_gear)
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.carrying.encumbrance, self.flat_gear, self.typed_dice)
+
+    @property
+    def receipt(self) -> str:
+        return receipt(self.revision, self.head)
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
@@ -85,6 +96,10 @@ class Member(models.Model):
     @property
     def mention(self) -> dict[str, str]:
         return {"ref": self.ref, "name": self.name}
+
+    @property
+    def state(self) -> Seat:
+        return Seat(self.name, self.is_gm and self.left_at is None, self.is_active)
 
 
 def new_invite_code() -> str:

@@ -1,5 +1,6 @@
 from collections import defaultdict
-from typing import Any, get_args
+from decimal import Decimal
+from typing import Any, cast, get_args
 
 from django.db import models
 from django.db.models import Q
@@ -10,7 +11,9 @@ from campaign.models.campaigns import Campaign, Member
 from campaign.models.fields import REF_LENGTH, ExactField, choices, new_ref
 from campaign.models.history import Seal
 from campaign.proof.chain import commitment, new_secret
+from campaign.proof.state import CharacterState
 from campaign.rules import sheet as values
+from campaign.rules.amounts import as_stored
 from campaign.rules.dice import parse_dice
 from campaign.rules.load import Burden, Jumper
 from campaign.rules.text import isolated
@@ -25,6 +28,8 @@ OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
 
 
 def column_value(name: str, value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return as_stored(value)
     return ("" if value is None else str(value)) if name in OPTIONAL_TEXT else value
 
 
@@ -149,6 +154,14 @@ class Character(models.Model):
         """Odds need no items; a record or advice does."""
         return Jumper(
             self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying
+        )
+
+    def state(self) -> CharacterState:
+        return CharacterState(
+            self.sheet(self.inventory()),
+            self.owner.ref if self.owner else None,
+            cast(values.Role, str(self.role)),
+            cast(values.Status, str(self.status)),
         )
 
     def is_editable_by(self, member: Member) -> bool:

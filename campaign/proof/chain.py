@@ -69,3 +69,10 @@ def new_secret() -> str:
 
 def commitment(secret: str) -> str:
     return digest(secret)
+
+
+def hashed(secret: str, times: int) -> str:
+    """A run of secrets, in which each is the commitment to the one before."""
+    for _ in range(times):
+        secret = commitment(secret)
+    return secret

@@ -1,46 +1,30 @@
 """What a verifier remembers as it reads a history. Each kind of entry checks itself against it."""
 
-import json
-import sqlite3
-from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from campaign.proof import chain
-from campaign.rules.errors import Refused
+from campaign.proof.ledgers import Commitments, DiskDict, Seals, require
+from campaign.proof.state import CampaignState
+
+__all__ = ["DiskDict", "Replay", "require"]
 
 State = TypeVar("State")
-
-
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise Refused(otherwise)
-
-
-class DiskDict:
-    """A dictionary in a temporary file, so that memory does not grow with the history."""
-
-    def __init__(self) -> None:
-        self._file = sqlite3.connect("")
-        self._file.execute("CREATE TABLE items (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID")
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self._file.execute("REPLACE INTO items VALUES (?, ?)", (key, json.dumps(value)))
-
-    def get(self, key: str) -> Any:
-        row = self._file.execute("SELECT value FROM items WHERE key = ?", (key,)).fetchone()
-        return json.loads(row[0]) if row else None
-
-    def close(self) -> None:
-        self._file.close()
 
 
 class Replay:
     def __init__(self, stored: DiskDict) -> None:
         self.stored = stored
-        self.commitments: dict[str, str] = {}  # those not yet revealed, by whose they are
+        self.commitments, self.seals = Commitments(stored), Seals(stored)
+        self.campaign = CampaignState()
         self._states: dict[type, Any] = {}
+        # The entries that give the starting state. Empty until the full checks begin.
+        self.start = range(0)
+        self.unread = 0  # how many entries so far were sealed whole
         # Of the entry that is being checked.
         self.seq, self.prev, self.is_secret = 0, chain.GENESIS, False
+        self.can_read_all = True  # not if its gap is sealed from this reader
+        self.at = datetime.min.replace(tzinfo=UTC)
 
     def state(self, kind: type[State]) -> State:
         """The one instance of a class in which related entries keep what they share."""
@@ -48,10 +32,3 @@ class Replay:
             self._states[kind] = kind()
         state: State = self._states[kind]
         return state
-
-    def commit(self, commits: Mapping[str, str]) -> None:
-        for holder, commitment in commits.items():
-            is_free = holder not in self.commitments
-            require(is_free, "It replaces a commitment that was never revealed.")
-            require(not self.stored.get(f"used {commitment}"), "It uses a secret a second time.")
-            self.stored[f"used {commitment}"], self.commitments[holder] = True, commitment

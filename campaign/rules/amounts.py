@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
 from campaign.rules.errors import Refused, quoted
 
@@ -98,6 +98,11 @@ def parse_feet(text: str) -> Decimal:
     if match := _FEET_AND_INCHES.fullmatch(_tidy(text)):
         return rounded(parse_number(match[1]) + parse_number(match[2]) / 12)
     return _measure(text, FEET_IN, "", "a distance. Try 10, 7.5 ft or 3 m")
+
+
+def as_stored(amount: Decimal) -> Decimal:
+    """Without the places that the database would drop."""
+    return amount.quantize(Decimal(1).scaleb(-PLACES), ROUND_DOWN)
 
 
 def plain(amount: Decimal | int) -> str:

@@ -24,3 +24,13 @@ def still_to_leave(items: Iterable[Item], drops: Drops) -> list[tuple[Item, int]
         for item, count in chosen
         if item.pieces and (item.worn or count != TAKE_OFF)
     ]
+
+
+def described(items: Iterable[Item], drops: Drops) -> list[str]:
+    """A request and its roll record these, and the verifier makes them again."""
+    return [describe(item, count) for item, count in still_to_leave(items, drops)]
+
+
+def can_leave(items: Iterable[Item], drops: Drops) -> bool:
+    pieces = {item.ref: item.pieces for item in at_hand(items)}
+    return all(0 <= count <= pieces.get(ref, -1) for ref, count in drops.items())

@@ -23,9 +23,11 @@ HEAVIEST = 100_000
 LARGEST_QUANTITY = 1_000_000
 LARGEST_JUMP_BONUS = 100
 FASTEST = 100
+GM_FIELDS = ("standing_dice", "running_dice", "high_dice", "ignores_load")
 
 Armor = Literal["light", "mail", "plate"]
 Role = Literal["adventurer", "hireling", "creature"]
+Status = Literal["active", "retired", "dead"]
 Size = Literal["tiny", "small", "medium", "large", "huge"]
 Agility = Literal["nimble", "clumsy"]
 ItemKind = Literal["gear", "weapon", "armor", "treasure", "bundle"]
@@ -137,12 +139,18 @@ class Sheet:
 
 
 SHEET = TypeAdapter(Sheet)
+ITEM = TypeAdapter(Item)
 
 
 def sheet_data(sheet: Sheet) -> dict[str, Any]:
     data: dict[str, Any] = SHEET.dump_python(
         sheet, mode="json", by_alias=True, exclude_defaults=True
     )
+    return data
+
+
+def item_data(item: Item) -> dict[str, Any]:
+    data: dict[str, Any] = ITEM.dump_python(item, mode="json", exclude_defaults=True)
     return data
 
 

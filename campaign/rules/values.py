@@ -6,13 +6,15 @@ from decimal import Decimal
 from typing import Annotated, Any
 from unicodedata import normalize
 
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, ValidationInfo
 
 from campaign.rules.amounts import parse_count, parse_feet, parse_number, parse_weight, plain
 from campaign.rules.errors import Refused, quoted
 
 NAME_LENGTH = 100
 NOTE_LENGTH = 2000
+# A context for validating what was stored: its text is checked, but not tidied.
+AS_RECORDED = {"tidy": False}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
@@ -23,7 +25,7 @@ def printable(text: str) -> str:
 
 
 def text_of(longest: int, *, required: bool = False, one_line: bool = True) -> BeforeValidator:
-    def read(value: object) -> str:
+    def read(value: object, info: ValidationInfo) -> str:
         if not isinstance(value, str | int | Decimal | None) or isinstance(value, bool):
             raise Refused(f"This should be text, not {quoted(value)}.")
         text = normalize("NFC", printable("" if value is None else str(value)))
@@ -32,7 +34,7 @@ def text_of(longest: int, *, required: bool = False, one_line: bool = True) -> B
             raise Refused("This is required.")
         if len(text) > longest:
             raise Refused(f"This has {len(text):,} characters; the limit is {longest:,}.")
-        return text
+        return value if info.context == AS_RECORDED and isinstance(value, str) else text
 
     return BeforeValidator(read)
 

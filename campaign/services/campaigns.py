@@ -4,41 +4,35 @@ from django.db.models import F
 
 from campaign.entries.campaigns import CampaignChanged, CampaignLabeled, CampaignStarted
 from campaign.models import Campaign, Entry, Member, User
+from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
 from campaign.services.locking import acting
 from campaign.services.log import record
 from campaign.services.once import writing
 
-SETTING_NAMES = {
-    "name": "name",
-    "encumbrance": "encumbrance",
-    "flat_gear": "flat 10 lb for gear",
-    "typed_dice": "physical dice",
-}
-
 
 @writing()
 def create_campaign(*, user: User, name: str) -> Member:
-    campaign = Campaign.objects.create(name=name)
+    campaign = Campaign.objects.create(name=name, checked_from=1)
     member = campaign.members.create(user=user, name=user.username, is_gm=True)
     with acting(member) as gm:
-        record(gm, CampaignStarted(name=name))
+        record(gm, CampaignStarted(name=name, settings=campaign.settings))
     return gm
 
 
-def _settings(campaign: Campaign) -> dict[str, Any]:
-    return {words: getattr(campaign, name) for name, words in SETTING_NAMES.items()}
+def _facts(campaign: Campaign) -> dict[str, Any]:
+    return {"name": campaign.name, **campaign.settings.facts()}
 
 
 def change_settings(member: Member, **settings: Any) -> None:
     with acting(member, as_gm=True) as gm:
-        campaign = gm.campaign
-        before, carrying = _settings(campaign), campaign.carrying
-        for name in SETTING_NAMES.keys() & settings.keys():
+        campaign, fields = gm.campaign, {"name", *SETTING_NAMES}
+        before, carrying = _facts(campaign), campaign.carrying
+        for name in fields & settings.keys():
             setattr(campaign, name, settings[name])
-        if changes := changes_between(before, _settings(campaign)):
-            campaign.save(update_fields=SETTING_NAMES)
-            record(gm, CampaignChanged(changes=changes))
+        if changes := changes_between(before, _facts(campaign)):
+            campaign.save(update_fields=fields)
+            record(gm, CampaignChanged(changes=changes, settings=campaign.settings))
         if campaign.carrying != carrying:
             campaign.characters.update(revision=F("revision") + 1)
 

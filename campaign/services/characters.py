@@ -6,26 +6,27 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 
 from campaign import visibility
-from campaign.entries.sheets import SheetChanged, SheetCreated
+from campaign.entries.sheets import SheetChanged, SheetCreated, update_between
 from campaign.models import Character, Item, Member
 from campaign.models.characters import (
     BURDEN,
-    DICE_FIELDS,
     ITEM_FIELDS,
     SHEET_FIELDS,
     column_value,
 )
+from campaign.models.fields import new_ref
 from campaign.proof.chain import Json, new_secret
+from campaign.proof.state import CharacterState
 from campaign.rules import sheet as values
-from campaign.rules.changes import Named, changes_between, facts
+from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
+from campaign.rules.tables import current_tables
 from campaign.rules.values import NAME_LENGTH
 from campaign.services.locking import Actor, acting
 from campaign.services.log import lift, record
 
 MOST_CHARACTERS = 1000
-GM_FIELDS = (*DICE_FIELDS, "ignores_load")
 
 
 def editable_character(actor: Actor, character: Character) -> Character:
@@ -49,7 +50,11 @@ def sheet_columns(sheet: values.Sheet) -> dict[str, Any]:
 
 
 def store_items(
-    character: Character, items: Iterable[values.Item], parent: Item | None = None
+    character: Character,
+    items: Iterable[values.Item],
+    parent: Item | None = None,
+    *,
+    keep_refs: bool = False,
 ) -> list[Item]:
     """Insert a tree of items, one query for each level. Returns the top level."""
     level, top = [(item, parent) for item in items], None
@@ -58,6 +63,7 @@ def store_items(
             Item(
                 character=character,
                 parent=holder,
+                ref=item.ref if keep_refs else new_ref(),
                 **{name: column_value(name, getattr(item, name)) for name in ITEM_FIELDS},
             )
             for item, holder in level
@@ -70,7 +76,7 @@ def store_items(
 
 
 def _refuse_gm_fields(actor: Actor, before: values.Sheet, after: values.Sheet) -> None:
-    if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in GM_FIELDS):
+    if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in values.GM_FIELDS):
         raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
 
 
@@ -100,7 +106,7 @@ def create_character(
         created = SheetCreated(
             character=character.mention,
             owner=owner.mention if owner else None,
-            sheet=values.sheet_data(sheet),
+            **SheetCreated.fields_of(character.state()),
             commits={} if hidden else {character.ref: character.commitment},
         )
         record(actor, created, seal=seal)
@@ -129,35 +135,34 @@ class Edit:
     notes: Json = field(default_factory=dict)
 
 
-def _placed(items: Iterable[values.Item], holder: str = "") -> Iterator[tuple[str, object]]:
-    for item in items:
-        yield item.ref, (holder, replace(item, contents=()))
-        yield from _placed(item.contents, item.ref)
-
-
-def _facts(character: Character) -> dict[str, Any]:
-    player = Named(**character.owner.mention) if character.owner else "the GM"
-    standing = {"player": player, "role": character.role, "status": character.status}
-    return standing | facts(character.jumper())
+def _facts(character: Character, state: CharacterState) -> dict[str, Any]:
+    owner = Named(**character.owner.mention) if character.owner else None
+    return state.facts(owner, character.campaign.carrying, current_tables())
 
 
 @contextmanager
 def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
-    edit, before = Edit(actor, character), _facts(character)
-    items_before = dict(_placed(character.inventory()))
+    edit, before = Edit(actor, character), character.state()
+    facts_before = _facts(character, before)
     yield edit
-    items = character.inventory()
-    values.check_inventory(items)
-    character.burden, items_after = _burden_data(items), dict(_placed(items))
-    changes = edit.notes.pop("changes", []) + changes_between(before, _facts(character))
-    if changes or items_after != items_before:
+    after = character.state()
+    values.check_inventory(after.sheet.items)
+    # A pile can have any name, but the names of a character's facts are taken.
+    notes = [
+        note | {"field": f"item {note['field']}"} if note["field"] in facts_before else note
+        for note in edit.notes.pop("changes", [])
+    ]
+    if notes or after != before:
+        character.burden = _burden_data(after.sheet.items)
         character.revision += 1
         character.save()
-        # So that a page which still shows one of these can be told what became of it.
-        touched = [ref for ref, was in items_before.items() if items_after.get(ref) != was]
         changed = SheetChanged(
-            **edit.notes, character=character.mention, changes=changes, touched=touched
+            **edit.notes,
+            **update_between(before, after),
+            character=character.mention,
+            changes=notes + changes_between(facts_before, _facts(character, after)),
+            tables=current_tables().version,
         )
         record(actor, changed, seal=character.seal)
 

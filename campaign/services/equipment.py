@@ -28,9 +28,9 @@ def what_became_of(viewer: Member, ref: str, *, on: Character | None = None) -> 
         kind=SheetChanged.kind,
         seq__gt=viewer.campaign.revision - RECENT_ENTRIES,
     )
-    entry = (recent.filter(character=on.ref) if on else recent).order_by("-seq").first()
-    event = visibility.event_for(viewer, entry, SheetChanged) if entry else None
-    return event.sentence() if event and ref in event.touched else ""
+    entries = (recent.filter(character=on.ref) if on else recent).order_by("-seq")
+    events = (visibility.event_for(viewer, entry, SheetChanged) for entry in entries.iterator())
+    return next((event.sentence() for event in events if ref in event.touched), "")
 
 
 def current_item(character: Character, ref: str, *, viewer: Member | None = None) -> Item:

@@ -16,7 +16,7 @@ from campaign.services.locking import acting as acting  # released from here
 from campaign.services.locking import locked as locked
 
 SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
-UNSEARCHED_KEYS = {"sheet", "opens", "commits"}
+UNSEARCHED_KEYS = {"sheet", "opens", "commits", "update", "seats", "settings", "drops"}
 
 
 def record(

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from datetime import timedelta
 from hashlib import sha256
 from itertools import islice
@@ -13,13 +14,17 @@ from pydantic import ValidationError
 from campaign.entries import Event
 from campaign.models import Campaign, Character, Entry, Member, Seal, User
 from campaign.proof import chain
+from campaign.proof.replay import DiskDict, Replay
+from campaign.proof.state import CampaignState
 from campaign.rules.errors import Refused, explain
 from campaign.rules.sheet import check_inventory, walk
+from campaign.rules.values import AS_RECORDED
 from campaign.services.characters import sheet_columns, store_items
 from campaign.services.locking import acting, locked
 from campaign.services.log import filter_columns
 from campaign.services.members import SEAT_INVITE_DAYS
 from campaign.services.once import writing
+from farledge.archive.agreement import check_agreement
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
     Header,
@@ -38,7 +43,7 @@ from jumps.entries.rolls import (
 )
 from jumps.entries.rules import RulesSaved
 from jumps.models import Roll
-from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, verify
+from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, replay_all
 from jumps.services.rolls.kind import ROLL_KINDS
 
 DAMAGED = "This campaign file is damaged or cut short."
@@ -51,7 +56,7 @@ def _content(file: IO[bytes]) -> Iterator[bytes]:
     return filter(None, (line.strip().removeprefix(b"\xef\xbb\xbf") for line in read_lines(file)))
 
 
-def _checked_header(file: IO[bytes], watched: Watched) -> Header:
+def _checked_header(file: IO[bytes], watched: Watched, replay: Replay) -> Header:
     lines = _content(file)
     last = next(lines, b"")
     data = parse_line(last)
@@ -65,18 +70,20 @@ def _checked_header(file: IO[bytes], watched: Watched) -> Header:
     if parse_line(last) != {"sha256": checksum.hexdigest()} or entries != data.get("entries"):
         raise Refused(DAMAGED)
     try:
-        header = Header.model_validate(data)
+        header = Header.model_validate(data, context=AS_RECORDED)
     except ValidationError as error:
         raise Refused(f"{DAMAGED} {explain(error)}") from None
-    report = verify(watched(islice(_content(file), 1, entries + 1)))
+    report = replay_all(replay, watched(islice(_content(file), 1, entries + 1)))
     if report.sealed or report.unreplayed or report.entries != entries:
         raise Refused(f"{DAMAGED} Sealed parts of its history are missing.")
+    if replay.start:
+        check_agreement(header, replay)
     return header
 
 
 class _Importer:
-    def __init__(self, campaign: Campaign, header: Header) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, header: Header, rebuilt: CampaignState) -> None:
+        self.campaign, self.rebuilt = campaign, rebuilt
         self.seals = {s.ref: campaign.seals.create(**dict(s)) for s in header.seals}
         owners = {saved.owner for saved in header.characters}
         self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
@@ -106,7 +113,9 @@ class _Importer:
             status=saved.status,
             **sheet_columns(saved.sheet),
         )
-        store_items(character, saved.sheet.items)
+        # Later entries name items by the refs that the history gave them.
+        rebuilt = self.rebuilt.characters.get(saved.ref)
+        store_items(character, (rebuilt or saved).sheet.items, keep_refs=rebuilt is not None)
         stored = list(walk(character.sheet(character.inventory()).items)) if saved.left_at else []
         for place, obstacle in saved.left_at.items():
             character.items.filter(ref=stored[place].ref).update(left_at=obstacle)
@@ -174,14 +183,17 @@ class _Importer:
 
 def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = iter) -> Member:
     """Returns the GM's seat, which waits behind an invite if there is no `user`."""
-    header = _checked_header(file, watched)
+    with closing(DiskDict()) as stored:
+        header = _checked_header(file, watched, replay := Replay(stored))
     try:
         with writing():
             created = Campaign.objects.create(
-                **dict(header.campaign), imported_through=header.entries
+                **dict(header.campaign),
+                imported_through=header.entries,
+                checked_from=replay.start.start,
             )
             with locked(created.pk) as campaign:
-                importer = _Importer(campaign, header)
+                importer = _Importer(campaign, header, replay.campaign)
                 for line in watched(islice(_content(file), 1, header.entries + 1)):
                     importer.add_entry(json.loads(line))
                 if not campaign.rule_versions.exists():

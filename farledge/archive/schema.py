@@ -12,7 +12,7 @@ from campaign.rules.values import Name, Note, Word
 from campaign.services.characters import MOST_CHARACTERS
 from jumps.rules.limits import Gap, RunUp
 
-ARCHIVE_VERSION = 1
+ARCHIVE_VERSION = 2
 Counter = Annotated[int, Field(ge=1, le=10**9)]
 
 

@@ -7,6 +7,7 @@ from campaign import triggers
 from campaign.rules.errors import Refused
 from farledge import backup as backups
 from farledge import database
+from farledge.services.starting import record_missing_starting_states
 
 
 def prepare() -> None:
@@ -16,8 +17,11 @@ def prepare() -> None:
                 saved = backups.back_up_before("upgrade")
                 print(f"Upgrading the database. The old one is kept as {saved}", file=sys.stderr)
             database.migrate(DEFAULT_DB_ALIAS)
-        elif not triggers.are_installed():
+            return
+        # An upgrade may have been cut off after its migrations.
+        if not triggers.are_installed():
             triggers.install()
+        record_missing_starting_states()
 
 
 def backup(file: Path) -> None:

@@ -20,8 +20,8 @@ def set_webhook(member: Member, *, address: str, site: str) -> None:
             campaign.channels.create(address=address, site=site, sent_through=campaign.revision)
         if address or had_one:
             now = ("a new address" if had_one else "on") if address else "off"
-            states = {"from": "on" if had_one else "off", "to": now}
-            record(gm, CampaignChanged(changes=[{"field": "Discord", **states}]))
+            change = {"field": "Discord", "from": "on" if had_one else "off", "to": now}
+            record(gm, CampaignChanged(changes=[change], settings=campaign.settings))
 
 
 def webhook_of(member: Member) -> Channel | None:

@@ -8,7 +8,8 @@ from campaign.services import campaigns, characters, members
 from campaign.services.locking import Actor, LockedCampaign, acting
 from campaign.services.log import record
 from campaign.services.once import writing
-from jumps.entries.interruptions import CampaignImported, CampaignRestored
+from farledge.services.starting import record_starting_state
+from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
 from jumps.models import Call
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
 from jumps.services.rolls import ending
@@ -55,7 +56,12 @@ def delete_account(*, user: User) -> None:
 
 def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
     """After an import or a restore, no dice secret from before can be trusted to be secret."""
-    event = CampaignImported if kind == CampaignImported.kind else CampaignRestored
     commits = characters.renew_commitments(campaign.characters.select_related("seal"))
-    record(by or campaign, event(head=campaign.head, commits=commits))
+    event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
+    if kind == CampaignImported.kind:
+        gm = by or campaign.members.filter(is_gm=True).latest("pk")
+        seat = {"gm": gm.mention} if campaign.checked_from else {}
+        event = CampaignImported(head=campaign.head, commits=commits, **seat)
+    record(by or campaign, event)
     ending.abandon_all(campaign, by, f"The campaign was {kind.partition('.')[2]}.")
+    record_starting_state(campaign)

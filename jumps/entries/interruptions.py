@@ -1,30 +1,56 @@
 """Entries after which no earlier dice secret can be trusted to be secret."""
 
-from campaign.entries.base import Event, RequiredText
+from dataclasses import replace
+
+from campaign.entries.base import Event, Mention, RequiredText
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState, Seat
 from jumps.proof.replay import RollsSoFar
 
 
 class Interruption(Event):
     topic = "rules"
-    can_be_secret = False
 
     head: RequiredText
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by is None, "Only the site itself records this.")
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        is_hidden = replay.seals.is_hidden
+        return {ref for ref in replay.campaign.characters if not is_hidden(f"character {ref}")}
 
     def check(self, replay: Replay) -> None:
         require(self.head == replay.prev, "It names another head than the chain's.")
         rolls = replay.state(RollsSoFar)
         rolls.interruptions.append((replay.seq, self.kind))
-        rolls.interrupted |= rolls.pending.keys()
+        rolls.interrupted |= rolls.pending
         rolls.pending.clear()
-        replay.commitments.clear()
+        replay.commitments.cancel_before(replay.seq)
 
 
 class CampaignImported(Interruption):
     kind = "campaign.imported"
+    state_field = "gm"
+
+    gm: Mention | None = None  # a new seat, which waits for someone if the entry is by nobody
 
     def sentence(self) -> str:
-        return "The campaign was imported here. Earlier entries were made elsewhere."
+        gm = f", with {self.gm} as its GM" if self.gm and self.by else ""
+        return f"The campaign was imported here{gm}. Earlier entries were made elsewhere."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by in (None, self.gm), "It was done by someone other than its new GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.gm
+        campaign = replay.campaign
+        require(self.gm.ref not in campaign.seats, "It gives its GM a seat that is not new.")
+        campaign.seats = {
+            ref: replace(seat, is_gm=False, is_present=False)
+            for ref, seat in campaign.seats.items()
+        }
+        campaign.seats[self.gm.ref] = Seat(self.gm.name, is_gm=True, is_present=bool(self.by))
 
 
 class CampaignRestored(Interruption):

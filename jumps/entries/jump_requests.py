@@ -1,19 +1,21 @@
 """A jump's entries before its dice are rolled."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from campaign.entries.base import Text
-from campaign.entries.changes import Change, listed
+from campaign.entries.base import Ref, Text
+from campaign.entries.changes import Change, listed, require_listed
 from campaign.proof.chain import Json
-from campaign.proof.replay import Replay
+from campaign.proof.replay import Replay, require
 from campaign.rules.amounts import plain, signed
-from campaign.rules.load import Carrying
+from campaign.rules.leaving import can_leave, described
+from campaign.rules.load import Carrying, Jumper
 from campaign.rules.text import isolated
 from campaign.rules.values import Exact
-from jumps.entries.obstacles import CrossingNumber, gap_change
+from jumps.entries.obstacles import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
 from jumps.entries.rolls import (
     AsRequested,
     Declined,
@@ -24,8 +26,13 @@ from jumps.entries.rolls import (
     faces_text,
 )
 from jumps.entries.rules import RuleMention
-from jumps.rules.plan import Plan, Terms
+from jumps.rules.advice import after_dropping
+from jumps.rules.limits import LONGEST_JUMP
+from jumps.rules.odds import odds_of
+from jumps.rules.plan import Plan, Terms, make_plan
 from jumps.rules.roll import Roll
+from jumps.rules.ruleset import RuleSet
+from jumps.rules.terrain import kinds_at, terms_at
 
 _Chance = Annotated[str, Field(pattern="^[0-9]{1,2000}(/[1-9][0-9]{0,2000})?$")]
 _RECORDABLE: dict[type, TypeAdapter[Any]] = {
@@ -37,6 +44,11 @@ def recorded(value: Terms | Plan | Roll | Carrying) -> Json:
     """As an entry holds it."""
     data: Json = _RECORDABLE[type(value)].dump_python(value, mode="json")
     return data
+
+
+def _numbers(plan: Plan) -> Plan:
+    """A plan without its wording, which a later version is free to improve."""
+    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in plan.modifiers))
 
 
 class Chances(BaseModel):
@@ -62,6 +74,26 @@ class JumpTerms(RollEvent):
         target = f"{self.obstacle} ({feet})" if self.obstacle and feet else self.obstacle or feet
         return f"{self.terms.kind} jump at {target}"
 
+    def rebuilt_obstacle(self, replay: Replay) -> RebuiltObstacle | None:
+        return replay.state(ObstaclesSoFar).named(self.obstacle) if self.obstacle else None
+
+    def check_terms(self, replay: Replay, own_modifiers: int = 0) -> None:
+        """They must be the obstacle's as it stands, but for so many modifiers of the GM's own."""
+        obstacle, terms = self.rebuilt_obstacle(replay), self.terms
+        terrain = obstacle.state if obstacle else None
+        usual = terms_at(terrain, terms.kind)
+        own = terms.modifiers[len(usual.modifiers) :]
+        is_usual = terms == replace(usual, modifiers=usual.modifiers + own)
+        is_offered = terrain is None or terms.kind in kinds_at(terrain)
+        is_right = is_usual and is_offered and len(own) == own_modifiers
+        require(is_right, "Its terms are not those of its obstacle, and no ruling says so.")
+
+    def check_gap(self, replay: Replay) -> None:
+        is_right = not self.obstacle or replay.state(ObstaclesSoFar).has_gap(
+            self.obstacle, self.gap
+        )
+        require(is_right, "Its gap is not that of its obstacle, and no ruling says so.")
+
     def cells(self) -> dict[str, object]:
         return super().cells() | {"jump": self.terms.kind, "gap": self.gap}
 
@@ -74,6 +106,18 @@ class AssessedJump(JumpTerms, AsRequested):
     load: Exact
     odds: Chances | None = None
     leaving: tuple[Text, ...] = ()
+    tables: int = 1  # a version in `campaign.rules.tables`
+
+    def check_plan(self, jumper: Jumper, rule: RuleSet) -> None:
+        plan = make_plan(jumper, rule, self.terms)
+        follows = _numbers(plan) == _numbers(self.plan) and jumper.load == self.load
+        require(follows, "Its modifiers do not follow from its sheet and rule.")
+
+    def check_odds(self) -> None:
+        if self.odds and self.gap is not None:
+            require(0 <= self.plan.minimum <= self.plan.longest <= LONGEST_JUMP, "It is too long.")
+            is_right = odds_of(self.plan, self.gap).chances() == self.odds.model_dump()
+            require(is_right, "Its odds are wrong.")
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {
@@ -88,14 +132,59 @@ class JumpRequested(Requested, AssessedJump):
     # Typed faces show whether a save was needed, and so how wide the gap is.
     gap_fields = ("gap", "odds", "faces")
     required_gap_fields = ("gap", "odds")
+    state_field = "drops"
 
     crossing: CrossingNumber = 0
+    drops: dict[Ref, int] | None = None  # see `campaign.rules.leaving.Drops`
 
     def sentence(self) -> str:
         again = ", in place of a voided roll" if self.replaces else ""
         leaving = f", leaving {' and '.join(map(isolated, self.leaving))}" if self.leaving else ""
         typed = f", typing the faces {faces_text(self.faces)}" if self.faces else ""
         return f"{self.author} asked for {self.character}'s {self.attempt}{again}{leaving}{typed}."
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        campaign, obstacle, drops = replay.campaign, self.rebuilt_obstacle(replay), self.drops or {}
+        require(not (obstacle and obstacle.state.closed), "Its obstacle had been put away.")
+        self.check_terms(replay)
+        crossing = obstacle.crossing if obstacle else 0
+        if self.replaces:
+            crossing = replay.stored.get(f"crossing {self.replaces}")
+        require(crossing in (None, self.crossing), "It belongs to another crossing.")
+        if self.faces and self.has_hidden_gap:
+            campaign.require_gm(self.by)
+        character = campaign.character(self.character.ref)
+        items = character.sheet.items if drops and not replay.is_secret else ()
+        is_held = can_leave(items, drops) and list(self.leaving) == described(items, drops)
+        require(is_held, "What it leaves behind is not what the character has.")
+        jumper = character.jumper(campaign.settings.carrying, campaign.advance_tables(self.tables))
+        self.check_plan(after_dropping(jumper, drops), self.rule.in_force(replay))
+
+    def count_try(self, replay: Replay, change: int) -> int:
+        """An approval in advance covers only the first open try of a crossing."""
+        if not self.obstacle or replay.is_secret:
+            return 0
+        key = f"tries {self.obstacle.ref} {self.crossing} {self.character.ref}"
+        replay.stored[key] = tries = (replay.stored.get(key) or 0) + change
+        return tries
+
+    def approvers(self, replay: Replay) -> set[str]:
+        is_first = self.count_try(replay, +1) == 1
+        obstacle = self.rebuilt_obstacle(replay) if replay.start else None
+        if obstacle is None or replay.is_secret or self.replaces:
+            return set()
+        found = {
+            obstacle.calls.pop(self.character.ref, None),
+            is_first and obstacle.state.approved_by,
+        }
+        return set() if self.guarantee == "gm" else {ref for ref in found if ref}
+
+    def check(self, replay: Replay) -> None:
+        super().check(replay)
+        self.check_gap(replay)
+        self.check_odds()
+        replay.stored[f"crossing {self.roll_ref}"] = self.crossing
 
 
 class JumpRuled(JumpTerms):
@@ -124,6 +213,23 @@ class JumpRuled(JumpTerms):
         ruling = "; ".join(filter(None, pieces))
         return f"{self.author} ruled on {self.character}'s jump: {ruling}.{because(self.reason)}"
 
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        request = self.pending_request(replay)
+        asked = request.event
+        assert isinstance(asked, JumpRequested)
+        require(request.ruling is None, "The request was already ruled on.")
+        require(
+            self.own_modifiers is not None, "It is in the old shape, after the full checks began."
+        )
+        self.check_terms(replay, self.own_modifiers or 0)
+        require_listed(self.changes, {"kind": asked.terms.kind}, {"kind": self.terms.kind})
+        faces_were = asked.faces if self.faces else ()
+        is_true = (self.gap_was, self.faces_were) == (asked.gap, faces_were)
+        require(
+            is_true and bool(self.faces) == bool(faces_were), "It misstates what was requested."
+        )
+
     def check(self, replay: Replay) -> None:
         self.pending_request(replay).ruling = self
 
@@ -134,3 +240,9 @@ class JumpDeclined(Declined):
 
 class JumpWithdrawn(Withdrawn):
     kind = "jump.withdrawn"
+
+    def check(self, replay: Replay) -> None:
+        asked = self.request(replay).event
+        assert isinstance(asked, JumpRequested)
+        asked.count_try(replay, -1)
+        super().check(replay)

@@ -1,26 +1,25 @@
 """A jump's entries once its dice are rolled."""
 
-from dataclasses import astuple, replace
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from campaign.entries.base import Mention, RequiredText
 from campaign.proof import chain
 from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
+from campaign.rules.leaving import Drops, described
 from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET
-from campaign.rules.tables import VERSIONS
 from campaign.rules.values import Exact
-from jumps.entries.jump_requests import AssessedJump, JumpTerms, recorded
+from jumps.entries.jump_requests import AssessedJump, JumpRequested, JumpRuled, JumpTerms
 from jumps.entries.obstacles import gap_change
-from jumps.entries.rolls import Rolled, Voided, because, faces_text
+from jumps.entries.rolls import AS_ASKED, Rolled, RollEvent, Voided, because, faces_text
 from jumps.proof.faces import DiceSource, seeded_faces
-from jumps.proof.replay import PendingRequest, RollsSoFar, RulesInForce
-from jumps.rules.odds import odds_of
-from jumps.rules.plan import Plan, make_plan
+from jumps.proof.replay import PendingRequest, RollsSoFar
 from jumps.rules.roll import (
     PURPOSE_NAMES,
     Die,
@@ -32,10 +31,13 @@ from jumps.rules.roll import (
     keeping,
     resolve,
 )
-from jumps.rules.rulefile import read_rule
 
 Source = Literal["server", "typed", "correction", "unknown"]
 RESULT_FIELDS: tuple[str, ...] = ("gap", "odds", "roll", "secret")
+UNCORRECTED = {
+    *AS_ASKED, "carrying", "confirmed_by", "guarantee", "in_advance", "leaving", "load", "owner",
+    "plan", "rule", "seed", "sheet", "tables", "terms", "typed_by",
+}  # fmt: skip
 DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
 
 
@@ -46,19 +48,24 @@ class Throw(NamedTuple):
     source: Source
 
 
-def _numbers(plan: Plan) -> Plan:
-    """A plan without its wording, which a later version is free to improve."""
-    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in plan.modifiers))
+class JumpRecord(NamedTuple):
+    """What a correction is checked against."""
+
+    basis: str  # a digest of all that it must leave as it was
+    seq: int  # of the first roll
+    gap: str | None
+    dice: list[Any]  # every one rolled so far
+    at_first: int  # how many of those the first roll had
 
 
 class JumpRolled(Rolled, AssessedJump):
     kind = "jump.rolled"
-    gap_fields = required_gap_fields = RESULT_FIELDS
+    gap_fields, required_gap_fields = (*RESULT_FIELDS, "faces"), RESULT_FIELDS
+    is_correctable = True
 
     outcome: Outcome
     sheet: Json
     carrying: Carrying
-    tables: int = 1  # a version in `campaign.rules.tables`
     owner: Mention | None = None
     roll: Roll | None = None
 
@@ -130,58 +137,82 @@ class JumpRolled(Rolled, AssessedJump):
     def recorded_faces(self) -> tuple[int, ...] | None:
         return tuple(die.face for die in self.roll.dice) if self.roll else None
 
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        campaign, request = replay.campaign, self.pending_request(replay)
+        character, asked = campaign.character(self.character.ref), request.event
+        assert isinstance(asked, JumpRequested)
+        require(self.sheet == character.sheet_data, "Its sheet is not the one that was recorded.")
+        is_set = self.carrying == campaign.settings.carrying
+        require(is_set, "It does not count load as the campaign then did.")
+        require((self.owner and self.owner.ref) == character.owner, "It names another player.")
+        if self.owner:
+            campaign.seat(self.owner)
+        ruling = request.ruling
+        if ruling is None:
+            self.check_terms(replay)
+            self.check_gap(replay)
+        if asked.faces and replay.can_read_all:
+            typed = (isinstance(ruling, JumpRuled) and ruling.faces) or asked.faces
+            require(self.faces == typed, "Its faces are not those typed in its request or ruling.")
+        if asked.drops is not None:
+            self._check_leaving(replay, request.seq, asked.drops)
+
+    def _check_leaving(self, replay: Replay, requested: int, drops: Drops) -> None:
+        """The entry that leaves the gear comes just before, or before the ruling."""
+        character, has_left = replay.campaign.character(self.character.ref), False
+        match replay.campaign.before_leaving:
+            case (seq, self.character.ref, before) if seq > max(requested, replay.seq - 3):
+                character, has_left = before, True
+        left = described(character.sheet.items if drops else (), drops)
+        is_right = list(self.leaving) == left and (has_left or not left)
+        require(is_right, "What it says was left behind is not what was recorded.")
+
     def check_result(
         self, replay: Replay, request: PendingRequest, dice: DiceSource | None
     ) -> None:
-        agreed, in_force = request.ruling or request.event, replay.state(RulesInForce)
+        agreed, campaign = request.ruling or request.event, replay.campaign
         assert isinstance(agreed, JumpTerms)
-        require(self.rule.number == in_force.rule, "It does not use the rule then in force.")
+        rule, tables = self.rule.in_force(replay), campaign.advance_tables(self.tables)
         require(self.terms == agreed.terms, "Its terms are not those requested or ruled.")
-        require(self.tables >= in_force.tables, "It goes back to older tables.")
-        in_force.tables = self.tables
-        plan, kept = self.checked_plan(replay), []
+        if replay.start:
+            jumper = campaign.character(self.character.ref).jumper(self.carrying, tables)
+        else:
+            jumper = Jumper.of(SHEET.validate_python(self.sheet), self.carrying, tables)
+        self.check_plan(jumper, rule)
+        kept: tuple[Die, ...] = ()
         if dice and self.gap is not None:
             require(self.gap == agreed.gap, "Its gap is not the one requested or ruled.")
-            roll = dice.throw(partial(resolve, plan, self.gap))
-            self.check_roll(plan, roll)
-            kept = [astuple(die) for die in roll.dice]
-        replay.stored[f"dice {self.roll_ref}"] = [
-            self.basis(),
-            kept,
-            len(kept),
-            self.has_hidden_gap,
-        ]
+            kept = self.check_roll(dice.throw(partial(resolve, self.plan, self.gap))).dice
+        self.remember(replay, kept, at_first=len(kept), seq=replay.seq)
 
-    def checked_plan(self, replay: Replay) -> Plan:
-        unknown = "It uses tables from a newer version of Farledge. Upgrade to check it."
-        require(self.tables in VERSIONS, unknown)
-        jumper = Jumper.of(SHEET.validate_python(self.sheet), self.carrying, VERSIONS[self.tables])
-        rule = read_rule(replay.stored.get(f"rule {self.rule.number}"))
-        plan = make_plan(jumper, rule, self.terms)
-        follows = _numbers(plan) == _numbers(self.plan) and jumper.load == self.load
-        require(follows, "Its modifiers do not follow from its sheet and rule.")
-        return plan
-
-    def check_roll(self, plan: Plan, roll: Roll) -> None:
-        assert self.roll and self.odds and self.gap is not None
+    def check_roll(self, roll: Roll) -> Roll:
+        assert self.roll
         require(roll.dice == self.roll.dice, "Its faces are not those that its secret gives.")
         follows = roll == self.roll and roll.outcome == self.outcome
         require(follows, "Its result does not follow from its dice.")
-        require(odds_of(plan, self.gap).chances() == self.odds.model_dump(), "Its odds are wrong.")
+        self.check_odds()
+        return roll
 
     def basis(self) -> str:
-        """A digest of what a correction must leave as it was."""
-        kept = [self.sheet, self.rule.number, self.tables, self.guarantee]
-        return chain.digest(chain.canonical([*kept, recorded(self.terms), recorded(self.carrying)]))
+        return chain.digest(chain.canonical(self.model_dump(mode="json", include=UNCORRECTED)))
+
+    def remember(self, replay: Replay, dice: Sequence[Die], at_first: int, seq: int) -> None:
+        gap = None if self.gap is None else plain(self.gap)
+        faces = [(die.sides, die.face, die.purpose) for die in dice]
+        record = JumpRecord(self.basis(), seq, gap, faces, at_first)
+        replay.stored[f"jump {self.roll_ref}"] = record
 
 
 class JumpCorrected(JumpRolled):
     kind = "jump.corrected"
-    gap_fields = (*RESULT_FIELDS, "gap_was", "drawn")
+    gap_fields = (*RESULT_FIELDS, "faces", "gap_was", "drawn")
+    state_field = "committed_earlier"
 
     reason: RequiredText
     gap_was: Exact | None = None
     drawn: tuple[Purpose, ...] | None = None  # what it has dice for that the first roll had not
+    committed_earlier: bool | None = None  # whether its secret was fixed by the first roll
 
     def sentence(self) -> str:
         was = "".join(f" ({change})" for change in gap_change(self.gap_was, self.gap))
@@ -194,27 +225,44 @@ class JumpCorrected(JumpRolled):
             return "unknown"
         return "correction" if die.purpose in (self.drawn or ()) else super().source_of(die)
 
+    def check_author(self, campaign: CampaignState) -> None:
+        campaign.require_gm(self.by)
+
+    def check_state(self, replay: Replay) -> None:
+        RollEvent.check_state(self, replay)  # it has no pending request to be checked against
+        require(self.drawn is not None or self.gap is None, "It does not say which dice are new.")
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return set()
+
     def check(self, replay: Replay) -> None:
         self.require_standing_roll(replay)
-        basis, dice, at_first, was_sealed = replay.stored.get(f"dice {self.roll_ref}")
-        require(self.basis() == basis, "It changes more than the gap.")
-        require(was_sealed or not self.has_hidden_gap, "It seals a jump that was public.")
-        self.check_secret(replay, self.roll_ref)
-        plan, rolls = self.checked_plan(replay), replay.state(RollsSoFar)
+        earlier = JumpRecord(*replay.stored.get(f"jump {self.roll_ref}"))
+        require(self.basis() == earlier.basis, "It changes more than the gap.")
+        commitment = self.check_secret(replay, self.roll_ref)
+        is_early = commitment.seq == earlier.seq
+        require(is_early == bool(self.committed_earlier), "It misstates when its secret was made.")
+        if is_early:
+            replay.commitments.extend(self.roll_ref, commitment, self.secret)
+        rolls, kept = replay.state(RollsSoFar), [Die(*die) for die in earlier.dice]
         if self.gap is None:
             rolls.unreplayed += 1
             rolls.unreplayed_corrections += 1
+            self.remember(replay, kept, earlier.at_first, earlier.seq)
             return
-        require(dice or not plan.dice.count, "The roll that it corrects is withheld.")
-        kept = [Die(*die) for die in dice]
-        roll = resolve(plan, self.gap, keeping(kept, seeded_faces(self.secret, "")))
-        self.check_roll(plan, roll)
-        drawn = tuple(drawn_since(kept[:at_first], roll))
+        require(earlier.gap is not None, "The roll that it corrects is withheld.")
+        is_true = self.gap_was is not None and plain(self.gap_was) == earlier.gap
+        require(is_true, "It misstates the earlier gap.")
+        faces = keeping(kept, seeded_faces(self.secret, ""))
+        roll = self.check_roll(resolve(self.plan, self.gap, faces))
+        first = kept[: earlier.at_first]
+        drawn = tuple(drawn_since(first, roll))
         require(self.drawn in (None, drawn), "It misstates which of its dice are new.")
+        require(self.faces in ((), tuple(die.face for die in first)), "It changes the typed faces.")
         rolls.replayed += 1
         rolls.corrections += 1
-        so_far = [astuple(die) for die in all_rolled(kept, roll)]
-        replay.stored[f"dice {self.roll_ref}"] = [basis, so_far, at_first, was_sealed]
+        rolls.late_corrections += not is_early and bool(drawn_since(kept, roll))
+        self.remember(replay, all_rolled(kept, roll), earlier.at_first, earlier.seq)
 
 
 class JumpVoided(Voided):

@@ -1,11 +1,15 @@
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from campaign.entries.base import Event, Mention
-from campaign.entries.changes import Change, ending_in
-from campaign.rules.amounts import plain
+from campaign.entries.base import Event, Mention, Ref, Text, Topic
+from campaign.entries.campaigns import StartingState
+from campaign.entries.changes import Change, ending_in, require_listed
+from campaign.proof.replay import Replay, require
+from campaign.rules.amounts import ZERO, as_stored, plain
+from campaign.rules.changes import Named
 from campaign.rules.values import Exact
 
 CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
@@ -18,8 +22,61 @@ def gap_change(was: Decimal | None, gap: Decimal | None) -> list[str]:
     return [f"gap {plain(was)} → {plain(gap)} ft"]
 
 
+class ObstacleState(BaseModel):
+    """What players are told of an obstacle. Never the gap."""
+
+    description: Text = ""
+    is_height: bool = False
+    run_up: Exact | None = None
+    footing: Exact = ZERO
+    footing_reason: Text = ""
+    ledge: bool = True
+    thin: bool = True
+    approved_by: Ref | None = None
+    closed: bool = False
+
+    def facts(self, name: str, approver: Named | None) -> dict[str, Any]:
+        return {
+            "name": name,
+            "description": self.description,
+            "a height": self.is_height,
+            "run-up": self.run_up,
+            "footing": self.footing,
+            "footing reason": self.footing_reason,
+            "ledge": self.ledge,
+            "thin barrier": self.thin,
+            "approved in advance by": approver,
+            "put away": self.closed,
+        }
+
+
+@dataclass
+class RebuiltObstacle:
+    name: str
+    state: ObstacleState
+    crossing: int = 1
+    calls: dict[str, str] = field(default_factory=dict)  # who called on each character
+
+
+@dataclass
+class ObstaclesSoFar:
+    rebuilt: dict[str, RebuiltObstacle] = field(default_factory=dict)
+    # Format 1 gives these too. None while one is sealed from the reader.
+    gaps: dict[str, Decimal | None] = field(default_factory=dict)
+
+    def named(self, obstacle: Mention) -> RebuiltObstacle:
+        found = self.rebuilt.get(obstacle.ref)
+        require(found and found.name == obstacle.name, "It names an obstacle that was never made.")
+        assert found
+        return found
+
+    def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
+        require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
+        return gap is None or self.gaps[obstacle.ref] == gap
+
+
 class ObstacleEvent(Event):
-    topic = "obstacle"
+    topic: ClassVar[Topic] = "obstacle"
 
     obstacle: Mention
 
@@ -27,9 +84,35 @@ class ObstacleEvent(Event):
 class ObstacleDescribed(ObstacleEvent):
     gap_fields = ("gap", "gap_was")
     required_gap_fields = ("gap",)
+    state_field = "state"
 
     gap: Exact | None = None
     changes: tuple[Change, ...] = ()
+    state: ObstacleState | None = None
+
+    @property
+    def width(self) -> str:
+        return "" if self.gap is None else f" ({plain(self.gap)} ft)"
+
+    def add_to(self, replay: Replay) -> RebuiltObstacle:
+        rebuilt = replay.state(ObstaclesSoFar).rebuilt
+        require(self.obstacle.ref not in rebuilt, "It makes an obstacle twice.")
+        return rebuilt.setdefault(
+            self.obstacle.ref, RebuiltObstacle(self.obstacle.name, ObstacleState())
+        )
+
+    def change(self, replay: Replay, obstacle: RebuiltObstacle) -> None:
+        assert self.state
+        named = replay.campaign.named
+        before = obstacle.state.facts(obstacle.name, named(obstacle.state.approved_by))
+        after = self.state.facts(self.obstacle.name, named(self.state.approved_by))
+        require_listed(self.changes, before, after)
+        obstacle.name, obstacle.state = self.obstacle.name, self.state
+        if self.state.closed:
+            obstacle.calls.clear()
+
+    def check(self, replay: Replay) -> None:
+        replay.state(ObstaclesSoFar).gaps[self.obstacle.ref] = self.gap and as_stored(self.gap)
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"gap": self.gap}
@@ -40,8 +123,26 @@ class ObstacleMade(ObstacleDescribed):
     is_news = True
 
     def sentence(self) -> str:
-        width = "" if self.gap is None else f" ({plain(self.gap)} ft)"
-        return f"{self.author} described {self.obstacle}{width}."
+        return f"{self.author} described {self.obstacle}{self.width}."
+
+    def check_state(self, replay: Replay) -> None:
+        self.change(replay, self.add_to(replay))
+
+
+class ObstacleStated(StartingState, ObstacleDescribed):
+    kind = "obstacle.stated"
+
+    state: ObstacleState
+    crossing: CrossingNumber
+    calls: dict[Ref, Ref]
+
+    def sentence(self) -> str:
+        return f"{self.obstacle}{self.width} was recorded as it stood."
+
+    def check_state(self, replay: Replay) -> None:
+        obstacle = self.add_to(replay)
+        obstacle.state, obstacle.crossing = self.state, self.crossing
+        obstacle.calls.update(self.calls)
 
 
 class ObstacleChanged(ObstacleDescribed):
@@ -53,6 +154,12 @@ class ObstacleChanged(ObstacleDescribed):
         changes = ending_in([*gap_change(self.gap_was, self.gap), *self.changes])
         return f"{self.author} changed {self.obstacle}{changes}"
 
+    def check_state(self, replay: Replay) -> None:
+        obstacles = replay.state(ObstaclesSoFar)
+        require(self.obstacle.ref in obstacles.rebuilt, "It names an obstacle that was never made.")
+        require(self.gap_was == obstacles.gaps[self.obstacle.ref], "It misstates the earlier gap.")
+        self.change(replay, obstacles.rebuilt[self.obstacle.ref])
+
 
 class ObstacleTurned(ObstacleEvent):
     kind = "obstacle.turned"
@@ -61,6 +168,13 @@ class ObstacleTurned(ObstacleEvent):
 
     def sentence(self) -> str:
         return f"{self.author} cleared the board at {self.obstacle} for another crossing."
+
+    def check_state(self, replay: Replay) -> None:
+        obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
+        obstacle.crossing += 1
+        require(self.crossing == obstacle.crossing, "Its crossing is numbered out of order.")
+        obstacle.state = obstacle.state.model_copy(update={"closed": False})
+        obstacle.calls.clear()
 
 
 class ObstacleCalled(ObstacleEvent):
@@ -72,3 +186,10 @@ class ObstacleCalled(ObstacleEvent):
     def sentence(self) -> str:
         names = ", ".join(map(str, self.called))
         return f"{self.author} called on {names} to jump {self.obstacle}."
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.by
+        calls = replay.state(ObstaclesSoFar).named(self.obstacle).calls
+        for character in self.called:
+            replay.campaign.named_character(character)
+            calls[character.ref] = self.by.ref

@@ -11,31 +11,23 @@ from pydantic import Field
 
 from campaign.entries.base import Event, Mention, Ref, RequiredText, Text
 from campaign.proof import chain
+from campaign.proof.ledgers import Commitment
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState
 from campaign.rules.text import isolated
+from jumps.entries.obstacles import ObstaclesSoFar
 from jumps.proof.faces import DiceSource
-from jumps.proof.replay import PendingRequest, RollsSoFar
+from jumps.proof.replay import PendingRequest, RollRecord, RollsSoFar, RollStatus
 
 Guarantee = Literal["player", "gm", "unseeded", "typed"]
 
-GUARANTEES = {
-    "player": (
-        "Player's own request",
-        "The server was bound to its secret before the player's browser added a random value, "
-        "so neither could choose these dice.",
-    ),
-    "gm": (
-        "GM's request",
-        "The server was bound to its secret beforehand. A GM who can read the database could "
-        "have chosen these dice; one who cannot, could not.",
-    ),
-    "unseeded": (
-        "No random value",
-        "The request brought no random value of its own, as happens without JavaScript. The "
-        "server was bound to its secret beforehand, but could have known the dice.",
-    ),
-    "typed": ("Typed dice", "These faces were rolled at a table and typed in. They rest on trust."),
-}
+AS_ASKED = ("asked_by", "commitment", "note", "replaces")
+OUT_OF_PLAY = "Its character was retired or dead."
+
+
+def guarantee_of(is_gm: bool, seed: str) -> Guarantee:
+    """That of a request."""
+    return "gm" if is_gm else "player" if seed else "unseeded"
 
 
 def because(reason: str) -> str:
@@ -67,19 +59,33 @@ class RollEvent(Event):
     def cells(self) -> dict[str, object]:
         return super().cells() | {"jump id": self.roll_ref}
 
+    @property
+    def secret_subject(self) -> str:
+        return f"roll {self.roll_ref}"
+
+    def record_as(self, status: RollStatus) -> RollRecord:
+        obstacle = self.obstacle.ref if self.obstacle else None
+        return RollRecord(status, self.noun, self.character.ref, obstacle)
+
+    def check_state(self, replay: Replay) -> None:
+        replay.campaign.named_character(self.character)
+        if self.obstacle:
+            replay.state(ObstaclesSoFar).named(self.obstacle)
+
     def pending_request(self, replay: Replay) -> PendingRequest:
         pending = replay.state(RollsSoFar).pending
         require(self.roll_ref in pending, "It answers no pending request.")
-        asked = pending[self.roll_ref].event
-        assert isinstance(asked, RollEvent)
-        require(asked.noun == self.noun, "It answers a request for another kind of roll.")
-        require(asked.character.ref == self.character.ref, "It names another character.")
-        is_newly_sealed = self.has_hidden_gap and not asked.has_hidden_gap
-        require(not is_newly_sealed, f"It seals a {self.noun} that was public.")
-        return pending[self.roll_ref]
+        return self.answering(pending[self.roll_ref])
+
+    def answering(self, request: PendingRequest) -> PendingRequest:
+        assert isinstance(request.event, RollEvent)
+        asked, own = request.event.record_as("requested"), self.record_as("requested")
+        require(asked.noun == own.noun, "It answers a request for another kind of roll.")
+        require(asked == own, "It names another character or obstacle than its request.")
+        return request
 
     def require_standing_roll(self, replay: Replay) -> None:
-        stands = replay.stored.get(f"roll {self.roll_ref}") == f"{self.noun} stands"
+        stands = replay.stored.get(f"roll {self.roll_ref}") == list(self.record_as("stands"))
         require(stands, "It refers to no standing roll.")
 
 
@@ -93,6 +99,9 @@ class DiceCommitted(RollEvent):
 
     def sentence(self) -> str:
         return f"The server committed to a secret for {self.character}'s {isolated(self.what)}."
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return {self.roll_ref}
 
 
 class AsRequested(RollEvent):
@@ -123,17 +132,49 @@ class Requested(AsRequested):
     commitment: RequiredText
     faces: tuple[int, ...] = ()
 
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = campaign.may_act_for(self.by, self.character.ref)
+        require(is_allowed, "It was asked for by neither the character's player nor a GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        campaign, ref = replay.campaign, self.character.ref
+        if replay.is_secret or self.replaces:
+            campaign.require_gm(self.by)
+        is_hidden = replay.seals.is_hidden(f"character {ref}")
+        require(replay.is_secret or not is_hidden, "It is open, but its character is hidden.")
+        require(campaign.character(ref).status == "active", OUT_OF_PLAY)
+        is_gm = campaign.member(self.by).is_gm
+        require(self.guarantee == guarantee_of(is_gm, self.seed), "Its guarantee is wrong.")
+        require(campaign.settings.typed_dice or not self.faces, "Physical dice were not allowed.")
+
+    def approvers(self, replay: Replay) -> set[str]:
+        """The refs of those who have said yes to it in advance."""
+        return set()
+
     def check(self, replay: Replay) -> None:
         pending, key = replay.state(RollsSoFar).pending, f"roll {self.roll_ref}"
         holder = self.roll_ref if replay.is_secret else self.character.ref
-        was_made = replay.commitments.get(holder) == self.commitment
-        require(was_made, "Its commitment was not made earlier.")
+        made = replay.commitments.get(holder)
+        require(made and made.digest == self.commitment, "Its commitment was not made earlier.")
         is_taken = any(request.holder == holder for request in pending.values())
         require(not is_taken, "An earlier request with this commitment never ended.")
         require(not replay.stored.get(key), f"This {self.noun} was requested before.")
+        require(self.asked_by == self.by, "It gives two names for who asked.")
         require(self.seed or self.guarantee != "player", "It claims a random value it lacks.")
-        replay.stored[key] = "requested"
-        pending[self.roll_ref] = PendingRequest(self, holder)
+        if self.replaces:
+            self._check_replaced(replay)
+        replay.stored[key] = self.record_as("requested")
+        pending[self.roll_ref] = PendingRequest(self, replay.seq, holder, self.approvers(replay))
+
+    def _check_replaced(self, replay: Replay) -> None:
+        earlier = replay.stored.get(f"roll {self.replaces}")
+        if earlier is None and replay.is_secret and replay.unread:
+            replay.state(RollsSoFar).unmatched_rerolls += 1
+            return
+        is_void = earlier == list(self.record_as("void"))
+        require(is_void, "It replaces a roll that was never voided, or was already rolled again.")
+        replay.stored[f"roll {self.replaces}"] = self.record_as("replaced")
 
 
 class Ended(RollEvent):
@@ -143,16 +184,22 @@ class Ended(RollEvent):
 
     secret: Text = ""
 
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return {self.pending_request(replay).holder} - {self.roll_ref}
+
     def check(self, replay: Replay) -> None:
         self.check_secret(replay, self.pending_request(replay).holder)
         del replay.state(RollsSoFar).pending[self.roll_ref]
 
-    def check_secret(self, replay: Replay, holder: str) -> None:
-        commitment = replay.commitments.pop(holder, None)
+    def check_secret(self, replay: Replay, holder: str) -> Commitment:
+        commitment = replay.commitments.get(holder)
         require(commitment, "No commitment was made for it.")
-        if self.secret or not self.has_hidden_gap:
-            is_promised = chain.commitment(self.secret) == commitment
+        assert commitment
+        if replay.can_read_all or self.secret:
+            is_promised = chain.commitment(self.secret) == commitment.digest
             require(is_promised, "Its secret is not the one promised.")
+        replay.commitments.close(holder)
+        return commitment
 
 
 class Declined(Ended):
@@ -173,22 +220,41 @@ class Withdrawn(Ended):
     def sentence(self) -> str:
         return f"{self.author} withdrew {self.character}'s request.{because(self.reason)}"
 
+    def request(self, replay: Replay) -> PendingRequest:
+        interrupted = replay.state(RollsSoFar).interrupted.get(self.roll_ref)
+        return self.answering(interrupted) if interrupted else self.pending_request(replay)
+
+    def check_author(self, campaign: CampaignState) -> None:
+        """That depends on the request."""
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        if self.by or self.roll_ref not in replay.state(RollsSoFar).interrupted:
+            asker = self.request(replay).event.by
+            is_allowed = replay.campaign.may_act_for(self.by, self.character.ref)
+            is_own = asker and self.by and asker.ref == self.by.ref
+            require(is_allowed or is_own, "It was withdrawn by someone who had no say in it.")
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        is_interrupted = self.roll_ref in replay.state(RollsSoFar).interrupted
+        return set() if is_interrupted else super().commitment_holders(replay)
+
     def check(self, replay: Replay) -> None:
-        interrupted = replay.state(RollsSoFar).interrupted
-        if self.roll_ref in interrupted:
-            interrupted.remove(self.roll_ref)  # its secret went with the old installation
-        else:
+        # An interrupted request's secret went with the old installation.
+        if not replay.state(RollsSoFar).interrupted.pop(self.roll_ref, None):
             super().check(replay)
 
 
 class Rolled(AsRequested, Ended):
     topic = "roll"
     is_news = True
+    is_correctable: ClassVar[bool] = False  # if so, it commits to the secret for a correction
 
     outcome: Annotated[RequiredText, Field(max_length=8)]
     confirmed_by: Mention
     in_advance: bool = False
     typed_by: Mention | None = None
+    faces: tuple[int, ...] = ()  # as they were typed
 
     @property
     def headline(self) -> str:
@@ -205,12 +271,45 @@ class Rolled(AsRequested, Ended):
     ) -> None:
         """Its terms must be those asked for and, unless sealed, its result what `dice` gives."""
 
+    def check_author(self, campaign: CampaignState) -> None:
+        campaign.require_gm(self.confirmed_by)
+        author = self.asked_by if self.in_advance else self.confirmed_by
+        require(self.by == author, "It was rolled by someone other than it says.")
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        request, campaign = self.pending_request(replay), replay.campaign
+        asked = request.event
+        assert isinstance(asked, Requested)
+        require(campaign.character(self.character.ref).status == "active", OUT_OF_PLAY)
+        if self.in_advance:
+            # At most one entry comes between: the gear that was left for it.
+            is_at_once = replay.seq - request.seq <= 2 and not (request.ruling or self.typed_by)
+            is_approved = is_at_once and self.confirmed_by.ref in request.approvers
+            require(is_approved, "No GM had approved it in advance.")
+        require(
+            campaign.settings.typed_dice or not self.typed_by, "Physical dice were not allowed."
+        )
+        if replay.can_read_all:
+            require(self.faces or not asked.faces, "It ignores the faces typed in its request.")
+            typist = self.asked_by if self.faces == asked.faces else self.by
+            is_right = self.typed_by == (typist if self.faces else None)
+            require(is_right, "Its faces are not those typed by the person that it names.")
+        else:
+            require(self.typed_by in (None, self.asked_by, self.by), "It names another typist.")
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        own = {self.roll_ref} if self.is_correctable else set()
+        return super().commitment_holders(replay) | own
+
     def check(self, replay: Replay) -> None:
         request, rolls = self.pending_request(replay), replay.state(RollsSoFar)
         super().check(replay)
         asked, is_typed = request.event, self.typed_by is not None
         assert isinstance(asked, Requested)
         require(self.seed == asked.seed, "Its random value is not the one in the request.")
+        is_as_asked = all(getattr(self, name) == getattr(asked, name) for name in AS_ASKED)
+        require(is_as_asked, "It does not repeat what its request said.")
         expected = "typed" if is_typed else asked.guarantee
         is_right = self.guarantee == expected and is_typed == (expected == "typed")
         require(is_right, "Its guarantee is wrong.")
@@ -218,11 +317,14 @@ class Rolled(AsRequested, Ended):
             self.check_result(replay, request, None)
             rolls.unreplayed += 1
         else:
-            dice = DiceSource(self.noun, self.secret, self.seed, faces if is_typed else None)
-            self.check_result(replay, request, dice)
+            if self.typed_by and self.typed_by.ref != self.confirmed_by.ref:
+                is_typist = self.typed_by == asked.asked_by and faces == asked.faces
+                require(is_typist, "Its faces are not those typed in its request.")
+            typed = (self.faces or faces) if is_typed else None
+            self.check_result(replay, request, DiceSource(self.noun, self.secret, self.seed, typed))
             rolls.replayed += 1
             rolls.typed += is_typed
-        replay.stored[f"roll {self.roll_ref}"] = f"{self.noun} stands"
+        replay.stored[f"roll {self.roll_ref}"] = self.record_as("stands")
 
     def filters(self) -> dict[str, str]:
         return super().filters() | {"outcome": self.outcome}
@@ -242,5 +344,6 @@ class Voided(RollEvent):
 
     def check(self, replay: Replay) -> None:
         self.require_standing_roll(replay)
-        replay.stored[f"roll {self.roll_ref}"] = "void"
+        replay.stored[f"roll {self.roll_ref}"] = self.record_as("void")
+        replay.commitments.close(self.roll_ref)
         replay.state(RollsSoFar).voided += 1

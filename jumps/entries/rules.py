@@ -3,11 +3,13 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from campaign.entries.base import Event, RequiredText, Text
-from campaign.entries.changes import Change, ending_in
+from campaign.entries.changes import Change, ending_in, require_listed
 from campaign.proof.replay import Replay, require
 from campaign.rules.text import isolated
 from jumps.proof.replay import RulesInForce
+from jumps.rules.rulefacts import rule_facts
 from jumps.rules.rulefile import read_rule
+from jumps.rules.ruleset import RuleSet
 
 MOST_RULE_CHANGES = 6
 
@@ -16,11 +18,20 @@ class RuleMention(BaseModel):
     number: Annotated[int, Field(ge=1, le=10**6)]
     name: Text
 
+    def saved(self, replay: Replay) -> RuleSet:
+        return read_rule(replay.stored.get(f"rule {self.number}"))
+
+    def in_force(self, replay: Replay) -> RuleSet:
+        is_latest = self.number == replay.state(RulesInForce).rule
+        require(is_latest, "It does not use the rule then in force.")
+        rule = self.saved(replay)
+        require(self.name == rule.name, "It calls its rule by another name.")
+        return rule
+
 
 class RulesSaved(Event):
     kind = "rules.saved"
     topic = "rules"
-    can_be_secret = False
 
     rule: RuleMention
     toml: RequiredText
@@ -34,6 +45,12 @@ class RulesSaved(Event):
         renamed = (change for change in self.changes if change.field == "name")
         was = "".join(f", in place of {isolated(change.before)}" for change in renamed)
         return f"{opening}{was}, with {len(self.changes)} changes."
+
+    def check_state(self, replay: Replay) -> None:
+        rule = read_rule(self.toml)
+        require(self.rule.name == rule.name, "It calls its rule by another name.")
+        earlier = replay.stored.get(f"rule {self.rule.number - 1}") or self.toml
+        require_listed(self.changes, rule_facts(read_rule(earlier)), rule_facts(rule))
 
     def check(self, replay: Replay) -> None:
         in_force = replay.state(RulesInForce)

@@ -1,5 +1,3 @@
-from decimal import Decimal
-
 from django.db import models
 from django.urls import reverse
 
@@ -7,8 +5,10 @@ from campaign.models import Campaign, Character, Member, Seal
 from campaign.models.fields import REF_LENGTH, ExactField, new_ref
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
-from jumps.rules.plan import Modifier, Terms
+from jumps.entries.obstacles import ObstacleState
+from jumps.rules.plan import Terms
 from jumps.rules.ruleset import Kind
+from jumps.rules.terrain import kinds_at, terms_at
 
 
 class Obstacle(models.Model):
@@ -53,11 +53,16 @@ class Obstacle(models.Model):
 
     @property
     def kinds(self) -> tuple[Kind, ...]:
-        return ("high",) if self.is_height else ("running", "standing")
+        return kinds_at(self)
 
     def terms(self, kind: Kind) -> Terms:
-        footing = Modifier(self.footing_reason or "Footing", Decimal(self.footing))
-        return Terms(kind, (footing,) if self.footing else (), self.run_up, self.ledge, self.thin)
+        return terms_at(self, kind)
+
+    @property
+    def state(self) -> ObstacleState:
+        named = ObstacleState.model_fields.keys() - {"approved_by"}
+        approver = self.approved_by.ref if self.approved_by else None
+        return ObstacleState(approved_by=approver, **{name: getattr(self, name) for name in named})
 
 
 class Call(models.Model):

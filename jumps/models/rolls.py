@@ -33,6 +33,8 @@ class Roll(models.Model):
     is_unread = models.BooleanField(default=False, db_default=False)
 
     dice_secret = models.CharField(max_length=64, blank=True)  # only while it is pending
+    # Only while it stands, and not for a roll from before an upgrade, import or restore.
+    correction_secret = models.CharField(max_length=64, blank=True, db_default="")
     idempotency_key = models.CharField(max_length=200, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
 

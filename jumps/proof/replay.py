@@ -1,36 +1,57 @@
 """What a verifier remembers of rolls and rules. The checks are in `jumps.entries`."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from campaign.entries import Event
 from campaign.proof.replay import DiskDict, Replay, require
 
-__all__ = ["Notebook", "PendingRequest", "Replay", "RollsSoFar", "RulesInForce", "require"]
+__all__ = [
+    "Notebook",
+    "PendingRequest",
+    "Replay",
+    "RollRecord",
+    "RollStatus",
+    "RollsSoFar",
+    "RulesInForce",
+    "require",
+]
 
 Notebook = DiskDict  # its released name
+RollStatus = Literal["requested", "stands", "void", "replaced"]
 
 
 @dataclass
 class PendingRequest:
     event: Event
+    seq: int
     holder: str  # whose commitment it uses
+    approvers: set[str]  # the refs of those who had said yes to it in advance
     ruling: Event | None = None
+
+
+class RollRecord(NamedTuple):
+    status: RollStatus
+    noun: str
+    character: str
+    obstacle: str | None
 
 
 @dataclass
 class RollsSoFar:
     pending: dict[str, PendingRequest] = field(default_factory=dict)
-    interrupted: set[str] = field(default_factory=set)
+    interrupted: dict[str, PendingRequest] = field(default_factory=dict)
     interruptions: list[tuple[int, str]] = field(default_factory=list)
     replayed: int = 0
     typed: int = 0
     unreplayed: int = 0
     corrections: int = 0
     unreplayed_corrections: int = 0
+    late_corrections: int = 0
     voided: int = 0
+    unmatched_rerolls: int = 0
 
 
 @dataclass
 class RulesInForce:
     rule: int = 0
-    tables: int = 1

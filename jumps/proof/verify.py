@@ -2,24 +2,28 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import IO, Any, NoReturn
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay, require
-from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused, explain, quoted
 from jumps.entries import Event
 from jumps.proof.replay import RollsSoFar
+from jumps.proof.report import Report as Report
 
 HISTORY_FORMAT = "farledge-history"
-HISTORY_VERSION = 1
+HISTORY_VERSION = 2
 ARCHIVE_FORMAT = "farledge-campaign"
 LONGEST_LINE = 64 * 1024 * 1024
+RECEIPT = "([0-9]{1,12})-([0-9a-f]{8,64})"
+UNREPORTED = ("pending", "interrupted")
+EXAMPLE = "42-9f86d081884c7d65"
 NOT_A_HISTORY = "This is not a Farledge history. Download one as JSON Lines from a History page."
 A_WHOLE_CAMPAIGN = "This is a whole campaign, not a history. Importing it verifies it."
 
@@ -46,49 +50,6 @@ class Line(BaseModel):
 
     def visible_parts(self) -> chain.Json:
         return {name: dict(part) for name, part in self.parts.items()}
-
-
-@dataclass
-class Report:
-    entries: int = 0
-    head: str = chain.GENESIS
-    sealed: int = 0
-    replayed: int = 0
-    typed: int = 0
-    unreplayed: int = 0
-    pending: int = 0
-    interruptions: list[tuple[int, str]] = field(default_factory=list)
-    # `replayed` and `unreplayed` count results, of which so many are corrections and not rolls.
-    corrections: int = 0
-    unreplayed_corrections: int = 0
-    voided: int = 0
-
-    def lines(self) -> Iterator[str]:
-        yield f"The history holds: {counted(self.entries, 'entry', 'entries')}, unbroken."
-        typed = (
-            f" ({self.typed:,} with typed dice, whose faces rest on trust)" if self.typed else ""
-        )
-        rolls = counted(self.replayed - self.corrections, "roll")
-        yield f"{rolls} replayed to the same result{typed}."
-        if self.corrections:
-            yield f"{counted(self.corrections, 'correction')} of a gap replayed too."
-        if self.voided:
-            yield f"The GM voided {counted(self.voided, 'roll')}."
-        if self.unreplayed:
-            corrections = self.unreplayed_corrections
-            also = f" and {counted(corrections, 'correction')}" if corrections else ""
-            rolls = counted(self.unreplayed - corrections, "roll")
-            yield f"{rolls}{also} at a hidden gap could not be replayed."
-        elif not self.sealed:
-            yield "Nothing is sealed in this copy, so no roll went unchecked."
-        if self.sealed:
-            sealed = counted(self.sealed, "sealed entry", "sealed entries")
-            yield f"{sealed} could not be read; any rolls among them were not replayed."
-        if self.pending:
-            yield f"{counted(self.pending, 'request')} still pending."
-        for seq, kind in self.interruptions:
-            yield f"At entry {seq} the campaign was {kind.partition('.')[2]}."
-        yield f"Its receipt is {chain.receipt(self.entries, self.head)}."
 
 
 def read_lines(file: IO[bytes]) -> Iterator[bytes]:
@@ -170,6 +131,8 @@ def _open(line: Line, replay: Replay) -> Event | None:
 
     if body.get("kind") == "sealed":
         require(body.keys() == {"kind", "seals"}, "It is sealed, yet has other fields.")
+        is_plain = isinstance(body["seals"], dict) and body["seals"].keys() == {chain.WHOLE}
+        require(is_plain, "It is sealed, yet has other fields.")
         if not parts:
             return None
         require(chain.WHOLE in parts, "It has a part that fits no seal.")
@@ -178,15 +141,39 @@ def _open(line: Line, replay: Replay) -> Event | None:
     for name in parts:
         require(name == chain.GAP, f"Its {quoted(name)} part fits no seal.")
         check(name)
-        require(not body.keys() & parts[name]["value"].keys(), "Its sealed part repeats a field.")
-    return Event.read(chain.unseal(body, parts))
+    event = Event.read(chain.unseal(body, parts))
+    if event.has_hidden_gap:
+        _check_gap(replay, event, body, parts.get(chain.GAP))
+    replay.can_read_all = bool(parts) or not event.has_hidden_gap
+    return event
+
+
+def _check_gap(replay: Replay, event: Event, body: chain.Json, part: chain.Json | None) -> None:
+    """A player and a GM must read the same entry, but for the fields that give a width away."""
+    # The earliest requests have their typed faces in the open.
+    sealed = event.gap_fields if replay.start else event.required_gap_fields
+    require(not body.keys() & set(sealed), "It has in the open a field that it seals.")
+    if part is not None:
+        keys = part["value"].keys()
+        require(not body.keys() & keys, "Its sealed part repeats a field.")
+        known = {field.alias or name for name, field in type(event).model_fields.items()}
+        require(keys & known <= set(event.gap_fields), "It seals a field that cannot be secret.")
+        is_whole = all(getattr(event, name) not in (None, "") for name in event.required_gap_fields)
+        require(is_whole, "Its sealed part lacks what it should hold.")
 
 
 def parse_receipt(text: str) -> tuple[int, str]:
-    match = re.search(r"([0-9]{1,12})-([0-9a-f]{8,64})", text.lower())
-    if not match:
-        raise Refused(f"{quoted(text)} is not a receipt. One looks like 42-9f86d081884c7d65.")
-    return int(match[1]), match[2]
+    return _receipts_in(text)[0]
+
+
+def _receipts_in(text: str) -> list[tuple[int, str]]:
+    """A pasted result may hold other figures, so one that is called a receipt comes first."""
+    lowered = text.lower()
+    patterns = (rf"receipt {RECEIPT}(?:\)|\[/url\])\s*$", rf"receipt {RECEIPT}", RECEIPT)
+    for pattern in patterns:
+        if found := re.findall(pattern, lowered, re.MULTILINE):
+            return [(int(seq), start) for seq, start in found]
+    raise Refused(f"{quoted(text)} is not a receipt, and holds none. One looks like {EXAMPLE}.")
 
 
 def _earlier_hashes(raw_lines: Iterable[bytes | str]) -> Iterator[str]:
@@ -202,45 +189,71 @@ def verify(
     against: Iterable[bytes | str] | None = None,
     receipts: Iterable[str] = (),
 ) -> Report:
-    """Raises `BadEntry` at the first entry that does not hold."""
-    report, claims = Report(), [parse_receipt(text) for text in receipts]
-    earlier = iter(()) if against is None else _earlier_hashes(against)
+    """Raises `BadEntry` at the first entry that does not hold. A receipt may be a pasted result."""
     with closing(DiskDict()) as stored:
-        replay = Replay(stored)
-        for line in chained(raw_lines):
-            if next(earlier, line.hash) != line.hash:
+        return replay_all(Replay(stored), raw_lines, against=against, receipts=receipts)
+
+
+def replay_all(
+    replay: Replay,
+    raw_lines: Iterable[bytes | str],
+    *,
+    against: Iterable[bytes | str] | None = None,
+    receipts: Iterable[str] = (),
+) -> Report:
+    """As `verify`, leaving the campaign in `replay` as the history ends."""
+    report, claims = Report(), defaultdict(list)
+    for seq, start in (claim for text in receipts for claim in _receipts_in(text)):
+        claims[seq].append(start)
+    earlier = iter(()) if against is None else _earlier_hashes(against)
+    for line in chained(raw_lines):
+        if kept := next(earlier, None):
+            if kept != line.hash:
                 raise BadEntry(line.seq, "It is not the entry that the earlier file has.")
-            if any(seq == line.seq and not line.hash.startswith(start) for seq, start in claims):
-                raise BadEntry(line.seq, "It does not match the receipt.")
-            try:
-                _follow(line, replay, report)
-            except ValidationError as error:
-                raise BadEntry(line.seq, f"It is malformed: {explain(error)}") from None
-            except (ValueError, ArithmeticError, RecursionError) as error:
-                cause = str(error) if isinstance(error, Refused) else "It is malformed."
-                raise BadEntry(line.seq, cause) from None
+            report.earlier_entries += 1
+        starts = claims.pop(line.seq, ())
+        if not all(map(line.hash.startswith, starts)):
+            raise BadEntry(line.seq, "It does not match the receipt.")
+        event = _follow(line, replay)
+        if starts:
+            report.matched[chain.receipt(line.seq, line.hash)] = _what_it_says(event)
+        report.entries, report.head = line.seq, line.hash
     if next(earlier, None):
         raise BadEntry(report.entries + 1, "It is missing: this history has been cut short.")
-    for seq in (seq for seq, _ in claims if not 0 < seq <= report.entries):
+    for seq in claims:
         raise Refused(
             f"The receipt names entry {seq}, but this history ends at {report.entries}. "
             "It is older than the receipt, or has been cut short."
         )
     rolls = replay.state(RollsSoFar)
-    report.replayed, report.typed, report.voided = rolls.replayed, rolls.typed, rolls.voided
-    report.unreplayed, report.pending = rolls.unreplayed, len(rolls.pending)
-    report.corrections, report.interruptions = rolls.corrections, rolls.interruptions
-    report.unreplayed_corrections = rolls.unreplayed_corrections
-    return report
+    return replace(
+        report,
+        sealed=replay.unread,
+        checked_from=replay.start.start,
+        pending=len(rolls.pending),
+        **{name: value for name, value in vars(rolls).items() if name not in UNREPORTED},
+    )
 
 
-def _follow(line: Line, replay: Replay, report: Report) -> None:
-    report.entries, report.head = line.seq, line.hash
-    replay.seq, replay.prev, replay.is_secret = line.seq, line.prev, chain.WHOLE in line.parts
-    event = _open(line, replay)
+def _what_it_says(event: Event | None) -> str:
+    """A receipt vouches for the entry, and not for whatever was pasted with it."""
     if event is None:
-        report.sealed += 1
-        return
-    require(event.can_be_secret or not replay.is_secret, "An entry of its kind cannot be sealed.")
-    event.check(replay)
-    replay.commit(event.commits)
+        return "Its entry is sealed."
+    text = " ".join([event.sentence(), *event.details()])
+    return "Its entry says: " + "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def _follow(line: Line, replay: Replay) -> Event | None:
+    replay.seq, replay.prev, replay.is_secret = line.seq, line.prev, chain.WHOLE in line.parts
+    try:
+        event = _open(line, replay)
+        if event is None:
+            replay.unread += 1
+        else:
+            event.follow(replay)
+    except ValidationError as error:
+        raise BadEntry(line.seq, f"It is malformed: {explain(error)}") from None
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        cause = str(error) if isinstance(error, Refused) else "It is malformed."
+        raise BadEntry(line.seq, cause) from None
+    return event

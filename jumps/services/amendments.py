@@ -13,7 +13,7 @@ from jumps.proof.faces import seeded_faces
 from jumps.rules.odds import odds_of
 from jumps.rules.roll import Die, all_rolled, drawn_since, keeping, resolve
 from jumps.services.rolls import amending
-from jumps.services.rolls.committing import commit_afresh
+from jumps.services.rolls.committing import secret_for_correction
 from jumps.services.rolls.recording import write
 
 # A correction repeats the rest of the result that it corrects.
@@ -46,9 +46,9 @@ def correct_gap(
         for earlier in rolls:
             kept = all_rolled(kept, earlier)
 
-        # The old secret is public by now, so any new die needs one that nobody has seen.
-        secret = commit_afresh(gm, jump, rolled.noun)
-        roll = resolve(rolled.plan, gap, keeping(kept, seeded_faces(secret, "")))
+        # The roll's own secret is public by now, so any new die needs one that nobody has seen.
+        proof = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
+        roll = resolve(rolled.plan, gap, keeping(kept, seeded_faces(proof["secret"], "")))
         fields = {name: value for name, value in rolled if name not in _NOT_CARRIED_OVER} | {
             "reason": reason,
             "gap": gap,
@@ -56,7 +56,7 @@ def correct_gap(
             "odds": odds_of(rolled.plan, gap).chances(),
             "roll": roll,
             "outcome": roll.outcome,
-            "secret": secret,
+            **proof,
             "drawn": drawn_since(rolls[0].dice, roll),
         }
         jump.entry = write(gm, jump, JumpCorrected, **fields)

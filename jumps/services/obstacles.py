@@ -1,11 +1,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import QuerySet
 
 from campaign import visibility
 from campaign.models import Character, Entry, Member
+from campaign.rules.amounts import as_stored
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.services.locking import Actor, acting
@@ -24,25 +26,15 @@ from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_seen
 
 MOST_OPEN_OBSTACLES = 100
-# What players are told of an obstacle, in the history's words. Never the gap.
-PUBLIC_FIELDS = {
-    "name": "name",
-    "description": "description",
-    "is_height": "a height",
-    "run_up": "run-up",
-    "footing": "footing",
-    "footing_reason": "footing reason",
-    "ledge": "ledge",
-    "thin": "thin barrier",
-    "approved_by": "approved in advance by",
-    "closed": "put away",
-}
 
 
 def _facts(obstacle: Obstacle) -> dict[str, Any]:
-    facts = {words: getattr(obstacle, name) for name, words in PUBLIC_FIELDS.items()}
-    approver = obstacle.approved_by and Named(**obstacle.approved_by.mention)
-    return facts | {PUBLIC_FIELDS["approved_by"]: approver}
+    approver = Named(**obstacle.approved_by.mention) if obstacle.approved_by else None
+    return obstacle.state.facts(obstacle.name, approver)
+
+
+def _as_stored(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: as_stored(v) if isinstance(v, Decimal) else v for name, v in fields.items()}
 
 
 def _current(gm: Actor, obstacle: Obstacle) -> Obstacle:
@@ -64,11 +56,13 @@ def create_obstacle(
             raise Refused(f"At most {MOST_OPEN_OBSTACLES} obstacles can be open. Put one away.")
         seal = gm.campaign.seals.create() if hidden else None
         obstacle = gm.campaign.obstacles.create(
-            gap_seal=seal, approved_by=gm if approved else None, **fields
+            gap_seal=seal, approved_by=gm if approved else None, **_as_stored(fields)
         )
         _check(gm, obstacle)
         changes = changes_between(_facts(Obstacle(name=obstacle.name)), _facts(obstacle))
-        made = ObstacleMade(obstacle=obstacle.mention, changes=changes, gap=obstacle.gap)
+        made = ObstacleMade(
+            obstacle=obstacle.mention, changes=changes, state=obstacle.state, gap=obstacle.gap
+        )
         record(gm, made, gap_seal=seal)
         return obstacle
 
@@ -79,7 +73,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         before, gap, terms = _facts(obstacle), obstacle.gap, obstacle.terms("running")
         if "approved" in fields:
             fields["approved_by"] = gm if fields.pop("approved") else None
-        for name, value in fields.items():
+        for name, value in _as_stored(fields).items():
             setattr(obstacle, name, value)
         changes = changes_between(before, _facts(obstacle))
         if not changes and obstacle.gap == gap:
@@ -94,7 +88,11 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         if obstacle.closed:
             obstacle.calls.all().delete()
         changed = ObstacleChanged(
-            obstacle=obstacle.mention, changes=changes, gap=obstacle.gap, gap_was=gap
+            obstacle=obstacle.mention,
+            changes=changes,
+            state=obstacle.state,
+            gap=obstacle.gap,
+            gap_was=gap,
         )
         record(gm, changed, gap_seal=obstacle.gap_seal)
         return obstacle

@@ -34,6 +34,7 @@ def result(plan: Plan, gap: Decimal, roll: Roll) -> Json:
 
 
 def end(actor: Actor, jump: Jump, status: Jump.Status, data: Json, gap: Json | None = None) -> None:
-    entry = write(actor, jump, f"jump.{status}", data | committing.give_up_secret(jump), gap)
+    secrets = committing.give_up_secret(jump, is_correctable=status == Jump.Status.ROLLED)
+    entry = write(actor, jump, f"jump.{status}", data | secrets, gap)
     jump.status, jump.entry = status, entry if status == Jump.Status.ROLLED else jump.entry
     jump.save()

@@ -22,10 +22,8 @@ from jumps.entries.jump_requests import (
     AssessedJump,
 )
 from jumps.entries.jump_results import JumpRolled
-from jumps.entries.rolls import (
-    GUARANTEES,
-)
 from jumps.forms.jumps import CorrectionForm, RulingForm
+from jumps.guarantees import guarantees
 from jumps.models import Jump
 from jumps.rules.ruleset import KINDS
 from jumps.services import amendments, requests
@@ -65,7 +63,7 @@ def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -
     reroll = lookups.jumps(member).filter(replaces=jump).first()
     can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
     return {
-        "guarantee": GUARANTEES[event.guarantee],
+        "guarantees": guarantees(event),
         "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
         "copies": {style: sharing.as_post(jump.entry, site, style, reader) for style in styles},
         "reroll": reroll,

@@ -13,7 +13,8 @@ from campaign.proof.chain import Json
 from campaign.rules.amounts import plain
 from campaign.rules.changes import changes_between
 from campaign.rules.errors import Refused, Stale
-from campaign.rules.sheet import at_hand, sheet_data
+from campaign.rules.leaving import can_leave
+from campaign.rules.sheet import sheet_data
 from campaign.services import equipment
 from campaign.services.locking import Actor
 from campaign.visibility import event_for
@@ -112,9 +113,7 @@ def _check_as_seen(actor: Actor, character: Character, ask: Ask) -> None:
             f"Something that affects this jump has changed. {' '.join(changes)} "
             "Check the new odds, then try again."
         )
-    drops = ask.drops
-    items = {item.ref: item for item in at_hand(character.inventory() if drops else ())}
-    if any(ref not in items or not 0 <= n <= items[ref].pieces for ref, n in drops.items()):
+    if ask.drops and not can_leave(character.inventory(), ask.drops):
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
 
 
@@ -126,6 +125,7 @@ def _assessed(assessment: Assessment, version: RuleVersion) -> Json:
         "terms": assessment.terms,
         "plan": plan,
         "load": assessment.jumper.load,
+        "tables": assessment.jumper.tables.version,
         "gap": assessment.gap,
         "odds": assessment.odds.chances(),
     }
@@ -136,7 +136,9 @@ def _record_ruling(
 ) -> None:
     """Whatever is not as requested, be it the GM's doing or a change to the obstacle."""
     is_retyped = request.faces and dice.typed != request.faces
-    if (now.terms, now.gap) != (request.terms, request.gap) or ruling.reason or is_retyped:
+    unruled = ruled_terms(visibility.GMS, jump, request, Ruling())
+    is_as_asked = (now.terms, now.gap) == (request.terms, request.gap) == unruled
+    if not is_as_asked or ruling.reason or is_retyped:
         write(
             gm,
             jump,
@@ -187,7 +189,8 @@ class JumpKind(RollKind[Jump, Ask, Ruling]):
             plan = _plan(assess(now.jumper, version.rule, ruled.terms(ask.kind, obstacle)))
             return resolve(plan, ruled.gap or gap, faces)
 
-        fields = {"leaving": leaving(character, ask.drops), "crossing": roll.crossing}
+        left = leaving(character, ask.drops)
+        fields = {"drops": roll.drops, "leaving": left, "crossing": roll.crossing}
         return Draft(_assessed(now, version) | fields, as_ruled, approved_by)
 
     def accept(self, roll: Jump) -> None:
@@ -220,7 +223,6 @@ class JumpKind(RollKind[Jump, Ask, Ruling]):
         return _assessed(now, version) | {
             "sheet": sheet_data(character.sheet(character.inventory())),
             "carrying": now.jumper.carrying,
-            "tables": now.jumper.tables.version,
             "owner": character.owner.mention if character.owner else None,
             "leaving": left,
             "roll": result,

@@ -27,8 +27,8 @@ def void(member: Member, roll: Row, reason: str, seen: int | None = None) -> Row
     with acting(member, as_gm=True) as gm:
         roll = to_amend(gm, roll, reason, seen)
         write(gm, roll, kind_of(roll).voided, reason=reason)
-        roll.status = Roll.Status.VOID
-        roll.save(update_fields=["status"])
+        roll.status, roll.correction_secret = Roll.Status.VOID, ""
+        roll.save(update_fields=["status", "correction_secret"])
         return roll
 
 

@@ -48,7 +48,9 @@ def withdraw_all(actor: Actor, which: Q, reason: str) -> None:
 def abandon_all(campaign: LockedCampaign, by: Actor | None, reason: str) -> None:
     """After an interruption, which has already canceled every commitment."""
     for model in roll_models():
-        pending = model._default_manager.filter(campaign=campaign, status=Roll.Status.PENDING)
+        rolls = model._default_manager.filter(campaign=campaign)
+        rolls.exclude(correction_secret="").update(correction_secret="")
+        pending = rolls.filter(status=Roll.Status.PENDING)
         for roll in pending.select_related(*model.RELATED).order_by("pk"):
             write(by or campaign, roll, kind_of(roll).withdrawn, reason=reason)
             roll.status, roll.dice_secret, roll.is_unread = Roll.Status.WITHDRAWN, "", True

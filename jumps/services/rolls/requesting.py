@@ -9,7 +9,7 @@ from campaign.rules.errors import Refused, Stale
 from campaign.services.characters import editable_character
 from campaign.services.locking import Actor, acting
 from jumps import lookups
-from jumps.entries.rolls import Guarantee
+from jumps.entries.rolls import guarantee_of
 from jumps.lookups import Row
 from jumps.models import Roll, roll_models
 from jumps.rules.roll import with_typed_faces
@@ -53,10 +53,6 @@ def _check_room(actor: Actor, kind: RollKind[Any, Any, Any], roll: Roll, ask: Ro
         raise Stale(f"{since} Check it and ask again.")
 
 
-def _guarantee(actor: Actor, ask: RollAsk) -> Guarantee:
-    return "gm" if actor.is_gm else "player" if ask.client_seed else "unseeded"
-
-
 def request(
     member: Member, kind: RollKind[Row, Asked, Ruled], ask: Asked, ruling: Ruled | None = None
 ) -> Row:
@@ -93,7 +89,7 @@ def request(
             faces=ask.faces,
             seed=ask.client_seed,
             commitment=chain.commitment(roll.dice_secret),
-            guarantee=_guarantee(actor, ask),
+            guarantee=guarantee_of(actor.is_gm, ask.client_seed),
             replaces=ask.replaces.ref if ask.replaces else "",
         )
         roll.save()

@@ -62,8 +62,8 @@ def resolve(
         raise Refused(f"{problem} This request can only be declined.")
     if faces:
         check_typing(actor, roll)
-    typed_by = actor.mention if faces else request.asked_by if request.faces else None
     typed = tuple(faces) or request.faces or None
+    typed_by = typed and (request.asked_by if typed == request.faces else actor.mention)
     dice = DiceSource(kind.name, roll.dice_secret, request.seed, typed)
     try:
         result = kind.resolve(actor, roll, ruling, dice)
@@ -78,7 +78,8 @@ def resolve(
         roll,
         kind.rolled,
         **result,
-        **give_up_secret(roll),
+        **give_up_secret(roll, is_correctable=kind.rolled.is_correctable),
+        **({"faces": typed} if typed else {}),
         asked_by=request.asked_by,
         confirmed_by=(approved_by or actor).mention,
         in_advance=approved_by is not None,

@@ -1,0 +1,66 @@
+"""A campaign file's header is not hashed, so it must say what its history says."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from campaign.proof.replay import Replay, require
+from campaign.rules.sheet import sheet_data
+from farledge.archive.schema import Header
+from jumps.entries.obstacles import ObstaclesSoFar, ObstacleState
+
+OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
+
+
+def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
+    hidden = {seal.ref for seal in header.seals if not seal.lifted}
+    return {
+        "settings": header.campaign.model_dump(exclude={"name"}),
+        "members": {member.ref: member.name for member in header.members},
+        "characters": {
+            c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
+            for c in header.characters
+        },
+        "obstacles": {
+            o.ref: (
+                (o.name, o.gap, o.crossing, o.approver, o.seal in hidden),
+                [getattr(o, name) for name in OBSTACLE_FIELDS],
+            )
+            for o in header.obstacles
+        },
+    }
+
+
+def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
+    campaign, obstacles = replay.campaign, replay.state(ObstaclesSoFar)
+    is_hidden = replay.seals.is_hidden
+    return {
+        "settings": asdict(campaign.settings) | {"label": campaign.label},
+        "members": {ref: seat.name for ref, seat in campaign.seats.items()},
+        "characters": {
+            ref: (c.sheet_data, c.owner, c.role, c.status, is_hidden(f"character {ref}"))
+            for ref, c in campaign.characters.items()
+        },
+        "obstacles": {
+            ref: (
+                (
+                    o.name,
+                    obstacles.gaps[ref],
+                    o.crossing,
+                    o.state.approved_by,
+                    is_hidden(f"gap {ref}"),
+                ),
+                [getattr(o.state, name) for name in OBSTACLE_FIELDS],
+            )
+            for ref, o in obstacles.rebuilt.items()
+        },
+    }
+
+
+def check_agreement(header: Header, replay: Replay) -> None:
+    said, recorded = _in_header(header), _in_history(replay)
+    rebuilt = replay.state(ObstaclesSoFar).rebuilt
+    for what in said:
+        problem = f"This campaign file was edited: its {what} are not as its history has them."
+        require(said[what] == recorded[what], problem)
+    were_made = all(o.calls.items() <= rebuilt[o.ref].calls.items() for o in header.obstacles)
+    require(were_made, "This campaign file was edited: it has calls that its history lacks.")

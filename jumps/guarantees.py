@@ -1,0 +1,48 @@
+"""What a roll's page may claim of its dice, and no more."""
+
+from jumps.entries.jump_results import JumpCorrected, JumpRolled
+from jumps.entries.rolls import Guarantee
+
+GUARANTEES: dict[Guarantee, tuple[str, str]] = {
+    "player": (
+        "Player's own request",
+        "The server was bound to its secret before the player's browser added a random value, "
+        "so neither could choose {dice}. Only that browser can confirm that the value is its own.",
+    ),
+    "gm": (
+        "GM's request",
+        "The server recorded its secret's hash before the request. A GM who can read the "
+        "database could have chosen {dice}; one who cannot, could not.",
+    ),
+    "unseeded": (
+        "No random value",
+        "The request brought no random value of its own, as happens without JavaScript. The "
+        "server was bound to its secret beforehand, but could have known or chosen {dice}.",
+    ),
+    "typed": ("Typed dice", "Someone rolled {dice} at a table and typed them. They rest on trust."),
+}
+# By whether the correction's secret was committed before anyone asked for it.
+FOR_A_CORRECTION = {
+    True: (
+        "Rolled for a correction",
+        "Any new die came from a secret that the server was bound to when the jump was rolled, "
+        "so it could not be chosen for the correction. No player's random value went into it, so "
+        "whoever runs the server could have foreseen it, or chosen it back then.",
+    ),
+    False: (
+        "Rolled for a correction, unproved",
+        "Any new die came from a secret that the server made during the correction, so whoever "
+        "runs the server could have chosen it.",
+    ),
+}
+
+
+def guarantees(result: JumpRolled) -> list[tuple[str, str]]:
+    """A heading and an explanation for each source of its dice."""
+    heading, text = GUARANTEES[result.guarantee]
+    if not isinstance(result, JumpCorrected):
+        return [(heading, text.format(dice="these dice"))]
+    first = (heading, text.format(dice="the first roll's dice"))
+    if result.drawn == ():
+        return [first]
+    return [first, FOR_A_CORRECTION[bool(result.committed_earlier)]]

@@ -1,0 +1,257 @@
+"""A campaign played at random, from a seed, through the released services."""
+
+import random
+from contextlib import suppress
+from decimal import Decimal
+
+from django.core.exceptions import PermissionDenied
+
+from campaign.models import Campaign, Item, User
+from campaign.rules import catalog
+from campaign.rules import sheet as values
+from campaign.rules.errors import Refused
+from campaign.services import campaigns, characters, equipment, members
+from jumps.assessment import Ruling, revision_of
+from jumps.rules.plan import Modifier
+from jumps.rules.rulefile import preset
+from jumps.services import amendments, obstacles, requests, table
+from jumps.services.rules import save_rule
+
+GEAR = ("Plate mail", "Chain mail", "Backpack", "Torch", "Rope, 50 ft", "Long sword")
+GAPS = [Decimal(feet) for feet in ("2", "3", "4.125", "7", "8.5", "10", "11", "12")]
+
+
+class Game:
+    def __init__(self, campaign_id, seed):
+        self.campaign_id, self.random = campaign_id, random.Random(seed)
+
+    @classmethod
+    def start(cls, seed):
+        user = User.objects.create(username=f"gm{seed}")
+        game = cls(table.start_campaign(user=user, name="The Deep").campaign_id, seed)
+        campaigns.change_settings(game.gm, typed_dice=True)
+        for step in (game.join, game.join, *[game.add_character] * 4, game.make_obstacle):
+            step()
+        return game
+
+    def play(self, steps):
+        moves = {
+            self.ask: 14, self.confirm: 10, self.roll_for: 2, self.correct: 5, self.void: 2,
+            self.roll_again: 2, self.end: 2, self.reveal: 2, self.edit: 3, self.change_gear: 6,
+            self.hand_over: 3, self.add_character: 1, self.make_obstacle: 1, self.set_up: 1,
+            self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
+        }  # fmt: skip
+        for move in self.random.choices(list(moves), list(moves.values()), k=steps):
+            with suppress(Refused, PermissionDenied, NothingToPick):
+                move()
+        return self
+
+    @property
+    def campaign(self):
+        return Campaign.objects.get(pk=self.campaign_id)
+
+    @property
+    def gm(self):
+        return self.row(self.campaign.members.active(), is_gm=True)
+
+    def pick(self, *options):
+        return self.random.choice(options)
+
+    def sometimes(self, chance=0.25):
+        return self.random.random() < chance
+
+    def row(self, rows, **which):
+        if not (found := list(rows.filter(**which).order_by("pk"))):
+            raise NothingToPick
+        return self.pick(*found)
+
+    def character(self):
+        """With someone who may act for them."""
+        character = self.row(self.campaign.characters)
+        is_theirs = character.owner and character.owner.is_active and self.sometimes(0.8)
+        return character, character.owner if is_theirs else self.gm
+
+    def jump(self, status):
+        return self.row(self.campaign.jumps, status=status)
+
+    def obstacle(self):
+        return self.row(self.campaign.obstacles)
+
+    def gear(self):
+        return self.pick(
+            *map(catalog.recognize, GEAR),
+            catalog.coins("gp", 400),
+            values.Item("Ring", jump_bonus=Decimal(2), worn=True),
+            values.Item("Odd  idol ", Decimal("1.125"), 3, "treasure"),
+            values.Item("Sack", container=True, contents=(catalog.coins("sp", 300),)),
+        )
+
+    def faces(self):
+        return self.pick((4, 4), (1, 1), (3, 2), (2, 2, 15), (3,), (1, 9))
+
+    def join(self):
+        seat = self.campaign.members.filter(user=None, left_at=None).first()
+        invite = members.make_invite(self.gm, days=1, seat=seat)
+        user = User.objects.create(username=f"player{User.objects.count()}")
+        members.join(user=self.row(User.objects) if self.sometimes() else user, invite=invite)
+
+    def change_seats(self):
+        target = self.row(self.campaign.members.active())
+        if self.sometimes(0.2):
+            table.remove_member(self.pick(self.gm, target), target=target)
+        else:
+            members.set_role(self.gm, target=target, is_gm=self.sometimes(0.4))
+
+    def set_up(self):
+        if self.sometimes():
+            save_rule(self.gm, rule=preset(self.pick("strength", "movement", "dsg", "wsg")))
+        campaigns.set_label(self.gm, label=self.pick("", "Night 1", "Night 2"))
+        campaigns.change_settings(
+            self.gm,
+            encumbrance=self.pick("sw", "adnd"),
+            flat_gear=self.sometimes(),
+            typed_dice=self.sometimes(0.8),
+        )
+
+    def add_character(self):
+        sheet = values.Sheet(
+            f"Hero {self.campaign.characters.count()}",
+            self.pick("Human", "Dwarf", "Halfling"),
+            self.pick("Fighter", "Thief"),
+            strength=self.pick(9, 12, 17),
+            dexterity=self.pick(8, 14, None),
+            items=(self.gear(), self.gear()),
+        )
+        is_hidden = self.sometimes(0.2)
+        member = self.gm if is_hidden else self.row(self.campaign.members.active())
+        characters.create_character(member, sheet=sheet, hidden=is_hidden)
+
+    def edit(self):
+        character, member = self.character()
+        fields = self.pick(
+            {"strength": self.pick(3, 12, 18, None)},
+            {"level": self.pick(1, 7), "save": self.pick(None, 9)},
+            {"name": self.pick("Ann", "Bo  b"), "notes": " Tall\n"},
+            {"move": self.pick(Decimal(9), Decimal(20) / 3)},
+            {"owner": self.row(self.campaign.members)},
+        )
+        characters.update_character(member, character=character, **fields)
+        status = self.pick("dead", *["active"] * 4)
+        table.set_status(member, character=character, status=status)
+
+    def change_gear(self):
+        character, member = self.character()
+        theirs = {"member": member, "character": character}
+        if self.sometimes(0.4):
+            equipment.add_item(**theirs, item=self.gear())
+            return
+        ref, other = (self.row(character.items).ref for _ in range(2))
+        flag = self.pick("worn", "dropped", "stored")
+        self.pick(
+            lambda: equipment.update_item(**theirs, ref=ref, inside=other),
+            lambda: equipment.update_item(**theirs, ref=ref, **{flag: self.sometimes(0.5)}),
+            lambda: equipment.use_one(**theirs, ref=ref),
+            lambda: equipment.delete_item(**theirs, ref=ref),
+            lambda: equipment.set_coins(**theirs, counts={"gp": self.pick(0, 50)}),
+            lambda: equipment.set_total(**theirs, total=Decimal(self.pick(40, 90))),
+            lambda: characters.replace_sheet(**theirs, sheet=character.sheet((self.gear(),))),
+        )()
+
+    def hand_over(self):
+        (character, member), (to, _) = self.character(), self.character()
+        if self.sometimes(0.4):
+            lying = Item.objects.filter(character__campaign=self.campaign_id).exclude(left_at="")
+            equipment.pick_up(member, item=self.row(lying, character__seal=None), by=character)
+        elif member.is_gm or not to.is_hidden:
+            ref, quantity = self.row(character.items).ref, self.pick(None, 1)
+            equipment.hand_over(member, character=character, ref=ref, to=to, quantity=quantity)
+
+    def make_obstacle(self):
+        obstacles.create_obstacle(
+            self.gm,
+            name="The pit",
+            gap=self.pick(*GAPS),
+            hidden=self.sometimes(0.4),
+            approved=self.sometimes(0.4),
+            footing=Decimal(self.pick(0, -1)),
+            is_height=self.campaign.obstacles.exists() and self.sometimes(),
+        )
+
+    def change_obstacle(self):
+        obstacle = self.obstacle()
+        fields = self.pick(
+            {"gap": self.pick(*GAPS)},
+            {"footing": Decimal(self.pick(0, -1)), "footing_reason": self.pick("", "Wet")},
+            {"name": self.pick("The pit", "The rift"), "ledge": self.sometimes(0.7)},
+            {"approved": self.sometimes(0.6)},
+            {"closed": self.sometimes(0.3), "run_up": self.pick(None, Decimal(40))},
+            {},
+        )
+        if fields:
+            obstacles.update_obstacle(self.gm, obstacle=obstacle, **fields)
+        else:
+            obstacles.cross_again(self.gm, obstacle=obstacle)
+
+    def call(self):
+        obstacles.call_on(self.gm, obstacle=self.obstacle(), characters=[self.character()[0]])
+
+    def roll_for(self):
+        chosen = [self.character()[0] for _ in range(2)]
+        obstacles.roll_for(self.gm, obstacle=self.obstacle(), characters=chosen)
+
+    def ask(self):
+        character, member = self.character()
+        obstacle = self.obstacle() if self.sometimes(0.6) else None
+        left = [self.row(character.items) for _ in range(self.pick(0, 0, 0, 1, 2))]
+        ask = requests.Ask(
+            character,
+            self.pick(*(obstacle.kinds if obstacle else ("running", "standing", "high"))),
+            None if obstacle else self.pick(*GAPS),
+            obstacle,
+            drops={item.ref: self.pick(0, 1, 1) for item in left},
+            faces=self.faces() if self.sometimes() else (),
+            secret=member.is_gm and self.sometimes(0.4),
+            client_seed=self.pick("", "a seed", "another"),
+        )
+        requests.request_jump(member, ask)
+
+    def confirm(self):
+        jump = self.jump("pending")
+        ruling = self.pick(
+            *[None] * 3,
+            Ruling(gap=self.pick(*GAPS)),
+            Ruling(kind="standing", modifiers=(Modifier("Wind", Decimal(1)),)),
+        )
+        revision = revision_of(jump.character, self.campaign.rule_versions.latest(), jump.obstacle)
+        faces = self.faces() if self.sometimes() else ()
+        requests.confirm(self.gm, jump=jump, revision=revision, ruling=ruling, faces=faces)
+
+    def end(self):
+        jump = self.jump("pending")
+        if self.sometimes(0.5) or jump.is_secret:
+            requests.decline(self.gm, jump=jump, reason="No")
+        else:
+            requests.withdraw(jump.requester, jump=jump)
+
+    def correct(self):
+        jump, gap = self.jump("rolled"), self.pick(*GAPS)
+        amendments.correct_gap(self.gm, jump=jump, gap=gap, reason="Misread")
+
+    def void(self):
+        amendments.void(self.gm, jump=self.jump("rolled"), reason="Cocked")
+
+    def roll_again(self):
+        amendments.roll_again(self.gm, jump=self.jump("void"))
+
+    def reveal(self):
+        campaign, hidden = self.campaign, {"seal__lifted": False}
+        self.pick(
+            lambda: amendments.reveal_jump(self.gm, jump=self.row(campaign.jumps, **hidden)),
+            lambda: amendments.reveal_jump(self.gm, jump=self.row(campaign.jumps, **hidden)),
+            lambda: obstacles.reveal_gap(self.gm, obstacle=self.obstacle()),
+            lambda: characters.reveal_character(self.gm, character=self.character()[0]),
+        )()
+
+
+class NothingToPick(Exception):
+    pass
