@@ -1,0 +1,380 @@
+"""Check a Farledge history. Written from the manual's "History format" page alone."""
+
+import argparse
+import hashlib
+import hmac
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from fractions import Fraction
+from typing import Any
+
+Json = dict[str, Any]
+BAD_DATA = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+# The keys that a roll repeats from its request, and that a correction repeats from its roll.
+FROM_REQUEST = ["asked_by", "commitment", "seed", "note", "replaces"]
+FROM_ROLL = [*FROM_REQUEST, "guarantee", "rule", "tables", "terms", "load", "plan", "leaving"]
+FROM_ROLL += ["confirmed_by", "in_advance", "typed_by", "owner", "sheet", "carrying"]
+# What a gap seal must hold, by kind, and the fields that must stay outside it.
+IN_GAP_SEAL = {f"obstacle.{step}": {"gap"} for step in ("made", "changed", "stated")}
+IN_GAP_SEAL |= {"jump.requested": {"gap", "odds"}, "jump.ruled": {"gap"}}
+IN_GAP_SEAL |= {f"jump.{s}": {"gap", "odds", "roll", "secret"} for s in ("rolled", "corrected")}
+IN_GAP_SEAL |= {"jump.declined": {"secret"}, "jump.withdrawn": {"secret"}}
+NOT_IN_GAP_SEAL = {*FROM_ROLL, "commits", "drops", "state", "changes", "crossing", "calls"}
+NOT_IN_GAP_SEAL |= {"jump", "character", "reason", "outcome", "own_modifiers", "committed_earlier"}
+START_KEY = {"campaign.imported": "gm", "obstacle.made": "state", "sheet.changed": "update"}
+START_KEY |= {"obstacle.changed": "state", "jump.requested": "drops", "sheet.created": "standing"}
+START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earlier"}
+# A roll's status before and after each step.
+STEPS = {"requested": ("new", "pending"), "ruled": ("pending", "pending")}
+STEPS |= {"declined": ("pending", "ended"), "withdrawn": ("pending", "ended")}
+STEPS |= {"rolled": ("pending", "live"), "corrected": ("live", "live"), "voided": ("live", "void")}
+
+
+class Fault(Exception):
+    def __init__(self, seq: int, cause: object) -> None:
+        if isinstance(cause, BAD_DATA):
+            cause = f"It is malformed: {ascii(cause)[:80]}"
+        super().__init__(f"Entry {seq} does not hold. {cause}" if seq else cause)
+        self.seq = seq  # 0 if the file is not a history at all.
+
+
+def need(is_true: object, cause: str) -> None:
+    if not is_true:
+        raise AssertionError(cause)  # Raised by hand, since `python -O` skips an assert.
+
+
+def need_same(body: Json, source: Json, keys: Iterable[str], what: str) -> None:
+    for key in keys:  # An absent key means null, false or empty.
+        need((body.get(key) or None) == (source.get(key) or None), f"Its '{key}' is not {what}.")
+
+
+def digest(value: object) -> str:
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return hashlib.sha256(text.encode("utf-8")).hexdigest()
+
+
+def ref(body: Json, key: str) -> str:
+    return str(body[key]["ref"]) if body.get(key) else ""
+
+
+def unique_keys(pairs: list[tuple[str, Any]]) -> Json:
+    need(len(dict(pairs)) == len(pairs), "It repeats a key.")
+    return dict(pairs)
+
+
+def read_chain(lines: Iterable[bytes]) -> Iterator[Json]:
+    """Yield each entry, once it is known to follow from the one before."""
+    # `int` refuses a float or NaN, and the format allows neither.
+    parser = json.JSONDecoder(object_pairs_hook=unique_keys, parse_float=int, parse_constant=int)
+    seq, prev = 1, "0" * 64
+    for index, line in enumerate(line for line in lines if line.strip()):
+        if index == 0 and not re.search(rb'"seq"|"farledge-history"', line):
+            break
+        try:
+            entry = parser.decode(line.decode("utf-8-sig"))
+            if index == 0 and entry.get("format") == "farledge-history":
+                if entry["version"] > 2:
+                    raise Fault(0, "This history is in a newer format than this script reads.")
+                continue
+            need(entry["seq"] == seq and entry["prev"] == prev, "The chain breaks here.")
+            hashed = {"seq": seq, "prev": prev, "body": entry["body"]}
+            need(entry["hash"] == digest(hashed), "Its hash does not match what it says.")
+        except (AssertionError, *BAD_DATA) as error:
+            raise Fault(seq, error) from error
+        yield entry | hashed
+        seq, prev = seq + 1, entry["hash"]
+    if seq == 1:
+        raise Fault(0, "This is not a Farledge history in UTF-8, or it has no entries.")
+
+
+def replay(plan: Json, gap: Fraction, draw: Callable[[int, str], int]) -> Json:
+    """Follow the manual's five steps, taking each face from `draw(sides, purpose)`."""
+    dice: list[tuple[int, str, int]] = []
+
+    def roll(text: str, purpose: str) -> Fraction:
+        match = re.fullmatch(r"(\d{1,3})d(\d+)([+-][\d.]+)?!?", text)
+        if not match:
+            return Fraction(text)
+        sides = int(match[2])
+        need(1 <= sides <= 256, "Its plan has a die that cannot be rolled.")
+        faces = [draw(sides, purpose) for _ in range(int(match[1]))]
+        need(all(1 <= face <= sides for face in faces), "A face is missing or does not fit.")
+        dice.extend((sides, purpose, face) for face in faces)
+        return sum(faces) + Fraction(match[3] or 0)
+
+    minimum, stumble, landing = Fraction(plan["minimum"]), plan.get("stumble"), plan.get("landing")
+    feet = roll(plan["dice"], "distance")
+    feet += sum(Fraction(modifier["feet"]) for modifier in plan.get("modifiers") or [])
+    if stumble and (stumble["avoided_on"] == 0 or roll("1d20", "check") > stumble["avoided_on"]):
+        feet -= roll(stumble["dice"], "stumble")
+        while "!" in stumble["dice"] and dice[-1][2] == dice[-1][0] and feet > minimum:
+            feet -= roll(stumble["dice"], "stumble")
+    feet, outcome, heap, damage = max(feet, minimum), "cleared", False, None
+    need(minimum >= 0 and feet <= 1000, "Its plan goes below 0 or above 1,000 ft.")
+    if feet < gap:
+        is_near = gap - feet <= Fraction(plan["ledge_margin"])
+        outcome = "caught" if is_near and roll("1d20", "save") >= plan["save"] else "fell"
+    elif landing:
+        heap = roll("1d20", "landing") > landing["safe_on"]
+        if heap and gap >= Fraction(landing["hurts_from"]):
+            damage = max(roll(landing["damage"], "damage"), Fraction(0))
+    return {"dice": dice, "distance": feet, "outcome": outcome, "heap": heap, "damage": damage}
+
+
+class Roll:
+    def __init__(self, character: str) -> None:
+        self.character, self.status, self.holder = character, "new", ""
+        self.entries: dict[str, Json] = {}  # The latest of each step: "requested", "ruled"...
+        self.dice: list[tuple[int, str, int]] = []  # Sides, purpose and face of all it has rolled.
+
+    def check_dice(self, body: Json, seed: str, typed: list[int]) -> None:
+        messages = (f"{seed}:{n}".encode() for n in range(sys.maxsize))
+        stream = (hmac.digest(body["secret"].encode(), text, "sha256")[0] for text in messages)
+        unused, is_typed = list(self.dice), body.get("typed_by") and body["kind"] == "jump.rolled"
+
+        def draw(sides: int, purpose: str) -> int:
+            for die in unused:  # A correction must reuse what was already rolled.
+                if die[:2] == (sides, purpose):
+                    unused.remove(die)
+                    return die[2]
+            # Skipping the highest bytes keeps every face equally likely.
+            fair_faces = (byte % sides + 1 for byte in stream if byte < 256 - 256 % sides)
+            face = (typed.pop(0) if typed else 0) if is_typed else next(fair_faces)
+            self.dice.append((sides, purpose, face))
+            return face
+
+        replayed, written = replay(body["plan"], Fraction(body["gap"]), draw), body["roll"]
+        need(not typed, "Some of its typed faces were not used.")
+        dice = [(die["sides"], die["purpose"], die["face"]) for die in written.get("dice") or []]
+        feet = {key: Fraction(written.get(key) or 0) for key in ("distance", "damage")}
+        need_same(written | feet | {"dice": dice}, replayed, replayed, "what a replay gives")
+        need_same(body, replayed, ["outcome"], "what a replay gives")
+
+    def check_rolled(self, body: Json) -> None:
+        request, typist = self.entries["requested"], ref(body, "typed_by")
+        need_same(body, request, FROM_REQUEST, "the request's")
+        need_same(body, self.entries.get("ruled", request), ["terms", "gap"], "the one agreed")
+        need((body["guarantee"] == "typed") == bool(typist), "It misstates whether it was typed.")
+        need(typist or body["guarantee"] == request["guarantee"], "Its guarantee has changed.")
+        if "roll" in body:  # Otherwise it is under a hidden gap's seal.
+            faces = body.get("faces") or [die["face"] for die in body["roll"].get("dice") or []]
+            if typist and typist != ref(body, "confirmed_by"):
+                need(typist == ref(body, "asked_by"), "A bystander typed its faces.")
+                need(faces == (request.get("faces") or []), "Its faces are not the request's.")
+            self.check_dice(body, body.get("seed") or "", list(faces) if typist else [])
+
+    def check_corrected(self, body: Json) -> None:
+        first, implied = self.entries["rolled"], {"tables": 1}  # Format 1 names no tables.
+        need_same(implied | body, implied | first, [*FROM_ROLL, "faces"], "the roll's")
+        if "roll" in body:
+            need(body["gap_was"] == self.entries.get("corrected", first)["gap"], "Wrong 'gap_was'.")
+            self.check_dice(body, "", [])
+            had, has = ([d["purpose"] for d in b["roll"].get("dice") or []] for b in (first, body))
+            drawn = [purpose for purpose in dict.fromkeys(has) if purpose not in had]
+            if "drawn" in body or "committed_earlier" in body:  # Format 1 may leave it out.
+                need_same(body, {"drawn": drawn}, ["drawn"], "what it drew")
+
+
+class Verifier:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.time, self.rule_number, self.states_due = float("-inf"), 0, 0
+        self.has_started = self.is_interrupted = False
+        self.is_hidden: dict[str, bool] = {}  # By the ref of a character, roll or obstacle.
+        self.unrevealed: dict[tuple[int, str], tuple[str, set[str]]] = {}  # Digest, and whose.
+        self.gaps: Json = {}
+        self.commitments: dict[str, str] = {}  # The open ones, by holder.
+        self.made_by: dict[str, str] = {}  # Every commitment, and the kind of entry that made it.
+        self.rolls: dict[str, Roll] = {}
+        self.pending: set[str] = set()  # The holders whose commitments are in use.
+
+    def check_entry(self, entry: Json) -> None:
+        seq, outer, parts = entry["seq"], entry["body"], dict(entry.get("parts") or {})
+        is_due, self.states_due = self.states_due > 0, max(self.states_due - 1, 0)
+        is_whole = outer["kind"] == "sealed"
+        need(not is_whole or set(outer) == {"kind", "seals"}, "It has more than a seal.")
+        body = self.unseal(outer, "entry", parts) if is_whole else outer
+        gap_part = self.unseal(body, "gap", parts) if body.get("seals") else {}
+        need(not parts, "It carries a part that has no seal.")
+        if not body:
+            return
+        self.check_hiding(seq, outer, body, gap_part)
+        body, kind = body | gap_part, body["kind"]
+        time = datetime.fromisoformat(body["at"].replace("Z", "+00:00"))
+        need(time.tzinfo and time.timestamp() >= self.time, "Its time goes back, or has no zone.")
+        self.time = time.timestamp()
+        self.is_interrupted &= bool(self.pending)  # An import leaves requests to withdraw.
+        need(not self.is_interrupted or kind.endswith(".withdrawn"), "A withdrawal is due here.")
+        self.check_start(seq, body, is_due)
+        if kind == "seal.lifted":
+            self.check_reveal(body)
+        elif kind in ("campaign.imported", "campaign.restored"):
+            need(body["head"] == entry["prev"], "Its head is not the entry before it.")
+            self.commitments, self.is_interrupted = {}, True
+        elif kind == "rules.saved":
+            self.rule_number += 1
+            need(body["rule"]["number"] == self.rule_number, "Its rule is misnumbered.")
+        elif kind in ("obstacle.made", "obstacle.changed", "obstacle.stated"):
+            self.gaps[ref(body, "obstacle")] = body.get("gap")
+        elif body.get("jump") or kind.startswith("jump."):
+            self.check_any_roll(body, is_sealed=bool(body.get("seals") and not gap_part))
+        for holder, commitment in (body.get("commits") or {}).items():
+            need(holder not in self.commitments, "It replaces a commitment that is still open.")
+            need(commitment not in self.made_by, "It makes a commitment a second time.")
+            self.commitments[holder], self.made_by[commitment] = commitment, kind
+
+    def unseal(self, body: Json, name: str, parts: Json) -> Json:
+        """Take a part out of `parts` and give its value, or nothing if this reader lacks it."""
+        need(list(body["seals"]) == [name], "It has a seal that cannot be there.")
+        part = parts.pop(name, None)
+        self.counts[f"sealed {name}"] += part is None or not part["value"]
+        need(not part or digest(part) == body["seals"][name], "A part does not match its seal.")
+        return {} if part is None else dict(part["value"])
+
+    def check_hiding(self, seq: int, outer: Json, body: Json, gap_part: Json) -> None:
+        kind, obstacle, has_gap_seal = body["kind"], ref(body, "obstacle"), bool(body.get("seals"))
+        subject = "" if kind == "seal.lifted" else body.get("jump") or ""
+        subject = ref(body, "character") if kind.startswith("sheet.") else subject
+        is_whole, held = outer is not body, IN_GAP_SEAL.get(kind, set())
+        is_hidden = bool(subject) and self.is_hidden.setdefault(subject, is_whole)
+        need(is_whole == is_hidden, "It must be sealed exactly if what it is about is hidden.")
+        if is_whole:
+            self.unrevealed[seq, "entry"] = outer["seals"]["entry"], {subject}
+        if has_gap_seal or "gap" in held:
+            is_hidden = bool(obstacle) and self.is_hidden.setdefault(obstacle, has_gap_seal)
+            need(has_gap_seal == is_hidden, "Its gap must be sealed exactly while it is hidden.")
+        if has_gap_seal:
+            need(not body.keys() & (held | set(gap_part)), "A sealed field is also in the open.")
+            seal = body["seals"]["gap"] if gap_part else ""  # A reveal needs the part in this file.
+            self.unrevealed[seq, "gap"] = seal, {subject, obstacle}
+        fields = set(gap_part if has_gap_seal else body)
+        if held and fields and not self.is_interrupted:
+            need(held <= fields, "It lacks its gap, odds, roll or secret.")
+            need(not gap_part.keys() & NOT_IN_GAP_SEAL, "Its seal hides a public field.")
+
+    def check_reveal(self, body: Json) -> None:
+        thing = body.get("jump") or ref(body, "character")
+        thing = ref(body, "obstacle") if body["what"] == "gap" else thing
+        need(self.is_hidden.get(thing), "It reveals something that is not hidden.")
+        self.is_hidden[thing] = False
+        for item in body.get("opens") or []:
+            seal, whose = self.unrevealed.pop((item["seq"], item["part"]), ("", set[str]()))
+            is_same = digest({"salt": item["salt"], "value": item["value"]}) == seal
+            need(is_same and not any(map(self.is_hidden.get, whose)), "It opens a wrong part.")
+        for _, whose in self.unrevealed.values():
+            need(any(map(self.is_hidden.get, whose)), "It leaves out a part that it must open.")
+
+    def check_start(self, seq: int, body: Json, is_due: bool) -> None:
+        kind, key = body["kind"], START_KEY.get(body["kind"])
+        is_state = kind.endswith(".stated") and kind != "campaign.stated"
+        need(is_state == is_due, "The starting state has too many or too few entries.")
+        need(not key or (key in body) == self.has_started, f"'{key}' is missing or too early.")
+        need(kind != "campaign.started" or seq == 1, "Only entry 1 can start the campaign.")
+        if kind == "campaign.stated" or (kind == "campaign.started" and body.get("settings")):
+            need(not self.has_started, "It is a second start.")
+            self.has_started, self.states_due = True, int(body.get("follows") or 0)
+
+    def check_any_roll(self, body: Json, is_sealed: bool) -> None:
+        jump, (family, _, step) = body["jump"], body["kind"].partition(".")
+        roll = self.rolls.setdefault(jump, Roll(ref(body, "character")))
+        need(roll.character == ref(body, "character"), "Its character has changed.")
+        before, after = STEPS.get(step, (roll.status, roll.status))
+        need(roll.status == before, f"Its roll is {roll.status}, and ought to be {before}.")
+        secret = body.get("secret") or ""
+        if step == "requested":
+            roll.holder = jump if self.is_hidden[jump] else roll.character
+            need(roll.holder not in self.pending, "Another request is using its commitment.")
+            need(self.commitments.get(roll.holder, 0) == body["commitment"], "Wrong commitment.")
+            self.pending.add(roll.holder)
+        elif self.is_interrupted:
+            need(not secret, "An interrupted request has no secret to show.")
+        elif step in ("rolled", "declined", "withdrawn", "corrected"):
+            commitment = self.commitments.pop(jump if step == "corrected" else roll.holder, "")
+            is_kept = is_sealed or commitment == hashlib.sha256(secret.encode()).hexdigest()
+            need(commitment and is_kept, "Its secret is not the one that was committed.")
+        if step == "corrected":
+            is_early = self.made_by[commitment].endswith(".rolled")
+            need(bool(body.get("committed_earlier")) == is_early, "Wrong 'committed_earlier'.")
+            if is_early:  # Each secret is the next commitment. A sealed one gets a stand-in.
+                self.commitments[jump], self.made_by[secret or jump] = secret or jump, "jump.rolled"
+        elif step == "voided":
+            self.commitments.pop(jump, None)
+        elif before == "pending" and after != "pending":
+            self.pending.remove(roll.holder)
+        if family == "jump":
+            self.check_jump(body, step, roll)
+        if step in ("rolled", "corrected"):
+            self.counts["unknown" if family != "jump" else "hidden" if is_sealed else step] += 1
+        roll.status, roll.entries[step] = after, body
+
+    def check_jump(self, body: Json, step: str, roll: Roll) -> None:
+        obstacle = ref(body, "obstacle")
+        need(obstacle == ref(roll.entries.get("requested", body), "obstacle"), "Wrong obstacle.")
+        if step in ("requested", "rolled") and body.get("replaces"):
+            old = self.rolls.get(body["replaces"])  # If there is none, it must be a sealed one.
+            found = old and (old.status, old.character, ref(old.entries["rolled"], "obstacle"))
+            is_void = found == ("void", roll.character, obstacle)
+            need(is_void if old else self.counts["sealed entry"], "It cannot replace that roll.")
+            if old and step == "rolled":
+                old.status = "replaced"
+        if step == "requested":
+            need(ref(body, "asked_by") == ref(body, "by"), "It was asked for by someone else.")
+            need(not obstacle or body.get("gap") == self.gaps[obstacle], "Wrong gap.")
+            need(body["guarantee"] != "player" or body.get("seed"), "It lacks the player's seed.")
+        elif step == "rolled":
+            need(body["rule"]["number"] == self.rule_number, "Its rule is not the latest.")
+            roll.check_rolled(body)
+        elif step == "corrected":
+            roll.check_corrected(body)
+
+
+def check(lines: Iterable[bytes], earlier: Iterable[str] = (), receipt: str = "") -> list[str]:
+    """Give the report's lines, or raise `Fault`. `earlier` is the hashes of an earlier copy."""
+    verifier, hashes, receipt_seq = Verifier(), iter(earlier), int(receipt.split("-")[0] or 0)
+    for entry in read_chain(lines):
+        seq, latest = entry["seq"], f"{entry['seq']}-{entry['hash'][:16]}"
+        try:
+            need(next(hashes, entry["hash"]) == entry["hash"], "It differs from the earlier copy.")
+            need(seq != receipt_seq or latest == receipt, "It does not match the receipt.")
+            verifier.check_entry(entry)
+        except (AssertionError, *BAD_DATA) as error:
+            raise Fault(seq, error) from error
+    if next(hashes, None) or receipt_seq > seq:
+        raise Fault(seq + 1, "It is missing: the earlier copy or the receipt goes further.")
+    count = verifier.counts
+    return [
+        f"The history holds, through entry {seq}. Its latest receipt is {latest}.",
+        f"Jumps replayed: {count['rolled']}. Corrections replayed: {count['corrected']}.",
+        f"Sealed, so not checked: {count['sealed entry']} entries, {count['sealed gap']} gaps.",
+        f"Not replayed: {count['hidden']} at hidden gaps, {count['unknown']} of unknown kinds.",
+        "This script leaves the rest to `farledge verify`: sheets, load, modifiers, odds,",
+        "obstacles' terms, who was allowed to do what, and which entries must make commitments.",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    parser.add_argument("--against", metavar="EARLIER_FILE", help="a copy that you saved before")
+    parser.add_argument("--receipt", help="such as 42-9f86d081884c7d65")
+    args = parser.parse_args()
+    if args.receipt is not None and not re.fullmatch(r"[1-9][0-9]*-[0-9a-f]{16}", args.receipt):
+        sys.exit("That is not a receipt. One looks like 42-9f86d081884c7d65.")
+    earlier, blame = [], "The earlier copy cannot be used. "
+    try:
+        if args.against is not None:
+            with open(args.against, "rb") as lines:
+                earlier = [entry["hash"] for entry in read_chain(lines)]
+        blame = ""
+        with open(args.file, "rb") as lines:
+            print("\n".join(check(lines, earlier, args.receipt or "")))
+    except (Fault, OSError) as error:
+        sys.exit(f"{blame}{'Cannot read the file: ' if isinstance(error, OSError) else ''}{error}")
+
+
+if __name__ == "__main__":
+    main()
