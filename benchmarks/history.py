@@ -27,11 +27,11 @@ from tests.site import COMMAND
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
 
 
-def play_on(change, request, roll, secret):
+def play_on(changes, request, roll, secret):
     """Entries modeled on these, with real dice, so that the whole history verifies."""
     plan, hero = JumpRolled.read(roll).plan, roll["character"]["ref"]
     for number in count():
-        yield from [change] * 3
+        yield from changes
         following, ids = (
             chain.new_secret(),
             {"jump": f"{number:012x}", "commitment": chain.commitment(secret)},
@@ -41,7 +41,7 @@ def play_on(change, request, roll, secret):
         ids |= {
             "secret": secret,
             "outcome": rolled.outcome,
-            "commits": {hero: chain.commitment(following)},
+            "commits": {hero: chain.commitment(following), ids["jump"]: chain.new_secret()},
         }
         yield roll | ids | {"roll": recorded(rolled)}
         secret = following
@@ -54,13 +54,14 @@ def history_of(size):
     for _ in range(EARLY):
         obstacles.roll_for(gm, obstacle=pit, characters=[early])
     campaigns.set_label(gm, label="Later")
-    characters.update_character(gm, character=hero, level=2)
+    for level in (hero.level + 1, hero.level + 2, hero.level):
+        characters.update_character(gm, character=hero, level=level)
     requests.confirm(gm, jump=ask(gm, hero))
     hero.refresh_from_db()
     campaign = Campaign.objects.get(pk=gm.campaign_id)
-    models = [entry.in_full() for entry in campaign.entries.order_by("-seq")[:3]][::-1]
+    *changes, request, roll = [e.in_full() for e in campaign.entries.order_by("-seq")[:5]][::-1]
     bodies, step = (
-        islice(play_on(*models, hero.dice_secret), size - campaign.revision),
+        islice(play_on(changes, request, roll, hero.dice_secret), size - campaign.revision),
         timedelta(days=365) / size,
     )
     columns = {}

@@ -25,6 +25,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("history/audit/", history.audit, name="audit"),
     path("history/fairness/", history.fairness, name="fairness"),
     path("history/verify/", history.verify, name="verify"),
+    path("history/receipts/", history.receipts, name="receipts"),
     path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
     path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
     path("settings/", managing.settings, name="settings"),

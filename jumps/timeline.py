@@ -1,10 +1,11 @@
 """Entries as a member reads them in a list, with what has since become of each roll."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from campaign import visibility
 from campaign.entries import Event
+from campaign.entries.seals import SealLifted
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
@@ -23,7 +24,9 @@ class TimelineEntry:
     path: str
     is_secret: bool
     is_imported: bool
+    was_secret: bool
     status: str  # as `statuses` gives it, if this is a result
+    sealed_after: range = range(0)  # the entries just after it that the reader cannot see
 
     @property
     def sentence(self) -> str:
@@ -62,11 +65,33 @@ def for_member(member: Member, entries: Sequence[Entry]) -> list[TimelineEntry]:
             event=visibility.event_for(member, entry),
             path=sharing.path_of(entry),
             is_secret=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
+            was_secret=entry.seal is not None and entry.seal.lifted,
             is_imported=entry.seq <= member.campaign.imported_through,
             status=status_of.get(entry.seq, ""),
         )
         for entry in entries
     ]
+
+
+def with_sealed(entries: Sequence[TimelineEntry], end: int) -> list[TimelineEntry]:
+    """`entries` are all that the reader can see before `end`, newest first."""
+    ends = [end, *(entry.seq for entry in entries)]
+    return [
+        replace(entry, sealed_after=range(entry.seq + 1, newer))
+        for entry, newer in zip(entries, ends, strict=False)
+    ]
+
+
+def still_sealed_around(roll: Roll) -> int:
+    """Of a revealed roll: how many entries might be other tries, as far as the players can tell.
+
+    They are those between the character's previous roll in the open and the reveal.
+    """
+    entries = roll.campaign.entries.order_by("-seq").values_list("seq", flat=True)
+    reveal = entries.filter(jump=roll.ref, kind=SealLifted.kind)[0]
+    rolls = entries.filter(character=roll.character.ref, topic=Topic.ROLL, seal=None)
+    previous = rolls.filter(seq__lt=entries.filter(jump=roll.ref).last()).first() or 0
+    return entries.filter(seq__range=(previous, reveal), seal__lifted=False).count()
 
 
 def latest_results(member: Member, most: int, after: int = 0) -> list[TimelineEntry]:

@@ -1,4 +1,4 @@
-// Everything here is a convenience: each page works without it.
+// Each page works without any of this.
 
 import "./live.js";
 import "./once.js";

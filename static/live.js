@@ -2,6 +2,7 @@
 
 import { isOutdated, reload, restore } from "./reload.js";
 import { listen } from "./stream.js";
+import { confirmReceipts } from "./witness.js";
 
 const byId = (id) => document.getElementById(id);
 const TOAST_TIME = 12_000;
@@ -25,6 +26,8 @@ function hear(versions) {
   offlineTimer = undefined;
   byId("offline").hidden = true;
   const { campaign, version } = byId("state").dataset;
+  // A restore or a rewrite can happen while the server is away, and need not raise the version.
+  if (known === null || versions[campaign] < Number(version)) confirmReceipts();
   const elsewhere = JSON.stringify({ ...versions, [campaign]: undefined });
   const isBehind = campaign ? !(versions[campaign] <= Number(version)) : known === undefined;
   if (isBehind || (known !== undefined && known !== elsewhere)) refresh();

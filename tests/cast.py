@@ -23,6 +23,7 @@ from tests.factories import (
     SheetFactory,
     UserFactory,
 )
+from tests.forging import second_opinion
 
 
 @dataclass
@@ -76,9 +77,11 @@ class Cast:
         return list(json_lines(self.campaign, viewer))
 
     def verified(self):
-        """The GM's report, once the players' copy has verified too."""
-        assert verify(self.history(visibility.PLAYERS)).entries == self.campaign.revision
-        return verify(self.history())
+        """The GM's report, once both copies have passed both verifiers."""
+        for_players, for_gms = self.history(visibility.PLAYERS), self.history()
+        assert verify(for_players).entries == self.campaign.revision
+        assert (second_opinion(for_players), second_opinion(for_gms)) == (None, None)
+        return verify(for_gms)
 
 
 def client_for(who):

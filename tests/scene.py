@@ -39,7 +39,8 @@ edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id c
 cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM POST id chasm
 bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
-verify MEMBER GET id | history-csv MEMBER GET id | history-jsonl MEMBER GET id
+receipts MEMBER GET id | verify MEMBER GET id
+history-csv MEMBER GET id | history-jsonl MEMBER GET id
 rules MEMBER GET id | rule-version MEMBER GET id number | download-rule MEMBER GET id number
 workshop GM GET id | compare MEMBER GET id
 api:openapi-json ANYONE GET | api:openapi-view ANYONE GET | api:api-root ANYONE GET

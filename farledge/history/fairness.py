@@ -12,6 +12,7 @@ from jumps.entries.jump_results import JumpRolled
 RECENT_ROLLS = 10_000
 FEWEST_EXPECTED = 5  # below this for each face, a chi-squared test misleads
 SURPRISING = 0.01
+OFTEN = 0.2
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:
@@ -57,7 +58,13 @@ class DieRecord:
         if chance * self.tests < SURPRISING:
             return f"Unusually uneven: a fair die does this {_one_time_in(chance)}."
         caution = " With so few rolls, only a gross bias would show." * (self.expected < 50)
-        return f"Nothing unusual: fair dice are often this uneven.{caution}"
+        if chance >= OFTEN:
+            return f"Nothing unusual: fair dice are often this uneven.{caution}"
+        among = f", and {self.tests} kinds of die were looked at" if self.tests > 1 else ""
+        return (
+            f"Somewhat uneven: a fair die does this {_one_time_in(chance)}{among}. "
+            "That is too weak to show a bias."
+        )
 
 
 @dataclass
@@ -74,10 +81,11 @@ class Luck:
             return "Too few risky jumps to say."
         deviation = max(0.0, abs(self.safe - self.expected) - 0.5) / sqrt(self.variance)
         chance = erfc(deviation / sqrt(2))
-        if chance > 0.05:
+        if chance >= OFTEN:
             return "About as the odds said."
-        word = "Lucky" if self.safe > self.expected else "Unlucky"
-        return f"{word}: this far from the odds happens {_one_time_in(chance)}."
+        word = "lucky" if self.safe > self.expected else "unlucky"
+        degree = f"A little {word}" if chance > 0.05 else word.capitalize()
+        return f"{degree}: this far from the odds happens {_one_time_in(chance)}."
 
 
 @dataclass(frozen=True)

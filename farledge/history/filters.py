@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaign import visibility
 from campaign.entries.campaigns import CampaignLabeled
 from campaign.models import Entry, Member
-from jumps.timeline import TimelineEntry, for_member
+from jumps.timeline import TimelineEntry, for_member, with_sealed
 
 PAGE = 50
 EXACT_FILTERS = ("character", "person", "obstacle", "outcome", "topic", "label")
@@ -40,9 +40,12 @@ def matching(member: Member, filters: dict[str, Any]) -> QuerySet[Entry]:
 def page_of(member: Member, filters: dict[str, Any]) -> tuple[list[TimelineEntry], int | None]:
     """A page, newest first, and the `before` that gives the next."""
     entries = list(matching(member, filters)[: PAGE + 1])
-    return for_member(member, entries[:PAGE]), entries[PAGE - 1].seq if len(
-        entries
-    ) > PAGE else None
+    page = for_member(member, entries[:PAGE])
+    # A sealed entry matches no filter, or that would say what is in it.
+    if not any(value for name, value in filters.items() if name != "before"):
+        end = member.campaign.revision + 1
+        page = with_sealed(page, min(filters.get("before") or end, end))
+    return page, page[-1].seq if len(entries) > PAGE else None
 
 
 def labels(member: Member) -> list[str]:

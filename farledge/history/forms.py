@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Any
+from typing import Annotated, Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -8,8 +8,10 @@ from campaign import visibility
 from campaign.forms.base import Form, ValueField
 from campaign.models import Member
 from campaign.models.history import Topic
-from campaign.rules.values import Word
+from campaign.rules.values import Word, text_of
 from farledge.history import filters
+
+LONGEST_PASTE = 20_000
 
 
 def _day(label: str) -> forms.DateField:
@@ -62,8 +64,9 @@ class FilterForm(Form):
 
 class VerifyForm(Form):
     receipt = ValueField(
-        Word,
-        "A receipt to check (optional)",
-        attrs={"placeholder": "42-9f86d081884c7d65"},
-        help_text="From a pasted result or a notification. It shows any rewrite since.",
+        Annotated[str, text_of(LONGEST_PASTE, one_line=False)],
+        "A pasted result or receipt (optional)",
+        rows=3,
+        help_text="Paste a posted result or a notification, or just its receipt, such as "
+        "42-9f86d081884c7d65. It shows any rewrite of the history up to that entry.",
     )

@@ -1,18 +1,22 @@
 from itertools import chain
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from campaign import visibility
 from campaign.models import Member
+from campaign.models.history import Topic
+from campaign.proof.chain import entry_hash, receipt
 from campaign.views.access import FORM, READ, attachment, campaign_view, page
 from farledge.history import audit as auditing
 from farledge.history import downloads, filters
 from farledge.history import fairness as statistics
 from farledge.history.forms import FilterForm, VerifyForm
 from jumps import timeline
+from jumps.entries.interruptions import CampaignRestored
 from jumps.proof import verify as proof
 
+MOST_RECEIPTS = 20
 CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 
 
@@ -50,9 +54,27 @@ def verify(request: HttpRequest, member: Member) -> HttpResponse:
     form, report = VerifyForm.of(request), None
     if form.is_valid():
         with form.showing_refusals():
-            receipts = filter(None, [form.cleaned_data["receipt"]])
-            report = proof.verify(downloads.json_lines(member.campaign, member), receipts=receipts)
-    return page(request, member, "farledge/history/verify.html", form=form, report=report)
+            pasted = filter(None, [form.cleaned_data["receipt"]])
+            report = proof.verify(downloads.json_lines(member.campaign, member), receipts=pasted)
+    context = {"form": form, "report": report, "limits": report and list(report.limits())}
+    return page(request, member, "farledge/history/verify.html", **context)
+
+
+@campaign_view(READ)
+def receipts(request: HttpRequest, member: Member) -> HttpResponse:
+    """For `static/witness.js`, which names the entries and never says what it remembers of them."""
+    asked = request.GET.getlist("entry")[:MOST_RECEIPTS]
+    numbers = [int(seq) for seq in asked if seq.isdecimal() and len(seq) <= 15]
+    entries = member.campaign.entries.order_by("-seq")
+    restores = entries.filter(topic=Topic.RULES, kind=CampaignRestored.kind)
+    held = entries.filter(seq__in=numbers).values_list("seq", "prev", "body")
+    return JsonResponse(
+        {
+            # Hashed afresh, since whoever edits a body may leave its stored hash alone.
+            "receipts": [receipt(seq, entry_hash(seq, prev, body)) for seq, prev, body in held],
+            "restored_at": restores.values_list("at", flat=True).first(),
+        }
+    )
 
 
 @campaign_view(READ)

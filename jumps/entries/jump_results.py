@@ -206,11 +206,12 @@ class JumpRolled(Rolled, AssessedJump):
 
 class JumpCorrected(JumpRolled):
     kind = "jump.corrected"
-    gap_fields = (*RESULT_FIELDS, "faces", "gap_was", "drawn")
+    gap_fields = (*RESULT_FIELDS, "faces", "gap_was", "drawn", "margin")
     state_field = "committed_earlier"
 
     reason: RequiredText
     gap_was: Exact | None = None
+    margin: Exact | None = None  # distance less gap: the odds and outcome alone may not fix a gap
     drawn: tuple[Purpose, ...] | None = None  # what it has dice for that the first roll had not
     committed_earlier: bool | None = None  # whether its secret was fixed by the first roll
 
@@ -230,7 +231,9 @@ class JumpCorrected(JumpRolled):
 
     def check_state(self, replay: Replay) -> None:
         RollEvent.check_state(self, replay)  # it has no pending request to be checked against
-        require(self.drawn is not None or self.gap is None, "It does not say which dice are new.")
+        if self.roll and self.gap is not None:
+            require(self.drawn is not None, "It does not say which of its dice are new.")
+            require(self.margin == self.roll.distance - self.gap, "Its margin is wrong.")
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         return set()

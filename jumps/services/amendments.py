@@ -56,6 +56,7 @@ def correct_gap(
             "odds": odds_of(rolled.plan, gap).chances(),
             "roll": roll,
             "outcome": roll.outcome,
+            "margin": roll.distance - gap,
             **proof,
             "drawn": drawn_since(rolls[0].dice, roll),
         }

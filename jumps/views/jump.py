@@ -61,11 +61,15 @@ def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -
     reader = member if jump.is_secret else visibility.PLAYERS
     styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
     reroll = lookups.jumps(member).filter(replaces=jump).first()
+    was_secret = jump.seal is not None and jump.seal.lifted
     can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
     return {
         "guarantees": guarantees(event),
         "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
         "copies": {style: sharing.as_post(jump.entry, site, style, reader) for style in styles},
+        "still_sealed": timeline.still_sealed_around(jump) if was_secret else None,
+        "replaced": event.replaces and lookups.jumps(member).filter(ref=event.replaces).first(),
+        "predates_full_checks": first_roll < member.campaign.checked_from,
         "reroll": reroll,
         "second_try": _second_try(member, jump) if can_roll_again else None,
     }

@@ -24,7 +24,7 @@ from jumps.services import obstacles
 from jumps.services.rolls import amending, ending, requesting, resolving
 from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
 from tests.cast import client_for, fresh, text_of
-from tests.jumps.proof.test_verify import caught_at, rechained
+from tests.forging import caught_at, rechained
 
 
 class Dodge(Roll):

@@ -22,7 +22,7 @@ from jumps.services.rules import save_rule
 from tests.cast import client_for, fresh, purse, text_of
 from tests.factories import plate
 from tests.farledge.api.test_api import Bot
-from tests.jumps.proof.test_verify import first, rechained
+from tests.forging import first, rechained
 from tests.pages import open_page
 
 ICE = {"footing": Decimal(-2), "footing_reason": "Ice"}

@@ -118,3 +118,22 @@ def test_any_header_gives_a_working_campaign_or_a_refusal(cast, data):
     with suppress(Refused):
         gm = imported(cast, b"\n".join(lines))
         assert client_for(gm).get(gm.campaign.get_absolute_url()).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("what", "edit"),
+    [
+        ("characters", lambda header: header["characters"][0]["sheet"].update(strength=3)),
+        ("obstacles", lambda header: header["obstacles"][0].update(gap="30")),
+        ("obstacles", lambda header: header["seals"][0].update(lifted=True)),
+        ("settings", lambda header: header["campaign"].update(typed_dice=True)),
+    ],
+)
+def test_a_header_that_differs_from_its_history_is_refused(cast, what, edit):
+    cast.obstacle(hidden=True)
+    first, *entries, _ = exported(cast.gm).splitlines()
+    edit(header := json.loads(first))
+    lines = [json.dumps(header).encode(), *entries]
+    lines.append(json.dumps({"sha256": sha256(b"".join(lines)).hexdigest()}).encode())
+    with pytest.raises(Refused, match=f"its {what} are not as its history has them"):
+        imported(cast, b"\n".join(lines))

@@ -2,6 +2,8 @@ import hashlib
 import hmac
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 from contextlib import suppress
 from itertools import count
@@ -16,10 +18,11 @@ from campaign import visibility
 from campaign.proof import chain
 from campaign.rules.errors import Refused
 from jumps.proof.faces import seeded_faces
-from jumps.proof.verify import BadEntry, verify
+from jumps.proof.verify import verify
 from jumps.services import requests
 from tests import strategies
 from tests.cast import client_for, text_of
+from tests.forging import caught_at, first, lines, parsed, rechained, second_opinion
 from tests.site import ROOT
 
 
@@ -29,32 +32,6 @@ def entries(cast):
     requests.withdraw(cast.player, jump=cast.ask())
     cast.roll(client_seed="two")
     return [json.loads(line) for line in cast.history()[1:]]
-
-
-def first(entries, kind):
-    return next(entry for entry in entries if entry["body"]["kind"] == kind)
-
-
-def lines(entries):
-    return [json.dumps(entry) for entry in entries]
-
-
-def rechained(entries):
-    head = chain.GENESIS
-    for seq, entry in enumerate(entries, 1):
-        entry |= {
-            "seq": seq,
-            "prev": head,
-            "hash": chain.entry_hash(seq, head, chain.canonical(entry["body"])),
-        }
-        head = entry["hash"]
-    return lines(entries)
-
-
-def caught_at(history, **options):
-    with pytest.raises(BadEntry) as caught:
-        verify(history, **options)
-    return caught.value.seq
 
 
 def test_a_verifier_written_from_the_manual_agrees(entries):
@@ -78,6 +55,10 @@ def test_a_verifier_written_from_the_manual_agrees(entries):
 def test_the_manuals_test_vector():
     manual = (ROOT / "docs/history-format.md").read_text()
     assert verify([re.search(r'^\{"seq":1,.*', manual, re.M)[0]]).entries == 1
+    _, with_a_jump = re.findall(r"```json\n(.*?)```", manual, re.S)
+    report = verify(with_a_jump.splitlines())
+    assert (report.checked_from, report.replayed, report.corrections) == (1, 2, 1)
+    assert second_opinion(with_a_jump.splitlines()) is None
     roll = seeded_faces(secret := "ab" * 32, "example")
     assert chain.commitment(secret) in manual
     assert (
@@ -133,6 +114,8 @@ def test_a_forgery_is_caught_even_with_the_chain_recomputed(entries, what):
     roll = first(entries, "jump.rolled")
     FORGERIES[what](roll["body"])
     assert caught_at(rechained(entries)) == roll["seq"]
+    is_left_to_farledge = what in ("the sheet", "the odds")
+    assert second_opinion(rechained(entries)) == (None if is_left_to_farledge else roll["seq"])
 
 
 def test_a_cut_or_rewritten_history_is_caught_by_an_earlier_copy_or_a_receipt(entries):
@@ -161,8 +144,7 @@ def test_a_file_that_is_not_a_history(text):
 @settings(max_examples=150)
 @given(data=st.data())
 def test_any_damage_gives_a_report_or_a_refusal(data):
-    history = (ROOT / "tests/data/v1/history.jsonl").read_text().splitlines()[1:]
-    entries = [json.loads(line) for line in history]
+    entries = parsed((ROOT / "tests/data/v1/history.jsonl").read_text().splitlines())
     strategies.damage(data, data.draw(st.sampled_from(entries))["body"])
     assume(not any(isinstance(holder[key], float) for holder, key in strategies.places_in(entries)))
     with suppress(Refused):
@@ -175,3 +157,17 @@ def test_the_button_runs_the_same_check(cast, entries):
     assert "Entry 3 does not hold" in text_of(
         player.post(cast.url("verify"), {"receipt": "3-0123456789abcdef"})
     )
+
+
+def test_the_second_verifier_runs_on_the_standard_library_alone(entries, tmp_path):
+    def run(history):
+        (file := tmp_path / "history.jsonl").write_text("\n".join(history))
+        command = [sys.executable, "-I", "-S", ROOT / "static/check_history.py", file]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    honest = run(lines(entries))
+    assert (honest.returncode, "Jumps replayed: 2" in honest.stdout) == (0, True)
+    assert "leaves the rest to `farledge verify`" in honest.stdout
+    forge_a_face((roll := first(entries, "jump.rolled"))["body"])
+    forged = run(rechained(entries))
+    assert (forged.returncode, forged.stderr.split()[:2]) == (1, ["Entry", str(roll["seq"])])

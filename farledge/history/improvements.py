@@ -1,0 +1,110 @@
+"""Changes to a sheet that help a jump, followed through the jumps that they helped."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal, InvalidOperation
+from typing import NamedTuple
+
+from campaign.entries.changes import Change
+from campaign.entries.sheets import SheetChanged
+from campaign.rules.amounts import counted
+from jumps.entries.jump_results import JumpRolled
+
+MOST_JUMPS_LISTED = 5
+MOST_FOLLOWED = 20
+SHORTLY = timedelta(hours=1)
+HELPS_WHEN_HIGHER = {"strength", "dexterity", "level", "base move", "jump bonus"}
+HELPS_WHEN_LOWER = {"load", "save"}
+HELPS_WHEN_SET = {"leaping", "jumping proficiency", "ignores load"}
+ALWAYS_NOTED = {"ancestry", "class", "size", "agility"}
+ARMOR_RANKS = {"none": 0, "light": 0, "mail": 1, "plate": 2}
+
+
+def _figure(text: str) -> Decimal:
+    """A blank score counts as 10, and 18/76 as a little over 18."""
+    score, _, percentile = (text or "10").partition("/")
+    try:
+        return Decimal(score) + (Decimal(int(percentile) or 100) / 101 if percentile else 0)
+    except (InvalidOperation, ValueError):
+        return Decimal(0)
+
+
+def helps(change: Change) -> bool:
+    if change.field in HELPS_WHEN_HIGHER | HELPS_WHEN_LOWER:
+        rise = _figure(change.after) - _figure(change.before)
+        return rise > 0 if change.field in HELPS_WHEN_HIGHER else rise < 0
+    if change.field == "armor worn":
+        return ARMOR_RANKS.get(change.after, 0) < ARMOR_RANKS.get(change.before, 0)
+    return change.field in ALWAYS_NOTED or (
+        change.field in HELPS_WHEN_SET and change.after == "yes"
+    )
+
+
+def _takes_back(change: Change, held: Change) -> bool:
+    """Whether things are now no better than before the change that helped."""
+    return change.after == held.before or not helps(held.model_copy(update={"after": change.after}))
+
+
+class Jump(NamedTuple):
+    asked_at: datetime
+    result: JumpRolled
+
+
+@dataclass(eq=False)
+class Improvement:
+    """An edit that helps a jump, and every jump that was made while it held."""
+
+    edit: SheetChanged
+    path: str
+    jumps: list[Jump] = field(default_factory=list)
+    undoing: SheetChanged | None = None
+
+    def suspect_jumps(self) -> list[JumpRolled]:
+        """All of them if it was taken back soon after one, and else those soon after it."""
+        if self.undoing and any(
+            timedelta(0) <= self.undoing.at - roll.at <= SHORTLY for _, roll in self.jumps
+        ):
+            return [roll for _, roll in self.jumps]
+        return [roll for asked, roll in self.jumps if asked - self.edit.at <= SHORTLY]
+
+    def story(self) -> str:
+        """Blank if there is nothing to tell."""
+        if not (jumps := self.suspect_jumps()):
+            return ""
+        # The widest, so that no number of small jumps can crowd out the one that mattered.
+        widest = sorted(jumps, key=lambda roll: roll.gap or 0)[-MOST_JUMPS_LISTED:]
+        told = [roll.sentence() for roll in sorted(widest, key=lambda roll: roll.at)]
+        if more := len(jumps) - len(widest):
+            told.append(f"And {counted(more, 'smaller jump')}.")
+        if self.undoing:
+            told.append(f"Afterward: {self.undoing.sentence()}")
+        return f"{self.edit.sentence()} Then: {' '.join(told)}"
+
+
+class Improvements:
+    """Those of one character."""
+
+    def __init__(self) -> None:
+        self.all: list[Improvement] = []
+        # By field, so that a run of small changes to one cannot push out a change to another.
+        self._holding: dict[str, list[tuple[Change, Improvement]]] = {}
+
+    def edited(self, edit: SheetChanged, path: str) -> None:
+        new = Improvement(edit, path)
+        for change in edit.changes:
+            kept = []
+            for held, improvement in self._holding.get(change.field, ()):
+                if not _takes_back(change, held):
+                    kept.append((held, improvement))
+                # Load comes and goes all the time, so only an exact return looks planned.
+                elif change.field != "load" or change.after == held.before:
+                    improvement.undoing = edit
+            if helps(change):
+                kept.append((change, new))
+            self._holding[change.field] = kept[-MOST_FOLLOWED:]
+        if any(map(helps, edit.changes)):
+            self.all.append(new)
+
+    def jumped(self, jump: Jump) -> None:
+        for improvement in {each for held in self._holding.values() for _, each in held}:
+            improvement.jumps.append(jump)

@@ -1,0 +1,354 @@
+"""Histories that a host has forged with care: every sum is right, and the chain is recomputed.
+
+Most are made as a host would make them, by editing the database and letting the server roll.
+"""
+
+from decimal import Decimal
+
+import pytest
+
+from campaign import visibility
+from campaign.models import Campaign, Character, Member
+from campaign.proof import chain
+from campaign.services import campaigns, characters, equipment
+from jumps.assessment import Ruling
+from jumps.models import Jump, Obstacle
+from jumps.proof.verify import BadEntry, verify
+from jumps.rules.rulefile import preset
+from jumps.services import amendments, obstacles, requests
+from jumps.services.rules import save_rule
+from tests.cast import fresh
+from tests.factories import item
+from tests.forging import body_of, first, forged, last, parsed, second_opinion
+
+FORGERIES = {}
+
+
+def forgery(cause, *, second_verifier_sees=False):
+    """The function returns the entries, and the one that must be named."""
+
+    def register(function):
+        FORGERIES[function.__name__] = (function, cause, second_verifier_sees)
+        return function
+
+    return register
+
+
+def blaming(cast, kind, viewer=visibility.GMS):
+    entries = parsed(cast.history(viewer))
+    return entries, last(entries, kind)
+
+
+def confirmed_after(cast, tamper, **options):
+    jump = cast.ask()
+    tamper()
+    requests.confirm(cast.gm, jump=jump, **options)
+    return blaming(cast, "jump.rolled")
+
+
+@forgery("sheet is not the one that was recorded")
+def strength_3_for_one_roll(cast):
+    return confirmed_after(cast, lambda: Character.objects.update(strength=3))
+
+
+@forgery("modifiers do not follow")
+def strength_3_from_the_request_on(cast):
+    Character.objects.update(strength=3)
+    cast.roll()
+    return blaming(cast, "jump.requested")
+
+
+@forgery("sheet is not the one that was recorded")
+def a_load_150_lb_heavier(cast):
+    def add_anvil():
+        characters.store_items(cast.ann, [item("Anvil", 150)])
+        Character.objects.update(**characters.sheet_columns(cast.ann.state().sheet))
+
+    return confirmed_after(cast, add_anvil)
+
+
+@forgery("does not count load as the campaign")
+def another_way_of_counting_load(cast):
+    return confirmed_after(cast, lambda: Campaign.objects.update(encumbrance="adnd"))
+
+
+@forgery("gap is not that of its obstacle", second_verifier_sees=True)
+def an_open_pit_of_8_5_ft_jumped_at_30(cast):
+    pit = cast.obstacle("8.5")
+    Obstacle.objects.update(gap=30)
+    cast.roll(obstacle=pit)
+    return blaming(cast, "jump.requested")
+
+
+@forgery("gap is not that of its obstacle", second_verifier_sees=True)
+def a_hidden_pit_of_8_5_ft_jumped_at_30_and_revealed(cast):
+    pit = cast.obstacle("8.5", hidden=True)
+    Obstacle.objects.update(gap=30)
+    cast.roll(obstacle=pit)
+    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    return blaming(cast, "jump.requested", visibility.PLAYERS)
+
+
+@forgery("terms are not those of its obstacle")
+def a_ledge_taken_away(cast):
+    pit = cast.obstacle()
+    Obstacle.objects.update(ledge=False)
+    cast.roll(obstacle=pit)
+    return blaming(cast, "jump.requested")
+
+
+@forgery("gap is not that of its obstacle")
+def a_narrowed_pit_rolled_at_its_old_width(cast):
+    jump = cast.ask(obstacle=(pit := cast.obstacle(30)))
+    obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(5))
+    Obstacle.objects.update(gap=30, revision=1)
+    requests.confirm(cast.gm, jump=jump)
+    return blaming(cast, "jump.rolled")
+
+
+@forgery("sealed part lacks", second_verifier_sees=True)
+def a_hidden_outcome_flipped_over_an_empty_part(cast):
+    cast.roll(obstacle=(pit := cast.obstacle(1, hidden=True)))
+    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    entries, roll = blaming(cast, "jump.rolled", visibility.PLAYERS)
+    roll["body"]["outcome"], roll["parts"]["gap"]["value"] = "fell", {}
+    return entries, roll
+
+
+@forgery("does not open exactly")
+def a_reveal_that_keeps_one_roll_sealed(cast):
+    cast.roll(obstacle=(pit := cast.obstacle(1, hidden=True)))
+    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    entries, reveal = blaming(cast, "seal.lifted", visibility.PLAYERS)
+    del first(entries, "jump.rolled")["parts"], reveal["body"]["opens"][-1]
+    return entries, reveal
+
+
+@forgery("seals a field that cannot be secret", second_verifier_sees=True)
+def a_typist_hidden_in_a_gap(cast):
+    cast.roll(obstacle=cast.obstacle(hidden=True))
+    entries, roll = blaming(cast, "jump.rolled")
+    roll["parts"]["gap"]["value"]["typed_by"] = roll["body"].pop("typed_by")
+    return entries, roll
+
+
+def correct_to_a_save(cast, jump):
+    distance = cast.events("jump.rolled")[-1].roll.distance
+    amendments.correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
+
+
+@forgery("commitment that was never revealed", second_verifier_sees=True)
+def a_corrections_secret_committed_and_used_in_one_step(cast):
+    jump = cast.roll(gap=1)
+    Jump.objects.update(correction_secret="")
+    correct_to_a_save(cast, jump)
+    return blaming(cast, "dice.committed")
+
+
+@forgery("secret is not the one promised", second_verifier_sees=True)
+def a_second_correction_with_a_secret_of_the_hosts_choice(cast):
+    jump = cast.roll(gap=1)
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="A feint")
+    Jump.objects.update(correction_secret="ab" * 32)
+    correct_to_a_save(cast, jump)
+    return blaming(cast, "jump.corrected")
+
+
+@forgery("commitments it should")
+def a_roll_that_leaves_its_corrections_uncommitted(cast):
+    jump = cast.roll()
+    entries, roll = blaming(cast, "jump.rolled")
+    del roll["body"]["commits"][jump.ref]
+    return entries, roll
+
+
+@forgery("faces are not those typed", second_verifier_sees=True)
+def typed_faces_other_than_those_requested(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    cast.roll(gap=1, faces=(1, 1))
+    entries, roll = blaming(cast, "jump.rolled")
+    first(entries, "jump.requested")["body"]["faces"] = [4, 4]
+    return entries, roll
+
+
+@forgery("faces are not those typed")
+def typed_faces_replaced_by_the_gm_with_no_ruling(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    requests.confirm(cast.gm, jump=cast.ask(gap=1, faces=(4, 4)), faces=(1, 1))
+    entries, roll = blaming(cast, "jump.rolled")
+    entries.remove(first(entries, "jump.ruled"))
+    return entries, roll
+
+
+@forgery("Physical dice were not allowed")
+def a_seeded_request_rolled_as_typed_with_physical_dice_off(cast):
+    return confirmed_after(cast, lambda: Campaign.objects.update(typed_dice=True), faces=(4, 4))
+
+
+@forgery("guarantee is wrong")
+def a_gms_request_marked_as_a_players(cast):
+    cast.roll(by=cast.gm, client_seed="mine")
+    entries, request = blaming(cast, "jump.requested")
+    request["body"]["guarantee"] = entries[-1]["body"]["guarantee"] = "player"
+    return entries, request
+
+
+@forgery("odds are wrong")
+def a_request_with_false_odds(cast):
+    cast.roll(gap=14)
+    entries, request = blaming(cast, "jump.requested")
+    request["body"]["odds"] = {"cleared": "1", "caught": "0", "fell": "0"}
+    return entries, request
+
+
+@forgery("never voided", second_verifier_sees=True)
+def a_roll_that_replaces_one_never_voided(cast):
+    jump = cast.roll()
+    Jump.objects.update(status="void")
+    amendments.roll_again(cast.gm, jump=jump)
+    return blaming(cast, "jump.requested")
+
+
+def sealed_whole(entries, entry):
+    entry["body"], entry["parts"] = chain.seal(entry["body"], whole=True, gap=None)
+    return entries, entry
+
+
+@forgery("seals a roll that was public", second_verifier_sees=True)
+def a_public_requests_roll_sealed_whole(cast):
+    cast.roll()
+    return sealed_whole(*blaming(cast, "jump.rolled"))
+
+
+@forgery("seals a roll that was public", second_verifier_sees=True)
+def a_public_rolls_void_sealed_whole(cast):
+    amendments.void(cast.gm, jump=cast.roll(), reason="Cocked")
+    return sealed_whole(*blaming(cast, "jump.voided"))
+
+
+@forgery("seals a character that was public", second_verifier_sees=True)
+def a_change_to_a_players_sheet_sealed_whole(cast):
+    characters.update_character(cast.gm, character=cast.ann, strength=3)
+    return sealed_whole(*blaming(cast, "sheet.changed"))
+
+
+@forgery("cannot be sealed", second_verifier_sees=True)
+def a_change_of_settings_sealed_whole(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    return sealed_whole(*blaming(cast, "campaign.changed"))
+
+
+@forgery("dated before", second_verifier_sees=True)
+def time_running_backward(cast):
+    cast.roll()
+    entries, roll = blaming(cast, "jump.rolled")
+    roll["body"]["at"] = "2020-01-01T00:00:00+00:00"
+    return entries, roll
+
+
+@forgery("Only a GM")
+def a_player_confirming_their_own_jump(cast):
+    jump = cast.ask()
+    Member.objects.update(is_gm=True)
+    requests.confirm(cast.player, jump=jump)
+    return blaming(cast, "jump.rolled")
+
+
+@forgery("neither the character's player nor a GM")
+def a_player_changing_anothers_sheet(cast):
+    Member.objects.update(is_gm=True)
+    characters.update_character(cast.other, character=cast.ann, strength=3)
+    return blaming(cast, "sheet.changed")
+
+
+@forgery("No GM had approved")
+def an_approval_that_was_never_given(cast):
+    pit = cast.obstacle()
+    Obstacle.objects.update(approved_by=cast.gm)
+    cast.ask(obstacle=pit)
+    return blaming(cast, "jump.rolled")
+
+
+@forgery("No GM had approved")
+def an_approval_used_for_a_second_try(cast):
+    cast.ask(obstacle=(pit := cast.obstacle(approved=True)))
+    Jump.objects.update(status="withdrawn")
+    cast.ask(obstacle=pit)
+    return blaming(cast, "jump.rolled")
+
+
+@forgery("left behind is not what was recorded")
+def gear_said_to_be_left_but_carried(cast):
+    borin = cast.add("Borin", item("Anvil", 100))
+    jump = cast.ask(borin, drops={borin.items.get().ref: 1})
+    Jump.objects.update(drops={})
+    requests.confirm(cast.gm, jump=jump)
+    return blaming(cast, "jump.rolled")
+
+
+def keeping_quiet(cast, kind):
+    entries, entry = blaming(cast, kind)
+    entry["body"]["changes"] = []
+    return entries, entry
+
+
+@forgery("changes that it lists")
+def a_sheet_change_that_its_sentence_leaves_out(cast):
+    characters.update_character(cast.gm, character=cast.ann, strength=3)
+    return keeping_quiet(cast, "sheet.changed")
+
+
+@forgery("changes that it lists")
+def a_setting_that_its_sentence_leaves_out(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    return keeping_quiet(cast, "campaign.changed")
+
+
+@forgery("changes that it lists")
+def a_rule_change_that_its_sentence_leaves_out(cast):
+    save_rule(cast.gm, rule=preset("dsg"))
+    return keeping_quiet(cast, "rules.saved")
+
+
+@forgery("changes that it lists")
+def bad_footing_that_its_sentence_leaves_out(cast):
+    obstacles.update_obstacle(cast.gm, obstacle=cast.obstacle(), footing=Decimal(-3))
+    return keeping_quiet(cast, "obstacle.changed")
+
+
+@forgery("does not do what it says")
+def an_anvil_recorded_as_a_feather(cast):
+    equipment.add_item(cast.gm, character=cast.ann, item=item("Anvil", 100))
+    entries, entry = blaming(cast, "sheet.changed")
+    entry["body"]["item"] = "Feather"
+    return entries, entry
+
+
+@forgery("modifiers do not follow")
+def the_first_rule_rewritten(cast):
+    cast.roll()
+    entries, request = blaming(cast, "jump.requested")
+    rule = first(entries, "rules.saved")["body"]
+    rule["toml"] = rule["toml"].replace("2d4+7", "2d4+9")
+    return entries, request
+
+
+@pytest.mark.parametrize("name", FORGERIES)
+def test_a_forgery_is_caught_at_its_entry(cast, name):
+    forge, cause, second_verifier_sees = FORGERIES[name]
+    entries, culprit = forge(cast)
+    history = forged(entries)
+    with pytest.raises(BadEntry, match=cause) as caught:
+        verify(history)
+    assert caught.value.seq == culprit["seq"]
+    if second_verifier_sees:
+        assert second_opinion(history) == culprit["seq"]
+
+
+def test_a_ruling_back_to_the_requested_gap_is_recorded(cast):
+    jump = cast.ask(obstacle=(pit := cast.obstacle(8)))
+    obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(12))
+    revision = f"{fresh(cast.ann).revision}.1.2"
+    requests.confirm(cast.gm, jump=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
+    assert body_of(parsed(cast.history())[-2])["kind"] == "jump.ruled"
+    assert cast.verified().replayed == 1
