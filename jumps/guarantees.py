@@ -19,15 +19,15 @@ GUARANTEES: dict[Guarantee, tuple[str, str]] = {
         "The request brought no random value of its own, as happens without JavaScript. The "
         "server was bound to its secret beforehand, but could have known or chosen {dice}.",
     ),
-    "typed": ("Typed dice", "Someone rolled {dice} at a table and typed them. They rest on trust."),
+    "typed": ("Typed dice", "Someone typed the faces of {dice}. They rest on trust."),
 }
 # By whether the correction's secret was committed before anyone asked for it.
 FOR_A_CORRECTION = {
     True: (
         "Rolled for a correction",
-        "Any new die came from a secret that the server was bound to when the jump was rolled, "
-        "so it could not be chosen for the correction. No player's random value went into it, so "
-        "whoever runs the server could have foreseen it, or chosen it back then.",
+        "Any new die came from a secret that was fixed when the jump was rolled, so the correction "
+        "could not change it. No player's random value went into that secret, so it rests on the "
+        "server's honesty at that moment.",
     ),
     False: (
         "Rolled for a correction, unproved",
@@ -40,6 +40,8 @@ FOR_A_CORRECTION = {
 def guarantees(result: JumpRolled) -> list[tuple[str, str]]:
     """A heading and an explanation for each source of its dice."""
     heading, text = GUARANTEES[result.guarantee]
+    if result.guarantee == "gm" and not result.seed:
+        text += " It brought no random value, so the server could have known or chosen them."
     if not isinstance(result, JumpCorrected):
         return [(heading, text.format(dice="these dice"))]
     first = (heading, text.format(dice="the first roll's dice"))

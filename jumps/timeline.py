@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from campaign import visibility
 from campaign.entries import Event
-from campaign.entries.seals import SealLifted
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
@@ -82,16 +81,11 @@ def with_sealed(entries: Sequence[TimelineEntry], end: int) -> list[TimelineEntr
     ]
 
 
-def still_sealed_around(roll: Roll) -> int:
-    """Of a revealed roll: how many entries might be other tries, as far as the players can tell.
-
-    They are those between the character's previous roll in the open and the reveal.
-    """
-    entries = roll.campaign.entries.order_by("-seq").values_list("seq", flat=True)
-    reveal = entries.filter(jump=roll.ref, kind=SealLifted.kind)[0]
-    rolls = entries.filter(character=roll.character.ref, topic=Topic.ROLL, seal=None)
-    previous = rolls.filter(seq__lt=entries.filter(jump=roll.ref).last()).first() or 0
-    return entries.filter(seq__range=(previous, reveal), seal__lifted=False).count()
+def still_sealed_before(campaign: Campaign, seq: int) -> int:
+    """A GM could empty any narrower count, with a small open roll between their tries."""
+    return campaign.entries.filter(
+        seal__in=campaign.seals.filter(lifted=False), seq__lt=seq
+    ).count()
 
 
 def latest_results(member: Member, most: int, after: int = 0) -> list[TimelineEntry]:

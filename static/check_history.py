@@ -296,6 +296,8 @@ class Verifier:
             commitment = self.commitments.pop(jump if step == "corrected" else roll.holder, "")
             is_kept = is_sealed or commitment == hashlib.sha256(secret.encode()).hexdigest()
             need(commitment and is_kept, "Its secret is not the one that was committed.")
+            promised = roll.entries["requested"]["commitment"]
+            need(step == "corrected" or commitment == promised, "Its commitment was replaced.")
         if step == "corrected":
             is_early = self.made_by[commitment].endswith(".rolled")
             need(bool(body.get("committed_earlier")) == is_early, "Wrong 'committed_earlier'.")
@@ -362,7 +364,8 @@ def main() -> None:
     parser.add_argument("--against", metavar="EARLIER_FILE", help="a copy that you saved before")
     parser.add_argument("--receipt", help="such as 42-9f86d081884c7d65")
     args = parser.parse_args()
-    if args.receipt is not None and not re.fullmatch(r"[1-9][0-9]*-[0-9a-f]{16}", args.receipt):
+    receipts = re.findall(r"[1-9][0-9]*-[0-9a-f]{16}", args.receipt or "")  # A post ends with one.
+    if args.receipt is not None and not receipts:
         sys.exit("That is not a receipt. One looks like 42-9f86d081884c7d65.")
     earlier, blame = [], "The earlier copy cannot be used. "
     try:
@@ -371,7 +374,7 @@ def main() -> None:
                 earlier = [entry["hash"] for entry in read_chain(lines)]
         blame = ""
         with open(args.file, "rb") as lines:
-            print("\n".join(check(lines, earlier, args.receipt or "")))
+            print("\n".join(check(lines, earlier, "".join(receipts[-1:]))))
     except (Fault, OSError) as error:
         sys.exit(f"{blame}{'Cannot read the file: ' if isinstance(error, OSError) else ''}{error}")
 

@@ -1,22 +1,35 @@
 // Remembers the newest receipt seen for each campaign, and warns if the history no longer holds it.
 
 const MOST_UNCONFIRMED = 10;
+const MOST_LOST = 20;
 const byId = (id) => document.getElementById(id);
 const key = `witness-${byId("state").dataset.campaign}`;
 const entryOf = ({ receipt }) => Number.parseInt(receipt, 10);
 
-// `seen` is the newest that the site has confirmed, and any seen since. `lost` is a warning.
-const recall = () => ({ seen: [], ...JSON.parse(localStorage.getItem(key)) });
+// `seen` is the newest that the site has confirmed, and any seen since. `lost` is the evidence.
+const recall = () => ({ seen: [], lost: [], ...JSON.parse(localStorage.getItem(key)) });
 function remember(changes) {
   localStorage.setItem(key, JSON.stringify({ ...recall(), ...changes }));
   show();
 }
 
 function show() {
-  const { lost } = recall();
-  byId("witness").hidden = !lost;
-  byId("witness-receipt").textContent = lost?.receipt;
-  byId("witness-restored").hidden = !lost?.wasRestored;
+  const showsNoted = "showsNoted" in byId("witness").dataset;
+  const lost = recall().lost.filter(({ isNoted }) => showsNoted || !isNoted);
+  const lines = lost.map(
+    ({ receipt, at }) => `Receipt ${receipt}, of ${new Date(at).toLocaleString()}`,
+  );
+  if (lines.join("") === byId("witness-lost").textContent) return; // or it would be announced again
+  byId("witness-lost").replaceChildren(
+    ...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
+  );
+  byId("witness").hidden = !lost.length;
+  byId("witness-restored").hidden = !lost.some(({ wasRestored }) => wasRestored);
+}
+
+function note() {
+  remember({ lost: recall().lost.map((each) => ({ ...each, isNoted: true })) });
+  Object.assign(byId("main"), { tabIndex: -1 }).focus();
 }
 
 // Only a clear answer counts. Being offline or signed out, or a fault on the server, is none.
@@ -43,7 +56,7 @@ export async function confirmReceipts() {
   const wasRestored = new Date(answer.restored_at) > new Date(gone?.at);
   remember({
     seen: [...answered.filter(isHeld).slice(0, 1), ...seen.filter((each) => !wasAsked(each))],
-    lost: gone ? { receipt: gone.receipt, wasRestored } : lost,
+    lost: gone ? [...lost, { ...gone, wasRestored }].slice(-MOST_LOST) : lost,
   });
 }
 
@@ -60,7 +73,7 @@ function witness() {
 }
 
 if (byId("witness")) {
-  byId("witness-noted").addEventListener("click", () => remember({ lost: undefined }));
+  byId("witness-noted")?.addEventListener("click", note);
   addEventListener("storage", (event) => event.key === key && show());
   document.addEventListener("htmx:afterSettle", witness);
   witness();

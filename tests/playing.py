@@ -78,11 +78,14 @@ class Game:
         return self.row(self.campaign.obstacles)
 
     def gear(self):
+        torches = values.Item("Torch", Decimal(2), 3)
         return self.pick(
             *map(catalog.recognize, GEAR),
             catalog.coins("gp", 400),
             values.Item("Ring", jump_bonus=Decimal(2), worn=True),
             values.Item("Odd  idol ", Decimal("1.125"), 3, "treasure"),
+            values.Item("Camp", Decimal(9), kind="bundle", contents=self.pick((), (torches,))),
+            values.Item("Bag", Decimal(1), 2, worn=True, container=True, contents=(torches,)),
             values.Item("Sack", container=True, contents=(catalog.coins("sp", 300),)),
         )
 
@@ -105,7 +108,7 @@ class Game:
     def set_up(self):
         if self.sometimes():
             save_rule(self.gm, rule=preset(self.pick("strength", "movement", "dsg", "wsg")))
-        campaigns.set_label(self.gm, label=self.pick("", "Night 1", "Night 2"))
+        campaigns.set_label(self.gm, label=self.pick("", "Night 1", "Night 2 "))
         campaigns.change_settings(
             self.gm,
             encumbrance=self.pick("sw", "adnd"),
@@ -169,7 +172,7 @@ class Game:
     def make_obstacle(self):
         obstacles.create_obstacle(
             self.gm,
-            name="The pit",
+            name="The  pit",
             gap=self.pick(*GAPS),
             hidden=self.sometimes(0.4),
             approved=self.sometimes(0.4),
@@ -202,7 +205,7 @@ class Game:
     def ask(self):
         character, member = self.character()
         obstacle = self.obstacle() if self.sometimes(0.6) else None
-        left = [self.row(character.items) for _ in range(self.pick(0, 0, 0, 1, 2))]
+        left = [self.row(character.items) for _ in range(self.pick(0, 0, 0, 1, 3))]
         ask = requests.Ask(
             character,
             self.pick(*(obstacle.kinds if obstacle else ("running", "standing", "high"))),

@@ -26,7 +26,7 @@ class CampaignStarted(Event):
         require(replay.seq == 1, SECOND_START)
         if self.settings and self.by:
             replay.start, replay.campaign.settings = range(1, 2), self.settings
-            replay.campaign.seats[self.by.ref] = Seat(self.by.name, is_gm=True, is_present=True)
+            replay.campaign.seats[self.by.ref] = Seat(self.by.name, is_gm=True, status="present")
 
 
 class StartingState(Event):
@@ -49,7 +49,10 @@ class CampaignStated(StartingState):
 
     def sentence(self) -> str:
         gms = " and ".join(isolated(seat.name) for seat in self.seats.values() if seat.is_gm)
-        return f"The full checks begin here, from the campaign as it stood under {gms or 'no GM'}."
+        return (
+            "The history moved to a newer format. Farledge recorded the campaign as it stood, run "
+            f"by {gms or 'nobody yet'}, so that every later roll can be checked against that."
+        )
 
     def begin(self, replay: Replay) -> None:
         require(not replay.start, SECOND_START)
@@ -71,7 +74,9 @@ class CampaignChanged(Event):
 
     def check_state(self, replay: Replay) -> None:
         assert self.settings
-        require_listed(self.changes, replay.campaign.settings.facts(), self.settings.facts())
+        settings = [change for change in self.changes if change.field not in ("name", "Discord")]
+        require(len(self.changes) <= len(settings) + 1, "It lists changes that are not its own.")
+        require_listed(settings, replay.campaign.settings.facts(), self.settings.facts())
         replay.campaign.settings = self.settings
 
 

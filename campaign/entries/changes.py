@@ -46,12 +46,8 @@ class Change(BaseModel):
 def require_listed(
     changes: Sequence[Change], before: Mapping[str, Any], after: Mapping[str, Any]
 ) -> None:
-    """A sentence is made from the changes, so they must be what its data does.
-
-    It may also list notes on other things, which no roll depends on.
-    """
+    """A sentence is made from the changes, so they must be what its data does."""
     told = [{"field": c.field, "from": c.before, "to": c.after} for c in changes]
-    told = [change for change in told if change["field"] in before or change["field"] in after]
     require(told == changes_between(before, after), "The changes that it lists are not its own.")
 
 

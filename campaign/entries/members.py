@@ -41,15 +41,15 @@ class MemberJoined(Event):
     def check_state(self, replay: Replay) -> None:
         assert self.by
         campaign, ref = replay.campaign, self.by.ref
-        own = campaign.seats.get(ref, Seat("", is_gm=False, is_present=False))
+        own = campaign.seats.get(ref, Seat("", is_gm=False, status="left"))
         taken = campaign.seat(self.member) if self.member else own
-        require(not taken.is_present, "Its seat was not free.")
+        require(taken.status == ("waiting" if self.member else "left"), "Its seat was not free.")
         if self.member:
-            campaign.seats[self.member.ref] = replace(taken, is_gm=False)
+            campaign.seats[self.member.ref] = Seat(taken.name, is_gm=False, status="left")
             for key, character in campaign.characters.items():
                 if character.owner == self.member.ref:
                     campaign.characters[key] = replace(character, owner=ref)
-        campaign.seats[ref] = Seat(self.by.name, own.is_gm or taken.is_gm, is_present=True)
+        campaign.seats[ref] = Seat(self.by.name, own.is_gm or taken.is_gm, status="present")
 
 
 class Departure(Event):
@@ -59,7 +59,7 @@ class Departure(Event):
 
     def check_state(self, replay: Replay) -> None:
         name = replay.campaign.seat(self.member).name
-        replay.campaign.seats[self.member.ref] = Seat(name, is_gm=False, is_present=False)
+        replay.campaign.seats[self.member.ref] = Seat(name, is_gm=False, status="left")
 
 
 class MemberLeft(Departure):
@@ -69,6 +69,7 @@ class MemberLeft(Departure):
         return f"{self.member} left."
 
     def check_author(self, campaign: CampaignState) -> None:
+        campaign.member(self.by)
         require(self.by == self.member, "It has one person leave for another.")
 
 
@@ -104,4 +105,4 @@ class MemberPasswordReset(Event):
         return f"{self.member}'s password was reset with a link from the operator."
 
     def check_author(self, campaign: CampaignState) -> None:
-        campaign.seat(self.member)
+        require(self.by is None, "Only the site itself records this.")

@@ -1,17 +1,21 @@
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from campaign.entries.base import Event, Mention, Ref, Text
 from campaign.entries.campaigns import StartingState
-from campaign.entries.changes import MOST_LISTED, Change, ending_in, require_listed
+from campaign.entries.changes import MOST_LISTED, Change, listed, require_listed
 from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
-from campaign.proof.state import CampaignState, CharacterState
+from campaign.proof.state import FACTS, CampaignState, CharacterState, SheetStep
 from campaign.rules import placement
 from campaign.rules import sheet as values
+from campaign.rules.amounts import plain
+from campaign.rules.changes import as_text
+from campaign.rules.load import Burden
 from campaign.rules.text import isolated
 from campaign.rules.values import AS_RECORDED
 
@@ -30,8 +34,6 @@ ITEM_SENTENCES = {
 }
 # Whether each leaves the character with more of the item that it names, or less.
 GAINS = {"added": 1, "received": 1, "found": 1, "removed": -1, "used": -1, "gave": -1, "lost": -1}
-# What anyone can do to a sheet that is not theirs.
-OPEN_TO_ALL = ("received", "lost")
 LEAVING = ("left", "took off")
 
 
@@ -121,10 +123,27 @@ class WholeSheet(SheetEvent):
             "standing": Standing(owner=state.owner, role=state.role, status=state.status),
         }
 
+    @property
+    def recorded_fields(self) -> dict[str, object]:
+        """For reading. Whatever it leaves out is at its default."""
+        fields = {
+            key.replace("_", " "): as_text(value) for key, value in _fields(self.recorded).items()
+        }
+        items = [
+            Pile(name=item.name, quantity=item.quantity)
+            for item in values.walk(self.recorded.items)
+        ]
+        weight = f"{plain(Burden.of(self.recorded.items).weight)} lb"
+        return {**fields, "gear": "; ".join(map(str, items)) or "none", "weight carried": weight}
+
+    @cached_property
+    def recorded(self) -> values.Sheet:
+        return values.SHEET.validate_python(self.sheet, context=AS_RECORDED)
+
     def check_state(self, replay: Replay) -> None:
         assert self.standing
         require(self.character.ref not in replay.campaign.characters, "It adds a character twice.")
-        sheet = values.SHEET.validate_python(self.sheet, context=AS_RECORDED)
+        sheet = self.recorded
         count = sum(1 for _ in values.walk(sheet.items))
         require(count == len(self.refs) == len(set(self.refs)), "Its items do not fit together.")
         sheet = replace(sheet, items=placement.with_refs(sheet.items, iter(self.refs)))
@@ -199,7 +218,11 @@ class SheetChanged(SheetEvent):
             item=self._item_with_contents(),
             name=isolated(self.item),
         )
-        return opening + ending_in(self.changes)
+        # No number of notes may push a fact that a roll depends on out of the sentence.
+        notes = listed([change for change in self.changes if change.field not in FACTS])
+        facts = [str(change) for change in self.changes if change.field in FACTS]
+        told = ", ".join(filter(None, [notes, *facts]))
+        return f"{opening}: {told}." if told else f"{opening}."
 
     def _item_with_contents(self) -> str:
         held = [str(pile) for pile in self.contents[:MOST_LISTED]]
@@ -209,33 +232,56 @@ class SheetChanged(SheetEvent):
         return f"{Pile(name=self.item, quantity=self.quantity)}{holding}"
 
     def check_author(self, campaign: CampaignState) -> None:
-        is_allowed = campaign.may_act_for(self.by, self.character.ref) or self.action in OPEN_TO_ALL
-        require(is_allowed, "It was done by neither the character's player nor a GM.")
+        campaign.member(self.by)  # what they may do depends on the change
 
     def check_state(self, replay: Replay) -> None:
-        campaign, update = replay.campaign, self.update
+        campaign, update, ref = replay.campaign, self.update, self.character.ref
         assert update
-        before = campaign.character(self.character.ref)
+        before = campaign.character(ref)
         after = self._applied_to(before, update)
         is_restricted = update.fields.keys() & values.GM_FIELDS or after.owner != before.owner
         if is_restricted or replay.is_secret:
             campaign.require_gm(self.by)
+        is_allowed = campaign.may_act_for(self.by, ref) or self._is_open_to_all(
+            replay, before, after
+        )
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
         if gain := GAINS.get(self.action):
             gained = _counts(after.sheet)[self.item] - _counts(before.sheet)[self.item]
-            is_all = not update.fields and (after.role, after.status) == (
-                before.role,
-                before.status,
-            )
-            require(is_all and gained * gain >= self.quantity, "It does not do what it says.")
+            is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
+            is_true = is_about_items and gained * gain >= self.quantity >= 0
+            require(is_true, "It does not do what it says.")
         tables = campaign.advance_tables(self.tables)
 
         def facts(state: CharacterState) -> dict[str, Any]:
             return state.facts(campaign.named(state.owner), campaign.settings.carrying, tables)
 
-        require_listed(self.changes, facts(before), facts(after))
+        told = [change for change in self.changes if change.field in FACTS]
+        require_listed(told, facts(before), facts(after))
         self.keep(replay, after)
-        if self.action in LEAVING:
-            campaign.before_leaving = (replay.seq, self.character.ref, before)
+        campaign.last_change = SheetStep(replay.seq, ref, self.action, self._pile, before)
+
+    @property
+    def _pile(self) -> tuple[str, int]:
+        return self.item, self.quantity
+
+    def _is_open_to_all(
+        self, replay: Replay, before: CharacterState, after: CharacterState
+    ) -> bool:
+        """Anyone may take what a character left lying, or hand them something."""
+        if self.action == "lost":
+            return after.burden == before.burden
+        given = replay.campaign.last_change
+        is_given = given and (given.seq, given.action, given.pile) == (
+            replay.seq - 1,
+            "gave",
+            self._pile,
+        )
+        return (
+            bool(is_given)
+            and self.action == "received"
+            and placement.only_grew(before.sheet.items, after.sheet.items)
+        )
 
     def _applied_to(self, before: CharacterState, update: SheetUpdate) -> CharacterState:
         sheet, items = before.sheet, before.sheet.items

@@ -99,7 +99,9 @@ class Member(models.Model):
 
     @property
     def state(self) -> Seat:
-        return Seat(self.name, self.is_gm and self.left_at is None, self.is_active)
+        if self.left_at:
+            return Seat(self.name, is_gm=False, status="left")
+        return Seat(self.name, self.is_gm, "present" if self.is_active else "waiting")
 
 
 def new_invite_code() -> str:

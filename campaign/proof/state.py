@@ -6,7 +6,7 @@ same. So the names of those facts are part of the history's format.
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from campaign.proof.chain import Json
 from campaign.proof.ledgers import require
@@ -47,7 +47,7 @@ class Settings:
 class Seat:
     name: str
     is_gm: bool
-    is_present: bool  # not someone who has left, or who has yet to claim an imported seat
+    status: Literal["present", "waiting", "left"]  # an imported seat waits to be claimed
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,18 @@ class CharacterState:
         return standing | facts(self.jumper(carrying, tables))
 
 
+_NOBODY = CharacterState(Sheet(""), None, "adventurer", "active")
+FACTS = frozenset(_NOBODY.facts(None, Carrying(), VERSIONS[1]))
+
+
+class SheetStep(NamedTuple):
+    seq: int
+    character: str
+    action: str
+    pile: tuple[str, int]
+    before: CharacterState
+
+
 @dataclass
 class CampaignState:
     """As rebuilt so far. It grows with the campaign, and not with its history."""
@@ -82,8 +94,7 @@ class CampaignState:
     tables: int = 1
     seats: dict[str, Seat] = field(default_factory=dict)
     characters: dict[str, CharacterState] = field(default_factory=dict)
-    # The last entry that left gear for a jump, whose character it was, and how they stood before.
-    before_leaving: tuple[int, str, CharacterState] | None = None
+    last_change: SheetStep | None = None  # a hand-over, or gear left for a jump, spans entries
 
     def seat(self, who: Mentioned | None) -> Seat:
         seat = self.seats.get(who.ref) if who else None
@@ -97,7 +108,9 @@ class CampaignState:
 
     def member(self, who: Mentioned | None) -> Seat:
         seat = self.seat(who)
-        require(seat.is_present, "It was done by someone who was not then in the campaign.")
+        require(
+            seat.status == "present", "It was done by someone who was not then in the campaign."
+        )
         return seat
 
     def require_gm(self, who: Mentioned | None) -> None:

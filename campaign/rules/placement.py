@@ -31,6 +31,17 @@ def difference(before: Iterable[Item], after: Iterable[Item]) -> tuple[list[str]
     )
 
 
+def only_grew(before: Iterable[Item], after: Iterable[Item]) -> bool:
+    """Whether all that was there still is, as it was or in a larger pile."""
+    now = {row.item.ref: row for row in placed(after)}
+    return all(
+        (row := now.get(item.ref))
+        and (replace(row.item, quantity=item.quantity), row.inside) == (item, inside)
+        and row.item.quantity >= item.quantity
+        for item, inside, _ in placed(before)
+    )
+
+
 def rearranged(
     items: Iterable[Item], taken_out: Collection[str], put_in: Iterable[Placed]
 ) -> tuple[Item, ...]:

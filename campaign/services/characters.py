@@ -16,7 +16,7 @@ from campaign.models.characters import (
 )
 from campaign.models.fields import new_ref
 from campaign.proof.chain import Json, new_secret
-from campaign.proof.state import CharacterState
+from campaign.proof.state import FACTS, CharacterState
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
@@ -150,7 +150,7 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     values.check_inventory(after.sheet.items)
     # A pile can have any name, but the names of a character's facts are taken.
     notes = [
-        note | {"field": f"item {note['field']}"} if note["field"] in facts_before else note
+        note | {"field": f"item {note['field']}"} if note["field"] in FACTS else note
         for note in edit.notes.pop("changes", [])
     ]
     if notes or after != before:

@@ -253,7 +253,7 @@ def leave_behind(
             if count == leaving.TAKE_OFF:
                 item.worn = False
             else:
-                item = split_off(item, count)
+                item = item if count == value.pieces else split_off(item, count)
                 item.dropped, item.parent = True, None
                 item.left_at, item.whereabouts = (at["ref"], at["name"]) if at else ("", "")
             item.save()

@@ -18,7 +18,7 @@ from campaign.proof.replay import DiskDict, Replay
 from campaign.proof.state import CampaignState
 from campaign.rules.errors import Refused, explain
 from campaign.rules.sheet import check_inventory, walk
-from campaign.rules.values import AS_RECORDED
+from campaign.rules.values import AS_STORED
 from campaign.services.characters import sheet_columns, store_items
 from campaign.services.locking import acting, locked
 from campaign.services.log import filter_columns
@@ -70,7 +70,7 @@ def _checked_header(file: IO[bytes], watched: Watched, replay: Replay) -> Header
     if parse_line(last) != {"sha256": checksum.hexdigest()} or entries != data.get("entries"):
         raise Refused(DAMAGED)
     try:
-        header = Header.model_validate(data, context=AS_RECORDED)
+        header = Header.model_validate(data, context=AS_STORED)
     except ValidationError as error:
         raise Refused(f"{DAMAGED} {explain(error)}") from None
     report = replay_all(replay, watched(islice(_content(file), 1, entries + 1)))

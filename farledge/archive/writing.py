@@ -6,6 +6,7 @@ from campaign import visibility
 from campaign.models import Campaign, Character, Member, Seal
 from campaign.proof import chain
 from campaign.rules.sheet import walk
+from campaign.rules.values import AS_STORED
 from campaign.services.locking import locked
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
@@ -17,6 +18,7 @@ from farledge.archive.schema import (
     SavedSettings,
 )
 from farledge.history.downloads import in_batches
+from jumps.models import Obstacle
 from jumps.proof.verify import ARCHIVE_FORMAT
 
 
@@ -38,29 +40,29 @@ def _saved_character(character: Character) -> SavedCharacter:
     )
 
 
+def _saved_obstacle(obstacle: Obstacle) -> SavedObstacle:
+    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
+    fields = {name: getattr(obstacle, name) for name in plain_fields} | {
+        "seal": _ref(obstacle.gap_seal),
+        "approver": _ref(obstacle.approved_by),
+        "calls": {call.character.ref: call.by.ref for call in obstacle.calls.all()},
+    }
+    return SavedObstacle.model_validate(fields, context=AS_STORED)
+
+
 def _header(campaign: Campaign) -> Header:
     characters = campaign.characters.select_related("owner", "seal").prefetch_related("items")
     obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
-    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
+    obstacles = obstacles.prefetch_related("calls__character", "calls__by")
     return Header.model_construct(
-        campaign=SavedSettings.model_validate(campaign),
+        campaign=SavedSettings.model_validate(campaign, context=AS_STORED),
         seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
         members=[
-            SavedMember(ref=m.ref, name=m.name, left=m.left_at is not None, is_gm=m.is_gm)
+            SavedMember.model_construct(ref=m.ref, name=m.name, left=bool(m.left_at), is_gm=m.is_gm)
             for m in campaign.members.order_by("pk")
         ],
         characters=[_saved_character(character) for character in characters.order_by("pk")],
-        obstacles=[
-            SavedObstacle(
-                **{name: getattr(obstacle, name) for name in plain_fields},
-                seal=_ref(obstacle.gap_seal),
-                approver=_ref(obstacle.approved_by),
-                calls={call.character.ref: call.by.ref for call in obstacle.calls.all()},
-            )
-            for obstacle in obstacles.prefetch_related("calls__character", "calls__by").order_by(
-                "pk"
-            )
-        ],
+        obstacles=[_saved_obstacle(obstacle) for obstacle in obstacles.order_by("pk")],
         entries=campaign.revision,
     )
 

@@ -1,7 +1,7 @@
 """What in the recent history deserves a GM's second look. None of it is proof of anything."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from campaign import visibility
@@ -24,6 +24,7 @@ class Finding:
     text: str
     event: Event
     path: str
+    sequel: Sequence[tuple[str, str]] = ()  # what followed, and where to read each
 
 
 def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
@@ -50,12 +51,15 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
                     text = f"{event.character} left {', '.join(event.leaving)}. Then: {sentence}"
                     yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)
                 asked_at = requests.get(entry.jump, event).at
-                improvements[entry.character].jumped(Jump(asked_at, event))
+                improvements[entry.character].jumped(Jump(asked_at, event, path))
     everyones = (improvement for own in improvements.values() for improvement in own.all)
     for improvement in sorted(everyones, key=lambda improvement: improvement.edit.at):
-        if story := improvement.story():
-            finding = Finding("Changes before a jump", story, improvement.edit, improvement.path)
-            yield str(improvement.edit.by), finding
+        if sequel := improvement.sequel():
+            edit, path = improvement.edit, improvement.path
+            yield (
+                str(edit.by),
+                Finding("Changes before a jump", edit.sentence(), edit, path, sequel),
+            )
 
 
 def audit(gm: Member) -> dict[str, dict[str, list[Finding]]]:

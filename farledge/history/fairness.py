@@ -27,7 +27,9 @@ def chi_squared_tail(statistic: float, freedom: int) -> float:
 
 
 def _one_time_in(chance: float) -> str:
-    return f"about 1 time in {1 / chance:,.0f}" if chance > 1e-6 else "under 1 time in a million"
+    if chance <= 1e-6:
+        return "under 1 time in a million"
+    return f"about 1 time in {float(f'{1 / chance:.2g}'):,.0f}"
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ class Fairness:
 
 def fairness(member: Member) -> Fairness:
     """Each roll as it first fell, voided or not. Everyone sees the same figures."""
-    rolls = visibility.only_visible(visibility.PLAYERS, visibility.entries(member))
+    # Never one that was secret: a GM chooses which of those to reveal.
+    rolls = visibility.entries(member).filter(seal=None)
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     luck: defaultdict[str, Luck] = defaultdict(Luck)
     recent = rolls.filter(topic="roll", kind=JumpRolled.kind).order_by("-seq")[:RECENT_ROLLS]

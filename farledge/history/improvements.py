@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from typing import NamedTuple
 
 from campaign.entries.changes import Change
 from campaign.entries.sheets import SheetChanged
 from campaign.rules.amounts import counted
 from jumps.entries.jump_results import JumpRolled
+from jumps.rules.odds import percent
 
-MOST_JUMPS_LISTED = 5
+MOST_JUMPS_LISTED = 12
 MOST_FOLLOWED = 20
 SHORTLY = timedelta(hours=1)
 HELPS_WHEN_HIGHER = {"strength", "dexterity", "level", "base move", "jump bonus"}
@@ -48,6 +50,12 @@ def _takes_back(change: Change, held: Change) -> bool:
 class Jump(NamedTuple):
     asked_at: datetime
     result: JumpRolled
+    path: str
+
+    @property
+    def safe(self) -> Fraction:
+        assert self.result.odds
+        return self.result.odds.safe
 
 
 @dataclass(eq=False)
@@ -59,26 +67,28 @@ class Improvement:
     jumps: list[Jump] = field(default_factory=list)
     undoing: SheetChanged | None = None
 
-    def suspect_jumps(self) -> list[JumpRolled]:
+    def suspect_jumps(self) -> list[Jump]:
         """All of them if it was taken back soon after one, and else those soon after it."""
-        if self.undoing and any(
-            timedelta(0) <= self.undoing.at - roll.at <= SHORTLY for _, roll in self.jumps
-        ):
-            return [roll for _, roll in self.jumps]
-        return [roll for asked, roll in self.jumps if asked - self.edit.at <= SHORTLY]
+        undone = self.undoing.at if self.undoing else None
+        if undone and any(timedelta(0) <= undone - j.result.at <= SHORTLY for j in self.jumps):
+            return self.jumps
+        return [jump for jump in self.jumps if jump.asked_at - self.edit.at <= SHORTLY]
 
-    def story(self) -> str:
-        """Blank if there is nothing to tell."""
+    def sequel(self) -> list[tuple[str, str]]:
+        """Each thing that followed, and its address. Empty if there is nothing to tell."""
         if not (jumps := self.suspect_jumps()):
-            return ""
-        # The widest, so that no number of small jumps can crowd out the one that mattered.
-        widest = sorted(jumps, key=lambda roll: roll.gap or 0)[-MOST_JUMPS_LISTED:]
-        told = [roll.sentence() for roll in sorted(widest, key=lambda roll: roll.at)]
-        if more := len(jumps) - len(widest):
-            told.append(f"And {counted(more, 'smaller jump')}.")
+            return []
+        # The riskiest and then the widest, so that hops cannot crowd out the one that mattered.
+        ranked = sorted(jumps, key=lambda jump: (jump.safe, -(jump.result.gap or 0)))
+        told = [
+            (f"{jump.result.sentence()} It was {percent(jump.safe)} safe.", jump.path)
+            for jump in sorted(ranked[:MOST_JUMPS_LISTED], key=lambda jump: jump.result.at)
+        ]
+        if more := len(jumps) - len(told):
+            told.append((f"And {counted(more, 'more jump')}, none riskier than these.", ""))
         if self.undoing:
-            told.append(f"Afterward: {self.undoing.sentence()}")
-        return f"{self.edit.sentence()} Then: {' '.join(told)}"
+            told.append((f"Afterward, {self.undoing.sentence()}", ""))
+        return told
 
 
 class Improvements:

@@ -7,7 +7,7 @@ from campaign import visibility
 from campaign.models import Member
 from campaign.models.history import Topic
 from campaign.proof.chain import entry_hash, receipt
-from campaign.views.access import FORM, READ, attachment, campaign_view, page
+from campaign.views.access import FORM, READ, Gone, attachment, campaign_view, page
 from farledge.history import audit as auditing
 from farledge.history import downloads, filters
 from farledge.history import fairness as statistics
@@ -31,7 +31,9 @@ def history(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(READ)
 def entry(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
-    found = get_object_or_404(visibility.entries(member), seq=seq)
+    found = get_object_or_404(member.campaign.entries.select_related("seal", "gap_seal"), seq=seq)
+    if not visibility.sees_behind(member, found.seal):
+        raise Gone(f"Entry {seq} is sealed", "Only a GM can read it, unless they reveal it.")
     (entry,) = timeline.for_member(member, [found])
     context = {"entry": entry, "receipt": found.receipt, "line": visibility.line(member, found)}
     return page(request, member, "farledge/history/entry.html", **context)
@@ -51,13 +53,18 @@ def fairness(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(FORM)
 def verify(request: HttpRequest, member: Member) -> HttpResponse:
-    form, report = VerifyForm.of(request), None
+    form, context = VerifyForm.of(request), dict[str, object]()
     if form.is_valid():
+        pasted = filter(None, [form.cleaned_data["receipt"]])
         with form.showing_refusals():
-            pasted = filter(None, [form.cleaned_data["receipt"]])
-            report = proof.verify(downloads.json_lines(member.campaign, member), receipts=pasted)
-    context = {"form": form, "report": report, "limits": report and list(report.limits())}
-    return page(request, member, "farledge/history/verify.html", **context)
+            try:
+                report = proof.verify(
+                    downloads.json_lines(member.campaign, member), receipts=pasted
+                )
+                context = {"report": report, "limits": list(report.limits())}
+            except proof.BadEntry as broken:
+                context = {"broken": broken}
+    return page(request, member, "farledge/history/verify.html", form=form, **context)
 
 
 @campaign_view(READ)

@@ -1,7 +1,5 @@
 """Entries after which no earlier dice secret can be trusted to be secret."""
 
-from dataclasses import replace
-
 from campaign.entries.base import Event, Mention, RequiredText
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState, Seat
@@ -21,7 +19,7 @@ class Interruption(Event):
         return {ref for ref in replay.campaign.characters if not is_hidden(f"character {ref}")}
 
     def check(self, replay: Replay) -> None:
-        require(self.head == replay.prev, "It names another head than the chain's.")
+        require(self.head == replay.prev, "It was written for a history that ended differently.")
         rolls = replay.state(RollsSoFar)
         rolls.interruptions.append((replay.seq, self.kind))
         rolls.interrupted |= rolls.pending
@@ -47,10 +45,10 @@ class CampaignImported(Interruption):
         campaign = replay.campaign
         require(self.gm.ref not in campaign.seats, "It gives its GM a seat that is not new.")
         campaign.seats = {
-            ref: replace(seat, is_gm=False, is_present=False)
+            ref: Seat(seat.name, is_gm=False, status="left" if seat.status == "left" else "waiting")
             for ref, seat in campaign.seats.items()
         }
-        campaign.seats[self.gm.ref] = Seat(self.gm.name, is_gm=True, is_present=bool(self.by))
+        campaign.seats[self.gm.ref] = Seat(self.gm.name, True, "present" if self.by else "waiting")
 
 
 class CampaignRestored(Interruption):

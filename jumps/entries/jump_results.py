@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from campaign.entries.base import Mention, RequiredText
+from campaign.entries.sheets import LEAVING
 from campaign.proof import chain
 from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
-from campaign.rules.leaving import Drops, described
+from campaign.rules.leaving import Drops, described, still_to_leave
 from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET
 from campaign.rules.values import Exact
@@ -20,6 +21,7 @@ from jumps.entries.obstacles import gap_change
 from jumps.entries.rolls import AS_ASKED, Rolled, RollEvent, Voided, because, faces_text
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
+from jumps.rules.advice import after_dropping
 from jumps.rules.roll import (
     PURPOSE_NAMES,
     Die,
@@ -160,13 +162,21 @@ class JumpRolled(Rolled, AssessedJump):
 
     def _check_leaving(self, replay: Replay, requested: int, drops: Drops) -> None:
         """The entry that leaves the gear comes just before, or before the ruling."""
-        character, has_left = replay.campaign.character(self.character.ref), False
-        match replay.campaign.before_leaving:
-            case (seq, self.character.ref, before) if seq > max(requested, replay.seq - 3):
-                character, has_left = before, True
-        left = described(character.sheet.items if drops else (), drops)
-        is_right = list(self.leaving) == left and (has_left or not left)
-        require(is_right, "What it says was left behind is not what was recorded.")
+        campaign, problem = (
+            replay.campaign,
+            "What it says was left behind is not what was recorded.",
+        )
+        now, step = campaign.character(self.character.ref), campaign.last_change
+        if not self.leaving:
+            require(not drops or not still_to_leave(now.sheet.items, drops), problem)
+            return
+        require(step and step.character == self.character.ref and step.action in LEAVING, problem)
+        assert step
+        items = step.before.sheet.items
+        left = {item.ref: count for item, count in still_to_leave(items, drops)}
+        lighter = after_dropping(Jumper.of(step.before.sheet), left)
+        is_done = list(self.leaving) == described(items, drops) and now.burden == lighter.burden
+        require(is_done and step.seq > max(requested, replay.seq - 3), problem)
 
     def check_result(
         self, replay: Replay, request: PendingRequest, dice: DiceSource | None

@@ -140,7 +140,9 @@ class ObstacleStated(StartingState, ObstacleDescribed):
         return f"{self.obstacle}{self.width} was recorded as it stood."
 
     def check_state(self, replay: Replay) -> None:
-        obstacle = self.add_to(replay)
+        obstacle, gaps = self.add_to(replay), replay.state(ObstaclesSoFar).gaps
+        is_as_was = gaps.get(self.obstacle.ref, self.gap) == self.gap
+        require(is_as_was, "Its gap is not the one that was last recorded.")
         obstacle.state, obstacle.crossing = self.state, self.crossing
         obstacle.calls.update(self.calls)
 

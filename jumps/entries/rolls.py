@@ -69,6 +69,8 @@ class RollEvent(Event):
 
     def check_state(self, replay: Replay) -> None:
         replay.campaign.named_character(self.character)
+        # They would share a commitment, so that voiding the roll would free the character's.
+        require(self.roll_ref not in replay.campaign.characters, "Its ref is a character's.")
         if self.obstacle:
             replay.state(ObstaclesSoFar).named(self.obstacle)
 
@@ -99,6 +101,12 @@ class DiceCommitted(RollEvent):
 
     def sentence(self) -> str:
         return f"The server committed to a secret for {self.character}'s {isolated(self.what)}."
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        record = replay.stored.get(f"roll {self.roll_ref}")
+        is_wanted = RollRecord(*record).status == "stands" if record else replay.is_secret
+        require(is_wanted, "It is for neither a secret request nor a correction.")
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         return {self.roll_ref}
@@ -188,7 +196,10 @@ class Ended(RollEvent):
         return {self.pending_request(replay).holder} - {self.roll_ref}
 
     def check(self, replay: Replay) -> None:
-        self.check_secret(replay, self.pending_request(replay).holder)
+        request = self.pending_request(replay)
+        assert isinstance(request.event, Requested)
+        is_same = self.check_secret(replay, request.holder).digest == request.event.commitment
+        require(is_same, "Its commitment was replaced after the request.")
         del replay.state(RollsSoFar).pending[self.roll_ref]
 
     def check_secret(self, replay: Replay, holder: str) -> Commitment:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from campaign.proof import chain
 from campaign.rules.amounts import counted
+from jumps.proof.receipts import Match
 
 
 @dataclass
@@ -25,10 +26,14 @@ class Report:
     unmatched_rerolls: int = 0  # revealed rolls that replace one which is still sealed
     checked_from: int = 0  # the entry at which the full checks begin, if they do
     earlier_entries: int = 0  # how many matched an earlier copy
-    matched: dict[str, str] = field(default_factory=dict)  # what each receipt's entry says
+    matched: list[Match] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
         yield from self.findings()
+        for match in self.matched:
+            says = f" Its entry says: {match.says}" if match.says else ""
+            yield f"The receipt {match.receipt} matched.{says}"
+            yield from match.warnings()
         yield from self.limits()
         yield f"Its receipt is {self.receipt}."
 
@@ -38,8 +43,6 @@ class Report:
 
     def findings(self) -> Iterator[str]:
         yield f"The history holds: {counted(self.entries, 'entry', 'entries')}, unbroken."
-        for receipt, sentence in self.matched.items():
-            yield f"The receipt {receipt} matched. {sentence}"
         if self.earlier_entries:
             yield f"It continues the earlier file, which ends at entry {self.earlier_entries}."
         typed = (

@@ -1,8 +1,6 @@
 """Checking a JSON Lines history: the chain, the seals, the commitments and every roll."""
 
 import json
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +12,9 @@ from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay, require
 from campaign.rules.errors import Refused, explain, quoted
 from jumps.entries import Event
+from jumps.entries.rolls import Withdrawn
+from jumps.proof.receipts import Claims
+from jumps.proof.receipts import parse_receipt as parse_receipt
 from jumps.proof.replay import RollsSoFar
 from jumps.proof.report import Report as Report
 
@@ -21,9 +22,11 @@ HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 2
 ARCHIVE_FORMAT = "farledge-campaign"
 LONGEST_LINE = 64 * 1024 * 1024
-RECEIPT = "([0-9]{1,12})-([0-9a-f]{8,64})"
 UNREPORTED = ("pending", "interrupted")
-EXAMPLE = "42-9f86d081884c7d65"
+NO_MATCH = (
+    "It does not match the receipt. Either that was miscopied or is from another campaign, or the "
+    "history was rewritten or restored at or before this entry."
+)
 NOT_A_HISTORY = "This is not a Farledge history. Download one as JSON Lines from a History page."
 A_WHOLE_CAMPAIGN = "This is a whole campaign, not a history. Importing it verifies it."
 
@@ -162,20 +165,6 @@ def _check_gap(replay: Replay, event: Event, body: chain.Json, part: chain.Json 
         require(is_whole, "Its sealed part lacks what it should hold.")
 
 
-def parse_receipt(text: str) -> tuple[int, str]:
-    return _receipts_in(text)[0]
-
-
-def _receipts_in(text: str) -> list[tuple[int, str]]:
-    """A pasted result may hold other figures, so one that is called a receipt comes first."""
-    lowered = text.lower()
-    patterns = (rf"receipt {RECEIPT}(?:\)|\[/url\])\s*$", rf"receipt {RECEIPT}", RECEIPT)
-    for pattern in patterns:
-        if found := re.findall(pattern, lowered, re.MULTILINE):
-            return [(int(seq), start) for seq, start in found]
-    raise Refused(f"{quoted(text)} is not a receipt, and holds none. One looks like {EXAMPLE}.")
-
-
 def _earlier_hashes(raw_lines: Iterable[bytes | str]) -> Iterator[str]:
     try:
         yield from (line.hash for line in chained(raw_lines))
@@ -202,25 +191,20 @@ def replay_all(
     receipts: Iterable[str] = (),
 ) -> Report:
     """As `verify`, leaving the campaign in `replay` as the history ends."""
-    report, claims = Report(), defaultdict(list)
-    for seq, start in (claim for text in receipts for claim in _receipts_in(text)):
-        claims[seq].append(start)
+    report, claims = Report(), Claims(receipts)
     earlier = iter(()) if against is None else _earlier_hashes(against)
     for line in chained(raw_lines):
         if kept := next(earlier, None):
             if kept != line.hash:
                 raise BadEntry(line.seq, "It is not the entry that the earlier file has.")
             report.earlier_entries += 1
-        starts = claims.pop(line.seq, ())
-        if not all(map(line.hash.startswith, starts)):
-            raise BadEntry(line.seq, "It does not match the receipt.")
-        event = _follow(line, replay)
-        if starts:
-            report.matched[chain.receipt(line.seq, line.hash)] = _what_it_says(event)
+        if not claims.fit(line.seq, line.hash):
+            raise BadEntry(line.seq, NO_MATCH)
+        claims.follow(line.seq, line.hash, _follow(line, replay))
         report.entries, report.head = line.seq, line.hash
     if next(earlier, None):
         raise BadEntry(report.entries + 1, "It is missing: this history has been cut short.")
-    for seq in claims:
+    for seq in claims.unmet:
         raise Refused(
             f"The receipt names entry {seq}, but this history ends at {report.entries}. "
             "It is older than the receipt, or has been cut short."
@@ -229,18 +213,11 @@ def replay_all(
     return replace(
         report,
         sealed=replay.unread,
+        matched=claims.matched,
         checked_from=replay.start.start,
         pending=len(rolls.pending),
         **{name: value for name, value in vars(rolls).items() if name not in UNREPORTED},
     )
-
-
-def _what_it_says(event: Event | None) -> str:
-    """A receipt vouches for the entry, and not for whatever was pasted with it."""
-    if event is None:
-        return "Its entry is sealed."
-    text = " ".join([event.sentence(), *event.details()])
-    return "Its entry says: " + "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def _follow(line: Line, replay: Replay) -> Event | None:
@@ -250,6 +227,8 @@ def _follow(line: Line, replay: Replay) -> Event | None:
         if event is None:
             replay.unread += 1
         else:
+            is_due = not replay.state(RollsSoFar).interrupted or isinstance(event, Withdrawn)
+            require(is_due, "A request that an import or restore cut off was never withdrawn.")
             event.follow(replay)
     except ValidationError as error:
         raise BadEntry(line.seq, f"It is malformed: {explain(error)}") from None

@@ -32,17 +32,14 @@ class Suggestion:
 
 def _without(items: Iterable[Item], drops: Drops) -> Iterator[Item]:
     for item in items:
-        count = drops.get(item.ref)
-        if count is None:
-            yield (
-                replace(item, contents=(*_without(item.contents, drops),))
-                if item.contents
-                else item
-            )
-        elif count == TAKE_OFF:
-            yield replace(item, worn=False)
-        elif kept := item.split(count)[1]:
-            yield kept
+        count, kept = drops.get(item.ref), item
+        if count == TAKE_OFF:
+            kept = replace(item, worn=False)
+        elif count is not None:
+            if (rest := item.split(count)[1]) is None:
+                continue
+            kept = rest
+        yield replace(kept, contents=(*_without(kept.contents, drops),)) if kept.contents else kept
 
 
 def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:

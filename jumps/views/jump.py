@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign import visibility
+from campaign.entries.seals import SealLifted
 from campaign.models import Member
 from campaign.views.access import (
     FORM,
@@ -56,20 +57,21 @@ def _second_try(gm: Member, jump: Jump) -> Assessment:
     return assess(jump.character.jumper(), rule, ruling.terms(ask.kind, ask.obstacle), gap)
 
 
-def _rolled(request: HttpRequest, member: Member, jump: Jump, first_roll: int) -> dict[str, Any]:
+def _rolled(
+    request: HttpRequest, member: Member, jump: Jump, first: timeline.TimelineEntry
+) -> dict[str, Any]:
     event, site = event_for(member, jump.entry, JumpRolled), site_address(request)
     reader = member if jump.is_secret else visibility.PLAYERS
     styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
     reroll = lookups.jumps(member).filter(replaces=jump).first()
-    was_secret = jump.seal is not None and jump.seal.lifted
     can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
     return {
         "guarantees": guarantees(event),
-        "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first_roll),
+        "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first.seq),
         "copies": {style: sharing.as_post(jump.entry, site, style, reader) for style in styles},
-        "still_sealed": timeline.still_sealed_around(jump) if was_secret else None,
         "replaced": event.replaces and lookups.jumps(member).filter(ref=event.replaces).first(),
-        "predates_full_checks": first_roll < member.campaign.checked_from,
+        "predates_full_checks": first.seq < member.campaign.checked_from,
+        "first_roll": first.event,
         "reroll": reroll,
         "second_try": _second_try(member, jump) if can_roll_again else None,
     }
@@ -83,8 +85,11 @@ def _page(
     context = {"jump": jump, "event": event_for(member, jump.entry), "story": story}
     if jump.is_pending:
         context |= _pending(member, jump, form)
-    elif rolls := [entry.seq for entry in story if entry.status]:
+    elif rolls := [entry for entry in story if entry.status]:
         context |= _rolled(request, member, jump, rolls[0])
+    if reveal := next((entry.seq for entry in story if isinstance(entry.event, SealLifted)), None):
+        still_sealed = timeline.still_sealed_before(member.campaign, reveal)
+        context |= {"reveal": reveal, "still_sealed": still_sealed}
     return page(request, member, "jumps/jump.html", **context)
 
 

@@ -5,7 +5,15 @@ from tests.browser.conftest import DESKTOP, PHONE, fill, press
 from tests.factories import item
 from tests.scene import ANYONE, EXPECTED, set_scene
 
-NOT_PAGES = {"live", "export", "api:openapi-json", "api:api-root", "history-csv", "history-jsonl"}
+NOT_PAGES = {
+    "live",
+    "export",
+    "api:openapi-json",
+    "api:api-root",
+    "history-csv",
+    "history-jsonl",
+    "receipts",
+}
 
 LOOKS = {"light": DESKTOP, "dark": PHONE}
 # Only the violations are sent back: the whole report takes longer to carry than to make.

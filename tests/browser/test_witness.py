@@ -51,6 +51,8 @@ def test_it_warns_of_a_rewrite_on_every_page_until_that_is_noted(committed, serv
     committed.roll()
     has_confirmed(page, committed)
     expect(page.locator(WARNING)).to_be_hidden()
+    page.goto(committed.url("verify"))
+    expect(page.locator(WARNING)).to_contain_text(seen)
 
 
 def test_no_answer_raises_no_alarm_and_forgets_nothing(committed, server, visit):

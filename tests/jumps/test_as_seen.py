@@ -71,8 +71,9 @@ def test_at_a_hidden_gap_nothing_that_a_player_gets_depends_on_the_width(cast):
     path = cast.url("ask-at", cast.ann, chasm)
 
     def page():
-        """Less what is random, and the length of the history, which is public."""
+        """Less what is random, and the end of the history, which is public."""
         varying = rf'(csrfmiddlewaretoken|form_key)" value="[^"]+"|"{cast.campaign.revision}"'
+        varying += '|data-(receipt|changed)="[^"]+"'
         return re.sub(varying, "", text_of(player.get(path)))
 
     stale, before = open_page(cast.player, path), page()

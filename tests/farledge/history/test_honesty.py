@@ -13,7 +13,7 @@ from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment
 from farledge.history import filters
 from farledge.history.audit import audit
-from farledge.history.fairness import DieRecord, Luck
+from farledge.history.fairness import DieRecord, Luck, fairness
 from jumps import sharing
 from jumps.proof.verify import verify
 from jumps.services import amendments
@@ -34,7 +34,9 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
     assert f"Entries {start + 1}–{start + 6} </span> <div> <strong>6 sealed entries" in timeline
     assert timeline.count("revealed later") == 3
     page = seen_by_player(cast, third.get_absolute_url())
-    assert re.search("6 other entries</a> since Ann's previous open roll are still sealed", page)
+    assert "6 other entries</a> before the reveal are still sealed" in page
+    assert "is sealed" in seen_by_player(cast, cast.url("entry", start + 1))
+    assert fairness(cast.player).dice == []
     assert "sealed entr" not in text_of(client_for(cast.gm).get(cast.url("history")))
 
 
@@ -81,7 +83,7 @@ def test_a_corrections_die_comes_from_a_secret_fixed_by_the_roll(cast):
     amendments.correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
     page = seen_by_player(cast, jump.get_absolute_url())
     assert "neither could choose these dice" not in page
-    assert "bound to when the jump was rolled" in page
+    assert "fixed when the jump was rolled" in page
     assert len(cast.history()) == len(earlier) + 1
     assert cast.events()[-1].secret not in "".join(earlier)
     assert (cast.verified().corrections, cast.verified().late_corrections) == (1, 0)
@@ -100,15 +102,33 @@ def test_corrections_end_before_their_secrets_do(cast, monkeypatch):
 @pytest.mark.parametrize("style", sharing.STYLES)
 def test_verify_takes_a_pasted_result_and_says_what_its_entry_says(cast, style):
     jump = cast.roll(gap=1, note="As in receipt 3-0123456789abcdef, 2026-12345678")
-    post = sharing.as_post(jump.entry, "https://example.org", style).replace("Cleared", "Fell")
-    page = text_of(client_for(cast.player).post(cast.url("verify"), {"receipt": post + "\r\n"}))
-    assert f"The receipt {jump.entry.receipt} matched. Its entry says: Ann" in page
-    assert "at 1 ft: Cleared by" in page
+    post = sharing.as_post(jump.entry, "https://example.org", style) + "\r\n"
+    for pasted, differs in ((post, False), (post.replace("Cleared", "Fell"), True)):
+        page = text_of(client_for(cast.player).post(cast.url("verify"), {"receipt": pasted}))
+        assert f"The receipt {jump.entry.receipt} matched." in page
+        assert re.search('class="quote">Ann[^<]*at 1 ft: Cleared by', page)
+        assert ("The pasted words differ" in page) == differs
+
+
+def test_a_receipt_says_if_its_result_no_longer_stands(cast):
+    jump = cast.roll()
+    receipt = jump.entry.receipt.replace("-", "–")
+
+    def warnings():
+        return list(verify(cast.history(), receipts=[receipt]).matched[0].warnings())
+
+    assert warnings() == []
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(30), reason="Misread")
+    assert f"corrected at entry {cast.campaign.revision}." in warnings()[0]
+    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    assert f"voided at entry {cast.campaign.revision}." in warnings()[0]
 
 
 def test_each_of_several_pasted_results_is_checked(cast):
     posts = [sharing.as_post(cast.roll().entry, "", "Plain text") for _ in range(2)]
     assert len(verify(cast.history(), receipts=["\n".join(posts)]).matched) == 2
+    with pytest.raises(Refused, match="cut short"):
+        verify(cast.history(), receipts=["\n".join(posts)[:-12]])
     with pytest.raises(Refused, match="holds none"):
         verify(cast.history(), receipts=[posts[0].splitlines()[0]])
 
@@ -129,7 +149,10 @@ def set_strength(cast, score):
 
 def stories(cast):
     findings = audit(fresh(cast.gm)).get("pat", {})
-    return [finding.text for finding in findings.get("Changes before a jump", ())]
+    return [
+        " ".join([finding.text, *(text for text, _ in finding.sequel)])
+        for finding in findings.get("Changes before a jump", ())
+    ]
 
 
 @pytest.mark.parametrize("hops", [1, 9])
@@ -140,8 +163,8 @@ def test_the_audit_sees_past_small_jumps_to_the_one_that_matters(cast, hops):
     set_strength(cast, 12)
     cast.roll(gap=17)
     (story,) = stories(cast)
-    assert re.fullmatch(".*12 → 18. Then: .*at 16 ft.* Afterward: .*18 → 12.", story)
-    assert "17 ft" not in story
+    assert re.fullmatch(".*12 → 18. .*at 16 ft.* Afterward, .*18 → 12.", story)
+    assert "at 17 ft" not in story
 
 
 @pytest.mark.parametrize("is_put_back", [True, False])

@@ -10,7 +10,8 @@ import pytest
 from campaign import visibility
 from campaign.models import Campaign, Character, Member
 from campaign.proof import chain
-from campaign.services import campaigns, characters, equipment
+from campaign.services import campaigns, characters, equipment, members
+from farledge.services.managing import remove_member
 from jumps.assessment import Ruling
 from jumps.models import Jump, Obstacle
 from jumps.proof.verify import BadEntry, verify
@@ -286,6 +287,61 @@ def gear_said_to_be_left_but_carried(cast):
     return blaming(cast, "jump.rolled")
 
 
+@forgery("left behind is not what was recorded")
+def gear_recorded_as_left_by_an_entry_that_leaves_nothing(cast):
+    borin = cast.add("Borin", item("Anvil", 100), item("Feather", 0))
+    anvil, feather = borin.items.all()
+    jump = cast.ask(borin, drops={anvil.ref: 1})
+    Jump.objects.update(drops={feather.ref: 1})
+    requests.confirm(cast.gm, jump=jump)
+    entries, roll = blaming(cast, "jump.rolled")
+    entries[-2]["body"]["item"], roll["body"]["leaving"] = "Anvil", ["Anvil"]
+    return entries, roll
+
+
+@forgery("ref is a character's")
+def a_roll_that_shares_its_characters_commitment(cast):
+    cast.ask()
+    entries, request = blaming(cast, "jump.requested")
+    request["body"]["jump"] = cast.ann.ref
+    return entries, request
+
+
+def as_another_player(cast, **notes):
+    borin = cast.add("Borin", item("Ring", 0, jump_bonus=Decimal(3), worn=True))
+    Member.objects.update(is_gm=True)
+    with characters.editing(cast.other, borin) as edit:
+        edit.character.items.all().delete()
+        edit.notes |= {"item": "Ring", **notes}
+    return blaming(cast, "sheet.changed")
+
+
+@forgery("neither the character's player nor a GM")
+def a_worn_ring_taken_as_if_it_were_left_lying(cast):
+    return as_another_player(cast, action="lost")
+
+
+@forgery("neither the character's player nor a GM")
+def a_worn_ring_taken_as_if_it_were_a_gift(cast):
+    return as_another_player(cast, action="received", quantity=-1)
+
+
+@forgery("changes that it lists")
+def a_rule_change_buried_under_notes(cast):
+    save_rule(cast.gm, rule=preset("dsg"))
+    entries, entry = blaming(cast, "rules.saved")
+    entry["body"]["changes"].insert(0, {"field": "torch", "from": "2", "to": "1"})
+    return entries, entry
+
+
+@forgery("seat was not free")
+def a_removed_players_seat_taken(cast):
+    remove_member(cast.gm, target=cast.player)
+    Member.objects.filter(pk=cast.player.pk).update(user=None, left_at=None)
+    members.join(user=cast.stranger, invite=members.make_invite(cast.gm, days=1, seat=cast.player))
+    return blaming(cast, "member.joined")
+
+
 def keeping_quiet(cast, kind):
     entries, entry = blaming(cast, kind)
     entry["body"]["changes"] = []
@@ -352,3 +408,26 @@ def test_a_ruling_back_to_the_requested_gap_is_recorded(cast):
     requests.confirm(cast.gm, jump=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
     assert body_of(parsed(cast.history())[-2])["kind"] == "jump.ruled"
     assert cast.verified().replayed == 1
+
+
+def test_no_number_of_notes_hides_a_change_from_its_sentence(cast):
+    with characters.editing(cast.gm, cast.ann) as edit:
+        edit.notes["changes"] = [{"field": "torch", "from": "2", "to": "1"}] * 20
+        edit.character.strength = 3
+    assert cast.sentences()[-1].endswith("and 8 more, strength 12 → 3.")
+
+
+def test_what_a_program_stores_beyond_a_forms_limits_still_verifies(cast):
+    characters.update_character(cast.gm, character=cast.ann, notes="x" * 2001)
+    for count in (1_500_000, 0):
+        equipment.set_coins(cast.gm, character=cast.ann, counts={"cp": count})
+    cast.roll()
+    assert cast.verified().replayed == 1
+
+
+def test_a_number_too_long_to_write_out_is_refused(cast):
+    cast.obstacle()
+    entries, made = blaming(cast, "obstacle.made")
+    made["body"]["state"]["run_up"] = "1e99999999999999"
+    with pytest.raises(BadEntry, match="too many digits"):
+        verify(forged(entries))

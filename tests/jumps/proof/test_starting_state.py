@@ -128,6 +128,12 @@ def test_an_entry_in_the_old_shape_fails_after_the_start(cast, kind, key):
     assert caught.value.seq == second_opinion(history) == entry["seq"]
 
 
+def test_the_start_cannot_move_a_gap(moved):
+    stated = first(entries := parsed(moved.history()), "obstacle.stated")
+    stated.get("parts", {}).get("gap", {}).get("value", stated["body"])["gap"] = "30"
+    assert caught_at(forged(entries)) == stated["seq"]
+
+
 def test_a_new_campaign_cannot_be_passed_off_as_an_old_one(cast):
     assert (cast.verified().checked_from, json.loads(cast.history()[0])["version"]) == (1, 2)
     entries = parsed(cast.history())
