@@ -29,7 +29,7 @@ class ExactField(_Integer):
     def get_internal_type(self) -> str:
         return "BigIntegerField"
 
-    def get_prep_value(self, value: Decimal | int | None) -> int | None:
+    def get_prep_value(self, value: Any) -> int | None:
         return None if value is None else int(Decimal(value).scaleb(PLACES))
 
     def from_db_value(self, value: int | None, *_: object) -> Decimal | None:
