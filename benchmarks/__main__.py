@@ -6,7 +6,7 @@ from importlib import import_module
 import django
 from django.core.management import call_command
 
-NAMES = ("odds", "pages", "live", "history", "processes", "visit")
+NAMES = ("odds", "chances", "pages", "live", "history", "processes", "visit")
 
 with tempfile.TemporaryDirectory() as data:
     os.environ.pop("DATABASE_URL", None)

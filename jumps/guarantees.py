@@ -1,7 +1,7 @@
 """What a roll's page may claim of its dice, and no more."""
 
-from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.rolls import Guarantee
+from jumps.entries.jump_results import JumpCorrected
+from jumps.entries.rolls import Guarantee, Result
 
 GUARANTEES: dict[Guarantee, tuple[str, str]] = {
     "player": (
@@ -37,7 +37,7 @@ FOR_A_CORRECTION = {
 }
 
 
-def guarantees(result: JumpRolled) -> list[tuple[str, str]]:
+def guarantees(result: Result) -> list[tuple[str, str]]:
     """A heading and an explanation for each source of its dice."""
     heading, text = GUARANTEES[result.guarantee]
     if result.guarantee == "gm" and not result.seed:

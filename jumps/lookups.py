@@ -6,9 +6,19 @@ from django.db.models import QuerySet
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
-from jumps.models import Call, Jump, Obstacle, Roll, RuleVersion
+from jumps.models import (
+    Awaited,
+    Call,
+    InstantRoll,
+    Jump,
+    Obstacle,
+    RequestedRoll,
+    Roll,
+    RuleVersion,
+)
 
 Row = TypeVar("Row", bound=Roll)
+Request = TypeVar("Request", bound=RequestedRoll)
 ROLE_ORDER = list(Character.Role.values)
 
 
@@ -35,6 +45,10 @@ def jumps(member: Member) -> QuerySet[Jump]:
     return rolls(member, Jump)
 
 
+def instant_rolls(member: Member) -> QuerySet[InstantRoll]:
+    return rolls(member, InstantRoll)
+
+
 def obstacles(member: Member) -> QuerySet[Obstacle]:
     return member.campaign.obstacles.select_related("gap_seal", "approved_by")
 
@@ -49,5 +63,10 @@ def calls_waiting_on(user: User) -> QuerySet[Call]:
     return Call.objects.filter(character__owner__user=user, character__owner__left_at=None)
 
 
+def rolls_waiting_on(user: User) -> QuerySet[Awaited]:
+    return Awaited.objects.filter(character__owner__user=user, character__owner__left_at=None)
+
+
 def count_waiting_on(user: User) -> int:
-    return requests_waiting_on(user).count() + calls_waiting_on(user).count()
+    waiting = (requests_waiting_on, calls_waiting_on, rolls_waiting_on)
+    return sum(rows(user).count() for rows in waiting)

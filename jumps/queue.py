@@ -11,8 +11,8 @@ from campaign.visibility import event_for
 from jumps import timeline
 from jumps.assessment import Assessment, assess_request, leaving, revision_of
 from jumps.entries.jump_requests import JumpRequested
-from jumps.entries.rolls import Declined, Withdrawn
-from jumps.models import Jump, Obstacle, RuleVersion, roll_models
+from jumps.entries.requests import Declined, Withdrawn
+from jumps.models import Jump, Obstacle, RuleVersion, requested_models
 from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_request
 
@@ -48,7 +48,7 @@ def turned_down(
     """How each request that someone else ended came to an end, until its requester dismisses it."""
     by_pk = {seat.pk: seat for seat in seats}
     unread: defaultdict[int, list[str]] = defaultdict(list)
-    for rolls in [at.jumps] if at else [model._default_manager for model in roll_models()]:
+    for rolls in [at.jumps] if at else [model._default_manager for model in requested_models()]:
         ended = rolls.filter(is_unread=True, requester__in=by_pk)
         for requester, ref in ended.values_list("requester", "ref"):
             unread[requester].append(ref)

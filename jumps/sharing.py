@@ -6,9 +6,12 @@ from collections.abc import Callable
 from django.urls import reverse
 
 from campaign import visibility
+from campaign.entries import Event
 from campaign.models import Entry
 from campaign.models.history import Topic
 from campaign.visibility import event_for
+from jumps.entries.calls import CallEvent
+from jumps.entries.instant import InstantEvent
 
 LONGEST_PIECE = 520
 ZERO_WIDTH_SPACE = "\u200b"
@@ -31,9 +34,12 @@ STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
 }
 
 
-def path_of(entry: Entry) -> str:
-    if entry.jump:
-        return reverse("jump", args=[entry.campaign_id, entry.jump])
+def path_of(entry: Entry, event: Event) -> str:
+    if entry.jump:  # a jump's address leads on to a roll of any other kind
+        page = "roll" if isinstance(event, InstantEvent) else "jump"
+        return reverse(page, args=[entry.campaign_id, entry.jump])
+    if isinstance(event, CallEvent):
+        return reverse("call", args=[entry.campaign_id, event.call])
     if entry.topic == Topic.OBSTACLE:
         return reverse("obstacle", args=[entry.campaign_id, entry.obstacle])
     return reverse("entry", args=[entry.campaign_id, entry.seq])
@@ -54,6 +60,6 @@ def as_post(
         [
             bold.format(escape(_one_line(event.sentence()))),
             *(escape(_one_line(detail)) for detail in event.details()),
-            footer.format(link=site + path_of(entry), receipt=entry.receipt),
+            footer.format(link=site + path_of(entry, event), receipt=entry.receipt),
         ]
     )

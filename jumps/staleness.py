@@ -9,6 +9,7 @@ from campaign.entries.campaigns import CampaignChanged
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Member
 from campaign.proof.state import SETTING_NAMES
+from campaign.rules.changes import NAMED_ROLL
 from campaign.rules.load import Carrying
 from campaign.visibility import event_for
 from jumps.entries.obstacles import (
@@ -20,7 +21,10 @@ from jumps.models import Jump, Obstacle
 MOST_LISTED = 20
 CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
 OBSTACLE_TERMS = {"a height", "run-up", "footing", "ledge", "thin barrier"}
-ONLY_DESCRIBES = {"name", "notes", "player", "role"}
+NO_JUMP_READS = (
+    "name", "notes", "player", "role", "constitution", "intelligence", "wisdom", "charisma",
+    NAMED_ROLL,
+)  # fmt: skip
 
 
 def _bears_on_odds(event: Event) -> bool:
@@ -32,7 +36,8 @@ def _bears_on_odds(event: Event) -> bool:
             is_resized = event.gap != event.gap_was
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
-            return bool(event.action or {change.field for change in event.changes} - ONLY_DESCRIBES)
+            is_unread = all(change.field.startswith(NO_JUMP_READS) for change in event.changes)
+            return bool(event.action) or not is_unread
     return isinstance(event, RulesSaved)
 
 

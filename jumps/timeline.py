@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from django.db.models import QuerySet
+
 from campaign import visibility
 from campaign.entries import Event
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Campaign, Entry, Member
-from campaign.models.history import Topic
+from campaign.models.history import RESULT_TOPICS, Topic
 from jumps import sharing
+from jumps.entries.calls import CallEvent
 from jumps.entries.jump_results import JumpRolled
-from jumps.models import Roll, roll_models
+from jumps.entries.rolling_up import RolledUp
+from jumps.models import InstantRoll, Roll, requested_models
 
 MOST_SHEET_CHANGES = 50
 RECENT_RESULTS = 20
@@ -32,20 +36,23 @@ class TimelineEntry:
         return self.event.sentence()
 
     @property
+    def has_page(self) -> bool:
+        return isinstance(self.event, CallEvent) or bool(getattr(self.event, "roll_ref", ""))
+
+    @property
     def is_void(self) -> bool:
         return self.status == "void"
 
 
 def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
     """Whether each result among them "stands", was "corrected" later, or is "void"."""
-    results = [entry for entry in entries if entry.outcome]
-    rolls = {
-        ref: (status, latest)
-        for model in roll_models()
-        for ref, status, latest in model._default_manager.filter(
-            campaign=campaign, ref__in=[entry.jump for entry in results]
-        ).values_list("ref", "status", "entry")
-    }
+    results = [entry for entry in entries if entry.topic in RESULT_TOPICS]
+    rolls: dict[str, Sequence[object]] = {}
+    for topic in {entry.topic for entry in results}:
+        refs = [entry.jump for entry in results if entry.topic == topic]
+        for model in requested_models() if topic == Topic.ROLL else [InstantRoll]:
+            found = model._default_manager.filter(campaign=campaign, ref__in=refs)
+            rolls |= {ref: rest for ref, *rest in found.values_list("ref", "status", "entry")}
 
     def status_of(entry: Entry) -> str:
         status, latest = rolls.get(entry.jump, (Roll.Status.ROLLED, entry.pk))
@@ -58,17 +65,18 @@ def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
 
 def for_member(member: Member, entries: Sequence[Entry]) -> list[TimelineEntry]:
     status_of = statuses(member.campaign, entries)
+    events = [visibility.event_for(member, entry) for entry in entries]
     return [
         TimelineEntry(
             seq=entry.seq,
-            event=visibility.event_for(member, entry),
-            path=sharing.path_of(entry),
+            event=event,
+            path=sharing.path_of(entry, event),
             is_secret=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
             was_secret=entry.seal is not None and entry.seal.lifted,
             is_imported=entry.seq <= member.campaign.imported_through,
             status=status_of.get(entry.seq, ""),
         )
-        for entry in entries
+        for entry, event in zip(entries, events, strict=True)
     ]
 
 
@@ -88,12 +96,27 @@ def still_sealed_before(campaign: Campaign, seq: int) -> int:
     ).count()
 
 
-def latest_results(member: Member, most: int, after: int = 0) -> list[TimelineEntry]:
+def _standing(member: Member, results: QuerySet[Entry], most: int) -> list[TimelineEntry]:
     """Newest first, leaving out those that a correction has replaced."""
-    results = visibility.entries(member).filter(topic=Topic.ROLL, seq__gt=after).order_by("-seq")
-    recent = list(results[:RECENT_RESULTS])
+    recent = list(results.order_by("-seq")[:RECENT_RESULTS])
     latest = {entry.jump: entry for entry in reversed(recent)}
     return for_member(member, [entry for entry in recent if latest[entry.jump] is entry][:most])
+
+
+def latest_jumps(member: Member, most: int) -> list[TimelineEntry]:
+    return _standing(member, visibility.entries(member).filter(topic=Topic.ROLL), most)
+
+
+def latest_dice(member: Member, most: int) -> list[TimelineEntry]:
+    results = visibility.entries(member).filter(topic=Topic.DICE)
+    return for_member(member, list(results.order_by("-seq")[:most]))
+
+
+def news_since(member: Member, seq: int) -> list[TimelineEntry]:
+    """Oldest first. The member's own dice are no news: the dice box has shown them."""
+    results = visibility.entries(member).filter(topic__in=RESULT_TOPICS, seq__gt=seq)
+    others = results.exclude(topic=Topic.DICE, person=member.ref)
+    return _standing(member, others, RECENT_RESULTS)[::-1]
 
 
 def sheet_changes_before(member: Member, character: str, seq: int) -> list[TimelineEntry]:
@@ -102,3 +125,10 @@ def sheet_changes_before(member: Member, character: str, seq: int) -> list[Timel
     previous = earlier.filter(kind=JumpRolled.kind).values_list("seq", flat=True).first() or 0
     changes = earlier.filter(kind=SheetChanged.kind, seq__gt=previous)[:MOST_SHEET_CHANGES]
     return for_member(member, list(changes)[::-1])
+
+
+def rolling_up_of(member: Member, character: str) -> TimelineEntry | None:
+    """It can only be a character's second entry."""
+    first_two = member.campaign.entries.filter(character=character).order_by("seq")[:2]
+    found = [entry for entry in first_two if entry.kind == RolledUp.kind]
+    return next(iter(for_member(member, found)), None)

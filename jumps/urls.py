@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, jump, obstacles, rolls, rules
+from jumps.views import asking, calls, dice, jump, obstacles, rolls, rules
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
@@ -27,7 +27,16 @@ at_an_obstacle = [
     path("left/<ref:item_ref>/", obstacles.pick_up, name="pick-up"),
 ]
 
+on_a_call = [
+    path("", calls.board, name="call"),
+    path("roll/", calls.roll_for_the_rest, name="roll-for-the-rest"),
+    path("end/", calls.end, name="end-call"),
+    path("<ref:character_ref>/", calls.answer, name="answer"),
+    path("<ref:character_ref>/pass/", calls.pass_on, name="pass"),
+]
+
 for_a_character = [
+    path("roll/", dice.from_the_sheet, name="sheet-roll"),
     path("jump/", asking.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", asking.ask, name="ask-at"),
 ]
@@ -35,6 +44,12 @@ for_a_character = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(for_a_character)),
     path("jumps/<ref:ref>/", include(on_a_jump)),
+    path("characters/roll-up/", dice.roll_up, name="roll-up"),
+    path("dice/", dice.box, name="dice"),
+    path("dice/hint/", dice.hint, name="dice-hint"),
+    path("rolls/<ref:ref>/", dice.roll, name="roll"),
+    path("calls/new/", calls.new, name="new-call"),
+    path("calls/<ref:ref>/", include(on_a_call)),
     path("obstacles/", obstacles.listing, name="obstacles"),
     path("obstacles/new/", obstacles.new, name="new-obstacle"),
     path("obstacles/<ref:ref>/", include(at_an_obstacle)),

@@ -2,7 +2,7 @@
 
 import "./live.js";
 import "./once.js";
-import "./seeds.js";
+import "./dice.js";
 
 const SUCCESS_TIME = 8_000;
 

@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const WORKER_CHECK = 5_000;
+const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds)$/;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
 let known, focused, focusedPart, isAdding, hasActionFailed, toastTimer, offlineTimer;
@@ -150,8 +151,7 @@ if (byId("refresh")) {
     const { fragment } = event.detail;
     const html = (fragment instanceof DocumentFragment ? fragment.firstElementChild : fragment)
       .innerHTML;
-    const isAlways = ["state", "news", "messages", "add-item", "terms"].includes(id);
-    if (!isAlways && lastSent.get(id) === html) event.detail.shouldSwap = false;
+    if (!ALWAYS_SWAPPED.test(id) && lastSent.get(id) === html) event.detail.shouldSwap = false;
     lastSent.set(id, html);
   });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));

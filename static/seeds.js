@@ -4,46 +4,59 @@ import { arrival, randomHex } from "./once.js";
 
 const MOST_REMEMBERED = 500;
 const MOST_SENT = 20;
-const form = document.querySelector("form[data-character]");
+const form = document.querySelector("form:has([name=client_seed])");
 const sent = () => JSON.parse(sessionStorage.getItem("seeds") ?? "[]");
-let drawnFor;
+let drawn = {};
+let newest = { revision: -1 };
+
+// The member's own. Two replies can cross, and the older must not win.
+export function ownCommitment() {
+  const shown = document.querySelector("#dice-recent [data-commitment]")?.dataset ?? newest;
+  if (Number(shown.revision) >= Number(newest.revision)) newest = { ...shown };
+  return newest.commitment;
+}
+
+// Only once the commitment is in hand. A retry keeps its value, or a server that disliked the
+// faces could pretend not to have heard, and get others.
+export function drawFor(commitment) {
+  if (!commitment || drawn.commitment !== commitment) drawn = { commitment, seed: randomHex() };
+  return drawn.seed;
+}
+
+export const forgetDrawn = () => (drawn = {});
 
 form?.addEventListener("submit", () => {
   const { client_seed: field, commitment, secret } = form.elements;
-  // The value is drawn only after the commitment is in hand. A secret jump has one of its own.
-  const isSecret = secret?.checked || !commitment.value;
-  if (isSecret || drawnFor !== commitment.value) field.value = randomHex();
-  drawnFor = commitment.value;
-  const request = {
-    page: location.href,
-    seed: field.value,
-    commitment: isSecret ? "" : commitment.value,
-  };
+  if ("own" in commitment.dataset) commitment.value = ownCommitment();
+  const promised = secret?.checked ? "" : commitment.value; // A secret jump has one of its own.
+  field.value = drawFor(promised);
+  const request = { page: location.href, seed: field.value, commitment: promised };
   sessionStorage.setItem("seeds", JSON.stringify([...sent(), request].slice(-MOST_SENT)));
 });
 
 const remembered = () => JSON.parse(localStorage.getItem("jumps") ?? "{}");
 const record = () => document.querySelector("[data-jump]")?.dataset;
-const isRecorded = ({ seed, commitment }) =>
-  seed === record().seed && [record().commitment, ""].includes(commitment);
+
+export const isRecorded = ({ seed, commitment }, recorded) =>
+  seed === recorded.seed && [recorded.commitment, ""].includes(commitment);
+
+export function remember(roll, mine) {
+  const kept = Object.entries(remembered()).slice(-MOST_REMEMBERED);
+  localStorage.setItem("jumps", JSON.stringify({ ...Object.fromEntries(kept), [roll]: mine }));
+}
 
 function check() {
+  ownCommitment();
   const mine = remembered()[record()?.jump];
   if (!mine) return;
-  document.getElementById("mismatch").hidden = isRecorded(mine);
-  document.getElementById("match")?.toggleAttribute("hidden", !isRecorded(mine));
+  document.getElementById("mismatch").hidden = isRecorded(mine, record());
+  document.getElementById("match")?.toggleAttribute("hidden", !isRecorded(mine, record()));
 }
 
-// A jump is this browser's only if its own form was redirected to it: a request may never have
+// A roll is this browser's only if its own form was redirected to it: a request may never have
 // arrived. After a retry, the one that counted may be any of those that it sent.
 const tries = sent().filter(({ page }) => page === document.referrer);
-if (record() && tries.length && arrival?.redirectCount && !remembered()[record().jump]) {
-  const kept = Object.entries(remembered()).slice(-MOST_REMEMBERED);
-  const mine = tries.find(isRecorded) ?? tries.at(-1);
-  localStorage.setItem(
-    "jumps",
-    JSON.stringify({ ...Object.fromEntries(kept), [record().jump]: mine }),
-  );
-}
+if (record() && tries.length && arrival?.redirectCount && !remembered()[record().jump])
+  remember(record().jump, tries.find((each) => isRecorded(each, record())) ?? tries.at(-1));
 check();
 document.addEventListener("htmx:afterSettle", check);

@@ -197,6 +197,20 @@ FORMS = {
     "put-away": [_at("obstacle", "chasm", "gm", "Put away")],
     "bring-back": [_bring_back],
     "pick-up": [_at("pick-up", "chasm left", "player", "Pick it up")],
+    "dice": [
+        _at("table", "", "player", "Roll dice", dice="2d6+1 reaction"),
+        _at("rules", "", "gm", "2 in 6", unseen="on"),
+    ],
+    "sheet-roll": [_at("sheet", "borin", "player", "Roll", offer="wisdom 1d20<=10")],
+    "roll-up": [_at("roll-up", "", "player", "Roll them up")],
+    "new-call": [_at("new-call", "", "gm", "Call for it", modifier="-2")],
+    "answer": [
+        _at("table", "", "player", "Roll for Borin"),
+        _at("answer", "call borin", "player", "Roll", thrown="17"),
+    ],
+    "pass": [_at("call", "call", "player", "Pass for Borin")],
+    "end-call": [_at("call", "call", "gm", "End the call")],
+    "roll-for-the-rest": [_at("call", "call", "gm", "Roll for the rest")],
     "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],
 }
 
@@ -224,6 +238,8 @@ CALLS = {
     "api:decline_jump": Call("gm", 200),
     "api:withdraw_jump": Call("player", 200),
     "api:void_jump": Call("gm", 200, {"reason": "Cocked"}),
+    "api:make_roll": Call("player", 201, {"dice": "2d6>=7"}),
+    "api:void_roll": Call("gm", 200, {"reason": "Cocked"}),
     "api:add_obstacle": Call("gm", 201, {"name": "Pit", "gap": 5}),
     "api:call_on_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),
     "api:roll_for_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),

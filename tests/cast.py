@@ -1,5 +1,6 @@
 """One fixed cast, and short ways to play with it."""
 
+import json
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,10 +10,13 @@ from django.urls import reverse
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.rules import catalog
+from campaign.services import accounts
 from campaign.visibility import event_for
 from farledge.history.downloads import json_lines
 from jumps.proof.verify import verify
-from jumps.services import requests
+from jumps.rules.checks import Attempt
+from jumps.services import calls, requests
+from jumps.services.kinds.dice import DiceAsk, roll_dice
 from tests.factories import (
     CharacterFactory,
     GMFactory,
@@ -24,6 +28,8 @@ from tests.factories import (
     UserFactory,
 )
 from tests.forging import second_opinion
+
+A_SAVE = Attempt("save", modifier=-2)
 
 
 @dataclass
@@ -66,6 +72,13 @@ class Cast:
     def roll(self, *args, **fields):
         return requests.confirm(self.gm, jump=self.ask(*args, **fields))
 
+    def throw(self, character=None, dice="", *, by=None, check="", named="", modifier=0, **fields):
+        ask = DiceAsk(attempt=Attempt(check, named, dice, modifier), character=character, **fields)
+        return roll_dice(by or self.player, ask)
+
+    def call(self, *characters, attempt=A_SAVE, **fields):
+        return calls.call_for_roll(self.gm, attempt=attempt, characters=characters, **fields)
+
     def events(self, kind=None):
         entries = self.campaign.entries.order_by("seq").select_related("seal", "gap_seal")
         return [event_for(visibility.GMS, e) for e in entries if kind in (None, e.kind)]
@@ -102,3 +115,18 @@ def text_of(response):
 
 def purse(character):
     return catalog.purse(character.inventory())
+
+
+def bot_for(who):
+    """Calls the API under the member's campaign, with their token."""
+    token = accounts.make_token(user=who.user, name="bot")
+
+    def send(path, body=None, method="POST", **headers):
+        return Client(headers={"Authorization": f"Bearer {token}", **headers}).generic(
+            "GET" if body is None else method,
+            f"/api/v1/campaigns/{who.campaign_id}/{path}",
+            "" if body is None else json.dumps(body),
+            "application/json",
+        )
+
+    return send

@@ -12,9 +12,14 @@ from campaign.rules import sheet as values
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment, members
 from jumps.assessment import Ruling, revision_of
+from jumps.models import Awaited
+from jumps.rules.checks import Attempt
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, obstacles, requests, table
+from jumps.services import amendments, calls, obstacles, requests, table
+from jumps.services.kinds.dice import DiceAsk, roll_dice
+from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
+from jumps.services.rolls import amending
 from jumps.services.rules import save_rule
 
 GEAR = ("Plate mail", "Chain mail", "Backpack", "Torch", "Rope, 50 ft", "Long sword")
@@ -40,6 +45,7 @@ class Game:
             self.roll_again: 2, self.end: 2, self.reveal: 2, self.edit: 3, self.change_gear: 6,
             self.hand_over: 3, self.add_character: 1, self.make_obstacle: 1, self.set_up: 1,
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
+            self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -114,6 +120,7 @@ class Game:
             encumbrance=self.pick("sw", "adnd"),
             flat_gear=self.sometimes(),
             typed_dice=self.sometimes(0.8),
+            score_dice=self.pick("3d6", "4d6kh3"),
         )
 
     def add_character(self):
@@ -124,6 +131,7 @@ class Game:
             strength=self.pick(9, 12, 17),
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),
+            rolls=(values.NamedRoll("Locks", "d%<=25"),),
         )
         is_hidden = self.sometimes(0.2)
         member = self.gm if is_hidden else self.row(self.campaign.members.active())
@@ -133,6 +141,7 @@ class Game:
         character, member = self.character()
         fields = self.pick(
             {"strength": self.pick(3, 12, 18, None)},
+            {"wisdom": self.pick(7, None), "rolls": (values.NamedRoll("Locks", self.dice()),)},
             {"level": self.pick(1, 7), "save": self.pick(None, 9)},
             {"name": self.pick("Ann", "Bo  b"), "notes": " Tall\n"},
             {"move": self.pick(Decimal(9), Decimal(20) / 3)},
@@ -245,6 +254,57 @@ class Game:
 
     def roll_again(self):
         amendments.roll_again(self.gm, jump=self.jump("void"))
+
+    def dice(self):
+        return self.pick("1d20", "2d4+1", "4d6kh3>=15", "2d20kl1-2<9", "0-1d4+9x10>50", "11d100>9")
+
+    def attempt(self):
+        what = self.pick({"check": "save"}, {"check": "wisdom"}, {"named": "Locks"}, {})
+        return Attempt(**what or {"dice": self.dice()}, modifier=self.pick(0, 0, -2))
+
+    def how(self):
+        faces = self.faces() if self.sometimes(0.15) else ()
+        return {"faces": faces, "client_seed": self.pick("", "a seed", "another")}
+
+    def throw(self):
+        character, member = self.character()
+        ask = DiceAsk(
+            attempt=self.attempt(),
+            character=self.pick(character, character, None),
+            secret=member.is_gm and self.sometimes(0.4),
+            blind=self.sometimes(),
+            **self.how(),
+        )
+        roll_dice(member, ask)
+
+    def roll_up(self):
+        member = self.row(self.campaign.members.active())
+        roll_up_character(member, RollUpAsk(name="Pip", client_seed="a seed"))
+
+    def call_for_roll(self):
+        chosen = [self.character()[0] for _ in range(3)]
+        blind = self.sometimes()
+        calls.call_for_roll(self.gm, attempt=self.attempt(), characters=chosen, blind=blind)
+
+    def answer(self):
+        row = self.row(Awaited.objects, call__campaign=self.campaign_id)
+        owner, theirs = row.character.owner, {"call": row.call, "character": row.character}
+        member = owner if owner and owner.is_active else self.gm
+        self.pick(
+            *[lambda: calls.answer(member, **theirs, **self.how())] * 3,
+            lambda: calls.end_call(member, **theirs),
+            lambda: calls.end_call(self.gm, call=row.call),
+            lambda: calls.roll_for_the_rest(self.gm, call=row.call),
+        )()
+
+    def amend(self):
+        rolls = self.campaign.instantrolls
+        self.pick(
+            lambda: amending.void(self.gm, self.row(rolls), "Cocked"),
+            lambda: amending.roll_again(self.gm, self.row(rolls, status="void")),
+            lambda: amending.reveal(self.gm, self.row(rolls, seal__lifted=False)),
+            lambda: amending.reveal(self.gm, self.row(rolls, result_seal__lifted=False)),
+        )()
 
     def reveal(self):
         campaign, hidden = self.campaign, {"seal__lifted": False}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from campaign.rules.sheet import NamedRoll
 from campaign.services import accounts, campaigns, equipment, members
 from campaign.views.accounts import reset_path
 from jumps.services import obstacles
@@ -38,6 +39,10 @@ obstacles MEMBER GET id | new-obstacle GM GET id | obstacle MEMBER GET id chasm
 edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id chasm
 cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM POST id chasm
 bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
+dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up MEMBER GET id
+sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
+answer KEEPER GET id call borin | pass KEEPER POST id call borin | end-call GM POST id call
+roll-for-the-rest GM POST id call
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
 receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
@@ -52,6 +57,8 @@ api:remove_item KEEPER DELETE id borin item | api:get_odds MEMBER GET id borin
 api:request_jump KEEPER POST id | api:list_jumps MEMBER GET id | api:get_jump MEMBER GET id rolled
 api:confirm_jump GM POST id pending | api:decline_jump GM POST id pending
 api:withdraw_jump KEEPER POST id pending | api:void_jump GM POST id rolled
+api:get_chance MEMBER GET id | api:make_roll MEMBER POST id | api:list_rolls MEMBER GET id
+api:get_roll MEMBER GET id save | api:void_roll GM POST id save
 api:list_obstacles MEMBER GET id | api:add_obstacle GM POST id
 api:get_obstacle MEMBER GET id chasm | api:call_on_characters GM POST id chasm
 api:roll_for_characters GM POST id chasm
@@ -90,7 +97,12 @@ def route_names(patterns=None, prefix=""):
 
 def set_scene(cast, name="Borin"):
     campaigns.change_settings(cast.gm, typed_dice=True)
-    borin = cast.add(name, plate(), item(f"{name}'s pack", 5, item("Loot", 40)))
+    borin = cast.add(
+        name,
+        plate(),
+        item(f"{name}'s pack", 5, item("Loot", 40)),
+        rolls=(NamedRoll(name, "d%<=25"),),
+    )
     chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.")
     pack = borin.items.get(container=True)
     rolled = cast.roll(borin, obstacle=chasm, drops={pack.ref: 1}, note=name)
@@ -109,6 +121,8 @@ def set_scene(cast, name="Borin"):
         "chasm": chasm.ref,
         "rolled": rolled.ref,
         "pending": cast.ask(note=name).ref,
+        "save": cast.throw(borin, check="save", note=name).ref,
+        "call": cast.call(borin, note=name).ref,
         "other": cast.other.ref,
         "invite": invite.pk,
         "code": invite.code,

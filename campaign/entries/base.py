@@ -14,7 +14,7 @@ from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
 Topic = Literal[
-    "roll", "request", "ruling", "void", "sheet", "obstacle", "rules", "people", "proof"
+    "roll", "dice", "request", "ruling", "void", "sheet", "obstacle", "rules", "people", "proof"
 ]
 Ref = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
@@ -46,7 +46,7 @@ class Event(BaseModel):
     kind: ClassVar[str]
     topic: ClassVar[Topic]
     is_news: ClassVar[bool] = False  # whether it is sent by mail and to Discord
-    # The fields that a hidden gap seals, and those of them that it must have when they are open.
+    # The fields that a hidden gap or a blind roll seals, and those of them that it cannot lack.
     gap_fields: ClassVar[tuple[str, ...]] = ()
     required_gap_fields: ClassVar[tuple[str, ...]] = ()
     # The field that it has once the full checks have begun, and did not have in format 1.
@@ -107,6 +107,13 @@ class Event(BaseModel):
         """What it is about, if that is a thing which may be secret. See `ledgers.Seals`."""
         return ""
 
+    @property
+    def gap_subject(self) -> str:
+        """Likewise, for the thing that seals its `gap_fields`."""
+        obstacle = self._subjects().get("obstacle")
+        is_about_it = obstacle and (self.has_hidden_gap or self.required_gap_fields)
+        return f"gap {obstacle.ref}" if obstacle and is_about_it else ""
+
     def follow(self, replay: Replay) -> None:
         """Raise `Refused` unless it follows from the entries before it, and then apply it."""
         require(self.at >= replay.at, "It is dated before the entry that it follows.")
@@ -141,9 +148,8 @@ class Event(BaseModel):
 
     def _check_seals(self, replay: Replay) -> None:
         subjects = {WHOLE: self.secret_subject} if self.secret_subject else {}
-        obstacle = self._subjects().get("obstacle")
-        if obstacle and (self.has_hidden_gap or self.required_gap_fields):
-            subjects[GAP] = f"gap {obstacle.ref}"
+        if self.gap_subject:
+            subjects[GAP] = self.gap_subject
         require(WHOLE in subjects or not replay.is_secret, "An entry of its kind cannot be sealed.")
         require(self.seals.keys() <= subjects.keys() - {WHOLE}, "It seals what cannot be hidden.")
         replay.seals.note(replay.seq, subjects, {WHOLE: replay.is_secret, GAP: self.has_hidden_gap})

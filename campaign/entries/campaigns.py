@@ -8,6 +8,7 @@ from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState, Seat, Settings
 from campaign.rules.text import isolated
 
+NO_ROLL_READS = ("name", "Discord", "rolls sent")
 SECOND_START = "It is a second starting state."
 
 
@@ -27,6 +28,9 @@ class CampaignStarted(Event):
         if self.settings and self.by:
             replay.start, replay.campaign.settings = range(1, 2), self.settings
             replay.campaign.seats[self.by.ref] = Seat(self.by.name, is_gm=True, status="present")
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return replay.campaign.present()
 
 
 class StartingState(Event):
@@ -60,6 +64,9 @@ class CampaignStated(StartingState):
         campaign.settings, campaign.seats = self.settings, dict(self.seats)
         campaign.label = self.label
 
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return replay.campaign.present()
+
 
 class CampaignChanged(Event):
     kind = "campaign.changed"
@@ -74,8 +81,9 @@ class CampaignChanged(Event):
 
     def check_state(self, replay: Replay) -> None:
         assert self.settings
-        settings = [change for change in self.changes if change.field not in ("name", "Discord")]
-        require(len(self.changes) <= len(settings) + 1, "It lists changes that are not its own.")
+        settings = [change for change in self.changes if change.field not in NO_ROLL_READS]
+        is_once_each = len({change.field for change in self.changes}) == len(self.changes)
+        require(is_once_each, "It lists changes that are not its own.")
         require_listed(settings, replay.campaign.settings.facts(), self.settings.facts())
         replay.campaign.settings = self.settings
 

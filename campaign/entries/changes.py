@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from campaign.entries.base import Text
 from campaign.proof.replay import require
-from campaign.rules.changes import changes_between
+from campaign.rules.changes import NAMED_ROLL, changes_between
 from campaign.rules.text import isolated
 
 MOST_LISTED = 12
@@ -37,6 +37,9 @@ class Change(BaseModel):
             return f"{self.field} reworded"
         if self.field == "item whereabouts":
             return f"at {_short(self.after)}" if self.after else f"from {_short(self.before)}"
+        if self.field.startswith(NAMED_ROLL) and not (self.before and self.after):
+            name = isolated(self.field)
+            return f"new {name} {_short(self.after)}" if self.after else f"{name} removed"
         unit = " lb" if self.field in ("load", "item weight") else ""
         name = isolated(self.field.removeprefix("item "))
         namesake = "another " if self.before == self.after else ""

@@ -51,6 +51,10 @@ class MemberJoined(Event):
                     campaign.characters[key] = replace(character, owner=ref)
         campaign.seats[ref] = Seat(self.by.name, own.is_gm or taken.is_gm, status="present")
 
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        assert self.by
+        return set() if replay.commitments.get(self.by.ref) else {self.by.ref}
+
 
 class Departure(Event):
     topic = "people"

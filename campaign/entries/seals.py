@@ -20,7 +20,7 @@ class SealLifted(Event):
     kind = "seal.lifted"
     topic = "proof"
 
-    what: RequiredText  # "gap", "creature", or a kind of roll
+    what: RequiredText  # "gap", "creature", "result", or a kind of roll
     opens: tuple[Opening, ...] = ()
     character: Mention | None = None
     obstacle: Mention | None = None
@@ -29,8 +29,11 @@ class SealLifted(Event):
     def sentence(self) -> str:
         if self.what == "gap":
             return f"{self.author} revealed the gap at {self.obstacle}."
-        whose_roll = f"'s secret {isolated(self.what)}" if self.roll_ref else ""
-        return f"{self.author} revealed {self.character}{whose_roll}."
+        if not self.roll_ref:
+            return f"{self.author} revealed {self.character}."
+        whose = f"{self.character}'s" if self.character else "a"
+        roll = "blind roll" if self.what == "result" else f"secret {isolated(self.what)}"
+        return f"{self.author} revealed {whose} {roll}."
 
     @property
     def subject(self) -> str:
@@ -38,7 +41,7 @@ class SealLifted(Event):
         if self.what == "gap":
             return f"gap {self.obstacle and self.obstacle.ref}"
         if self.roll_ref:
-            return f"roll {self.roll_ref}"
+            return f"{'result' if self.what == 'result' else 'roll'} {self.roll_ref}"
         return f"character {self.character and self.character.ref}"
 
     def commitment_holders(self, replay: Replay) -> set[str]:

@@ -10,7 +10,7 @@ from campaign.entries.campaigns import StartingState
 from campaign.entries.changes import MOST_LISTED, Change, listed, require_listed
 from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
-from campaign.proof.state import FACTS, CampaignState, CharacterState, SheetStep
+from campaign.proof.state import CampaignState, CharacterState, SheetStep, is_fact
 from campaign.rules import placement
 from campaign.rules import sheet as values
 from campaign.rules.amounts import plain
@@ -133,6 +133,8 @@ class WholeSheet(SheetEvent):
             Pile(name=item.name, quantity=item.quantity)
             for item in values.walk(self.recorded.items)
         ]
+        if rolls := self.recorded.rolls:
+            fields["rolls"] = "; ".join(f"{isolated(roll.name)}: {roll.dice}" for roll in rolls)
         weight = f"{plain(Burden.of(self.recorded.items).weight)} lb"
         return {**fields, "gear": "; ".join(map(str, items)) or "none", "weight carried": weight}
 
@@ -168,6 +170,7 @@ class SheetCreated(WholeSheet):
         assert self.standing
         require(self.standing.owner == (self.owner and self.owner.ref), "It gives two owners.")
         super().check_state(replay)
+        replay.campaign.last_added = (replay.seq, self.character.ref)
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         return set() if replay.is_secret else {self.character.ref}
@@ -219,8 +222,8 @@ class SheetChanged(SheetEvent):
             name=isolated(self.item),
         )
         # No number of notes may push a fact that a roll depends on out of the sentence.
-        notes = listed([change for change in self.changes if change.field not in FACTS])
-        facts = [str(change) for change in self.changes if change.field in FACTS]
+        notes = listed([change for change in self.changes if not is_fact(change.field)])
+        facts = [str(change) for change in self.changes if is_fact(change.field)]
         told = ", ".join(filter(None, [notes, *facts]))
         return f"{opening}: {told}." if told else f"{opening}."
 
@@ -256,7 +259,7 @@ class SheetChanged(SheetEvent):
         def facts(state: CharacterState) -> dict[str, Any]:
             return state.facts(campaign.named(state.owner), campaign.settings.carrying, tables)
 
-        told = [change for change in self.changes if change.field in FACTS]
+        told = [change for change in self.changes if is_fact(change.field)]
         require_listed(told, facts(before), facts(after))
         self.keep(replay, after)
         campaign.last_change = SheetStep(replay.seq, ref, self.action, self._pile, before)

@@ -13,6 +13,7 @@ from campaign.rules.errors import Refused, cause, explain, quoted
 from campaign.rules.sheet import (
     DEEPEST_NESTING,
     Item,
+    NamedRoll,
     Quantity,
     Role,
     Sheet,
@@ -22,11 +23,18 @@ from campaign.rules.sheet import (
 from campaign.rules.values import AnyCase
 
 SHEET_KEYS = {*Sheet.__slots__, "class"} - {"character_class"}
+# A file from before these existed says nothing of them, so importing it must not clear them.
+LATER_KEYS = {"constitution", "intelligence", "wisdom", "charisma", "rolls"}
 ITEM_KEYS = set(Item.__slots__) - {"ref"}
+ROLL_KEYS = set(NamedRoll.__slots__)
 OTHER_SPELLINGS = {
     "race": "ancestry",
     "str": "strength",
     "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
     "armour": "armor",
     "qty": "quantity",
     "platinum": "pp",
@@ -101,13 +109,21 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
             except Refused as refusal:
                 raise Refused(f"{where}, strength: {refusal}") from None
             data.setdefault("exceptional", percentile)
+        if isinstance(rolls := data.get("rolls"), list):
+            data["rolls"] = [
+                _known(roll, ROLL_KEYS, reading, f"{where}, rolls")
+                if isinstance(roll, dict)
+                else roll
+                for roll in rolls
+            ]
         coins, items = _coins(data, reading, where), _items(data.get("items", []), reading, where)
         data["items"] = items + coins if isinstance(items, list) else items
         try:
             role = _ROLE.validate_python(data.pop("role", None))
         except ValidationError as error:
             raise Refused(f"{where}, role: {explain(error)}") from None
-        reading.add(data, where=where, given=SHEET_KEYS, role=role)
+        given = SHEET_KEYS - (LATER_KEYS - data.keys())
+        reading.add(data, where=where, given=given, role=role)
     return reading
 
 

@@ -28,6 +28,16 @@ class SettingsForm(EditForm[Campaign]):
         "Allow physical dice",
         help_text="Typed faces are checked, and marked for ever with who typed them.",
     )
+    score_dice = forms.ChoiceField(
+        label="Scores for a rolled-up character", choices=Campaign.Scores.choices, required=False
+    )
+    rolls_sent = forms.ChoiceField(
+        label="Send to Discord and by mail", choices=Campaign.Sent.choices, required=False
+    )
+
+    def edits(self) -> dict[str, Any]:
+        """Neither of the last two can be blank, but a released program leaves them out."""
+        return {name: value for name, value in super().edits().items() if value != ""}
 
 
 class LabelForm(EditForm[Campaign]):

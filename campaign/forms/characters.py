@@ -8,6 +8,7 @@ from pydantic import PlainValidator
 
 from campaign.forms.base import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.forms.editing import CountField, EditForm
+from campaign.forms.named_rolls import NamedRollsField
 from campaign.models import Character, Member
 from campaign.models.characters import SHEET_FIELDS
 from campaign.models.fields import choices
@@ -44,6 +45,11 @@ class SheetFields(Form):
     level = ValueField(values.Level, blank=1, initial=1, attrs=NUMERIC)
     strength = ValueField(Strength, attrs={"placeholder": "or 18/76"})
     dexterity = ValueField(values.Score, attrs=NUMERIC)
+    constitution = ValueField(values.Score, attrs=NUMERIC)
+    intelligence = ValueField(values.Score, attrs=NUMERIC)
+    wisdom = ValueField(values.Score, attrs=NUMERIC)
+    charisma = ValueField(values.Score, attrs=NUMERIC)
+    rolls = NamedRollsField()
     size = forms.TypedChoiceField(
         choices=choices(*get_args(values.Size)),
         initial="medium",
@@ -145,6 +151,10 @@ class CharacterForm(EditForm[Character], SheetFields):
     level = CountField(values.Level, blank=1, attrs=NUMERIC)
     strength = CountField(Strength, attrs={"placeholder": "or 18/76"})
     dexterity = CountField(values.Score, attrs=NUMERIC)
+    constitution = CountField(values.Score, attrs=NUMERIC)
+    intelligence = CountField(values.Score, attrs=NUMERIC)
+    wisdom = CountField(values.Score, attrs=NUMERIC)
+    charisma = CountField(values.Score, attrs=NUMERIC)
     move = CountField(
         values.Move, "Base move", blank=Decimal(12), attrs=DECIMAL, parse=parse_number
     )

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.proof.chain import GENESIS, receipt
-from campaign.proof.state import Seat, Settings
+from campaign.proof.chain import GENESIS, commitment, receipt
+from campaign.proof.state import ScoreDice, Seat, Settings
 from campaign.rules.load import Carrying, Scheme
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
@@ -19,10 +19,21 @@ class Campaign(models.Model):
         SW = "sw", "Swords & Wizardry"
         ADND = "adnd", "AD&D"
 
+    class Scores(models.TextChoices):
+        THREE = "3d6", "3d6, in order"
+        BEST_THREE = "4d6kh3", "The best three of 4d6, in order"
+
+    class Sent(models.TextChoices):
+        JUMPS = "jumps", "Only jumps"
+        CALLED = "called", "Jumps, and rolls that a GM calls for"
+        ALL = "all", "Every roll"
+
     name = models.CharField(max_length=NAME_LENGTH)
     encumbrance = models.CharField(max_length=4, choices=Encumbrance, default=Encumbrance.SW)
     flat_gear = models.BooleanField(default=False)
     typed_dice = models.BooleanField(default=False)
+    score_dice = models.CharField(max_length=6, choices=Scores, default=Scores.THREE)
+    rolls_sent = models.CharField(max_length=6, choices=Sent, default=Sent.CALLED)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)
 
     # The end of the history: how many entries it has, and the last one's hash and time.
@@ -52,7 +63,8 @@ class Campaign(models.Model):
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.carrying.encumbrance, self.flat_gear, self.typed_dice)
+        score_dice = cast(ScoreDice, str(self.score_dice))
+        return Settings(self.carrying.encumbrance, self.flat_gear, self.typed_dice, score_dice)
 
     @property
     def receipt(self) -> str:
@@ -73,6 +85,9 @@ class Member(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     is_gm = models.BooleanField(default=False)
     left_at = models.DateTimeField(null=True)
+    # For their next roll that is not a jump. Blank until the history has its commitment.
+    dice_secret = models.CharField(max_length=64, blank=True, db_default="", default="")
+    recent_dice = models.JSONField(default=list)  # what they typed, and if it was out of sight
 
     objects = MemberQuerySet.as_manager()
 
@@ -96,6 +111,10 @@ class Member(models.Model):
     @property
     def mention(self) -> dict[str, str]:
         return {"ref": self.ref, "name": self.name}
+
+    @property
+    def commitment(self) -> str:
+        return commitment(self.dice_secret)
 
     @property
     def state(self) -> Seat:

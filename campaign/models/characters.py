@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any, cast, get_args
 
@@ -23,6 +24,8 @@ BURDEN = TypeAdapter(Burden)
 DICE_FIELDS = ("standing_dice", "running_dice", "high_dice")
 SHEET_FIELDS = tuple(name for name in values.Sheet.__slots__ if name != "items")
 ITEM_FIELDS = tuple(name for name in values.Item.__slots__ if name not in ("contents", "ref"))
+# A model cannot have a column called `save`, and a character's rolls are those that they made.
+COLUMNS = {"save": "saving_throw", "rolls": "named_rolls"}
 # Blank in the database, None on a sheet.
 OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
 
@@ -30,6 +33,8 @@ OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
 def column_value(name: str, value: Any) -> Any:
     if isinstance(value, Decimal):
         return as_stored(value)
+    if name == "rolls":
+        return [asdict(roll) for roll in values.check_named_rolls(value)]
     return ("" if value is None else str(value)) if name in OPTIONAL_TEXT else value
 
 
@@ -66,6 +71,10 @@ class Character(models.Model):
     strength = models.PositiveSmallIntegerField(null=True)
     exceptional = models.PositiveSmallIntegerField(null=True)
     dexterity = models.PositiveSmallIntegerField(null=True)
+    constitution = models.PositiveSmallIntegerField(null=True)
+    intelligence = models.PositiveSmallIntegerField(null=True)
+    wisdom = models.PositiveSmallIntegerField(null=True)
+    charisma = models.PositiveSmallIntegerField(null=True)
     agility = models.CharField(max_length=6, blank=True, choices=choices(*get_args(values.Agility)))
     size = models.CharField(max_length=6, default="medium", choices=choices(*get_args(values.Size)))
     move = ExactField(default=12)
@@ -76,6 +85,7 @@ class Character(models.Model):
     high_dice = models.CharField(max_length=20, blank=True)
     ignores_load = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
+    named_rolls = models.JSONField(default=list)
 
     # Summed from the items by every change, so that a page of characters reads no items.
     burden = models.JSONField(default=dict)
@@ -99,11 +109,8 @@ class Character(models.Model):
 
     @staticmethod
     def columns(fields: dict[str, Any]) -> dict[str, Any]:
-        """Sheet fields as columns. A model cannot have one called `save`."""
-        return {
-            "saving_throw" if name == "save" else name: column_value(name, value)
-            for name, value in fields.items()
-        }
+        """Sheet fields as columns."""
+        return {COLUMNS.get(name, name): column_value(name, v) for name, v in fields.items()}
 
     @property
     def mention(self) -> dict[str, str]:
@@ -145,8 +152,11 @@ class Character(models.Model):
         return contents(None)
 
     def sheet(self, items: tuple[values.Item, ...] = ()) -> values.Sheet:
-        fields: dict[str, Any] = {name: getattr(self, name) for name in SHEET_FIELDS}
-        fields |= {"save": self.saving_throw, "agility": self.agility or None}
+        fields: dict[str, Any] = {
+            name: getattr(self, COLUMNS.get(name, name)) for name in SHEET_FIELDS
+        }
+        rolls = tuple(values.NamedRoll(**roll) for roll in self.named_rolls)
+        fields |= {"agility": self.agility or None, "rolls": rolls}
         fields |= {name: parse_dice(fields[name]) if fields[name] else None for name in DICE_FIELDS}
         return values.Sheet(**fields, items=items)
 

@@ -10,7 +10,7 @@ from campaign.rules.values import NAME_LENGTH
 
 
 class Seal(models.Model):
-    """Something the GM keeps from the players: a creature, a secret jump or a gap's width."""
+    """Something the GM keeps from the players: a creature, a roll, a result or a gap's width."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seals")
     ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
@@ -21,8 +21,9 @@ class Seal(models.Model):
 
 
 class Topic(models.TextChoices):
-    ROLL = "roll", "Rolls"
-    REQUEST = "request", "Requests"
+    ROLL = "roll", "Jumps"
+    DICE = "dice", "Other rolls"
+    REQUEST = "request", "Requests and calls"
     RULING = "ruling", "Rulings"
     VOID = "void", "Voids"
     SHEET = "sheet", "Sheet changes"
@@ -30,6 +31,9 @@ class Topic(models.TextChoices):
     RULES = "rules", "Rules and settings"
     PEOPLE = "people", "Membership"
     PROOF = "proof", "Reveals and commitments"
+
+
+RESULT_TOPICS = (Topic.ROLL, Topic.DICE)
 
 
 def _filter_index(column: str) -> models.Index:

@@ -11,7 +11,8 @@ Json = dict[str, Any]
 GENESIS = "0" * 64
 RECEIPT_DIGITS = 16
 
-# The two parts that can be sealed: a whole entry, and whatever would give a hidden gap away.
+# The two parts that can be sealed: a whole entry, and some of its fields. Those are a blind roll's
+# result, or whatever would give a hidden gap away.
 WHOLE = "entry"
 GAP = "gap"
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from campaign.proof.chain import Json
 from campaign.proof.ledgers import require
-from campaign.rules.changes import Named, facts
+from campaign.rules.changes import NAMED_ROLL, Named, facts
 from campaign.rules.load import Burden, Carrying, Jumper, Scheme
 from campaign.rules.sheet import Role, Sheet, Status, sheet_data
 from campaign.rules.tables import VERSIONS, Tables
@@ -19,7 +19,9 @@ SETTING_NAMES = {
     "encumbrance": "encumbrance",
     "flat_gear": "flat 10 lb for gear",
     "typed_dice": "physical dice",
+    "score_dice": "dice for new scores",
 }
+ScoreDice = Literal["3d6", "4d6kh3"]
 
 
 class Mentioned(Protocol):
@@ -34,6 +36,7 @@ class Settings:
     encumbrance: Scheme
     flat_gear: bool
     typed_dice: bool
+    score_dice: ScoreDice = "3d6"
 
     @property
     def carrying(self) -> Carrying:
@@ -74,7 +77,12 @@ class CharacterState:
 
 
 _NOBODY = CharacterState(Sheet(""), None, "adventurer", "active")
-FACTS = frozenset(_NOBODY.facts(None, Carrying(), VERSIONS[1]))
+_FACTS = frozenset(_NOBODY.facts(None, Carrying(), VERSIONS[1]))
+
+
+def is_fact(name: str) -> bool:
+    """Of a character, as against a note on one of their items."""
+    return name in _FACTS or name.startswith(NAMED_ROLL)
 
 
 class SheetStep(NamedTuple):
@@ -95,6 +103,7 @@ class CampaignState:
     seats: dict[str, Seat] = field(default_factory=dict)
     characters: dict[str, CharacterState] = field(default_factory=dict)
     last_change: SheetStep | None = None  # a hand-over, or gear left for a jump, spans entries
+    last_added: tuple[int, str] | None = None  # the entry and ref; rolling up spans two
 
     def seat(self, who: Mentioned | None) -> Seat:
         seat = self.seats.get(who.ref) if who else None
@@ -112,6 +121,9 @@ class CampaignState:
             seat.status == "present", "It was done by someone who was not then in the campaign."
         )
         return seat
+
+    def present(self) -> set[str]:
+        return {ref for ref, seat in self.seats.items() if seat.status == "present"}
 
     def require_gm(self, who: Mentioned | None) -> None:
         require(self.member(who).is_gm, "Only a GM could do this, and no GM did.")

@@ -10,6 +10,7 @@ from campaign.rules.load import Jumper
 from campaign.rules.sheet import strength_text
 
 Change = dict[str, str]
+NAMED_ROLL = "roll “"
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ def changes_between(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> list
     ]
 
 
+def named_roll_fact(name: str) -> str:
+    return f"{NAMED_ROLL}{name}”"
+
+
 def facts(jumper: Jumper) -> dict[str, Any]:
     """Everything about a character but the list of items, including what is derived from it."""
     sheet, burden = jumper.sheet, jumper.burden
@@ -51,6 +56,10 @@ def facts(jumper: Jumper) -> dict[str, Any]:
         "level": sheet.level,
         "strength": strength_text(sheet.strength, sheet.exceptional),
         "dexterity": sheet.dexterity,
+        "constitution": sheet.constitution,
+        "intelligence": sheet.intelligence,
+        "wisdom": sheet.wisdom,
+        "charisma": sheet.charisma,
         "agility": sheet.agility,
         "size": sheet.size,
         "base move": sheet.move,
@@ -66,4 +75,5 @@ def facts(jumper: Jumper) -> dict[str, Any]:
         "armor worn": burden.armor or "none",
         "jump bonus": sum(feet for _, feet in burden.bonuses),
         "leaping": burden.leaping,
+        **{named_roll_fact(roll.name): roll.dice for roll in sheet.rolls},
     }

@@ -5,17 +5,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import ceil
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter
 
 from campaign.rules.amounts import ZERO, parse_count
 from campaign.rules.dice import AddedDice
 from campaign.rules.errors import Refused, quoted
+from campaign.rules.notation import LONGEST_TEXT, parse_notation
 from campaign.rules.spellings import class_names
 from campaign.rules.tables import Tables, current_tables
 from campaign.rules.text import isolated
-from campaign.rules.values import AnyCase, Count, Feet, Name, Note, Number, Pounds, Word, between
+from campaign.rules.values import (
+    AnyCase,
+    Count,
+    Feet,
+    Name,
+    Note,
+    Number,
+    Pounds,
+    Word,
+    between,
+    text_of,
+)
 
 MOST_ITEMS = 2000
 DEEPEST_NESTING = 10
@@ -23,8 +35,11 @@ HEAVIEST = 100_000
 LARGEST_QUANTITY = 1_000_000
 LARGEST_JUMP_BONUS = 100
 FASTEST = 100
+MOST_NAMED_ROLLS = 50
 GM_FIELDS = ("standing_dice", "running_dice", "high_dice", "ignores_load")
 
+Ability = Literal["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Armor = Literal["light", "mail", "plate"]
 Role = Literal["adventurer", "hireling", "creature"]
 Status = Literal["active", "retired", "dead"]
@@ -93,6 +108,32 @@ class Item:
         )
 
 
+def _rollable(text: str) -> str:
+    parse_notation(text)
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class NamedRoll:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    dice: Annotated[str, text_of(LONGEST_TEXT, required=True), AfterValidator(_rollable)]
+
+
+def check_named_rolls(rolls: tuple[NamedRoll, ...]) -> tuple[NamedRoll, ...]:
+    if len(rolls) > MOST_NAMED_ROLLS:
+        raise Refused(f"A sheet can have at most {MOST_NAMED_ROLLS} named rolls.")
+    names = [roll.name.casefold() for roll in rolls]
+    for place, roll in enumerate(rolls):
+        if names[place] in names[:place]:
+            raise Refused(f"Two rolls are called {quoted(roll.name)}. Rename one.")
+    return rolls
+
+
+NamedRolls = Annotated[tuple[NamedRoll, ...], AfterValidator(check_named_rolls)]
+
+
 @dataclass(frozen=True, slots=True)
 class Sheet:
     __pydantic_config__ = ConfigDict(extra="forbid")
@@ -115,12 +156,18 @@ class Sheet:
     ignores_load: bool = False
     notes: Note = ""
     items: tuple[Item, ...] = ()
+    # Released programs may give the fields above by position, so new ones go last.
+    constitution: Score | None = None
+    intelligence: Score | None = None
+    wisdom: Score | None = None
+    charisma: Score | None = None
+    rolls: NamedRolls = ()
 
     def __post_init__(self) -> None:
         check_percentile(self.strength, self.exceptional)
 
     def score(self, name: str, tables: Tables | None = None) -> int:
-        """Strength, Dexterity or level, with a blank counting as average."""
+        """An ability or the level, with a blank counting as average."""
         value: int | None = getattr(self, name)
         return (tables or current_tables()).blank_score if value is None else value
 

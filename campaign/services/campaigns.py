@@ -6,6 +6,7 @@ from campaign.entries.campaigns import CampaignChanged, CampaignLabeled, Campaig
 from campaign.models import Campaign, Entry, Member, User
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
+from campaign.services.commitments import renew_commitments
 from campaign.services.locking import acting
 from campaign.services.log import record
 from campaign.services.once import writing
@@ -16,17 +17,18 @@ def create_campaign(*, user: User, name: str) -> Member:
     campaign = Campaign.objects.create(name=name, checked_from=1)
     member = campaign.members.create(user=user, name=user.username, is_gm=True)
     with acting(member) as gm:
-        record(gm, CampaignStarted(name=name, settings=campaign.settings))
+        commits = renew_commitments([gm])
+        record(gm, CampaignStarted(name=name, settings=campaign.settings, commits=commits))
     return gm
 
 
 def _facts(campaign: Campaign) -> dict[str, Any]:
-    return {"name": campaign.name, **campaign.settings.facts()}
+    return {"name": campaign.name, "rolls sent": campaign.rolls_sent, **campaign.settings.facts()}
 
 
 def change_settings(member: Member, **settings: Any) -> None:
     with acting(member, as_gm=True) as gm:
-        campaign, fields = gm.campaign, {"name", *SETTING_NAMES}
+        campaign, fields = gm.campaign, {"name", "rolls_sent", *SETTING_NAMES}
         before, carrying = _facts(campaign), campaign.carrying
         for name in fields & settings.keys():
             setattr(campaign, name, settings[name])

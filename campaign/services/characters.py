@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign import visibility
 from campaign.entries.sheets import SheetChanged, SheetCreated, update_between
-from campaign.models import Character, Item, Member
+from campaign.models import Campaign, Character, Item, Member
 from campaign.models.characters import (
     BURDEN,
     ITEM_FIELDS,
@@ -15,14 +15,15 @@ from campaign.models.characters import (
     column_value,
 )
 from campaign.models.fields import new_ref
-from campaign.proof.chain import Json, new_secret
-from campaign.proof.state import FACTS, CharacterState
+from campaign.proof.chain import Json
+from campaign.proof.state import CharacterState, is_fact
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.rules.tables import current_tables
 from campaign.rules.values import NAME_LENGTH
+from campaign.services.commitments import renew_commitments as renew_commitments  # released here
 from campaign.services.locking import Actor, acting
 from campaign.services.log import lift, record
 
@@ -80,6 +81,11 @@ def _refuse_gm_fields(actor: Actor, before: values.Sheet, after: values.Sheet) -
         raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
 
 
+def check_room(campaign: Campaign) -> None:
+    if campaign.characters.count() >= MOST_CHARACTERS:
+        raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
+
+
 def create_character(
     member: Member,
     *,
@@ -94,8 +100,7 @@ def create_character(
         owner = owner if actor.is_gm else actor
         if hidden and owner:
             raise Refused("A hidden creature cannot belong to a player.", field="owner")
-        if campaign.characters.count() >= MOST_CHARACTERS:
-            raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
+        check_room(campaign)
         _refuse_gm_fields(actor, values.Sheet(sheet.name), sheet)
         values.check_inventory(sheet.items)
         seal = campaign.seals.create() if hidden else None
@@ -150,7 +155,7 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     values.check_inventory(after.sheet.items)
     # A pile can have any name, but the names of a character's facts are taken.
     notes = [
-        note | {"field": f"item {note['field']}"} if note["field"] in FACTS else note
+        note | {"field": f"item {note['field']}"} if is_fact(note["field"]) else note
         for note in edit.notes.pop("changes", [])
     ]
     if notes or after != before:
@@ -207,17 +212,6 @@ def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) 
 
 def _contents(sheet: values.Sheet) -> Any:
     return values.sheet_data(sheet).get("items")
-
-
-def renew_commitments(characters: Iterable[Character]) -> Json:
-    """Give each a fresh secret, and return the `commits` that the next entry must carry."""
-    commits = {}
-    for character in characters:
-        character.dice_secret = new_secret()
-        character.save(update_fields=["dice_secret"])
-        if not character.is_hidden:
-            commits[character.ref] = character.commitment
-    return commits
 
 
 def reveal_character(member: Member, *, character: Character) -> None:

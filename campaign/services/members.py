@@ -13,6 +13,7 @@ from campaign.entries.members import (
 )
 from campaign.models import Invite, Member, User
 from campaign.rules.errors import Refused, Stale
+from campaign.services.commitments import renew_commitments
 from campaign.services.locking import Actor, acting, locked
 from campaign.services.log import record
 
@@ -68,7 +69,9 @@ def join(*, user: User, invite: Invite) -> Member:
         member.user, member.name, member.left_at = user, user.username, None
         member.save()
         with acting(member) as actor:
-            record(actor, MemberJoined(member=took))
+            # Whoever comes back still has the commitment that they left with.
+            commits = {} if actor.dice_secret else renew_commitments([actor])
+            record(actor, MemberJoined(member=took, commits=commits))
         return member
 
 

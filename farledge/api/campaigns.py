@@ -23,6 +23,7 @@ def list_campaigns(request: ApiRequest) -> Json:
             "id": seat.campaign_id,
             "name": seat.campaign.name,
             "role": "gm" if seat.is_gm else "player",
+            "commitment": seat.commitment,
         }
         for seat in seats.order_by("campaign")
     ]

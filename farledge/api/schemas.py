@@ -11,9 +11,11 @@ from campaign.rules.text import visible
 from campaign.rules.values import AnyCase, Name, Note, Word
 from jumps.entries.jump_results import Source
 from jumps.forms.jumps import SEED_PATTERN
+from jumps.rules import checks
 from jumps.rules.limits import Gap, RunUp
 from jumps.rules.roll import Die, Outcome
 from jumps.rules.ruleset import Kind
+from jumps.rules.throwing import Face
 
 Row = TypeVar("Row")
 AnyKind = Annotated[Kind, AnyCase]
@@ -23,7 +25,7 @@ Faces = Annotated[
 
 
 class Input(BaseModel, extra="forbid"):
-    @field_validator("name", "reason", check_fields=False)
+    @field_validator("name", "reason", "label", check_fields=False)
     @classmethod
     def _is_visible(cls, text: str) -> str:
         return visible(text)
@@ -45,6 +47,7 @@ class Campaign(BaseModel):
     id: int
     name: str
     role: Literal["gm", "player"]
+    commitment: str = Field(description="The hash of the secret for the caller's next roll")
 
 
 class Character(BaseModel):
@@ -81,6 +84,11 @@ class SheetChange(Input):
     strength: sheet.Score | None = None
     exceptional: sheet.Percentile | None = None
     dexterity: sheet.Score | None = None
+    constitution: sheet.Score | None = None
+    intelligence: sheet.Score | None = None
+    wisdom: sheet.Score | None = None
+    charisma: sheet.Score | None = None
+    rolls: sheet.NamedRolls = Field((), description="They replace all of the named rolls")
     size: sheet.Size = "medium"
     move: sheet.Move = ZERO
     save: sheet.Save | None = None
@@ -193,6 +201,42 @@ class Jump(BaseModel):
     dice_from: list[Source] = Field([], description="Where each of the dice came from")
     text: str = ""
     receipt: str = ""
+
+
+class Chance(BaseModel):
+    chance: str
+
+
+class NewRoll(Input):
+    dice: str | None = Field(None, description="Such as 2d6+1. Give this, a check or a named roll")
+    check: Annotated[checks.Check | None, AnyCase] = None
+    named: Word = Field("", description="The name of one of the character's rolls")
+    character: Ref | None = None
+    modifier: checks.Modifier | None = Field(None, description="A plus always helps")
+    label: Word = Field("", description="In place of any words after the dice")
+    secret: bool = Field(False, description="Only GMs see the result. A player's roll is blind")
+    faces: Faces = []
+    client_seed: str | None = Field(
+        None, pattern=SEED_PATTERN, description="Random: up to 128 ASCII characters, no spaces"
+    )
+    commitment: str = Field("", description="Refuse unless this is still the caller's commitment")
+
+
+class Roll(BaseModel):
+    id: str
+    character: str | None
+    by: str
+    status: Literal["rolled", "void"]
+    label: str
+    formula: str
+    total: int | None = Field(description="Null, like success, if the result is sealed")
+    dice: list[Face]
+    success: bool | None
+    chance: str | None
+    secret: bool = Field(description="Whether only GMs see the result")
+    text: str
+    url: str
+    receipt: str
 
 
 class NewObstacle(Input):

@@ -15,9 +15,10 @@ from campaign.visibility import event_for
 from jumps import lookups, queue
 from jumps.assessment import Assessment, revision_of, visible_gap
 from jumps.board import places_at
+from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_requests import AssessedJump
 from jumps.entries.jump_results import JumpRolled
-from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.models import InstantRoll, Jump, Obstacle, RuleVersion
 from jumps.rules.odds import odds_data, odds_of
 
 
@@ -104,6 +105,26 @@ def jump(
             "dice_from": [event.source_of(die) for die in event.roll.dice],
         }
     return {**data, "gap": None if gap is None else plain(gap)}
+
+
+def roll(request: HttpRequest, member: Member, row: InstantRoll) -> Json:
+    event = event_for(member, row.entry, DiceRolled)
+    return {
+        "id": row.ref,
+        "character": event.character and event.character.ref,
+        "by": event.by and event.by.name,
+        "status": row.status,
+        "label": event.note or event.named,
+        "formula": event.formula,
+        "total": event.total,
+        "dice": [asdict(die) for die in event.dice or ()],
+        "success": event.success,
+        "chance": event.chance,
+        "secret": row.is_secret or row.is_blind,
+        "text": event.sentence(),
+        "url": site_address(request) + row.get_absolute_url(),
+        "receipt": row.entry.receipt,
+    }
 
 
 def obstacle(member: Member, row: Obstacle) -> Json:

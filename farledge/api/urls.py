@@ -9,10 +9,10 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError, Valida
 from ninja.operation import Operation
 
 from campaign.rules.errors import Refused, Stale, cause, place_name
-from farledge.api import campaigns, characters, jumps, obstacles, shapes
+from farledge.api import campaigns, characters, jumps, obstacles, rolls, shapes
 from farledge.api.access import Token
 from farledge.api.reference import Reference
-from jumps.models import Jump
+from jumps.models import InstantRoll, Jump
 from jumps.services.rolls.recording import WrongStatus
 
 ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
@@ -49,14 +49,15 @@ api = API(
     auth=Token(),
     docs=Reference(),
 )
-for module in (campaigns, characters, jumps, obstacles):
+for module in (campaigns, characters, jumps, rolls, obstacles):
     api.add_router("/campaigns", module.router)
 
 
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
-        case WrongStatus(roll=Jump()):
-            standing = shapes.jump(request, request.auth, error.roll)  # type: ignore[attr-defined]
+        case WrongStatus(roll=Jump() | InstantRoll()):
+            shape: Any = shapes.jump if isinstance(error.roll, Jump) else shapes.roll
+            standing = shape(request, request.auth, error.roll)  # type: ignore[attr-defined]
             return JsonResponse({**standing, "detail": str(error)}, status=409)
         case Refused():
             status, detail = 409 if isinstance(error, Stale) else 422, str(error)

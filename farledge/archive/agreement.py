@@ -14,7 +14,7 @@ OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
 def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
-        "settings": header.campaign.model_dump(exclude={"name"}),
+        "settings": header.campaign.model_dump(exclude={"name", "rolls_sent"}),
         "members": {member.ref: member.name for member in header.members},
         "characters": {
             c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)

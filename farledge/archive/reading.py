@@ -12,7 +12,7 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from campaign.entries import Event
-from campaign.models import Campaign, Character, Entry, Member, Seal, User
+from campaign.models import Campaign, Character, Member, Seal, User
 from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay
 from campaign.proof.state import CampaignState
@@ -25,6 +25,7 @@ from campaign.services.log import filter_columns
 from campaign.services.members import SEAT_INVITE_DAYS
 from campaign.services.once import writing
 from farledge.archive.agreement import check_agreement
+from farledge.archive.rebuilding import Rebuilder
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
     Header,
@@ -34,17 +35,7 @@ from farledge.archive.schema import (
 )
 from farledge.services.managing import mark_interruption
 from jumps.entries.interruptions import CampaignImported
-from jumps.entries.rolls import (
-    Declined,
-    Requested,
-    Rolled,
-    Voided,
-    Withdrawn,
-)
-from jumps.entries.rules import RulesSaved
-from jumps.models import Roll
 from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, replay_all
-from jumps.services.rolls.kind import ROLL_KINDS
 
 DAMAGED = "This campaign file is damaged or cut short."
 Watched = Callable[[Iterable[bytes]], Iterable[bytes]]  # a progress bar, perhaps
@@ -89,6 +80,7 @@ class _Importer:
         self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
         self.characters = {saved.ref: self._character(saved) for saved in header.characters}
         self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
+        self.rebuilder = Rebuilder(campaign, self.members, self.characters)
 
     def _seat(self, saved: SavedMember, has_characters: bool) -> Member:
         """The uploader takes the old GM's place, so that seat waits only if it has characters."""
@@ -147,38 +139,7 @@ class _Importer:
         )
         campaign = self.campaign
         campaign.revision, campaign.head, campaign.changed_at = entry.seq, entry.hash, entry.at
-        self._rebuild(entry, Event.read(body))
-
-    def _rebuild(self, entry: Entry, event: Event) -> None:
-        """Rules and rolls are rebuilt from the history, so they cannot disagree with it."""
-        if isinstance(event, RulesSaved):
-            self.campaign.rule_versions.create(number=event.rule.number, toml=event.toml)
-        if not isinstance(event, Requested | Rolled | Declined | Withdrawn | Voided):
-            return
-        kind = ROLL_KINDS[event.noun]
-        rolls = kind.model._default_manager.filter(campaign=self.campaign)
-        roll = rolls.filter(ref=event.roll_ref)
-        match event:
-            case Requested():
-                rolls.create(
-                    campaign=self.campaign,
-                    ref=event.roll_ref,
-                    character=self.characters[event.character.ref],
-                    seal=entry.seal,
-                    requester=self.members.get(event.asked_by.ref),
-                    replaces=rolls.get(ref=event.replaces) if event.replaces else None,
-                    entry=entry,
-                    **kind.columns(self.campaign, event),
-                )
-            case Rolled():
-                columns = kind.columns(self.campaign, event)
-                roll.update(status=Roll.Status.ROLLED, entry=entry, **columns)
-            case Declined():
-                roll.update(status=Roll.Status.DECLINED)
-            case Withdrawn():
-                roll.update(status=Roll.Status.WITHDRAWN)
-            case Voided():
-                roll.update(status=Roll.Status.VOID)
+        self.rebuilder.follow(entry, Event.read(body))
 
 
 def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = iter) -> Member:

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from campaign.entries.base import Ref
-from campaign.models import Character
+from campaign.models import Campaign, Character
+from campaign.proof.state import ScoreDice
 from campaign.rules.load import Scheme
 from campaign.rules.sheet import Bonus, Sheet
 from campaign.rules.values import Name, Note, Word
@@ -26,6 +27,8 @@ class SavedSettings(Saved):
     flat_gear: bool
     typed_dice: bool
     label: Word
+    score_dice: ScoreDice = "3d6"
+    rolls_sent: Campaign.Sent = Campaign.Sent.CALLED
 
 
 class SavedSeal(Saved):

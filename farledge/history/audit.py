@@ -10,10 +10,12 @@ from campaign.entries.sheets import LEAVING, SheetChanged
 from campaign.models import Member
 from campaign.visibility import event_for
 from farledge.history.improvements import Improvements, Jump
+from farledge.history.second_looks import SecondLooks
 from jumps import sharing
+from jumps.entries.instant import RolledAtOnce
 from jumps.entries.jump_requests import JumpRequested, JumpRuled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.rolls import Rolled, Voided
+from jumps.entries.rolls import Result, Voided
 
 RECENT_ENTRIES = 5000
 
@@ -31,15 +33,20 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
     recent = visibility.entries(gm).filter(seq__gt=gm.campaign.revision - RECENT_ENTRIES)
     improvements: defaultdict[str, Improvements] = defaultdict(Improvements)
     requests: dict[str, Event] = {}
-    for entry in recent.filter(character__gt="").order_by("seq").iterator():
-        event, path = event_for(gm, entry), sharing.path_of(entry)
-        by, sentence = str(event.by or ""), event.sentence()
-        if isinstance(event, Rolled) and event.typed_by and not isinstance(event, JumpCorrected):
+    second_looks = SecondLooks()
+    for entry in recent.exclude(character="", jump="").order_by("seq").iterator():
+        event = event_for(gm, entry)
+        by, sentence, path = str(event.by or ""), event.sentence(), sharing.path_of(entry, event)
+        if isinstance(event, Result) and event.typed_by and not isinstance(event, JumpCorrected):
             yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
         match event:
             # Gear left as part of a request is told below, once, with whoever asked.
             case SheetChanged() if event.action not in LEAVING:
                 improvements[entry.character].edited(event, path)
+                second_looks.edited(event)
+            case RolledAtOnce():
+                for kind, text in second_looks.rolled(event):
+                    yield by, Finding(kind, text, event, path)
             case JumpRequested():
                 requests[entry.jump] = event
             case JumpRuled():

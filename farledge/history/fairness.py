@@ -1,13 +1,17 @@
 """Whether the dice have behaved as dice should."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from math import erfc, exp, lgamma, log, sqrt
 
 from campaign import visibility
 from campaign.models import Member
+from campaign.models.history import Topic
 from campaign.visibility import event_for
-from jumps.entries.jump_results import JumpRolled
+from jumps.entries.instant import RolledAtOnce
+from jumps.entries.rolls import Result
 
 RECENT_ROLLS = 10_000
 FEWEST_EXPECTED = 5  # below this for each face, a chi-squared test misleads
@@ -72,15 +76,22 @@ class DieRecord:
 @dataclass
 class Luck:
     name: str = ""
-    jumps: int = 0
+    jumps: int = 0  # or other rolls with a target
     safe: int = 0
     expected: float = 0
     variance: float = 0
 
+    def add(self, name: str, chance: Fraction, went_well: bool) -> None:
+        self.name = self.name or name
+        self.jumps += 1
+        self.safe += went_well
+        self.expected += float(chance)
+        self.variance += float(chance * (1 - chance))
+
     @property
     def verdict(self) -> str:
         if self.variance < 2.5:
-            return "Too few risky jumps to say."
+            return "Too few risky tries to say."
         deviation = max(0.0, abs(self.safe - self.expected) - 0.5) / sqrt(self.variance)
         chance = erfc(deviation / sqrt(2))
         if chance >= OFTEN:
@@ -94,30 +105,37 @@ class Luck:
 class Fairness:
     dice: list[DieRecord]
     luck: list[Luck]
+    other_luck: list[Luck]
+
+
+def _first_results(member: Member, topic: str) -> Iterator[Result]:
+    """Never one that was secret or blind: a GM chooses which of those to reveal."""
+    rolls = visibility.entries(member).filter(seal=None, topic=topic)
+    recent = rolls.filter(kind__endswith=".rolled").order_by("-seq")[:RECENT_ROLLS]
+    for entry in recent.iterator():
+        event = event_for(visibility.PLAYERS, entry, Result)
+        was_blind = isinstance(event, RolledAtOnce) and event.is_blind
+        if not (event.typed_by or was_blind):
+            yield event
 
 
 def fairness(member: Member) -> Fairness:
     """Each roll as it first fell, voided or not. Everyone sees the same figures."""
-    # Never one that was secret: a GM chooses which of those to reveal.
-    rolls = visibility.entries(member).filter(seal=None)
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    luck: defaultdict[str, Luck] = defaultdict(Luck)
-    recent = rolls.filter(topic="roll", kind=JumpRolled.kind).order_by("-seq")[:RECENT_ROLLS]
-    for entry in recent.iterator():
-        event = event_for(visibility.PLAYERS, entry, JumpRolled)
-        if event.roll is None or event.odds is None or event.typed_by:
-            continue
-        for die in event.roll.dice:
-            faces[die.sides][die.face] += 1
-        chance, record = float(event.odds.safe), luck[entry.character]
-        record.name = record.name or str(event.character)
-        record.jumps += 1
-        record.safe += event.outcome != "fell"
-        record.expected += chance
-        record.variance += chance * (1 - chance)
+
+    def luck_in(topic: str) -> list[Luck]:
+        luck: defaultdict[str, Luck] = defaultdict(Luck)
+        for event in _first_results(member, topic):
+            for sides, face in event.rolled_dice() or ():
+                faces[sides][face] += 1
+            if (tried := event.luck()) and (who := event.character or event.by):
+                luck[who.ref].add(str(who), *tried)
+        return sorted(luck.values(), key=lambda record: record.name)
+
+    in_jumps, in_others = luck_in(Topic.ROLL), luck_in(Topic.DICE)
     dice = [
         DieRecord(tuple(counts[face] for face in range(1, sides + 1)), tests=len(faces))
         for sides, counts in sorted(faces.items())
         if sides > 1
     ]
-    return Fairness(dice, sorted(luck.values(), key=lambda record: record.name))
+    return Fairness(dice, in_jumps, in_others)

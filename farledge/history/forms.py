@@ -28,7 +28,14 @@ class FilterForm(Form):
     obstacle = forms.ChoiceField(required=False)
     outcome = forms.ChoiceField(
         required=False,
-        choices={"": "Any", "cleared": "Cleared", "caught": "Caught the ledge", "fell": "Fell"},
+        choices={
+            "": "Any",
+            "cleared": "Cleared",
+            "caught": "Caught the ledge",
+            "fell": "Fell",
+            "success": "Succeeded",
+            "failure": "Failed",
+        },
     )
     label = forms.ChoiceField(required=False)
     since = _day("From")

@@ -10,13 +10,14 @@ from django.db.models import F
 from django.utils import timezone
 
 from campaign.entries.base import ENTRY_KINDS
-from campaign.models import Entry
+from campaign.models import Campaign, Entry
 from campaign.models.history import Topic
 from campaign.services.log import tell_open_pages
 from farledge.notifications.discord import Discord
 from farledge.notifications.mail import Mail
 from farledge.notifications.transport import Transport, Undelivered
-from jumps.models import Channel, Roll, roll_models
+from jumps.entries.calls import CallMade
+from jumps.models import Channel, Roll, requested_models
 
 logger = logging.getLogger(__name__)
 
@@ -84,8 +85,20 @@ def _show(channel: Channel, problem: str) -> None:
         tell_open_pages(channel.campaign_id)
 
 
+def _unwanted(channel: Channel, entries: list[Entry]) -> set[str]:
+    """The refs of the rolls among these that the GM has chosen not to send."""
+    rolls_sent = channel.campaign.rolls_sent
+    if rolls_sent == Campaign.Sent.ALL:
+        return set()
+    rolls = channel.campaign.instantrolls.filter(ref__in=[entry.jump for entry in entries])
+    unwanted = rolls.filter(call=None) if rolls_sent == Campaign.Sent.CALLED else rolls
+    return set(unwanted.values_list("ref", flat=True))
+
+
 def _concerns(channel: Channel, entry: Entry, pending: set[str]) -> bool:
     member = channel.member
+    if entry.kind == CallMade.kind:
+        return channel.campaign.rolls_sent != Campaign.Sent.JUMPS
     if entry.topic == Topic.REQUEST:
         return entry.jump in pending and (member is None or member.is_gm)
     return True
@@ -99,12 +112,12 @@ def _send_next(transport: Transport, channel: Channel) -> int:
     through = entries[-1].seq if len(entries) == BATCH else campaign.revision
     pending = {
         roll.ref
-        for model in roll_models()
+        for model in requested_models()
         for roll in model._default_manager.filter(campaign=campaign, status=Roll.Status.PENDING)
     }
-    texts: list[str] = []
+    unwanted, texts = _unwanted(channel, entries), list[str]()
     for entry in entries:
-        if not _concerns(channel, entry, pending):
+        if entry.jump in unwanted or not _concerns(channel, entry, pending):
             continue
         text = transport.text_of(entry, settings.SITE_URL or channel.site)
         if not transport.has_room_for([*texts, text]):

@@ -32,6 +32,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
         "turned_down": queue.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
+        "awaited": lookups.rolls_waiting_on(user)
+        .select_related("character__campaign", "call")
+        .order_by("pk"),
         "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
     }
     return render(request, "farledge/pages/home.html", context)

@@ -1,5 +1,6 @@
 """A character's sheet, with its jump ranges, and the form on it that adds an item."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +12,6 @@ from campaign.forms.equipment import (
 )
 from campaign.models import Character, Member
 from campaign.rules import catalog
-from campaign.rules.sheet import strength_text
 from campaign.services import equipment
 from campaign.views.access import (
     FORM,
@@ -21,7 +21,7 @@ from campaign.views.access import (
     page,
 )
 from campaign.views.inventory_lines import lines
-from jumps import lookups
+from jumps import lookups, timeline
 
 
 def _sheet(
@@ -39,7 +39,9 @@ def _sheet(
         character=character,
         jumper=jumper,
         rule=lookups.version_in_force(member.campaign).rule,
-        strength=strength_text(character.strength, character.exceptional),
+        scores=replace(jumper.sheet, items=()),
+        can_roll=is_editable and character.is_active,
+        rolled_up=timeline.rolling_up_of(member, character.ref),
         is_editable=is_editable,
         carried=list(lines(i for i in items if not (i.dropped or i.stored))),
         elsewhere=list(lines(i for i in items if i.dropped or i.stored)),

@@ -10,6 +10,7 @@ from campaign.rules.load import Jumper
 from campaign.views.access import READ, campaign_view, page
 from farledge.notifications.webhooks import webhook_of
 from jumps import lookups, queue, timeline
+from jumps.call_board import open_calls
 from jumps.models import Call, Jump
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
@@ -73,7 +74,9 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         calls=calls.prefetch_related("character", "obstacle"),
         turned_down=queue.turned_down([member]),
         obstacles=obstacles,
-        rolls=timeline.latest_results(member, LATEST_ROLLS),
+        open_calls=open_calls(member),
+        rolls=timeline.latest_jumps(member, LATEST_ROLLS),
+        latest=timeline.latest_dice(member, LATEST_ROLLS),
         webhook=webhook_of(member),
     )
 

@@ -18,6 +18,7 @@ from campaign.views.access import go_back
 from farledge.server import errors
 from farledge.server.guards import Handler
 from jumps.services.rolls.recording import WrongStatus
+from jumps.views.dice_box import is_for_the_box
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -28,14 +29,18 @@ class SignInRequired(LoginRequiredMiddleware):
 
 
 def in_place(get_response: Handler) -> Handler:
-    """htmx follows a redirect back to the page that it is on. Any other must move the browser."""
+    """htmx follows a redirect to its own page or for the dice box. Any other moves the browser."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if "HX-Request" in request.headers:
             here = request.headers.get("HX-Current-URL", "").partition("#")[0]
             target = response.get("Location")
-            if target and request.build_absolute_uri(target) != here:
+            if (
+                target
+                and request.build_absolute_uri(target) != here
+                and not is_for_the_box(request)
+            ):
                 response.status_code = 200
                 response["HX-Redirect"] = target
                 del response["Location"]

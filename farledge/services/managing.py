@@ -5,6 +5,7 @@ from django.db.models import Q
 from campaign.models import Character, Member, User
 from campaign.rules.errors import Stale
 from campaign.services import campaigns, characters, members
+from campaign.services.commitments import renew_commitments
 from campaign.services.locking import Actor, LockedCampaign, acting
 from campaign.services.log import record
 from campaign.services.once import writing
@@ -12,6 +13,7 @@ from farledge.services.starting import record_starting_state
 from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
 from jumps.models import Call
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
+from jumps.services import calls
 from jumps.services.rolls import ending
 from jumps.services.rules import save_rule
 
@@ -44,6 +46,7 @@ def set_status(member: Member, *, character: Character, status: str, was: str = 
         if status != Character.Status.ACTIVE:
             ending.withdraw_all(actor, Q(character=character), f"{character} is {status}.")
             character.calls.all().delete()
+            calls.end_all_for(actor, character, f"{character} is {status}.")
 
 
 @writing()
@@ -56,7 +59,10 @@ def delete_account(*, user: User) -> None:
 
 def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
     """After an import or a restore, no dice secret from before can be trusted to be secret."""
-    commits = characters.renew_commitments(campaign.characters.select_related("seal"))
+    commits = renew_commitments(campaign.characters.select_related("seal"))
+    campaign.members.update(dice_secret="")
+    if campaign.checked_from:  # or else the starting state makes these
+        commits |= renew_commitments(campaign.members.active())
     event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
     if kind == CampaignImported.kind:
         gm = by or campaign.members.filter(is_gm=True).latest("pk")

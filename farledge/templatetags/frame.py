@@ -20,4 +20,4 @@ def rolls_since_seen(request: HttpRequest, member: Member) -> list[timeline.Time
     seen = request.headers.get("Seen-Revision", "")[:15]
     if not seen.isdecimal() or int(seen) >= member.campaign.revision:
         return []
-    return timeline.latest_results(member, timeline.RECENT_RESULTS, after=int(seen))[::-1]
+    return timeline.news_since(member, int(seen))

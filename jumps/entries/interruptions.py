@@ -15,8 +15,9 @@ class Interruption(Event):
         require(self.by is None, "Only the site itself records this.")
 
     def commitment_holders(self, replay: Replay) -> set[str]:
-        is_hidden = replay.seals.is_hidden
-        return {ref for ref in replay.campaign.characters if not is_hidden(f"character {ref}")}
+        campaign, is_hidden = replay.campaign, replay.seals.is_hidden
+        visible = {ref for ref in campaign.characters if not is_hidden(f"character {ref}")}
+        return visible | campaign.present()
 
     def check(self, replay: Replay) -> None:
         require(self.head == replay.prev, "It was written for a history that ended differently.")

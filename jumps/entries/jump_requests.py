@@ -16,15 +16,8 @@ from campaign.rules.load import Carrying, Jumper
 from campaign.rules.text import isolated
 from campaign.rules.values import Exact
 from jumps.entries.obstacles import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
-from jumps.entries.rolls import (
-    AsRequested,
-    Declined,
-    Requested,
-    RollEvent,
-    Withdrawn,
-    because,
-    faces_text,
-)
+from jumps.entries.requests import AsRequested, Declined, Requested, RequestEvent, Withdrawn
+from jumps.entries.rolls import Chance, because, faces_text
 from jumps.entries.rules import RuleMention
 from jumps.rules.advice import after_dropping
 from jumps.rules.limits import LONGEST_JUMP
@@ -34,7 +27,6 @@ from jumps.rules.roll import Roll
 from jumps.rules.ruleset import RuleSet
 from jumps.rules.terrain import kinds_at, terms_at
 
-_Chance = Annotated[str, Field(pattern="^[0-9]{1,2000}(/[1-9][0-9]{0,2000})?$")]
 _RECORDABLE: dict[type, TypeAdapter[Any]] = {
     kind: TypeAdapter(kind) for kind in (Terms, Plan, Roll, Carrying)
 }
@@ -52,16 +44,16 @@ def _numbers(plan: Plan) -> Plan:
 
 
 class Chances(BaseModel):
-    cleared: _Chance
-    caught: _Chance
-    fell: _Chance
+    cleared: Chance
+    caught: Chance
+    fell: Chance
 
     @property
     def safe(self) -> Fraction:
         return 1 - Fraction(self.fell)
 
 
-class JumpTerms(RollEvent):
+class JumpTerms(RequestEvent):
     """An entry that says what jump is meant."""
 
     terms: Terms

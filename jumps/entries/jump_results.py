@@ -1,6 +1,7 @@
 """A jump's entries once its dice are rolled."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
@@ -18,7 +19,8 @@ from campaign.rules.sheet import SHEET
 from campaign.rules.values import Exact
 from jumps.entries.jump_requests import AssessedJump, JumpRequested, JumpRuled, JumpTerms
 from jumps.entries.obstacles import gap_change
-from jumps.entries.rolls import AS_ASKED, Rolled, RollEvent, Voided, because, faces_text
+from jumps.entries.requests import AS_ASKED, Rolled
+from jumps.entries.rolls import RollEvent, Voided, because, faces_text
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
 from jumps.rules.advice import after_dropping
@@ -124,20 +126,19 @@ class JumpRolled(Rolled, AssessedJump):
     def source_of(self, die: Die) -> Source:
         return "typed" if self.typed_by else "server"
 
-    def details(self) -> list[str]:
-        return [*filter(None, [self.arithmetic]), *super().details()]
-
     def cells(self) -> dict[str, object]:
         if self.roll is None:
             return super().cells()
         return super().cells() | {
             "distance": self.roll.distance,
-            "dice": " ".join(f"d{die.sides}:{die.face}" for die in self.roll.dice),
             "dice from": " ".join(self.source_of(die) for die in self.roll.dice),
         }
 
-    def recorded_faces(self) -> tuple[int, ...] | None:
-        return tuple(die.face for die in self.roll.dice) if self.roll else None
+    def rolled_dice(self) -> list[tuple[int, int]] | None:
+        return [(die.sides, die.face) for die in self.roll.dice] if self.roll else None
+
+    def luck(self) -> tuple[Fraction, bool] | None:
+        return (self.odds.safe, self.outcome != "fell") if self.odds else None
 
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
@@ -252,7 +253,7 @@ class JumpCorrected(JumpRolled):
         self.require_standing_roll(replay)
         earlier = JumpRecord(*replay.stored.get(f"jump {self.roll_ref}"))
         require(self.basis() == earlier.basis, "It changes more than the gap.")
-        commitment = self.check_secret(replay, self.roll_ref)
+        commitment = self.check_secret(replay, self.roll_ref, self.secret)
         is_early = commitment.seq == earlier.seq
         require(is_early == bool(self.committed_earlier), "It misstates when its secret was made.")
         if is_early:

@@ -1,11 +1,9 @@
-"""The entries of any roll, and what a verifier checks of each, whatever the kind of roll.
-
-A kind of roll subclasses these, and names each for itself and the step: "jump.requested".
-"""
+"""What the entries of every roll have, and what a verifier checks of them, whatever its kind."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal
+from fractions import Fraction
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -16,17 +14,16 @@ from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.text import isolated
 from jumps.entries.obstacles import ObstaclesSoFar
-from jumps.proof.faces import DiceSource
-from jumps.proof.replay import PendingRequest, RollRecord, RollsSoFar, RollStatus
+from jumps.proof.replay import RollRecord, RollsSoFar, RollStatus
 
 Guarantee = Literal["player", "gm", "unseeded", "typed"]
+Chance = Annotated[str, Field(pattern="^[0-9]{1,2000}(/[1-9][0-9]{0,2000})?$")]
 
-AS_ASKED = ("asked_by", "commitment", "note", "replaces")
 OUT_OF_PLAY = "Its character was retired or dead."
 
 
 def guarantee_of(is_gm: bool, seed: str) -> Guarantee:
-    """That of a request."""
+    """That of dice which the server rolls."""
     return "gm" if is_gm else "player" if seed else "unseeded"
 
 
@@ -41,12 +38,22 @@ def faces_text(faces: Sequence[int]) -> str:
 class RollEvent(Event):
     # The history's format names every roll's id for the first kind that there was.
     roll_ref: Ref = Field(alias="jump")
-    character: Mention
+    character: Mention | None = None
     obstacle: Mention | None = None
 
     @property
-    def noun(self) -> str:
+    def family(self) -> str:
+        """The kind of roll."""
         return self.kind.partition(".")[0]
+
+    @property
+    def noun(self) -> str:
+        return self.family
+
+    @property
+    def roller(self) -> str:
+        """Whose roll it is."""
+        return str(self.character or self.author)
 
     @property
     def attempt(self) -> str:
@@ -64,27 +71,31 @@ class RollEvent(Event):
         return f"roll {self.roll_ref}"
 
     def record_as(self, status: RollStatus) -> RollRecord:
-        obstacle = self.obstacle.ref if self.obstacle else None
-        return RollRecord(status, self.noun, self.character.ref, obstacle)
+        character, obstacle = (named and named.ref for named in (self.character, self.obstacle))
+        return RollRecord(status, self.family, character or None, obstacle or None)
+
+    def remember_as(self, replay: Replay, status: RollStatus) -> None:
+        replay.stored[f"roll {self.roll_ref}"] = self.record_as(status)
 
     def check_state(self, replay: Replay) -> None:
-        replay.campaign.named_character(self.character)
-        # They would share a commitment, so that voiding the roll would free the character's.
-        require(self.roll_ref not in replay.campaign.characters, "Its ref is a character's.")
+        campaign = replay.campaign
+        if self.character:
+            campaign.named_character(self.character)
+        # They would share a commitment, so that voiding the roll would free the other's.
+        require(self.roll_ref not in campaign.characters, "Its ref is a character's.")
+        require(self.roll_ref not in campaign.seats, "Its ref is a member's.")
         if self.obstacle:
             replay.state(ObstaclesSoFar).named(self.obstacle)
 
-    def pending_request(self, replay: Replay) -> PendingRequest:
-        pending = replay.state(RollsSoFar).pending
-        require(self.roll_ref in pending, "It answers no pending request.")
-        return self.answering(pending[self.roll_ref])
-
-    def answering(self, request: PendingRequest) -> PendingRequest:
-        assert isinstance(request.event, RollEvent)
-        asked, own = request.event.record_as("requested"), self.record_as("requested")
-        require(asked.noun == own.noun, "It answers a request for another kind of roll.")
-        require(asked == own, "It names another character or obstacle than its request.")
-        return request
+    def check_secret(self, replay: Replay, holder: str, secret: str) -> Commitment:
+        commitment = replay.commitments.get(holder)
+        require(commitment, "No commitment was made for it.")
+        assert commitment
+        if replay.can_read_all or secret:
+            is_promised = chain.commitment(secret) == commitment.digest
+            require(is_promised, "Its secret is not the one promised.")
+        replay.commitments.close(holder)
+        return commitment
 
     def require_standing_roll(self, replay: Replay) -> None:
         stands = replay.stored.get(f"roll {self.roll_ref}") == list(self.record_as("stands"))
@@ -100,7 +111,7 @@ class DiceCommitted(RollEvent):
     what: Text = "jump"  # the kind of roll, which the earliest entries leave out
 
     def sentence(self) -> str:
-        return f"The server committed to a secret for {self.character}'s {isolated(self.what)}."
+        return f"The server committed to a secret for {self.roller}'s {isolated(self.what)}."
 
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
@@ -112,10 +123,9 @@ class DiceCommitted(RollEvent):
         return {self.roll_ref}
 
 
-class AsRequested(RollEvent):
-    """What a result repeats from its request."""
+class Seeded(RollEvent):
+    """What is fixed when someone asks for a roll."""
 
-    asked_by: Mention
     guarantee: Guarantee
     seed: Text = ""
     commitment: Text = ""
@@ -125,55 +135,28 @@ class AsRequested(RollEvent):
     def details(self) -> list[str]:
         return [f"“{isolated(self.note)}”"] if self.note else []
 
-    def filters(self) -> dict[str, str]:
-        # A roll belongs to whoever asked for it, rather than to the GM who confirmed it.
-        return super().filters() | {"person": self.asked_by.ref}
-
     def cells(self) -> dict[str, object]:
         return super().cells() | {"note": self.note, "guarantee": self.guarantee}
 
-
-class Requested(AsRequested):
-    topic = "request"
-    is_news = True
-
-    commitment: RequiredText
-    faces: tuple[int, ...] = ()
-
-    def check_author(self, campaign: CampaignState) -> None:
-        is_allowed = campaign.may_act_for(self.by, self.character.ref)
+    def check_asker(self, campaign: CampaignState) -> None:
+        campaign.member(self.by)
+        is_allowed = not self.character or campaign.may_act_for(self.by, self.character.ref)
         require(is_allowed, "It was asked for by neither the character's player nor a GM.")
 
-    def check_state(self, replay: Replay) -> None:
-        super().check_state(replay)
-        campaign, ref = replay.campaign, self.character.ref
+    def check_asking(self, replay: Replay) -> None:
         if replay.is_secret or self.replaces:
-            campaign.require_gm(self.by)
-        is_hidden = replay.seals.is_hidden(f"character {ref}")
-        require(replay.is_secret or not is_hidden, "It is open, but its character is hidden.")
-        require(campaign.character(ref).status == "active", OUT_OF_PLAY)
-        is_gm = campaign.member(self.by).is_gm
-        require(self.guarantee == guarantee_of(is_gm, self.seed), "Its guarantee is wrong.")
-        require(campaign.settings.typed_dice or not self.faces, "Physical dice were not allowed.")
+            replay.campaign.require_gm(self.by)
+        if self.character:
+            is_hidden = replay.seals.is_hidden(f"character {self.character.ref}")
+            require(replay.is_secret or not is_hidden, "It is open, but its character is hidden.")
+            require(replay.campaign.character(self.character.ref).status == "active", OUT_OF_PLAY)
 
-    def approvers(self, replay: Replay) -> set[str]:
-        """The refs of those who have said yes to it in advance."""
-        return set()
-
-    def check(self, replay: Replay) -> None:
-        pending, key = replay.state(RollsSoFar).pending, f"roll {self.roll_ref}"
-        holder = self.roll_ref if replay.is_secret else self.character.ref
-        made = replay.commitments.get(holder)
-        require(made and made.digest == self.commitment, "Its commitment was not made earlier.")
-        is_taken = any(request.holder == holder for request in pending.values())
-        require(not is_taken, "An earlier request with this commitment never ended.")
-        require(not replay.stored.get(key), f"This {self.noun} was requested before.")
-        require(self.asked_by == self.by, "It gives two names for who asked.")
+    def check_new(self, replay: Replay) -> None:
+        is_new = not replay.stored.get(f"roll {self.roll_ref}")
+        require(is_new, f"This {self.noun} was requested before.")
         require(self.seed or self.guarantee != "player", "It claims a random value it lacks.")
         if self.replaces:
             self._check_replaced(replay)
-        replay.stored[key] = self.record_as("requested")
-        pending[self.roll_ref] = PendingRequest(self, replay.seq, holder, self.approvers(replay))
 
     def _check_replaced(self, replay: Replay) -> None:
         earlier = replay.stored.get(f"roll {self.replaces}")
@@ -185,163 +168,44 @@ class Requested(AsRequested):
         replay.stored[f"roll {self.replaces}"] = self.record_as("replaced")
 
 
-class Ended(RollEvent):
-    """However a request ends, its secret is given up."""
+class Result(Seeded):
+    is_news = True
 
-    gap_fields: ClassVar[tuple[str, ...]] = ("secret",)
-
+    outcome: Annotated[Text, Field(max_length=8)] = ""
     secret: Text = ""
-
-    def commitment_holders(self, replay: Replay) -> set[str]:
-        return {self.pending_request(replay).holder} - {self.roll_ref}
-
-    def check(self, replay: Replay) -> None:
-        request = self.pending_request(replay)
-        assert isinstance(request.event, Requested)
-        is_same = self.check_secret(replay, request.holder).digest == request.event.commitment
-        require(is_same, "Its commitment was replaced after the request.")
-        del replay.state(RollsSoFar).pending[self.roll_ref]
-
-    def check_secret(self, replay: Replay, holder: str) -> Commitment:
-        commitment = replay.commitments.get(holder)
-        require(commitment, "No commitment was made for it.")
-        assert commitment
-        if replay.can_read_all or self.secret:
-            is_promised = chain.commitment(self.secret) == commitment.digest
-            require(is_promised, "Its secret is not the one promised.")
-        replay.commitments.close(holder)
-        return commitment
-
-
-class Declined(Ended):
-    topic = "ruling"
-    is_news = True
-
-    reason: Text = ""
-
-    def sentence(self) -> str:
-        return f"{self.author} declined {self.character}'s {self.noun}.{because(self.reason)}"
-
-
-class Withdrawn(Ended):
-    topic = "request"
-
-    reason: Text = ""
-
-    def sentence(self) -> str:
-        return f"{self.author} withdrew {self.character}'s request.{because(self.reason)}"
-
-    def request(self, replay: Replay) -> PendingRequest:
-        interrupted = replay.state(RollsSoFar).interrupted.get(self.roll_ref)
-        return self.answering(interrupted) if interrupted else self.pending_request(replay)
-
-    def check_author(self, campaign: CampaignState) -> None:
-        """That depends on the request."""
-
-    def check_state(self, replay: Replay) -> None:
-        super().check_state(replay)
-        if self.by or self.roll_ref not in replay.state(RollsSoFar).interrupted:
-            asker = self.request(replay).event.by
-            is_allowed = replay.campaign.may_act_for(self.by, self.character.ref)
-            is_own = asker and self.by and asker.ref == self.by.ref
-            require(is_allowed or is_own, "It was withdrawn by someone who had no say in it.")
-
-    def commitment_holders(self, replay: Replay) -> set[str]:
-        is_interrupted = self.roll_ref in replay.state(RollsSoFar).interrupted
-        return set() if is_interrupted else super().commitment_holders(replay)
-
-    def check(self, replay: Replay) -> None:
-        # An interrupted request's secret went with the old installation.
-        if not replay.state(RollsSoFar).interrupted.pop(self.roll_ref, None):
-            super().check(replay)
-
-
-class Rolled(AsRequested, Ended):
-    topic = "roll"
-    is_news = True
-    is_correctable: ClassVar[bool] = False  # if so, it commits to the secret for a correction
-
-    outcome: Annotated[RequiredText, Field(max_length=8)]
-    confirmed_by: Mention
-    in_advance: bool = False
     typed_by: Mention | None = None
-    faces: tuple[int, ...] = ()  # as they were typed
 
     @property
     def headline(self) -> str:
         """The answer, for a list of rolls."""
         return self.outcome.capitalize()
 
+    @property
+    def arithmetic(self) -> str:
+        """How the dice gave the answer."""
+        return ""
+
     @abstractmethod
+    def rolled_dice(self) -> list[tuple[int, int]] | None:
+        """The sides and face of each, in the order rolled. None if they are sealed."""
+
     def recorded_faces(self) -> tuple[int, ...] | None:
-        """In the order rolled. None if they are sealed."""
+        dice = self.rolled_dice()
+        return None if dice is None else tuple(face for _, face in dice)
 
-    @abstractmethod
-    def check_result(
-        self, replay: Replay, request: PendingRequest, dice: DiceSource | None
-    ) -> None:
-        """Its terms must be those asked for and, unless sealed, its result what `dice` gives."""
+    def luck(self) -> tuple[Fraction, bool] | None:
+        """The chance that it would go well, and whether it did."""
+        return None
 
-    def check_author(self, campaign: CampaignState) -> None:
-        campaign.require_gm(self.confirmed_by)
-        author = self.asked_by if self.in_advance else self.confirmed_by
-        require(self.by == author, "It was rolled by someone other than it says.")
-
-    def check_state(self, replay: Replay) -> None:
-        super().check_state(replay)
-        request, campaign = self.pending_request(replay), replay.campaign
-        asked = request.event
-        assert isinstance(asked, Requested)
-        require(campaign.character(self.character.ref).status == "active", OUT_OF_PLAY)
-        if self.in_advance:
-            # At most one entry comes between: the gear that was left for it.
-            is_at_once = replay.seq - request.seq <= 2 and not (request.ruling or self.typed_by)
-            is_approved = is_at_once and self.confirmed_by.ref in request.approvers
-            require(is_approved, "No GM had approved it in advance.")
-        require(
-            campaign.settings.typed_dice or not self.typed_by, "Physical dice were not allowed."
-        )
-        if replay.can_read_all:
-            require(self.faces or not asked.faces, "It ignores the faces typed in its request.")
-            typist = self.asked_by if self.faces == asked.faces else self.by
-            is_right = self.typed_by == (typist if self.faces else None)
-            require(is_right, "Its faces are not those typed by the person that it names.")
-        else:
-            require(self.typed_by in (None, self.asked_by, self.by), "It names another typist.")
-
-    def commitment_holders(self, replay: Replay) -> set[str]:
-        own = {self.roll_ref} if self.is_correctable else set()
-        return super().commitment_holders(replay) | own
-
-    def check(self, replay: Replay) -> None:
-        request, rolls = self.pending_request(replay), replay.state(RollsSoFar)
-        super().check(replay)
-        asked, is_typed = request.event, self.typed_by is not None
-        assert isinstance(asked, Requested)
-        require(self.seed == asked.seed, "Its random value is not the one in the request.")
-        is_as_asked = all(getattr(self, name) == getattr(asked, name) for name in AS_ASKED)
-        require(is_as_asked, "It does not repeat what its request said.")
-        expected = "typed" if is_typed else asked.guarantee
-        is_right = self.guarantee == expected and is_typed == (expected == "typed")
-        require(is_right, "Its guarantee is wrong.")
-        if (faces := self.recorded_faces()) is None:
-            self.check_result(replay, request, None)
-            rolls.unreplayed += 1
-        else:
-            if self.typed_by and self.typed_by.ref != self.confirmed_by.ref:
-                is_typist = self.typed_by == asked.asked_by and faces == asked.faces
-                require(is_typist, "Its faces are not those typed in its request.")
-            typed = (self.faces or faces) if is_typed else None
-            self.check_result(replay, request, DiceSource(self.noun, self.secret, self.seed, typed))
-            rolls.replayed += 1
-            rolls.typed += is_typed
-        replay.stored[f"roll {self.roll_ref}"] = self.record_as("stands")
+    def details(self) -> list[str]:
+        return [*filter(None, [self.arithmetic]), *super().details()]
 
     def filters(self) -> dict[str, str]:
         return super().filters() | {"outcome": self.outcome}
 
     def cells(self) -> dict[str, object]:
-        return super().cells() | {"outcome": self.outcome}
+        dice = " ".join(f"d{sides}:{face}" for sides, face in self.rolled_dice() or ())
+        return super().cells() | {"outcome": self.outcome, "dice": dice}
 
 
 class Voided(RollEvent):
@@ -351,10 +215,11 @@ class Voided(RollEvent):
     reason: RequiredText
 
     def sentence(self) -> str:
-        return f"{self.author} voided {self.character}'s roll.{because(self.reason)}"
+        roll = f"{self.character}'s roll" if self.character else "a roll"
+        return f"{self.author} voided {roll}.{because(self.reason)}"
 
     def check(self, replay: Replay) -> None:
         self.require_standing_roll(replay)
-        replay.stored[f"roll {self.roll_ref}"] = self.record_as("void")
+        self.remember_as(replay, "void")
         replay.commitments.close(self.roll_ref)
         replay.state(RollsSoFar).voided += 1

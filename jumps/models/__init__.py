@@ -1,7 +1,21 @@
 from jumps.models.channels import Channel
+from jumps.models.instant import Awaited, InstantRoll, RollCall
 from jumps.models.jumps import Jump
 from jumps.models.obstacles import Call, Obstacle
-from jumps.models.rolls import Roll, roll_models
+from jumps.models.rolls import RequestedRoll, Roll, requested_models, roll_models
 from jumps.models.rules import RuleVersion
 
-__all__ = ["Call", "Channel", "Jump", "Obstacle", "Roll", "RuleVersion", "roll_models"]
+__all__ = [
+    "Awaited",
+    "Call",
+    "Channel",
+    "InstantRoll",
+    "Jump",
+    "Obstacle",
+    "RequestedRoll",
+    "Roll",
+    "RollCall",
+    "RuleVersion",
+    "requested_models",
+    "roll_models",
+]

@@ -5,11 +5,11 @@ from campaign.models import Seal
 from campaign.models.fields import choices
 from campaign.proof.chain import Json
 from jumps.models.obstacles import Obstacle
-from jumps.models.rolls import Roll
+from jumps.models.rolls import RequestedRoll
 from jumps.rules.ruleset import KINDS
 
 
-class Jump(Roll):
+class Jump(RequestedRoll):
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, null=True, related_name="jumps")
     crossing = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=8, choices=choices(*KINDS))
@@ -18,7 +18,7 @@ class Jump(Roll):
     drops = models.JSONField(default=dict)
     revision = models.CharField(max_length=64, blank=True)
 
-    RELATED = (*Roll.RELATED, "obstacle__gap_seal")
+    RELATED = (*RequestedRoll.RELATED, "obstacle__gap_seal")
 
     def get_absolute_url(self) -> str:
         return reverse("jump", args=[self.campaign_id, self.ref])

@@ -22,21 +22,13 @@ class Roll(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="%(class)ss")
     ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
-    character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="%(class)ss")
     seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
     requester = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     replaces = models.OneToOneField("self", models.SET_NULL, null=True, related_name="reroll")
     # Its latest result or, until it has one, its request.
     entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="+")
     status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
-    # Someone else ended the request without a roll, and its requester has yet to dismiss that.
-    is_unread = models.BooleanField(default=False, db_default=False)
-
-    dice_secret = models.CharField(max_length=64, blank=True)  # only while it is pending
-    # Only while it stands, and not for a roll from before an upgrade, import or restore.
-    correction_secret = models.CharField(max_length=64, blank=True, db_default="")
-    idempotency_key = models.CharField(max_length=200, blank=True)
-    request_digest = models.CharField(max_length=64, blank=True)
 
     # What is needed to show one or act on it.
     RELATED: ClassVar[tuple[str, ...]] = (
@@ -50,6 +42,63 @@ class Roll(models.Model):
         abstract = True
         constraints = [
             models.UniqueConstraint(fields=["campaign", "ref"], name="%(class)s_ref"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.character or self.requester}'s {self._meta.verbose_name}"
+
+    def get_absolute_url(self) -> str:
+        """Its entry's page, unless its kind has a page of its own."""
+        return reverse("entry", args=[self.campaign_id, self.entry.seq])
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status == self.Status.PENDING
+
+    @property
+    def is_secret(self) -> bool:
+        return self.seal is not None and not self.seal.lifted
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether `gap_seal` is its own, and hides its result."""
+        return False
+
+    @property
+    def gap_seal(self) -> Seal | None:
+        """Hides the `gap_fields` of its entries, when the rest of them is open."""
+        return None
+
+    @property
+    def subjects(self) -> Json:
+        """The fields that each of its entries has."""
+        return {
+            "roll_ref": self.ref,
+            "character": self.character.mention if self.character else None,
+        }
+
+    def mark_void(self) -> None:
+        self.status = self.Status.VOID
+        self.save()
+
+
+class RequestedRoll(Roll):
+    """A roll that is asked for, and then waits for a GM."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="%(class)ss")
+    # Someone else ended the request without a roll, and its requester has yet to dismiss that.
+    is_unread = models.BooleanField(default=False, db_default=False)
+
+    dice_secret = models.CharField(max_length=64, blank=True)  # only while it is pending
+    # Only while it stands, and not for a roll from before an upgrade, import or restore.
+    correction_secret = models.CharField(max_length=64, blank=True, db_default="")
+    idempotency_key = models.CharField(max_length=200, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            *Roll.Meta.constraints,
             # Counted apart, or a refusal would tell a player of a secret roll.
             models.UniqueConstraint(
                 fields=["character"],
@@ -75,30 +124,9 @@ class Roll(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.character}'s {self._meta.verbose_name}"
-
-    def get_absolute_url(self) -> str:
-        """Its entry's page, unless its kind has a page of its own."""
-        return reverse("entry", args=[self.campaign_id, self.entry.seq])
-
-    @property
-    def is_pending(self) -> bool:
-        return self.status == self.Status.PENDING
-
-    @property
-    def is_secret(self) -> bool:
-        return self.seal is not None and not self.seal.lifted
-
-    @property
-    def gap_seal(self) -> Seal | None:
-        """Hides the `gap_fields` of its entries, when the rest of them is open."""
-        return None
-
-    @property
-    def subjects(self) -> Json:
-        """The fields that each of its entries has."""
-        return {"roll_ref": self.ref, "character": self.character.mention}
+    def mark_void(self) -> None:
+        self.correction_secret = ""
+        super().mark_void()
 
     def is_withdrawable_by(self, member: Member) -> bool:
         return self.character.is_editable_by(member) or self.requester_id == member.pk
@@ -106,3 +134,7 @@ class Roll(models.Model):
 
 def roll_models() -> list[type[Roll]]:
     return [model for model in apps.get_models() if issubclass(model, Roll)]
+
+
+def requested_models() -> list[type[RequestedRoll]]:
+    return [model for model in roll_models() if issubclass(model, RequestedRoll)]

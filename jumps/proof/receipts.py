@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from campaign.entries import Event
 from campaign.proof import chain
 from campaign.rules.errors import Refused, quoted
-from jumps.entries.rolls import Rolled, Voided
+from jumps.entries.rolls import Result, Voided
 
 RECEIPT = r"([1-9][0-9]{0,11})[-‐‑–]\s*([0-9a-f]{8,64})"
 # As `jumps.sharing` ends a post. A result may hold other figures, even in a note about a receipt.
@@ -74,7 +74,7 @@ class Claims:
         return all(hash_.startswith(start) for start, _ in self.unmet.get(seq, ()))
 
     def follow(self, seq: int, hash_: str, event: Event | None) -> None:
-        if self._results and isinstance(event, Rolled | Voided):
+        if self._results and isinstance(event, Result | Voided):
             became = "voided" if isinstance(event, Voided) else "corrected"
             for earlier in self._results.get(event.roll_ref, ()):
                 earlier.fate = f"That result no longer stands: it was {became} at entry {seq}."
@@ -88,5 +88,5 @@ class Claims:
             match.is_misquoted = any(
                 _letters(line)[:COMPARED] not in post for line in said for post in posts
             )
-        if isinstance(event, Rolled):
+        if isinstance(event, Result):
             self._results[event.roll_ref].append(match)

@@ -32,8 +32,8 @@ class PendingRequest:
 
 class RollRecord(NamedTuple):
     status: RollStatus
-    noun: str
-    character: str
+    family: str
+    character: str | None
     obstacle: str | None
 
 
@@ -45,6 +45,7 @@ class RollsSoFar:
     replayed: int = 0
     typed: int = 0
     unreplayed: int = 0
+    blind: int = 0
     corrections: int = 0
     unreplayed_corrections: int = 0
     late_corrections: int = 0

@@ -27,6 +27,7 @@ class Report:
     checked_from: int = 0  # the entry at which the full checks begin, if they do
     earlier_entries: int = 0  # how many matched an earlier copy
     matched: list[Match] = field(default_factory=list)
+    blind: int = 0  # how many of `unreplayed` are blind rolls
 
     def lines(self) -> Iterator[str]:
         yield from self.findings()
@@ -74,10 +75,12 @@ class Report:
                 f"{which} are in format 1, so their sheets, settings and roles were taken as each "
                 "roll gives them."
             )
-        if self.unreplayed:
+        if self.blind:
+            yield f"{counted(self.blind, 'blind roll')} could not be replayed."
+        if at_gaps := self.unreplayed - self.blind:
             corrections = self.unreplayed_corrections
             also = f" and {counted(corrections, 'correction')}" if corrections else ""
-            rolls = counted(self.unreplayed - corrections, "roll")
+            rolls = counted(at_gaps - corrections, "roll")
             yield f"{rolls}{also} at a hidden gap could not be replayed."
         if self.sealed:
             sealed = counted(self.sealed, "sealed entry", "sealed entries")

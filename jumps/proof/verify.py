@@ -12,7 +12,7 @@ from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay, require
 from campaign.rules.errors import Refused, explain, quoted
 from jumps.entries import Event
-from jumps.entries.rolls import Withdrawn
+from jumps.entries.requests import Withdrawn
 from jumps.proof.receipts import Claims
 from jumps.proof.receipts import parse_receipt as parse_receipt
 from jumps.proof.replay import RollsSoFar

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate
 from math import ceil
 from typing import Any
 
 from campaign.rules.amounts import plain
 from campaign.rules.dice import Dice
+from jumps.rules.chances import with_another_die
 from jumps.rules.plan import Plan
 
 
@@ -39,9 +39,8 @@ def _sums(dice: Dice) -> list[int]:
     """The ways to roll each total, indexed by that total."""
     ways = [1]
     for _ in range(dice.count):
-        running = [0] * dice.sides + list(accumulate(ways + [0] * dice.sides, initial=0))
-        ways = [high - low for low, high in zip(running, running[dice.sides : -1], strict=False)]
-    return ways
+        ways = with_another_die(ways, dice.sides)
+    return [0] * dice.count + ways
 
 
 def _exploding_sums(sides: int, enough: int) -> list[int]:

@@ -14,10 +14,12 @@ from jumps.rules.plan import Plan
 
 Outcome = Literal["cleared", "caught", "fell"]
 Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage"]
-Faces = Callable[[int, Purpose], int]
+Use = Purpose | Literal["roll"]  # a jump has a purpose for each die, and other rolls need none
+Faces = Callable[[int, Use], int]
 Result = TypeVar("Result")
 
-PURPOSE_NAMES: dict[Purpose, str] = {
+PURPOSE_NAMES: dict[Use, str] = {
+    "roll": "roll",
     "distance": "distance",
     "check": "Dexterity check",
     "stumble": "stumble",
@@ -86,7 +88,7 @@ def with_typed_faces(
     """Resolve any roll with physical dice, which must be exactly the dice that it calls for."""
     remaining = iter(typed)
 
-    def next_face(sides: int, purpose: Purpose) -> int:
+    def next_face(sides: int, purpose: Use) -> int:
         face, die = next(remaining, None), f"d{sides} for the {PURPOSE_NAMES[purpose]}"
         if face is None:
             raise Refused(f"Another face is needed: add a {die}.", field="faces")
@@ -109,7 +111,7 @@ def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:
     """Reuse dice already rolled, and roll only those that are newly called for."""
     unused = list(kept)
 
-    def next_face(sides: int, purpose: Purpose) -> int:
+    def next_face(sides: int, purpose: Use) -> int:
         for die in unused:
             if (die.sides, die.purpose) == (sides, purpose):
                 unused.remove(die)

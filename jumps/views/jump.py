@@ -5,8 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign import visibility
-from campaign.entries.seals import SealLifted
 from campaign.models import Member
 from campaign.views.access import (
     FORM,
@@ -14,23 +12,21 @@ from campaign.views.access import (
     campaign_view,
     page,
     revision_seen,
-    site_address,
 )
 from campaign.visibility import event_for
-from jumps import lookups, queue, sharing, timeline
+from jumps import lookups, queue, timeline
 from jumps.assessment import Assessment, assess, assess_request, revision_of
 from jumps.entries.jump_requests import (
     AssessedJump,
 )
-from jumps.entries.jump_results import JumpRolled
 from jumps.forms.jumps import CorrectionForm, RulingForm
-from jumps.guarantees import guarantees
 from jumps.models import Jump
 from jumps.rules.ruleset import KINDS
 from jumps.services import amendments, requests
 from jumps.services.kinds.jump import JUMP
 from jumps.services.rolls.recording import WrongStatus
 from jumps.views.access import jump_or_404, roll_or_404
+from jumps.views.story import story_of
 
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
@@ -57,39 +53,16 @@ def _second_try(gm: Member, jump: Jump) -> Assessment:
     return assess(jump.character.jumper(), rule, ruling.terms(ask.kind, ask.obstacle), gap)
 
 
-def _rolled(
-    request: HttpRequest, member: Member, jump: Jump, first: timeline.TimelineEntry
-) -> dict[str, Any]:
-    event, site = event_for(member, jump.entry, JumpRolled), site_address(request)
-    reader = member if jump.is_secret else visibility.PLAYERS
-    styles = sharing.STYLES if jump.status == Jump.Status.ROLLED else ()
-    reroll = lookups.jumps(member).filter(replaces=jump).first()
-    can_roll_again = member.is_gm and jump.status == Jump.Status.VOID and not reroll
-    return {
-        "guarantees": guarantees(event),
-        "sheet_changes": timeline.sheet_changes_before(member, jump.character.ref, first.seq),
-        "copies": {style: sharing.as_post(jump.entry, site, style, reader) for style in styles},
-        "replaced": event.replaces and lookups.jumps(member).filter(ref=event.replaces).first(),
-        "predates_full_checks": first.seq < member.campaign.checked_from,
-        "first_roll": first.event,
-        "reroll": reroll,
-        "second_try": _second_try(member, jump) if can_roll_again else None,
-    }
-
-
 def _page(
     request: HttpRequest, member: Member, jump: Jump, form: RulingForm | None
 ) -> HttpResponse:
-    entries = visibility.entries(member).filter(jump=jump.ref).order_by("seq")
-    story = timeline.for_member(member, list(entries))
-    context = {"jump": jump, "event": event_for(member, jump.entry), "story": story}
+    context = story_of(request, member, jump) | {"jump": jump}
     if jump.is_pending:
         context |= _pending(member, jump, form)
-    elif rolls := [entry for entry in story if entry.status]:
-        context |= _rolled(request, member, jump, rolls[0])
-    if reveal := next((entry.seq for entry in story if isinstance(entry.event, SealLifted)), None):
-        still_sealed = timeline.still_sealed_before(member.campaign, reveal)
-        context |= {"reveal": reveal, "still_sealed": still_sealed}
+    elif first := context.get("first"):
+        changes = timeline.sheet_changes_before(member, jump.character.ref, first.seq)
+        second_try = _second_try(member, jump) if context["can_roll_again"] else None
+        context |= {"sheet_changes": changes, "second_try": second_try}
     return page(request, member, "jumps/jump.html", **context)
 
 

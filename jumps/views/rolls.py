@@ -7,22 +7,22 @@ from campaign.models import Member
 from campaign.views.access import ACT, FORM, campaign_view, go_back, page, revision_seen
 from jumps.forms.jumps import DeclineForm, VoidForm
 from jumps.services.rolls import amending, ending, resolving
-from jumps.views.access import roll_or_404
+from jumps.views.access import request_or_404, roll_or_404
 
 
 @campaign_view(ACT, gm=True)
 def confirm(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return go_back(request, resolving.confirm(member, roll_or_404(member, ref)))
+    return go_back(request, resolving.confirm(member, request_or_404(member, ref)))
 
 
 @campaign_view(ACT)
 def withdraw(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return go_back(request, ending.withdraw(member, roll_or_404(member, ref)))
+    return go_back(request, ending.withdraw(member, request_or_404(member, ref)))
 
 
 @campaign_view(FORM, gm=True)
 def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    roll, form = roll_or_404(member, ref), DeclineForm.of(request)
+    roll, form = request_or_404(member, ref), DeclineForm.of(request)
     if form.is_valid():
         ending.decline(member, roll, form.cleaned_data["reason"])
         return redirect(member.campaign)
@@ -31,7 +31,7 @@ def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT)
 def dismiss(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    ending.dismiss(member, roll_or_404(member, ref))
+    ending.dismiss(member, request_or_404(member, ref))
     return go_back(request, member.campaign)
 
 

@@ -13,6 +13,7 @@ NOT_PAGES = {
     "history-csv",
     "history-jsonl",
     "receipts",
+    "dice-hint",
 }
 
 LOOKS = {"light": DESKTOP, "dark": PHONE}

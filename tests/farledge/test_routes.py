@@ -140,6 +140,8 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
             hero = cast.add(f"Hero {size} {number}")
             cast.roll(hero, obstacle=chasm)
             cast.ask(hero)
+            cast.throw(hero, check="save")
+            cast.call(hero)
             equipment.add_item(
                 cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1))
             )

@@ -5,21 +5,22 @@ import re
 from decimal import Decimal
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
 from campaign import visibility
 from campaign.models import Character
-from campaign.services import accounts, characters, equipment
+from campaign.services import accounts, campaigns, characters, equipment
 from farledge.history.fairness import fairness
-from jumps.entries.rolls import Ended
 from jumps.proof.verify import verify
-from jumps.services import amendments, obstacles, requests
+from jumps.services import amendments, calls, obstacles, requests
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
 
 WIDTHS = ["11.4321", "11.8765", "17.1357"]
+RANDOM_OR_TIME = r"[\w-]{12,}|\d\d:\d\d[\d:.+]*"
 WORDS = ["Xlurker", "Xloot", "Xnote", "Xreason"]
 
 
@@ -39,8 +40,11 @@ def planted(cast, discord):
     amendments.void(cast.gm, jump=secret, reason="Xreason")
     waiting = cast.ask(mule, gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
     cast.ask(obstacle=chasm)
-    secrets = [event.secret for event in cast.events() if isinstance(event, Ended) and event.secret]
+    cast.throw(dice="1d6", by=cast.gm, secret=True, note="Xnote")
+    cast.throw(lurker, check="save", by=cast.gm)
+    secrets = [event.secret for event in cast.events() if getattr(event, "secret", "")]
     secrets += [waiting.dice_secret, *Character.objects.values_list("dice_secret", flat=True)]
+    secrets += cast.campaign.members.values_list("dice_secret", flat=True)
     markers = [*WIDTHS, *WORDS, *secrets, lurker.ref, secret.ref, waiting.ref, "/token"]
     return {
         "chasm": chasm,
@@ -64,7 +68,7 @@ def crawl(cast, who):
     bot = Client(
         headers={"Authorization": f"Bearer {accounts.make_token(user=who.user, name='bot')}"}
     )
-    for kind in ("characters", "jumps", "obstacles", "history"):
+    for kind in ("characters", "jumps", "rolls", "obstacles", "history"):
         path = f"/api/v1/campaigns/{who.campaign_id}/{kind}"
         seen[path] = text_of(bot.get(path))
         for row in json.loads(seen[path])["items"]:
@@ -140,3 +144,27 @@ def test_each_reveal_opens_only_its_own_part(cast, planted):
     assert found() == {*WIDTHS, *WORDS}
     report = verify(cast.history(visibility.PLAYERS), against=earlier)
     assert (report.unreplayed, report.replayed) == (0, 3)
+
+
+def test_all_that_a_player_gets_is_the_same_whatever_a_blind_roll_came_to(
+    cast, discord, monkeypatch
+):
+    """Stronger than a marker, since one face cannot be searched for."""
+    campaigns.change_settings(cast.gm, rolls_sent="all")
+    connect(cast, discord)
+
+    def seen_after(face, who):
+        monkeypatch.setattr("jumps.proof.faces.seeded_faces", lambda *_: lambda *_: face)
+        with transaction.atomic():
+            calls.roll_for_the_rest(cast.gm, call=cast.call(cast.ann, blind=True))
+            cast.throw(cast.ann, "1d20>=11", blind=True)
+            discord.received.clear()
+            drain()
+            seen = [*crawl(cast, who).values(), json.dumps(discord.received)]
+            for query in ({"outcome": "success"}, {"text": "succeeded"}, {"text": "failed"}):
+                seen.append(text_of(client_for(who).get(cast.url("history"), query)))
+            transaction.set_rollback(True)
+        return [re.sub(RANDOM_OR_TIME, "", text) for text in seen]
+
+    assert seen_after(1, cast.player) == seen_after(20, cast.player)
+    assert seen_after(1, cast.gm) != seen_after(20, cast.gm)

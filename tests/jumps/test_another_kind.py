@@ -1,4 +1,4 @@
-"""A second kind of roll, defined in this file alone, gets what every roll has."""
+"""A kind of roll that waits for a GM, defined in this file alone, gets what every roll has."""
 
 import io
 import json
@@ -17,18 +17,18 @@ from campaign.rules.errors import Refused
 from campaign.services import campaigns
 from farledge import archive
 from farledge.history.audit import audit
-from jumps.entries import rolls
-from jumps.models import Roll
+from jumps.entries import requests, rolls
+from jumps.models import RequestedRoll, Roll
 from jumps.proof.verify import verify
 from jumps.services import obstacles
 from jumps.services.rolls import amending, ending, requesting, resolving
-from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
+from jumps.services.rolls.kind import Draft, RequestedKind, RollAsk, register
 from tests.cast import client_for, fresh, text_of
 from tests.forging import caught_at, rechained
 
 
-class Dodge(Roll):
-    class Meta(Roll.Meta):
+class Dodge(RequestedRoll):
+    class Meta(RequestedRoll.Meta):
         app_label = "tests"
 
 
@@ -46,14 +46,14 @@ def d20(faces):
     return faces(20, "save")
 
 
-class DodgeRequested(rolls.Requested):
+class DodgeRequested(requests.Requested):
     kind = "dodge.requested"
 
     def sentence(self):
         return f"{self.author} asked for {self.character} to dodge."
 
 
-class DodgeRolled(rolls.Rolled):
+class DodgeRolled(requests.Rolled):
     kind = "dodge.rolled"
 
     face: int
@@ -61,18 +61,18 @@ class DodgeRolled(rolls.Rolled):
     def sentence(self):
         return f"{self.character} rolled {self.face} to dodge."
 
-    def recorded_faces(self):
-        return (self.face,)
+    def rolled_dice(self):
+        return [(20, self.face)]
 
     def check_result(self, replay, request, dice):
         require(dice.throw(d20) == self.face, "Its face is not the one that its secret gives.")
 
 
-class DodgeDeclined(rolls.Declined):
+class DodgeDeclined(requests.Declined):
     kind = "dodge.declined"
 
 
-class DodgeWithdrawn(rolls.Withdrawn):
+class DodgeWithdrawn(requests.Withdrawn):
     kind = "dodge.withdrawn"
 
 
@@ -92,8 +92,8 @@ class AskToDodge(RollAsk):
     digest = "dodge"
 
 
-class DodgeKind(RollKind):
-    name, past_tense, model = "dodge", "dodged", Dodge
+class DodgeKind(RequestedKind):
+    name, noun, past_tense, model = "dodge", "dodge", "dodged", Dodge
     requested, rolled = DodgeRequested, DodgeRolled
     declined, withdrawn, voided = DodgeDeclined, DodgeWithdrawn, DodgeVoided
 

@@ -1,5 +1,5 @@
 """One module for each kind of roll."""
 
-from jumps.services.kinds import jump
+from jumps.services.kinds import dice, jump, rolling_up
 
-__all__ = ["jump"]
+__all__ = ["dice", "jump", "rolling_up"]

@@ -43,7 +43,7 @@ from jumps.rules.advice import Drops
 from jumps.rules.plan import CannotJump, Plan, Terms
 from jumps.rules.roll import Faces, resolve
 from jumps.rules.ruleset import Kind
-from jumps.services.rolls.kind import Draft, RollAsk, RollKind, register
+from jumps.services.rolls.kind import Draft, RequestedKind, RollAsk, register
 from jumps.services.rolls.recording import WrongStatus, write
 from jumps.staleness import changes_since_seen
 
@@ -166,8 +166,8 @@ def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | No
     return gap, has_footing
 
 
-class JumpKind(RollKind[Jump, Ask, Ruling]):
-    name, past_tense, model = "jump", "jumped", Jump
+class JumpKind(RequestedKind[Jump, Ask, Ruling]):
+    name, noun, past_tense, model = "jump", "jump", "jumped", Jump
     requested, rolled = JumpRequested, JumpRolled
     declined, withdrawn, voided = JumpDeclined, JumpWithdrawn, JumpVoided
 

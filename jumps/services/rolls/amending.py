@@ -1,13 +1,16 @@
 """What a GM can do about a roll afterward. Each is a new entry; nothing is rewritten."""
 
+from typing import Any, cast
+
 from campaign.models import Member
 from campaign.rules.errors import Refused, Stale
 from campaign.services.locking import Actor, acting
 from campaign.services.log import lift
 from campaign.visibility import event_for
 from jumps.lookups import Row
-from jumps.models import Roll
-from jumps.services.rolls.kind import kind_of
+from jumps.models import InstantRoll, Roll
+from jumps.services.rolls.instant import roll_at_once
+from jumps.services.rolls.kind import InstantKind, RequestedKind, kind_of
 from jumps.services.rolls.recording import WrongStatus, current, write
 from jumps.services.rolls.requesting import roll_now
 
@@ -27,8 +30,7 @@ def void(member: Member, roll: Row, reason: str, seen: int | None = None) -> Row
     with acting(member, as_gm=True) as gm:
         roll = to_amend(gm, roll, reason, seen)
         write(gm, roll, kind_of(roll).voided, reason=reason)
-        roll.status, roll.correction_secret = Roll.Status.VOID, ""
-        roll.save(update_fields=["status", "correction_secret"])
+        roll.mark_void()
         return roll
 
 
@@ -38,17 +40,24 @@ def roll_again(member: Member, roll: Row, seen: int | None = None) -> Row:
         roll = current(gm, roll, Roll.Status.VOID)
         if type(roll)._default_manager.filter(replaces=roll).exists():
             raise WrongStatus(roll, f"{roll} has already been rolled again.")
-        kind = kind_of(roll)
-        return roll_now(gm, kind, *kind.second_try(gm, roll, seen))
+        again: Any
+        match kind := kind_of(roll):
+            case RequestedKind():
+                again = roll_now(gm, kind, *kind.second_try(gm, roll, seen))
+            case InstantKind() if isinstance(roll, InstantRoll):
+                again = roll_at_once(gm, kind, kind.second_try(gm, roll, seen))
+        return cast(Row, again)
 
 
 def reveal(member: Member, roll: Row) -> Row:
     with acting(member, as_gm=True) as gm:
         roll = current(gm, roll, *set(Roll.Status) - {Roll.Status.PENDING})
-        what, character = kind_of(roll).name, roll.character
-        if roll.seal is None or roll.seal.lifted:
-            raise Stale(f"The players can already see this {what}.")
-        if character.is_hidden:
-            raise Refused(f"Reveal {character} first: this {what} shows its whole sheet.")
-        lift(gm, roll.seal, {"what": what, "roll_ref": roll.ref, "character": character.mention})
+        noun, character = kind_of(roll).noun, roll.character
+        seal, what = (roll.gap_seal, "result") if roll.is_blind else (roll.seal, noun)
+        if seal is None or seal.lifted:
+            raise Stale(f"The players can already see this {noun}.")
+        if character and character.is_hidden:
+            raise Refused(f"Reveal {character} first: this {noun} would give it away.")
+        mention = character.mention if character else None
+        lift(gm, seal, {"what": what, "roll_ref": roll.ref, "character": mention})
         return roll

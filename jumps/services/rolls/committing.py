@@ -3,28 +3,28 @@
 from campaign.proof import chain
 from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
-from campaign.services.characters import renew_commitments
+from campaign.services.commitments import renew_commitments
 from campaign.services.locking import Actor
 from jumps.entries.rolls import DiceCommitted
-from jumps.models import Roll
+from jumps.models import RequestedRoll, Roll
 from jumps.services.rolls.recording import write
 
 MOST_CORRECTIONS = 100  # stored secrets rely on this figure
 
 
-def commit_afresh(actor: Actor, roll: Roll, kind: str) -> str:
+def commit_afresh(actor: Actor, roll: Roll, kind: str, secret: str = "") -> str:
     """Publish a commitment for this roll alone, and return its secret."""
-    secret = chain.new_secret()
+    secret = secret or chain.new_secret()
     write(actor, roll, DiceCommitted, what=kind, commits={roll.ref: chain.commitment(secret)})
     return secret
 
 
-def take_secret(actor: Actor, roll: Roll, kind: str) -> None:
+def take_secret(actor: Actor, roll: RequestedRoll, kind: str) -> None:
     """A secret roll cannot use its character's commitment: the players would see it change."""
     roll.dice_secret = commit_afresh(actor, roll, kind) if roll.seal else roll.character.dice_secret
 
 
-def give_up_secret(roll: Roll, *, is_correctable: bool = False) -> Json:
+def give_up_secret(roll: RequestedRoll, *, is_correctable: bool = False) -> Json:
     """The fields that reveal it, and that commit to the character's next."""
     secret, roll.dice_secret = roll.dice_secret, ""
     commits = {} if roll.seal else renew_commitments([roll.character])
@@ -35,7 +35,7 @@ def give_up_secret(roll: Roll, *, is_correctable: bool = False) -> Json:
     return {"secret": secret, "commits": commits}
 
 
-def secret_for_correction(gm: Actor, roll: Roll, kind: str, number: int) -> Json:
+def secret_for_correction(gm: Actor, roll: RequestedRoll, kind: str, number: int) -> Json:
     """The fields for a roll's first correction, its second and so on."""
     if number > MOST_CORRECTIONS:
         raise Refused(f"A roll can be corrected {MOST_CORRECTIONS} times. Void it instead.")

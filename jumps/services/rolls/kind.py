@@ -1,4 +1,4 @@
-"""What a kind of roll supplies."""
+"""What a kind of roll supplies. Every method of one runs under the lock."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -9,17 +9,24 @@ from campaign.entries import Event
 from campaign.models import Campaign, Character, Member
 from campaign.proof.chain import Json
 from campaign.services.locking import Actor
-from jumps.entries.rolls import (
-    Declined,
-    Requested,
-    Rolled,
-    Voided,
-    Withdrawn,
-)
-from jumps.lookups import Row
-from jumps.models import Roll
+from jumps.entries.instant import RolledAtOnce
+from jumps.entries.requests import Declined, Requested, Rolled, Withdrawn
+from jumps.entries.rolls import Voided
+from jumps.lookups import Request, Row
+from jumps.models import InstantRoll, RequestedRoll, Roll
 from jumps.proof.faces import DiceSource
 from jumps.rules.roll import Faces
+
+
+class RollKind(ABC, Generic[Row]):
+    name: str  # which its entries' names begin with
+    noun: str
+    model: type[Row]
+    voided: type[Voided]
+
+    def columns(self, campaign: Campaign, event: Event) -> Json:
+        """The kind's own columns, as a request or result in an imported history gives them."""
+        return {}
 
 
 class RollAsk(ABC):
@@ -51,52 +58,86 @@ Asked = TypeVar("Asked", bound=RollAsk)
 Ruled = TypeVar("Ruled")
 
 
-class RollKind(ABC, Generic[Row, Asked, Ruled]):
-    """`Ruled` is whatever a GM may change in a request. Every method runs under the lock."""
+class RequestedKind(RollKind[Request], Generic[Request, Asked, Ruled]):
+    """One that waits for a GM. `Ruled` is whatever they may change in a request."""
 
-    name: str  # which its entries' names begin with
     past_tense: str
-    model: type[Row]
-
     requested: type[Requested]
     rolled: type[Rolled]
     declined: type[Declined]
     withdrawn: type[Withdrawn]
-    voided: type[Voided]
 
     @abstractmethod
-    def draft(self, actor: Actor, roll: Row, ask: Asked, ruling: Ruled | None) -> Draft:
+    def draft(self, actor: Actor, roll: Request, ask: Asked, ruling: Ruled | None) -> Draft:
         """Check the terms, and fill in the kind's columns of the unsaved `roll`. Write nothing."""
 
     @abstractmethod
-    def resolve(self, actor: Actor, roll: Row, ruling: Ruled | None, dice: DiceSource) -> Json:
+    def resolve(self, actor: Actor, roll: Request, ruling: Ruled | None, dice: DiceSource) -> Json:
         """Throw the dice. Returns the kind's own fields for the result's entry."""
 
     @abstractmethod
     def second_try(
-        self, gm: Member, roll: Row, seen: int | None = None
+        self, gm: Member, roll: Request, seen: int | None = None
     ) -> tuple[Asked, Ruled | None]:
         """What to ask for in place of a voided roll."""
 
-    def accept(self, roll: Row) -> None:
+    def accept(self, roll: Request) -> None:
         """Whatever else a request changes, once nothing can refuse it."""
 
     def check_confirmation(
-        self, gm: Actor, roll: Row, revision: str | None, ruling: Ruled | None
+        self, gm: Actor, roll: Request, revision: str | None, ruling: Ruled | None
     ) -> None:
         """Refuse, if the odds are no longer those of `revision` or the ruling is not allowed."""
 
-    def columns(self, campaign: Campaign, event: Event) -> Json:
-        """The kind's own columns, as a request or result in an imported history gives them."""
-        return {}
+
+@dataclass(frozen=True, kw_only=True)
+class InstantAsk:
+    """Each kind's own subclass adds its terms."""
+
+    character: Character | None = None
+    note: str = ""
+    faces: Sequence[int] = ()
+    secret: bool = False
+    blind: bool = False
+    client_seed: str = ""
+    commitment: str = ""  # the member's, as it stood when the browser drew its value
+    replaces: InstantRoll | None = None
 
 
-ROLL_KINDS: dict[str, RollKind[Any, Any, Any]] = {}
+AskedAtOnce = TypeVar("AskedAtOnce", bound=InstantAsk)
+Throwing = Callable[[DiceSource], Json]
 
 
-def register(kind: RollKind[Any, Any, Any]) -> None:
+class InstantKind(RollKind[InstantRoll], Generic[AskedAtOnce]):
+    """One that needs no ruling."""
+
+    noun, model = "roll", InstantRoll
+    rolled: type[RolledAtOnce]
+
+    @abstractmethod
+    def prepare(self, actor: Actor, roll: InstantRoll, ask: AskedAtOnce) -> Throwing:
+        """Make every refusal here, where no face is known, and write nothing.
+
+        What it returns throws the dice, and gives the kind's own fields for the entry.
+        """
+
+    @abstractmethod
+    def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> AskedAtOnce:
+        """What to roll in place of a voided roll."""
+
+
+ROLL_KINDS: dict[str, RollKind[Any]] = {}
+
+
+def register(kind: RollKind[Any]) -> None:
     ROLL_KINDS[kind.name] = kind
 
 
-def kind_of(roll: Row) -> RollKind[Row, Any, Any]:
+def kind_of(roll: Roll) -> RollKind[Any]:
     return ROLL_KINDS[roll.entry.kind.partition(".")[0]]
+
+
+def requested_kind_of(roll: RequestedRoll) -> RequestedKind[Any, Any, Any]:
+    kind = kind_of(roll)
+    assert isinstance(kind, RequestedKind)
+    return kind

@@ -10,18 +10,18 @@ from campaign.services.characters import editable_character
 from campaign.services.locking import Actor, acting
 from jumps import lookups
 from jumps.entries.rolls import guarantee_of
-from jumps.lookups import Row
-from jumps.models import Roll, roll_models
+from jumps.lookups import Request
+from jumps.models import RequestedRoll, Roll, requested_models
 from jumps.rules.roll import with_typed_faces
 from jumps.services.rolls.committing import take_secret
-from jumps.services.rolls.kind import Asked, RollAsk, RollKind, Ruled
+from jumps.services.rolls.kind import Asked, RequestedKind, RollAsk, Ruled
 from jumps.services.rolls.recording import WrongStatus, write
 from jumps.services.rolls.resolving import check_typing, confirm, resolve
 
 MOST_PENDING = 200
 
 
-def _asked_before(actor: Actor, model: type[Row], ask: RollAsk) -> Row | None:
+def _asked_before(actor: Actor, model: type[Request], ask: RollAsk) -> Request | None:
     if not ask.idempotency_key:
         return None
     own = lookups.rolls(actor, model).filter(requester=actor)
@@ -31,13 +31,15 @@ def _asked_before(actor: Actor, model: type[Row], ask: RollAsk) -> Row | None:
     return roll
 
 
-def _check_room(actor: Actor, kind: RollKind[Any, Any, Any], roll: Roll, ask: RollAsk) -> None:
+def _check_room(
+    actor: Actor, kind: RequestedKind[Any, Any, Any], roll: RequestedRoll, ask: RollAsk
+) -> None:
     character, is_open = roll.character, roll.seal is None
     if not character.is_active:
         raise Refused(f"{character} is {character.status}, and cannot {kind.name}.")
     waiting = 0
     # Of any kind, since they would share the character's commitment.
-    for model in roll_models():
+    for model in requested_models():
         pending = lookups.rolls(actor, model).filter(
             status=Roll.Status.PENDING, seal__isnull=is_open
         )
@@ -54,8 +56,11 @@ def _check_room(actor: Actor, kind: RollKind[Any, Any, Any], roll: Roll, ask: Ro
 
 
 def request(
-    member: Member, kind: RollKind[Row, Asked, Ruled], ask: Asked, ruling: Ruled | None = None
-) -> Row:
+    member: Member,
+    kind: RequestedKind[Request, Asked, Ruled],
+    ask: Asked,
+    ruling: Ruled | None = None,
+) -> Request:
     """`ruling` is the one that is about to follow, which any typed faces must fit."""
     with acting(member, as_gm=ask.secret) as actor:
         if earlier := _asked_before(actor, kind.model, ask):
@@ -74,11 +79,11 @@ def request(
         draft = kind.draft(actor, roll, ask, ruling)
         if ask.faces:
             check_typing(actor, roll)
-            with_typed_faces(draft.resolving, ask.faces, kind.name)
+            with_typed_faces(draft.resolving, ask.faces, kind.noun)
         if roll.seal:
             roll.seal.save()
         kind.accept(roll)
-        take_secret(actor, roll, kind.name)
+        take_secret(actor, roll, kind.noun)
         roll.entry = write(
             actor,
             roll,
@@ -101,8 +106,11 @@ def request(
 
 
 def roll_now(
-    member: Member, kind: RollKind[Row, Asked, Ruled], ask: Asked, ruling: Ruled | None = None
-) -> Row:
+    member: Member,
+    kind: RequestedKind[Request, Asked, Ruled],
+    ask: Asked,
+    ruling: Ruled | None = None,
+) -> Request:
     """A GM's own request, confirmed in the same step."""
     with acting(member, as_gm=True) as gm:
         roll = request(gm, kind, ask, ruling)

@@ -57,7 +57,7 @@ def test_the_manuals_test_vector():
     assert verify([re.search(r'^\{"seq":1,.*', manual, re.M)[0]]).entries == 1
     _, with_a_jump = re.findall(r"```json\n(.*?)```", manual, re.S)
     report = verify(with_a_jump.splitlines())
-    assert (report.checked_from, report.replayed, report.corrections) == (1, 2, 1)
+    assert (report.checked_from, report.replayed, report.corrections) == (1, 3, 1)
     assert second_opinion(with_a_jump.splitlines()) is None
     roll = seeded_faces(secret := "ab" * 32, "example")
     assert chain.commitment(secret) in manual

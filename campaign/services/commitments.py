@@ -1,0 +1,17 @@
+"""The secrets behind the next roll of each character and each member."""
+
+from collections.abc import Iterable
+
+from campaign.models import Character, Member
+from campaign.proof.chain import Json, new_secret
+
+
+def renew_commitments(holders: Iterable[Character | Member]) -> Json:
+    """Give each a fresh secret, and return the `commits` that the next entry must carry."""
+    commits = {}
+    for holder in holders:
+        holder.dice_secret = new_secret()
+        holder.save(update_fields=["dice_secret"])
+        if isinstance(holder, Member) or not holder.is_hidden:
+            commits[holder.ref] = holder.commitment
+    return commits

@@ -1,0 +1,52 @@
+"""What deserves a second look among the rolls that no GM confirms."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
+
+from campaign.entries.sheets import SheetChanged
+from campaign.rules.changes import named_roll_fact
+from farledge.history.improvements import SHORTLY
+from jumps.entries.dice_rolls import DiceRolled
+from jumps.entries.instant import RolledAtOnce
+from jumps.entries.rolling_up import RolledUp
+
+AT_ONCE = timedelta(minutes=2)
+
+
+class SecondLooks:
+    """Give it each edit and roll in order. For a roll, it gives each finding's kind and text."""
+
+    def __init__(self) -> None:
+        self._edits: dict[tuple[str, str], SheetChanged] = {}  # the latest, by character and fact
+        self._tries: dict[tuple[str, ...], DiceRolled] = {}
+        self._sets = Counter[str]()
+
+    def edited(self, edit: SheetChanged) -> None:
+        for change in edit.changes:
+            if change.before:  # filling in a blank is how a sheet begins
+                self._edits[edit.character.ref, change.field] = edit
+
+    def rolled(self, roll: RolledAtOnce) -> Iterator[tuple[str, str]]:
+        if isinstance(roll, RolledUp):
+            self._sets[roll.author] += 1
+            if (count := self._sets[roll.author]) > 1:
+                yield "More sets of scores", f"Set {count}: {roll.sentence()}"
+        elif isinstance(roll, DiceRolled) and not roll.replaces:
+            yield from self._after_an_edit(roll)
+            yield from self._after_a_failure(roll)
+            if roll.modifier > 0 and not roll.call:
+                yield "Rulings and modifiers", roll.sentence()
+
+    def _after_an_edit(self, roll: DiceRolled) -> Iterator[tuple[str, str]]:
+        fact = named_roll_fact(roll.named) if roll.named else roll.sheet_check
+        edit = self._edits.pop((roll.character.ref, fact), None) if roll.character else None
+        if edit and roll.at - edit.at <= SHORTLY:
+            yield "Changes before a roll", f"{edit.sentence()} Then: {roll.sentence()}"
+
+    def _after_a_failure(self, roll: DiceRolled) -> Iterator[tuple[str, str]]:
+        """Whatever its label or modifier, since anyone who tries again may change those."""
+        same = (roll.author, roll.roller, roll.sheet_check, roll.named, roll.notation, roll.call)
+        last, self._tries[same] = self._tries.get(same), roll
+        if last and last.success is False and roll.at - last.at <= AT_ONCE:
+            yield "Tried again after failing", f"{last.sentence()} Then: {roll.sentence()}"

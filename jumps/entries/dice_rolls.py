@@ -1,0 +1,105 @@
+"""The entries of a save, a check, a named roll or any dice."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from campaign.entries.base import Ref, RequiredText
+from campaign.proof import chain
+from campaign.proof.replay import Replay, require
+from campaign.rules.amounts import signed
+from jumps.entries.calls import Attempted, CallsSoFar
+from jumps.entries.instant import InstantVoided, RolledAtOnce
+from jumps.entries.rolls import Chance
+from jumps.proof.faces import DiceSource
+from jumps.rules.chances import chance_of
+from jumps.rules.odds import percent
+from jumps.rules.throwing import Face, Thrown, throw
+
+
+def shown(dice: Sequence[Face]) -> str:
+    return ", ".join(str(die.face) if die.kept else f"({die.face})" for die in dice)
+
+
+class DiceRolled(Attempted, RolledAtOnce):
+    kind = "dice.rolled"
+    required_gap_fields = ("secret", "dice", "total")
+    gap_fields = (*required_gap_fields, "outcome")
+
+    formula: RequiredText  # as rolled, with the sheet's number and the modifier in it
+    tables: int = 1
+    chance: Chance | None = None
+    call: Ref | Literal[""] = ""
+    dice: tuple[Face, ...] | None = None
+    total: int | None = None
+    outcome: Literal["success", "failure", ""] = ""
+
+    def sentence(self) -> str:
+        blind = "blind " if self.is_blind else ""
+        return f"{self.roller}'s {blind}{self.attempt}: {self.headline}."
+
+    @property
+    def headline(self) -> str:
+        if self.total is None:
+            return "Only a GM sees the result"
+        total = signed(self.total).removeprefix("+")
+        verdict = {"success": "Succeeded with ", "failure": "Failed with "}.get(self.outcome, "")
+        return verdict + total
+
+    @property
+    def success(self) -> bool | None:
+        return self.outcome == "success" if self.outcome else None
+
+    @property
+    def arithmetic(self) -> str:
+        """For example "1d20-2>=14, a 25% chance; pat rolled 9"."""
+        chance = f", {percent(Fraction(self.chance))} to succeed" if self.chance else ""
+        faces = "blind" if self.dice is None else shown(self.dice)
+        verb = "typed" if self.typed_by else "rolled"
+        return f"{self.formula}{chance}; {self.author} {verb} {faces}"
+
+    def details(self) -> list[str]:
+        return [self.arithmetic]  # its note is in its sentence
+
+    def rolled_dice(self) -> list[tuple[int, int]] | None:
+        return None if self.dice is None else [(die.sides, die.face) for die in self.dice]
+
+    def luck(self) -> tuple[Fraction, bool] | None:
+        return (Fraction(self.chance), bool(self.success)) if self.chance and self.outcome else None
+
+    def cells(self) -> dict[str, object]:
+        chance = self.chance and f"{float(Fraction(self.chance)):.4f}"
+        return super().cells() | {"formula": self.formula, "total": self.total, "chance": chance}
+
+    def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
+        campaign = replay.campaign
+        sheet = campaign.character(self.character.ref).sheet if self.character else None
+        notation = self.terms.notation(sheet, campaign.advance_tables(self.tables))
+        require(self.formula == str(notation), "Its dice are not those that its sheet gives.")
+        chance = chance_of(notation)
+        require(self.chance == (None if chance is None else str(chance)), "Its chance is wrong.")
+        self._check_terms(replay)
+        if dice is None:
+            return
+        thrown = dice.throw(partial(throw, notation))
+        require(thrown.dice == self.dice, "Its faces are not those that its secret gives.")
+        assert self.total is not None
+        follows = thrown == Thrown(thrown.dice, self.total, self.success)
+        require(follows, "Its result does not follow from its dice.")
+
+    def _check_terms(self, replay: Replay) -> None:
+        """A second try repeats the first, and an answer to a call is what was called for."""
+        asked = chain.digest(chain.canonical([vars(self.terms), self.note, self.call]))
+        replay.stored[f"terms {self.roll_ref}"] = asked
+        if self.replaces:
+            is_same = replay.stored.get(f"terms {self.replaces}") in (asked, None)
+            require(is_same, "It is not the same roll as the one that it replaces.")
+        elif self.call:
+            call = replay.state(CallsSoFar).stop_waiting(self.call, self.character)
+            is_same = (self.terms, self.note, self.is_blind) == (call.terms, call.note, call.blind)
+            require(is_same and not replay.is_secret, "It is not the roll that was called for.")
+
+
+class DiceVoided(InstantVoided):
+    kind = "dice.voided"

@@ -1,0 +1,93 @@
+"""A save, a check, a named roll or any dice, as a kind of roll."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from campaign.entries import Event
+from campaign.models import Campaign, Member
+from campaign.proof.chain import Json
+from campaign.rules.errors import Stale
+from campaign.rules.tables import current_tables
+from campaign.services.locking import Actor, acting
+from campaign.visibility import event_for
+from jumps.entries.dice_rolls import DiceRolled, DiceVoided
+from jumps.models import InstantRoll, RollCall
+from jumps.proof.faces import DiceSource
+from jumps.rules.chances import chance_of
+from jumps.rules.checks import Attempt
+from jumps.rules.throwing import throw
+from jumps.services.rolls.instant import roll_at_once
+from jumps.services.rolls.kind import InstantAsk, InstantKind, Throwing, register
+
+MOST_RECENT = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceAsk(InstantAsk):
+    attempt: Attempt
+    shown: str = ""  # the dice that the page gave for it, before any modifier
+    call: RollCall | None = None
+
+
+class DiceKind(InstantKind[DiceAsk]):
+    name, rolled, voided = "dice", DiceRolled, DiceVoided
+
+    def prepare(self, actor: Actor, roll: InstantRoll, ask: DiceAsk) -> Throwing:
+        attempt, sheet = ask.attempt, roll.character.sheet() if roll.character else None
+        if ask.shown not in ("", now := str(attempt.unmodified(sheet))):
+            change = f"{roll.character}'s sheet has changed: this is now {now}, not {ask.shown}."
+            raise Stale(f"{change} Nothing was rolled.")
+        notation, roll.call = attempt.notation(sheet), ask.call
+        chance = chance_of(notation)
+        terms = DiceRolled.fields_of(attempt) | {
+            "formula": str(notation),
+            "tables": current_tables().version,
+            "chance": None if chance is None else str(chance),
+            "call": ask.call.ref if ask.call else "",
+        }
+
+        def throwing(dice: DiceSource) -> Json:
+            thrown = dice.throw(partial(throw, notation))
+            return terms | {"dice": thrown.dice, "total": thrown.total, "outcome": thrown.outcome}
+
+        return throwing
+
+    def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
+        first = event_for(gm, roll.entry, DiceRolled)
+        if roll.character and seen is not None:
+            changes = gm.campaign.entries.filter(character=roll.character.ref, topic="sheet")
+            if changes.filter(seq__gt=seen).exists() and not first.terms.dice:
+                raise Stale(f"{roll.character}'s sheet has changed. Check the odds, then roll.")
+        return DiceAsk(
+            attempt=first.terms,
+            note=first.note,
+            character=roll.character,
+            call=roll.call,
+            secret=roll.is_secret,
+            blind=roll.is_blind,
+            replaces=roll,
+        )
+
+    def columns(self, campaign: Campaign, event: Event) -> Json:
+        assert isinstance(event, DiceRolled)
+        return {"call": campaign.roll_calls.get(ref=event.call) if event.call else None}
+
+
+DICE = DiceKind()
+register(DICE)
+
+
+def roll_dice(member: Member, ask: DiceAsk) -> InstantRoll:
+    return roll_at_once(member, DICE, ask)
+
+
+def roll_from_the_box(member: Member, ask: DiceAsk) -> InstantRoll:
+    """It becomes a button, which rolls it as it was rolled: a secret one stays secret."""
+    with acting(member) as actor:
+        roll = roll_dice(actor, ask)
+        button = [f"{ask.attempt.dice} {ask.note}".strip(), roll.is_secret or roll.is_blind]
+        # One that is there already keeps its place, so that no button moves under a finger.
+        if button not in actor.recent_dice:
+            actor.recent_dice = [button, *actor.recent_dice][:MOST_RECENT]
+            actor.save(update_fields=["recent_dice"])
+        return roll

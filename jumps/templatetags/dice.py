@@ -1,0 +1,56 @@
+from fractions import Fraction
+from typing import NamedTuple
+
+from django import template
+
+from campaign.models import Character, Member
+from campaign.rules.sheet import Sheet, strength_text
+from jumps.forms.dice import offer_code
+from jumps.rules.chances import chance_of
+from jumps.rules.checks import Offer, offered_by
+from jumps.rules.odds import percent
+
+register = template.Library()
+MOST_SIDES_AT_A_GLANCE = 200  # a sheet has many rolls, so larger ones wait until they are chosen
+
+
+class Chip(NamedTuple):
+    code: str
+    name: str
+    figure: str
+    chance: str
+    is_named: bool
+
+
+def _chip(sheet: Sheet, offer: Offer) -> Chip:
+    attempt, dice = offer
+    chance = chance_of(dice) if dice.sides_in_all <= MOST_SIDES_AT_A_GLANCE else None
+    if attempt.named:
+        figure = str(dice)
+    elif attempt.check == "strength":
+        figure = strength_text(sheet.strength, sheet.exceptional)
+    else:
+        figure = (
+            str(dice.target) if attempt.check == "save" or getattr(sheet, attempt.check) else ""
+        )
+    name = str(attempt) if attempt.named else attempt.check.capitalize()
+    shown = "" if chance is None else percent(chance)
+    return Chip(offer_code(offer), name, figure or "–", shown, bool(attempt.named))
+
+
+@register.filter
+def chips(sheet: Sheet) -> list[Chip]:
+    return [_chip(sheet, offer) for offer in offered_by(sheet)]
+
+
+@register.filter
+def rolls_for(member: Member, character: Character | None) -> bool:
+    """Whether the dice box on this character's pages rolls for them."""
+    if not (character and character.is_active):
+        return False
+    return character.owner_id == member.pk or (member.is_gm and character.owner_id is None)
+
+
+@register.filter
+def in_hundredths(chance: Fraction | str) -> int:
+    return round(Fraction(chance) * 100)

@@ -1,0 +1,78 @@
+"""Calling for a roll, and the board that collects the results."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from campaign.models import Member
+from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, go_back, page
+from campaign.visibility import event_for
+from jumps import lookups
+from jumps.call_board import board_of
+from jumps.forms.calls import CallForm
+from jumps.forms.dice import AnswerForm
+from jumps.models import RollCall
+from jumps.services import calls
+from jumps.views.dice_box import show_form, show_result
+
+
+def call_or_404(member: Member, ref: str) -> RollCall:
+    return get_object_or_404(member.campaign.roll_calls.select_related("entry"), ref=ref)
+
+
+@campaign_view(FORM, gm=True)
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    form = CallForm.of(request, party=lookups.party(member))
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(calls.call_for_roll(member, **form.asked()))
+    return page(request, member, "jumps/calls/new.html", form=form)
+
+
+@campaign_view(READ)
+def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    call = call_or_404(member, ref)
+    lines = board_of(member, call)
+    context = {"call": call, "event": event_for(member, call.entry), "lines": lines}
+    awaited = [line for line in lines if line.formula]
+    return page(request, member, "jumps/calls/board.html", awaited=awaited, **context)
+
+
+@campaign_view(FORM)
+def answer(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
+    call, character = (
+        call_or_404(member, ref),
+        character_or_404(member, character_ref, editable=True),
+    )
+    form = AnswerForm.of(request, member=member)
+    if form.is_valid():
+        with form.showing_refusals():
+            shown = form.cleaned_data["shown"]
+            roll = calls.answer(member, call=call, character=character, shown=shown, **form.how())
+            return show_result(request, roll)
+    line = next((line for line in board_of(member, call) if line.character == character), None)
+    context = {"call": call, "event": event_for(member, call.entry), "line": line}
+    return show_form(request, member, form, "jumps/calls/answer.html", **context)
+
+
+@campaign_view(ACT, gm=True)
+def roll_for_the_rest(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    call = call_or_404(member, ref)
+    shown = dict(pair.partition(":")[::2] for pair in request.POST.get("shown", "").split())
+    calls.roll_for_the_rest(member, call=call, shown=shown)
+    return redirect(call)
+
+
+@campaign_view(ACT, gm=True)
+def end(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    calls.end_call(member, call=(call := call_or_404(member, ref)))
+    return go_back(request, call)
+
+
+@campaign_view(ACT)
+def pass_on(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
+    call, character = (
+        call_or_404(member, ref),
+        character_or_404(member, character_ref, editable=True),
+    )
+    calls.end_call(member, call=call, character=character)
+    return go_back(request, call)

@@ -1,0 +1,116 @@
+"""Rolling at once, on a phone."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import fill, press
+
+
+def result(page):
+    return page.locator("#dice-result")
+
+
+def test_a_save_takes_two_taps_from_the_sheet(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    watching = visit(server, committed.url("rules"), committed.other)
+    page.get_by_role("radio", name="Save").click()
+    press(page, "Roll")
+    expect(result(page)).to_contain_text("Ann's saving throw")
+    (event,) = committed.events("dice.rolled")
+    assert event.guarantee == "player"
+    expect(watching.locator("#news")).to_contain_text(event.sentence())
+    expect(page.locator("#sheet-roll")).to_be_hidden()
+    result(page).get_by_role("link").click()
+    expect(page.locator("#match")).to_be_visible()
+
+
+def test_the_box_shows_the_chance_and_takes_rolls_in_quick_succession(committed, server, visit):
+    committed.call(committed.ann)  # whose button Enter must not press
+    page = visit(server, committed.url("table"), committed.player)
+    box = page.get_by_label("Dice", exact=True).and_(page.locator("input"))
+    box.fill("4d6kh3>=15")
+    expect(page.locator("#dice-hint")).to_contain_text("25/108")
+    box.fill("4d6kh5")
+    box.press("Enter")
+    expect(result(page)).to_contain_text("the number to keep must be from 1 to 4")
+    expect(box).to_have_value("4d6kh5")
+    box.fill("2d6+1 reaction")
+    box.press("Enter")
+    expect(box).to_have_value("")
+    page.get_by_label("More dice").click()
+    page.evaluate("for (const n of [0, 1, 2]) document.querySelectorAll('[name=pick]')[n].click()")
+    expect(result(page)).to_contain_text("pat's 2d6")
+    expect(page.locator("#dice-recent button")).to_have_count(4)
+    events = committed.events("dice.rolled")
+    assert [event.formula for event in events] == ["2d6+1", "1d4", "1d6", "2d6"]
+    assert len({event.seed for event in events}) == 4
+    expect(page.locator("#failure")).to_be_hidden()
+
+
+def test_six_characters_are_called_to_save_in_four_gm_actions(committed, server, visit):
+    for name in ("Bo", "Cy", "Di", "Ed", "Flo"):
+        committed.add(name)
+    gm, player = (
+        visit(server, committed.url("table"), who) for who in (committed.gm, committed.player)
+    )
+    press(gm, "Call for a roll")
+    fill(gm, modifier="-2")
+    fill(gm, label="gas trap")
+    press(gm, "Call for it")
+    expect(gm.locator("#board")).to_contain_text("Waiting on 6 of 6")
+    press(player, "Roll for Cy")
+    expect(result(player)).to_contain_text("Cy's saving throw at −2 (“gas trap”)")
+    expect(gm.locator("#board")).to_contain_text("Waiting on 5 of 6")
+    press(gm, "Roll for the rest")
+    expect(gm.locator("#board .outcome")).to_have_count(6)
+    expect(player.locator("#waiting")).to_be_empty()
+    assert committed.verified().replayed == 6
+
+
+def test_a_blind_result_is_in_nothing_that_the_players_browser_gets(committed, server, visit):
+    player, gm = (
+        visit(server, committed.url("table"), who) for who in (committed.player, committed.gm)
+    )
+    received = []
+
+    def keep(route):
+        response = route.fetch()
+        received.append(response.text())
+        route.fulfill(response=response)
+
+    player.route("**/campaigns/**", keep)
+    player.get_by_label("More dice").click()
+    player.get_by_label("Blind").check()
+    fill(player, dice="1d100+987000 search for traps")
+    press(player, "Roll dice")
+    expect(result(player)).to_contain_text("Only a GM sees the result")
+    expect(player.locator("#other-rolls")).to_contain_text("search for traps")
+    (event,) = committed.events("dice.rolled")
+    expect(gm.locator("#other-rolls")).to_contain_text(str(event.total))
+    result(player).get_by_role("link").click()
+    expect(player.locator("#match")).to_be_visible()
+    for name in ("history", "history-csv", "history-jsonl", "fairness"):
+        received.append(player.request.get(committed.url(name)).text())
+    everything = "".join(received) + player.evaluate("JSON.stringify(localStorage)")
+    assert (len(received) > 6, "987000" in everything) == (True, True)
+    assert not re.search(rf"\b{event.total}\b|{event.secret}", everything)
+    player.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_roll_needs_no_javascript(committed, server, visit):
+    page = visit(server, committed.url("history"), committed.player, java_script_enabled=False)
+    fill(page, dice="1d6<=2 listen at the door")
+    page.locator("[name=dice]").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("listen at the door")
+    (event,) = committed.events("dice.rolled")
+    expect(page.locator(".answer")).to_have_text(event.headline)
+    assert event.guarantee == "unseeded"
+
+
+def test_rolling_up_brings_the_browsers_value(committed, server, visit):
+    page = visit(server, committed.url("roll-up"), committed.other)
+    press(page, "Roll them up")
+    press(page, "rolled up")
+    expect(page.locator("#match")).to_be_visible()
+    assert committed.events("scores.rolled")[0].guarantee == "player"

@@ -1,0 +1,135 @@
+"""A GM's call for a roll."""
+
+import io
+import json
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from campaign.rules.errors import Refused, Stale
+from campaign.services import campaigns, characters
+from farledge import archive
+from farledge.services import managing
+from jumps.models import Awaited
+from jumps.services import calls
+from jumps.services.rolls import amending
+from tests.factories import CharacterFactory, SheetFactory
+from tests.farledge.notifications.test_notifications import connect, drain
+from tests.pages import open_page
+
+
+@pytest.fixture
+def bo(cast):
+    return CharacterFactory(member=cast.other, sheet=SheetFactory(name="Bo", save=9))
+
+
+def board(cast, call, who=None):
+    return open_page(who or cast.gm, call.get_absolute_url())
+
+
+def test_it_waits_on_each_player_and_the_gm_rolls_for_the_absent(cast, bo):
+    page = open_page(cast.gm, cast.url("new-call")).press("Call for it", modifier="−2", label="Gas")
+    assert cast.sentences()[-1] == "gwen called on Ann, Bo to roll: saving throw at −2 (“Gas”)."
+    assert "Bo 1d20-2>=9 · 50% to succeed" in page.text
+    home = open_page(cast.player, reverse("home")).text
+    assert ("1 waiting on you" in home, "Ann is called on to roll" in home) == (True, True)
+    open_page(cast.player, cast.url("table")).press("Roll for Ann")
+    page = page.press("Roll for the rest")
+    rolls = cast.events("dice.rolled")
+    assert [(roll.roller, roll.author) for roll in rolls] == [("Ann", "pat"), ("Bo", "gwen")]
+    assert all(roll.headline in page.text for roll in rolls)
+    assert "waiting on you" not in open_page(cast.other, reverse("home")).text
+    assert cast.verified().replayed == 2
+
+
+def test_nobody_rolls_twice_for_one_call_or_for_anothers_character(cast, bo):
+    call = cast.call(cast.ann, bo)
+    stale = open_page(cast.player, cast.url("table"))
+    calls.answer(cast.gm, call=call, character=cast.ann)
+    assert "gwen has already rolled this for Ann." in stale.press("Roll for Ann").text
+    for act in (calls.answer, calls.end_call):
+        with pytest.raises(PermissionDenied):
+            act(cast.player, call=call, character=bo)
+    assert (len(cast.events("dice.rolled")), call.awaited.count()) == (1, 1)
+
+
+def test_a_changed_sheet_stops_the_roll_and_the_call_still_waits(cast, bo):
+    call = cast.call(cast.ann, bo)
+    stale = board(cast, call)
+    characters.update_character(cast.other, character=bo, save=2)
+    assert "Bo's sheet has changed" in stale.press("Roll for the rest").notices[0]
+    assert (cast.events("dice.rolled"), call.awaited.count()) == ([], 2)
+
+
+def test_either_side_ends_it_and_so_does_a_death(cast, bo):
+    cy = cast.add("Cy")
+    call = cast.call(cast.ann, bo, cy)
+    board(cast, call, cast.player).press("Pass for Ann")
+    managing.set_status(cast.player, character=cy, status="dead")
+    assert board(cast, call).press("End the call").text.count("not rolled") == 3
+    assert cast.sentences("call.ended") == [
+        "pat ended the call for Ann, with no roll.",
+        "pat ended the call for Cy, with no roll. “Cy is dead.”",
+        "gwen ended the call for Bo, with no roll.",
+    ]
+    with pytest.raises(Stale, match="no longer waiting on Bo"):
+        calls.answer(cast.other, call=call, character=bo)
+    assert cast.verified().replayed == 0
+
+
+def test_a_blind_call_keeps_its_results_from_the_players(cast, bo):
+    call = cast.call(cast.ann, bo, blind=True)
+    calls.answer(cast.player, call=call, character=cast.ann)
+    calls.roll_for_the_rest(cast.gm, call=call)
+    assert board(cast, call, cast.player).text.count("Only a GM sees the result") == 2
+    assert all(roll.headline in board(cast, call).text for roll in cast.events("dice.rolled"))
+
+
+def test_the_board_shows_a_void_and_then_the_second_try(cast):
+    call = cast.call(cast.ann)
+    roll = amending.void(cast.gm, calls.answer(cast.player, call=call, character=cast.ann), "No")
+    assert "Void:" in board(cast, call).text
+    again = amending.roll_again(cast.gm, roll)
+    assert board(cast, call).soup.select(f'#board [href="{again.get_absolute_url()}"]')
+    assert cast.verified().replayed == 2
+
+
+def test_a_call_never_names_a_hidden_creature_and_has_a_limit(cast, monkeypatch):
+    with pytest.raises(Refused, match="Players see a call"):
+        cast.call(cast.add("Lurker", hidden=True))
+    monkeypatch.setattr(calls, "MOST_OPEN", 1)
+    cast.call(cast.ann)
+    with pytest.raises(Refused, match="1 open calls"):
+        cast.call(cast.ann)
+
+
+def test_the_campaign_file_carries_calls_blind_rolls_and_settings(cast, bo):
+    campaigns.change_settings(cast.gm, score_dice="4d6kh3", rolls_sent="all", name="Deeper")
+    call = cast.call(cast.ann, bo, cy := cast.add("Cy"), blind=True)
+    calls.answer(cast.player, call=call, character=cast.ann)
+    calls.end_call(cast.player, call=call, character=cy)
+    file = io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk)))
+    cast.gm = archive.import_campaign(file, user=cast.stranger)
+    copy = cast.campaign
+    assert (copy.score_dice, copy.rolls_sent) == ("4d6kh3", "all")
+    assert Awaited.objects.get(call__campaign=copy).character.name == "Bo"
+    amending.reveal(cast.gm, copy.instantrolls.get())
+    calls.roll_for_the_rest(cast.gm, call=copy.roll_calls.get())
+    assert cast.verified().replayed == 2
+
+
+@pytest.mark.parametrize(
+    ("choice", "sent"),
+    [("jumps", []), (None, ["called on", "Xgas"]), ("all", ["called on", "Xgas", "Xown", "Xvoid"])],
+)
+def test_the_gm_chooses_which_rolls_are_sent(cast, discord, choice, sent):
+    open_page(cast.gm, cast.url("settings")).press("Save", rolls_sent=choice)
+    connect(cast, discord)
+    cast.roll(note="Xjump")
+    calls.roll_for_the_rest(cast.gm, call=cast.call(cast.ann, note="Xgas"))
+    amending.void(cast.gm, cast.throw(dice="d6", note="Xown"), "Xvoid")
+    cast.throw(dice="d6", note="Xsecret", by=cast.gm, secret=True)
+    drain()
+    markers = ("Xjump", "called on", "Xgas", "Xown", "Xvoid", "Xsecret")
+    assert [each for each in markers if each in json.dumps(discord.received)] == ["Xjump", *sent]
