@@ -29,6 +29,5 @@ def run():
         }
         times = medians(works, 60)
     for name, seconds in times.items():
-        print(
-            f"  {name[:30]}: {seconds * 1e3:.1f} ms, {seconds / times['baseline']:.2f}× the baseline"
-        )
+        ratio = seconds / times["baseline"]
+        print(f"  {name[:30]}: {seconds * 1e3:.1f} ms, {ratio:.2f}× the baseline")

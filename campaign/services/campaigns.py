@@ -6,7 +6,7 @@ from campaign.entries.campaigns import CampaignChanged, CampaignLabeled, Campaig
 from campaign.models import Campaign, Entry, Member, User
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import acting
 from campaign.services.log import record
 from campaign.services.once import writing
@@ -17,7 +17,7 @@ def create_campaign(*, user: User, name: str) -> Member:
     campaign = Campaign.objects.create(name=name, checked_from=1)
     member = campaign.members.create(user=user, name=user.username, is_gm=True)
     with acting(member) as gm:
-        commits = renew_commitments([gm])
+        commits = renew_secrets([gm])
         record(gm, CampaignStarted(name=name, settings=campaign.settings, commits=commits))
     return gm
 

@@ -23,7 +23,7 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.rules.tables import current_tables
 from campaign.rules.values import NAME_LENGTH
-from campaign.services.commitments import renew_commitments as renew_commitments  # released here
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, acting
 from campaign.services.log import lift, record
 
@@ -212,6 +212,11 @@ def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) 
 
 def _contents(sheet: values.Sheet) -> Any:
     return values.sheet_data(sheet).get("items")
+
+
+def renew_commitments(characters: Iterable[Character]) -> Json:
+    """`renew_secrets`, by its released name and argument."""
+    return renew_secrets(characters)
 
 
 def reveal_character(member: Member, *, character: Character) -> None:

@@ -6,7 +6,7 @@ from campaign.models import Character, Member
 from campaign.proof.chain import Json, new_secret
 
 
-def renew_commitments(holders: Iterable[Character | Member]) -> Json:
+def renew_secrets(holders: Iterable[Character | Member]) -> Json:
     """Give each a fresh secret, and return the `commits` that the next entry must carry."""
     commits = {}
     for holder in holders:

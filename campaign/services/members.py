@@ -13,7 +13,7 @@ from campaign.entries.members import (
 )
 from campaign.models import Invite, Member, User
 from campaign.rules.errors import Refused, Stale
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, acting, locked
 from campaign.services.log import record
 
@@ -70,7 +70,7 @@ def join(*, user: User, invite: Invite) -> Member:
         member.save()
         with acting(member) as actor:
             # Whoever comes back still has the commitment that they left with.
-            commits = {} if actor.dice_secret else renew_commitments([actor])
+            commits = {} if actor.dice_secret else renew_secrets([actor])
             record(actor, MemberJoined(member=took, commits=commits))
         return member
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 from campaign.models import Character, Member, User
 from campaign.rules.errors import Stale
 from campaign.services import campaigns, characters, members
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, LockedCampaign, acting
 from campaign.services.log import record
 from campaign.services.once import writing
@@ -59,10 +59,10 @@ def delete_account(*, user: User) -> None:
 
 def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
     """After an import or a restore, no dice secret from before can be trusted to be secret."""
-    commits = renew_commitments(campaign.characters.select_related("seal"))
+    commits = renew_secrets(campaign.characters.select_related("seal"))
     campaign.members.update(dice_secret="")
     if campaign.checked_from:  # or else the starting state makes these
-        commits |= renew_commitments(campaign.members.active())
+        commits |= renew_secrets(campaign.members.active())
     event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
     if kind == CampaignImported.kind:
         gm = by or campaign.members.filter(is_gm=True).latest("pk")

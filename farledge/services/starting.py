@@ -3,7 +3,7 @@
 from campaign.entries.campaigns import CampaignStated
 from campaign.entries.sheets import SheetStated
 from campaign.models import Campaign
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import LockedCampaign, locked
 from campaign.services.log import record
 from jumps.entries.obstacles import ObstacleStated
@@ -19,7 +19,7 @@ def record_starting_state(campaign: LockedCampaign) -> None:
         settings=campaign.settings,
         seats={member.ref: member.state for member in campaign.members.all()},
         follows=len(characters) + len(obstacles),
-        commits=renew_commitments(campaign.members.active()),
+        commits=renew_secrets(campaign.members.active()),
     )
     campaign.checked_from = record(campaign, stated).seq
     campaign.save(update_fields=["checked_from"])

@@ -43,6 +43,11 @@ def chips(sheet: Sheet) -> list[Chip]:
     return [_chip(sheet, offer) for offer in offered_by(sheet)]
 
 
+@register.simple_tag
+def common_dice() -> list[str]:
+    return ["d4", "d6", "2d6", "3d6", "d8", "d10", "d12", "d20", "d%"]
+
+
 @register.filter
 def rolls_for(member: Member, character: Character | None) -> bool:
     """Whether the dice box on this character's pages rolls for them."""

@@ -3,7 +3,7 @@
 from campaign.proof import chain
 from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor
 from jumps.entries.rolls import DiceCommitted
 from jumps.models import RequestedRoll, Roll
@@ -27,7 +27,7 @@ def take_secret(actor: Actor, roll: RequestedRoll, kind: str) -> None:
 def give_up_secret(roll: RequestedRoll, *, is_correctable: bool = False) -> Json:
     """The fields that reveal it, and that commit to the character's next."""
     secret, roll.dice_secret = roll.dice_secret, ""
-    commits = {} if roll.seal else renew_commitments([roll.character])
+    commits = {} if roll.seal else renew_secrets([roll.character])
     if is_correctable:
         # One commitment fixes them all, or a first correction could choose the dice of a second.
         roll.correction_secret = chain.new_secret()

@@ -4,7 +4,7 @@ from campaign.models import Member, Seal
 from campaign.proof import chain
 from campaign.rules.errors import Refused, Stale
 from campaign.services.characters import editable_character
-from campaign.services.commitments import renew_commitments
+from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, acting
 from jumps.entries.rolls import guarantee_of
 from jumps.models import InstantRoll, Roll
@@ -60,7 +60,7 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
             seed=ask.client_seed,
             commitment=chain.commitment(secret),
             secret=secret,
-            commits={} if roll.seal else renew_commitments([actor]),
+            commits={} if roll.seal else renew_secrets([actor]),
         )
         roll.save()
         return roll

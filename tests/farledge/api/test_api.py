@@ -185,6 +185,7 @@ def test_schemathesis_finds_no_server_error(described):
         "item": scene["item"],
         "jump": scene["pending"],
         "obstacle": scene["chasm"],
+        "roll": scene["save"],
     }
     statuses = set()
     for operation in (result.ok() for result in schema.get_all_operations()):

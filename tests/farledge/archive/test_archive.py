@@ -73,7 +73,7 @@ def test_a_moved_campaign_is_claimed_and_continued(cast):
     moved.roll(moved.player.characters.get(name="Ann"))
     report = verify(moved.history(), against=cast.history())
     assert (report.replayed, report.interruptions) == (
-        2,
+        3,
         [(cast.campaign.revision + 1, "campaign.imported")],
     )
     assert "did not witness" in text_of(

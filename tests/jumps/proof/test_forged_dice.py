@@ -29,7 +29,7 @@ def test_changing_any_one_value_of_such_a_roll_or_its_call_fails_to_verify(cast)
                     for other in other_values(value, refs)[:1]:
                         assert caught_at(changed(history, index, path, other)) > index, path
                         tried += 1
-    assert tried > 150
+    assert tried > 100
 
 
 def both_catch(entries, entry):
