@@ -32,7 +32,7 @@ on_a_call = [
     path("roll/", calls.roll_for_the_rest, name="roll-for-the-rest"),
     path("end/", calls.end, name="end-call"),
     path("<ref:character_ref>/", calls.answer, name="answer"),
-    path("<ref:character_ref>/pass/", calls.pass_on, name="pass"),
+    path("<ref:character_ref>/skip/", calls.skip, name="skip"),
 ]
 
 for_a_character = [

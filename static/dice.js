@@ -37,7 +37,7 @@ on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
   const { elt: form, formData: sent } = requestConfig;
   const result = byId("dice-result").querySelector("[data-rolled]");
   clearTimeout(resultTimer);
-  if (!result) return byId("dice-hint").replaceChildren(); // The refusal says the same.
+  if (!result) return;
   resultTimer = setTimeout(() => result.remove(), RESULT_TIME);
   tidy(form, sent);
   forgetDrawn(); // A secret roll leaves the commitment as it was, but its value is spent.
@@ -59,3 +59,6 @@ on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
 byId("dice-text")?.addEventListener("input", () => {
   for (const fault of byId("dice-result").querySelectorAll(".errorlist")) fault.remove();
 });
+
+// The last result would cover the sheet's Roll button.
+byId("rolling")?.addEventListener("change", () => byId("dice-result").replaceChildren());

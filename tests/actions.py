@@ -208,7 +208,7 @@ FORMS = {
         _at("table", "", "player", "Roll for Borin"),
         _at("answer", "call borin", "player", "Roll", thrown="17"),
     ],
-    "pass": [_at("call", "call", "player", "Pass for Borin")],
+    "skip": [_at("call", "call", "player", "Skip Borin")],
     "end-call": [_at("call", "call", "gm", "End the call")],
     "roll-for-the-rest": [_at("call", "call", "gm", "Roll for the rest")],
     "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],

@@ -69,7 +69,7 @@ def end(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 
 @campaign_view(ACT)
-def pass_on(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
+def skip(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
     call, character = (
         call_or_404(member, ref),
         character_or_404(member, character_ref, editable=True),

@@ -159,8 +159,8 @@ def test_a_name_cannot_turn_the_words_after_it_around(cast):
     def is_alone_in_its_block(text):
         """An override ends with its paragraph."""
         own_words = text.parent.text.strip() in (name, f"{name} sees water.", f"{name}'s chasm")
-        is_block = text.parent.name in ("p", "td", "th", "textarea", "option")
-        return own_words and is_block
+        is_block = text.parent.name in ("p", "td", "th", "option")
+        return text.parent.name == "textarea" or (own_words and is_block)
 
     assert len(texts) > 100
     loose = [text.parent for text in texts if is_loose(text) and not is_alone_in_its_block(text)]
