@@ -10,8 +10,8 @@ from operator import add, mul, sub
 
 from campaign.rules.notation import Notation, Pool
 
-# Of all the dice together: 100d10, 50d20 or 10d100. A history's `chance` relies on this figure.
-MOST_SIDES_IN_ALL = 1000
+# Of all the dice together: 100d6, 30d20 or 6d100. A history's `chance` relies on this figure.
+MOST_SIDES_IN_ALL = 600
 TOO_MANY = f"Exact chances are given for dice with up to {MOST_SIDES_IN_ALL:,} sides in all."
 
 

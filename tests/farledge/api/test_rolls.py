@@ -63,7 +63,7 @@ def test_a_retry_with_another_random_value_is_still_a_repeat(cast):
         ("rolls", {"dice": "2d"}, "the number of sides is missing"),
         ("rolls", {"dice": "d6", "modifier": 101}, "from -100 to 100"),
         ("chance?dice=2d6", None, "Give a target"),
-        ("chance?dice=11d100>9", None, "up to 1,000 sides"),
+        ("chance?dice=11d100>9", None, "up to 600 sides"),
     ],
 )
 def test_bad_input_names_its_cause(cast, path, body, detail):

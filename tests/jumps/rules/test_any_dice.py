@@ -158,5 +158,5 @@ def test_kept_dice_are_marked_and_a_plus_always_helps():
 
 
 def test_chances_stop_at_a_thousand_sides_in_all():
-    assert chance_of(parse_notation("10d100>=1000")) == Fraction(1, 100**10)
-    assert chance_of(parse_notation("10d100+d2>=1000")) is None
+    assert chance_of(parse_notation("6d100>=600")) == Fraction(1, 100**6)
+    assert chance_of(parse_notation("6d100+d1>=600")) is None
