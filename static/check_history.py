@@ -1,4 +1,7 @@
-"""Check a Farledge history. Written from the manual's "History format" page alone."""
+"""Check a Farledge history. Written from the manual's "History format" page alone.
+
+It stops before "The full checks". It does not check a jump's `odds` or another roll's `chance`.
+"""
 
 import argparse
 import hashlib
@@ -25,6 +28,12 @@ IN_GAP_SEAL |= {f"jump.{s}": {"gap", "odds", "roll", "secret"} for s in ("rolled
 IN_GAP_SEAL |= {"jump.declined": {"secret"}, "jump.withdrawn": {"secret"}}
 NOT_IN_GAP_SEAL = {*FROM_ROLL, "commits", "drops", "state", "changes", "crossing", "calls"}
 NOT_IN_GAP_SEAL |= {"jump", "character", "reason", "outcome", "own_modifiers", "committed_earlier"}
+# A blind roll uses the gap seal for its result, and keeps what was asked for in the open.
+IN_GAP_SEAL |= {"dice.rolled": {"secret", "dice", "total"}}
+TERMS = ["check", "named", "notation", "modifier"]
+NOT_IN_BLIND_SEAL = {*TERMS, "commitment", "seed", "guarantee", "typed_by", "note", "replaces"}
+NOT_IN_BLIND_SEAL |= {"call", "tables", "formula", "chance", "jump", "character", "commits"}
+NOT_IN_BLIND_SEAL |= {"at", "by", "label"}
 START_KEY = {"campaign.imported": "gm", "obstacle.made": "state", "sheet.changed": "update"}
 START_KEY |= {"obstacle.changed": "state", "jump.requested": "drops", "sheet.created": "standing"}
 START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earlier"}
@@ -32,6 +41,10 @@ START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earli
 STEPS = {"requested": ("new", "pending"), "ruled": ("pending", "pending")}
 STEPS |= {"declined": ("pending", "ended"), "withdrawn": ("pending", "ended")}
 STEPS |= {"rolled": ("pending", "live"), "corrected": ("live", "live"), "voided": ("live", "void")}
+AT_ONCE = ("dice.rolled", "scores.rolled")  # These have no request, so they go from new to live.
+ABILITIES = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
+POOL = r"\d+d\d+(?:k[hl]\d+)?"
+FORMULA = rf"(?:0-)?{POOL}(?:[+-]{POOL})*([+-]\d+)?(?:x(\d+))?(?:([<>]=?)(-?\d+))?"
 
 
 class Fault(Exception):
@@ -91,6 +104,14 @@ def read_chain(lines: Iterable[bytes]) -> Iterator[Json]:
         raise Fault(0, "This is not a Farledge history in UTF-8, or it has no entries.")
 
 
+def fair_dice(secret: str, seed: str) -> Callable[[int], int]:
+    """Give a function from a die's sides to its face. The count runs on from call to call."""
+    messages = (f"{seed}:{n}".encode() for n in range(sys.maxsize))
+    stream = (hmac.digest(secret.encode(), text, "sha256")[0] for text in messages)
+    # Skipping the highest bytes keeps every face equally likely.
+    return lambda sides: next(byte % sides + 1 for byte in stream if byte < 256 - 256 % sides)
+
+
 def replay(plan: Json, gap: Fraction, draw: Callable[[int, str], int]) -> Json:
     """Follow the manual's five steps, taking each face from `draw(sides, purpose)`."""
     dice: list[tuple[int, str, int]] = []
@@ -125,15 +146,67 @@ def replay(plan: Json, gap: Fraction, draw: Callable[[int, str], int]) -> Json:
     return {"dice": dice, "distance": feet, "outcome": outcome, "heap": heap, "damage": damage}
 
 
+def replay_formula(formula: str, draw: Callable[[int], int]) -> Json:
+    """Roll a formula, taking each face from `draw(sides)`."""
+    match = re.fullmatch(FORMULA, formula, re.ASCII)
+    if not match:
+        raise AssertionError("Its formula cannot be read.")
+    number, multiplier, comparison, target = match.groups()
+    dice: list[tuple[int, int, bool]] = []  # Sides, face and whether it is kept.
+    total, outcome = int(number or 0), ""
+    for sign, *size, end, keep in re.findall(r"(-?)(\d+)d(\d+)(?:k([hl])(\d+))?", formula):
+        count, sides = map(int, size)
+        need(len(dice) + count <= 100 and 1 <= sides <= 100, "Its dice cannot be rolled.")
+        faces = [draw(sides) for _ in range(count)]
+        need(all(1 <= face <= sides for face in faces), "A face is missing or does not fit.")
+        # The sort is stable even when reversed, so the earlier of equal faces is kept.
+        kept = sorted(range(count), key=faces.__getitem__, reverse=end == "h")[: int(keep or count)]
+        dice += [(sides, face, index in kept) for index, face in enumerate(faces)]
+        total += sum(faces[index] for index in kept) * (-1 if sign else 1)
+    total *= int(multiplier or 1)
+    if comparison:
+        found = "<" if total < int(target) else ">" if total > int(target) else "="
+        outcome = "success" if found in comparison else "failure"
+    return {"dice": dice, "total": total, "outcome": outcome}
+
+
+def check_formula(formula: str, written: Json, draw: Callable[[int], int] | None) -> None:
+    """Compare a written result with its replay. With no `draw`, its faces were typed."""
+    dice = [(die["sides"], die["face"], die.get("kept") or False) for die in written["dice"]]
+    typed = (face for _, face, _ in dice)
+    replayed = replay_formula(formula, draw or (lambda _: next(typed, 0)))
+    need_same(written | {"dice": dice}, replayed, replayed, "what a replay gives")
+
+
+def check_result(body: Json) -> None:
+    draw = None if body.get("typed_by") else fair_dice(body["secret"], body.get("seed") or "")
+    if body["kind"] == "dice.rolled":
+        check_formula(body["formula"], body, draw)
+        return
+    need(body["score_dice"] in ("3d6", "4d6kh3"), "Scores are not rolled with those dice.")
+    formulas = dict.fromkeys(ABILITIES, str(body["score_dice"])) | {"gold": "3d6x10"}
+    need(body["scores"].keys() == formulas.keys(), "It does not have exactly the seven scores.")
+    for name, formula in formulas.items():
+        need(body["scores"][name].get("success") is None, "A score has no target to meet.")
+        check_formula(formula, body["scores"][name], draw)
+
+
+def check_terms(body: Json) -> None:
+    given = [key for key in ("check", "named", "notation") if body.get(key)]
+    need(len(given) == 1, "It must have exactly one of 'check', 'named' and 'notation'.")
+    need((body.get("check") or "save") in ("save", *ABILITIES), "Its 'check' is unknown.")
+    need(type(body.get("modifier") or 0) is int, "Its 'modifier' is not an integer.")
+
+
 class Roll:
     def __init__(self, character: str) -> None:
         self.character, self.status, self.holder = character, "new", ""
+        self.family = ""  # The first word of its entries' kinds: "jump", "dice"...
         self.entries: dict[str, Json] = {}  # The latest of each step: "requested", "ruled"...
         self.dice: list[tuple[int, str, int]] = []  # Sides, purpose and face of all it has rolled.
 
     def check_dice(self, body: Json, seed: str, typed: list[int]) -> None:
-        messages = (f"{seed}:{n}".encode() for n in range(sys.maxsize))
-        stream = (hmac.digest(body["secret"].encode(), text, "sha256")[0] for text in messages)
+        fair_face = fair_dice(body["secret"], seed)
         unused, is_typed = list(self.dice), body.get("typed_by") and body["kind"] == "jump.rolled"
 
         def draw(sides: int, purpose: str) -> int:
@@ -141,9 +214,7 @@ class Roll:
                 if die[:2] == (sides, purpose):
                     unused.remove(die)
                     return die[2]
-            # Skipping the highest bytes keeps every face equally likely.
-            fair_faces = (byte % sides + 1 for byte in stream if byte < 256 - 256 % sides)
-            face = (typed.pop(0) if typed else 0) if is_typed else next(fair_faces)
+            face = (typed.pop(0) if typed else 0) if is_typed else fair_face(sides)
             self.dice.append((sides, purpose, face))
             return face
 
@@ -184,12 +255,13 @@ class Verifier:
         self.counts: Counter[str] = Counter()
         self.time, self.rule_number, self.states_due = float("-inf"), 0, 0
         self.has_started = self.is_interrupted = False
-        self.is_hidden: dict[str, bool] = {}  # By the ref of a character, roll or obstacle.
+        self.is_hidden: dict[str, bool] = {}  # By ref, or by "result of REF" for a blind roll.
         self.unrevealed: dict[tuple[int, str], tuple[str, set[str]]] = {}  # Digest, and whose.
         self.gaps: Json = {}
         self.commitments: dict[str, str] = {}  # The open ones, by holder.
         self.made_by: dict[str, str] = {}  # Every commitment, and the kind of entry that made it.
         self.rolls: dict[str, Roll] = {}
+        self.calls: set[str] = set()
         self.pending: set[str] = set()  # The holders whose commitments are in use.
 
     def check_entry(self, entry: Json) -> None:
@@ -220,7 +292,11 @@ class Verifier:
             need(body["rule"]["number"] == self.rule_number, "Its rule is misnumbered.")
         elif kind in ("obstacle.made", "obstacle.changed", "obstacle.stated"):
             self.gaps[ref(body, "obstacle")] = body.get("gap")
-        elif body.get("jump") or kind.startswith("jump."):
+        elif kind == "call.made":
+            need(body["call"] not in self.calls, "Its call's ref is not new.")
+            self.calls.add(body["call"])
+            check_terms(body)
+        elif body.get("jump") or kind.startswith(("jump.", "dice.", "scores.")):
             self.check_any_roll(body, is_sealed=bool(body.get("seals") and not gap_part))
         for holder, commitment in (body.get("commits") or {}).items():
             need(holder not in self.commitments, "It replaces a commitment that is still open.")
@@ -244,21 +320,28 @@ class Verifier:
         need(is_whole == is_hidden, "It must be sealed exactly if what it is about is hidden.")
         if is_whole:
             self.unrevealed[seq, "entry"] = outer["seals"]["entry"], {subject}
-        if has_gap_seal or "gap" in held:
+        owners, public = {subject, obstacle}, NOT_IN_GAP_SEAL
+        if kind in AT_ONCE and has_gap_seal:
+            need(kind == "dice.rolled" and not is_whole, "This roll cannot be blind.")
+            need("outcome" not in body, "A blind roll's outcome is in the open.")
+            owners, public = {f"result of {subject}"}, NOT_IN_BLIND_SEAL
+            self.is_hidden[f"result of {subject}"] = True
+        elif has_gap_seal or "gap" in held:
             is_hidden = bool(obstacle) and self.is_hidden.setdefault(obstacle, has_gap_seal)
             need(has_gap_seal == is_hidden, "Its gap must be sealed exactly while it is hidden.")
         if has_gap_seal:
             need(not body.keys() & (held | set(gap_part)), "A sealed field is also in the open.")
             seal = body["seals"]["gap"] if gap_part else ""  # A reveal needs the part in this file.
-            self.unrevealed[seq, "gap"] = seal, {subject, obstacle}
+            self.unrevealed[seq, "gap"] = seal, owners
         fields = set(gap_part if has_gap_seal else body)
         if held and fields and not self.is_interrupted:
-            need(held <= fields, "It lacks its gap, odds, roll or secret.")
-            need(not gap_part.keys() & NOT_IN_GAP_SEAL, "Its seal hides a public field.")
+            need(held <= fields, f"It lacks its {' or '.join(sorted(held - fields))}.")
+            need(not gap_part.keys() & public, "Its seal hides a public field.")
 
     def check_reveal(self, body: Json) -> None:
         thing = body.get("jump") or ref(body, "character")
         thing = ref(body, "obstacle") if body["what"] == "gap" else thing
+        thing = f"result of {body['jump']}" if body["what"] == "result" else thing
         need(self.is_hidden.get(thing), "It reveals something that is not hidden.")
         self.is_hidden[thing] = False
         for item in body.get("opens") or []:
@@ -283,9 +366,16 @@ class Verifier:
         roll = self.rolls.setdefault(jump, Roll(ref(body, "character")))
         need(roll.character == ref(body, "character"), "Its character has changed.")
         before, after = STEPS.get(step, (roll.status, roll.status))
+        is_at_once = body["kind"] in AT_ONCE
+        before = "new" if is_at_once else before
         need(roll.status == before, f"Its roll is {roll.status}, and ought to be {before}.")
+        if step in STEPS:  # Not `dice.committed`, which serves every kind of roll.
+            roll.family = roll.family or family
+            need(roll.family == family, "It is about another kind of roll.")
         secret = body.get("secret") or ""
-        if step == "requested":
+        if is_at_once:
+            self.check_at_once(body, roll, is_sealed)
+        elif step == "requested":
             roll.holder = jump if self.is_hidden[jump] else roll.character
             need(roll.holder not in self.pending, "Another request is using its commitment.")
             need(self.commitments.get(roll.holder, 0) == body["commitment"], "Wrong commitment.")
@@ -309,20 +399,54 @@ class Verifier:
             self.pending.remove(roll.holder)
         if family == "jump":
             self.check_jump(body, step, roll)
-        if step in ("rolled", "corrected"):
+        if is_at_once:
+            self.counts["blind" if is_sealed else "at once"] += 1
+        elif step in ("rolled", "corrected"):
             self.counts["unknown" if family != "jump" else "hidden" if is_sealed else step] += 1
         roll.status, roll.entries[step] = after, body
+
+    def check_at_once(self, body: Json, roll: Roll, is_sealed: bool) -> None:
+        jump, by, typist = body["jump"], ref(body, "by"), ref(body, "typed_by")
+        is_whole, secret = self.is_hidden[jump], body.get("secret") or ""
+        need(self.has_started, "It comes before the starting state.")
+        # Each roll spends the commitment that its member's last one made, so none can be cut out.
+        commitment = self.commitments.pop(jump if is_whole else by, "")
+        need(commitment and commitment == body["commitment"], "Wrong commitment.")
+        is_kept = is_sealed or commitment == hashlib.sha256(secret.encode()).hexdigest()
+        need(is_kept, "Its secret is not the one that was committed.")
+        need(set(body.get("commits") or {}) == (set() if is_whole else {by}), "Wrong 'commits'.")
+        # Otherwise voiding this roll would close someone else's commitment.
+        need(jump != by and jump not in self.commitments, "Its ref is not new.")
+        need((body["guarantee"] == "typed") == bool(typist), "It misstates whether it was typed.")
+        need(typist in ("", by), "A bystander typed its faces.")
+        need(body["guarantee"] != "player" or body.get("seed"), "It lacks the player's seed.")
+        self.check_replaces(body, roll)
+        if roll.family == "dice":
+            check_terms(body)
+        if is_sealed:  # The faces are hidden, but the formula must still be one that can be rolled.
+            replay_formula(body["formula"], lambda _: 1)
+        else:
+            check_result(body)
+
+    def check_replaces(self, body: Json, roll: Roll) -> None:
+        old = self.rolls.get(body.get("replaces") or "")
+        if not old:  # Then it names none, or one that is sealed from this reader.
+            need(not body.get("replaces") or self.counts["sealed entry"], "It replaces no roll.")
+            return
+        is_alike = (old.family, old.character) == (roll.family, roll.character)
+        need(is_alike and old.status == "void", "It cannot replace that roll.")
+        first = old.entries["rolled"]
+        need(ref(first, "obstacle") == ref(body, "obstacle"), "It cannot replace that roll.")
+        if body["kind"] in AT_ONCE:
+            need_same(body, first, [*TERMS, "note", "call"], "that of the roll it replaces")
+        if body["kind"].endswith(".rolled"):
+            old.status = "replaced"
 
     def check_jump(self, body: Json, step: str, roll: Roll) -> None:
         obstacle = ref(body, "obstacle")
         need(obstacle == ref(roll.entries.get("requested", body), "obstacle"), "Wrong obstacle.")
-        if step in ("requested", "rolled") and body.get("replaces"):
-            old = self.rolls.get(body["replaces"])  # If there is none, it must be a sealed one.
-            found = old and (old.status, old.character, ref(old.entries["rolled"], "obstacle"))
-            is_void = found == ("void", roll.character, obstacle)
-            need(is_void if old else self.counts["sealed entry"], "It cannot replace that roll.")
-            if old and step == "rolled":
-                old.status = "replaced"
+        if step in ("requested", "rolled"):
+            self.check_replaces(body, roll)
         if step == "requested":
             need(ref(body, "asked_by") == ref(body, "by"), "It was asked for by someone else.")
             need(not obstacle or body.get("gap") == self.gaps[obstacle], "Wrong gap.")
@@ -348,12 +472,15 @@ def check(lines: Iterable[bytes], earlier: Iterable[str] = (), receipt: str = ""
     if next(hashes, None) or receipt_seq > seq:
         raise Fault(seq + 1, "It is missing: the earlier copy or the receipt goes further.")
     count = verifier.counts
+    gaps = count["sealed gap"] - count["blind"]  # A blind result is under a gap seal too.
     return [
         f"The history holds, through entry {seq}. Its latest receipt is {latest}.",
         f"Jumps replayed: {count['rolled']}. Corrections replayed: {count['corrected']}.",
-        f"Sealed, so not checked: {count['sealed entry']} entries, {count['sealed gap']} gaps.",
+        f"Other rolls replayed: {count['at once']}. Blind, so not replayed: {count['blind']}.",
+        f"Sealed, so not checked: {count['sealed entry']} entries, {gaps} gaps.",
         f"Not replayed: {count['hidden']} at hidden gaps, {count['unknown']} of unknown kinds.",
         "This script leaves the rest to `farledge verify`: sheets, load, modifiers, odds,",
+        "chances, whether a formula follows from its terms, whom a call waits on,",
         "obstacles' terms, who was allowed to do what, and which entries must make commitments.",
     ]
 
