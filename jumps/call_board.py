@@ -1,78 +1,141 @@
 """Who a call for a roll is waiting on, and how the others did."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import groupby
+from functools import cache
+
+from django.db.models import QuerySet
 
 from campaign import visibility
 from campaign.models import Character, Member
+from campaign.rules.notation import Notation
 from campaign.visibility import event_for
 from jumps import lookups, timeline
-from jumps.entries.calls import CallMade
+from jumps.entries.calls import CallEnded, CallMade
+from jumps.entries.dice_rolls import DiceRolled
 from jumps.models import Awaited, RollCall
 from jumps.rules.chances import chance_of
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """A roll that is still to be made."""
+
+    shown: str  # the dice before the modifier
+    formula: str
+    chance: Fraction | None
+    is_blank: bool
+
+
+@dataclass(frozen=True)
 class Line:
+    """It has one of `wanted`, `result` and `ending`."""
+
     character: Character
     is_editable: bool
-    # While it waits. `shown` is the dice before the modifier.
-    shown: str = ""
-    formula: str = ""
-    chance: Fraction | None = None
+    wanted: Wanted | None = None
     result: timeline.TimelineEntry | None = None
+    ending: CallEnded | None = None
+    is_blind: bool = False
+
+
+@dataclass(frozen=True)
+class CallBoard:
+    call: RollCall
+    event: CallMade
+    lines: list[Line]
+
+    @property
+    def awaited(self) -> list[Line]:
+        return [line for line in self.lines if line.wanted]
+
+    @property
+    def tally(self) -> Counter[str]:
+        """Of the outcomes that stand, and that the reader can see."""
+        standing = (line.result for line in self.lines if line.result and not line.result.is_void)
+        return Counter(
+            each.event.outcome for each in standing if isinstance(each.event, DiceRolled)
+        )
+
+    @property
+    def has_blind_results(self) -> bool:
+        return any(line.is_blind for line in self.lines)
 
 
 @dataclass(frozen=True)
 class OpenCall:
-    member: Member
     call: RollCall
+    event: CallMade
     awaited: list[Character]
+    # Those that are answered stay, so that no button slides under a finger.
+    own_lines: list[Line]
 
-    @cached_property
-    def event(self) -> CallMade:
-        return event_for(self.member, self.call.entry, CallMade)
-
-    def lines(self, characters: list[Character]) -> list[Line]:
-        terms, chance = self.event.terms, cache(chance_of)  # most of a party rolls the same dice
-        lines = []
-        for character in characters:
-            dice = terms.unmodified(character.sheet())
-            helped, is_editable = (
-                dice.helped_by(terms.modifier),
-                character.is_editable_by(self.member),
-            )
-            lines.append(Line(character, is_editable, str(dice), str(helped), chance(helped)))
-        return lines
-
-    @cached_property
-    def own_lines(self) -> list[Line]:
-        return self.lines([each for each in self.awaited if each.owner_id == self.member.pk])
+    @property
+    def wants_own(self) -> bool:
+        return any(line.wanted for line in self.own_lines)
 
 
-def open_calls(member: Member) -> list[OpenCall]:
-    awaited = Awaited.objects.filter(call__campaign=member.campaign_id).order_by(
-        "call", "character"
-    )
-    rows = awaited.prefetch_related("call__entry", "character")
-    return [
-        OpenCall(member, call, [row.character for row in same])
-        for call, same in groupby(rows, lambda row: row.call)
-    ]
+def _wanted(
+    call: CallMade, character: Character, chance: Callable[[Notation], Fraction | None]
+) -> Wanted:
+    sheet = character.sheet()
+    dice = call.terms.unmodified(sheet)
+    helped = dice.helped_by(call.terms.modifier)
+    return Wanted(str(dice), str(helped), chance(helped), call.terms.is_blank_on(sheet))
 
 
-def board_of(member: Member, call: RollCall) -> list[Line]:
-    """A line with neither dice nor a result is one for whom the call was ended."""
-    refs = [each.ref for each in event_for(member, call.entry, CallMade).called]
-    called = list(visibility.characters(member).filter(ref__in=refs).order_by("pk"))
-    awaited = set(call.awaited.values_list("character", flat=True))
-    waiting = OpenCall(member, call, [each for each in called if each.pk in awaited])
-    lines = {line.character: line for line in waiting.lines(waiting.awaited)}
-    latest = {
-        r.character_id: r.entry
-        for r in lookups.instant_rolls(member).filter(call=call).order_by("pk")
+def _boards(
+    member: Member, calls: Sequence[RollCall], characters: Sequence[Character]
+) -> list[CallBoard]:
+    """Each has a line for those of `characters` that it called on."""
+    rolls = lookups.instant_rolls(member).filter(call__in=calls, character__in=characters)
+    latest = {(roll.call_id, roll.character_id): roll for roll in rolls.order_by("pk")}
+    told = timeline.for_member(member, [roll.entry for roll in latest.values()])
+    results = dict(zip(latest, told, strict=True))
+    ends = visibility.entries(member).filter(jump__in=[c.ref for c in calls], kind=CallEnded.kind)
+    endings = {
+        (ending.call, named.ref): ending
+        for ending in (event_for(member, entry, CallEnded) for entry in ends)
+        for named in ending.called
     }
-    results = dict(zip(latest, timeline.for_member(member, list(latest.values())), strict=True))
-    return [lines.get(each) or Line(each, False, result=results.get(each.pk)) for each in called]
+    chance = cache(chance_of)  # most of a party rolls the same dice
+
+    def line(call: RollCall, made: CallMade, character: Character) -> Line:
+        key, is_editable = (call.pk, character.pk), character.is_editable_by(member)
+        if key in latest:
+            return Line(character, is_editable, result=results[key], is_blind=latest[key].is_blind)
+        if ending := endings.get((call.ref, character.ref)):
+            return Line(character, is_editable, ending=ending)
+        return Line(character, is_editable, _wanted(made, character, chance))
+
+    def board(call: RollCall) -> CallBoard:
+        made = event_for(member, call.entry, CallMade)
+        refs = {named.ref for named in made.called}
+        return CallBoard(call, made, [line(call, made, c) for c in characters if c.ref in refs])
+
+    return [board(call) for call in calls]
+
+
+def board_of(member: Member, call: RollCall) -> CallBoard:
+    refs = [named.ref for named in event_for(member, call.entry, CallMade).called]
+    called = visibility.characters(member).filter(ref__in=refs).order_by("pk")
+    return _boards(member, [call], list(called))[0]
+
+
+def _open_calls(member: Member, rows: QuerySet[Awaited], own: list[Character]) -> list[OpenCall]:
+    awaited: dict[RollCall, list[Character]] = {}
+    for row in rows.order_by("call", "character").prefetch_related("call__entry", "character"):
+        awaited.setdefault(row.call, []).append(row.character)
+    boards = _boards(member, list(awaited), own) if awaited else []
+    return [OpenCall(each.call, each.event, awaited[each.call], each.lines) for each in boards]
+
+
+def open_calls(member: Member, party: list[Character]) -> list[OpenCall]:
+    own = [character for character in party if character.owner_id == member.pk]
+    return _open_calls(member, Awaited.objects.filter(call__campaign=member.campaign_id), own)
+
+
+def calls_on(member: Member, character: Character) -> list[OpenCall]:
+    return _open_calls(member, character.awaited.all(), [character])

@@ -35,11 +35,11 @@ STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
 
 
 def path_of(entry: Entry, event: Event) -> str:
+    if isinstance(event, CallEvent):
+        return reverse("call", args=[entry.campaign_id, event.call])
     if entry.jump:  # a jump's address leads on to a roll of any other kind
         page = "roll" if isinstance(event, InstantEvent) else "jump"
         return reverse(page, args=[entry.campaign_id, entry.jump])
-    if isinstance(event, CallEvent):
-        return reverse("call", args=[entry.campaign_id, event.call])
     if entry.topic == Topic.OBSTACLE:
         return reverse("obstacle", args=[entry.campaign_id, entry.obstacle])
     return reverse("entry", args=[entry.campaign_id, entry.seq])

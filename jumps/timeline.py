@@ -3,21 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign import visibility
 from campaign.entries import Event
+from campaign.entries.base import Mention
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from jumps import sharing
-from jumps.entries.calls import CallEvent
+from jumps.entries.calls import CallEnded, CallEvent, CallMade
 from jumps.entries.jump_results import JumpRolled
 from jumps.entries.rolling_up import RolledUp
 from jumps.models import InstantRoll, Roll, requested_models
 
 MOST_SHEET_CHANGES = 50
 RECENT_RESULTS = 20
+MOST_LESSER_NEWS = 4
 
 
 @dataclass(frozen=True)
@@ -113,10 +115,13 @@ def latest_dice(member: Member, most: int) -> list[TimelineEntry]:
 
 
 def news_since(member: Member, seq: int) -> list[TimelineEntry]:
-    """Oldest first. The member's own dice are no news: the dice box has shown them."""
-    results = visibility.entries(member).filter(topic__in=RESULT_TOPICS, seq__gt=seq)
-    others = results.exclude(topic=Topic.DICE, person=member.ref)
-    return _standing(member, others, RECENT_RESULTS)[::-1]
+    """Oldest first. Other dice are capped apart, so that they never push out a jump."""
+    new = visibility.entries(member).filter(seq__gt=seq)
+    lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=[CallMade.kind, CallEnded.kind]))
+    # The dice box has shown the member their own.
+    others = list(lesser.exclude(person=member.ref).order_by("-seq")[:MOST_LESSER_NEWS])
+    jumps = _standing(member, new.filter(topic=Topic.ROLL), RECENT_RESULTS)
+    return sorted(jumps + for_member(member, others), key=lambda entry: entry.seq)
 
 
 def sheet_changes_before(member: Member, character: str, seq: int) -> list[TimelineEntry]:
@@ -132,3 +137,7 @@ def rolling_up_of(member: Member, character: str) -> TimelineEntry | None:
     first_two = member.campaign.entries.filter(character=character).order_by("seq")[:2]
     found = [entry for entry in first_two if entry.kind == RolledUp.kind]
     return next(iter(for_member(member, found)), None)
+
+
+def sets_rolled_by(member: Member, person: Mention) -> int:
+    return member.campaign.entries.filter(person=person.ref, kind=RolledUp.kind).count()

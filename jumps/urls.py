@@ -31,6 +31,7 @@ on_a_call = [
     path("", calls.board, name="call"),
     path("roll/", calls.roll_for_the_rest, name="roll-for-the-rest"),
     path("end/", calls.end, name="end-call"),
+    path("reveal/", calls.reveal, name="reveal-call"),
     path("<ref:character_ref>/", calls.answer, name="answer"),
     path("<ref:character_ref>/skip/", calls.skip, name="skip"),
 ]

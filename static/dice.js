@@ -3,10 +3,47 @@
 import { drawFor, forgetDrawn, isRecorded, ownCommitment, remember } from "./seeds.js";
 
 const RESULT_TIME = 30_000;
+const NO_ANSWER = "No answer came. Send it again: it will not be rolled twice.";
+const TAMPERED =
+  "This roll's record is not what this browser sent. It may have been tampered with.";
 const byId = (id) => document.getElementById(id);
 const on = (name, handler) => document.addEventListener(`htmx:${name}`, handler);
 const isRoll = ({ elt }) => "rolls" in elt.dataset;
+const [box, text, sheetForm] = ["dice", "dice-text", "sheet-roll"].map(byId);
 let resultTimer;
+let lastTyped = "";
+
+function say(className, textContent) {
+  clearTimeout(resultTimer);
+  const line = Object.assign(document.createElement("p"), { className, textContent });
+  byId("dice-result").replaceChildren(line);
+}
+
+// The second half of a double tap finds the box empty.
+document.addEventListener(
+  "submit",
+  (event) => {
+    if (event.target !== box || event.submitter?.name || text.value.trim()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!byId("dice-result").firstElementChild) text.focus();
+  },
+  { capture: true },
+);
+
+// The tap has fixed what is sent, so the box is free for the next roll at once.
+box?.addEventListener("submit", ({ submitter }) => {
+  if (box.elements.thrown) box.elements.thrown.value = "";
+  if (submitter?.name) return;
+  [lastTyped, text.value] = [text.value, ""];
+  byId("dice-hint").replaceChildren();
+});
+
+function giveBack(sent) {
+  const wasTyped = ![...sent.keys()].some((name) => name.startsWith("pick"));
+  for (const name of wasTyped ? ["dice", "thrown"] : ["thrown"])
+    if (box.elements[name]) box.elements[name].value ||= sent.get(name) ?? "";
+}
 
 // A tap may wait behind another roll, so its value is drawn only now, as it is sent.
 on("configRequest", ({ detail }) => {
@@ -14,51 +51,72 @@ on("configRequest", ({ detail }) => {
   const commitment = ownCommitment();
   detail.formData.set("commitment", commitment);
   detail.formData.set("client_seed", drawFor(commitment));
+  say("muted", "Rolling…");
 });
 
 on("beforeSwap", ({ detail }) => {
   const { elt, formData } = detail.requestConfig;
-  const isOutOfDate = elt.id === "dice-text" && formData.get("dice") !== elt.value;
-  if (isOutOfDate) detail.shouldSwap = false;
+  if (elt === text && formData.get("dice") !== text.value) detail.shouldSwap = false;
 });
 
-function tidy(form, sent) {
-  if (form.id !== "dice") return form.reset();
-  const wasTyped = !sent.has("pick") && !sent.has("pick_unseen");
-  for (const name of wasTyped ? ["dice", "thrown"] : ["thrown"]) {
-    const field = form.elements[name];
-    if (field?.value === sent.get(name)) field.value = "";
-  }
-  if (!form.elements.dice.value) byId("dice-hint").replaceChildren();
+function checkRecord({ dataset }, sent) {
+  const commitment = "secret" in dataset ? "" : sent.get("commitment");
+  const mine = { seed: sent.get("client_seed"), commitment };
+  remember(dataset.rolled, mine);
+  if (!isRecorded(mine, dataset))
+    Object.assign(byId("failure"), { hidden: false, textContent: TAMPERED });
 }
 
 on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
-  if (!successful || !isRoll(requestConfig)) return;
+  if (!isRoll(requestConfig)) return;
   const { elt: form, formData: sent } = requestConfig;
-  const result = byId("dice-result").querySelector("[data-rolled]");
-  clearTimeout(resultTimer);
-  if (!result) return;
-  resultTimer = setTimeout(() => result.remove(), RESULT_TIME);
-  tidy(form, sent);
+  const result = successful && byId("dice-result").querySelector("[data-rolled]");
+  if (!successful) say("errorlist", xhr.status ? byId("failure").textContent : NO_ANSWER);
+  if (!result) return form === box && giveBack(sent);
+  resultTimer = setTimeout(() => byId("dice-result").replaceChildren(), RESULT_TIME);
+  if (form === sheetForm) form.reset();
   forgetDrawn(); // A secret roll leaves the commitment as it was, but its value is spent.
-  // A repeat is answered with the first try, whose value was another.
-  if (xhr.status !== 201) return;
-  const isSecret = "secret" in result.dataset;
-  const mine = {
-    seed: sent.get("client_seed"),
-    commitment: isSecret ? "" : sent.get("commitment"),
-  };
-  remember(result.dataset.rolled, mine);
-  if (!isRecorded(mine, result.dataset)) {
-    const textContent =
-      "This roll's record is not what this browser sent. It may have been tampered with.";
-    Object.assign(byId("failure"), { hidden: false, textContent });
-  }
+  // Anything else shows an earlier try, whose value may have been another.
+  if (xhr.status === 201) checkRecord(result, sent);
 });
 
-byId("dice-text")?.addEventListener("input", () => {
+text?.addEventListener("input", () => {
   for (const fault of byId("dice-result").querySelectorAll(".errorlist")) fault.remove();
 });
 
-// The last result would cover the sheet's Roll button.
-byId("rolling")?.addEventListener("change", () => byId("dice-result").replaceChildren());
+box?.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Escape") box.querySelector("details").open = false;
+  if (key !== "ArrowUp" || target !== text || text.value) return;
+  text.value = lastTyped;
+  text.dispatchEvent(new Event("input"));
+});
+
+// The roll that is chosen on a sheet.
+const chosen = () => document.querySelector("[name=offer]:checked");
+let wasChosen;
+
+byId("rolling")?.addEventListener("change", ({ target }) => {
+  if (target.name !== "offer") return;
+  box.querySelector("details").open = false;
+  byId("dice-result").replaceChildren();
+  target.scrollIntoView({ block: "nearest" });
+});
+
+sheetForm?.addEventListener("reset", () => {
+  if (sheetForm.contains(document.activeElement)) chosen()?.focus({ preventScroll: true });
+  byId("sheet-odds").replaceChildren();
+});
+
+// It outlasts someone else's edit, unless that changed its dice.
+on("oobBeforeSwap", ({ detail }) => {
+  if (detail.target.id === "chips") wasChosen = chosen()?.value;
+});
+on("oobAfterSwap", ({ detail }) => {
+  if (detail.target.id !== "chips" || !wasChosen) return;
+  const same = [...document.getElementsByName("offer")].find(({ value }) => value === wasChosen);
+  if (same) same.checked = true;
+  else {
+    sheetForm.reset();
+    say("muted", "The sheet has just changed that roll. Choose it again.");
+  }
+});

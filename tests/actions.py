@@ -11,7 +11,7 @@ from campaign.views.accounts import reset_path
 from farledge import archive
 from farledge.notifications.webhooks import set_webhook
 from farledge.services.managing import set_status
-from jumps.services import amendments, obstacles, requests
+from jumps.services import amendments, calls, obstacles, requests
 from tests.pages import open_page
 
 WEBHOOK = "https://discord.com/api/webhooks/1/a"
@@ -94,6 +94,11 @@ def _reveal_jump(cast, scene):
 def _bring_back(cast, scene):
     obstacles.update_obstacle(cast.gm, obstacle=(pit := cast.obstacle()), closed=True)
     return form(cast.gm, pit.get_absolute_url(), "Bring back")
+
+
+def _reveal_call(cast, scene):
+    calls.roll_for_the_rest(cast.gm, call=(call := cast.call(cast.ann, blind=True)))
+    return form(cast.gm, call.get_absolute_url(), "Reveal the results")
 
 
 def _at(route, things, who, button, /, **typed):
@@ -199,9 +204,9 @@ FORMS = {
     "pick-up": [_at("pick-up", "chasm left", "player", "Pick it up")],
     "dice": [
         _at("table", "", "player", "Roll dice", dice="2d6+1 reaction"),
-        _at("rules", "", "gm", "2 in 6", unseen="on"),
+        _at("rules", "", "gm", "2 in 6", unseen="secret"),
     ],
-    "sheet-roll": [_at("sheet", "borin", "player", "Roll", offer="wisdom 1d20<=10")],
+    "sheet-roll": [_at("sheet-roll", "borin", "player", "Roll", offer="wisdom 1d20<=10")],
     "roll-up": [_at("roll-up", "", "player", "Roll them up")],
     "new-call": [_at("new-call", "", "gm", "Call for it", modifier="-2")],
     "answer": [
@@ -209,6 +214,7 @@ FORMS = {
         _at("answer", "call borin", "player", "Roll", thrown="17"),
     ],
     "skip": [_at("call", "call", "player", "Skip Borin")],
+    "reveal-call": [_reveal_call],
     "end-call": [_at("call", "call", "gm", "End the call")],
     "roll-for-the-rest": [_at("call", "call", "gm", "Roll for the rest")],
     "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],

@@ -42,7 +42,7 @@ bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
 dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up MEMBER GET id
 sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
 answer KEEPER GET id call borin | skip KEEPER POST id call borin | end-call GM POST id call
-roll-for-the-rest GM POST id call
+roll-for-the-rest GM POST id call | reveal-call GM POST id call
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
 receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id

@@ -122,7 +122,7 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
             role = _ROLE.validate_python(data.pop("role", None))
         except ValidationError as error:
             raise Refused(f"{where}, role: {explain(error)}") from None
-        given = SHEET_KEYS - (LATER_KEYS - data.keys())
+        given = SHEET_KEYS if "rolls" in data else SHEET_KEYS - (LATER_KEYS - data.keys())
         reading.add(data, where=where, given=given, role=role)
     return reading
 
@@ -152,4 +152,6 @@ def character_data(sheet: Sheet, role: str = "adventurer") -> dict[str, Any]:
 
 
 def write_character(sheet: Sheet, role: str = "adventurer") -> str:
-    return json.dumps(character_data(sheet, role), indent=2, ensure_ascii=False) + "\n"
+    data = character_data(sheet, role)
+    data.setdefault("rolls", [])  # so that it is not taken for a file from before LATER_KEYS
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

@@ -11,7 +11,7 @@ from campaign.files.reading import Reading
 from campaign.rules import catalog
 from campaign.rules.amounts import parse_number, rounded
 from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.sheet import MOST_ITEMS, Armor, Item
+from campaign.rules.sheet import ABILITIES, MOST_ITEMS, Armor, Item
 from campaign.rules.spellings import words_in
 
 Document = dict[str, Any]
@@ -137,8 +137,7 @@ def _sw_actor(actor: Document, reading: Reading, whose: str) -> dict[str, Any]:
         if listed := _at(actor, f"treasure.{pile}"):
             reading.ignore(f"{whose}: treasure with no weight ({quoted(listed)}).")
     return {
-        "strength": _number(actor, "abilities.str") or None,
-        "dexterity": _number(actor, "abilities.dex") or None,
+        **{name: _number(actor, f"abilities.{name[:3]}") or None for name in ABILITIES},
         "class": _at(actor, "class"),
         "level": _number(actor, "level"),
         "ancestry": _at(actor, "ancestry"),
@@ -152,8 +151,7 @@ def _ose_actor(actor: Document, reading: Reading, whose: str) -> dict[str, Any]:
     if save := _number(actor, "saves.paralysis") or None:
         reading.assume(f"{whose}: the saving throw is the one against paralysis, {save}.")
     return {
-        "strength": _number(actor, "scores.str") or None,
-        "dexterity": _number(actor, "scores.dex") or None,
+        **{name: _number(actor, f"scores.{name[:3]}") or None for name in ABILITIES},
         "class": class_,
         "level": _number(actor, "details.level"),
         "ancestry": class_ if str(class_).strip().lower() in RACIAL_CLASSES else None,

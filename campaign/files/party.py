@@ -17,7 +17,7 @@ SCHEMAS: dict[str, Any] = {
     "ancestry": Word,
     "class": Word,
     "exceptional": values.Percentile,
-    "dexterity": values.Score,
+    **{ability: values.Score for ability in values.ABILITIES if ability != "strength"},
     "size": Annotated[values.Size, AnyCase],
     "save": values.Save,
 }

@@ -10,7 +10,6 @@ from campaign.forms.base import ValueField
 from campaign.rules.errors import Refused, cause, quoted
 from campaign.rules.notation import LONGEST_TEXT, parse_roll
 from campaign.rules.sheet import MOST_NAMED_ROLLS, NamedRoll, check_named_rolls
-from campaign.rules.text import visible
 
 EXAMPLE = "Open locks: d%<=25"
 _NAMED_ROLL = TypeAdapter(NamedRoll)
@@ -34,7 +33,7 @@ def _named_roll(line: str) -> NamedRoll:
     if not (name.strip() and dice.strip()):
         raise Refused(f"{quoted(line)} needs a name and dice. For example: {EXAMPLE}")
     try:
-        return _NAMED_ROLL.validate_python({"name": visible(name), "dice": dice})
+        return _NAMED_ROLL.validate_python({"name": name.rstrip(" -–—="), "dice": dice})
     except ValidationError as error:
         raise Refused(f"In {quoted(name)}. {cause(error.errors()[0])}") from None
 
@@ -52,7 +51,7 @@ class NamedRollsField(ValueField):
             blank=(),
             rows=3,
             attrs={"placeholder": f"{EXAMPLE}\nSword: 1d8+1"},
-            help_text="One to a line. Each becomes a button on the sheet.",
+            help_text="One to a line, such as “Hear noise: 2 in 6”. Each becomes a button.",
         )
 
     def to_python(self, value: Any) -> Any:

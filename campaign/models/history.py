@@ -62,7 +62,7 @@ class Entry(models.Model):
     person = models.CharField(max_length=REF_LENGTH, blank=True)
     character = models.CharField(max_length=REF_LENGTH, blank=True)
     obstacle = models.CharField(max_length=REF_LENGTH, blank=True)
-    jump = models.CharField(max_length=REF_LENGTH, blank=True)
+    jump = models.CharField(max_length=REF_LENGTH, blank=True)  # any roll's ref, or a call's
     outcome = models.CharField(max_length=8, blank=True)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)
     words = models.TextField(blank=True)

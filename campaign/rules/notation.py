@@ -119,7 +119,7 @@ class _Reader:
                 self.refuse(f"the numbers add up to over {LARGEST_NUMBER:,}.", "2d6+1", start)
             joint = self.take("[+-]")
         if not pools:
-            self.refuse("there are no dice.", "2d6+1", 0)
+            self.refuse("there are no dice.", "2d6+1, d%<=25 or 2 in 6", 0)
         return Notation(tuple(pools), bonus)
 
     def notation(self) -> Notation:
@@ -146,6 +146,8 @@ class _Reader:
         if self.sees(rf"[-+*<>≥≤]|x{_NOT_A_WORD}"):
             order = "write the sum, then any multiplier, then one target, then any words."
             self.refuse(order, "2d6+1x10>=50 gold")
+        if not rest.startswith(" ") and self.sees("(?:k|d[hl]?)[0-9]"):
+            self.refuse("say how many dice to keep, with kh or kl.", "4d6kh3")
         if (rest and not rest.startswith(" ")) or self.sees("[/!^]"):
             self.refuse("that is not dice. Any words come after a space.", "1d6<=2 listen")
         if self.sees(r"[0-9]*d[0-9%]") and not dice.comparison:

@@ -15,7 +15,7 @@ from campaign.rules.errors import Refused, quoted
 from campaign.rules.notation import LONGEST_TEXT, parse_notation
 from campaign.rules.spellings import class_names
 from campaign.rules.tables import Tables, current_tables
-from campaign.rules.text import isolated
+from campaign.rules.text import isolated, visible
 from campaign.rules.values import (
     AnyCase,
     Count,
@@ -117,7 +117,7 @@ def _rollable(text: str) -> str:
 class NamedRoll:
     __pydantic_config__ = ConfigDict(extra="forbid")
 
-    name: Name
+    name: Annotated[Name, AfterValidator(visible)]
     dice: Annotated[str, text_of(LONGEST_TEXT, required=True), AfterValidator(_rollable)]
 
 

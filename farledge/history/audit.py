@@ -12,6 +12,7 @@ from campaign.visibility import event_for
 from farledge.history.improvements import Improvements, Jump
 from farledge.history.second_looks import SecondLooks
 from jumps import sharing
+from jumps.entries.calls import CallEnded, CallMade
 from jumps.entries.instant import RolledAtOnce
 from jumps.entries.jump_requests import JumpRequested, JumpRuled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
@@ -44,6 +45,10 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
             case SheetChanged() if event.action not in LEAVING:
                 improvements[entry.character].edited(event, path)
                 second_looks.edited(event)
+            case CallMade():
+                second_looks.called(event)
+            case CallEnded() if event.is_skip:
+                yield by, Finding("Skipped rolls", sentence, event, path)
             case RolledAtOnce():
                 for kind, text in second_looks.rolled(event):
                     yield by, Finding(kind, text, event, path)

@@ -128,7 +128,7 @@ def fairness(member: Member) -> Fairness:
         for event in _first_results(member, topic):
             for sides, face in event.rolled_dice() or ():
                 faces[sides][face] += 1
-            if (tried := event.luck()) and (who := event.character or event.by):
+            if (tried := event.luck()) and (who := event.whose):
                 luck[who.ref].add(str(who), *tried)
         return sorted(luck.values(), key=lambda record: record.name)
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from campaign.entries.sheets import SheetChanged
 from campaign.rules.changes import named_roll_fact
+from campaign.rules.sheet import ABILITIES
 from farledge.history.improvements import SHORTLY
+from jumps.entries.calls import CallMade
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.instant import RolledAtOnce
 from jumps.entries.rolling_up import RolledUp
@@ -15,17 +17,21 @@ AT_ONCE = timedelta(minutes=2)
 
 
 class SecondLooks:
-    """Give it each edit and roll in order. For a roll, it gives each finding's kind and text."""
+    """Give it each edit, call and roll in order. A roll gives its findings' kinds and texts."""
 
     def __init__(self) -> None:
         self._edits: dict[tuple[str, str], SheetChanged] = {}  # the latest, by character and fact
         self._tries: dict[tuple[str, ...], DiceRolled] = {}
+        self._called_at: dict[str, datetime] = {}
         self._sets = Counter[str]()
 
     def edited(self, edit: SheetChanged) -> None:
         for change in edit.changes:
-            if change.before:  # filling in a blank is how a sheet begins
+            if change.before or change.field in ABILITIES:  # a blank score was rolled as 10
                 self._edits[edit.character.ref, change.field] = edit
+
+    def called(self, call: CallMade) -> None:
+        self._called_at[call.call] = call.at
 
     def rolled(self, roll: RolledAtOnce) -> Iterator[tuple[str, str]]:
         if isinstance(roll, RolledUp):
@@ -41,7 +47,7 @@ class SecondLooks:
     def _after_an_edit(self, roll: DiceRolled) -> Iterator[tuple[str, str]]:
         fact = named_roll_fact(roll.named) if roll.named else roll.sheet_check
         edit = self._edits.pop((roll.character.ref, fact), None) if roll.character else None
-        if edit and roll.at - edit.at <= SHORTLY:
+        if edit and edit.at >= self._called_at.get(roll.call, roll.at) - SHORTLY:
             yield "Changes before a roll", f"{edit.sentence()} Then: {roll.sentence()}"
 
     def _after_a_failure(self, roll: DiceRolled) -> Iterator[tuple[str, str]]:

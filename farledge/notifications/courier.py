@@ -16,7 +16,7 @@ from campaign.services.log import tell_open_pages
 from farledge.notifications.discord import Discord
 from farledge.notifications.mail import Mail
 from farledge.notifications.transport import Transport, Undelivered
-from jumps.entries.calls import CallMade
+from jumps.entries.calls import CallEnded, CallMade
 from jumps.models import Channel, Roll, requested_models
 
 logger = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ def _unwanted(channel: Channel, entries: list[Entry]) -> set[str]:
 
 def _concerns(channel: Channel, entry: Entry, pending: set[str]) -> bool:
     member = channel.member
-    if entry.kind == CallMade.kind:
+    if entry.kind in (CallMade.kind, CallEnded.kind):
         return channel.campaign.rolls_sent != Campaign.Sent.JUMPS
     if entry.topic == Topic.REQUEST:
         return entry.jump in pending and (member is None or member.is_gm)

@@ -9,9 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
+from campaign import visibility
 from campaign.forms.accounts import DeleteAccountForm
 from campaign.forms.campaigns import StartForm
 from campaign.views.access import ACT, FORM, READ, signed_in
+from campaign.visibility import event_for
 from farledge.services import managing
 from farledge.services.sample import add_sample_campaign
 from jumps import lookups, queue
@@ -26,15 +28,15 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect(managing.start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
     related = ("character__campaign", "obstacle")
     seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
+    called = lookups.rolls_waiting_on(user).select_related("character__campaign", "call__entry")
+    awaited = called.order_by("pk")
     context = {
         "form": form,
         "seats": seats,
         "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
         "turned_down": queue.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
-        "awaited": lookups.rolls_waiting_on(user)
-        .select_related("character__campaign", "call")
-        .order_by("pk"),
+        "awaited": [(row, event_for(visibility.PLAYERS, row.call.entry)) for row in awaited],
         "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
     }
     return render(request, "farledge/pages/home.html", context)

@@ -22,6 +22,7 @@ from campaign.views.access import (
 )
 from campaign.views.inventory_lines import lines
 from jumps import lookups, timeline
+from jumps.call_board import calls_on
 
 
 def _sheet(
@@ -42,6 +43,7 @@ def _sheet(
         scores=replace(jumper.sheet, items=()),
         can_roll=is_editable and character.is_active,
         rolled_up=timeline.rolling_up_of(member, character.ref),
+        open_calls=calls_on(member, character) if is_editable else [],
         is_editable=is_editable,
         carried=list(lines(i for i in items if not (i.dropped or i.stored))),
         elsewhere=list(lines(i for i in items if i.dropped or i.stored)),

@@ -74,7 +74,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         calls=calls.prefetch_related("character", "obstacle"),
         turned_down=queue.turned_down([member]),
         obstacles=obstacles,
-        open_calls=open_calls(member),
+        open_calls=open_calls(member, characters),
         rolls=timeline.latest_jumps(member, LATEST_ROLLS),
         latest=timeline.latest_dice(member, LATEST_ROLLS),
         webhook=webhook_of(member),

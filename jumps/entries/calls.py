@@ -36,6 +36,10 @@ class Attempted(Event):
     def terms(self) -> Attempt:
         return Attempt(self.sheet_check, self.named, self.notation, self.modifier)
 
+    def repeated(self) -> dict[str, object]:
+        """The fields for a later entry about the same thing."""
+        return self.fields_of(self.terms) | {"note": self.note}
+
     @property
     def attempt(self) -> str:
         return f"{self.terms} (“{isolated(self.note)}”)" if self.note else str(self.terms)
@@ -61,8 +65,9 @@ class CallsSoFar:
         return made.event
 
 
-class CallEvent(Event):
+class CallEvent(Attempted):
     topic = "request"
+    is_news = True
 
     call: Ref
     called: Annotated[tuple[Mention, ...], Field(min_length=1)]
@@ -71,15 +76,19 @@ class CallEvent(Event):
     def names(self) -> str:
         return listed([str(character) for character in self.called])
 
+    def filters(self) -> dict[str, str]:
+        """The column for a character holds only one."""
+        only = {"character": self.called[0].ref} if len(self.called) == 1 else {}
+        return super().filters() | only | {"jump": self.call}
+
     def check(self, replay: Replay) -> None:
         require(replay.start, "It is in format 2, but no starting state came before it.")
         for character in self.called:
             replay.campaign.named_character(character)
 
 
-class CallMade(CallEvent, Attempted):
+class CallMade(CallEvent):
     kind = "call.made"
-    is_news = True
 
     named: Literal[""] = ""
     blind: bool = False
@@ -106,8 +115,16 @@ class CallEnded(CallEvent):
 
     reason: Text = ""
 
+    @property
+    def is_skip(self) -> bool:
+        return len(self.called) == 1 and not self.reason
+
     def sentence(self) -> str:
-        return f"{self.author} ended the call for {self.names}, with no roll.{because(self.reason)}"
+        if self.is_skip:
+            return f"{self.author} skipped {self.names}'s {self.attempt}."
+        return (
+            f"{self.author} ended the call on {self.names}: {self.attempt}.{because(self.reason)}"
+        )
 
     def check_author(self, campaign: CampaignState) -> None:
         is_allowed = all(campaign.may_act_for(self.by, each.ref) for each in self.called)
@@ -115,4 +132,5 @@ class CallEnded(CallEvent):
 
     def check_state(self, replay: Replay) -> None:
         for character in self.called:
-            replay.state(CallsSoFar).stop_waiting(self.call, character)
+            made = replay.state(CallsSoFar).stop_waiting(self.call, character)
+            require(made.repeated() == self.repeated(), "It is not the roll that was called for.")

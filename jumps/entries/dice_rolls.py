@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal
 
-from campaign.entries.base import Ref, RequiredText
+from campaign.entries.base import Mention, Ref, RequiredText
 from campaign.proof import chain
 from campaign.proof.replay import Replay, require
 from campaign.rules.amounts import signed
 from jumps.entries.calls import Attempted, CallsSoFar
-from jumps.entries.instant import InstantVoided, RolledAtOnce
-from jumps.entries.rolls import Chance
+from jumps.entries.instant import InstantEvent, InstantVoided, RolledAtOnce
+from jumps.entries.rolls import Chance, because
 from jumps.proof.faces import DiceSource
 from jumps.rules.chances import chance_of
 from jumps.rules.odds import percent
@@ -22,7 +22,37 @@ def shown(dice: Sequence[Face]) -> str:
     return ", ".join(str(die.face) if die.kept else f"({die.face})" for die in dice)
 
 
-class DiceRolled(Attempted, RolledAtOnce):
+class DiceEvent(Attempted, InstantEvent):
+    """A void and a second try each repeat what the first try was, and whose."""
+
+    call: Ref | Literal[""] = ""
+    first_by: Mention | None = None  # who made the first try, if it was for no character
+
+    @property
+    def whose(self) -> Mention | None:
+        return self.character or self.own_roller
+
+    @property
+    def own_roller(self) -> Mention | None:
+        """The member whose roll it is, if it is no character's."""
+        return self.first_by or (None if self.character else self.by)
+
+    def repeated(self) -> dict[str, object]:
+        return super().repeated() | {"call": self.call, "first_by": self.own_roller}
+
+    @property
+    def _digest(self) -> str:
+        member = self.own_roller
+        asked = [vars(self.terms), self.note, self.call, member and [member.ref, member.name]]
+        return chain.digest(chain.canonical(asked))
+
+    def check_repeats(self, replay: Replay, ref: str) -> None:
+        """A roll that is still sealed from this reader is not there to compare."""
+        is_same = replay.stored.get(f"terms {ref}") in (self._digest, None)
+        require(is_same, "It does not repeat the terms of the roll that it refers to.")
+
+
+class DiceRolled(DiceEvent, RolledAtOnce):
     kind = "dice.rolled"
     required_gap_fields = ("secret", "dice", "total")
     gap_fields = (*required_gap_fields, "outcome")
@@ -30,14 +60,14 @@ class DiceRolled(Attempted, RolledAtOnce):
     formula: RequiredText  # as rolled, with the sheet's number and the modifier in it
     tables: int = 1
     chance: Chance | None = None
-    call: Ref | Literal[""] = ""
     dice: tuple[Face, ...] | None = None
     total: int | None = None
     outcome: Literal["success", "failure", ""] = ""
 
     def sentence(self) -> str:
         blind = "blind " if self.is_blind else ""
-        return f"{self.roller}'s {blind}{self.attempt}: {self.headline}."
+        how = ", rolled again" if self.replaces else ", typed" if self.typed_by else ""
+        return f"{self.roller}'s {blind}{self.attempt}{how}: {self.headline}."
 
     @property
     def headline(self) -> str:
@@ -89,17 +119,22 @@ class DiceRolled(Attempted, RolledAtOnce):
         require(follows, "Its result does not follow from its dice.")
 
     def _check_terms(self, replay: Replay) -> None:
-        """A second try repeats the first, and an answer to a call is what was called for."""
-        asked = chain.digest(chain.canonical([vars(self.terms), self.note, self.call]))
-        replay.stored[f"terms {self.roll_ref}"] = asked
+        replay.stored[f"terms {self.roll_ref}"] = self._digest
+        require(self.replaces or not self.first_by, "It names a first try, but replaces none.")
         if self.replaces:
-            is_same = replay.stored.get(f"terms {self.replaces}") in (asked, None)
-            require(is_same, "It is not the same roll as the one that it replaces.")
+            self.check_repeats(replay, self.replaces)
         elif self.call:
             call = replay.state(CallsSoFar).stop_waiting(self.call, self.character)
             is_same = (self.terms, self.note, self.is_blind) == (call.terms, call.note, call.blind)
             require(is_same and not replay.is_secret, "It is not the roll that was called for.")
 
 
-class DiceVoided(InstantVoided):
+class DiceVoided(DiceEvent, InstantVoided):
     kind = "dice.voided"
+
+    def sentence(self) -> str:
+        return f"{self.author} voided {self.roller}'s {self.attempt}.{because(self.reason)}"
+
+    def check(self, replay: Replay) -> None:
+        super().check(replay)
+        self.check_repeats(replay, self.roll_ref)

@@ -8,6 +8,7 @@ from campaign.proof.state import ScoreDice
 from campaign.rules.sheet import ABILITIES, sheet_data
 from jumps.entries.dice_rolls import shown
 from jumps.entries.instant import InstantVoided, RolledAtOnce
+from jumps.entries.rolls import because
 from jumps.proof.faces import DiceSource
 from jumps.rules.rolling_up import GOLD_DICE, as_rolled, roll_up
 from jumps.rules.throwing import Thrown
@@ -67,3 +68,6 @@ class RolledUp(RolledAtOnce):
 
 class RolledUpVoided(InstantVoided):
     kind = "scores.voided"
+
+    def sentence(self) -> str:
+        return f"{self.author} voided {self.roller}'s scores and gold.{because(self.reason)}"

@@ -51,9 +51,12 @@ class RollEvent(Event):
         return self.family
 
     @property
+    def whose(self) -> Mention | None:
+        return self.character or self.by
+
+    @property
     def roller(self) -> str:
-        """Whose roll it is."""
-        return str(self.character or self.author)
+        return str(self.whose or self.author)
 
     @property
     def attempt(self) -> str:

@@ -18,7 +18,7 @@ class CallForm(Form):
         choices=[("save", "Saving throw"), *((a, f"{a.capitalize()} check") for a in ABILITIES)],
     )
     other_dice = forms.CharField(
-        label="Or other dice",
+        label="Or dice instead",
         required=False,
         widget=forms.TextInput({"placeholder": "1d6<=2", "autocomplete": "off"}),
     )
@@ -26,6 +26,7 @@ class CallForm(Form):
     label = label_field()
     who = forms.MultipleChoiceField(
         label="Who rolls",
+        help_text="Players see a call, so hidden creatures roll from their sheets.",
         widget=forms.CheckboxSelectMultiple,
         error_messages={
             "required": "Choose who rolls.",

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaign.forms.base import Form, ValueField, checkbox
+from campaign.forms.base import Form, ValueField
 from campaign.models import Member
 from campaign.rules.errors import Refused
 from campaign.rules.notation import parse_roll
@@ -13,6 +13,7 @@ from jumps.forms.jumps import SEED_PATTERN, SEND_AGAIN, Faces
 from jumps.rules.checks import CHECKS, Attempt, Modifier, Offer
 
 NAMED = "named"
+UNSEEN = ("secret", "blind")
 
 
 def modifier_field() -> ValueField:
@@ -41,7 +42,6 @@ class RollingForm(Form):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.member = member
         if not member.campaign.typed_dice:
             self.withhold("thrown", "This campaign does not allow physical dice. " + SEND_AGAIN)
 
@@ -54,44 +54,51 @@ class RollingForm(Form):
             "commitment": data["commitment"],
         }
 
-    def out_of_sight(self, is_unseen: bool) -> dict[str, bool]:
-        return {"secret" if self.member.is_gm else "blind": is_unseen}
+
+def unseen_field() -> forms.ChoiceField:
+    """The page says which, so that one from when a player was a GM never publishes a label."""
+    return forms.ChoiceField(choices=[(name, name) for name in UNSEEN], required=False)
 
 
 class BoxForm(RollingForm):
-    """A button sends `pick` or `pick_unseen`, and then whatever was typed is left alone."""
+    """A button sends one of the picks, and then whatever was typed is left alone."""
 
     dice = forms.CharField(required=False, strip=False)
     pick = forms.CharField(required=False)
-    pick_unseen = forms.CharField(required=False)
-    unseen = checkbox("Unseen")
+    pick_secret = forms.CharField(required=False)
+    pick_blind = forms.CharField(required=False)
+    unseen = unseen_field()
     roller = forms.CharField(required=False)
+
+    @property
+    def picked(self) -> str:
+        data = self.cleaned_data
+        return str(data["pick_secret"] or data["pick_blind"] or data["pick"])
+
+    @property
+    def typed(self) -> str:
+        return "" if self.picked else str(self.cleaned_data["dice"])
 
     def clean(self) -> None:
         data = self.cleaned_data
         if not self.errors:
             try:
-                data["notation"], data["label"] = parse_roll(
-                    data["pick_unseen"] or data["pick"] or data["dice"]
-                )
+                data["notation"], data["label"] = parse_roll(self.picked or self.typed)
             except Refused as refusal:
                 self.add_error("dice", str(refusal))
 
     def asked(self) -> dict[str, Any]:
         data = self.cleaned_data
-        sight = self.out_of_sight(data["unseen"] or bool(data["pick_unseen"]))
-        return (
-            self.how()
-            | sight
-            | {"attempt": Attempt(dice=str(data["notation"])), "note": data["label"]}
-        )
+        sight = {name: data["unseen"] == name or bool(data[f"pick_{name}"]) for name in UNSEEN}
+        terms = {"attempt": Attempt(dice=str(data["notation"])), "note": data["label"]}
+        return self.how() | sight | terms
 
 
 class SheetRollForm(RollingForm):
     offer = forms.CharField(error_messages={"required": "Choose what to roll."})
     modifier = modifier_field()
     label = label_field()
-    unseen = checkbox("Unseen")
+    unseen = unseen_field()
 
     def clean_offer(self) -> tuple[dict[str, str], str]:
         check, _, rest = self.cleaned_data["offer"].partition(" ")
@@ -106,7 +113,7 @@ class SheetRollForm(RollingForm):
     def asked(self) -> dict[str, Any]:
         data = self.cleaned_data
         terms = {"attempt": self.attempt(), "shown": data["offer"][1], "note": data["label"]}
-        return self.how() | self.out_of_sight(data["unseen"]) | terms
+        return self.how() | {name: data["unseen"] == name for name in UNSEEN} | terms
 
 
 class AnswerForm(RollingForm):
@@ -114,6 +121,4 @@ class AnswerForm(RollingForm):
 
 
 class RollUpForm(RollingForm):
-    name = ValueField(
-        Name, blank="New character", help_text="You can choose it after you see the scores."
-    )
+    name = ValueField(Name, blank="", help_text="You can choose it after you see the scores.")

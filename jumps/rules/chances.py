@@ -12,7 +12,10 @@ from campaign.rules.notation import Notation, Pool
 
 # Of all the dice together: 100d6, 30d20 or 6d100. A history's `chance` relies on this figure.
 MOST_SIDES_IN_ALL = 600
-TOO_MANY = f"Exact chances are given for dice with up to {MOST_SIDES_IN_ALL:,} sides in all."
+TOO_MANY = (
+    "These dice can be rolled, but exact chances are given only for dice "
+    f"with up to {MOST_SIDES_IN_ALL:,} sides in all."
+)
 
 
 def with_another_die(ways: list[int], sides: int) -> list[int]:

@@ -38,6 +38,10 @@ class Attempt:
         what = check if self.check else isolated(self.named) or self.dice
         return f"{what} at {signed(self.modifier)}" if self.modifier else what
 
+    def is_blank_on(self, sheet: Sheet) -> bool:
+        """Whether it checks a score that was never filled in."""
+        return self.check in ABILITIES and getattr(sheet, self.check) is None
+
     def notation(self, sheet: Sheet | None, tables: Tables | None = None) -> Notation:
         return self.unmodified(sheet, tables).helped_by(self.modifier)
 

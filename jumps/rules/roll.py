@@ -93,7 +93,8 @@ def with_typed_faces(
         if face is None:
             raise Refused(f"Another face is needed: add a {die}.", field="faces")
         if not 1 <= face <= sides:
-            raise Refused(f"The {die} cannot show {face}.", field="faces")
+            advice = f"Give each die's own face, from 1 to {sides}."
+            raise Refused(f"The {die} cannot show {face}. {advice}", field="faces")
         return face
 
     result = resolving(next_face)

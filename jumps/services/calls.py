@@ -13,10 +13,17 @@ from jumps.entries.calls import CallEnded, CallMade
 from jumps.models import Awaited, InstantRoll, RollCall
 from jumps.rules.checks import Attempt
 from jumps.services.kinds.dice import DiceAsk, roll_dice
+from jumps.services.rolls.amending import reveal
 
 MOST_OPEN = 50
 MOST_CALLED = 100
 NOBODY_LEFT = "This call is no longer waiting on anyone."
+
+
+class AlreadyRolled(Stale):
+    def __init__(self, roll: InstantRoll) -> None:
+        super().__init__(f"{roll.requester} has already rolled this for {roll.character}.")
+        self.roll = roll
 
 
 def _callable(gm: Actor, characters: Iterable[Character]) -> list[Character]:
@@ -67,8 +74,8 @@ def _stop_waiting(actor: Actor, call: RollCall, character: Character) -> Charact
     deleted, _ = call.awaited.filter(character=character).delete()
     if deleted:
         return character
-    if roll := call.rolls.filter(character=character).first():
-        raise Stale(f"{roll.requester} has already rolled this for {character}.")
+    if roll := call.rolls.filter(character=character).order_by("pk").last():
+        raise AlreadyRolled(roll)
     raise Stale(f"This call is no longer waiting on {character}.")
 
 
@@ -126,7 +133,16 @@ def end_call(
     with acting(member, as_gm=character is None) as actor:
         chosen = [character] if character else _still_awaited(call)
         ended = [_stop_waiting(actor, call, each).mention for each in chosen]
-        record(actor, CallEnded(call=call.ref, called=ended, reason=reason))
+        terms = event_for(actor, call.entry, CallMade).repeated()
+        record(actor, CallEnded(**terms, call=call.ref, called=ended, reason=reason))
+
+
+def reveal_all(member: Member, *, call: RollCall) -> None:
+    with acting(member, as_gm=True) as gm:
+        if not (blind := call.rolls.filter(result_seal__lifted=False).order_by("pk")):
+            raise Stale("The players can already see every result.")
+        for roll in blind:
+            reveal(gm, roll)
 
 
 def end_all_for(actor: Actor, character: Character, reason: str) -> None:

@@ -26,16 +26,16 @@ def _chip(sheet: Sheet, offer: Offer) -> Chip:
     attempt, dice = offer
     chance = chance_of(dice) if dice.sides_in_all <= MOST_SIDES_AT_A_GLANCE else None
     if attempt.named:
-        figure = str(dice)
+        figure = next(roll.dice for roll in sheet.rolls if roll.name == attempt.named)
+    elif attempt.is_blank_on(sheet):
+        figure = "–"
     elif attempt.check == "strength":
         figure = strength_text(sheet.strength, sheet.exceptional)
     else:
-        figure = (
-            str(dice.target) if attempt.check == "save" or getattr(sheet, attempt.check) else ""
-        )
+        figure = str(dice.target)
     name = str(attempt) if attempt.named else attempt.check.capitalize()
     shown = "" if chance is None else percent(chance)
-    return Chip(offer_code(offer), name, figure or "–", shown, bool(attempt.named))
+    return Chip(offer_code(offer), name, figure, shown, bool(attempt.named))
 
 
 @register.filter
@@ -59,3 +59,9 @@ def rolls_for(member: Member, character: Character | None) -> bool:
 @register.filter
 def in_hundredths(chance: Fraction | str) -> int:
     return round(Fraction(chance) * 100)
+
+
+@register.filter
+def unseen(member: Member) -> str:
+    """What this member's roll is called if only GMs see its result."""
+    return "secret" if member.is_gm else "blind"

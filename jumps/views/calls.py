@@ -1,11 +1,11 @@
 """Calling for a roll, and the board that collects the results."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from campaign.models import Member
 from campaign.views.access import ACT, FORM, READ, campaign_view, character_or_404, go_back, page
-from campaign.visibility import event_for
 from jumps import lookups
 from jumps.call_board import board_of
 from jumps.forms.calls import CallForm
@@ -30,27 +30,30 @@ def new(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(READ)
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    call = call_or_404(member, ref)
-    lines = board_of(member, call)
-    context = {"call": call, "event": event_for(member, call.entry), "lines": lines}
-    awaited = [line for line in lines if line.formula]
-    return page(request, member, "jumps/calls/board.html", awaited=awaited, **context)
+    board = board_of(member, call_or_404(member, ref))
+    context = {"board": board, "call": board.call, "event": board.event}
+    return page(request, member, "jumps/calls/board.html", **context)
 
 
 @campaign_view(FORM)
 def answer(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
-    call, character = (
-        call_or_404(member, ref),
-        character_or_404(member, character_ref, editable=True),
-    )
+    call = call_or_404(member, ref)
+    character = character_or_404(member, character_ref, editable=True)
     form = AnswerForm.of(request, member=member)
     if form.is_valid():
         with form.showing_refusals():
             shown = form.cleaned_data["shown"]
-            roll = calls.answer(member, call=call, character=character, shown=shown, **form.how())
+            try:
+                roll = calls.answer(
+                    member, call=call, character=character, shown=shown, **form.how()
+                )
+            except calls.AlreadyRolled as late:
+                messages.info(request, str(late))
+                return redirect(late.roll)
             return show_result(request, roll)
-    line = next((line for line in board_of(member, call) if line.character == character), None)
-    context = {"call": call, "event": event_for(member, call.entry), "line": line}
+    board = board_of(member, call)
+    line = next((line for line in board.lines if line.character == character), None)
+    context = {"call": call, "event": board.event, "line": line}
     return show_form(request, member, form, "jumps/calls/answer.html", **context)
 
 
@@ -68,11 +71,15 @@ def end(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return go_back(request, call)
 
 
+@campaign_view(ACT, gm=True)
+def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    calls.reveal_all(member, call=(call := call_or_404(member, ref)))
+    return redirect(call)
+
+
 @campaign_view(ACT)
 def skip(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
-    call, character = (
-        call_or_404(member, ref),
-        character_or_404(member, character_ref, editable=True),
-    )
+    call = call_or_404(member, ref)
+    character = character_or_404(member, character_ref, editable=True)
     calls.end_call(member, call=call, character=character)
     return go_back(request, call)

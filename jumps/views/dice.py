@@ -12,6 +12,7 @@ from campaign.rules.notation import parse_roll
 from campaign.views.access import FORM, READ, campaign_view, character_or_404, page
 from jumps import lookups, timeline
 from jumps.entries.dice_rolls import DiceRolled
+from jumps.entries.rolling_up import RolledUp
 from jumps.forms.dice import BoxForm, RollUpForm, SheetRollForm
 from jumps.rules.rolling_up import GOLD_DICE
 from jumps.services.kinds.dice import DiceAsk, roll_dice, roll_from_the_box
@@ -30,7 +31,7 @@ LATEST_DICE = 20
 
 def _hint(typed: str) -> dict[str, Any]:
     try:
-        return odds_context(parse_roll(typed)[0]) if typed.strip() else {}
+        return odds_context(*parse_roll(typed)) if typed.strip() else {}
     except Refused as refusal:
         return {"problem": str(refusal)}
 
@@ -50,11 +51,11 @@ def box(request: HttpRequest, member: Member) -> HttpResponse:
         ref = form.cleaned_data["roller"]
         character = character_or_404(member, ref, editable=True) if ref else None
         if "preview" in request.POST:
-            odds = odds_context(form.cleaned_data["notation"])
+            odds = odds_context(form.cleaned_data["notation"], form.cleaned_data["label"])
         else:
             with form.showing_refusals():
                 ask = DiceAsk(character=character, **form.asked())
-                return show_result(request, roll_from_the_box(member, ask))
+                return show_result(request, roll_from_the_box(member, ask, form.typed))
     latest = timeline.latest_dice(member, LATEST_DICE)
     context = {"box": form, "odds": odds, "latest": latest}
     return show_form(request, member, form, "jumps/dice/dice.html", **context)
@@ -69,7 +70,9 @@ def from_the_sheet(request: HttpRequest, member: Member, ref: str) -> HttpRespon
             if "preview" not in request.POST:
                 ask = DiceAsk(character=character, **form.asked())
                 return show_result(request, roll_dice(member, ask))
-            odds = odds_context(form.attempt().notation(character.sheet()))
+            attempt, sheet = form.attempt(), character.sheet()
+            odds = odds_context(attempt.notation(sheet))
+            odds |= {"attempt": attempt, "is_blank": attempt.is_blank_on(sheet)}
     if "preview" in request.POST and "HX-Request" in request.headers:
         return page(request, member, "jumps/dice/_sheet_odds.html", odds=odds, roll_form=form)
     context = {"character": character, "sheet": character.sheet(), "roll_form": form, "odds": odds}
@@ -81,7 +84,8 @@ def roll_up(request: HttpRequest, member: Member) -> HttpResponse:
     form = RollUpForm.of(request, member=member)
     if form.is_valid():
         with form.showing_refusals():
-            ask = RollUpAsk(name=form.cleaned_data["name"], **form.how())
+            name = form.cleaned_data["name"] or f"{member.name[:40]}'s new character"
+            ask = RollUpAsk(name=name, **form.how())
             return redirect(roll_up_character(member, ask).character or member.campaign)
     return page(request, member, "jumps/dice/roll_up.html", form=form, gold_dice=GOLD_DICE)
 
@@ -96,4 +100,6 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         with suppress(Refused):  # its named roll may have left the sheet
             sheet = roll.character.sheet() if roll.character else None
             context["second_try"] = odds_context(event.terms.notation(sheet))
+    elif isinstance(event, RolledUp) and event.by:
+        context["sets"] = timeline.sets_rolled_by(member, event.by)
     return page(request, member, "jumps/dice/roll.html", **context)

@@ -20,10 +20,10 @@ def is_for_the_box(request: HttpRequest) -> bool:
     return request.headers.get("HX-Target") == BOX
 
 
-def odds_context(notation: Notation) -> dict[str, Any]:
+def odds_context(notation: Notation, label: str = "") -> dict[str, Any]:
     chance = chance_of(notation)
     too_many = TOO_MANY if notation.comparison and chance is None else ""
-    return {"notation": notation, "chance": chance, "too_many": too_many}
+    return {"notation": notation, "label": label, "chance": chance, "too_many": too_many}
 
 
 def in_the_box(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from campaign.services import characters
 from tests.browser.conftest import fill, press
 
 
@@ -41,7 +42,7 @@ def test_the_box_shows_the_chance_and_takes_rolls_in_quick_succession(committed,
     page.get_by_label("More dice").click()
     page.evaluate("for (const n of [0, 1, 2]) document.querySelectorAll('[name=pick]')[n].click()")
     expect(result(page)).to_contain_text("pat's 2d6")
-    expect(page.locator("#dice-recent button")).to_have_count(4)
+    expect(page.locator("#dice-recent button")).to_have_count(1)
     events = committed.events("dice.rolled")
     assert [event.formula for event in events] == ["2d6+1", "1d4", "1d6", "2d6"]
     assert len({event.seed for event in events}) == 4
@@ -111,6 +112,37 @@ def test_a_roll_needs_no_javascript(committed, server, visit):
 def test_rolling_up_brings_the_browsers_value(committed, server, visit):
     page = visit(server, committed.url("roll-up"), committed.other)
     press(page, "Roll them up")
-    press(page, "rolled up")
+    press(page, "starting rolls")
     expect(page.locator("#match")).to_be_visible()
     assert committed.events("scores.rolled")[0].guarantee == "player"
+
+
+def test_a_double_tap_keeps_the_result_and_a_lost_answer_gives_the_dice_back(
+    committed, server, visit
+):
+    page = visit(server, committed.url("rules"), committed.player)
+    fill(page, dice="d20")
+    page.get_by_role("button", name="Roll dice").dblclick()
+    expect(result(page)).to_contain_text("pat's 1d20")
+    press(page, "Roll dice")
+    expect(result(page)).to_contain_text("pat's 1d20")
+    page.route("**/dice/", lambda route: (route.fetch(), route.abort()), times=1)
+    fill(page, dice="d8")
+    press(page, "Roll dice")
+    expect(result(page)).to_contain_text("No answer came")
+    expect(page.locator("#dice-text")).to_have_value("d8")
+    press(page, "Roll dice")
+    expect(result(page)).to_contain_text("pat's 1d8")
+    assert [event.formula for event in committed.events("dice.rolled")] == ["1d20", "1d8"]
+
+
+def test_a_chosen_roll_outlasts_an_edit_unless_its_dice_change(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    page.get_by_role("radio", name="Wisdom").click()
+    expect(page.locator("#sheet-odds")).to_contain_text("Wisdom check: blank, so 10")
+    characters.update_character(committed.gm, character=committed.ann, charisma=17)
+    expect(page.locator("#chips")).to_contain_text("17")
+    expect(page.get_by_role("radio", name="Wisdom")).to_be_checked()
+    characters.update_character(committed.gm, character=committed.ann, wisdom=3)
+    expect(result(page)).to_contain_text("The sheet has just changed that roll")
+    expect(page.locator("#sheet-roll")).to_be_hidden()

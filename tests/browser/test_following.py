@@ -73,7 +73,7 @@ def test_pages_follow_the_rule_and_the_settings(committed, server, visit):
     expect(rules.locator("h1")).to_have_text(version.rule.name)
     expect(comparing.locator("form.card")).to_contain_text(str(version))
     expect(asking.get_by_label("High", exact=True)).to_be_visible()
-    expect(asking.get_by_label("Physical dice")).to_be_visible()
+    expect(asking.locator("main").get_by_label("Physical dice")).to_be_visible()
     expect(asking.locator("#verdict")).to_contain_text("% safe")
 
 

@@ -2,18 +2,23 @@
 
 import io
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.rules.errors import Refused, Stale
 from campaign.services import campaigns, characters
 from farledge import archive
+from farledge.history.audit import audit
 from farledge.services import managing
 from jumps.models import Awaited
+from jumps.rules.checks import Attempt
 from jumps.services import calls
 from jumps.services.rolls import amending
+from tests.cast import client_for, fresh, text_of
 from tests.factories import CharacterFactory, SheetFactory
 from tests.farledge.notifications.test_notifications import connect, drain
 from tests.pages import open_page
@@ -31,9 +36,9 @@ def board(cast, call, who=None):
 def test_it_waits_on_each_player_and_the_gm_rolls_for_the_absent(cast, bo):
     page = open_page(cast.gm, cast.url("new-call")).press("Call for it", modifier="−2", label="Gas")
     assert cast.sentences()[-1] == "gwen called on Ann, Bo to roll: saving throw at −2 (“Gas”)."
-    assert "Bo 1d20-2>=9 · 50% to succeed" in page.text
+    assert "Bo 50% on 1d20-2>=9" in page.text
     home = open_page(cast.player, reverse("home")).text
-    assert ("1 waiting on you" in home, "Ann is called on to roll" in home) == (True, True)
+    assert ("1 waiting on you" in home, "roll: saving throw at −2" in home) == (True, True)
     open_page(cast.player, cast.url("table")).press("Roll for Ann")
     page = page.press("Roll for the rest")
     rolls = cast.events("dice.rolled")
@@ -65,13 +70,15 @@ def test_a_changed_sheet_stops_the_roll_and_the_call_still_waits(cast, bo):
 def test_either_side_ends_it_and_so_does_a_death(cast, bo):
     cy = cast.add("Cy")
     call = cast.call(cast.ann, bo, cy)
-    board(cast, call, cast.player).press("Pass for Ann")
+    board(cast, call, cast.player).press("Skip Ann")
     managing.set_status(cast.player, character=cy, status="dead")
-    assert board(cast, call).press("End the call").text.count("not rolled") == 3
+    text = board(cast, call).press("End the call").text
+    assert "Ann Skipped by pat not rolled Bo Skipped by gwen not rolled Cy Cy is dead." in text
+    assert "Skipped rolls" in audit(fresh(cast.gm))["pat"]
     assert cast.sentences("call.ended") == [
-        "pat ended the call for Ann, with no roll.",
-        "pat ended the call for Cy, with no roll. “Cy is dead.”",
-        "gwen ended the call for Bo, with no roll.",
+        "pat skipped Ann's saving throw at −2.",
+        "pat ended the call on Cy: saving throw at −2. “Cy is dead.”",
+        "gwen skipped Bo's saving throw at −2.",
     ]
     with pytest.raises(Stale, match="no longer waiting on Bo"):
         calls.answer(cast.other, call=call, character=bo)
@@ -84,6 +91,32 @@ def test_a_blind_call_keeps_its_results_from_the_players(cast, bo):
     calls.roll_for_the_rest(cast.gm, call=call)
     assert board(cast, call, cast.player).text.count("Only a GM sees the result") == 2
     assert all(roll.headline in board(cast, call).text for roll in cast.events("dice.rolled"))
+    board(cast, call).press("Reveal the results")
+    assert "Only a GM sees" not in board(cast, call, cast.player).text
+    assert cast.verified().replayed == 2
+
+
+def test_a_call_waits_on_the_sheet_and_is_news_on_other_pages(cast, bo):
+    seen = {"HX-Request": "true", "Seen-Revision": str(cast.campaign.revision)}
+    cast.call(cast.ann, bo, note="Dragon")
+    news = client_for(cast.player).get(cast.url("campaign-news"), headers=seen)
+    assert "gwen called on Ann, Bo" in text_of(news)
+    open_page(cast.player, cast.ann.get_absolute_url()).press("Roll for Ann")
+    (roll,) = cast.events("dice.rolled")
+    assert (roll.modifier, roll.note) == (-2, "Dragon")
+    assert roll.headline in open_page(cast.player, cast.url("table")).soup.find(id="queue").text
+
+
+def test_the_audit_lists_a_score_filled_in_after_its_call_however_late_the_answer(
+    cast, monkeypatch
+):
+    call = cast.call(cast.ann, attempt=Attempt("wisdom"))
+    assert "(blank, so 10)" in board(cast, call).text
+    characters.update_character(cast.player, character=cast.ann, wisdom=20)
+    tomorrow = timezone.now() + timedelta(days=1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    calls.answer(cast.player, call=call, character=cast.ann)
+    assert list(audit(fresh(cast.gm))["pat"]) == ["Changes before a roll"]
 
 
 def test_the_board_shows_a_void_and_then_the_second_try(cast):

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign import visibility
 from campaign.files.character_file import read_characters, write_character
+from campaign.files.detect import read_file
 from campaign.files.updating import updated
 from campaign.proof import chain
 from campaign.rules.errors import Refused, Stale
@@ -17,6 +18,7 @@ from farledge import archive
 from farledge.history.audit import audit
 from farledge.history.fairness import fairness
 from farledge.services import managing
+from jumps import timeline
 from jumps.proof.verify import verify
 from jumps.services import requests
 from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
@@ -37,13 +39,19 @@ def tam(cast):
 @pytest.mark.parametrize(
     ("terms", "face", "formula", "chance", "told"),
     [
-        ({"check": "save"}, 14, "1d20>=14", "7/20", "saving throw: Succeeded with 14"),
-        ({"check": "save", "modifier": -2}, 15, "1d20-2>=14", "1/4", "at −2: Failed with 13"),
+        ({"check": "save"}, 14, "1d20>=14", "7/20", "throw, typed: Succeeded with 14"),
+        (
+            {"check": "save", "modifier": -2},
+            15,
+            "1d20-2>=14",
+            "1/4",
+            "−2, typed: Failed with 13",
+        ),
         ({"check": "save", "modifier": -9}, 20, "1d20-9>=14", "0", "Failed with 11"),
         ({"check": "wisdom", "modifier": 2}, 15, "1d20<=15", "3/4", "Succeeded with 15"),
-        ({"check": "charisma"}, 11, "1d20<=10", "1/2", "Charisma check: Failed with 11"),
-        ({"named": "Open locks"}, 25, "1d100<=25", "1/4", "Open locks: Succeeded with 25"),
-        ({"named": "Sword", "note": "Orc"}, 3, "1d8+1", None, "Tam's Sword (“Orc”): 4."),
+        ({"check": "charisma"}, 11, "1d20<=10", "1/2", "Charisma check, typed: Failed with 11"),
+        ({"named": "Open locks"}, 25, "1d100<=25", "1/4", "locks, typed: Succeeded with 25"),
+        ({"named": "Sword", "note": "Orc"}, 3, "1d8+1", None, "Tam's Sword (“Orc”), typed: 4."),
     ],
 )
 def test_a_roll_follows_from_the_sheet(cast, tam, terms, face, formula, chance, told):
@@ -152,20 +160,20 @@ def test_rolling_again_from_a_stale_page_is_refused(cast, tam):
 
 def test_the_box_is_on_every_campaign_page_and_keeps_bad_dice(cast):
     for path in (cast.url("history"), cast.url("people"), cast.url("ask", cast.ann)):
-        page = open_page(cast.player, path).press("Roll dice", dice="2d6+ luck", unseen="on")
+        page = open_page(cast.player, path).press("Roll dice", dice="2d6+ luck", unseen="blind")
         assert "At “luck”: dice or a number should come here. For example: 2d6+1" in page.text
     kept = page.form("Roll dice").values
-    assert (kept["dice"], kept["unseen"], kept["roller"]) == ("2d6+ luck", "on", cast.ann.ref)
-    assert "58% to succeed 2d6<=7 · 7/12" in page.press("Show the odds", dice="2d6<=7").text
+    assert (kept["dice"], kept["unseen"], kept["roller"]) == ("2d6+ luck", "blind", cast.ann.ref)
+    assert "58% to succeed 2d6<=7 · exactly 7/12" in page.press("Show the odds", dice="2d6<=7").text
     assert cast.events("dice.rolled") == []
 
 
 def test_a_recent_roll_is_a_button_that_stays_secret(cast):
     table = open_page(cast.gm, cast.url("table"))
-    page = table.press("Roll dice", dice="1 in 6 wanderers", unseen="on")
-    page.press("secret 1d6<=1 wanderers")
+    page = table.press("Roll dice", dice="1 in 6 wanderers", unseen="secret")
+    page.press("secret 1 in 6 wanderers")
     assert [roll.is_secret for roll in cast.campaign.instantrolls.all()] == [True, True]
-    assert fresh(cast.gm).recent_dice == [["1d6<=1 wanderers", True]]
+    assert fresh(cast.gm).recent_dice == [["1 in 6 wanderers", True]]
 
 
 def test_in_place_a_roll_takes_one_request_and_a_repeat_shows_the_same_roll(cast):
@@ -244,7 +252,9 @@ def test_rolling_up_makes_a_sheet_that_links_to_its_one_roll(cast, score_dice, c
     totals = [thrown.total for _, thrown in event.in_order]
     assert [*(getattr(pip, name) for name in ABILITIES), purse(pip)["gp"]] == totals
     assert len(event.rolled_dice()) == count
-    link = sheet.soup.find("a", string=lambda text: text and text.strip() == "rolled up")["href"]
+    link = sheet.soup.find("a", string=lambda text: text and text.strip() == "starting rolls")[
+        "href"
+    ]
     managing.set_status(cast.other, character=pip, status="retired")
     assert "Pip 's scores and gold" in open_page(cast.player, link).text
     assert cast.verified().replayed == 1
@@ -284,3 +294,41 @@ def test_a_character_file_carries_the_new_keys_and_an_older_one_leaves_them(tam)
     (older,) = read_characters([{"name": "Tam", "CHA": 7}]).found
     merged = updated(sheet, older)
     assert (merged.wisdom, merged.rolls, merged.charisma) == (13, sheet.rolls, 7)
+
+
+def test_a_void_and_a_second_try_say_whose_roll_it_was(cast):
+    roll = cast.throw(dice="d1", note="climb")
+    for _ in range(2):
+        roll = amending.roll_again(cast.gm, amending.void(cast.gm, roll, "No"))
+    assert cast.sentences()[-2:] == [
+        "gwen voided pat's d1 (“climb”). “No”",
+        "pat's d1 (“climb”), rolled again: 1.",
+    ]
+    assert cast.verified().replayed == 3
+
+
+def test_a_secret_roll_from_a_page_of_someone_who_is_no_longer_a_gm_is_refused(cast):
+    members.set_role(cast.gm, target=cast.player, is_gm=True)
+    form = open_page(cast.player, cast.url("table")).form("Roll dice")
+    members.set_role(cast.gm, target=cast.player, is_gm=False)
+    assert form.filled(dice="d6 is the duke a vampire", unseen="secret").post().status_code == 403
+    assert cast.events("dice.rolled") == []
+
+
+def test_other_dice_never_push_a_jump_out_of_the_news(cast):
+    seen, jump = cast.campaign.revision, cast.roll()
+    for _ in range(timeline.RECENT_RESULTS):
+        cast.throw(dice="d6")
+    first, *rest = timeline.news_since(fresh(cast.other), seen)
+    assert (first.event.roll_ref, len(rest)) == (jump.ref, timeline.MOST_LESSER_NEWS)
+
+
+def test_only_a_file_that_knows_the_later_scores_clears_them(cast):
+    current = json.loads(write_character(cast.ann.sheet()))
+    given = [found.given for found in read_characters([current, {"name": "Ann"}]).found]
+    assert ["wisdom" in keys for keys in given] == [True, False]
+
+
+def test_a_party_spreadsheet_gives_all_six_scores():
+    sheet = read_file(b"Name,STR,INT,WIS,DEX,CON,CHA\nAnn,3,4,5,6,7,8").found[0].sheet
+    assert [getattr(sheet, name) for name in ABILITIES] == [3, 4, 5, 6, 7, 8]

@@ -45,12 +45,17 @@ class DiceKind(InstantKind[DiceAsk]):
             "chance": None if chance is None else str(chance),
             "call": ask.call.ref if ask.call else "",
         }
+        if ask.replaces:
+            terms["first_by"] = event_for(actor, ask.replaces.entry, DiceRolled).own_roller
 
         def throwing(dice: DiceSource) -> Json:
             thrown = dice.throw(partial(throw, notation))
             return terms | {"dice": thrown.dice, "total": thrown.total, "outcome": thrown.outcome}
 
         return throwing
+
+    def voiding(self, gm: Member, roll: InstantRoll) -> Json:
+        return event_for(gm, roll.entry, DiceRolled).repeated()
 
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
         first = event_for(gm, roll.entry, DiceRolled)
@@ -81,13 +86,13 @@ def roll_dice(member: Member, ask: DiceAsk) -> InstantRoll:
     return roll_at_once(member, DICE, ask)
 
 
-def roll_from_the_box(member: Member, ask: DiceAsk) -> InstantRoll:
-    """It becomes a button, which rolls it as it was rolled: a secret one stays secret."""
+def roll_from_the_box(member: Member, ask: DiceAsk, typed: str) -> InstantRoll:
+    """What was typed becomes a button, and a secret roll's button stays secret."""
     with acting(member) as actor:
         roll = roll_dice(actor, ask)
-        button = [f"{ask.attempt.dice} {ask.note}".strip(), roll.is_secret or roll.is_blind]
+        button = [" ".join(typed.split()), roll.is_secret or roll.is_blind]
         # One that is there already keeps its place, so that no button moves under a finger.
-        if button not in actor.recent_dice:
+        if typed and button not in actor.recent_dice:
             actor.recent_dice = [button, *actor.recent_dice][:MOST_RECENT]
             actor.save(update_fields=["recent_dice"])
         return roll

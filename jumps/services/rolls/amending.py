@@ -29,7 +29,8 @@ def to_amend(gm: Actor, roll: Row, reason: str, seen: int | None) -> Row:
 def void(member: Member, roll: Row, reason: str, seen: int | None = None) -> Row:
     with acting(member, as_gm=True) as gm:
         roll = to_amend(gm, roll, reason, seen)
-        write(gm, roll, kind_of(roll).voided, reason=reason)
+        kind = kind_of(roll)
+        write(gm, roll, kind.voided, reason=reason, **kind.voiding(gm, roll))
         roll.mark_void()
         return roll
 

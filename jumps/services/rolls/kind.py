@@ -28,6 +28,10 @@ class RollKind(ABC, Generic[Row]):
         """The kind's own columns, as a request or result in an imported history gives them."""
         return {}
 
+    def voiding(self, gm: Member, roll: Row) -> Json:
+        """The kind's own fields for the entry that voids a roll."""
+        return {}
+
 
 class RollAsk(ABC):
     """What a request of any kind says. Each kind's own dataclass has these, and its terms."""

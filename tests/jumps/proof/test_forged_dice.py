@@ -23,7 +23,7 @@ def test_changing_any_one_value_of_such_a_roll_or_its_call_fails_to_verify(cast)
     history, tried = cast.history(), 0
     refs = [cast.ann.ref, bo.ref, cast.gm.ref]
     for index, entry in enumerate(parsed(history)):
-        if body_of(entry)["kind"] in ("dice.rolled", "scores.rolled", "call.made"):
+        if body_of(entry)["kind"] in ("dice.rolled", "dice.voided", "scores.rolled", "call.made"):
             for _, start, field in fields_of(entry):
                 for path, value in paths_in(field, start):
                     for other in other_values(value, refs)[:1]:
@@ -74,3 +74,11 @@ def test_a_call_is_answered_once(cast):
     entries = parsed(cast.history())
     entries[-1]["body"]["call"] = call.ref
     assert caught_at(forged(entries)) == len(entries)
+
+
+@pytest.mark.parametrize("kind", ["dice.voided", "dice.rolled"])
+def test_a_roll_cannot_become_someone_elses_when_it_is_voided_or_rolled_again(cast, kind):
+    amending.roll_again(cast.gm, amending.void(cast.gm, cast.throw(dice="d6"), "No"))
+    entries = parsed(cast.history())
+    (entry := last(entries, kind))["body"]["first_by"] = cast.other.mention
+    assert caught_at(forged(entries)) == entry["seq"]
