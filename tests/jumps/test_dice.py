@@ -164,7 +164,7 @@ def test_the_box_is_on_every_campaign_page_and_keeps_bad_dice(cast):
         assert "At “luck”: dice or a number should come here. For example: 2d6+1" in page.text
     kept = page.form("Roll dice").values
     assert (kept["dice"], kept["unseen"], kept["roller"]) == ("2d6+ luck", "blind", cast.ann.ref)
-    assert "58% to succeed 2d6<=7 · exactly 7/12" in page.press("Show the odds", dice="2d6<=7").text
+    assert "58% to succeed 2d6<=7 (7/12)" in page.press("Show the odds", dice="2d6<=7").text
     assert cast.events("dice.rolled") == []
 
 
@@ -252,9 +252,7 @@ def test_rolling_up_makes_a_sheet_that_links_to_its_one_roll(cast, score_dice, c
     totals = [thrown.total for _, thrown in event.in_order]
     assert [*(getattr(pip, name) for name in ABILITIES), purse(pip)["gp"]] == totals
     assert len(event.rolled_dice()) == count
-    link = sheet.soup.find("a", string=lambda text: text and text.strip() == "starting rolls")[
-        "href"
-    ]
+    link = sheet.soup.select_one("#identity a[data-jump]")["href"]
     managing.set_status(cast.other, character=pip, status="retired")
     assert "Pip 's scores and gold" in open_page(cast.player, link).text
     assert cast.verified().replayed == 1
