@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 from urllib.parse import urlsplit
 
 import hypothesis
@@ -25,6 +26,12 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _servers_hear_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would every server that it starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
