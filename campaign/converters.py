@@ -8,9 +8,14 @@ class RefConverter(StringConverter):
     regex = f"[0-9a-f]{{{REF_LENGTH}}}"
 
 
+class CountedConverter(StringConverter):
+    regex = f"hp|xp|[pgesc]p|{RefConverter.regex}"
+
+
 class IdConverter(IntConverter):
     regex = "[0-9]{1,15}"
 
 
 register_converter(RefConverter, "ref")
+register_converter(CountedConverter, "counted")
 register_converter(IdConverter, "id")

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.views import accounts, characters, equipment, people, settings
+from campaign.views import accounts, characters, counts, equipment, gear, people, settings
 
 on_a_sheet = [
     path("edit/", characters.edit, name="edit-character"),
@@ -8,6 +8,11 @@ on_a_sheet = [
     path("download/", characters.download, name="download-character"),
     path("coins/", equipment.coins, name="coins"),
     path("total/", equipment.total, name="total"),
+    path("count/<counted:what>/", counts.count, name="count"),
+    path("items/list/", gear.add_list, name="add-list"),
+    path("items/move/", gear.move, name="move-things"),
+    path("items/merge/", gear.merge, name="merge-stacks"),
+    path("items/undo/<ref:removal>/", gear.undo, name="undo-removal"),
     path("items/quick/", equipment.quick_edit, name="quick-edit"),
     path("items/<ref:item_ref>/", equipment.item, name="item"),
     path("items/<ref:item_ref>/delete/", equipment.delete_item, name="delete-item"),
@@ -17,6 +22,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(on_a_sheet)),
     path("characters/new/", characters.new, name="new-character"),
     path("characters/creatures/", characters.new_creatures, name="new-creatures"),
+    path("characters/stash/", characters.new_stash, name="new-stash"),
+    path("characters/animal/", characters.new_animal, name="new-animal"),
     path("people/", people.people, name="people"),
     path("people/<ref:ref>/invite/", people.invite, name="invite-to-seat"),
     path("people/<ref:ref>/promote/", people.set_role, {"is_gm": True}, name="promote"),

@@ -41,6 +41,10 @@ def characters(member: Member) -> QuerySet[Character]:
     return only_visible(member, member.campaign.characters.select_related("seal", "owner"))
 
 
+def private_notes(member: Member, character: Character) -> str:
+    return character.private_notes if character.is_editable_by(member) else ""
+
+
 def entries(member: Member) -> QuerySet[Entry]:
     return only_visible(member, member.campaign.entries.select_related("seal", "gap_seal"))
 

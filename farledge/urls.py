@@ -3,12 +3,13 @@ from django.urls import URLPattern, URLResolver, include, path
 from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.notifications import views as notifications
-from farledge.pages import home, importing, managing, sheet, table
+from farledge.pages import dividing, home, importing, managing, party, sheet, table
 from farledge.server import errors, live
 
 for_a_character = [
     path("", sheet.sheet, name="sheet"),
     path("items/", sheet.add_item, name="add-item"),
+    path("divide/", dividing.divide, name="divide"),
     path("retire/", managing.set_status, {"status": "retired"}, name="retire"),
     path("dead/", managing.set_status, {"status": "dead"}, name="mark-dead"),
     path("revive/", managing.set_status, {"status": "active"}, name="revive"),
@@ -17,6 +18,8 @@ for_a_character = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
     path("news/", table.news, name="campaign-news"),
+    path("party/", party.party, name="party"),
+    path("party/experience/", party.experience, name="experience"),
     path("characters/<ref:ref>/", include(for_a_character)),
     path("characters/import/", importing.upload, name="import-characters"),
     path("characters/import/review/", importing.review, name="review-import"),

@@ -26,14 +26,18 @@ def version_in_force(campaign: Campaign) -> RuleVersion:
     return campaign.rule_versions.latest()
 
 
-def party(member: Member) -> list[Character]:
-    """A player's own come first; then characters, hirelings and creatures, as they were added."""
+def roster(member: Member) -> list[Character]:
+    """A player's own come first; then the rest by role, as they were added."""
 
     def place(character: Character) -> tuple[bool, int, int]:
         is_own = character.owner_id == member.pk
         return not is_own, ROLE_ORDER.index(character.role), character.pk
 
     return sorted(visibility.characters(member), key=place)
+
+
+def party(member: Member) -> list[Character]:
+    return [character for character in roster(member) if not character.is_stash]
 
 
 def rolls(member: Member, model: type[Row]) -> QuerySet[Row]:

@@ -3,6 +3,7 @@
 import "./live.js";
 import "./once.js";
 import "./dice.js";
+import "./tally.js";
 
 const SUCCESS_TIME = 8_000;
 

@@ -111,6 +111,19 @@ def _at(route, things, who, button, /, **typed):
     return case
 
 
+def _add_list(cast, scene):
+    page = open_page(cast.player, cast.url("add-list", scene["borin"]))
+    return page.press("Preview", text="6 spikes, 30 gp").form("Save to Borin")
+
+
+def _move(button, **typed):
+    def case(cast, scene):
+        path, pick = cast.url("move-things", scene["borin"]), f"{scene['torches']}:2"
+        return form(cast.player, path, button, pick=pick, **typed)
+
+    return case
+
+
 def _own(route, button, /, **typed):
     return lambda cast, scene: form(cast.stranger, reverse(route), button, **typed)
 
@@ -157,7 +170,10 @@ FORMS = {
     "new-character": [_at("new-character", "", "player", "Add character", name="Pip")],
     "new-creatures": [_at("new-creatures", "", "gm", "Add", name="4 goblins")],
     "review-import": [_review_import],
-    "edit-character": [_at("edit-character", "borin", "player", "Save", level="+1")],
+    "edit-character": [
+        _at("edit-character", "borin", "player", "Save", level="+1"),
+        _at("edit-character", "cart", "player", "Save", private_notes="Under the seat"),
+    ],
     "reveal-character": [
         lambda cast, scene: form(
             cast.gm, cast.add("Lurker", hidden=True).get_absolute_url(), "Reveal to the players"
@@ -170,7 +186,24 @@ FORMS = {
     "item": [
         _at("item", "borin item", "player", "Save", quantity="+5"),
         _at("item", "borin item", "player", "Hand over"),
+        _at("item", "borin torches", "player", "Split", **{"split-quantity": "1"}),
     ],
+    "count": [
+        _at("sheet", "borin", "player", "Take 1 damage"),
+        _at("count", "borin hp", "player", "Damage", amount="7"),
+        _at("count", "borin torches", "player", "Set", amount="+7"),
+    ],
+    "add-list": [_add_list],
+    "move-things": [_move("Move", to="dropped"), _move("Remove")],
+    "merge-stacks": [_at("move-things", "borin", "player", "Merge stacks")],
+    "undo-removal": [_at("sheet", "borin", "player", "Undo")],
+    "divide": [_at("divide", "cart", "player", "Divide it")],
+    "experience": [_at("experience", "", "gm", "Give it", amount="500")],
+    "new-stash": [
+        _at("new-stash", "", "player", "Add stash", name="Our room"),
+        _at("new-stash", "", "gm", "Add stash", name="A hoard", hidden="on"),
+    ],
+    "new-animal": [_at("new-animal", "", "player", "Add animal")],
     "delete-item": [_at("item", "borin item", "player", "Remove from the sheet")],
     "ask": [
         _at("ask", "borin", "player", "Ask the GM", gap="7"),
@@ -237,6 +270,12 @@ CALLS = {
     "api:add_item": Call("player", 201, {"name": "Torch"}),
     "api:change_item": Call("player", 200, {"quantity": 3}),
     "api:remove_item": Call("player", 200),
+    "api:reveal_character": Call("gm", 200),
+    "api:transfer": Call(
+        "player", 200, lambda s: {"from": s["cart"], "to": s["borin"], "coins": {"gp": 5}}
+    ),
+    "api:divide": Call("player", 200, lambda scene: {"shares": {scene["borin"]: "1"}}),
+    "api:award_experience": Call("gm", 200, lambda s: {"characters": [s["borin"]], "each": 5}),
     "api:request_jump": Call(
         "player", 201, lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5}
     ),

@@ -10,6 +10,7 @@ from django.urls import reverse
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.rules import catalog
+from campaign.rules.sheet import Sheet
 from campaign.services import accounts
 from campaign.visibility import event_for
 from farledge.history.downloads import json_lines
@@ -60,6 +61,13 @@ class Cast:
         sheet = SheetFactory(name=name, items=items, **fields)
         member = self.gm if hidden else self.player
         return CharacterFactory(member=member, sheet=sheet, hidden=hidden)
+
+    def stash(self, name, *items, by=None, hidden=False, role="stash", **fields):
+        sheet = Sheet(name, items=items, **fields)
+        return CharacterFactory(member=by or self.gm, sheet=sheet, role=role, hidden=hidden)
+
+    def mule(self, *items, **fields):
+        return self.stash("Mule", *items, role="animal", carries=Decimal(200), **fields)
 
     def obstacle(self, gap=10, name="The chasm", **fields):
         return ObstacleFactory(member=self.gm, name=name, gap=Decimal(gap), **fields)

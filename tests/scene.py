@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from campaign.rules.catalog import coins
 from campaign.rules.sheet import NamedRoll
-from campaign.services import accounts, campaigns, equipment, members
+from campaign.services import accounts, arranging, campaigns, equipment, members
 from campaign.views.accounts import reset_path
 from jumps.services import obstacles
 from tests.factories import item, plate
@@ -30,7 +31,10 @@ edit-character KEEPER GET id borin | reveal-character GM POST id borin | coins K
 total KEEPER GET id borin | add-item KEEPER GET id borin | quick-edit KEEPER POST id borin
 item KEEPER GET id borin item | delete-item KEEPER POST id borin item | ask KEEPER GET id borin
 ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPER POST id borin
-revive KEEPER POST id borin
+revive KEEPER POST id borin | count KEEPER GET id borin hp | add-list KEEPER GET id borin
+move-things KEEPER GET id borin | merge-stacks KEEPER POST id borin | divide KEEPER GET id cart
+undo-removal KEEPER POST id borin removal | party MEMBER GET id | experience GM GET id
+new-stash MEMBER GET id | new-animal MEMBER GET id
 jump MEMBER GET id rolled | confirm GM POST id pending | rule-on GM GET id pending
 decline GM GET id pending | withdraw KEEPER POST id pending | void GM GET id rolled
 dismiss REQUESTER POST id pending
@@ -54,6 +58,8 @@ api:list_characters MEMBER GET id | api:add_character MEMBER POST id
 api:get_character MEMBER GET id borin | api:change_character KEEPER PATCH id borin
 api:add_item KEEPER POST id borin | api:change_item KEEPER PATCH id borin item
 api:remove_item KEEPER DELETE id borin item | api:get_odds MEMBER GET id borin
+api:reveal_character GM POST id hoard | api:get_party MEMBER GET id | api:transfer KEEPER POST id
+api:divide KEEPER POST id cart | api:award_experience GM POST id
 api:request_jump KEEPER POST id | api:list_jumps MEMBER GET id | api:get_jump MEMBER GET id rolled
 api:confirm_jump GM POST id pending | api:decline_jump GM POST id pending
 api:withdraw_jump KEEPER POST id pending | api:void_jump GM POST id rolled
@@ -102,7 +108,15 @@ def set_scene(cast, name="Borin"):
         plate(),
         item(f"{name}'s pack", 5, item("Loot", 40)),
         rolls=(NamedRoll(name, "d%<=25"),),
+        hp=9,
+        max_hp=12,
     )
+    cart = cast.stash(f"{name}'s cart", coins("gp", 400), by=cast.player)
+    hoard = cast.stash(f"{name}'s hoard", coins("gp", 4000), hidden=True)
+    torches = equipment.add_item(cast.player, character=borin, item=item("Torch", 0, quantity=6))
+    arranging.split_stack(cast.player, character=borin, ref=torches.ref, quantity=2)
+    litter = equipment.add_item(cast.player, character=borin, item=item("Litter", 0))
+    equipment.delete_item(cast.player, character=borin, ref=litter.ref)
     chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.")
     pack = borin.items.get(container=True)
     rolled = cast.roll(borin, obstacle=chasm, drops={pack.ref: 1}, note=name)
@@ -117,6 +131,11 @@ def set_scene(cast, name="Borin"):
         "id": cast.gm.campaign_id,
         "borin": borin.ref,
         "item": rope.ref,
+        "torches": torches.ref,
+        "hp": "hp",
+        "removal": borin.removals.get().ref,
+        "cart": cart.ref,
+        "hoard": hoard.ref,
         "left": pack.ref,
         "chasm": chasm.ref,
         "rolled": rolled.ref,

@@ -12,10 +12,16 @@ from campaign.rules.text import isolated
 
 MOST_LISTED = 12
 PROSE = ("notes", "description", "summary", "credit", "source", "rulings")
+UNITS = {
+    **dict.fromkeys(["load", "body weight", "carries", "item weight", "item capacity"], " lb"),
+    "item value": " gp",
+}
 FLAGS = {
     "item dropped": ("picked up", "dropped"),
     "item stored": ("taken from store", "stored"),
     "item worn": ("taken off", "put on"),
+    "shared": ("players may no longer help themselves", "players may help themselves"),
+    "flat 10 lb for gear": ("gear now counts at its weight", "gear now counts as a flat weight"),
     "own save": ("save now from class and level", "save now set by hand"),
     "put away": ("brought back", "put away"),
 }
@@ -40,7 +46,7 @@ class Change(BaseModel):
         if self.field.startswith(NAMED_ROLL) and not (self.before and self.after):
             name = isolated(self.field)
             return f"new {name} {_short(self.after)}" if self.after else f"{name} removed"
-        unit = " lb" if self.field in ("load", "item weight") else ""
+        unit = UNITS.get(self.field, "") if self.after else ""
         name = isolated(self.field.removeprefix("item "))
         namesake = "another " if self.before == self.after else ""
         return f"{name} {_short(self.before)} → {namesake}{_short(self.after)}{unit}"

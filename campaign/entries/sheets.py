@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -21,6 +22,7 @@ from campaign.rules.values import AS_RECORDED
 
 ITEM_SENTENCES = {
     "gave": "{by} had {character} give {item} to {other}",
+    "taken": "{by} took {item} from {character} for {other}",
     "received": "{character} got {item} from {other}, handed over by {by}",
     "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
     "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
@@ -28,12 +30,22 @@ ITEM_SENTENCES = {
     "took off": "{character} took off {item} for a jump that {by} rolled",
     "added": "{by} added {item} to {character}",
     "removed": "{by} removed {item} from {character}",
+    "restored": "{by} undid the removal of {item} from {character}",
+    "packed": "{by} moved {character}'s {item} into {place}",
+    "carried": "{by} had {character} carry {item}",
+    "dropped": "{by} had {character} drop {item}{at}",
+    "stored": "{by} had {character} store {item}{at}",
+    "split": "{by} split off {item} on {character}",
+    "merged": "{by} merged {character}'s stacks into {item}",
     "used": "{by} had {character} use {item}",
     "changed": "{by} changed {character}'s {name}",
     "imported": "{by} updated {character} from a file",
 }
 # Whether each leaves the character with more of the item that it names, or less.
-GAINS = {"added": 1, "received": 1, "found": 1, "removed": -1, "used": -1, "gave": -1, "lost": -1}
+GAINS = {
+    **dict.fromkeys(["added", "received", "found", "restored"], 1),
+    **dict.fromkeys(["removed", "used", "gave", "taken", "lost"], -1),
+}
 LEAVING = ("left", "took off")
 
 
@@ -44,6 +56,12 @@ class Pile(BaseModel):
     def __str__(self) -> str:
         count = f"{self.quantity:,} × " if self.quantity != 1 else ""
         return count + isolated(self.name)
+
+
+def in_words(piles: Sequence[Pile]) -> str:
+    """Names have commas of their own."""
+    more = len(piles) - MOST_LISTED
+    return "; ".join(map(str, piles[:MOST_LISTED])) + (f"; and {more} more" if more > 0 else "")
 
 
 class PlacedItem(BaseModel):
@@ -157,9 +175,10 @@ class SheetCreated(WholeSheet):
     topic = "sheet"
 
     owner: Mention | None = None
+    revealed: bool = False  # a stash that was prepared out of sight
 
     def sentence(self) -> str:
-        return f"{self.author} added {self.character}."
+        return f"{self.author} {'revealed' if self.revealed else 'added'} {self.character}."
 
     def check_author(self, campaign: CampaignState) -> None:
         if self.owner != self.by or any(map(self.sheet.get, values.GM_FIELDS)):
@@ -204,11 +223,13 @@ class SheetChanged(SheetEvent):
     update: SheetUpdate | None = None
     tables: int = 1  # the version that gives the facts, such as a save from class and level
 
-    # If it is about an item.
+    # If it is about items: one, or several `piles`.
     action: Text = ""
     item: Text = ""
     quantity: int = 1
+    piles: tuple[Pile, ...] = ()
     contents: tuple[Pile, ...] = ()
+    place: Text = ""
     other: Mention | None = None
     obstacle: Mention | None = None
 
@@ -220,6 +241,8 @@ class SheetChanged(SheetEvent):
             obstacle=self.obstacle,
             item=self._item_with_contents(),
             name=isolated(self.item),
+            place=isolated(self.place),
+            at=f" at {isolated(self.place)}" if self.place else "",
         )
         # No number of notes may push a fact that a roll depends on out of the sentence.
         notes = listed([change for change in self.changes if not is_fact(change.field)])
@@ -228,11 +251,8 @@ class SheetChanged(SheetEvent):
         return f"{opening}: {told}." if told else f"{opening}."
 
     def _item_with_contents(self) -> str:
-        held = [str(pile) for pile in self.contents[:MOST_LISTED]]
-        if (more := len(self.contents) - MOST_LISTED) > 0:
-            held.append(f"and {more} more")
-        holding = f" (holding {'; '.join(held)})" if held else ""
-        return f"{Pile(name=self.item, quantity=self.quantity)}{holding}"
+        holding = f" (holding {in_words(self.contents)})" if self.contents else ""
+        return in_words(self.piles or [Pile(name=self.item, quantity=self.quantity)]) + holding
 
     def check_author(self, campaign: CampaignState) -> None:
         campaign.member(self.by)  # what they may do depends on the change
@@ -250,10 +270,13 @@ class SheetChanged(SheetEvent):
         )
         require(is_allowed, "It was done by neither the character's player nor a GM.")
         if gain := GAINS.get(self.action):
-            gained = _counts(after.sheet)[self.item] - _counts(before.sheet)[self.item]
+            unexplained = _counts(after.sheet)
+            unexplained.subtract(_counts(before.sheet))
+            for name, quantity in self._named:
+                unexplained[name] -= gain * quantity
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
-            is_true = is_about_items and gained * gain >= self.quantity >= 0
-            require(is_true, "It does not do what it says.")
+            is_true = all(unexplained[name] * gain >= 0 <= count for name, count in self._named)
+            require(is_about_items and is_true, "It does not do what it says.")
         tables = campaign.advance_tables(self.tables)
 
         def facts(state: CharacterState) -> dict[str, Any]:
@@ -262,26 +285,25 @@ class SheetChanged(SheetEvent):
         told = [change for change in self.changes if is_fact(change.field)]
         require_listed(told, facts(before), facts(after))
         self.keep(replay, after)
-        campaign.last_change = SheetStep(replay.seq, ref, self.action, self._pile, before)
+        campaign.last_change = SheetStep(replay.seq, ref, self.action, self._named, before)
 
     @property
-    def _pile(self) -> tuple[str, int]:
-        return self.item, self.quantity
+    def _named(self) -> tuple[tuple[str, int], ...]:
+        return tuple((p.name, p.quantity) for p in self.piles) or ((self.item, self.quantity),)
 
     def _is_open_to_all(
         self, replay: Replay, before: CharacterState, after: CharacterState
     ) -> bool:
-        """Anyone may take what a character left lying, or hand them something."""
+        """Anyone may take what was left lying or is shared, or hand something over."""
         if self.action == "lost":
             return after.burden == before.burden
+        if self.action == "taken":
+            is_shared = before.sheet.shared and before.role in values.STORAGE_ROLES
+            return is_shared and placement.only_grew(after.sheet.items, before.sheet.items)
         given = replay.campaign.last_change
-        is_given = given and (given.seq, given.action, given.pile) == (
-            replay.seq - 1,
-            "gave",
-            self._pile,
-        )
+        is_given = given and given.action in ("gave", "taken") and given.seq == replay.seq - 1
         return (
-            bool(is_given)
+            bool(is_given and given and given.piles == self._named)
             and self.action == "received"
             and placement.only_grew(before.sheet.items, after.sheet.items)
         )

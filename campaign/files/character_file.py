@@ -20,11 +20,13 @@ from campaign.rules.sheet import (
     parse_strength,
     sheet_data,
 )
-from campaign.rules.values import AnyCase
+from campaign.rules.values import AnyCase, Note
 
 SHEET_KEYS = {*Sheet.__slots__, "class"} - {"character_class"}
 # A file from before these existed says nothing of them, so importing it must not clear them.
 LATER_KEYS = {"constitution", "intelligence", "wisdom", "charisma", "rolls"}
+# These change in play, so no file clears them by leaving them out.
+KEPT_KEYS = {"hp", "max_hp", "ac", "xp", "alignment", "body_weight", "carries", "shared"}
 ITEM_KEYS = set(Item.__slots__) - {"ref"}
 ROLL_KEYS = set(NamedRoll.__slots__)
 OTHER_SPELLINGS = {
@@ -35,6 +37,10 @@ OTHER_SPELLINGS = {
     "int": "intelligence",
     "wis": "wisdom",
     "cha": "charisma",
+    "hit_points": "hp",
+    "armor_class": "ac",
+    "armour_class": "ac",
+    "experience": "xp",
     "armour": "armor",
     "qty": "quantity",
     "platinum": "pp",
@@ -44,6 +50,7 @@ OTHER_SPELLINGS = {
     "copper": "cp",
 }
 _QUANTITY: TypeAdapter[int] = TypeAdapter(Quantity)
+_NOTE: TypeAdapter[str] = TypeAdapter(Note)
 _ROLE: TypeAdapter[Role | None] = TypeAdapter(Annotated[Role | None, AnyCase])
 
 
@@ -102,7 +109,9 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
     reading = Reading("a character file")
     for number, written in enumerate(listed, 1):
         where = f"Character {number}" if len(listed) > 1 else "The character"
-        data = _known(written, {*SHEET_KEYS, "coins", "gems", "role"}, reading, where)
+        data = _known(
+            written, {*SHEET_KEYS, "coins", "gems", "role", "private_notes"}, reading, where
+        )
         if "strength" in data and not str(data["strength"]).replace(".", "").isdigit():
             try:
                 data["strength"], percentile = parse_strength(str(data["strength"]))
@@ -122,8 +131,13 @@ def read_characters(listed: list[dict[str, Any]]) -> Reading:
             role = _ROLE.validate_python(data.pop("role", None))
         except ValidationError as error:
             raise Refused(f"{where}, role: {explain(error)}") from None
-        given = SHEET_KEYS if "rolls" in data else SHEET_KEYS - (LATER_KEYS - data.keys())
-        reading.add(data, where=where, given=given, role=role)
+        try:
+            private_notes = _NOTE.validate_python(data.pop("private_notes", "")) or None
+        except ValidationError as error:
+            raise Refused(f"{where}, private_notes: {explain(error)}") from None
+        optional = KEPT_KEYS if "rolls" in data else KEPT_KEYS | LATER_KEYS
+        given = SHEET_KEYS - (optional - data.keys())
+        reading.add(data, where=where, given=given, role=role, private_notes=private_notes)
     return reading
 
 
@@ -134,7 +148,9 @@ def _with_kinds(items: list[dict[str, Any]]) -> None:
         _with_kinds(item.get("contents", []))
 
 
-def character_data(sheet: Sheet, role: str = "adventurer") -> dict[str, Any]:
+def character_data(
+    sheet: Sheet, role: str = "adventurer", private_notes: str = ""
+) -> dict[str, Any]:
     plain_piles = [
         item
         for item in sheet.items
@@ -148,10 +164,11 @@ def character_data(sheet: Sheet, role: str = "adventurer") -> dict[str, Any]:
     counts = catalog.purse(purse)
     coins = {name: counts[name] for name in catalog.COIN_NAMES if name in counts}
     data |= {} if role == "adventurer" else {"role": role}
+    data |= {"private_notes": private_notes} if private_notes else {}
     return {**data, "coins": coins} if coins else data
 
 
-def write_character(sheet: Sheet, role: str = "adventurer") -> str:
-    data = character_data(sheet, role)
+def write_character(sheet: Sheet, role: str = "adventurer", private_notes: str = "") -> str:
+    data = character_data(sheet, role, private_notes)
     data.setdefault("rolls", [])  # so that it is not taken for a file from before LATER_KEYS
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

@@ -51,7 +51,7 @@ def _weighed(row: Row, item: Item, reading: Reading) -> Item:
 
 
 def _item(row: Row, reading: Reading) -> Item:
-    usual = catalog.recognize(row.value(row.table.key, Name))
+    usual = catalog.recognize(row.value(row.table.key, Name), row.pounds("weight"))
     quantity = row.value("quantity", values.Quantity, tidy=lambda text: text.strip("xX× ") or text)
     item = replace(
         usual,

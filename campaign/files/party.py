@@ -59,7 +59,8 @@ def _role(row: Row, reading: Reading) -> values.Role | None:
 
 def _equipment(row: Row, reading: Reading) -> tuple[values.Item, ...]:
     armor, load = row.parsed("armor", catalog.worn_armor), row.pounds("load")
-    if armor and not catalog.look_up(armor.name):
+    known = armor and catalog.look_up(armor.name)
+    if armor and armor.armor and not (known and known.name in catalog.USUAL_ARMOR):
         reading.assume(f"Row {row.number}: {quoted(armor.name)} counts as {armor.armor} armor.")
     if load is None:
         reading.assume(f"Row {row.number} gives no load, so a new character carries only armor.")

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.load import ARMOR_ORDER
+from campaign.rules.load import ARMOR_ORDER, MULE_LOAD
 from campaign.rules.sheet import SHEET, Item, Role, Sheet, check_inventory
 
 MOST_CHARACTERS_IN_A_FILE = 200
@@ -21,6 +21,7 @@ class Found:
     given: frozenset[str]
     role: Role = "adventurer"
     player: str = ""
+    private_notes: str | None = None
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Reading:
         given: Iterable[str] = (),
         role: Role | None = None,
         player: str = "",
+        private_notes: str | None = None,
     ) -> None:
         if len(self.found) == MOST_CHARACTERS_IN_A_FILE:
             raise Refused(f"A file can hold at most {MOST_CHARACTERS_IN_A_FILE} characters.")
@@ -50,7 +52,11 @@ class Reading:
             raise Refused(f"{where}: {refusal}") from None
         names = {"character_class" if name == "class" else name for name in given or data}
         names |= {"exceptional"} if "strength" in names else set()
-        self.found.append(Found(sheet, frozenset(names), role or "adventurer", player))
+        if role == "animal" and sheet.carries is None:
+            self.assume(f"{where} has no carries, so it bears {MULE_LOAD} lb, as a mule does.")
+        self.found.append(
+            Found(sheet, frozenset(names), role or "adventurer", player, private_notes)
+        )
 
     def assume(self, note: str) -> None:
         _note(self.assumed, note)

@@ -18,11 +18,12 @@ class SettingsForm(EditForm[Campaign]):
         label="Encumbrance",
         choices=Campaign.Encumbrance.choices,
         help_text="Swords & Wizardry slows a character past 75 lb; AD&D past 35 lb, or in heavy "
-        "armor. Strength shifts both.",
+        "armor. Strength shifts both. Old-School Essentials slows everyone past 40 lb.",
     )
     flat_gear = checkbox(
-        "Count miscellaneous gear as a flat 10 lb",
-        help_text="Armor, weapons and treasure still count at their own weight.",
+        "Count miscellaneous gear as a flat weight",
+        help_text="That is 10 lb, or 8 under Old-School Essentials. Armor, weapons and treasure "
+        "still count at their own weight.",
     )
     typed_dice = checkbox(
         "Allow physical dice",

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated, Any, get_args
 
@@ -7,20 +8,23 @@ from django.db.models import Q
 from pydantic import PlainValidator
 
 from campaign.forms.base import DECIMAL, NUMERIC, Form, ValueField, checkbox
-from campaign.forms.editing import CountField, EditForm
+from campaign.forms.editing import Adjustment, CountField, EditForm, SignedField
 from campaign.forms.named_rolls import NamedRollsField
 from campaign.models import Character, Member
 from campaign.models.characters import SHEET_FIELDS
 from campaign.models.fields import choices
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import parse_number, plain
+from campaign.rules.amounts import parse_number, parse_weight, plain
 from campaign.rules.dice import AddedDice
 from campaign.rules.sheet import GM_FIELDS
+from campaign.rules.tables import current_tables
 from campaign.rules.values import Count, Name, Note, Word, between
 
 MOST_CREATURES = 50
 Strength = Annotated[Any, PlainValidator(values.parse_strength)]
+SHARED = "Players may help themselves"
+PRIVATE = "Only its player and the GMs see these. They are not in the history."
 
 
 def sheet_fields(cleaned: dict[str, Any]) -> dict[str, Any]:
@@ -70,12 +74,23 @@ class SheetFields(Form):
     notes = ValueField(
         Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these."
     )
+    private_notes = ValueField(Note, blank="", rows=3, help_text=PRIVATE)
+    hp: ValueField = SignedField(values.HitPoints, "Hit points", attrs=NUMERIC)
+    max_hp = ValueField(values.MaxHitPoints, "Maximum", attrs=NUMERIC)
+    ac: ValueField = SignedField(values.ArmorClass, "Armor class")
+    xp = ValueField(values.Experience, "Experience", attrs=NUMERIC)
+    alignment = ValueField(Word, blank="", attrs={"list": "alignments"})
+    body_weight = ValueField(values.Weight, "Body weight, lb", attrs=DECIMAL)
+    carries = ValueField(values.Weight, "Carries at full rate, lb", attrs=DECIMAL)
+    shared = checkbox(SHARED)
     standing_dice = ValueField(AddedDice, attrs={"placeholder": "1d6+4"})
     running_dice = ValueField(AddedDice, attrs={"placeholder": "3d6+10"})
     high_dice = ValueField(AddedDice, attrs={"placeholder": "1d4+2"})
     ignores_load = checkbox("Exempt from load limits")
     role = forms.TypedChoiceField(
-        choices=Character.Role.choices, required=False, empty_value=Character.Role.ADVENTURER
+        choices=[(role, role.label) for role in Character.Role if role != Character.Role.STASH],
+        required=False,
+        empty_value=Character.Role.ADVENTURER,
     )
     owner = SeatField(
         Member.objects.none(),
@@ -104,7 +119,11 @@ class NewCharacterForm(SheetFields):
         required=False,
         choices=[
             ("", "None"),
-            *((i.name, f"{i.name} ({plain(i.weight)} lb)") for i in catalog.CATALOG if i.armor),
+            *(
+                (i.name, f"{i.name} ({plain(i.weight)} lb)")
+                for i in catalog.CATALOG
+                if i.name in catalog.USUAL_ARMOR
+            ),
         ],
     )
     total = ValueField(
@@ -116,6 +135,11 @@ class NewCharacterForm(SheetFields):
 
     def sheet(self) -> values.Sheet:
         fields = sheet_fields(self.cleaned_data)
+        # A new character is unhurt, so one of the two is enough.
+        if fields["hp"] is None:
+            fields["hp"] = fields["max_hp"]
+        elif fields["max_hp"] is None and fields["hp"] > 0:
+            fields["max_hp"] = fields["hp"]
         items = catalog.armor_and_total(catalog.worn_armor(fields["armor"]), fields["total"])
         return values.Sheet(**{n: fields[n] for n in SHEET_FIELDS if n in fields}, items=items)
 
@@ -128,6 +152,14 @@ class NewCharacterForm(SheetFields):
             f"{armor.name} usually weighs {plain(armor.weight)} lb. It is listed at "
             f"{plain(total)} lb, to keep the total that you gave."
         )
+
+
+def _singular(name: str) -> str:
+    import inflect  # it takes seconds to load, and nothing else needs it
+
+    if name.lower().endswith(("us", "ops")):  # it would make a pegasu of a pegasus
+        return name
+    return inflect.engine().singular_noun(name) or name
 
 
 class CreatureForm(NewCharacterForm):
@@ -143,7 +175,7 @@ class CreatureForm(NewCharacterForm):
         if match and not data.get("count"):
             if not 1 <= int(match[1]) <= MOST_CREATURES:
                 raise forms.ValidationError(f"Add from 1 to {MOST_CREATURES} creatures at a time.")
-            singular = re.sub(r"(?<![su])s$", "", re.sub(r"(?<=[lr])ves$", "f", match[2]))
+            singular = _singular(match[2])
             data["count"], data["name"] = int(match[1]), singular[:1].upper() + singular[1:]
 
 
@@ -161,17 +193,43 @@ class CharacterForm(EditForm[Character], SheetFields):
     save = CountField(
         values.Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level."
     )
+    hp = CountField(values.HitPoints, "Hit points", may_be_negative=True)
+    max_hp = CountField(values.MaxHitPoints, "Maximum", attrs=NUMERIC)
+    ac = CountField(values.ArmorClass, "Armor class", may_be_negative=True)
+    xp = CountField(values.Experience, "Experience", attrs=NUMERIC)
+    body_weight = CountField(values.Weight, "Body weight, lb", parse=parse_weight, attrs=DECIMAL)
+    carries = CountField(
+        values.Weight,
+        "Carries at full rate, lb",
+        parse=parse_weight,
+        attrs=DECIMAL,
+        help_text="It carries twice that at half rate.",
+    )
 
     def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
         super().__init__(*args, instance=character, **kwargs)
+        if character.role != Character.Role.ANIMAL:
+            del self.fields["carries"], self.fields["shared"]
+        usual = replace(character.sheet(), body_weight=None).body_weight_under(current_tables())
+        self.fields["body_weight"].widget.attrs["placeholder"] = plain(usual)
 
     def values_of(self, instance: Character) -> dict[str, Any]:
         sheet = instance.sheet()
         return {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
             "strength": values.strength_text(sheet.strength, sheet.exceptional),
             "role": instance.role,
+            "private_notes": instance.private_notes,
             "owner": instance.owner.ref if instance.owner else None,
         }
 
     def edits(self) -> dict[str, Any]:
-        return sheet_fields(super().edits())
+        edits, now, typed = (
+            sheet_fields(super().edits()),
+            self.reread(),
+            self.cleaned_data.get("hp"),
+        )
+        if "hp" in edits and isinstance(typed, Adjustment) and now.hp is not None:
+            edits["hp"] = values.healed(now.hp, int(typed.by), edits.get("max_hp", now.max_hp))
+        elif "hp" not in edits and now.hp is None and edits.get("max_hp"):
+            edits["hp"] = edits["max_hp"]
+        return edits

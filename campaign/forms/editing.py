@@ -25,16 +25,27 @@ class Adjustment:
     by: Decimal | int
 
 
+class SignedField(ValueField):
+    """A new number that may be below zero. People who have learned =-2 type it here too."""
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(str(value or "").strip().removeprefix("="))
+
+
 class CountField(ValueField):
     """A number that also takes a change, such as +50 or -20. It belongs in an `EditForm`."""
 
     shown = ""
 
     def __init__(
-        self, *args: Any, parse: Callable[[str], Decimal | int] = parse_count, **kwargs: Any
+        self,
+        *args: Any,
+        parse: Callable[[str], Decimal | int] = parse_count,
+        may_be_negative: bool = False,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.parse = parse
+        self.parse, self.may_be_negative = parse, may_be_negative
         self.widget.attrs["data-count"] = True
 
     def to_python(self, value: Any) -> Any:
@@ -50,12 +61,18 @@ class CountField(ValueField):
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
 
+    def prepare_value(self, value: Any) -> Any:
+        """Shown as -2, it would read as a change."""
+        return f"={value}" if isinstance(value, int) and value < 0 else super().prepare_value(value)
+
     def adjusted(self, stored: str, adjustment: Adjustment) -> Any:
-        stored = stored or str(self.blank)
-        if not re.fullmatch(r"[0-9.]+", stored):
-            raise forms.ValidationError("There is no plain number to change. Type the new one.")
+        stored = stored.removeprefix("=") or str(self.blank)
+        if not re.fullmatch(r"-?[0-9.]+", stored):
+            example = ", or =-2 for one below zero" if self.may_be_negative else ""
+            message = f"There is no plain number to change. Type the new one{example}."
+            raise forms.ValidationError(message)
         result = Decimal(stored) + adjustment.by
-        if result < 0:
+        if result < 0 and not self.may_be_negative:
             taken = plain(-adjustment.by)
             raise forms.ValidationError(f"This stands at {stored}, so {taken} cannot come off.")
         return super().to_python(plain(result))
@@ -74,7 +91,7 @@ def _in_words(field: forms.Field, text: str) -> str:
     if isinstance(field, forms.BooleanField):
         return "ticked" if field.to_python(text) else "unticked"
     labels = {str(value): label for value, label in getattr(field, "choices", ())}
-    words = str(labels.get(text, text))
+    words = str(labels.get(text, text.removeprefix("=") if isinstance(field, CountField) else text))
     return f"“{isolated(words)}”" if words else "blank"
 
 

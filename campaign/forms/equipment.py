@@ -1,23 +1,21 @@
-import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 
-from campaign.forms.base import NUMERIC, Form, ValueField, checkbox
-from campaign.forms.editing import CountField, EditForm
+from campaign.forms.base import DECIMAL, NUMERIC, Form, ValueField, checkbox
+from campaign.forms.editing import Adjustment, CountField, EditForm
 from campaign.models import Character, Item, Member
-from campaign.models.characters import ITEM_FIELDS
+from campaign.models.characters import ITEM_COLUMNS
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import ZERO, parse_weight
+from campaign.rules.amounts import ZERO, parse_gold, parse_weight
 from campaign.rules.errors import Refused
 from campaign.rules.text import isolated
 from campaign.rules.values import Name, Word
-from campaign.services.equipment import current_item
+from campaign.services.piles import current_item
 
 Choices = tuple[tuple[str, str], ...]
 CONTAINER_GONE = {"invalid_choice": "That container is no longer on the sheet."}
@@ -32,7 +30,7 @@ KINDS = {
 
 def container_choices(items: Iterable[values.Item]) -> Choices:
     """Those that share a name are numbered, in the order of the sheet."""
-    holders = [i for i in values.walk(items) if i.container or i.contents or i.weightless_contents]
+    holders = [i for i in values.walk(items) if i.is_container]
     in_all, so_far, choices = Counter(item.name for item in holders), Counter[str](), []
     for item in holders:
         so_far[item.name] += 1
@@ -41,47 +39,12 @@ def container_choices(items: Iterable[values.Item]) -> Choices:
     return ("", "Nothing"), *choices
 
 
-class AddItemForm(Form):
-    name = ValueField(
-        Name, "Item", required=True, attrs={"list": "catalog", "placeholder": "Search or type"}
-    )
-    quantity = ValueField(values.Quantity, "How many", attrs=NUMERIC)
-    weight = ValueField(values.Weight, "Each, lb", attrs={"placeholder": "catalog"})
-    kind = forms.ChoiceField(required=False, choices={"": "Automatic", **KINDS})
-    inside = forms.ChoiceField(required=False, error_messages=CONTAINER_GONE)
-
-    def __init__(self, *args: Any, containers: Choices, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["inside"].choices = containers  # type: ignore[attr-defined]
-
-    def clean(self) -> None:
-        data = self.cleaned_data
-        counted = re.fullmatch(r"([0-9]{1,6}) ?[x×]? (.+)", data.get("name") or "")
-        # "3 spikes", but not "10 ft pole".
-        if (
-            counted
-            and data.get("quantity") is None
-            and not re.match(r"(ft|feet|foot|lb)\b", counted[2])
-        ):
-            known = catalog.look_up(counted[2])
-            data["quantity"], data["name"] = int(counted[1]), known.name if known else counted[2]
-        name = data.get("name")
-        if name and self.cleaned_data.get("weight", ZERO) is None and not catalog.look_up(name):
-            self.add_error("weight", f"{isolated(name)} is not in the catalog, so give its weight.")
-
-    def item(self) -> values.Item:
-        data = self.cleaned_data
-        typed = {
-            key: data[key] for key in ("weight", "quantity", "kind") if data[key] not in (None, "")
-        }
-        item = catalog.recognize(data["name"])
-        return replace(item, **typed, worn=item.worn or bool(item.armor))
-
-
 class ItemForm(EditForm[Item]):
     name = ValueField(Name, required=True)
     quantity = CountField(values.Quantity, "How many", blank=1, help_text="Or a change: +5, -2")
     weight = CountField(values.Weight, "Each, lb", blank=ZERO, parse=parse_weight)
+    value = CountField(values.Value, "Value each, gp", parse=parse_gold, attrs=DECIMAL)
+    capacity = CountField(values.Weight, "Holds, lb", parse=parse_weight, attrs=DECIMAL)
     place = forms.ChoiceField(
         label="Where", choices={"carried": "Carried", "dropped": "Dropped", "stored": "Stored"}
     )
@@ -111,7 +74,7 @@ class ItemForm(EditForm[Item]):
         self.fields["inside"].choices = others  # type: ignore[attr-defined]
 
     def values_of(self, instance: Item) -> dict[str, Any]:
-        return {name: getattr(instance, name) for name in ITEM_FIELDS} | {
+        return {name: getattr(instance, column) for name, column in ITEM_COLUMNS.items()} | {
             "place": "dropped" if instance.dropped else "stored" if instance.stored else "carried",
             "inside": instance.parent.ref if instance.parent else "",
         }
@@ -137,6 +100,20 @@ class ItemForm(EditForm[Item]):
         if place := edits.pop("place", None):
             edits |= {"dropped": place == "dropped", "stored": place == "stored"}
         return edits
+
+    def moves_only_some(self, edits: dict[str, Any]) -> bool:
+        """A smaller count with a new place means that so many go there, and the rest stay."""
+        is_a_count = not isinstance(self.cleaned_data.get("quantity"), Adjustment)
+        is_fewer = is_a_count and 0 < edits.get("quantity", 0) < self.reread().quantity
+        return is_fewer and bool(edits.keys() & {"dropped", "inside"})
+
+
+class SplitForm(Form):
+    prefix = "split"
+
+    quantity = ValueField(
+        values.Quantity, "How many go in a new stack", required=True, attrs=NUMERIC
+    )
 
 
 class PileForm(Form):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.forms import BoundField
@@ -61,6 +61,7 @@ class UploadForm(Form):
 def _inventory(sheet: values.Sheet) -> Counter[str]:
     def told(item: values.Item) -> str:
         flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
+        flags += [] if item.value is None else [f"{plain(item.value)} gp"]
         return ", ".join([f"{item.quantity} × {item.name}", f"{plain(item.weight)} lb", *flags])
 
     return Counter(map(told, values.walk(sheet.items)))
@@ -98,6 +99,7 @@ class ReviewForm(SheetFields):
         shown = {*CORRECTABLE, "action", "owner", "role", "give_up_list", "previewed"}
         shown |= {"hidden"} if member.is_gm else set()
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
+        self.fields["role"].choices = Character.Role.choices  # type: ignore[attr-defined]
         self.fields["action"].choices = [  # type: ignore[attr-defined]
             (NEW, "Add as new"),
             *((ref, f"Update {character.name}") for ref, character in kept.items()),
@@ -168,6 +170,7 @@ class ReviewForm(SheetFields):
             owner=data.get("owner"),
             role=data.get("role", self.found.role),
             hidden=data.get("hidden", False),
+            private_notes=self.found.private_notes,
         )
 
     @property
@@ -193,16 +196,24 @@ class ReviewForm(SheetFields):
 
     @property
     def jumper(self) -> Jumper:
-        return Jumper.of(self.arrival.sheet, self.carrying)
+        role = cast(values.Role, (self.arrival.updates or self.arrival).role)
+        return Jumper.of(self.arrival.sheet, self.carrying, role=role)
+
+    def _private_notes_change(self) -> list[Change]:
+        new, target = self.found.private_notes, self.arrival.updates
+        if new is None or target is None:
+            return []
+        return changes_between({"private notes": target.private_notes}, {"private notes": new})
 
     @cached_property
     def differences(self) -> list[Change]:
         if self._current is None:
             return []
-        now = Jumper.of(self._current, self.carrying)
+        now = Jumper.of(self._current, self.carrying, role=self.jumper.role)
         old, new = _inventory(now.sheet), _inventory(self.arrival.sheet)
         return [
             *changes_between(facts(now), facts(self.jumper)),
+            *self._private_notes_change(),
             *({"field": "loses", "from": item, "to": ""} for item in old - new),
             *({"field": "gains", "from": "", "to": item} for item in new - old),
         ]

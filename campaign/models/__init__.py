@@ -1,6 +1,7 @@
 from campaign.models.accounts import ApiToken, Setup, User
 from campaign.models.campaigns import Campaign, Invite, Member
 from campaign.models.characters import Character, Item
+from campaign.models.gear import OwnItem, Removal
 from campaign.models.history import Entry, Seal
 from campaign.models.submissions import Submission
 
@@ -12,6 +13,8 @@ __all__ = [
     "Invite",
     "Item",
     "Member",
+    "OwnItem",
+    "Removal",
     "Seal",
     "Setup",
     "Submission",

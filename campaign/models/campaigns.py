@@ -1,4 +1,5 @@
 import secrets
+from decimal import Decimal
 from typing import Self, cast
 
 from django.db import models
@@ -10,6 +11,7 @@ from campaign.models.fields import REF_LENGTH, new_ref
 from campaign.proof.chain import GENESIS, commitment, receipt
 from campaign.proof.state import ScoreDice, Seat, Settings
 from campaign.rules.load import Carrying, Scheme
+from campaign.rules.tables import current_tables
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
@@ -18,6 +20,7 @@ class Campaign(models.Model):
     class Encumbrance(models.TextChoices):
         SW = "sw", "Swords & Wizardry"
         ADND = "adnd", "AD&D"
+        OSE = "ose", "Old-School Essentials"
 
     class Scores(models.TextChoices):
         THREE = "3d6", "3d6, in order"
@@ -60,6 +63,10 @@ class Campaign(models.Model):
     @property
     def carrying(self) -> Carrying:
         return Carrying(cast(Scheme, str(self.encumbrance)), self.flat_gear)
+
+    @property
+    def flat_weight(self) -> Decimal:
+        return current_tables().flat_gear_under(self.encumbrance)
 
     @property
     def settings(self) -> Settings:

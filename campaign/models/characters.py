@@ -26,6 +26,7 @@ SHEET_FIELDS = tuple(name for name in values.Sheet.__slots__ if name != "items")
 ITEM_FIELDS = tuple(name for name in values.Item.__slots__ if name not in ("contents", "ref"))
 # A model cannot have a column called `save`, and a character's rolls are those that they made.
 COLUMNS = {"save": "saving_throw", "rolls": "named_rolls"}
+ITEM_COLUMNS = {name: name for name in ITEM_FIELDS} | {"value": "gp_each"}  # `value` is a method
 # Blank in the database, None on a sheet.
 OPTIONAL_TEXT = {"agility", "armor", "denomination", *DICE_FIELDS}
 
@@ -39,10 +40,9 @@ def column_value(name: str, value: Any) -> Any:
 
 
 def _item_value(columns: dict[str, Any], contents: tuple[values.Item, ...]) -> values.Item:
-    columns["armor"], columns["denomination"] = (
-        columns["armor"] or None,
-        columns["denomination"] or None,
-    )
+    columns["armor"] = columns["armor"] or None
+    columns["denomination"] = columns["denomination"] or None
+    columns["value"] = columns.pop("gp_each")
     return values.Item(**columns, contents=contents)
 
 
@@ -51,6 +51,8 @@ class Character(models.Model):
         ADVENTURER = "adventurer", "Adventurer"
         HIRELING = "hireling", "Hireling"
         CREATURE = "creature", "Creature"
+        ANIMAL = "animal", "Pack animal"
+        STASH = "stash", "Stash"
 
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -86,6 +88,16 @@ class Character(models.Model):
     ignores_load = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
     named_rolls = models.JSONField(default=list)
+    hp = models.SmallIntegerField("hit points", null=True)
+    max_hp = models.PositiveSmallIntegerField("maximum hit points", null=True)
+    ac = models.SmallIntegerField("armor class", null=True)
+    xp = models.PositiveIntegerField("experience", null=True)
+    alignment = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
+    body_weight = ExactField(null=True)
+    carries = ExactField(null=True)
+    shared = models.BooleanField(default=False)
+    # Not part of a `Sheet`, so nothing that records or shows one can give these away.
+    private_notes = models.TextField(blank=True, default="")
 
     # Summed from the items by every change, so that a page of characters reads no items.
     burden = models.JSONField(default=dict)
@@ -125,12 +137,54 @@ class Character(models.Model):
         return self.seal is not None and not self.seal.lifted
 
     @property
+    def is_stash(self) -> bool:
+        return self.role == self.Role.STASH
+
+    @property
+    def is_storage(self) -> bool:
+        return self.role in values.STORAGE_ROLES
+
+    @property
+    def is_draft(self) -> bool:
+        """A stash that has not been revealed. The history knows nothing of it."""
+        return self.is_stash and self.is_hidden
+
+    @property
+    def has_hit_points(self) -> bool:
+        return self.hp is not None or self.max_hp is not None
+
+    @property
+    def hit_points(self) -> int:
+        """With only a maximum given, they are unhurt."""
+        return (self.max_hp or 0) if self.hp is None else self.hp
+
+    @property
+    def can_jump(self) -> bool:
+        """At all, whatever their load."""
+        has_dice = any(getattr(self, name) for name in DICE_FIELDS)
+        return not self.is_stash and (has_dice or not self.is_storage)
+
+    @property
+    def is_down(self) -> bool:
+        return self.hp is not None and self.hp <= 0
+
+    @property
+    def is_in_the_party(self) -> bool:
+        """As against a stash, or a creature that the GM runs."""
+        is_met = self.role == self.Role.CREATURE and self.owner_id is None
+        return self.is_active and not (self.is_stash or self.is_hidden or is_met)
+
+    @property
     def commitment(self) -> str:
         return commitment(self.dice_secret)
 
     @property
     def summary(self) -> str:
-        words = " ".join(map(isolated, filter(None, [self.ancestry, self.character_class])))
+        is_race_a_class = self.ancestry.casefold() == self.character_class.casefold()
+        parts = ["" if is_race_a_class else self.ancestry, self.character_class]
+        words = " ".join(map(isolated, filter(None, parts)))
+        if self.is_storage:
+            return words or self.get_role_display()
         if self.role == self.Role.CREATURE:
             return words or f"{self.size.capitalize()} creature"
         return (
@@ -141,7 +195,7 @@ class Character(models.Model):
 
     def inventory(self) -> tuple[values.Item, ...]:
         inside: defaultdict[int | None, list[dict[str, Any]]] = defaultdict(list)
-        for row in self.items.values("id", "parent", "ref", *ITEM_FIELDS):
+        for row in self.items.values("id", "parent", "ref", *ITEM_COLUMNS.values()):
             inside[row.pop("parent")].append(row)
 
         def contents(parent: int | None) -> tuple[values.Item, ...]:
@@ -162,9 +216,8 @@ class Character(models.Model):
 
     def jumper(self, items: tuple[values.Item, ...] = ()) -> Jumper:
         """Odds need no items; a record or advice does."""
-        return Jumper(
-            self.sheet(items), BURDEN.validate_python(self.burden), self.campaign.carrying
-        )
+        burden, role = BURDEN.validate_python(self.burden), cast(values.Role, str(self.role))
+        return Jumper(self.sheet(items), burden, self.campaign.carrying, role=role)
 
     def state(self) -> CharacterState:
         return CharacterState(
@@ -178,6 +231,10 @@ class Character(models.Model):
         return member.is_gm or self.owner_id == member.pk
 
     is_kept_by = is_editable_by  # its released name
+
+    def is_open_to(self, member: Member) -> bool:
+        """Whether they may take things from it."""
+        return self.is_editable_by(member) or (self.is_storage and self.shared and self.is_active)
 
 
 class Item(models.Model):
@@ -202,6 +259,8 @@ class Item(models.Model):
     leaping = models.BooleanField(default=False)
     whereabouts = models.CharField(max_length=NAME_LENGTH, blank=True)
     left_at = models.CharField(max_length=REF_LENGTH, blank=True)  # an obstacle's ref
+    gp_each = ExactField(null=True)
+    capacity = ExactField(null=True)
 
     class Meta:
         ordering = ["id"]
@@ -213,6 +272,15 @@ class Item(models.Model):
     def __str__(self) -> str:
         return isolated(self.name)
 
+    @staticmethod
+    def columns(fields: dict[str, Any]) -> dict[str, Any]:
+        """Item fields as columns."""
+        return {ITEM_COLUMNS.get(name, name): column_value(name, v) for name, v in fields.items()}
+
+    @classmethod
+    def columns_of(cls, item: values.Item) -> dict[str, Any]:
+        return cls.columns({name: getattr(item, name) for name in ITEM_FIELDS})
+
     def value(self) -> values.Item:
         """Without its contents."""
-        return _item_value({name: getattr(self, name) for name in ("ref", *ITEM_FIELDS)}, ())
+        return _item_value({n: getattr(self, n) for n in ("ref", *ITEM_COLUMNS.values())}, ())

@@ -69,7 +69,7 @@ class CharacterState:
         return sheet_data(self.sheet)
 
     def jumper(self, carrying: Carrying, tables: Tables) -> Jumper:
-        return Jumper(self.sheet, self.burden, carrying, tables)
+        return Jumper(self.sheet, self.burden, carrying, tables, self.role)
 
     def facts(self, owner: Named | None, carrying: Carrying, tables: Tables) -> dict[str, Any]:
         standing = {"player": owner or "the GM", "role": self.role, "status": self.status}
@@ -89,7 +89,7 @@ class SheetStep(NamedTuple):
     seq: int
     character: str
     action: str
-    pile: tuple[str, int]
+    piles: tuple[tuple[str, int], ...]
     before: CharacterState
 
 

@@ -21,6 +21,13 @@ FEET_IN = {
     **dict.fromkeys(["yd", "yds", "yard", "yards"], Decimal(3)),
     **dict.fromkeys(["m", "meter", "meters", "metre", "metres"], Decimal("3.2808399")),
 }
+GOLD_IN = {
+    "pp": Decimal(5),
+    "gp": Decimal(1),
+    "ep": Decimal("0.5"),
+    "sp": Decimal("0.1"),
+    "cp": Decimal("0.01"),
+}
 
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "⁄": "/", "’": "'", "′": "'", "”": '"', "″": '"'})
 _FRACTION = re.compile(r"(?:(\d+)[ -])?(\d+) ?/ ?(\d+)", re.ASCII)
@@ -100,6 +107,14 @@ def parse_feet(text: str) -> Decimal:
     return _measure(text, FEET_IN, "", "a distance. Try 10, 7.5 ft or 3 m")
 
 
+def parse_gold(text: str) -> Decimal:
+    """Gold pieces, from a price in any coin. In a price, 1,500 can only be thousands."""
+    match = _UNIT.fullmatch(_tidy(text))
+    if not match or (match[2] or "gp") not in GOLD_IN:
+        raise Refused(f"{quoted(text)} is not a value. Try 50, 1,500 gp or 5 sp.")
+    return rounded(parse_number(match[1], whole="," in text) * GOLD_IN[match[2] or "gp"])
+
+
 def as_stored(amount: Decimal) -> Decimal:
     """Without the places that the database would drop."""
     return amount.quantize(Decimal(1).scaleb(-PLACES), ROUND_DOWN)
@@ -110,6 +125,11 @@ def plain(amount: Decimal | int) -> str:
     text = f"{amount:f}" if isinstance(amount, Decimal) else str(amount)
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return "0" if text == "-0" else text
+
+
+def grouped(amount: Decimal | int) -> str:
+    """As `plain`, with commas between the thousands."""
+    return f"{Decimal(plain(amount)):,f}".replace("-", "−")
 
 
 def signed(amount: Decimal | int) -> str:

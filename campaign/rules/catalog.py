@@ -1,99 +1,125 @@
-"""Ordinary equipment and its weight."""
+"""What an item is, going by its name."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from itertools import permutations
 
+from campaign.rules import gear
 from campaign.rules.errors import Refused, quoted
-from campaign.rules.sheet import Armor, Denomination, Item
+from campaign.rules.gear import CATALOG as CATALOG
+from campaign.rules.sheet import Armor, Item
 from campaign.rules.spellings import words_in
+from campaign.rules.treasure import COIN_NAMES as COIN_NAMES
+from campaign.rules.treasure import COIN_WEIGHT as COIN_WEIGHT
+from campaign.rules.treasure import coins as coins
+from campaign.rules.treasure import in_purse as in_purse
+from campaign.rules.treasure import is_ordinary_money as is_ordinary_money
+from campaign.rules.treasure import purse as purse
 
-COIN_WEIGHT = Decimal("0.1")
-COIN_NAMES: dict[Denomination, str] = {
-    "pp": "Platinum pieces",
-    "gp": "Gold pieces",
-    "ep": "Electrum pieces",
-    "sp": "Silver pieces",
-    "cp": "Copper pieces",
-    "gems": "Gems",
-}
 BUNDLE_NAME = "Everything else"
+USUAL_ARMOR = ("Leather armor", "Ring mail", "Chain mail", "Plate mail")
 
 # Heaviest first, so that "plate mail" is plate.
 ARMOR_WORDS: dict[Armor, set[str]] = {
-    "plate": {"plate", "platemail", "banded", "splint", "splinted"},
-    "mail": {"chain", "chainmail", "ring", "ringmail", "scale", "scalemail", "mail"},
+    "plate": {"plate", "platemail", "halfplate", "banded", "splint", "splinted"},
+    "mail": {"chain", "chainmail", "ring", "ringmail", "scale", "scalemail", "mail"}
+    | {"breastplate", "cuirass", "hauberk"},
     "light": {"leather", "leathers", "padded", "studded", "light"},
 }
-_FILLER_WORDS = {"armor", "armour", "suit", "of", "full", "field", "elven", "elfin", "magic", "and"}
+_SAYS_ARMOR = {"armor", "armour", "mail", "platemail", "chainmail", "ringmail", "scalemail"}
+_FILLER_WORDS = {"suit", "of", "full", "field", "elven", "elfin", "magic", "and"}
+_SILENT_WORDS = {"a", "an", "the", "of", "full", "suit", "set", "pair", "coil", "for"}
+_BONUS = re.compile(r"(?<!\w)[+−-][0-9]\b|\+[0-9]\b")
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+_LENGTH = re.compile(r"\b([0-9]{1,3})[ -]?(?:['’′]|(?:ft|foot|feet)\b)", re.IGNORECASE)
 
 
-def coins(denomination: Denomination, count: int) -> Item:
-    return Item(
-        COIN_NAMES[denomination], COIN_WEIGHT, count, kind="treasure", denomination=denomination
-    )
+def _words(name: str) -> list[str]:
+    words = words_in(_BONUS.sub(" ", name).lower().replace("armour", "armor"))
+    return [word.removesuffix("s") for word in words if word not in _SILENT_WORDS]
 
 
-def _items(weight: str, names: str, **traits: Any) -> list[Item]:
-    return [Item(name, Decimal(weight), **traits) for name in names.split("; ")]
+def _joined(words: list[str] | tuple[str, ...]) -> str:
+    return "".join(words).removesuffix("e")
 
 
-CATALOG = (
-    *_items("25", "Leather armor", kind="armor", armor="light", worn=True),
-    *_items("40", "Ring mail", kind="armor", armor="mail", worn=True),
-    *_items("50", "Chain mail", kind="armor", armor="mail", worn=True),
-    *_items("70", "Plate mail", kind="armor", armor="plate", worn=True),
-    *_items("10", "Shield", kind="armor"),
-    *_items("5", "Small shield", kind="armor"),
-    *_items("4.5", "Helm", kind="armor", worn=True),
-    *_items("15", "Battle axe; Lance; Polearm; Two-handed sword", kind="weapon"),
-    *_items("10", "Long sword; Bastard sword; Spear; Flail; Staff", kind="weapon"),
-    *_items("10", "War hammer; Club; Heavy mace", kind="weapon"),
-    *_items("5", "Hand axe; Short sword; Javelin; Short bow; Long bow", kind="weapon"),
-    *_items("5", "Light crossbow; Heavy crossbow", kind="weapon"),
-    *_items("2", "Dagger", kind="weapon"),
-    *_items("1", "Sling", kind="weapon"),
-    *_items("0.25", "Sling stones", kind="weapon", quantity=20),
-    *_items("0.05", "Arrows; Bolts", kind="weapon", quantity=20),
-    *_items("20", "Standard rations"),
-    *_items("10", "Grappling hook; Pole, 10 ft"),
-    *_items("7.5", "Iron rations; Rope, 50 ft"),
-    *_items("6", "Lantern"),
-    *_items("6", "Hard boots", worn=True),
-    *_items("5", "Waterskin, full"),
-    *_items("3", "Clothes; Soft boots", worn=True),
-    *_items("3", "Boots of leaping", worn=True, leaping=True),
-    *_items("3", "Bedroll"),
-    *_items("3", "Quiver", container=True),
-    *_items("2.5", "Cloak", worn=True),
-    *_items("2.5", "Torch; Potion"),
-    *_items("2", "Backpack; Large sack", container=True),
-    *_items("2", "Flask, full"),
-    *_items("1", "Spike; Hand tool"),
-    *_items("0.5", "Small sack", container=True),
-    *_items("0.5", "Candle; Mirror"),
-    *_items("0.2", "Tinderbox"),
-    *(coins(denomination, 1) for denomination in COIN_NAMES),
-)
+def key_of(name: str) -> str:
+    """The same for "Long swords" and "longsword"."""
+    return _joined(_words(name))
 
 
-def _key(name: str) -> str:
-    words = [word for word in words_in(name) if word not in {"armor", "armour", "mail", "full"}]
-    words = [word for word in words if word not in {"ft", "feet", "foot", "10", "50"}]
-    return "".join(words).removesuffix("mail").removesuffix("s").removesuffix("e")
+def _keys(name: str) -> list[str]:
+    return [_joined(order) for order in permutations(_words(name))]
 
 
-_BY_KEY = {_key(item.name): item for item in CATALOG}
-_BY_KEY |= {
-    denomination: coins(denomination, 1) for denomination in COIN_NAMES if denomination != "gems"
+_BY_NAME = {item.name: item for item in CATALOG}
+_BY_KEY = {
+    key: item
+    for item in CATALOG
+    for name in (item.name, *gear.OTHER_NAMES.get(item.name, ()))
+    if not _LENGTH.search(name)
+    for key in _keys(name)
 }
-_BY_KEY |= {name.split()[0].lower(): coins(key, 1) for key, name in list(COIN_NAMES.items())[:-1]}
+_COULD_BE = {
+    key: tuple(_BY_NAME[each] for each in names)
+    for name, names in gear.COULD_BE.items()
+    for key in _keys(name)
+}
+
+
+def _plainer(name: str) -> list[str]:
+    """The keys to try: the name as it is, then without its asides, then without its adjectives."""
+    words = _words(_ASIDE.sub(" ", name))
+    keys = [key_of(name), _joined(words)]
+    while len(words) > 1 and words[0] in gear.ADJECTIVES:
+        words = words[1:]
+        keys.append(_joined(words))
+    return keys
+
+
+def _by_the_foot(name: str) -> Item | None:
+    length = _LENGTH.search(name)
+    for key in _plainer(_LENGTH.sub(" ", name)) if length else ():
+        for thing, weight in gear.BY_THE_FOOT.items():
+            if length and key == key_of(thing):
+                return Item(f"{thing.capitalize()}, {int(length[1])} ft", weight * int(length[1]))
+    return None
+
+
+def _of_a_kind(name: str) -> Item | None:
+    last = _words(re.split(r"(?i) of |[(:,]", name)[0])[-1:]
+    return _BY_KEY[_joined(last)] if last and last[0] in gear.KINDS_OF_THING else None
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether it says nothing that the catalog's own name for the thing does not."""
+    bare = key_of(_LENGTH.sub(" ", name))
+    is_known = key_of(name) in _BY_KEY or key_of(name) in _COULD_BE
+    is_measured = any(bare == key_of(thing) for thing in gear.BY_THE_FOOT)
+    return (is_known or is_measured) and not _BONUS.search(name)
 
 
 def look_up(name: str) -> Item | None:
-    """The catalog's entry for "longsword", "Torches" or "50 ft rope"."""
-    return _BY_KEY.get(_key(name))
+    """The catalog's entry for "longsword", "Torches", "50 ft rope" or "Silver dagger +1"."""
+    exact, *looser = _plainer(name)
+    if found := _by_the_foot(name) or _BY_KEY.get(exact):
+        return found
+    for key in looser:
+        # A silver plate is not armor, and old gold need not be coins.
+        if (found := _BY_KEY.get(key)) and not is_ordinary_money(found):
+            return None if found.armor and not armor_by_name(name) else found
+    return _of_a_kind(name)
+
+
+def choices_for(name: str) -> tuple[Item, ...]:
+    """All that it could be: one thing, several to ask about, or nothing that the catalog has."""
+    for key in () if _by_the_foot(name) else _plainer(name):
+        if key in _COULD_BE:
+            return _COULD_BE[key]
+        if key in _BY_KEY:
+            break
+    return (found,) if (found := look_up(name)) else ()
 
 
 def armor_group(name: str) -> Armor | None:
@@ -103,16 +129,21 @@ def armor_group(name: str) -> Armor | None:
 
 
 def armor_by_name(name: str) -> Armor | None:
-    """The group of any item, going by its name: "Chain mail +1" but not "Ring of fire"."""
-    words = {word for word in words_in(name) if not word.isdigit()}
-    if words in ({"ring"}, {"light"}, {"scale"}):
+    """The group of any item, going by its name: "Chain mail +1" but not "Magic ring"."""
+    if _LENGTH.search(name):
         return None
-    only_armor_words = not words.difference(_FILLER_WORDS, *ARMOR_WORDS.values())
-    return armor_group(name) if only_armor_words or words & {"armor", "armour"} else None
+    head = re.split(r"(?i)(?<!suit) of ", _ASIDE.sub(" ", name))[0]
+    words = [w for w in words_in(_BONUS.sub(" ", head)) if w not in _FILLER_WORDS]
+    if (known := _BY_KEY.get(key_of(" ".join(words)))) and known.armor:
+        is_just_that = head.strip() == name.strip() or len(words) > 1 or _BONUS.search(name)
+        return known.armor if is_just_that or _SAYS_ARMOR.intersection(words) else None
+    only_armor_words = not set(words).difference(_SAYS_ARMOR, *ARMOR_WORDS.values())
+    says_so = _SAYS_ARMOR.intersection(words if only_armor_words else words[-1:])
+    return armor_group(name) if says_so else None
 
 
 def worn_armor(name: str) -> Item | None:
-    """Armor named on a one-line sheet, at the catalog's weight for it or for its group."""
+    """Armor named on a one-line sheet, at the weight of the usual armor of its group."""
     words = set(words_in(name))
     if not words - {"none", "no", "nil", "armor", "armour", "unarmored", "unarmoured", "n", "a"}:
         return None
@@ -123,8 +154,8 @@ def worn_armor(name: str) -> Item | None:
     group = armor_group(name)
     if group is None:
         raise Refused(f"{quoted(name)} is not armor that we know. Say leather, chain or plate.")
-    typical = {"light": "leather", "mail": "ring" if "ring" in words else "chain"}.get(group, group)
-    return replace(_BY_KEY[_key(typical)], name=name)
+    typical = {"light": "leather", "mail": "ring mail" if "ring" in words else "chain"}
+    return replace(_BY_KEY[key_of(typical.get(group, group))], name=name)
 
 
 def armor_and_total(armor: Item | None, total: Decimal | None) -> tuple[Item, ...]:
@@ -136,31 +167,18 @@ def armor_and_total(armor: Item | None, total: Decimal | None) -> tuple[Item, ..
     return (*worn, Item(BUNDLE_NAME, rest, kind="bundle")) if rest else worn
 
 
-def recognize(name: str) -> Item:
-    """What a name alone tells: the catalog's entry, or else whether it is armor or a bag."""
-    if known := look_up(name):
-        return replace(known, name=known.name if known.denomination else name)
-    words = set(words_in(name))
+def recognize(name: str, weight: Decimal | None = None) -> Item:
+    """What a name tells: the catalog's entry, or else whether it is armor or a bag.
+
+    A "Plate" or "Chain" is armor only if any weight that is given for it fits.
+    """
+    known, words = look_up(name), set(words_in(name))
+    is_doubtful = known and known.armor and len(choices_for(name)) > 1
+    if known and is_doubtful and weight and 2 * weight <= known.weight:
+        return Item(name)
+    if known:
+        return replace(known, name=known.name if is_ordinary_money(known) else name)
     if armor := armor_by_name(name):
         return Item(name, kind="armor", armor=armor)
     bag = bool(words & {"bag", "sack", "pack", "backpack", "pouch", "chest", "satchel"})
     return Item(name, container=bag, weightless_contents=bag and "holding" in words)
-
-
-def in_purse(item: Item) -> bool:
-    return item.denomination is not None and not (item.dropped or item.stored)
-
-
-def is_ordinary_money(item: Item) -> bool:
-    """As against a pile with a name of its own, such as "Rubies"."""
-    usual = item.denomination and (COIN_NAMES[item.denomination], COIN_WEIGHT)
-    return (item.name, item.weight) == usual
-
-
-def purse(items: Iterable[Item]) -> dict[Denomination, int]:
-    """The loose coins among the outermost items."""
-    counts: dict[Denomination, int] = {}
-    for item in items:
-        if item.denomination and in_purse(item):
-            counts[item.denomination] = counts.get(item.denomination, 0) + item.quantity
-    return counts

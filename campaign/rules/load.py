@@ -2,18 +2,20 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal, Self
 
 from campaign.rules.amounts import ZERO
-from campaign.rules.sheet import Armor, Item, Sheet
+from campaign.rules.errors import Refused
+from campaign.rules.sheet import STORAGE_ROLES, Armor, Item, Role, Sheet
 from campaign.rules.tables import Tables, current_tables
 from campaign.rules.values import Exact
 
-Scheme = Literal["sw", "adnd"]
+Scheme = Literal["sw", "adnd", "ose"]
 
 ARMOR_ORDER = (None, "light", "mail", "plate")
+MULE_LOAD = Decimal(200)  # for a pack animal whose sheet gives no limit
 
 
 def _row(table: Mapping[int, int], score: int) -> int:
@@ -74,6 +76,12 @@ class Burden:
     def weight(self) -> Decimal:
         return self.other + (self.gear or 0)
 
+    def plus(self, items: Iterable[Item]) -> Self:
+        """With more things carried, and none of them worn."""
+        more = self.of(items)
+        gear = self.gear if more.gear is None else more.gear + (self.gear or 0)
+        return replace(self, gear=gear, other=self.other + more.other)
+
     @classmethod
     def of(cls, items: Iterable[Item]) -> Self:
         gear, other, worn = None, ZERO, []
@@ -109,39 +117,76 @@ class Jumper:
     burden: Burden
     carrying: Carrying
     tables: Tables = field(default_factory=current_tables, repr=False)
+    role: Role = "adventurer"
+
+    def __post_init__(self) -> None:
+        if self.carrying.encumbrance not in self.tables.load_limits:
+            raise Refused("Its tables do not have that way of counting load.")
 
     @classmethod
     def of(
-        cls, sheet: Sheet, carrying: Carrying | None = None, tables: Tables | None = None
+        cls,
+        sheet: Sheet,
+        carrying: Carrying | None = None,
+        tables: Tables | None = None,
+        role: Role = "adventurer",
     ) -> Self:
         burden = Burden.of(sheet.items)
-        return cls(sheet, burden, carrying or Carrying(), tables or current_tables())
+        return cls(sheet, burden, carrying or Carrying(), tables or current_tables(), role)
+
+    @property
+    def flat_gear(self) -> Decimal | None:
+        """What all miscellaneous gear counts as, unless it is weighed."""
+        if not self.carrying.flat_gear or self.role in STORAGE_ROLES:
+            return None
+        return self.tables.flat_gear_under(self.carrying.encumbrance)
 
     @property
     def load(self) -> Decimal:
-        gear = self.burden.gear
-        if gear is None:
-            return self.burden.other
-        return self.burden.other + (self.tables.flat_gear if self.carrying.flat_gear else gear)
+        if self.burden.gear is None or self.flat_gear is None:
+            return self.burden.weight
+        return self.burden.other + self.flat_gear
 
     @property
     def limits(self) -> list[Decimal]:
         scheme, sheet, tables = self.carrying.encumbrance, self.sheet, self.tables
-        extra = carry_modifier(sheet, tables) if scheme == "sw" else weight_allowance(sheet, tables)
+        if self.role == "stash":
+            return []
+        if self.role == "animal":
+            carries = MULE_LOAD if sheet.carries is None else sheet.carries
+            return [carries, 2 * carries]
+        by_strength = {"sw": carry_modifier, "adnd": weight_allowance}.get(scheme)
+        extra = by_strength(sheet, tables) if by_strength else 0
         return adjusted_limits(tables.load_limits[scheme], extra, sheet, tables)
 
     @property
     def top_rate(self) -> int:
         """Under AD&D, worn armor caps the rate whatever the load."""
-        caps = self.tables.adnd_armor_rates if self.carrying.encumbrance == "adnd" else {}
+        is_capped = self.carrying.encumbrance == "adnd" and self.role not in STORAGE_ROLES
+        caps = self.tables.adnd_armor_rates if is_capped else {}
         return caps.get(self.burden.armor or "", self.tables.rates[0])
 
     @property
     def moves(self) -> list[Decimal]:
         """In each band of load, and then overloaded."""
-        rates = (*self.tables.rates, 0)
-        return [self.sheet.move * min(rate, self.top_rate) / rates[0] for rate in rates]
+        if self.role == "stash":
+            return [ZERO]
+        if self.role == "animal":
+            return [self.sheet.move, self.sheet.move / 2, ZERO]
+        rates, top = (*self.tables.rates, 0), self.top_rate
+        return [self.sheet.move * min(rate, top) / rates[0] for rate in rates]
 
     @property
     def move(self) -> Decimal:
         return self.moves[0 if self.sheet.ignores_load else band_of(self.load, self.limits)]
+
+    @property
+    def room(self) -> Decimal | None:
+        """How much more they can carry at their present move. None if there is no limit."""
+        if self.sheet.ignores_load or self.role == "stash":
+            return None
+        move = self.move
+        as_fast = [
+            limit for limit, each in zip(self.limits, self.moves, strict=False) if each == move
+        ]
+        return max(as_fast) - self.load if move else ZERO

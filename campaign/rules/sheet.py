@@ -13,13 +13,14 @@ from campaign.rules.amounts import ZERO, parse_count
 from campaign.rules.dice import AddedDice
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.notation import LONGEST_TEXT, parse_notation
-from campaign.rules.spellings import class_names
+from campaign.rules.spellings import class_names, match_ancestry
 from campaign.rules.tables import Tables, current_tables
 from campaign.rules.text import isolated, visible
 from campaign.rules.values import (
     AnyCase,
     Count,
     Feet,
+    Gold,
     Name,
     Note,
     Number,
@@ -35,18 +36,23 @@ HEAVIEST = 100_000
 LARGEST_QUANTITY = 1_000_000
 LARGEST_JUMP_BONUS = 100
 FASTEST = 100
+MOST_HIT_POINTS = 10_000
+MOST_EXPERIENCE = 100_000_000
+HIGHEST_VALUE = 10_000_000
 MOST_NAMED_ROLLS = 50
 GM_FIELDS = ("standing_dice", "running_dice", "high_dice", "ignores_load")
 
 Ability = Literal["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Armor = Literal["light", "mail", "plate"]
-Role = Literal["adventurer", "hireling", "creature"]
+Role = Literal["adventurer", "hireling", "creature", "animal", "stash"]
+STORAGE_ROLES = ("animal", "stash")  # those that hold things for other people
 Status = Literal["active", "retired", "dead"]
 Size = Literal["tiny", "small", "medium", "large", "huge"]
 Agility = Literal["nimble", "clumsy"]
 ItemKind = Literal["gear", "weapon", "armor", "treasure", "bundle"]
 Denomination = Literal["pp", "gp", "ep", "sp", "cp", "gems"]
+DENOMINATIONS: tuple[Denomination, ...] = get_args(Denomination)
 
 Score = Annotated[Count, between(1, 25)]
 Percentile = Annotated[Count, between(1, 100)]
@@ -56,6 +62,11 @@ Move = Annotated[Number, between(0, FASTEST)]
 Weight = Annotated[Pounds, between(0, HEAVIEST)]
 Quantity = Annotated[Count, between(0, LARGEST_QUANTITY)]
 Bonus = Annotated[Feet, between(-LARGEST_JUMP_BONUS, LARGEST_JUMP_BONUS)]
+Value = Annotated[Gold, between(0, HIGHEST_VALUE)]
+HitPoints = Annotated[Count, between(-MOST_HIT_POINTS, MOST_HIT_POINTS)]
+MaxHitPoints = Annotated[Count, between(0, MOST_HIT_POINTS)]
+ArmorClass = Annotated[Count, between(-100, 100)]
+Experience = Annotated[Count, between(0, MOST_EXPERIENCE)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +90,12 @@ class Item:
     contents: tuple["Item", ...] = ()
     # Ties advice back to a stored item. It is never written to a file or a record.
     ref: Annotated[str, Field(exclude=True)] = ""
+    value: Value | None = None  # in gp, each
+    capacity: Weight | None = None
+
+    @property
+    def is_container(self) -> bool:
+        return bool(self.container or self.contents or self.weightless_contents or self.capacity)
 
     @property
     def is_bulk(self) -> bool:
@@ -162,6 +179,14 @@ class Sheet:
     wisdom: Score | None = None
     charisma: Score | None = None
     rolls: NamedRolls = ()
+    hp: HitPoints | None = None
+    max_hp: MaxHitPoints | None = None
+    ac: ArmorClass | None = None
+    xp: Experience | None = None
+    alignment: Word = ""
+    body_weight: Weight | None = None
+    carries: Weight | None = None  # the most that a pack animal bears at its full rate
+    shared: bool = False  # whether any player may take from this stash or animal
 
     def __post_init__(self) -> None:
         check_percentile(self.strength, self.exceptional)
@@ -170,6 +195,19 @@ class Sheet:
         """An ability or the level, with a blank counting as average."""
         value: int | None = getattr(self, name)
         return (tables or current_tables()).blank_score if value is None else value
+
+    def ancestry_under(self, tables: Tables) -> str:
+        """Where a race is a class, that class stands in for a blank ancestry."""
+        race = match_ancestry(self.character_class, tables.race_classes, tables)
+        return self.ancestry or race or ""
+
+    def body_weight_under(self, tables: Tables) -> Decimal:
+        if self.body_weight is not None:
+            return self.body_weight
+        usual = tables.body_weights
+        return Decimal(
+            usual[match_ancestry(self.ancestry_under(tables), usual, tables) or self.size]
+        )
 
     @property
     def saving_throw(self) -> int:
@@ -224,6 +262,11 @@ def check_inventory(items: tuple[Item, ...]) -> None:
         raise Refused(f"A character can have at most {MOST_ITEMS:,} items.")
     if nesting(items) > DEEPEST_NESTING:
         raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
+
+
+def healed(hp: int, by: int, max_hp: int | None) -> int:
+    """Hit points after a signed change. Healing stops at the maximum, and never takes any away."""
+    return hp + by if max_hp is None else min(hp + by, max(hp, max_hp))
 
 
 def check_percentile(strength: int | None, exceptional: int | None) -> None:

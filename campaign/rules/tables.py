@@ -1,11 +1,11 @@
 """The tables that a roll reads from the code, in every version that a history can name.
 
 A roll records its version and is replayed under it, so a released version never changes. To correct
-a table, add `replace(VERSION_1, version=2, ...)` to `VERSIONS`. New rolls use the highest.
+a table, add `replace(VERSION_2, version=3, ...)` to `VERSIONS`. New rolls use the highest.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 
@@ -33,6 +33,14 @@ class Tables:
     # From each other spelling to the one name.
     ancestries: Mapping[str, str]
     classes: Mapping[str, str]
+
+    # Version 1 has none of these.
+    race_classes: tuple[str, ...] = ()
+    flat_gear_by_scheme: Mapping[str, Decimal] = field(default_factory=dict)
+    body_weights: Mapping[str, int] = field(default_factory=dict)  # by ancestry, or else size
+
+    def flat_gear_under(self, scheme: str) -> Decimal:
+        return self.flat_gear_by_scheme.get(scheme, self.flat_gear)
 
 
 def _spelled(spellings: Mapping[str, str]) -> dict[str, str]:
@@ -76,7 +84,19 @@ VERSION_1 = Tables(
     }),
 )  # fmt: skip
 
-VERSIONS = {tables.version: tables for tables in [VERSION_1]}
+VERSION_2 = replace(
+    VERSION_1,
+    version=2,
+    load_limits={**VERSION_1.load_limits, "ose": (40, 60, 80, 160)},
+    flat_gear_by_scheme={"ose": Decimal(8)},
+    race_classes=("dwarf", "elf", "gnome", "halfling"),
+    body_weights={
+        "dwarf": 150, "elf": 120, "gnome": 80, "halfling": 60,
+        "tiny": 15, "small": 60, "medium": 175, "large": 600, "huge": 2400,
+    },
+)  # fmt: skip
+
+VERSIONS = {tables.version: tables for tables in [VERSION_1, VERSION_2]}
 
 
 def current_tables() -> Tables:

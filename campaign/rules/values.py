@@ -8,7 +8,14 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, ValidationInfo
 
-from campaign.rules.amounts import parse_count, parse_feet, parse_number, parse_weight, plain
+from campaign.rules.amounts import (
+    parse_count,
+    parse_feet,
+    parse_gold,
+    parse_number,
+    parse_weight,
+    plain,
+)
 from campaign.rules.errors import Refused, quoted
 
 NAME_LENGTH = 100
@@ -79,6 +86,7 @@ Count = Annotated[int, _typed(parse_count)]
 Number = Annotated[Decimal, _typed(parse_number), AS_TEXT]
 Pounds = Annotated[Decimal, _typed(parse_weight), AS_TEXT]
 Feet = Annotated[Decimal, _typed(parse_feet), AS_TEXT]
+Gold = Annotated[Decimal, _typed(parse_gold), AS_TEXT]
 Exact = Annotated[Decimal, AfterValidator(_of_ordinary_size), AS_TEXT]
 Name = Annotated[str, text_of(NAME_LENGTH, required=True)]
 Word = Annotated[str, text_of(NAME_LENGTH)]

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,9 +11,7 @@ from campaign.entries.sheets import SheetChanged, SheetCreated, update_between
 from campaign.models import Campaign, Character, Item, Member
 from campaign.models.characters import (
     BURDEN,
-    ITEM_FIELDS,
     SHEET_FIELDS,
-    column_value,
 )
 from campaign.models.fields import new_ref
 from campaign.proof.chain import Json
@@ -23,11 +22,13 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden
 from campaign.rules.tables import current_tables
 from campaign.rules.values import NAME_LENGTH
+from campaign.services import own_items
 from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, acting
-from campaign.services.log import lift, record
+from campaign.services.log import lift, record, tell_open_pages
 
 MOST_CHARACTERS = 1000
+NOT_SHARED = "That is not shared, so only its player or a GM can take from it."
 
 
 def editable_character(actor: Actor, character: Character) -> Character:
@@ -39,6 +40,14 @@ def editable_character(actor: Actor, character: Character) -> Character:
 
 
 kept_character = editable_character  # its released name
+
+
+def open_character(actor: Actor, character: Character) -> Character:
+    """Likewise, if the actor may take things from them."""
+    current = visibility.characters(actor).filter(pk=character.pk).first()
+    if current is None or not current.is_open_to(actor):
+        raise PermissionDenied(NOT_SHARED)
+    return current
 
 
 def _burden_data(items: Iterable[values.Item]) -> Any:
@@ -65,7 +74,7 @@ def store_items(
                 character=character,
                 parent=holder,
                 ref=item.ref if keep_refs else new_ref(),
-                **{name: column_value(name, getattr(item, name)) for name in ITEM_FIELDS},
+                **Item.columns_of(item),
             )
             for item, holder in level
         )
@@ -86,6 +95,19 @@ def check_room(campaign: Campaign) -> None:
         raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
 
 
+def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
+    state, owner = character.state(), character.owner
+    created = SheetCreated(
+        character=character.mention,
+        owner=owner.mention if owner else None,
+        **SheetCreated.fields_of(state),
+        commits={} if character.is_hidden else {character.ref: character.commitment},
+        **notes,
+    )
+    record(actor, created, seal=character.seal)
+    own_items.learn(character, state.sheet.items)
+
+
 def create_character(
     member: Member,
     *,
@@ -93,37 +115,40 @@ def create_character(
     owner: Member | None = None,
     role: str = Character.Role.ADVENTURER,
     hidden: bool = False,
+    private_notes: str = "",
 ) -> Character:
     """A player's new character is always their own."""
     with acting(member, as_gm=hidden) as actor:
         campaign = actor.campaign
         owner = owner if actor.is_gm else actor
         if hidden and owner:
-            raise Refused("A hidden creature cannot belong to a player.", field="owner")
+            raise Refused("What is hidden cannot belong to a player.", field="owner")
         check_room(campaign)
         _refuse_gm_fields(actor, values.Sheet(sheet.name), sheet)
         values.check_inventory(sheet.items)
         seal = campaign.seals.create() if hidden else None
         character = campaign.characters.create(
-            owner=owner, role=role, seal=seal, **sheet_columns(sheet)
+            owner=owner, role=role, seal=seal, private_notes=private_notes, **sheet_columns(sheet)
         )
         store_items(character, sheet.items)
-        created = SheetCreated(
-            character=character.mention,
-            owner=owner.mention if owner else None,
-            **SheetCreated.fields_of(character.state()),
-            commits={} if hidden else {character.ref: character.commitment},
-        )
-        record(actor, created, seal=seal)
+        if character.is_draft:
+            tell_open_pages(campaign.pk)
+        else:
+            _record_creation(actor, character)
         return character
 
 
 def create_creatures(
     member: Member, *, sheet: values.Sheet, count: int, hidden: bool = False
 ) -> list[Character]:
-    stem = sheet.name[: NAME_LENGTH - 4]
-    names = [f"{stem} {n}" for n in range(1, count + 1)] if count > 1 else [sheet.name]
+    """They are numbered on from any of that name who are already here."""
+    stem = sheet.name[: NAME_LENGTH - 5]
     with acting(member, as_gm=True) as gm:
+        numbered = re.compile(rf"{re.escape(stem)} ([0-9]{{1,3}})", re.IGNORECASE)
+        taken = map(numbered.fullmatch, gm.campaign.characters.values_list("name", flat=True))
+        last = max((int(match[1]) for match in taken if match), default=0)
+        numbers = range(last + 1, last + count + 1)
+        names = [f"{stem} {n}" for n in numbers] if count > 1 or last else [sheet.name]
         role = Character.Role.CREATURE
         return [
             create_character(gm, sheet=replace(sheet, name=name), role=role, hidden=hidden)
@@ -138,6 +163,14 @@ class Edit:
     actor: Actor
     character: Character
     notes: Json = field(default_factory=dict)
+
+    def note(self, action: str, *piles: tuple[str, int]) -> None:
+        """Say what was done, and to how many of which things."""
+        if len(piles) == 1:
+            self.notes |= {"action": action, "item": piles[0][0], "quantity": piles[0][1]}
+        else:
+            listed = [{"name": name, "quantity": quantity} for name, quantity in piles]
+            self.notes |= {"action": action, "piles": listed}
 
 
 def _facts(character: Character, state: CharacterState) -> dict[str, Any]:
@@ -162,6 +195,10 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
         character.burden = _burden_data(after.sheet.items)
         character.revision += 1
         character.save()
+        if character.is_draft:
+            tell_open_pages(character.campaign_id)
+            return
+        own_items.learn(character, after.sheet.items, had=before.sheet.items)
         changed = SheetChanged(
             **edit.notes,
             **update_between(before, after),
@@ -185,6 +222,14 @@ def _set_fields(edit: Edit, fields: dict[str, Any]) -> None:
         setattr(edit.character, column, value)
 
 
+def _keep_private_notes(character: Character, text: str) -> None:
+    """The history does not even say that they changed."""
+    if text != character.private_notes:
+        character.private_notes = text
+        character.save(update_fields=["private_notes"])
+        tell_open_pages(character.campaign_id)
+
+
 def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
     """Change only the fields given, so that two people's edits to one sheet both hold."""
     with editing(member, character) as edit:
@@ -193,7 +238,11 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
             if not edit.actor.is_gm:
                 raise PermissionDenied("Only a GM can give a character to someone else.")
             if character.is_hidden and fields["owner"]:
-                raise Refused("Reveal this creature before giving it to a player.", field="owner")
+                raise Refused(f"Reveal {character} before giving it to a player.", field="owner")
+        becomes_a_stash = fields.get("role", character.role) == Character.Role.STASH
+        if character.is_hidden and becomes_a_stash != character.is_stash:
+            raise Refused(f"Reveal {character} before changing its role.", field="role")
+        _keep_private_notes(character, fields.pop("private_notes", character.private_notes))
         for name in {"owner", "role", "status"} & fields.keys():
             setattr(character, name, fields.pop(name))
         _set_fields(edit, fields)
@@ -224,5 +273,10 @@ def reveal_character(member: Member, *, character: Character) -> None:
         character = editable_character(gm, character)
         if character.seal is None or character.seal.lifted:
             raise Stale(f"The players can already see {character}.")
+        if character.is_draft:
+            character.seal.lifted = True
+            character.seal.save(update_fields=["lifted"])
+            _record_creation(gm, character, revealed=True)
+            return
         subject = {"what": "creature", "character": character.mention}
         lift(gm, character.seal, {**subject, "commits": {character.ref: character.commitment}})

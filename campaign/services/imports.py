@@ -4,7 +4,12 @@ from dataclasses import dataclass
 from campaign.models import Character, Member
 from campaign.rules.errors import Stale
 from campaign.rules.sheet import Sheet
-from campaign.services.characters import create_character, editable_character, replace_sheet
+from campaign.services.characters import (
+    create_character,
+    editable_character,
+    replace_sheet,
+    update_character,
+)
 from campaign.services.locking import Actor, acting
 
 
@@ -16,11 +21,14 @@ class Arrival:
     role: str = Character.Role.ADVENTURER
     hidden: bool = False
     revision: int | None = None  # of `updates`, when the sheet was merged with it
+    private_notes: str | None = None  # None if the file does not speak of them
 
 
 def _update(actor: Actor, character: Character, arrival: Arrival) -> Character:
     if arrival.revision not in (None, editable_character(actor, character).revision):
         raise Stale(f"{character} has just changed. Look at what would change now, then import.")
+    if arrival.private_notes is not None:
+        update_character(actor, character=character, private_notes=arrival.private_notes)
     return replace_sheet(actor, character=character, sheet=arrival.sheet)
 
 
@@ -36,6 +44,7 @@ def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Ch
                 owner=arrival.owner,
                 role=arrival.role,
                 hidden=arrival.hidden,
+                private_notes=arrival.private_notes or "",
             )
             for arrival in arrivals
         ]

@@ -7,6 +7,7 @@ from campaign.rules import amounts, text
 
 register = template.Library()
 register.filter("plain", amounts.plain)
+register.filter("grouped", amounts.grouped)
 register.filter("signed", amounts.signed)
 register.filter("counted", amounts.counted)
 register.filter("isolated", stringfilter(text.isolated))

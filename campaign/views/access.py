@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
+from campaign.services.characters import NOT_SHARED
 
 View = Callable[..., HttpResponseBase]
 
@@ -89,6 +90,14 @@ def character_or_404(member: Member, ref: str, *, editable: bool = False) -> Cha
     character = get_object_or_404(visibility.characters(member), ref=ref)
     if editable and not character.is_editable_by(member):
         raise PermissionDenied("Only a character's player or a GM can do that.")
+    return character
+
+
+def source_or_404(member: Member, ref: str) -> Character:
+    """A character or stash that the member may take from."""
+    character = character_or_404(member, ref)
+    if not character.is_open_to(member):
+        raise PermissionDenied(NOT_SHARED)
     return character
 
 

@@ -10,12 +10,13 @@ from campaign.forms.equipment import (
     HandOverForm,
     ItemForm,
     PileForm,
+    SplitForm,
     TotalForm,
 )
 from campaign.models import Member
 from campaign.rules import catalog
 from campaign.rules.errors import Refused, Stale
-from campaign.services import equipment
+from campaign.services import arranging, equipment, piles
 from campaign.services.locking import acting
 from campaign.views.access import (
     ACT,
@@ -80,17 +81,28 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
     character = character_or_404(member, ref, editable=True)
     row = character.items.filter(ref=item_ref).first()
     if row is None:
-        if not (fate := equipment.what_became_of(member, item_ref, on=character)):
+        fate = piles.what_became_of(member, item_ref, on=character)
+        if not (fate or character.is_draft):
             raise Http404
         messages.warning(request, f"{character} no longer has that item. {fate}")
         return redirect(character)
     others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
     posted, giving = request.POST or None, "give-to" in request.POST
-    form = ItemForm(None if giving else posted, item=row, member=member)
+    splitting = "split-quantity" in request.POST
+    form = ItemForm(None if giving or splitting else posted, item=row, member=member)
+    split = SplitForm(posted if splitting else None)
     give = HandOverForm(posted if giving else None, others=others.order_by("name"))
     if form.is_valid():
         with form.showing_refusals(), acting(member) as actor:
-            equipment.update_item(actor, character=character, ref=row.ref, **form.edits())
+            edits, moved = form.edits(), row.ref
+            if form.moves_only_some(edits):
+                count = edits.pop("quantity")
+                moved = arranging.split_stack(actor, character=character, ref=moved, quantity=count)
+            equipment.update_item(actor, character=character, ref=moved, **edits)
+            return redirect(character)
+    if split.is_valid():
+        with split.showing_refusals():
+            arranging.split_stack(member, character=character, ref=row.ref, **split.cleaned_data)
             return redirect(character)
     if give.is_valid():
         with give.showing_refusals():
@@ -99,8 +111,8 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
             given = f"{count:,} × {row}" if count > 1 else row
             messages.success(request, f"Handed {given} to {give.cleaned_data['to']}.")
             return redirect(character)
-    context = {"character": character, "item": row, "form": form, "give": give}
-    context["held"] = equipment.pieces_inside(row)
+    context = {"character": character, "item": row, "form": form, "give": give, "split": split}
+    context["held"] = piles.pieces_inside(row)
     return page(request, member, "campaign/item.html", **context, alone=not others.exists())
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -6,15 +7,19 @@ from ninja import Body, Query, Router, Status
 
 from campaign import visibility
 from campaign.files.character_file import read_characters
+from campaign.models import Member
 from campaign.proof.chain import Json
 from campaign.rules import catalog
 from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused
+from campaign.rules.gear_text import could_be
+from campaign.rules.sheet import Item
 from campaign.rules.text import visible
 from campaign.services import characters, equipment
+from campaign.services.own_items import remembered
 from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
-from farledge.api.access import ApiRequest
+from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import once
 from farledge.api.jumps import obstacle_of
 from jumps import lookups
@@ -36,20 +41,24 @@ def list_characters(request: ApiRequest, campaign_id: int) -> Json:
 def add_character(
     request: ApiRequest, campaign_id: int, file: Body[dict[str, Any]]
 ) -> Status[Json]:
-    """The body is a character file. A player's new character is their own."""
-    reading = read_characters([file])
+    """The body is a character file, to which a GM may add `hidden`. A player's new character is
+    their own."""
+    if not isinstance(hidden := file.get("hidden", False), bool):
+        raise Refused("hidden: This should be true or false.")
+    reading = read_characters([{key: value for key, value in file.items() if key != "hidden"}])
     if reading.ignored:
         raise Refused(f"Not understood. {reading.ignored[0]}")
     (found,) = reading.found
     visible(found.sheet.name)
     create = partial(characters.create_character, request.auth, sheet=found.sheet, role=found.role)
-    ref = once(request, file, lambda: create().ref)
+    notes = found.private_notes or ""
+    ref = once(request, file, lambda: create(hidden=hidden, private_notes=notes).ref)
     return Status(201, get_character(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Sheet)
 def get_character(request: ApiRequest, campaign_id: int, character: str) -> Json:
-    return shapes.sheet(character_or_404(request.auth, character))
+    return shapes.sheet(request.auth, character_or_404(request.auth, character))
 
 
 @router.patch(ONE, response=schemas.Sheet)
@@ -58,7 +67,27 @@ def change_character(
 ) -> Json:
     """Only the fields given change."""
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
-    return shapes.sheet(characters.update_character(request.auth, character=row, **fields))
+    characters.update_character(request.auth, character=row, **fields)
+    return get_character(request, campaign_id, character)
+
+
+@router.post(ONE + "/reveal", response=schemas.Sheet, auth=GM)
+def reveal_character(request: ApiRequest, campaign_id: int, character: str) -> Json:
+    """For GMs. A stash is recorded as it then stands."""
+    row = character_or_404(request.auth, character)
+    once(request, {}, lambda: characters.reveal_character(request.auth, character=row))
+    return get_character(request, campaign_id, character)
+
+
+def _usual(member: Member, name: str, weight: Decimal | None) -> Item:
+    if weight is not None or catalog.look_up(name):
+        return catalog.recognize(name, weight)
+    choices = could_be(name, remembered(member.campaign))
+    if len(choices) > 1:
+        raise Refused(f"{name} could be {' or '.join(c.name for c in choices)}. Say which.")
+    if not choices:
+        raise Refused(f"{name} is not in the catalog, so give its weight.")
+    return choices[0]
 
 
 @router.post(ONE + "/items", response={201: schemas.Sheet})
@@ -67,9 +96,8 @@ def add_item(
 ) -> Status[Json]:
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
     inside = fields.pop("inside", None) or ""
-    if "weight" not in fields and not catalog.look_up(body.name):
-        raise Refused(f"{body.name} is not in the catalog, so give its weight.")
-    item = replace(catalog.recognize(fields.pop("name")), **fields)
+    name = fields.pop("name")
+    item = replace(_usual(request.auth, name, fields.get("weight")), **fields)
     add = partial(equipment.add_item, request.auth, character=row, item=item, inside=inside)
     once(request, body, lambda: add().ref)
     return Status(201, get_character(request, campaign_id, character))

@@ -58,6 +58,9 @@ class Character(BaseModel):
     move: str
     status: str
     commitment: str | None = Field(description="The hash of the secret for their next jump")
+    role: sheet.Role
+    hidden: bool
+    down: bool = Field(description="Whether their hit points are at 0 or less")
 
 
 class Item(BaseModel):
@@ -69,11 +72,14 @@ class Item(BaseModel):
     worn: bool
     dropped: bool
     stored: bool
+    value: str | None = Field(description="In gp, each")
+    capacity: str | None
 
 
 class Sheet(Character):
     sheet: dict[str, Any] = Field(description="The character file")
     items: list[Item]
+    worth: str = Field(description="Of all its items and coins, in gp")
 
 
 class SheetChange(Input):
@@ -94,6 +100,16 @@ class SheetChange(Input):
     save: sheet.Save | None = None
     proficient: bool = False
     notes: Note = ""
+    private_notes: Note = ""
+    hp: sheet.HitPoints | None = None
+    max_hp: sheet.MaxHitPoints | None = None
+    ac: sheet.ArmorClass | None = None
+    xp: sheet.Experience | None = None
+    alignment: Word = ""
+    body_weight: sheet.Weight | None = None
+    role: Annotated[sheet.Role, AnyCase] = "adventurer"
+    carries: sheet.Weight | None = Field(None, description="An animal's limit at its full rate")
+    shared: bool = Field(False, description="Whether any player may take from a stash or animal")
 
     @model_validator(mode="before")
     @classmethod
@@ -119,6 +135,8 @@ class ItemChange(Input):
     stored: bool = False
     container: bool = False
     inside: Ref | None = None
+    value: sheet.Value | None = None
+    capacity: sheet.Weight | None = None
 
 
 class NewItem(ItemChange):

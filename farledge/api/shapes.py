@@ -10,8 +10,9 @@ from campaign.files.character_file import character_data
 from campaign.models import Character, Member
 from campaign.proof.chain import Json
 from campaign.rules.amounts import plain
+from campaign.rules.treasure import worth
 from campaign.views.access import site_address
-from campaign.visibility import event_for
+from campaign.visibility import event_for, private_notes
 from jumps import lookups, queue
 from jumps.assessment import Assessment, revision_of, visible_gap
 from jumps.board import places_at
@@ -41,10 +42,13 @@ def character(row: Character) -> Json:
         "move": plain(jumper.move),
         "status": row.status,
         "commitment": None if row.is_hidden else row.commitment,
+        "role": row.role,
+        "hidden": row.is_hidden,
+        "down": row.is_down,
     }
 
 
-def sheet(row: Character) -> Json:
+def sheet(member: Member, row: Character) -> Json:
     rows = list(row.items.all())
     refs = {item.pk: item.ref for item in rows}
     items = [
@@ -53,11 +57,14 @@ def sheet(row: Character) -> Json:
             "id": item.ref,
             "inside": refs.get(item.parent_id or 0),
             "weight": plain(item.weight),
+            "value": None if item.gp_each is None else plain(item.gp_each),
+            "capacity": None if item.capacity is None else plain(item.capacity),
         }
         for item in rows
     ]
-    file = character_data(row.sheet(row.inventory()), row.role)
-    return {**character(row), "sheet": file, "items": items}
+    inventory = row.inventory()
+    file = character_data(row.sheet(inventory), row.role, private_notes(member, row))
+    return {**character(row), "sheet": file, "items": items, "worth": plain(worth(inventory))}
 
 
 def odds(now: Assessment) -> Json:

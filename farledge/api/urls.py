@@ -9,7 +9,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError, Valida
 from ninja.operation import Operation
 
 from campaign.rules.errors import Refused, Stale, cause, place_name
-from farledge.api import campaigns, characters, jumps, obstacles, rolls, shapes
+from farledge.api import campaigns, characters, jumps, obstacles, party, rolls, shapes
 from farledge.api.access import Token
 from farledge.api.reference import Reference
 from jumps.models import InstantRoll, Jump
@@ -49,7 +49,7 @@ api = API(
     auth=Token(),
     docs=Reference(),
 )
-for module in (campaigns, characters, jumps, rolls, obstacles):
+for module in (campaigns, characters, party, jumps, rolls, obstacles):
     api.add_router("/campaigns", module.router)
 
 

@@ -19,6 +19,8 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
         "characters": {
             c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
             for c in header.characters
+            # The history knows nothing of a stash until it is revealed.
+            if not (c.role == "stash" and c.seal in hidden and c.owner is None)
         },
         "obstacles": {
             o.ref: (

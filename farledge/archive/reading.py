@@ -24,6 +24,7 @@ from campaign.services.locking import acting, locked
 from campaign.services.log import filter_columns
 from campaign.services.members import SEAT_INVITE_DAYS
 from campaign.services.once import writing
+from campaign.services.own_items import remember
 from farledge.archive.agreement import check_agreement
 from farledge.archive.rebuilding import Rebuilder
 from farledge.archive.schema import (
@@ -80,6 +81,7 @@ class _Importer:
         self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
         self.characters = {saved.ref: self._character(saved) for saved in header.characters}
         self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
+        remember(campaign, header.own_items)
         self.rebuilder = Rebuilder(campaign, self.members, self.characters)
 
     def _seat(self, saved: SavedMember, has_characters: bool) -> Member:
@@ -103,6 +105,7 @@ class _Importer:
             seal=self._seal(saved.seal),
             role=saved.role,
             status=saved.status,
+            private_notes=saved.private_notes,
             **sheet_columns(saved.sheet),
         )
         # Later entries name items by the refs that the history gave them.

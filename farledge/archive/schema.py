@@ -8,9 +8,10 @@ from campaign.entries.base import Ref
 from campaign.models import Campaign, Character
 from campaign.proof.state import ScoreDice
 from campaign.rules.load import Scheme
-from campaign.rules.sheet import Bonus, Sheet
+from campaign.rules.sheet import Bonus, Item, Sheet
 from campaign.rules.values import Name, Note, Word
 from campaign.services.characters import MOST_CHARACTERS
+from campaign.services.own_items import MOST_REMEMBERED
 from jumps.rules.limits import Gap, RunUp
 
 ARCHIVE_VERSION = 2
@@ -51,6 +52,7 @@ class SavedCharacter(Saved):
     status: Character.Status
     sheet: Sheet
     left_at: dict[int, Ref]  # by each item's place in a depth-first walk
+    private_notes: Note = ""
 
 
 class SavedObstacle(Saved):
@@ -78,3 +80,4 @@ class Header(BaseModel):
     characters: list[SavedCharacter] = Field(max_length=MOST_CHARACTERS)
     obstacles: list[SavedObstacle]
     entries: Counter
+    own_items: list[Item] = Field([], max_length=MOST_REMEMBERED)

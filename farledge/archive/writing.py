@@ -8,6 +8,7 @@ from campaign.proof import chain
 from campaign.rules.sheet import walk
 from campaign.rules.values import AS_STORED
 from campaign.services.locking import locked
+from campaign.services.own_items import remembered
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
     Header,
@@ -36,6 +37,7 @@ def _saved_character(character: Character) -> SavedCharacter:
         role=Character.Role(character.role),
         status=Character.Status(character.status),
         sheet=sheet,
+        private_notes=character.private_notes,
         left_at={n: left_at[i.ref] for n, i in enumerate(walk(sheet.items)) if left_at[i.ref]},
     )
 
@@ -64,6 +66,7 @@ def _header(campaign: Campaign) -> Header:
         characters=[_saved_character(character) for character in characters.order_by("pk")],
         obstacles=[_saved_obstacle(obstacle) for obstacle in obstacles.order_by("pk")],
         entries=campaign.revision,
+        own_items=list(remembered(campaign).values()),
     )
 
 

@@ -76,7 +76,7 @@ def odds(file: Path, kind: Kind, gap: str, rules: str, options: list[str], as_js
 
     data, lines = [], [f"A {kind} jump at {plain(feet)} ft, under the {rule.name} rule"]
     for found in reading.found:
-        jumper, name = Jumper.of(found.sheet, carrying), found.sheet.name
+        jumper, name = Jumper.of(found.sheet, carrying, role=found.role), found.sheet.name
         heading = f"\n{name}, carrying {plain(jumper.load)} lb: "
         try:
             plan = make_plan(jumper, rule, Terms(kind))

@@ -1,69 +1,113 @@
-"""A character's sheet, with its jump ranges, and the form on it that adds an item."""
+"""The sheet of a character or a stash, and the form on it that adds an item."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
 
-from campaign.forms.equipment import (
-    AddItemForm,
-    container_choices,
-)
+from campaign import visibility
+from campaign.forms.adding import AddItemForm
+from campaign.forms.equipment import container_choices
 from campaign.models import Character, Member
-from campaign.rules import catalog
+from campaign.rules import catalog, treasure
+from campaign.rules.amounts import GOLD_IN
+from campaign.rules.load import Jumper
+from campaign.rules.sheet import at_hand
 from campaign.services import equipment
-from campaign.views.access import (
-    FORM,
-    READ,
-    campaign_view,
-    character_or_404,
-    page,
-)
-from campaign.views.inventory_lines import lines
+from campaign.services.own_items import remembered
+from campaign.services.removing import recent_removals
+from campaign.views.access import FORM, READ, campaign_view, character_or_404, page
+from campaign.views.inventory_lines import ORDERS, Lines
 from jumps import lookups, timeline
 from jumps.call_board import calls_on
 
+JUST_NOW = timedelta(minutes=2)
+
+
+def _equipment(request: HttpRequest, jumper: Jumper) -> dict[str, Any]:
+    items, lines = jumper.sheet.items, Lines.for_request(request, jumper)
+    money = treasure.money(at_hand(items))
+    return {
+        "carried": list(lines.of(i for i in items if not (i.dropped or i.stored))),
+        "elsewhere": list(lines.of(i for i in items if i.dropped or i.stored)),
+        "purse": [
+            (c, money.get(c, 0))
+            for c in treasure.COIN_NAMES
+            if c == "gp" or (c in GOLD_IN and money.get(c))
+        ],
+        "worth": treasure.worth(items),
+        "order": lines.order,
+        "orders": list(ORDERS),
+    }
+
+
+def _editing(
+    member: Member, character: Character, jumper: Jumper, add_form: AddItemForm | None
+) -> dict[str, Any]:
+    removals = recent_removals(character)
+    is_fresh = removals and removals[0].at > timezone.now() - JUST_NOW
+    containers = container_choices(jumper.sheet.items)
+    return {
+        "add_form": add_form or AddItemForm(containers=containers, own=remembered(member.campaign)),
+        "catalog": catalog.CATALOG,
+        "just_removed": removals.pop(0) if is_fresh else None,
+        "removals": removals,
+    }
+
 
 def _sheet(
-    request: HttpRequest, member: Member, character: Character, **forms: Any
+    request: HttpRequest, member: Member, character: Character, add_form: AddItemForm | None = None
 ) -> HttpResponse:
-    jumper = character.jumper(character.inventory())
-    items = jumper.sheet.items
-    is_editable = character.is_editable_by(member)
-    if is_editable:
-        forms.setdefault("add_form", AddItemForm(containers=container_choices(items)))
+    jumper, is_editable = character.jumper(character.inventory()), character.is_editable_by(member)
+    context = {
+        "character": character,
+        "jumper": jumper,
+        "is_editable": is_editable,
+        "is_open": character.is_open_to(member),
+        "private_notes": visibility.private_notes(member, character),
+        **_equipment(request, jumper),
+        **(_editing(member, character, jumper, add_form) if is_editable else {}),
+    }
+    if character.is_storage:
+        own = visibility.characters(member).filter(owner=member, status=Character.Status.ACTIVE)
+        context["givers"] = [each for each in own.order_by("pk") if not each.is_storage]
+    if character.is_stash:
+        return page(request, member, "farledge/pages/stash.html", **context)
     return page(
         request,
         member,
         "farledge/pages/sheet.html",
-        character=character,
-        jumper=jumper,
+        **context,
         rule=lookups.version_in_force(member.campaign).rule,
         scores=replace(jumper.sheet, items=()),
+        has_chips=not character.is_storage or bool(character.named_rolls),
         can_roll=is_editable and character.is_active,
         rolled_up=timeline.rolling_up_of(member, character.ref),
         open_calls=calls_on(member, character) if is_editable else [],
-        is_editable=is_editable,
-        carried=list(lines(i for i in items if not (i.dropped or i.stored))),
-        elsewhere=list(lines(i for i in items if i.dropped or i.stored)),
-        catalog=catalog.CATALOG,
-        **forms,
     )
 
 
 @campaign_view(READ)
 def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return _sheet(request, member, character_or_404(member, ref))
+    response = _sheet(request, member, character := character_or_404(member, ref))
+    return redirect(character) if "sort" in request.GET else response
 
 
 @campaign_view(FORM)
 def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
-    form = AddItemForm.of(request, containers=container_choices(character.inventory()))
+    containers = container_choices(character.inventory())
+    form = AddItemForm.of(request, containers=containers, own=remembered(member.campaign))
+    if form.is_a_list:
+        query = {"text": form.data["name"]}
+        return redirect(reverse("add-list", args=[member.campaign_id, ref], query=query))
     if form.is_valid():
         with form.showing_refusals():
-            inside = form.cleaned_data["inside"]
-            equipment.add_item(member, character=character, item=form.item(), inside=inside)
+            item, inside = form.item(character), form.cleaned_data["inside"]
+            equipment.add_item(member, character=character, item=item, inside=inside)
             return redirect(character)
-    return _sheet(request, member, character, add_form=form)
+    return _sheet(request, member, character, form)

@@ -31,6 +31,8 @@ class PartyRow:
     jumper: Jumper
     rule_file: str
     is_hidden: bool
+    is_down: bool
+    can_jump: bool
     is_editable: bool
     has_asked: bool
 
@@ -41,7 +43,7 @@ class PartyRow:
 
 @campaign_view(READ)
 def table(request: HttpRequest, member: Member) -> HttpResponse:
-    version, characters = lookups.version_in_force(member.campaign), lookups.party(member)
+    version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
     calls = Call.objects.filter(obstacle__in=obstacles, character__owner=member)
@@ -57,11 +59,13 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
             jumper=character.jumper(),
             rule_file=version.toml,
             is_hidden=character.is_hidden,
+            is_down=character.is_down,
+            can_jump=character.can_jump,
             is_editable=character.is_editable_by(member),
             has_asked=character.pk in asking,
         )
         for character in characters
-        if character.is_active
+        if character.is_active and not character.is_stash
     ]
     return page(
         request,
@@ -69,7 +73,8 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         "farledge/pages/table.html",
         party=party,
         has_own=any(row.is_editable for row in party),
-        gone=[character for character in characters if not character.is_active],
+        stashes=[each for each in characters if each.is_stash and each.is_active],
+        gone=[each for each in characters if not (each.is_active or each.is_stash)],
         queue=[queue.waiting(member, jump, version) for jump in pending],
         calls=calls.prefetch_related("character", "obstacle"),
         turned_down=queue.turned_down([member]),

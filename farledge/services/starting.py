@@ -13,7 +13,8 @@ def record_starting_state(campaign: LockedCampaign) -> None:
     """It comes once, so this does nothing for a campaign that has one."""
     if campaign.checked_from:
         return
-    characters = campaign.characters.select_related("owner", "seal").order_by("pk")
+    rows = campaign.characters.select_related("owner", "seal").order_by("pk")
+    characters = [character for character in rows if not character.is_draft]
     obstacles = campaign.obstacles.select_related("approved_by", "gap_seal").order_by("pk")
     stated = CampaignStated(
         settings=campaign.settings,

@@ -10,6 +10,8 @@ from campaign.rules.sheet import ABILITIES
 from jumps.forms.dice import label_field, modifier_field
 from jumps.rules.checks import Attempt
 
+USUALLY_CALLED = (Character.Role.ADVENTURER, Character.Role.HIRELING)
+
 
 class CallForm(Form):
     check = forms.ChoiceField(
@@ -37,7 +39,7 @@ class CallForm(Form):
 
     def __init__(self, *args: Any, party: list[Character], **kwargs: Any) -> None:
         self.party = {each.ref: each for each in party if each.is_active and not each.is_hidden}
-        usual = [ref for ref, each in self.party.items() if each.role != Character.Role.CREATURE]
+        usual = [ref for ref, each in self.party.items() if each.role in USUALLY_CALLED]
         super().__init__(*args, initial={"who": usual}, **kwargs)
         self.fields["who"].choices = [(ref, str(each)) for ref, each in self.party.items()]  # type: ignore[attr-defined]
 

@@ -46,7 +46,9 @@ def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
     if not drops:
         return jumper
     items = tuple(_without(jumper.sheet.items, drops))
-    return Jumper.of(replace(jumper.sheet, items=items), jumper.carrying, jumper.tables)
+    return Jumper.of(
+        replace(jumper.sheet, items=items), jumper.carrying, jumper.tables, jumper.role
+    )
 
 
 def combined(first: Drops, then: Drops) -> Drops:
@@ -107,7 +109,7 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
         item
         for item in carried
         if item.weight and not item.worn and not item.contents
-        if not (jumper.carrying.flat_gear and is_miscellaneous(item))
+        if not (jumper.flat_gear and is_miscellaneous(item))
     ]
     if below and (piles := _shed(loose, jumper.load - below[-1])):
         what = ", ".join(describe(item, count) for item, count in piles[:MOST_PILES])

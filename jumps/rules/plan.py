@@ -98,6 +98,8 @@ class Plan:
 
 def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     sheet, kind = jumper.sheet, terms.kind
+    if jumper.role == "stash":
+        raise CannotJump("A stash does not jump.")
     jump = rule.jumps.get(kind)
     if jump is None:
         raise CannotJump(f"The {rule.name} rule has no {kind} jump.")
@@ -107,6 +109,8 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     modifiers: list[Modifier]
     if own_dice := getattr(sheet, f"{kind}_dice"):
         dice, basis, modifiers = own_dice, "Its own dice", []
+    elif jumper.role == "animal":
+        raise CannotJump("A pack animal jumps only if the GM gives it dice.")
     else:
         dice, basis, modifiers = _from_tables(jumper, rule, kind)
     modifiers += [
@@ -141,6 +145,15 @@ def load_limits(sheet: Sheet, rule: RuleSet, tables: Tables | None = None) -> li
     return adjusted_limits((band.up_to for band in rule.load), extra, sheet, tables)
 
 
+def room_to_jump(jumper: Jumper, rule: RuleSet) -> Decimal | None:
+    """How much more they can carry and still move and jump as now. None if there is no limit."""
+    jumps = any(getattr(jumper.sheet, f"{kind}_dice") for kind in rule.kinds)
+    if jumper.room is None or (jumper.role == "animal" and not jumps):
+        return jumper.room
+    limits = load_limits(jumper.sheet, rule, jumper.tables)
+    return min([jumper.room, *(limit - jumper.load for limit in limits if limit >= jumper.load)])
+
+
 def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, list[Modifier]]:
     sheet, times = jumper.sheet, rule.jumps[kind].move_times
     modifiers, size = _for_build(jumper, rule, kind)
@@ -166,7 +179,7 @@ def _for_build(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[list[Modifier
     """Ancestry, or else size: a small halfling is not penalized twice."""
     sheet, tables, modifiers = jumper.sheet, jumper.tables, []
     known = {ancestry_name(name, tables): each for name, each in rule.ancestry_by_name.items()}
-    if name := match_ancestry(sheet.ancestry, known, tables):
+    if name := match_ancestry(sheet.ancestry_under(tables), known, tables):
         ancestry = known[name]
         if ancestry.feet or ancestry.high:
             feet = ancestry.high if kind == "high" and ancestry.high is not None else ancestry.feet

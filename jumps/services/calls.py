@@ -33,6 +33,8 @@ def _callable(gm: Actor, characters: Iterable[Character]) -> list[Character]:
     if not 1 <= len(called) <= MOST_CALLED:
         raise Refused(f"Choose from 1 to {MOST_CALLED} characters.", field="who")
     for character in called:
+        if character.is_stash:
+            raise Refused(f"{character} is a stash, and cannot roll.")
         if character.is_hidden:
             raise Refused(f"Players see a call, so roll for {character} from its sheet instead.")
         if not character.is_active:

@@ -130,6 +130,7 @@ def _chosen(gm: Actor, obstacle: Obstacle, characters: Iterable[Character]) -> l
     if obstacle.closed:
         raise Stale(f"{obstacle} has been put away.")
     active = visibility.characters(gm).filter(status=Character.Status.ACTIVE)
+    active = active.exclude(role=Character.Role.STASH)
     chosen = list(active.filter(pk__in=[character.pk for character in characters]).order_by("pk"))
     if not chosen:
         raise Refused("Tick at least one character.")

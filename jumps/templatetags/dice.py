@@ -51,7 +51,7 @@ def common_dice() -> list[str]:
 @register.filter
 def rolls_for(member: Member, character: Character | None) -> bool:
     """Whether the dice box on this character's pages rolls for them."""
-    if not (character and character.is_active):
+    if not (character and character.is_active) or character.is_stash:
         return False
     return character.owner_id == member.pk or (member.is_gm and character.owner_id is None)
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from campaign import visibility
 from campaign.models import Character, Item, Member
 from campaign.rules.text import isolated
-from campaign.services import equipment
+from campaign.services import equipment, piles
 from campaign.services.locking import acting
 from campaign.views.access import ACT, FORM, READ, campaign_view, page, revision_seen
 from jumps import lookups, queue
@@ -118,7 +118,7 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
     obstacle = obstacle_or_404(member, ref)
     item = _left_at(member, obstacle).filter(ref=item_ref).first()
     if item is None:
-        if not (fate := equipment.what_became_of(member, item_ref)):
+        if not (fate := piles.what_became_of(member, item_ref)):
             raise Http404
         messages.warning(request, f"That is no longer lying here. {fate}")
         return redirect(obstacle)

@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from campaign.rules.catalog import coins
 from campaign.services import accounts, equipment
 from tests.cast import client_for, text_of
 from tests.factories import item
@@ -25,6 +26,8 @@ from tests.scene import (
 
 BODIES = {
     "api:add_item": lambda scene: {"name": "Torch"},
+    "api:transfer": lambda s: {"from": s["cart"], "to": s["borin"], "coins": {"gp": 1}},
+    "api:divide": lambda scene: {"shares": {scene["borin"]: 1}},
     "api:request_jump": lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5},
 }
 
@@ -135,6 +138,8 @@ def test_junk_in_every_field_of_every_form_is_never_a_server_error(cast, junk):
 def test_queries_do_not_grow_with_characters_or_items(cast):
     chasm, gm = cast.obstacle(), client_for(cast.gm)
 
+    hoard = cast.stash("Hoard", coins("gp", 4000))
+
     def counts(size):
         for number in range(size):
             hero = cast.add(f"Hero {size} {number}")
@@ -142,6 +147,7 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
             cast.ask(hero)
             cast.throw(hero, check="save")
             cast.call(hero)
+            cast.stash(f"{hero.name}'s room", coins("gp", 9))
             equipment.add_item(
                 cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1))
             )
@@ -151,6 +157,9 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
                 for path in (
                     cast.url("table"),
                     cast.url("sheet", cast.ann),
+                    cast.url("party"),
+                    cast.url("divide", hoard),
+                    cast.url("move-things", cast.ann),
                     cast.url("obstacle", chasm),
                     cast.url("history"),
                     "/",

@@ -24,7 +24,7 @@ CHANGES = {
         cast.gm, character=cast.ann, item=item("Idol", 90)
     ),
     "saved the rule": lambda cast, at: save_rule(cast.gm, rule=preset("movement")),
-    "flat 10 lb": lambda cast, at: campaigns.change_settings(cast.gm, flat_gear=True),
+    "as a flat weight": lambda cast, at: campaigns.change_settings(cast.gm, flat_gear=True),
 }
 
 

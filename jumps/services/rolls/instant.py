@@ -19,6 +19,8 @@ ROLLED_ELSEWHERE = "You have rolled elsewhere since this page last heard. Roll a
 
 def _unsaved(actor: Actor, ask: InstantAsk) -> InstantRoll:
     character = editable_character(actor, ask.character) if ask.character else None
+    if character and character.is_stash:
+        raise Refused(f"{character} is a stash, and cannot roll.")
     if character and not character.is_active:
         raise Refused(f"{character} is {character.status}, and cannot roll.")
     is_secret = ask.secret or bool(character and character.is_hidden)

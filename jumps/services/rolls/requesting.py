@@ -35,6 +35,8 @@ def _check_room(
     actor: Actor, kind: RequestedKind[Any, Any, Any], roll: RequestedRoll, ask: RollAsk
 ) -> None:
     character, is_open = roll.character, roll.seal is None
+    if character.is_stash:
+        raise Refused(f"{character} is a stash, and cannot {kind.name}.")
     if not character.is_active:
         raise Refused(f"{character} is {character.status}, and cannot {kind.name}.")
     waiting = 0

@@ -106,7 +106,7 @@ def test_only_settings_that_bear_on_a_request_are_listed_with_it(cast):
     campaigns.change_settings(cast.gm, typed_dice=True)
     campaigns.change_settings(cast.gm, flat_gear=True)
     (change,) = changes_since_request(cast.gm, jump)
-    assert "flat 10 lb for gear" in change
+    assert "as a flat weight" in change
 
 
 def test_fairness_counts_only_the_servers_open_dice(cast):

@@ -9,9 +9,10 @@ import pytest
 from pydantic import TypeAdapter
 
 from campaign.rules import tables
-from campaign.rules.load import ARMOR_ORDER, Carrying
+from campaign.rules.errors import Refused
+from campaign.rules.load import ARMOR_ORDER, Carrying, Jumper
 from campaign.rules.sheet import Sheet
-from campaign.rules.tables import VERSION_1
+from campaign.rules.tables import VERSION_1, VERSION_2
 from campaign.services import campaigns
 from jumps.proof.verify import BadEntry, verify
 from jumps.rules import ruleset
@@ -25,12 +26,12 @@ from tests.site import ROOT
 
 # Each with a rule under which it bears on the jump.
 CORRECTIONS = {
-    "saves": ("strength", {**VERSION_1.saves, "fighter": (13, 4)}),
-    "classes": ("strength", {**VERSION_1.classes, "fighter": "thief"}),
-    "ancestries": ("strength", {**VERSION_1.ancestries, "duergar": "dwarf"}),
+    "saves": ("strength", {**VERSION_2.saves, "fighter": (13, 4)}),
+    "classes": ("strength", {**VERSION_2.classes, "fighter": "thief"}),
+    "ancestries": ("strength", {**VERSION_2.ancestries, "duergar": "dwarf"}),
     "blank_score": ("strength", 14),
     "flat_gear": ("strength", Decimal(20)),
-    "load_limits": ("movement", {**VERSION_1.load_limits, "sw": (30, 100, 150, 300)}),
+    "load_limits": ("movement", {**VERSION_2.load_limits, "sw": (30, 100, 150, 300)}),
     "carry_modifiers": ("movement", {1: -40}),
 }
 
@@ -57,11 +58,11 @@ def laden(cast):
 
 def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, monkeypatch):
     old = cast.roll(laden)
-    monkeypatch.setitem(tables.VERSIONS, 2, replace(VERSION_1, version=2, **correction))
+    monkeypatch.setitem(tables.VERSIONS, 3, replace(VERSION_2, version=3, **correction))
     cast.roll(laden)
     amendments.correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
     before, after = cast.events("jump.rolled")
-    assert (before.tables, after.tables, cast.events()[-1].tables) == (1, 2, 1)
+    assert (before.tables, after.tables, cast.events()[-1].tables) == (2, 3, 2)
     assert (before.plan, before.load) != (after.plan, after.load)
     assert cast.verified().replayed == 3
     assert verify((ROOT / "tests/data/v1/history.jsonl").read_text().splitlines()).replayed == 6
@@ -69,25 +70,41 @@ def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, mon
 
 def test_the_same_change_made_in_place_would_spoil_them(cast, laden, correction, monkeypatch):
     cast.roll(laden)
-    monkeypatch.setitem(tables.VERSIONS, 1, replace(VERSION_1, **correction))
+    monkeypatch.setitem(tables.VERSIONS, 2, replace(VERSION_2, **correction))
     with pytest.raises(BadEntry, match="do not follow from its sheet"):
         cast.verified()
 
 
 def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkeypatch):
     with monkeypatch.context() as upgraded:
-        upgraded.setitem(tables.VERSIONS, 2, second := replace(VERSION_1, version=2))
+        upgraded.setitem(tables.VERSIONS, 3, third := replace(VERSION_2, version=3))
         cast.roll()
     with pytest.raises(BadEntry, match="newer version of Farledge"):
         cast.verified()
     cast.roll()
-    monkeypatch.setitem(tables.VERSIONS, 2, second)
+    monkeypatch.setitem(tables.VERSIONS, 3, third)
     with pytest.raises(BadEntry, match="older tables"):
         cast.verified()
 
 
 def test_released_tables_are_never_edited():
-    assert sha256(repr(asdict(VERSION_1)).encode()).hexdigest()[:16] == "325001dcca7c6db9"
+    filled = {name: table for name, table in asdict(VERSION_1).items() if table}
+    assert sha256(repr(filled).encode()).hexdigest()[:16] == "325001dcca7c6db9"
+
+
+def test_a_roll_from_before_race_as_class_replays_without_it(cast, monkeypatch):
+    dwarf = cast.add("Dur", item("Gear", 40), ancestry="", character_class="Dwarf")
+    with monkeypatch.context() as earlier:
+        earlier.delitem(tables.VERSIONS, 2)
+        cast.roll(dwarf)
+    cast.roll(dwarf)
+    assert [str(e.odds.cleared) for e in cast.events("jump.rolled")] == ["15/16", "5/8"]
+    assert cast.verified().replayed == 2
+
+
+def test_the_first_tables_do_not_know_ose():
+    with pytest.raises(Refused, match="do not have that way of counting load"):
+        Jumper.of(Sheet("Ann"), Carrying("ose"), VERSION_1)
 
 
 def test_what_a_record_leaves_out_keeps_its_meaning():

@@ -1,0 +1,128 @@
+"""Dividing a stash: by shares, or as far as everyone can carry it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated
+from unicodedata import normalize
+
+from pydantic import PlainValidator
+
+from campaign.rules.amounts import GOLD_IN, ZERO, parse_number
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.load import Jumper, is_miscellaneous
+from campaign.rules.sheet import Item, at_hand
+from campaign.rules.treasure import coins, is_ordinary_money, money, value_of
+
+MOST_SHARES = 10_000
+# Each is an item whose `ref` is its key in `Goods`, and whose quantity is all that there is of it.
+Lots = Sequence[Item]
+
+
+def parse_shares(text: object) -> Fraction:
+    """1, 0.5, 1/2 or ½. A third is exactly a third."""
+    typed = normalize("NFKD", str(text))
+    shares = Fraction(parse_number(str(text)))
+    if not 0 <= shares <= MOST_SHARES:
+        raise Refused(f"Shares run from 0 to {MOST_SHARES:,}, not {quoted(text)}.")
+    return shares.limit_denominator(100) if "/" in typed or "⁄" in typed else shares
+
+
+Shares = Annotated[Fraction, PlainValidator(parse_shares, json_schema_input_type=str)]
+
+
+def lots_in(items: Iterable[Item]) -> list[Item]:
+    """Ordinary coins are pooled, wherever they lie. A container that holds something stays."""
+    piles = [item for item in at_hand(items) if item.quantity and not item.contents]
+    pooled = money(filter(is_ordinary_money, piles))
+    return [
+        *(replace(coins(name, count), ref=name) for name, count in pooled.items()),
+        *(replace(pile, worn=False) for pile in piles if not is_ordinary_money(pile)),
+    ]
+
+
+def is_money(lot: Item) -> bool:
+    """Coins of any name, and gems that are only a count."""
+    return is_ordinary_money(lot) or (lot.denomination in GOLD_IN and lot.value is None)
+
+
+def is_treasure(lot: Item) -> bool:
+    return bool(lot.denomination or lot.kind == "treasure" or lot.value)
+
+
+@dataclass(eq=False)
+class Taker:
+    """Someone in a division, and what they have been given so far."""
+
+    jumper: Jumper
+    shares: Fraction
+    room: Decimal | None = None  # the most load that they may gain
+    goods: Counter[str] = field(default_factory=Counter)
+    worth: Decimal = ZERO
+    laden: Jumper = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.laden = self.jumper
+
+    def _with(self, lot: Item, count: int) -> Jumper:
+        return replace(self.laden, burden=self.laden.burden.plus([replace(lot, quantity=count)]))
+
+    def take(self, lot: Item, count: int) -> None:
+        if count:
+            self.goods[lot.ref] += count
+            self.worth += value_of(lot) * count
+            self.laden = self._with(lot, count)
+
+    def room_for(self, lot: Item) -> int:
+        """How many more pieces of it they can take."""
+        if self.room is None:
+            return lot.quantity
+        limit = self.jumper.load + self.room
+        if not lot.weight or (self.jumper.flat_gear and is_miscellaneous(lot)):
+            return lot.quantity if self._with(lot, 1).load <= limit else 0
+        return max(0, int((limit - self.laden.load) // lot.weight))
+
+
+def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
+    """Of each lot, each gets count × their shares ÷ all shares, rounded down."""
+    all_shares = sum(taker.shares for taker in takers)
+    for lot in lots if all_shares else ():
+        for taker in takers:
+            taker.take(lot, lot.quantity * taker.shares // all_shares)
+
+
+def _best_first(lot: Item) -> tuple[bool, Fraction]:
+    """By value for its weight. Gems that nobody has priced are taken to be precious."""
+    if not lot.weight or (lot.denomination and lot.denomination not in GOLD_IN and not lot.value):
+        return False, Fraction(0)
+    return True, -Fraction(value_of(lot)) / Fraction(lot.weight)
+
+
+def _spread(lot: Item, left: int, shares: Mapping[Taker, Fraction]) -> int:
+    """As near to their shares as their room allows. Returns what none of them can take."""
+    while left and (able := [taker for taker in shares if taker.room_for(lot)]):
+        total = sum(shares[taker] for taker in able)
+        counts = {t: min(t.room_for(lot), left * shares[t] // total) for t in able}
+        if not any(counts.values()):
+            poorest = min(able, key=lambda t: (Fraction(t.worth) / shares[t], t.goods.total()))
+            counts = {poorest: 1}
+        for taker, count in counts.items():
+            taker.take(lot, count)
+            left -= count
+    return left
+
+
+def within_room(lots: Lots, takers: Sequence[Taker]) -> None:
+    """The most valuable goes first. Those with no share, such as a mule, carry the overflow."""
+    sharers = {taker: taker.shares for taker in takers if taker.shares}
+    bearers = {taker: Fraction(1) for taker in takers if not taker.shares}
+    for lot in sorted(lots, key=_best_first):
+        _spread(lot, _spread(lot, lot.quantity, sharers), bearers)
+
+
+def left_over(lots: Lots, takers: Iterable[Taker]) -> list[Item]:
+    taken = sum((taker.goods for taker in takers), Counter[str]())
+    rest = (replace(lot, quantity=lot.quantity - taken[lot.ref]) for lot in lots)
+    return [lot for lot in rest if lot.quantity]

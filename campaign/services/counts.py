@@ -1,0 +1,115 @@
+"""The numbers that change all night: hit points, experience, coins and the count of a stack."""
+
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from campaign import visibility
+from campaign.models import Character, Member
+from campaign.rules import sheet as values
+from campaign.rules import treasure
+from campaign.rules.amounts import GOLD_IN
+from campaign.rules.changes import changes_between
+from campaign.rules.errors import Refused, Stale, cause
+from campaign.rules.values import between
+from campaign.services import piles
+from campaign.services.characters import editable_character, editing, store_items, update_character
+from campaign.services.equipment import update_item
+from campaign.services.locking import Actor, acting
+
+FIGURES = {"hp": "Hit points", "xp": "Experience"}
+_HIT_POINTS = TypeAdapter[int](values.HitPoints)
+_EXPERIENCE = TypeAdapter[int](values.Experience)
+_QUANTITY = TypeAdapter[int](values.Quantity)
+_COINS = TypeAdapter[int](Annotated[int, between(0, values.LARGEST_QUANTITY * values.MOST_ITEMS)])
+
+
+class Count(NamedTuple):
+    name: str
+    number: int
+
+
+def read_count(viewer: Member, character: Character, what: str) -> Count:
+    """`what` is hp, xp, a coin, or an item's ref. Coins count wherever they are carried."""
+    if what == "hp":
+        return Count(FIGURES[what], character.hit_points)
+    if what == "xp":
+        return Count(FIGURES[what], character.xp or 0)
+    if what in GOLD_IN:
+        coin = cast(values.Denomination, what)
+        at_hand = treasure.money(values.at_hand(character.inventory()))
+        return Count(treasure.COIN_NAMES[coin], at_hand.get(coin, 0))
+    item = piles.current_item(character, what, viewer=viewer)
+    return Count(str(item), item.quantity)
+
+
+def _checked(schema: TypeAdapter[int], number: int) -> int:
+    try:
+        return schema.validate_python(number)
+    except ValidationError as error:
+        raise Refused(cause(error.errors()[0])) from None
+
+
+def _change_coins(
+    actor: Actor, character: Character, coin: values.Denomination, now: int, by: int
+) -> None:
+    """New coins join an ordinary pile, even one in a pouch."""
+    with editing(actor, character) as edit:
+        edit.notes["changes"] = changes_between({coin: now}, {coin: now + by})
+        if by < 0:
+            for row in piles.set_aside(edit.character, {coin: -by}, viewer=actor):
+                row.contents.update(parent=row.parent)
+                row.delete()
+            return
+        items, room = edit.character.inventory(), values.LARGEST_QUANTITY - _checked(_QUANTITY, by)
+        for pile in (*filter(treasure.in_purse, items), *values.at_hand(items)):
+            if (
+                pile.denomination == coin
+                and treasure.is_ordinary_money(pile)
+                and pile.quantity <= room
+            ):
+                edit.character.items.filter(ref=pile.ref).update(quantity=pile.quantity + by)
+                return
+        store_items(edit.character, [treasure.coins(coin, by)])
+
+
+def change_count(
+    member: Member,
+    *,
+    character: Character,
+    what: str,
+    by: int = 0,
+    to: int | None = None,
+    was: int | None = None,
+) -> tuple[Count, int]:
+    """Change it `by` so much, or set it `to` a number if it still is what it `was`.
+
+    Returns what it was before, and what it is now.
+    """
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        name, now = before = read_count(actor, character, what)
+        if to is not None and was not in (None, now):
+            raise Stale(f"This went from {was:,} to {now:,} after you opened it. Check it again.")
+        if what == "hp":
+            hp = values.healed(now, by, character.max_hp) if to is None else to
+            update_character(actor, character=character, hp=_checked(_HIT_POINTS, hp))
+            return before, hp
+        after = now + by if to is None else to
+        if to is None and after < 0:
+            raise Refused(f"{name}: {character} has {now:,}, so {-by:,} cannot come off.")
+        if what == "xp":
+            update_character(actor, character=character, xp=_checked(_EXPERIENCE, after))
+        elif what not in GOLD_IN:
+            update_item(actor, character=character, ref=what, quantity=_checked(_QUANTITY, after))
+        elif _checked(_COINS, after) != now:
+            _change_coins(actor, character, cast(values.Denomination, what), now, after - now)
+        return before, after
+
+
+def award_experience(member: Member, *, characters: Iterable[Character], each: int) -> None:
+    with acting(member, as_gm=True) as gm:
+        chosen = visibility.characters(gm).filter(pk__in=[c.pk for c in characters])
+        for character in chosen.order_by("pk"):
+            change_count(gm, character=character, what="xp", by=each)

@@ -1,0 +1,52 @@
+"""A campaign remembers what the catalog lacks, so that nobody has to describe a thing twice."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+from campaign.models import Campaign, Character, OwnItem
+from campaign.rules import catalog
+from campaign.rules.sheet import ITEM, Item, item_data, walk
+from campaign.rules.values import AS_RECORDED, NAME_LENGTH
+
+MOST_REMEMBERED = 500
+
+
+def _in_general(item: Item) -> Item:
+    """Without what is true only of this pile."""
+    place = {"worn": False, "dropped": False, "stored": False, "whereabouts": ""}
+    return replace(item, **place, quantity=1, contents=(), container=item.is_container, ref="")  # type: ignore[arg-type]
+
+
+def remember(campaign: Campaign, items: Iterable[Item]) -> None:
+    """Those described longest ago are forgotten first."""
+    rows = {
+        key: OwnItem(campaign=campaign, key=key, item=item_data(item))
+        for item in islice(items, MOST_REMEMBERED)
+        if (key := catalog.key_of(item.name)[:NAME_LENGTH])
+    }
+    if rows:
+        OwnItem.objects.bulk_create(
+            rows.values(),
+            update_conflicts=True,
+            unique_fields=["campaign", "key"],
+            update_fields=["item", "described_at"],
+        )
+        kept = campaign.own_items.order_by("-described_at", "-pk").values("pk")[:MOST_REMEMBERED]
+        campaign.own_items.exclude(pk__in=kept).delete()
+
+
+def learn(character: Character, items: Iterable[Item], had: Iterable[Item] = ()) -> None:
+    """From a sheet that everyone can see, since everyone is offered what is learned."""
+    if character.is_hidden:
+        return
+    before = set(walk(had))
+    if changed := [_in_general(item) for item in walk(items) if item not in before]:
+        known = set(map(_in_general, before))
+        new = (item for item in changed if item not in known and item.kind != "bundle")
+        remember(character.campaign, (item for item in new if not catalog.choices_for(item.name)))
+
+
+def remembered(campaign: Campaign) -> dict[str, Item]:
+    rows = campaign.own_items.order_by("key").values_list("key", "item")
+    return {key: ITEM.validate_python(item, context=AS_RECORDED) for key, item in rows}

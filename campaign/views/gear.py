@@ -1,0 +1,126 @@
+"""Gear by the armful: adding a list, moving several things, and undoing a removal."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from campaign import visibility
+from campaign.forms.adding import GearListForm
+from campaign.forms.moving import MoveForm
+from campaign.models import Character, Member
+from campaign.rules.amounts import counted
+from campaign.rules.gear import PACKS
+from campaign.rules.load import Burden
+from campaign.services import arranging, equipment, removing, transfers
+from campaign.services.own_items import remembered
+from campaign.views.access import (
+    ACT,
+    FORM,
+    campaign_view,
+    character_or_404,
+    page,
+    report_success,
+    source_or_404,
+)
+from campaign.views.inventory_lines import Lines
+
+
+def _typed_list(request: HttpRequest) -> QueryDict | None:
+    """A link can bring a list to preview, but not save one. A pack is added to what is typed."""
+    typed = request.POST.copy()
+    if request.method != "POST" and "text" in request.GET:
+        typed["text"] = request.GET["text"]
+    if pack := PACKS.get(typed.get("pack", "")):
+        typed["text"] = f"{typed.get('text', '')}\n{pack}".strip()
+    return typed if typed or request.method == "POST" else None
+
+
+@campaign_view(FORM)
+def add_list(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form = GearListForm(_typed_list(request), own=remembered(member.campaign))
+    if form.is_valid() and form.is_saving:
+        with form.showing_refusals():
+            equipment.add_items(member, character=character, items=form.items(character))
+            messages.success(request, f"Added {counted(len(form.rows), 'item')} to {character}.")
+            return redirect(character)
+    context: dict[str, Any] = {"character": character, "form": form, "packs": PACKS}
+    if form.rows:
+        now = character.jumper()
+        added = Burden.of(form.items(character))
+        burden = replace(
+            now.burden.plus(form.items(character)), armor=now.burden.armor or added.armor
+        )
+        context |= {"now": now, "after": replace(now, burden=burden)}
+        context["is_unsettled"] = not all(row.item for row in form.rows)
+        context["has_changed"] = "save" in form.data and not form.is_saving
+    return page(request, member, "campaign/gear_list.html", **context)
+
+
+def _move(member: Member, source: Character, form: MoveForm) -> str:
+    """Returns what was done, in words."""
+    to, goods = form.cleaned_data["to"], form.goods
+    things = counted(len(goods), "thing")
+    if form.is_removing:
+        removing.remove_goods(member, character=source, goods=goods)
+        return f"Removed {things}."
+    if to in form.others:
+        transfers.transfer(member, source=source, to=form.others[to], goods=goods)
+        return f"Moved {things} to {form.others[to]}."
+    if to.startswith("in:"):
+        arranging.pack_goods(member, character=source, goods=goods, inside=to.removeprefix("in:"))
+    else:
+        arranging.place_goods(
+            member,
+            character=source,
+            goods=goods,
+            place=to,
+            whereabouts=form.cleaned_data["whereabouts"],
+        )
+    return f"Moved {things}."
+
+
+@campaign_view(FORM)
+def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    source = source_or_404(member, ref)
+    items, others = source.inventory(), list(visibility.characters(member).order_by("name"))
+    form = MoveForm.of(
+        request,
+        member=member,
+        source=source,
+        items=items,
+        others=others,
+        initial={"to": request.GET.get("to", "")},
+    )
+    if form.is_valid():
+        with form.showing_refusals():
+            report_success(request, member, _move(member, source, form))
+            return redirect(source)
+    ticked, typed = form.ticked, form.typed
+    lines = Lines.for_request(request, source.jumper()).of(items)
+    return page(
+        request,
+        member,
+        "campaign/move.html",
+        character=source,
+        form=form,
+        rows=[(line, line.ref in ticked, typed.get(line.ref, "")) for line in lines],
+        is_editable=source.is_editable_by(member),
+    )
+
+
+@campaign_view(ACT)
+def merge(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    arranging.merge_stacks(member, character=character)
+    return redirect(character)
+
+
+@campaign_view(ACT)
+def undo(request: HttpRequest, member: Member, ref: str, removal: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    removing.undo_removal(member, character=character, ref=removal)
+    return redirect(character)

@@ -1,0 +1,102 @@
+"""The party's move, its treasure and its experience."""
+
+from typing import Annotated, Literal
+
+from ninja import Router
+from pydantic import BaseModel, Field
+
+from campaign import visibility
+from campaign.entries.base import Ref
+from campaign.party import pace_of
+from campaign.proof.chain import Json
+from campaign.rules import sheet
+from campaign.rules.amounts import plain
+from campaign.rules.dividing import Shares
+from campaign.rules.values import AnyCase, Count, between
+from campaign.services import counts, transfers
+from campaign.services.characters import MOST_CHARACTERS
+from campaign.views.access import character_or_404, source_or_404
+from farledge.api import schemas, shapes
+from farledge.api.access import GM, ApiRequest
+from farledge.api.idempotency import once
+
+router = Router(tags=["The party"], exclude_unset=True)
+CAMPAIGN = "/{id:campaign_id}"
+MOST_COINS = sheet.LARGEST_QUANTITY * sheet.MOST_ITEMS
+
+
+class Party(BaseModel):
+    move: str | None = Field(description="That of its slowest member")
+    set_by: list[str] = Field(description="Their ids. Empty if everyone moves alike")
+
+
+class Transfer(schemas.Input):
+    source: Ref = Field(alias="from")
+    to: Ref
+    coins: dict[
+        Annotated[sheet.Denomination, AnyCase], Annotated[Count, between(0, MOST_COINS)]
+    ] = {}
+    items: dict[Ref, sheet.Quantity] = Field(
+        {}, max_length=sheet.MOST_ITEMS, description="How many, by each item's id"
+    )
+
+
+class Transferred(BaseModel):
+    source: schemas.Sheet = Field(serialization_alias="from")
+    to: schemas.Sheet
+
+
+class Division(schemas.Input):
+    shares: dict[Ref, Shares] = Field(
+        min_length=1, max_length=MOST_CHARACTERS, description="By each character's id: 1, or 1/2"
+    )
+    how: Literal["shares", "without_slowing"] = "shares"
+
+
+class Award(schemas.Input):
+    characters: list[Ref] = Field(min_length=1, max_length=MOST_CHARACTERS)
+    each: Annotated[Count, between(-sheet.MOST_EXPERIENCE, sheet.MOST_EXPERIENCE)]
+
+
+@router.get(CAMPAIGN + "/party", response=Party)
+def get_party(request: ApiRequest, campaign_id: int) -> Json:
+    rows = visibility.characters(request.auth).order_by("pk")
+    if pace := pace_of((row, row.jumper().move) for row in rows):
+        return {"move": plain(pace.move), "set_by": [row.ref for row in pace.set_by]}
+    return {"move": None, "set_by": []}
+
+
+@router.post(CAMPAIGN + "/transfers", response=Transferred, by_alias=True)
+def transfer(request: ApiRequest, campaign_id: int, body: Transfer) -> Json:
+    """All or nothing. Taking more than is there gets 409, and says what is left."""
+    member = request.auth
+    goods = {str(name): count for name, count in body.coins.items()} | body.items
+    source, to = source_or_404(member, body.source), character_or_404(member, body.to)
+    once(request, body, lambda: transfers.transfer(member, source=source, to=to, goods=goods))
+    after = (shapes.sheet(member, character_or_404(member, row.ref)) for row in (source, to))
+    return dict(zip(("source", "to"), after, strict=True))
+
+
+@router.post(CAMPAIGN + "/characters/{ref:character}/divide", response=schemas.Sheet)
+def divide(request: ApiRequest, campaign_id: int, character: str, body: Division) -> Json:
+    """Divides a stash's coins, and gives the stash with what is left."""
+    member, source = request.auth, source_or_404(request.auth, character)
+    shares = {character_or_404(member, ref): share for ref, share in body.shares.items()}
+    carefully = body.how == "without_slowing"
+    once(
+        request,
+        body,
+        lambda: transfers.divide_coins(
+            member, source=source, shares=shares, without_slowing=carefully
+        ),
+    )
+    return shapes.sheet(member, character_or_404(member, character))
+
+
+@router.post(CAMPAIGN + "/experience", response=schemas.Page[schemas.Sheet], auth=GM)
+def award_experience(request: ApiRequest, campaign_id: int, body: Award) -> Json:
+    """For GMs. Adds the same experience to each character."""
+    gm, refs = request.auth, dict.fromkeys(body.characters)
+    rows = [character_or_404(gm, ref) for ref in refs]
+    once(request, body, lambda: counts.award_experience(gm, characters=rows, each=body.each))
+    return shapes.listing(request, [shapes.sheet(gm, character_or_404(gm, ref)) for ref in refs])
