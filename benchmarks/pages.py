@@ -3,8 +3,10 @@
 from django.urls import reverse
 
 from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
+from campaign.rules.treasure import coins
 from campaign.services import characters
 from jumps.services import requests
+from tests.factories import SheetFactory
 
 
 def measure(server, scale):
@@ -17,6 +19,11 @@ def measure(server, scale):
     for _ in range(6):
         requests.confirm(gm, jump=ask(gm, light))
     ask(gm, waiting)
+    for character in party:
+        characters.update_character(gm, character=character, hp=7, max_hp=12, ac=5, xp=2000)
+    hoard = SheetFactory(name="Hoard", items=(coins("gp", 4000), coins("gems", 3)))
+    characters.create_character(gm, sheet=hoard, role="stash")
+    overview = reverse("party", args=[gm.campaign_id])
     preview = reverse("ask", args=[gm.campaign_id, laden.ref])
 
     def confirm(character):
@@ -35,6 +42,7 @@ def measure(server, scale):
         "campaign page, the GM after a change": lambda: after_an_edit(table),
         "campaign page, a player": lambda: first.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
+        "party overview, just changed": lambda: after_an_edit(overview),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),
         "confirm, few items": lambda: confirm(light),

@@ -30,9 +30,7 @@ class MoveForm(Form):
         required=False,
         error_messages={"invalid_choice": "That is no longer there. Choose again."},
     )
-    whereabouts = ValueField(
-        Word, "Dropped or stored at", blank="", attrs={"placeholder": "Optional"}
-    )
+    whereabouts = ValueField(Word, "Left where", blank="", attrs={"placeholder": "Optional"})
 
     def __init__(
         self,

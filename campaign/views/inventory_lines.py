@@ -109,7 +109,7 @@ class Lines:
                 item.ref,
                 isolated(item.name),
                 depth,
-                f"{item.quantity:,}" if item.quantity != 1 or item.denomination else "",
+                f"{item.quantity:,}" if item.quantity != 1 else "",
                 item.quantity,
                 "flat" if is_alone and is_miscellaneous(item) else f"{plain(weight)} lb",
                 _remark(item, with_contents=weight > item.weight * item.quantity),

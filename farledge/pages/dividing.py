@@ -46,6 +46,8 @@ class Share:
 
     @property
     def jumps_worse(self) -> bool:
+        if self.before.odds and self.after.odds:
+            return self.after.odds.safe < self.before.odds.safe
         was, now = (each.plan and each.plan.full_formula for each in (self.before, self.after))
         return was != now
 
