@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
 from campaign.rules.treasure import coins
-from campaign.services import characters
+from campaign.services import characters, equipment
 from jumps.services import requests
 from tests.factories import SheetFactory
 
@@ -34,6 +34,13 @@ def measure(server, scale):
         characters.update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))
         return browser.seconds(path)
 
+    def after_a_new_count(path):
+        thing = laden.items.first()
+        equipment.update_item(
+            gm, character=laden, ref=thing.ref, weight=0, quantity=thing.quantity + 1
+        )
+        return browser.seconds(path)
+
     def previewing(gap):
         return browser.seconds(preview, {"kind": "running", "gap": gap, "preview": ""}, **LIVE)
 
@@ -42,6 +49,7 @@ def measure(server, scale):
         "campaign page, the GM after a change": lambda: after_an_edit(table),
         "campaign page, a player": lambda: first.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
+        "sheet, an item just changed": lambda: after_a_new_count(sheet),
         "party overview, just changed": lambda: after_an_edit(overview),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),

@@ -24,6 +24,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/creatures/", characters.new_creatures, name="new-creatures"),
     path("characters/stash/", characters.new_stash, name="new-stash"),
     path("characters/animal/", characters.new_animal, name="new-animal"),
+    path("item-names/", gear.item_names, name="item-names"),
     path("people/", people.people, name="people"),
     path("people/<ref:ref>/invite/", people.invite, name="invite-to-seat"),
     path("people/<ref:ref>/promote/", people.set_role, {"is_gm": True}, name="promote"),

@@ -78,6 +78,12 @@ CACHES = {
         "LOCATION": "fragments",
         "OPTIONS": {"MAX_ENTRIES": 5000},
     },
+    # These fragments are large, so few are kept.
+    "inventories": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "inventories",
+        "OPTIONS": {"MAX_ENTRIES": 60},
+    },
 }
 
 INSTALLED_APPS = [

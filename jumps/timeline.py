@@ -135,8 +135,9 @@ def sheet_changes_before(member: Member, character: str, seq: int) -> list[Timel
 def rolling_up_of(member: Member, character: str) -> TimelineEntry | None:
     """It can only be a character's second entry."""
     first_two = member.campaign.entries.filter(character=character).order_by("seq")[:2]
-    found = [entry for entry in first_two if entry.kind == RolledUp.kind]
-    return next(iter(for_member(member, found)), None)
+    found = [pk for pk, kind in first_two.values_list("pk", "kind") if kind == RolledUp.kind]
+    rolled = list(member.campaign.entries.filter(pk__in=found)) if found else []
+    return next(iter(for_member(member, rolled)), None)
 
 
 def sets_rolled_by(member: Member, person: Mention) -> int:

@@ -34,7 +34,7 @@ ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPE
 revive KEEPER POST id borin | count KEEPER GET id borin hp | add-list KEEPER GET id borin
 move-things KEEPER GET id borin | merge-stacks KEEPER POST id borin | divide KEEPER GET id cart
 undo-removal KEEPER POST id borin removal | party MEMBER GET id | experience GM GET id
-new-stash MEMBER GET id | new-animal MEMBER GET id
+new-stash MEMBER GET id | new-animal MEMBER GET id | item-names MEMBER GET id
 jump MEMBER GET id rolled | confirm GM POST id pending | rule-on GM GET id pending
 decline GM GET id pending | withdraw KEEPER POST id pending | void GM GET id rolled
 dismiss REQUESTER POST id pending

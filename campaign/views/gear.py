@@ -5,20 +5,21 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
 from campaign import visibility
 from campaign.forms.adding import GearListForm
 from campaign.forms.moving import MoveForm
 from campaign.models import Character, Member
 from campaign.rules.amounts import counted
-from campaign.rules.gear import PACKS
+from campaign.rules.gear import CATALOG, PACKS
 from campaign.rules.load import Burden
 from campaign.services import arranging, equipment, removing, transfers
 from campaign.services.own_items import remembered
 from campaign.views.access import (
     ACT,
     FORM,
+    READ,
     campaign_view,
     character_or_404,
     page,
@@ -26,6 +27,13 @@ from campaign.views.access import (
     source_or_404,
 )
 from campaign.views.inventory_lines import Lines
+
+
+@campaign_view(READ)
+def item_names(request: HttpRequest, member: Member) -> HttpResponse:
+    """Suggestions, which a sheet fetches only once someone starts to add an item."""
+    names = [item.name for item in (*remembered(member.campaign).values(), *CATALOG)]
+    return render(request, "campaign/_item_names.html", {"names": names})
 
 
 def _typed_list(request: HttpRequest) -> QueryDict | None:
@@ -100,7 +108,7 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             report_success(request, member, _move(member, source, form))
             return redirect(source)
     ticked, typed = form.ticked, form.typed
-    lines = Lines.for_request(request, source.jumper()).of(items)
+    lines = Lines.for_request(request, source.jumper(), is_editable=False).of(items)
     return page(
         request,
         member,

@@ -41,16 +41,29 @@ class Fullness(NamedTuple):
     is_over: bool
 
 
+class Details(NamedTuple):
+    quantity: int
+    remark: str
+    fullness: Fullness | None
+
+
+class Action(NamedTuple):
+    verb: str
+    words: str
+
+
 class Line(NamedTuple):
     ref: str
     name: str
     depth: int
-    times: str  # blank for a single thing
-    quantity: int
     total: str
-    remark: str
-    fullness: Fullness | None
-    actions: list[tuple[str, str]]  # what each button sends, and what it says
+    details: Details | None  # None for one plain thing
+    action: Action | None
+    can_drop: bool
+
+    @property
+    def quantity(self) -> int:
+        return self.details.quantity if self.details else 1
 
 
 def _remark(item: Item, *, with_contents: bool) -> str:
@@ -76,46 +89,47 @@ def _fullness(item: Item) -> Fullness | None:
 @dataclass(frozen=True)
 class Lines:
     order: str
+    is_editable: bool
     is_storage: bool
     has_flat_gear: bool
 
     @classmethod
-    def for_request(cls, request: HttpRequest, jumper: Jumper) -> Self:
+    def for_request(cls, request: HttpRequest, jumper: Jumper, *, is_editable: bool) -> Self:
         """The order that a person last chose holds for every sheet that they open."""
         if request.GET.get("sort") in ORDERS.keys() - {request.session.get("sort")}:
             request.session["sort"] = request.GET["sort"]
         order = request.session.get("sort", "added")
-        return cls(order, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
+        return cls(order, is_editable, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
 
-    def _actions(self, item: Item) -> Iterator[tuple[str, str]]:
+    def _action(self, item: Item) -> Action | None:
         if item.dropped or item.stored:
-            yield "take", "Pick up" if item.dropped else "Take along"
-        elif not self.is_storage:
-            if item.worn:
-                yield "doff", "Take off"
-            elif item.armor or item.leaping or item.jump_bonus:
-                yield "wear", "Wear"
-            elif item.quantity > 1 and item.kind != "treasure":
-                yield "use", "Use 1"
-            yield "drop", "Drop"
+            return Action("take", "Pick up" if item.dropped else "Take along")
+        if self.is_storage:
+            return None
+        if item.worn:
+            return Action("doff", "Take off")
+        if item.armor or item.leaping or item.jump_bonus:
+            return Action("wear", "Wear")
+        return Action("use", "Use 1") if item.quantity > 1 and item.kind != "treasure" else None
 
     def of(self, items: Iterable[Item], depth: int = 0, *, is_borne: bool = True) -> Iterator[Line]:
         for item in sorted(items, key=ORDERS[self.order]):
-            weighs = is_borne and not (item.dropped or item.stored)
+            is_here = not (item.dropped or item.stored)
             # Under flat gear, each line that counts shows its own weight, so that they add up.
-            is_alone = self.has_flat_gear and weighs
-            weight = item.weight * item.quantity if is_alone else _weight(item)
+            is_alone = self.has_flat_gear and is_borne and is_here
+            own = item.weight * item.quantity
+            weight = own if is_alone else _weight(item)
+            remark = _remark(item, with_contents=weight > own)
+            details = Details(item.quantity, remark, _fullness(item))
             yield Line(
                 item.ref,
                 isolated(item.name),
                 depth,
-                f"{item.quantity:,}" if item.quantity != 1 else "",
-                item.quantity,
                 "flat" if is_alone and is_miscellaneous(item) else f"{plain(weight)} lb",
-                _remark(item, with_contents=weight > item.weight * item.quantity),
-                _fullness(item),
-                [(f"{verb}:{item.ref}", words) for verb, words in self._actions(item)],
+                None if details == (1, "", None) else details,
+                self._action(item) if self.is_editable else None,
+                self.is_editable and is_here and not self.is_storage,
             )
             if item.contents:
-                weighs = weighs and not item.weightless_contents
+                weighs = is_borne and is_here and not item.weightless_contents
                 yield from self.of(item.contents, depth + 1, is_borne=weighs)

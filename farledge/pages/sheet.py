@@ -13,7 +13,7 @@ from campaign import visibility
 from campaign.forms.adding import AddItemForm
 from campaign.forms.equipment import container_choices
 from campaign.models import Character, Member
-from campaign.rules import catalog, treasure
+from campaign.rules import treasure
 from campaign.rules.amounts import GOLD_IN
 from campaign.rules.load import Jumper
 from campaign.rules.sheet import at_hand
@@ -28,8 +28,8 @@ from jumps.call_board import calls_on
 JUST_NOW = timedelta(minutes=2)
 
 
-def _equipment(request: HttpRequest, jumper: Jumper) -> dict[str, Any]:
-    items, lines = jumper.sheet.items, Lines.for_request(request, jumper)
+def _equipment(request: HttpRequest, jumper: Jumper, is_editable: bool) -> dict[str, Any]:
+    items, lines = jumper.sheet.items, Lines.for_request(request, jumper, is_editable=is_editable)
     money = treasure.money(at_hand(items))
     return {
         "carried": list(lines.of(i for i in items if not (i.dropped or i.stored))),
@@ -45,15 +45,12 @@ def _equipment(request: HttpRequest, jumper: Jumper) -> dict[str, Any]:
     }
 
 
-def _editing(
-    member: Member, character: Character, jumper: Jumper, add_form: AddItemForm | None
-) -> dict[str, Any]:
+def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None) -> dict[str, Any]:
     removals = recent_removals(character)
     is_fresh = removals and removals[0].at > timezone.now() - JUST_NOW
     containers = container_choices(jumper.sheet.items)
     return {
-        "add_form": add_form or AddItemForm(containers=containers, own=remembered(member.campaign)),
-        "catalog": catalog.CATALOG,
+        "add_form": add_form or AddItemForm(containers=containers, own={}),
         "just_removed": removals.pop(0) if is_fresh else None,
         "removals": removals,
     }
@@ -69,8 +66,8 @@ def _sheet(
         "is_editable": is_editable,
         "is_open": character.is_open_to(member),
         "private_notes": visibility.private_notes(member, character),
-        **_equipment(request, jumper),
-        **(_editing(member, character, jumper, add_form) if is_editable else {}),
+        **_equipment(request, jumper, is_editable),
+        **(_editing(character, jumper, add_form) if is_editable else {}),
     }
     if character.is_storage:
         own = visibility.characters(member).filter(owner=member, status=Character.Status.ACTIVE)

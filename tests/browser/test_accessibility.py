@@ -14,6 +14,7 @@ NOT_PAGES = {
     "history-jsonl",
     "receipts",
     "dice-hint",
+    "item-names",
 }
 
 LOOKS = {"light": DESKTOP, "dark": PHONE}
