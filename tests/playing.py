@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
 
 from django.core.exceptions import PermissionDenied
 
@@ -10,7 +11,16 @@ from campaign.models import Campaign, Item, User
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.errors import Refused
-from campaign.services import campaigns, characters, equipment, members
+from campaign.services import (
+    arranging,
+    campaigns,
+    characters,
+    counts,
+    equipment,
+    members,
+    removing,
+    transfers,
+)
 from jumps.assessment import Ruling, revision_of
 from jumps.models import Awaited
 from jumps.rules.checks import Attempt
@@ -46,6 +56,7 @@ class Game:
             self.hand_over: 3, self.add_character: 1, self.make_obstacle: 1, self.set_up: 1,
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
+            self.add_store: 1, self.move_goods: 6, self.count: 2,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -117,7 +128,7 @@ class Game:
         campaigns.set_label(self.gm, label=self.pick("", "Night 1", "Night 2 "))
         campaigns.change_settings(
             self.gm,
-            encumbrance=self.pick("sw", "adnd"),
+            encumbrance=self.pick("sw", "adnd", "ose"),
             flat_gear=self.sometimes(),
             typed_dice=self.sometimes(0.8),
             score_dice=self.pick("3d6", "4d6kh3"),
@@ -126,8 +137,8 @@ class Game:
     def add_character(self):
         sheet = values.Sheet(
             f"Hero {self.campaign.characters.count()}",
-            self.pick("Human", "Dwarf", "Halfling"),
-            self.pick("Fighter", "Thief"),
+            self.pick("Human", "Dwarf", "Halfling", ""),
+            self.pick("Fighter", "Thief", "Dwarf"),
             strength=self.pick(9, 12, 17),
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),
@@ -177,6 +188,34 @@ class Game:
         elif member.is_gm or not to.is_hidden:
             ref, quantity = self.row(character.items).ref, self.pick(None, 1)
             equipment.hand_over(member, character=character, ref=ref, to=to, quantity=quantity)
+
+    def add_store(self):
+        role, gear = self.pick("stash", "animal"), (self.gear(), catalog.coins("gp", 900))
+        sheet = values.Sheet("Store", items=gear, shared=self.sometimes(0.7))
+        characters.create_character(self.gm, sheet=sheet, role=role, hidden=self.sometimes())
+
+    def move_goods(self):
+        (character, member), (to, other) = self.character(), self.character()
+        rows = [self.row(character.items) for _ in range(3)]
+        goods = {row.ref: self.pick(1, row.quantity) for row in rows[1:]}
+        theirs, taker = {"member": member, "character": character}, self.pick(member, other)
+        taker, shares = self.gm if to.is_hidden else taker, {to: Fraction(1)}
+        self.pick(
+            lambda: transfers.transfer(taker, source=character, to=to, goods=goods),
+            lambda: transfers.divide_coins(taker, source=character, shares=shares),
+            lambda: arranging.pack_goods(**theirs, goods=goods, inside=rows[0].ref),
+            lambda: arranging.place_goods(
+                **theirs, goods=goods, place=self.pick("carried", "stored")
+            ),
+            lambda: arranging.split_stack(**theirs, ref=rows[0].ref, quantity=1),
+            lambda: arranging.merge_stacks(**theirs),
+            lambda: removing.remove_goods(**theirs, goods=goods),
+            lambda: removing.undo_removal(**theirs, ref=self.row(character.removals).ref),
+        )()
+
+    def count(self):
+        (character, member), what = self.character(), self.pick("hp", "xp", "gp", "sp")
+        counts.change_count(member, character=character, what=what, by=self.pick(-7, 30))
 
     def make_obstacle(self):
         obstacles.create_obstacle(

@@ -1,6 +1,9 @@
+from decimal import Decimal
+
 from axe_playwright_python.sync_playwright import Axe
 
 from campaign.models import User
+from campaign.services import characters
 from tests.browser.conftest import DESKTOP, PHONE, fill, press
 from tests.factories import item
 from tests.scene import ANYONE, EXPECTED, set_scene
@@ -47,6 +50,11 @@ def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit):
     fill(gm, pasted="Item\tWeight\nRope\t7.5\n")
     press(gm, "Preview")
     check(gm)
+    gm.goto(committed.url("add-list", scene["borin"]) + "?text=sword,+idol,+backpack+(rope)")
+    check(gm)
+    gm.goto(committed.url("sheet", scene["hoard"]))
+    gm.get_by_role("link", name="4,000 gp: change").click()
+    check(gm)
     gm.goto(committed.url("new-character"))
     fill(gm, name="X", level="many")
     press(gm, "Add character")
@@ -54,7 +62,11 @@ def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit):
     assert faults == []
 
 
-def test_a_sheet_of_sixty_items_prints_on_one_page(committed, server, visit):
-    mule = committed.add("Mule", *(item(f"Thing {n}", 1) for n in range(60)))
-    page = visit(server, mule.get_absolute_url(), committed.player, DESKTOP)
+def test_a_full_sheet_of_sixty_items_prints_on_one_page(committed, server, visit):
+    things = [item(f"Thing {n}", 1, quantity=n % 3 + 1, value=Decimal(n % 2)) for n in range(59)]
+    pack = item("Backpack", 2, *things[:20], capacity=Decimal(40))
+    figures = {"hp": 9, "max_hp": 12, "ac": 4, "xp": 2000, "notes": "Owes 5 gp.\n" * 4}
+    pip = committed.add("Pip", pack, *things[20:], **figures)
+    characters.update_character(committed.player, character=pip, private_notes="A spy.\n" * 3)
+    page = visit(server, pip.get_absolute_url(), committed.player, DESKTOP)
     assert page.pdf(format="Letter").count(b"/Type /Page\n") == 1

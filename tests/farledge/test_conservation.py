@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
 
 from django.db import transaction
 
@@ -13,7 +14,7 @@ from campaign.services import characters
 from tests.factories import SheetFactory, item
 from tests.pages import browser, everything_stored, open_page
 
-STEPS = 70
+STEPS = 100
 
 
 class Play:
@@ -28,6 +29,12 @@ class Play:
             )
             sheet = SheetFactory(items=(coins("gp", 400), *sacks))
             self.keepers[characters.create_character(member, sheet=sheet)] = browser(member)
+        rubies = item("Ruby", 0.1, quantity=7, value=Decimal(50))
+        self.stores = [
+            cast.stash("Hoard", item("Chest", 9, coins("gp", 3000)), rubies, shared=True),
+            cast.stash("Secret", coins("gp", 700), rubies, hidden=True),
+            cast.mule(coins("gp", 90), shared=True),
+        ]
         self.expected, self.held, self.done, self.tally = self.counts(), [], [], Counter()
 
     def counts(self):
@@ -80,6 +87,28 @@ class Play:
         moves = [edit, edit, {"place": "dropped"}, {"place": "carried"}]
         return page.form("Save").filled(**self.random.choice(moves)), 0
 
+    def holder(self):
+        """With someone who may take from it."""
+        (character, who), store = self.someone(), self.random.choice(self.stores)
+        return self.random.choice([(character, who), (store, self.gm if store.is_hidden else who)])
+
+    def move_several(self):
+        source, who = self.holder()
+        page = open_page(who, self.cast.url("move-things", source))
+        picks = [box["value"] for box in page.soup.select("[name=pick]")]
+        places = [option["value"] for option in page.soup.select("[name=to] option")][1:]
+        some = {f"n-{self.random.choice(picks)[:12]}": self.random.choice(["", 1, 40])}
+        ticks = self.random.sample(picks, min(2, len(picks)))
+        return page.form("Move").filled(pick=ticks, to=self.random.choice(places), **some), 0
+
+    def divide(self):
+        store, how = self.random.choice(self.stores), self.random.choice(["shares", "move", "jump"])
+        page = open_page(self.gm, self.cast.url("divide", store))
+        return page.press("Show who gets what", how=how).form("Divide it"), 0
+
+    def split(self):
+        return self.item_page()[1].form("Split").filled(**{"split-quantity": 2}), 0
+
     def jump(self):
         character, who = self.someone()
         page = open_page(who, self.cast.url("ask-at", character, self.chasm))
@@ -103,9 +132,9 @@ class Play:
         return page.form("Pick it up").filled(by=character.ref), 0
 
     def send(self, name, form, gold):
-        before = self.cast.campaign.revision
+        before = self.cast.campaign.version
         assert form.post().status_code < 500
-        if self.cast.campaign.revision == before:
+        if self.cast.campaign.version == before:
             self.tally["refused"] += 1
         else:
             self.expected["Gold pieces"] += gold
@@ -130,6 +159,10 @@ MOVES = [
     Play.type_a_count,
     Play.hand_over,
     Play.pack_or_drop,
+    Play.move_several,
+    Play.move_several,
+    Play.divide,
+    Play.split,
     Play.jump,
     Play.confirm,
     Play.void,

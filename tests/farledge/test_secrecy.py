@@ -11,7 +11,9 @@ from django.urls import reverse
 
 from campaign import visibility
 from campaign.models import Character
-from campaign.services import accounts, campaigns, characters, equipment
+from campaign.rules.sheet import Sheet
+from campaign.rules.treasure import coins
+from campaign.services import accounts, campaigns, characters, equipment, transfers
 from farledge.history.fairness import fairness
 from jumps.proof.verify import verify
 from jumps.services import amendments, calls, obstacles, requests
@@ -22,6 +24,7 @@ from tests.farledge.notifications.test_notifications import connect, drain
 WIDTHS = ["11.4321", "11.8765", "17.1357"]
 RANDOM_OR_TIME = r"[\w-]{12,}|\d\d:\d\d[\d:.+]*"
 WORDS = ["Xlurker", "Xloot", "Xnote", "Xreason"]
+UNRECORDED = ["Xprivate", "Xhoard", "Xcrown"]
 
 
 @pytest.fixture
@@ -31,6 +34,12 @@ def planted(cast, discord):
     lurker = cast.add("Xlurker", item("Xloot", 1), hidden=True)
     mule = cast.add("Mule", item("Pack", 5, item("Rocks", 100)))
     equipment.add_item(cast.gm, character=lurker, item=item("Xloot", 2))
+    others = characters.create_character(cast.other, sheet=Sheet("Oz"), private_notes="Xprivate")
+    characters.update_character(cast.other, character=others, private_notes="Xprivate 2", hp=3)
+    hoard = cast.stash("Xhoard", coins("gp", 90), hidden=True, shared=True)
+    equipment.add_item(cast.gm, character=hoard, item=item("Xcrown", 2))
+    transfers.transfer(cast.gm, source=hoard, to=cast.ann, goods={"gp": 5})
+    cast.stash("Cart", coins("gp", 90), shared=True)
     at_gap = cast.ask(obstacle=chasm)
     amendments.correct_gap(cast.gm, jump=at_gap, gap=Decimal(WIDTHS[1]), reason="Misread")
     obstacles.update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(WIDTHS[1]))
@@ -46,6 +55,7 @@ def planted(cast, discord):
     secrets += [waiting.dice_secret, *Character.objects.values_list("dice_secret", flat=True)]
     secrets += cast.campaign.members.values_list("dice_secret", flat=True)
     markers = [*WIDTHS, *WORDS, *secrets, lurker.ref, secret.ref, waiting.ref, "/token"]
+    markers += [*UNRECORDED, hoard.ref]
     return {
         "chasm": chasm,
         "lurker": lurker,
@@ -59,7 +69,7 @@ def planted(cast, discord):
 def crawl(cast, who):
     """Every page that links lead to, whole and as a live update, and every API reply."""
     client, root, seen = client_for(who), cast.url("table"), {}
-    waiting = ["/", root, cast.url("campaign-news")]
+    waiting = ["/", root, cast.url("campaign-news"), cast.url("item-names")]
     while waiting:
         if (path := waiting.pop()) not in seen:
             live = client.get(path, headers={"HX-Request": "true", "Seen-Revision": "0"})
@@ -92,7 +102,8 @@ def test_no_marker_reaches_a_player(cast, planted, discord):
 
 def test_the_same_search_finds_them_for_the_gm(cast, planted):
     everything = "".join(crawl(cast, cast.gm).values())
-    assert [marker for marker in WIDTHS + WORDS if marker not in everything] == []
+    assert [marker for marker in WIDTHS + WORDS + UNRECORDED if marker not in everything] == []
+    assert [marker for marker in UNRECORDED if marker in "".join(cast.history())] == []
 
 
 def test_a_hidden_gap_gives_no_odds_advice_faces_or_distance(cast, planted):
@@ -114,7 +125,7 @@ def test_a_hidden_gap_gives_no_odds_advice_faces_or_distance(cast, planted):
 
 def test_filters_counts_and_guessed_addresses_give_nothing_away(cast, planted):
     player = client_for(cast.player)
-    for marker in WIDTHS + WORDS:
+    for marker in WIDTHS + WORDS + UNRECORDED:
         assert player.get(cast.url("history"), {"text": marker}).context["entries"] == []
     assert len(player.get(cast.url("history"), {"topic": "roll"}).context["entries"]) == 2
     sealed = cast.campaign.entries.exclude(seal=None).first()

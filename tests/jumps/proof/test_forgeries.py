@@ -10,7 +10,7 @@ import pytest
 from campaign import visibility
 from campaign.models import Campaign, Character, Member
 from campaign.proof import chain
-from campaign.services import campaigns, characters, equipment, members
+from campaign.services import campaigns, characters, equipment, members, transfers
 from farledge.services.managing import remove_member
 from jumps.assessment import Ruling
 from jumps.models import Jump, Obstacle
@@ -377,6 +377,23 @@ def an_anvil_recorded_as_a_feather(cast):
     equipment.add_item(cast.gm, character=cast.ann, item=item("Anvil", 100))
     entries, entry = blaming(cast, "sheet.changed")
     entry["body"]["item"] = "Feather"
+    return entries, entry
+
+
+@forgery("neither the character's player nor a GM")
+def taking_from_a_stash_that_was_not_shared(cast):
+    hoard = cast.stash("Hoard", item("Crown", 5), shared=True)
+    transfers.transfer(cast.player, source=hoard, to=cast.ann, goods={hoard.items.get().ref: 1})
+    entries = parsed(cast.history())
+    del last(entries, "sheet.created")["body"]["sheet"]["shared"]
+    return entries, entries[-2]
+
+
+@forgery("does not do what it says")
+def a_list_that_names_more_than_it_added(cast):
+    equipment.add_items(cast.gm, character=cast.ann, items=[item("Pin", 0), item("Cup", 1)])
+    entries, entry = blaming(cast, "sheet.changed")
+    entry["body"]["piles"].append({"name": "Cup", "quantity": 1})
     return entries, entry
 
 

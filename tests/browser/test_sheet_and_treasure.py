@@ -1,0 +1,99 @@
+"""What the sheet and the treasure cost in taps, on a phone."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from playwright.sync_api import expect
+
+from campaign.rules.treasure import coins
+from campaign.services import counts
+from tests.browser.conftest import fill, press
+from tests.cast import fresh, purse
+from tests.factories import item
+
+FOURTEEN = (
+    "chain mail, shield, sword, dagger, bow, 20 arrows, backpack, 6 torches, rope 50', rations, "
+    "waterskin, tinderbox, 12 iron spikes, 30 gp"
+)
+COUNT_TAPS = """addEventListener("pointerdown", () => {
+    sessionStorage.taps = Number(sessionStorage.taps ?? 0) + 1; }, {capture: true})"""
+
+
+def counting_taps(page):
+    """Returns what gives the count so far."""
+    page.add_init_script(COUNT_TAPS)
+    page.reload()
+    return lambda: int(page.evaluate("sessionStorage.taps"))
+
+
+def test_fourteen_items_take_at_most_twelve_taps(committed, server, visit):
+    page = visit(server, committed.url("sheet", committed.ann), committed.player)
+    taps = counting_taps(page)
+    press(page, "Add a list")
+    page.get_by_label("Items, with commas").click()
+    page.keyboard.type(FOURTEEN)
+    press(page, "Preview")
+    for choice in ("Long sword", "Short bow", "Iron rations (7.5"):
+        page.get_by_label(choice).click()
+    press(page, "Save to Ann")
+    expect(page.locator("#equipment li")).to_have_count(14)
+    assert (taps() <= 12, fresh(committed.ann).jumper().load) == (True, Decimal("130.2"))
+
+
+def test_seven_damage_takes_two_taps_and_a_number(committed, server, visit):
+    pip = committed.add("Pip", hp=7, max_hp=12)
+    page, gm = (
+        visit(server, committed.url("sheet", pip), committed.player),
+        visit(server, committed.url("party"), committed.gm),
+    )
+    taps = counting_taps(page)
+    page.evaluate("window.unreloaded = true")
+    page.get_by_role("link", name="Hit points").click()
+    page.keyboard.type("7")
+    press(page, "Damage")
+    expect(page.locator("#vitals")).to_contain_text("0/12")
+    expect(page.get_by_role("link", name="Hit points")).to_be_focused()
+    expect(gm.locator("#glance")).to_contain_text("down")
+    assert (taps(), page.evaluate("window.unreloaded")) == (2, True)
+
+
+def test_a_number_being_typed_outlasts_other_peoples_changes(committed, server, visit):
+    pip = committed.add("Pip", item("Arrows", 0, quantity=20), hp=7)
+    page = visit(server, committed.url("sheet", pip), committed.player)
+    page.get_by_role("link", name="Arrows × 20").press("Enter")
+    page.keyboard.type("12")
+    counts.change_count(committed.gm, character=pip, what=pip.items.get().ref, by=-1)
+    expect(page.locator("#equipment")).to_contain_text("× 19")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("went from 20 to 19")
+    page.keyboard.press("Enter")
+    expect(page.locator("#equipment")).to_contain_text("× 12")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_suggestions_arrive_once_someone_starts_to_add(committed, server, visit):
+    committed.add("Pip", item("Waybread", 1))
+    page = visit(server, committed.url("sheet", committed.ann), committed.player)
+    fill(page, name="Way")
+    expect(page.locator("#catalog [value=Waybread]")).to_have_count(1)
+
+
+def test_a_hoard_is_divided_in_at_most_six_actions(committed, server, visit):
+    rubies = replace(coins("gems", 3), name="Ruby", value=Decimal(500))
+    hoard, mule = committed.stash("Hoard", coins("gp", 4000), rubies, hidden=True), committed.mule()
+    party = [committed.ann, *(committed.add(f"Hero {n}", item("Gear", 40)) for n in range(4))]
+    gm = visit(server, committed.url("table"), committed.gm)
+    player = visit(server, committed.url("sheet", committed.ann), committed.player)
+    taps = counting_taps(gm)
+    press(gm, "Hoard")
+    press(gm, "Reveal to the players")
+    expect(gm.locator("#identity")).not_to_contain_text("hidden")
+    press(gm, "Divide")
+    gm.get_by_label("So that nobody is slowed", exact=True).click()
+    expect(gm.locator("#division")).to_contain_text("Nothing is left behind")
+    press(gm, "Divide it")
+    expect(gm.locator("#heading")).to_contain_text("The party moves at 12")
+    expect(player.locator("#purse")).to_contain_text("799 gp")
+    purses = [purse(each) for each in (*party, mule)]
+    assert [sum(each.get(name, 0) for each in purses) for name in ("gp", "gems")] == [4000, 3]
+    assert (taps() <= 6, purse(hoard), all(purses)) == (True, {}, True)
