@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.text import get_text_list
 
 from campaign.models import Character, Item
 from campaign.rules.treasure import worth
@@ -14,6 +15,11 @@ from campaign.rules.treasure import worth
 class Pace(NamedTuple):
     move: Decimal
     set_by: list[Character]  # empty if everyone moves alike
+
+    @property
+    def names(self) -> str:
+        more = [f"{len(self.set_by) - 3} others"] if len(self.set_by) > 4 else []
+        return get_text_list([*map(str, self.set_by[: 3 if more else 4]), *more], "and")
 
 
 def pace_of(moves: Iterable[tuple[Character, Decimal]]) -> Pace | None:

@@ -22,7 +22,7 @@ MOST_LISTED = 20
 CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
 OBSTACLE_TERMS = {"a height", "run-up", "footing", "ledge", "thin barrier"}
 NO_JUMP_READS = (
-    "name", "notes", "player", "role", "constitution", "intelligence", "wisdom", "charisma",
+    "name", "notes", "player", "constitution", "intelligence", "wisdom", "charisma",
     "hit points", "maximum hit points", "armor class", "experience", "alignment", "body weight",
     "shared", NAMED_ROLL,
 )  # fmt: skip

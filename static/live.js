@@ -165,6 +165,7 @@ if (byId("refresh")) {
     if (isAdding) {
       const form = byId("add-item");
       (form.querySelector("[aria-invalid]") ?? form.elements.name).focus();
+      form.querySelector(".choices")?.scrollIntoView({ block: "nearest" });
     }
   });
   for (const failure of ["responseError", "sendError", "timeout"]) on(failure, showFailure);

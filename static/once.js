@@ -17,7 +17,7 @@ document.addEventListener(
   (event) => {
     const { target, clientX, clientY } = event;
     const time = Date.now();
-    if (!target.matches("button[form]") || !event.detail) return;
+    if (!target.matches("button[form]:not([data-stepper])") || !event.detail) return;
     const action = `${target.formAction} ${target.value}`;
     const isSameSpot =
       Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH;
@@ -41,8 +41,10 @@ document.addEventListener(
     const values = new FormData(form);
     if (button?.name) values.set(button.name, button.value);
     const action = JSON.stringify([path, [...values].filter(([name]) => name !== "seen")]);
-    if (!unanswered.has(action)) unanswered.set(action, randomHex());
-    values.set("form_key", unanswered.get(action));
+    values.set("form_key", unanswered.get(action) ?? randomHex());
+    // Each tap on a stepper counts, unless it retries one that failed.
+    if (button?.matches("[data-stepper]")) unanswered.delete(action);
+    else unanswered.set(action, values.get("form_key"));
     taps.set(event, { path, values, action });
   },
   { capture: true },
@@ -61,6 +63,12 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   const tap = taps.get(detail.requestConfig.triggeringEvent);
   const isLatest = tap && unanswered.get(tap.action) === tap.values.get("form_key");
   if (isLatest && detail.xhr.status < 500) unanswered.delete(tap.action);
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
+  const tap = taps.get(requestConfig?.triggeringEvent);
+  const hasFailed = xhr.status === 0 || xhr.status >= 500;
+  if (tap && hasFailed) unanswered.set(tap.action, tap.values.get("form_key"));
 });
 
 // Forms that leave the page. Arriving at another page, other than by going back, is their answer.

@@ -191,7 +191,7 @@ FORMS = {
     "count": [
         _at("sheet", "borin", "player", "Take 1 damage"),
         _at("count", "borin hp", "player", "Damage", amount="7"),
-        _at("count", "borin torches", "player", "Set", amount="+7"),
+        _at("count", "borin torches", "player", "Apply", amount="+7"),
     ],
     "add-list": [_add_list],
     "move-things": [_move("Move", to="dropped"), _move("Remove")],

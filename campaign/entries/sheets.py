@@ -22,7 +22,7 @@ from campaign.rules.values import AS_RECORDED
 
 ITEM_SENTENCES = {
     "gave": "{by} had {character} give {item} to {other}",
-    "taken": "{by} took {item} from {character} for {other}",
+    "taken": "{by} took {item} for {other} from {character}",
     "received": "{character} got {item} from {other}, handed over by {by}",
     "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
     "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
@@ -41,6 +41,12 @@ ITEM_SENTENCES = {
     "changed": "{by} changed {character}'s {name}",
     "imported": "{by} updated {character} from a file",
 }
+SHARE_SENTENCES = {
+    **dict.fromkeys(["gave", "taken"], "{by} gave {other} {item} in dividing {character}"),
+    "received": "{character} got {item} when {by} divided {other}",
+}
+# These leave as many of each thing as there were.
+REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
 # Whether each leaves the character with more of the item that it names, or less.
 GAINS = {
     **dict.fromkeys(["added", "received", "found", "restored"], 1),
@@ -54,7 +60,7 @@ class Pile(BaseModel):
     quantity: int
 
     def __str__(self) -> str:
-        count = f"{self.quantity:,} × " if self.quantity != 1 else ""
+        count = f"{self.quantity:,} × " if self.quantity != 1 or self.name.endswith("s") else ""
         return count + isolated(self.name)
 
 
@@ -178,7 +184,9 @@ class SheetCreated(WholeSheet):
     revealed: bool = False  # a stash that was prepared out of sight
 
     def sentence(self) -> str:
-        return f"{self.author} {'revealed' if self.revealed else 'added'} {self.character}."
+        verb, role = "revealed" if self.revealed else "added", self.standing and self.standing.role
+        what = {"stash": "the stash ", "animal": "the pack animal "}.get(role or "", "")
+        return f"{self.author} {verb} {what}{self.character}."
 
     def check_author(self, campaign: CampaignState) -> None:
         if self.owner != self.by or any(map(self.sheet.get, values.GM_FIELDS)):
@@ -230,11 +238,13 @@ class SheetChanged(SheetEvent):
     piles: tuple[Pile, ...] = ()
     contents: tuple[Pile, ...] = ()
     place: Text = ""
+    is_share: bool = False
     other: Mention | None = None
     obstacle: Mention | None = None
 
     def sentence(self) -> str:
-        opening = ITEM_SENTENCES.get(self.action, "{by} changed {character}").format(
+        sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
+        opening = sentences.get(self.action, "{by} changed {character}").format(
             by=self.author,
             character=self.character,
             other=self.other,
@@ -251,7 +261,8 @@ class SheetChanged(SheetEvent):
         return f"{opening}: {told}." if told else f"{opening}."
 
     def _item_with_contents(self) -> str:
-        holding = f" (holding {in_words(self.contents)})" if self.contents else ""
+        lead = "and inside those," if self.piles else "holding"
+        holding = f" ({lead} {in_words(self.contents)})" if self.contents else ""
         return in_words(self.piles or [Pile(name=self.item, quantity=self.quantity)]) + holding
 
     def check_author(self, campaign: CampaignState) -> None:
@@ -269,14 +280,10 @@ class SheetChanged(SheetEvent):
             replay, before, after
         )
         require(is_allowed, "It was done by neither the character's player nor a GM.")
-        if gain := GAINS.get(self.action):
-            unexplained = _counts(after.sheet)
-            unexplained.subtract(_counts(before.sheet))
-            for name, quantity in self._named:
-                unexplained[name] -= gain * quantity
+        if self.action in (*GAINS, *REARRANGING):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
-            is_true = all(unexplained[name] * gain >= 0 <= count for name, count in self._named)
-            require(is_about_items and is_true, "It does not do what it says.")
+            is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
+            require(is_true, "It does not do what it says.")
         tables = campaign.advance_tables(self.tables)
 
         def facts(state: CharacterState) -> dict[str, Any]:
@@ -290,6 +297,21 @@ class SheetChanged(SheetEvent):
     @property
     def _named(self) -> tuple[tuple[str, int], ...]:
         return tuple((p.name, p.quantity) for p in self.piles) or ((self.item, self.quantity),)
+
+    def _tells_of(self, before: values.Sheet, after: values.Sheet) -> bool:
+        """Whether the things that it names really came or went."""
+        if self.action in REARRANGING:
+            return _counts(before) == _counts(after)
+        less, more = (before, after) if GAINS[self.action] > 0 else (after, before)
+        named, moved = Counter[str](), _counts(more) - _counts(less)
+        for name, quantity in self._named:
+            named[name] += quantity
+        if self.action != "taken":
+            return min(named.values()) >= 0 and named <= moved
+        # Anyone may write this of a shared stash, so it must name all that went.
+        for pile in self.contents:
+            named[pile.name] += pile.quantity
+        return named == moved
 
     def _is_open_to_all(
         self, replay: Replay, before: CharacterState, after: CharacterState

@@ -1,6 +1,6 @@
 """Adding gear: one thing by its name, or a whole list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -14,15 +14,29 @@ from campaign.proof.chain import digest
 from campaign.rules import catalog, gear_list
 from campaign.rules import sheet as values
 from campaign.rules.errors import Refused
-from campaign.rules.gear_text import OwnItems, could_be, counted_name, describe, read_item
+from campaign.rules.gear_entry import Entry, OwnItems, checked, describe, read_entry, weighed
+from campaign.rules.gear_text import counted_name, readings_of
 from campaign.rules.text import isolated
 from campaign.rules.values import Name, text_of
 
 ListText = Annotated[str, text_of(gear_list.LONGEST_LIST, one_line=False)]
 
 
-def _labeled(choices: tuple[values.Item, ...]) -> dict[str, values.Item]:
-    return {f"{isolated(item.name)} ({describe(item)})": item for item in choices}
+def _labeled(entry: Entry) -> dict[str, values.Item]:
+    def label(item: values.Item) -> str:
+        facts = describe(item, with_weight=not entry.needs_weight)
+        return item.portion(item.quantity) + (f" ({facts})" if facts else "")
+
+    return {label(item): item for item in entry.choices}
+
+
+def _dressed(character: Character, items: Iterable[values.Item]) -> Iterator[values.Item]:
+    """A second suit of armor is carried, and a stash or an animal wears nothing."""
+    is_armored = bool(character.jumper().burden.armor)
+    for item in items:
+        is_worn = item.worn and not character.is_storage and not (item.armor and is_armored)
+        is_armored |= bool(is_worn and item.armor)
+        yield replace(item, worn=is_worn)
 
 
 class AddItemForm(Form):
@@ -67,48 +81,44 @@ class AddItemForm(Form):
                 self.add_error(refusal.field or "name", str(refusal))
 
     def _weighed(self) -> values.Item:
-        """The name is then taken as it is typed, but for a count."""
+        """The name is then taken as it is typed, but for a count that cannot be anything else."""
         data = self.cleaned_data
-        count, name = (
-            counted_name(data["name"]) if data["quantity"] is None else (None, data["name"])
-        )
-        item = self.own.get(catalog.key_of(name)) or catalog.recognize(name, data["weight"])
-        if count is None:
-            return item if catalog.is_ordinary_money(item) else replace(item, name=name)
-        if count > values.LARGEST_QUANTITY:
-            raise Refused(f"A stack can have at most {values.LARGEST_QUANTITY:,}.")
-        known = catalog.look_up(name) if catalog.is_plain_name(name) else None
-        return replace(item, name=(known or item).name, quantity=count)
+        count, name = counted_name(data["name"])[0]
+        if count is None or data["quantity"] is not None:
+            count, name = None, data["name"]
+        item = weighed(name, data["weight"], self.own)
+        if count is None and not catalog.is_ordinary_money(catalog.recognize(name)):
+            item = replace(item, name=name, quantity=catalog.recognize(name).quantity)
+        quantity = item.quantity if count is None else count
+        return checked(replace(item, quantity=quantity, worn=item.worn or bool(item.armor)))
 
     def _read(self) -> values.Item:
         typed = self.cleaned_data["name"]
-        entry, written = gear_list.read_entry(typed, self.own), read_item(typed)
+        entry, name = read_entry(typed, self.own, asks_days=False), readings_of(typed)[0].name
         if entry.needs_weight:
-            message = f"{isolated(written.name)} is not in the catalog, so give its weight."
+            message = f"{isolated(name)} is not in the catalog, so give its weight."
             raise Refused(message, field="weight")
-        item = entry.choices[0]
-        if written.weight is None and len(could_be(written.name, self.own)) == 1:
-            is_only_a_name = written.name == typed and not catalog.is_ordinary_money(item)
+        item, choices = entry.choices[0], _labeled(entry)
+        if len(choices) == 1:
+            is_only_a_name = name == typed and not catalog.is_ordinary_money(item)
             return replace(item, name=typed) if is_only_a_name else item
-        choices = _labeled(entry.choices)
-        if len(choices) > 1 and self.data.get("pick") not in choices:
+        if self.data.get("pick") not in choices:
             self.choices = choices
             raise Refused("Which do you mean?")
-        return choices.get(self.data.get("pick", ""), item)
+        return choices[self.data["pick"]]
 
     def item(self, character: Character) -> values.Item:
         data = self.cleaned_data
         keys = ("weight", "quantity", "value", "kind")
         typed = {key: data[key] for key in keys if data[key] not in (None, "")}
-        is_worn = (self.usual.worn or bool(self.usual.armor)) and not character.is_storage
-        return replace(self.usual, **typed, worn=is_worn)
+        return next(_dressed(character, [replace(self.usual, **typed)]))
 
 
 @dataclass(frozen=True)
 class Row:
-    entry: gear_list.Entry
-    question: BoundField | None
-    item: values.Item | None  # None until its question is answered
+    entry: Entry
+    questions: list[BoundField]
+    item: values.Item | None  # None until they are answered
 
     @property
     def facts(self) -> str:
@@ -131,7 +141,7 @@ class GearListForm(Form):
     def __init__(self, *args: Any, own: OwnItems, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.own = own
-        self.entries: list[gear_list.Entry] = []
+        self.entries: list[Entry] = []
         self.rows: list[Row] = []
 
     @property
@@ -152,39 +162,44 @@ class GearListForm(Form):
 
     def _rows(self) -> Iterator[Row]:
         for place, entry in enumerate(self.entries):
-            if not entry.needs_weight and len(entry.choices) == 1:
-                yield Row(entry, None, entry.choices[0])
-                continue
             # Named for its text, so that an answer outlasts changes to the rest of the list.
             repeats = sum(other.text == entry.text for other in self.entries[:place])
-            name = f"q{digest(entry.text)[:8]}{repeats}"
-            yield Row(entry, *self._ask(name, entry))
+            yield self._row(entry, f"{digest(entry.text)[:8]}{repeats}")
 
-    def _ask(self, name: str, entry: gear_list.Entry) -> tuple[BoundField, values.Item | None]:
-        choices, text = _labeled(entry.choices), isolated(entry.text)
-        field: forms.Field
+    def _row(self, entry: Entry, key: str) -> Row:
+        choices, text, questions = _labeled(entry), isolated(entry.text), []
+        item: values.Item | None = entry.choices[0]
+        if len(choices) > 1:
+            which = forms.ChoiceField(
+                label=f"Which is “{text}”?",
+                choices={label: label for label in choices},
+                widget=forms.RadioSelect,
+                error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose one."),
+            )
+            item = choices.get(self._ask(f"which-{key}", which))
+            questions.append(self[f"which-{key}"])
         if entry.needs_weight:
-            each = " each" if entry.choices[0].quantity != 1 else ""
-            field = ValueField(
-                values.Weight, f"“{text}” is new here. Its weight{each}, lb", required=True
+            each = " each" if entry.choices[-1].quantity != 1 else ""
+            how_heavy = ValueField(
+                values.Weight,
+                f"“{text}” is new here. Its weight{each}, lb",
+                required=True,
+                error_messages={"required": "Give a weight, even if it is 0."},
             )
-            field.error_messages["required"] = "Give a weight, even if it is 0."
-        else:
-            options = {label: label for label in choices}
-            field = forms.ChoiceField(
-                label=f"Which is “{text}”?", choices=options, widget=forms.RadioSelect
-            )
-            field.error_messages |= dict.fromkeys(["required", "invalid_choice"], "Choose one.")
+            weight = self._ask(f"weight-{key}", how_heavy)
+            item = None if weight is None else item and replace(item, weight=weight)
+            questions.append(self[f"weight-{key}"])
+        return Row(entry, questions, item)
+
+    def _ask(self, name: str, field: forms.Field) -> Any:
+        """Add a question, and give its answer. No answer is a fault only once the list is saved."""
         self.fields[name] = field
         try:
-            answer = field.clean(self.data.get(name))
+            return field.clean(self.data.get(name))
         except forms.ValidationError as error:
             if self.is_saving:
                 self.add_error(name, error)
-            return self[name], None
-        return self[name], replace(
-            entry.choices[0], weight=answer
-        ) if entry.needs_weight else choices[answer]
+            return None
 
     @property
     def is_saving(self) -> bool:
@@ -192,13 +207,10 @@ class GearListForm(Form):
         return self.data.get("save") == self.key
 
     def items(self, character: Character) -> tuple[values.Item, ...]:
-        """Those that are settled. The first armor is put on, unless some is already worn."""
-        may_wear, chosen = not character.is_storage, []
-        is_armored = bool(character.jumper().burden.armor)
-        for row in self.rows:
-            item = row.item or values.Item(row.entry.choices[0].name)
-            is_worn = not is_armored if item.armor else item.worn
-            item = replace(item, worn=may_wear and is_worn and row.entry.inside is None)
-            is_armored |= bool(item.worn and item.armor)
-            chosen.append(item)
-        return gear_list.packed(self.entries, chosen)
+        """One that is still in question weighs nothing."""
+        chosen = (row.item or values.Item(row.entry.choices[0].name) for row in self.rows)
+        stowed = [
+            item if entry.inside is None else replace(item, worn=False)
+            for entry, item in zip(self.entries, chosen, strict=True)
+        ]
+        return gear_list.packed(self.entries, list(_dressed(character, stowed)))

@@ -17,6 +17,7 @@ from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import parse_number, parse_weight, plain
 from campaign.rules.dice import AddedDice
+from campaign.rules.plurals import singular
 from campaign.rules.sheet import GM_FIELDS
 from campaign.rules.tables import current_tables
 from campaign.rules.values import Count, Name, Note, Word, between
@@ -154,14 +155,6 @@ class NewCharacterForm(SheetFields):
         )
 
 
-def _singular(name: str) -> str:
-    import inflect  # it takes seconds to load, and nothing else needs it
-
-    if name.lower().endswith(("us", "ops")):  # it would make a pegasu of a pegasus
-        return name
-    return inflect.engine().singular_noun(name) or name
-
-
 class CreatureForm(NewCharacterForm):
     count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
     hidden = checkbox(
@@ -175,8 +168,8 @@ class CreatureForm(NewCharacterForm):
         if match and not data.get("count"):
             if not 1 <= int(match[1]) <= MOST_CREATURES:
                 raise forms.ValidationError(f"Add from 1 to {MOST_CREATURES} creatures at a time.")
-            singular = _singular(match[2])
-            data["count"], data["name"] = int(match[1]), singular[:1].upper() + singular[1:]
+            name = singular(match[2])
+            data["count"], data["name"] = int(match[1]), name[:1].upper() + name[1:]
 
 
 class CharacterForm(EditForm[Character], SheetFields):

@@ -6,17 +6,21 @@ from campaign.forms.base import NUMERIC, Form, ValueField
 from campaign.forms.editing import Adjustment, CountField
 from campaign.models import Character
 from campaign.rules.amounts import GOLD_IN
+from campaign.rules.errors import Refused
 from campaign.rules.sheet import MOST_EXPERIENCE
 from campaign.rules.values import Count, between
 
+CONTRARY = "Its sign says one thing and the button another. Drop the sign."
+
 
 class CountForm(Form):
-    """A number and a button. With no number, the button takes or adds one."""
+    """A number and a button. With no number, the button takes or adds one.
+
+    Enter is no button, so the number must then say by its sign what it means.
+    """
 
     amount = CountField(Count, attrs={**NUMERIC, "autofocus": ""})
-    step = forms.TypedChoiceField(
-        choices=[("-1", "Less"), ("1", "More")], coerce=int, required=False
-    )
+    step = forms.ChoiceField(choices={"-1": "Less", "1": "More", "set": "Set"}, required=False)
     was = forms.IntegerField(required=False)
 
     def __init__(self, data: Any = None, *args: Any, what: str, **kwargs: Any) -> None:
@@ -26,23 +30,28 @@ class CountForm(Form):
         super().__init__(data, *args, **kwargs)
 
     def clean(self) -> None:
-        if self.errors:
-            return
-        amount, step = self.cleaned_data["amount"], self.cleaned_data["step"] or 0
-        if amount is None and not step:
-            self.add_error("amount", "Type a number.")
-        is_contrary = isinstance(amount, Adjustment) and amount.by * step < 0
-        if is_contrary or (step and self.data.get("amount", "").strip().startswith("=")):
-            self.add_error(
-                "amount", "Its sign says one thing and the button another. Drop the sign."
-            )
+        try:
+            self.change = {} if self.errors else self._change()
+        except Refused as refusal:
+            self.add_error("amount", str(refusal))
 
-    def change(self) -> dict[str, Any]:
+    def _change(self) -> dict[str, Any]:
         amount, step = self.cleaned_data["amount"], self.cleaned_data["step"]
+        says_set = self.data.get("amount", "").strip().startswith("=")
         if isinstance(amount, Adjustment):
+            if step == "set":
+                raise Refused("A number with a sign is a change. To set one below zero, type =-2.")
+            if amount.by * int(step or 0) < 0:
+                raise Refused(CONTRARY)
             return {"by": amount.by}
-        if step:
-            return {"by": step * (1 if amount is None else amount)}
+        if step in ("-1", "1"):
+            if says_set:
+                raise Refused(CONTRARY)
+            return {"by": int(step) * (1 if amount is None else amount)}
+        if amount is None:
+            raise Refused("Type a number.")
+        if not (step or says_set):
+            raise Refused(f"Choose what to do with {amount:,}, or type -{amount} or +{amount}.")
         return {"to": amount, "was": self.cleaned_data["was"]}
 
 
@@ -77,4 +86,6 @@ class ExperienceForm(Form):
         data = self.cleaned_data
         characters = [self.party[ref] for ref in dict.fromkeys(data["who"])]
         parts = len(characters) if data["how"] == "split" else 1
-        return {"characters": characters, "each": int(data["amount"] / parts)}
+        if not (each := int(data["amount"] / parts)):
+            raise Refused("That comes to nothing for each of them.", field="amount")
+        return {"characters": characters, "each": each}

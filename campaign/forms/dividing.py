@@ -31,10 +31,19 @@ class DivideForm(Form):
     )
 
     def __init__(
-        self, *args: Any, lots: dividing.Lots, party: Sequence[Character], **kwargs: Any
+        self,
+        *args: Any,
+        lots: dividing.Lots,
+        party: Sequence[Character],
+        obstacles: Sequence[tuple[str, str]],
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.lots, self.party = lots, party
+        # Any ref will do: an obstacle that has since been put away gives way to the newest.
+        self.fields["at"] = forms.CharField(
+            label="Show jumps at", required=False, widget=forms.Select(choices=obstacles)
+        )
         for each in party:
             self.fields[f"with-{each.ref}"] = checkbox(str(each), initial=True)
             self.fields[f"shares-{each.ref}"] = ValueField(
@@ -47,7 +56,7 @@ class DivideForm(Form):
         choices = {SHARE: "Divide", LEAVE: "Leave"} | {c.ref: f"To {c}" for c in party}
         for lot in lots[:MOST_LOTS_ASKED]:
             self.fields[f"lot-{lot.ref}"] = forms.ChoiceField(
-                label=lot.portion(lot.quantity) if lot.quantity > 1 else lot.portion(lot.pieces),
+                label=dividing.in_words([lot]),
                 choices=choices,
                 initial=self._usual_fate(lot),
                 required=False,
@@ -69,6 +78,13 @@ class DivideForm(Form):
             return self.cleaned_data.get(name)
         return self.fields[name].clean(self.fields[name].initial) if name in self.fields else None
 
+    def fate_of(self, lot: Item) -> str:
+        return self._answer(f"lot-{lot.ref}") or self._usual_fate(lot)
+
+    @property
+    def obstacle(self) -> str:
+        return self._answer("at") or ""
+
     def divided(
         self, room_to_jump: Callable[[Jumper], Decimal | None]
     ) -> dict[Character, dividing.Taker]:
@@ -76,16 +92,16 @@ class DivideForm(Form):
         how, takers = self._answer("how"), {}
         for each in self.party:
             jumper = each.jumper()
-            room = room_to_jump(jumper) if how == "jump" else jumper.room
+            room = {"move": jumper.room, "jump": room_to_jump(jumper)}.get(how)
             takers[each.ref] = dividing.Taker(jumper, self._answer(f"shares-{each.ref}"), room)
         shared = []
         for lot in self.lots:
-            fate = self._answer(f"lot-{lot.ref}") or self._usual_fate(lot)
+            fate = self.fate_of(lot)
             if fate in takers:
                 takers[fate].take(lot, lot.quantity)
             shared += [lot] if fate == SHARE else []
         present = [taker for ref, taker in takers.items() if self._answer(f"with-{ref}")]
-        (dividing.by_shares if how == "shares" else dividing.within_room)(shared, present)
+        (dividing.deal_out if how == "shares" else dividing.within_room)(shared, present)
         return {
             c: takers[c.ref] for c in self.party if takers[c.ref] in present or takers[c.ref].goods
         }

@@ -92,6 +92,7 @@ class ReviewForm(SheetFields):
             "strength": values.strength_text(sheet.strength, sheet.exceptional),
             "action": next(namesakes, NEW),
             "role": found.role,
+            "hidden": found.role == "stash",  # what is once in the history stays there
             "owner": players.get(found.player.casefold()),
         }
         super().__init__(*args, member=member, initial=initial, **kwargs)

@@ -50,9 +50,8 @@ class MoveForm(Form):
         }
         if source.is_editable_by(member):
             into = [(f"in:{ref}", f"Into {name}") for ref, name in container_choices(items)[1:]]
-            places = (
-                [("carried", "Out of its container")] if source.is_storage else [*PLACES.items()]
-            )
+            loose = [("carried", "Out of its container")] if any(i.contents for i in items) else []
+            places = loose if source.is_storage else [*PLACES.items()]
             groups = {"On this sheet": into + places} | groups
         self.fields["to"].choices = [("", "Choose…"), *(g for g in groups.items() if g[1])]  # type: ignore[attr-defined]
         if source.is_storage:

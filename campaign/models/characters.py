@@ -184,7 +184,7 @@ class Character(models.Model):
         parts = ["" if is_race_a_class else self.ancestry, self.character_class]
         words = " ".join(map(isolated, filter(None, parts)))
         if self.is_storage:
-            return words or self.get_role_display()
+            return words if words and words != self.name else self.get_role_display()
         if self.role == self.Role.CREATURE:
             return words or f"{self.size.capitalize()} creature"
         return (
@@ -234,7 +234,8 @@ class Character(models.Model):
 
     def is_open_to(self, member: Member) -> bool:
         """Whether they may take things from it."""
-        return self.is_editable_by(member) or (self.is_storage and self.shared and self.is_active)
+        is_put_away = self.is_stash and not self.is_active  # a dead mule can still be unloaded
+        return self.is_editable_by(member) or (self.is_storage and self.shared and not is_put_away)
 
 
 class Item(models.Model):

@@ -18,6 +18,7 @@ from campaign.rules.treasure import is_ordinary_money as is_ordinary_money
 from campaign.rules.treasure import purse as purse
 
 BUNDLE_NAME = "Everything else"
+LIGHTEST_METAL_ARMOR = 20
 USUAL_ARMOR = ("Leather armor", "Ring mail", "Chain mail", "Plate mail")
 
 # Heaviest first, so that "plate mail" is plate.
@@ -31,7 +32,8 @@ _SAYS_ARMOR = {"armor", "armour", "mail", "platemail", "chainmail", "ringmail", 
 _FILLER_WORDS = {"suit", "of", "full", "field", "elven", "elfin", "magic", "and"}
 _SILENT_WORDS = {"a", "an", "the", "of", "full", "suit", "set", "pair", "coil", "for"}
 _BONUS = re.compile(r"(?<!\w)[+−-][0-9]\b|\+[0-9]\b")
-_ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(gear.CONSUMABLES)})(?:e?s)?\b(?! case)")
 _LENGTH = re.compile(r"\b([0-9]{1,3})[ -]?(?:['’′]|(?:ft|foot|feet)\b)", re.IGNORECASE)
 
 
@@ -89,7 +91,8 @@ def _by_the_foot(name: str) -> Item | None:
 
 def _of_a_kind(name: str) -> Item | None:
     last = _words(re.split(r"(?i) of |[(:,]", name)[0])[-1:]
-    return _BY_KEY[_joined(last)] if last and last[0] in gear.KINDS_OF_THING else None
+    is_a_kind = last and any(last == _words(kind) for kind in gear.KINDS_OF_THING)
+    return _BY_KEY[_joined(last)] if is_a_kind else None
 
 
 def is_plain_name(name: str) -> bool:
@@ -115,11 +118,20 @@ def look_up(name: str) -> Item | None:
 def choices_for(name: str) -> tuple[Item, ...]:
     """All that it could be: one thing, several to ask about, or nothing that the catalog has."""
     for key in () if _by_the_foot(name) else _plainer(name):
-        if key in _COULD_BE:
-            return _COULD_BE[key]
+        choices = _COULD_BE.get(key, ())
+        # Any more words settle whether it is armor: "Plate +1" is, and "Gold chain" is not.
+        is_settled = len({each.kind for each in choices if each.kind != "weapon"}) > 1 and (
+            key != key_of(name) or _BONUS.search(name)
+        )
+        if choices and not is_settled:
+            return choices
         if key in _BY_KEY:
             break
     return (found,) if (found := look_up(name)) else ()
+
+
+def is_consumable(name: str) -> bool:
+    return bool(_CONSUMABLE.search(name))
 
 
 def armor_group(name: str) -> Armor | None:
@@ -132,7 +144,9 @@ def armor_by_name(name: str) -> Armor | None:
     """The group of any item, going by its name: "Chain mail +1" but not "Magic ring"."""
     if _LENGTH.search(name):
         return None
-    head = re.split(r"(?i)(?<!suit) of ", _ASIDE.sub(" ", name))[0]
+    # "Leather armor w/ studs" is about its first words, and "Armor, chain" about all of them.
+    head = re.split(r"(?i)(?<!suit) of |, | w/| with | and | - ", _ASIDE.sub(" ", name))[0]
+    head = name if key_of(head) in ("armor", "mail") else head
     words = [w for w in words_in(_BONUS.sub(" ", head)) if w not in _FILLER_WORDS]
     if (known := _BY_KEY.get(key_of(" ".join(words)))) and known.armor:
         is_just_that = head.strip() == name.strip() or len(words) > 1 or _BONUS.search(name)
@@ -174,7 +188,7 @@ def recognize(name: str, weight: Decimal | None = None) -> Item:
     """
     known, words = look_up(name), set(words_in(name))
     is_doubtful = known and known.armor and len(choices_for(name)) > 1
-    if known and is_doubtful and weight and 2 * weight <= known.weight:
+    if is_doubtful and weight and weight < LIGHTEST_METAL_ARMOR:
         return Item(name)
     if known:
         return replace(known, name=known.name if is_ordinary_money(known) else name)

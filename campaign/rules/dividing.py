@@ -1,5 +1,6 @@
 """Dividing a stash: by shares, or as far as everyone can carry it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,11 +11,11 @@ from unicodedata import normalize
 
 from pydantic import PlainValidator
 
-from campaign.rules.amounts import GOLD_IN, ZERO, parse_number
+from campaign.rules.amounts import GOLD_IN, ZERO, counted, grouped, parse_number
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.load import Jumper, is_miscellaneous
 from campaign.rules.sheet import Item, at_hand
-from campaign.rules.treasure import coins, is_ordinary_money, money, value_of
+from campaign.rules.treasure import COIN_NAMES, coins, is_ordinary_money, money, value_of
 
 MOST_SHARES = 10_000
 # Each is an item whose `ref` is its key in `Goods`, and whose quantity is all that there is of it.
@@ -23,11 +24,13 @@ Lots = Sequence[Item]
 
 def parse_shares(text: object) -> Fraction:
     """1, 0.5, 1/2 or ½. A third is exactly a third."""
-    typed = normalize("NFKD", str(text))
+    typed = normalize("NFKD", re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", str(text)))
     shares = Fraction(parse_number(str(text)))
     if not 0 <= shares <= MOST_SHARES:
         raise Refused(f"Shares run from 0 to {MOST_SHARES:,}, not {quoted(text)}.")
-    return shares.limit_denominator(100) if "/" in typed or "⁄" in typed else shares
+    if fraction := re.fullmatch(r"\s*(?:([0-9]+) )?([0-9]+) ?[/⁄] ?([0-9]+)\s*", typed):
+        return int(fraction[1] or 0) + Fraction(int(fraction[2]), int(fraction[3]))
+    return shares
 
 
 Shares = Annotated[Fraction, PlainValidator(parse_shares, json_schema_input_type=str)]
@@ -41,6 +44,18 @@ def lots_in(items: Iterable[Item]) -> list[Item]:
         *(replace(coins(name, count), ref=name) for name, count in pooled.items()),
         *(replace(pile, worn=False) for pile in piles if not is_ordinary_money(pile)),
     ]
+
+
+def in_words(lots: Iterable[Item]) -> str:
+    def one(lot: Item) -> str:
+        if lot.ref in GOLD_IN:
+            return f"{lot.quantity:,} {lot.ref}"
+        is_gems = lot.name == COIN_NAMES["gems"]
+        what = counted(lot.quantity, "gem") if is_gems else lot.portion(lot.pieces)
+        each = " each" if lot.quantity > 1 else ""
+        return f"{what} ({grouped(lot.value)} gp{each})" if lot.value else what
+
+    return ", ".join(map(one, lots))
 
 
 def is_money(lot: Item) -> bool:
@@ -120,6 +135,14 @@ def within_room(lots: Lots, takers: Sequence[Taker]) -> None:
     bearers = {taker: Fraction(1) for taker in takers if not taker.shares}
     for lot in sorted(lots, key=_best_first):
         _spread(lot, _spread(lot, lot.quantity, sharers), bearers)
+
+
+def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:
+    """Coins go by shares. Gems and the like go too, each to whoever has least for their share."""
+    by_shares([lot for lot in lots if lot.denomination in GOLD_IN and is_money(lot)], takers)
+    others = [lot for lot in lots if not (lot.denomination in GOLD_IN and is_money(lot))]
+    for lot in sorted(others, key=value_of, reverse=True):
+        _spread(lot, lot.quantity, {taker: taker.shares for taker in takers if taker.shares})
 
 
 def left_over(lots: Lots, takers: Iterable[Taker]) -> list[Item]:

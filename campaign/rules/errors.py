@@ -46,6 +46,8 @@ def cause(detail: ErrorDetails) -> str:
             return f"This should be a list, not {quoted(detail['input'])}."
         case "string_pattern_mismatch":
             return f"{quoted(detail['input'])} is not of the right form."
+        case "too_short":
+            return f"There must be at least {detail['ctx']['min_length']:,} of these."
         case "too_long":
             return f"There can be at most {detail['ctx']['max_length']:,} of these."
     return f"{detail['msg'].replace('Input', 'This', 1)}, not {quoted(detail['input'])}."

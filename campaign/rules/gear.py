@@ -64,7 +64,7 @@ CATALOG = (
     *_items("2.5", "Torch; Potion"),
     *_items("2", "Flask, full; Flask of oil; Holy water; Manacles; Caltrops"),
     *_items("1", "Spike; Hand tool; Hammer; Mallet; Stake; Thieves' tools; Holy symbol; Lock"),
-    *_items("1", "Iron rations, 1 day; Plate, for eating; Horn; Wand; Necklace; Bracelet"),
+    *_items("1", "Iron rations, 1 day; Plate, for eating; Horn; Wand; Rod; Necklace; Bracelet"),
     *_items("0.5", "Candle; Mirror; Scroll; Map; Ink; Whetstone; Twine; Soap; Amulet; Bandages"),
     *_items("0.2", "Tinderbox; Flint and steel"),
     *_items("0.1", "Ring; Key; Chalk; Garlic; Wolfsbane; Whistle; Bell; Quill; Parchment"),
@@ -74,7 +74,7 @@ CATALOG = (
     *_holding(5, "0.5", "Pouch"),
     *_items("25", "Chest", container=True),
     *_items("5", "Saddlebags", container=True),
-    *_items("0.5", "Scroll case; Map case", container=True),
+    *_items("0.5", "Scroll case; Map case; Bolt case", container=True),
     *(coins(denomination, 1) for denomination in COIN_NAMES),
     *(replace(coins("gems", 1), name=name) for name in _GEMS.split("; ")),
 )
@@ -100,6 +100,8 @@ OTHER_NAMES = _listed({
     "Staff": "quarterstaff; staves",
     "Hand axe": "hatchet; throwing axe",
     "Knife": "knives",
+    "Sling stones": "stones",
+    "Bolt case": "case",
     "Bolts": "crossbow bolts; quarrels",
     "Standard rations": "standard rations 1 week",
     "Iron rations": "iron rations 1 week",
@@ -108,7 +110,7 @@ OTHER_NAMES = _listed({
     "Tent": "2 man tent; two man tent; 2 person tent; small tent",
     "Ladder, 10 ft": "ladder",
     "Grappling hook": "grapnel; grapple",
-    "Pole, 10 ft": "pole; pole 10",
+    "Pole, 10 ft": "pole; pole 10; ten foot pole",
     "Rope, 50 ft": "rope; rope 50",
     "Lantern": "hooded lantern; bullseye lantern",
     "Waterskin, full": "water",
@@ -117,7 +119,7 @@ OTHER_NAMES = _listed({
     "Pick": "pickaxe; mining pick",
     "Clothes": "clothing",
     "Cooking pot": "pot",
-    "Flask of oil": "oil; lamp oil; lantern oil; pint of oil",
+    "Flask of oil": "oil; oil vial; lamp oil; lantern oil; pint of oil",
     "Holy water": "vial of holy water; flask of holy water",
     "Spike": "iron spike; piton",
     "Hammer": "small hammer",
@@ -168,8 +170,13 @@ BY_THE_FOOT = {
 # Whatever else its name says, a "Potion of healing" or a "Signet ring" weighs as its kind does.
 KINDS_OF_THING = {
     "potion", "scroll", "wand", "ring", "amulet", "necklace", "bracelet", "cloak", "robe", "key",
-    "map", "book",
+    "map", "book", "staff", "rod",
 }  # fmt: skip
+CONSUMABLES = (
+    "torch", "candle", "oil", "flask", "potion", "scroll", "ration", "water", "spike", "stake",
+    "arrow", "bolt", "dart", "bandage", "garlic", "wolfsbane", "chalk",
+)  # fmt: skip
+WEEKLY = ("Iron rations", "Standard rations")
 # These words leave a thing what it was.
 ADJECTIVES = {
     "magic", "magical", "enchanted", "cursed", "masterwork", "fine", "old", "rusty", "spare",

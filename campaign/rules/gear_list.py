@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
-
-from pydantic import ValidationError
+from dataclasses import dataclass, field, replace
 
 from campaign.rules import catalog
-from campaign.rules.amounts import rounded
-from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.gear_text import COINS, OwnItems, Written, could_be, read_item, weighed
-from campaign.rules.sheet import ITEM, Item, item_data
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.gear_entry import Entry, OwnItems, could_be, read_entry
+from campaign.rules.gear_text import COINS, VALUE, VESSELS, WEIGHT, readings_of
+from campaign.rules.sheet import DEEPEST_NESTING, Item
 from campaign.rules.spellings import words_in
 
 LONGEST_LIST = 10_000
 LONGEST_ENTRY = 200
 MOST_ENTRIES = 200
+TOO_MANY = f"A list can have at most {MOST_ENTRIES} items. Add it in parts."
 HEADINGS = {
     "gear", "equipment", "inventory", "items", "possessions", "carried", "worn", "other", "misc",
     "miscellaneous", "weapon", "weapons", "armor", "armour", "treasure", "loot", "coins", "money",
@@ -24,140 +22,153 @@ HEADINGS = {
 }  # fmt: skip
 
 _BULLET = re.compile(r"^(?:[-*•–—·#>]+ +|[•·]|[0-9]{1,3}[.)] +|\[\*\])")
-# A comma, unless it is inside brackets or a number.
-_SEPARATOR = re.compile(r"(?:[;|]|(?<![0-9]),|,(?![0-9]))(?![^()\[\]]*+[)\]])")
-_AND = re.compile(r" (?:and|&|with|w/|\+) ", re.I)
-_BRACKETED = re.compile(r"([^(]+)\((?:with |holding |containing |contains )?(.+)\)\.?", re.I)
-_MEASURE = re.compile(
-    r"[0-9]+ ?(?:['’′]|ft\.?|feet|foot|days?|weeks?)|[x×] ?[0-9]+|full|worn|worth .*|.* each"
-    r"|[0-9./ ]+(?:lbs?|pounds?|kg|oz|cn)\.?",
-    re.I,
+_MARK = re.compile(r"[;|()\[\]]|(?<![0-9]),|,(?![0-9])")  # the comma in 4,000 parts nothing
+_AND = re.compile(r"(?i) (?:and|&|with|w/|\+) ")
+_HOLDING = re.compile(
+    r"(?i)([^()]{1,100}?)(?: ?\((?:with |holding |contain(?:ing|s) )?(.+)\)"
+    r"| (?:with|holding|containing|of(?= [0-9])) (.+))"
+)
+# These say more about the thing before them.
+_AFTERTHOUGHT = re.compile(
+    r"(?i)[0-9]+ ?(?:['’′]|ft\.?|feet|foot|days?|weeks?)|[x×] ?[0-9]+|full|worn|\+[0-9] vs.*"
 )
 
 
-@dataclass(frozen=True)
-class Entry:
+@dataclass
+class _Thing:
     text: str
-    choices: tuple[Item, ...]  # more than one if the person must be asked
-    needs_weight: bool = False
-    inside: int | None = None  # the place in the list of its container
+    held: list["_Thing"] = field(default_factory=list)
 
 
-def _is_known(text: str, own: OwnItems) -> bool:
-    return bool(could_be(read_item(text).name, own))
+def _pieces(line: str) -> Iterator[str]:
+    """What lies between the commas that are not in brackets. An unclosed bracket holds nothing."""
+    is_balanced = sum(map(line.count, "([")) == sum(map(line.count, ")]"))
+    depth = start = 0
+    for mark in _MARK.finditer(line):
+        depth += is_balanced * ((mark[0] in "([") - (mark[0] in ")]"))
+        if depth <= 0 and mark[0] in ",;|":
+            yield line[start : mark.start()]
+            start = mark.end()
+    yield line[start:]
 
 
-def _belongs_to(last: str, part: str, own: OwnItems) -> bool:
-    """As "50 ft" does to "Rope", or "long" to "Sword"."""
-    if _MEASURE.fullmatch(part):
-        return True
-    whole = read_item(f"{last}, {part}").name
-    return catalog.key_of(whole) in own or (
-        catalog.is_plain_name(whole) and not _is_known(part, own)
-    )
+class _Reader:
+    def __init__(self, own: OwnItems) -> None:
+        self.own, self.pieces_read = own, 0
 
+    def _meanings(self, text: str) -> tuple[Item, ...]:
+        return could_be(readings_of(text)[-1].name, self.own) if len(text) <= LONGEST_ENTRY else ()
 
-def _parts(line: str, own: OwnItems) -> list[str]:
-    parts: list[str] = []
-    for piece in _SEPARATOR.split(line):
-        if not words_in(part := re.sub(r"(?i)^(?:and|&) ", "", piece.strip()).rstrip(". ")):
-            continue
-        if len(part) > LONGEST_ENTRY:
-            raise Refused(f"{quoted(part)} is too long for one item. Put commas between items.")
+    def _is_container(self, text: str) -> bool:
+        return all(item.is_container for item in self._meanings(text) or [catalog.recognize(text)])
+
+    def _continues(self, last: str, part: str) -> bool:
+        """As "50 ft" does "Rope", "long" does "Sword", and "3 flasks" does "Oil"."""
+        price = VALUE.fullmatch(part)
+        is_a_price = price and price["it"] != part  # a bare "30 gp" is coins
+        if is_a_price or WEIGHT.fullmatch(part) or _AFTERTHOUGHT.fullmatch(part):
+            return True
+        if vessel := re.fullmatch(rf"(?i)[0-9]+ ({VESSELS})", part):
+            return catalog.is_plain_name(f"{vessel[1]} of {last}")
+        whole = readings_of(f"{last}, {part}")[0].name
+        is_plain = catalog.is_plain_name(whole) and not self._meanings(part)
+        return is_plain or catalog.key_of(whole) in self.own
+
+    def _with_contents(self, part: str, depth: int) -> list[_Thing]:
+        """ "Sack (rope, 6 torches)" holds two things, and "Bow (20 arrows)" is two things."""
+        found = _HOLDING.fullmatch(part)
+        outer, inner = (found[1], found[2] or found[3]) if found else ("", "")
+        if not found or _AFTERTHOUGHT.fullmatch(inner):
+            return []
+        if self._is_container(outer) and ("," in inner or self._meanings(inner)):
+            return [_Thing(outer, self.things(inner, depth + 1))]
+        is_ammunition = any(item.quantity > 1 for item in self._meanings(inner))
+        return [_Thing(outer), _Thing(inner)] if is_ammunition and self._meanings(outer) else []
+
+    def _apart(self, part: str) -> list[str]:
+        for pattern in COINS:
+            if re.fullmatch(rf"(?i)(?:{pattern} ?)+", part):
+                return re.findall(pattern, part, re.IGNORECASE)
         joined = _AND.split(part)
-        if parts and _belongs_to(parts[-1], part, own):
-            parts[-1] += f", {part}"
-        elif re.fullmatch(rf"(?:{COINS} ?)+", part, re.I):
-            parts += re.findall(COINS, part, re.I)
-        elif all(_is_known(each, own) for each in joined):
-            parts += joined
-        else:
-            parts.append(part)
-    return parts
+        return joined if all(map(self._meanings, joined)) else [part]
+
+    def things(self, line: str, depth: int = 1) -> list[_Thing]:
+        if depth > DEEPEST_NESTING:
+            raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
+        things: list[_Thing] = []
+        for piece in _pieces(line):
+            if not words_in(part := re.sub(r"(?i)^(?:and|&) ", "", piece.strip()).rstrip(". ")):
+                continue
+            self.pieces_read += 1
+            if self.pieces_read > 3 * MOST_ENTRIES:
+                raise Refused(TOO_MANY)
+            if found := self._with_contents(part, depth):
+                things += found
+            elif _short(part) and things and self._continues(things[-1].text, part):
+                things[-1].text = _short(f"{things[-1].text}, {part}")
+            else:
+                things += map(_Thing, self._apart(part))
+        return things
+
+    def line(self, line: str) -> list[_Thing]:
+        head, colon, rest = (part.strip() for part in line.partition(":"))
+        if not colon or len(head) > LONGEST_ENTRY or "," in head or rest.isdecimal():
+            return self.things(line)
+        if set(words_in(head)) <= HEADINGS:
+            return self.things(rest)
+        if self._is_container(head):
+            return [_Thing(head, self.things(rest, depth=2))]
+        if catalog.key_of(head) == catalog.key_of("gems"):  # "Gems: 10 gp, 50 gp" are prices
+            listed = self.things(rest)
+            return [_Thing(f"{t.text} gem") if VALUE.fullmatch(t.text) else t for t in listed]
+        return self.things(line)
+
+    def text(self, text: str) -> list[_Thing]:
+        """Lines that are indented under a container, or bulleted under its colon, are inside it."""
+        things: list[_Thing] = []
+        holder, holder_indent, holder_has_bullet = None, 0, False
+        for raw in filter(str.strip, text.expandtabs().splitlines()):
+            indent, line = len(raw) - len(raw.lstrip()), " ".join(raw.replace("**", "").split())
+            has_bullet, found = bool(_BULLET.match(line)), self.line(_BULLET.sub("", line))
+            if holder and (indent > holder_indent or has_bullet > holder_has_bullet):
+                holder.held += found
+                continue
+            things += found
+            is_open = len(found) == 1 and not found[0].held and self._is_container(found[0].text)
+            holder = found[0] if is_open else None
+            holder_indent, holder_has_bullet = indent, has_bullet or not line.endswith(":")
+        return things
 
 
-def _as_written(item: Item, written: Written) -> Item:
-    item = replace(item, quantity=item.quantity if written.count is None else written.count)
-    return item if written.value is None else replace(item, value=written.value)
-
-
-def _choices(written: Written, own: OwnItems) -> tuple[Item, ...]:
-    name, weight, count = written.name, written.weight, written.count or 1
-    if weight is not None:
-        each, shared_out = [weight], [rounded(weight / count)]
-        weights = {True: each, False: shared_out, None: each + shared_out}[written.is_weight_each]
-        # With no count, the weight is that of one thing, and not of each arrow in a bundle.
-        return tuple(replace(weighed(name, w, own), quantity=1) for w in dict.fromkeys(weights))
-    choices = could_be(name, own)
-    daily = catalog.look_up(f"{name}, 1 day")
-    is_weekly = count > 1 and len(choices) == 1 and daily and daily != choices[0]
-    return (*choices, daily) if daily and is_weekly and "ration" in name.lower() else choices
-
-
-def read_entry(text: str, own: OwnItems, inside: int | None = None) -> Entry:
-    try:
-        written = read_item(text)
-        if not words_in(written.name):
-            raise Refused("Say what it is.")
-        choices = _choices(written, own)
-        unknown = weighed(written.name, Decimal(0), own)
-        items = [_as_written(item, written) for item in choices or [unknown]]
-        if written.value and not catalog.choices_for(written.name):
-            items = [replace(i, kind="treasure") if i.kind == "gear" else i for i in items]
-        checked = tuple(ITEM.validate_python(item_data(item)) for item in items)
-    except ValidationError as error:
-        raise Refused(f"In {quoted(text)}, {explain(error)}") from None
-    except Refused as refusal:
-        raise Refused(f"In {quoted(text)}: {refusal}") from None
-    return Entry(text, checked, needs_weight=not choices, inside=inside)
-
-
-def _is_container(text: str, own: OwnItems) -> bool:
-    name = read_item(text).name
-    return all(item.is_container for item in could_be(name, own) or [catalog.recognize(name)])
-
-
-def _holding(part: str, own: OwnItems) -> tuple[str, list[str]]:
-    """ "Backpack (rope, 6 torches)" holds things, and "Backpack (2 lb)" does not."""
-    found = _BRACKETED.fullmatch(part) or re.fullmatch(r"(.+?) (?:with|holding) (.+)", part, re.I)
-    if found and _is_container(found[1], own) and not _MEASURE.fullmatch(found[2]):
-        held = _parts(found[2], own)
-        if len(held) > 1 or _is_known(found[2], own):
-            return found[1].strip(), held
-    return part, []
-
-
-def _groups(text: str, own: OwnItems) -> Iterator[tuple[str, list[str]]]:
-    """Each thing in the list, with what it holds."""
-    for line in text.splitlines():
-        line = _BULLET.sub("", " ".join(line.replace("**", "").split()))
-        head, colon, rest = line.partition(":")
-        is_heading = colon and len(head) <= LONGEST_ENTRY and not _SEPARATOR.search(head)
-        if is_heading and set(words_in(head)) <= HEADINGS:
-            line = rest
-        elif is_heading and _is_container(head, own) and not rest.strip().isdecimal():
-            yield head.strip(), _parts(rest, own)
-            continue
-        yield from (_holding(part, own) for part in _parts(line, own))
+def _short(part: str) -> str:
+    if len(part) > LONGEST_ENTRY:
+        raise Refused(f"{quoted(part)} is too long for one item. Put commas between items.")
+    return part
 
 
 def read_list(text: str, own: OwnItems) -> list[Entry]:
+    """A container comes before what it holds."""
     if len(text) > LONGEST_LIST:
         raise Refused(f"A list can have at most {LONGEST_LIST:,} characters.")
     entries: list[Entry] = []
-    for part, held in _groups(text, own):
-        place = len(entries)
-        if place + 1 + len(held) > MOST_ENTRIES:
-            raise Refused(f"A list can have at most {MOST_ENTRIES} items. Add it in parts.")
-        entries += [read_entry(part, own), *(read_entry(each, own, place) for each in held)]
+
+    def add(things: list[_Thing], inside: int | None) -> None:
+        for thing in things:
+            if len(entries) == MOST_ENTRIES:
+                raise Refused(TOO_MANY)
+            entries.append(replace(read_entry(thing.text, own), inside=inside))
+            add(thing.held, len(entries) - 1)
+
+    add(_Reader(own).text(text), None)
     return entries
 
 
-def packed(entries: Sequence[Entry], chosen: Sequence[Item]) -> tuple[Item, ...]:
+def packed(
+    entries: Sequence[Entry], chosen: Sequence[Item], inside: int | None = None
+) -> tuple[Item, ...]:
     """The item that was chosen for each entry, in its container."""
-    pairs = list(zip(entries, chosen, strict=True))
     return tuple(
-        replace(item, contents=tuple(replace(i, worn=False) for e, i in pairs if e.inside == place))
-        for place, (entry, item) in enumerate(pairs)
-        if entry.inside is None
+        replace(item, contents=packed(entries, chosen, place))
+        for place, (entry, item) in enumerate(zip(entries, chosen, strict=True))
+        if entry.inside == inside
     )

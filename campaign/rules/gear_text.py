@@ -1,32 +1,31 @@
 """One item as people write it: "6 torches", "Torches (6)", "ruby worth 500 gp" or "30 gp"."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.rules import catalog
-from campaign.rules.amounts import grouped, parse_count, parse_gold, parse_weight, plain, rounded
-from campaign.rules.sheet import Item
-
-# A campaign's own items, by `catalog.key_of` their names.
-OwnItems = Mapping[str, Item]
+from campaign.rules.amounts import parse_count, parse_gold, parse_weight, rounded
 
 COUNT_WORDS = {
-    "a dozen": 12, "dozen": 12, "a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4,
-    "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10, "twelve": 12, "twenty": 20,
+    "a dozen": 12, "two dozen": 24, "dozen": 12, "a score of": 20, "a": 1, "an": 1, "one": 1,
+    "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
+    "ten": 10, "twelve": 12, "twenty": 20,
 }  # fmt: skip
+MOST_OF_A_SINGULAR = 20  # "Torch (6)" is a count, but "Rope (50)" is not
 _COUNT_WORD = "|".join(COUNT_WORDS)
 _COUNT = r"[0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]+"
 _AMOUNT = r"(?<![\w+])(?:(?:[0-9]+ )?[0-9]+/[0-9]+|[.,]?[0-9]+(?:[.,][0-9]+)*)"
 _EACH = r"(?: ?(?P<each>each|ea\b\.?|apiece)| ?(?P<total>total|in all))?"
 _METAL = r"(?:[pgesc]\.?p\.?s?|(?:platinum|gold|electrum|silver|copper)(?: (?:piece|coin)s?)?)"
-COINS = rf"(?:{_COUNT}) ?{_METAL}(?![a-z])"
+COINS = (rf"(?:{_COUNT}) ?{_METAL}(?![a-z])", rf"{_METAL}:? (?:{_COUNT})")
+VESSELS = r"(?:flask|vial|pint|bottle|dose)s?"
 
-_WEIGHT = re.compile(
+WEIGHT = re.compile(
     rf"(?i)(?:weigh(?:s|ing|t:?) )?(?P<it>{_AMOUNT} ?(?:lbs?|pounds?|kg|oz|cn)\b)\.?{_EACH}"
 )
-_VALUE = re.compile(rf"(?i)(?:worth |valued at |@ ?)?(?P<it>{_AMOUNT} ?[pgesc]p\b){_EACH}")
+VALUE = re.compile(rf"(?i)(?:worth |valued at |@ ?)?(?P<it>{_AMOUNT} ?[pgesc]p\b){_EACH}")
 _ONLY_COINS = re.compile(
     rf"(?i)(?P<n>{_COUNT}) ?(?P<of>{_METAL})|(?P<to>{_METAL}):? (?P<m>{_COUNT})"
 )
@@ -37,20 +36,24 @@ _TIMES = r"(?: ?[x×*] | ?× ?|x(?=[a-z0-9])| )"
 _COUNT_FIRST = re.compile(
     rf"(?i)(?:[x×]?(?P<n>{_COUNT}){_TIMES}|(?P<word>{_COUNT_WORD}) )(?!{_MEASURES})(?P<rest>.+)"
 )
+_PAIR = re.compile(r"(?i)(?:a )?(?:pair|brace) of (.+)")
 _COUNT_LAST = re.compile(
-    rf"(?i)(?P<rest>.+?)(?: ?[(\[][x×]? ?(?P<a>{_COUNT})[x×]?[)\]]"
-    rf"|(?:,? [x*]|,? ?×|:| [-–]) ?(?P<b>{_COUNT}))"
+    rf"(?i)(?P<rest>.+?)(?:,? [(\[]?[x×*] ?|×| ?[(\[](?=[0-9]+(?:x| {VESSELS}))|, (?=[0-9]+ {VESSELS}))"
+    rf"(?P<n>{_COUNT})(?:x| {VESSELS})?[)\]]?"
 )
-_IN_USE = re.compile(r"[(\[](?:worn|equipped|wielded|carried)[)\]]", re.I)
+_NUMBER_LAST = re.compile(rf"(?P<rest>.+?)(?: ?[(\[]|: ?| [-–] | )(?P<n>{_COUNT})[)\]]?")
+_DAMAGE = re.compile(r"(?i) ?[(\[][0-9]?d[0-9]+(?:[+-][0-9])?[)\]]")
+_IN_USE = re.compile(r"(?i)[(\[](?:worn|equipped|wielded)[)\]]|, worn$")
+_SPARE = re.compile(r"(?i)[(\[](?:carried|packed|spare|not worn)[)\]]|^(?:a )?(?:spare|extra) ")
 
 
 @dataclass(frozen=True)
 class Written:
     name: str
     count: int | None = None
-    weight: Decimal | None = None
-    is_weight_each: bool | None = None  # None if it does not say
+    weight: Decimal | None = None  # each
     value: Decimal | None = None  # each
+    is_spare: bool = False
 
 
 def _tidied(text: str) -> str:
@@ -68,72 +71,72 @@ def _number(text: str) -> int:
     return COUNT_WORDS.get(text.lower()) or parse_count(text)
 
 
-def counted_name(text: str) -> tuple[int | None, str]:
-    """The count, if it has one, and the name."""
-    if span := _SPAN.search(text):
-        if "ration" in (rest := _tidied(_SPAN.sub(" ", text))).lower() or "food" in rest.lower():
-            return _number(
-                span[1]
-            ), f"{rest.lower().replace('food', 'rations')}, 1 {span[2].lower()}"
-        return None, text
-    if first := _COUNT_FIRST.fullmatch(text):
-        return _number(first["n"] or first["word"]), first["rest"]
+def _is_plural(name: str) -> bool:
+    return re.split(r"(?i) of |,", name)[0].lower().endswith("s")
+
+
+def _rations(text: str) -> tuple[int, str] | None:
+    """ "2x rations (7 days)" is fourteen of "rations, 1 day"."""
+    span, rest = _cut(_SPAN, text)
+    rest = rest.lower().replace("food", "rations")
+    if not (span and "ration" in rest):
+        return None
+    times, name = counted_name(rest)[0]
+    return (times or 1) * _number(span[1]), f"{name}, 1 {span[2].lower()}"
+
+
+def _counted_first(text: str) -> tuple[int, str] | None:
+    if (pair := _PAIR.fullmatch(text)) and (known := catalog.look_up(pair[1])):
+        return (2, pair[1]) if known.kind == "weapon" else None
+    first = _COUNT_FIRST.fullmatch(text)
+    if first and first["word"] and first["word"].istitle() and first["rest"].istitle():
+        # "Six Torches" has a count. "Nine Lives Stealer" and "One Ring" have names.
+        if first["word"].lower() not in ("a", "an") and not _is_plural(first["rest"]):
+            return None
+    return (_number(first["n"] or first["word"]), first["rest"]) if first else None
+
+
+def counted_name(text: str) -> list[tuple[int | None, str]]:
+    """The count, if it has one, and the name. "Wand (12)" can be read in two ways."""
+    if found := _rations(text) or _counted_first(text):
+        return [found]
     if last := _COUNT_LAST.fullmatch(text):
-        return _number(last["a"] or last["b"]), last["rest"]
-    name, _, number = text.rpartition(" ")
-    is_counted = number.isdecimal() and catalog.choices_for(name) and not catalog.look_up(text)
-    return (_number(number), name) if is_counted else (None, text)
+        return [(_number(last["n"]), last["rest"])]
+    last = _NUMBER_LAST.fullmatch(text)
+    if not last or catalog.is_plain_name(text) or "+" in last["rest"][-1:]:
+        return [(None, text)]
+    count, name, known = _number(last["n"]), last["rest"], catalog.look_up(last["rest"])
+    is_supply = known and catalog.is_consumable(known.name) and count <= MOST_OF_A_SINGULAR
+    if is_supply or _is_plural(name) or count == 1:
+        return [(count, name)]
+    return [(None, f"{name} ({last['n']})"), (count, name)]
 
 
-def read_item(text: str) -> Written:
-    text = _tidied(_IN_USE.sub(" ", text))
+def _each(
+    found: re.Match[str] | None, parse: Callable[[str], Decimal], count: int | None
+) -> list[Decimal | None]:
+    """A figure beside a count may be for each or for all, unless it says or comes first."""
+    if not found:
+        return [None]
+    each = parse(found["it"])
+    shared_out = rounded(each / (count or 1))
+    if found["total"]:
+        return [shared_out]
+    describes_each = found["each"] or found.string[found.end() :].strip(" )],.").isalpha()
+    return [each] if describes_each else list(dict.fromkeys([each, shared_out]))
+
+
+def readings_of(text: str) -> list[Written]:
+    """Every way to read it, the most literal first."""
+    spare, text = _cut(_SPARE, _tidied(_IN_USE.sub(" ", _DAMAGE.sub("", text))))
     if money := _ONLY_COINS.fullmatch(text):
         metal = (money["of"] or money["to"]).replace(".", "")
-        return Written(metal, parse_count(money["n"] or money["m"]))
-    weight, text = _cut(_WEIGHT, text)
-    value, text = _cut(_VALUE, text)
-    count, name = counted_name(text)
-    worth = parse_gold(value["it"]) if value else None
-    if worth and value and value["total"] and count:
-        worth = rounded(worth / count)
-    return Written(
-        name,
-        count,
-        parse_weight(weight["it"]) if weight else None,
-        None if not weight or not (weight["each"] or weight["total"]) else bool(weight["each"]),
-        worth,
-    )
-
-
-def describe(item: Item) -> str:
-    """What its name does not tell. Armor always says that it is armor."""
-    facts = [
-        f"{plain(item.weight)} lb{' each' if item.quantity != 1 else ''}",
-        f"{item.armor} armor" if item.armor else "",
-        f"{grouped(item.value)} gp" if item.value else "",
+        return [Written(metal, parse_count(money["n"] or money["m"]))]
+    weight, text = _cut(WEIGHT, text)
+    value, text = _cut(VALUE, text)
+    return [
+        Written(name, count, pounds, gold, is_spare=bool(spare))
+        for count, name in counted_name(text)
+        for pounds in _each(weight, parse_weight, count)
+        for gold in _each(value, parse_gold, count)
     ]
-    return ", ".join(filter(None, facts))
-
-
-def _named(known: Item, name: str, *, is_a_choice: bool) -> Item:
-    if catalog.is_plain_name(name):
-        return known
-    name = name[:1].upper() + name[1:]
-    return replace(known, name=f"{name} ({known.name.lower()})"[:100] if is_a_choice else name)
-
-
-def could_be(name: str, own: OwnItems) -> tuple[Item, ...]:
-    """The things that a name could mean. There are none if its weight is not known."""
-    if known := own.get(catalog.key_of(name)):
-        return (replace(known, name=known.name if "+" not in name + known.name else name),)
-    choices = catalog.choices_for(name)
-    return tuple(_named(each, name, is_a_choice=len(choices) > 1) for each in choices)
-
-
-def weighed(name: str, weight: Decimal, own: OwnItems) -> Item:
-    """With its weight given there is nothing to ask, and it is armor only if it says so."""
-    choices = could_be(name, own)
-    item = choices[0] if len(choices) == 1 else catalog.recognize(name, weight)
-    if len(choices) > 1 and all(each.kind == "weapon" for each in choices):
-        item = replace(item, kind="weapon")
-    return replace(item, name=item.name[:1].upper() + item.name[1:], weight=weight)

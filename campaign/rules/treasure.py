@@ -53,6 +53,11 @@ def purse(items: Iterable[Item]) -> dict[Denomination, int]:
     return money(filter(in_purse, items))
 
 
+def spendable(items: Iterable[Item]) -> list[Item]:
+    """The coins at hand. A pile with a value of its own is not spent at its face."""
+    return [item for item in at_hand(items) if item.denomination and item.value is None]
+
+
 def value_of(item: Item) -> Decimal:
     """Of one piece, in gp."""
     return GOLD_IN.get(item.denomination or "", ZERO) if item.value is None else item.value
@@ -98,7 +103,7 @@ def gather(sheet: Sheet, goods: Goods) -> list[Portion]:
     loose = {item.ref for item in sheet.items}
     for denomination in COIN_NAMES:
         wanted = goods.get(denomination, 0)
-        piles = [i for i in at_hand(sheet.items) if i.denomination == denomination]
+        piles = [i for i in spendable(sheet.items) if i.denomination == denomination]
         piles = [pile for pile in piles if pile.ref not in going]
         if wanted > (left := sum(pile.quantity for pile in piles)):
             raise _shortage(sheet, left, wanted, denomination)

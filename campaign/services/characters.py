@@ -138,22 +138,32 @@ def create_character(
         return character
 
 
+def numbered_names(viewer: Member, name: str, count: int, *, hidden: bool) -> list[str]:
+    """On from any of that name, but never from hidden ones, which would give those away."""
+    stem, rows = name[: NAME_LENGTH - 5], viewer.campaign.characters.all()
+    rows = rows if hidden else visibility.only_visible(visibility.PLAYERS, rows)
+    namesake = re.compile(rf"{re.escape(stem)}(?: ([0-9]{{1,3}}))?", re.IGNORECASE)
+    taken = map(namesake.fullmatch, rows.values_list("name", flat=True))
+    last = max((int(match[1] or 1) for match in taken if match), default=0)
+    numbers = range(last + 1, last + count + 1)
+    return [f"{stem} {n}" for n in numbers] if count > 1 or last else [name]
+
+
 def create_creatures(
     member: Member, *, sheet: values.Sheet, count: int, hidden: bool = False
 ) -> list[Character]:
-    """They are numbered on from any of that name who are already here."""
-    stem = sheet.name[: NAME_LENGTH - 5]
     with acting(member, as_gm=True) as gm:
-        numbered = re.compile(rf"{re.escape(stem)} ([0-9]{{1,3}})", re.IGNORECASE)
-        taken = map(numbered.fullmatch, gm.campaign.characters.values_list("name", flat=True))
-        last = max((int(match[1]) for match in taken if match), default=0)
-        numbers = range(last + 1, last + count + 1)
-        names = [f"{stem} {n}" for n in numbers] if count > 1 or last else [sheet.name]
         role = Character.Role.CREATURE
         return [
             create_character(gm, sheet=replace(sheet, name=name), role=role, hidden=hidden)
-            for name in names
+            for name in numbered_names(gm, sheet.name, count, hidden=hidden)
         ]
+
+
+def create_animal(member: Member, *, sheet: values.Sheet) -> Character:
+    with acting(member) as actor:
+        (name,) = numbered_names(actor, sheet.name, 1, hidden=False)
+        return create_character(actor, sheet=replace(sheet, name=name), role=Character.Role.ANIMAL)
 
 
 @dataclass

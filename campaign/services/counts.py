@@ -38,7 +38,7 @@ def read_count(viewer: Member, character: Character, what: str) -> Count:
         return Count(FIGURES[what], character.xp or 0)
     if what in GOLD_IN:
         coin = cast(values.Denomination, what)
-        at_hand = treasure.money(values.at_hand(character.inventory()))
+        at_hand = treasure.money(treasure.spendable(character.inventory()))
         return Count(treasure.COIN_NAMES[coin], at_hand.get(coin, 0))
     item = piles.current_item(character, what, viewer=viewer)
     return Count(str(item), item.quantity)
@@ -112,4 +112,6 @@ def award_experience(member: Member, *, characters: Iterable[Character], each: i
     with acting(member, as_gm=True) as gm:
         chosen = visibility.characters(gm).filter(pk__in=[c.pk for c in characters])
         for character in chosen.order_by("pk"):
+            if character.is_stash:
+                raise Refused(f"{character} is a stash, and gains no experience.")
             change_count(gm, character=character, what="xp", by=each)

@@ -15,7 +15,9 @@ MOST_REMEMBERED = 500
 def _in_general(item: Item) -> Item:
     """Without what is true only of this pile."""
     place = {"worn": False, "dropped": False, "stored": False, "whereabouts": ""}
-    return replace(item, **place, quantity=1, contents=(), container=item.is_container, ref="")  # type: ignore[arg-type]
+    return replace(
+        item, **place, quantity=1, value=None, contents=(), container=item.is_container, ref=""
+    )  # type: ignore[arg-type]
 
 
 def remember(campaign: Campaign, items: Iterable[Item]) -> None:

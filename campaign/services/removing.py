@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
@@ -74,9 +75,12 @@ def remove_goods(member: Member, *, character: Character, goods: Goods) -> None:
         _remove(edit, refs)
 
 
+def _recent(character: Character) -> QuerySet[Removal]:
+    return character.removals.filter(at__gt=timezone.now() - KEPT_FOR)
+
+
 def recent_removals(character: Character) -> list[Removal]:
-    recent = character.removals.filter(at__gt=timezone.now() - KEPT_FOR)
-    return list(recent.defer("items").order_by("-pk"))
+    return list(_recent(character).defer("items").order_by("-pk"))
 
 
 def _put_back(character: Character, removed: _Removed, rows: Mapping[str, Item]) -> Item:
@@ -94,12 +98,12 @@ def _put_back(character: Character, removed: _Removed, rows: Mapping[str, Item])
 
 def undo_removal(member: Member, *, character: Character, ref: str) -> None:
     with editing(member, character) as edit:
-        removal = edit.character.removals.filter(ref=ref).first()
+        removal = _recent(edit.character).filter(ref=ref).first()
         if removal is None:
             raise Stale("That has already been put back, or was removed too long ago.")
         rows, back = {row.ref: row for row in edit.character.items.all()}, []
         for removed in map(_Removed.model_validate, reversed(removal.items)):
             rows[removed.ref] = item = _put_back(edit.character, removed, rows)
-            back.append((item.name, item.quantity))
+            back.append((item.name, removed.item.get("quantity", 1)))
         edit.note("restored", *reversed(back))
         removal.delete()

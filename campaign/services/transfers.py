@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 
 from campaign import visibility
 from campaign.models import Character, Item, Member
@@ -24,6 +25,7 @@ def move_between(
     set_aside: Callable[[], list[Item]],
     *,
     found_at: dict[str, str] | None = None,
+    is_share: bool = False,
 ) -> None:
     """One entry for each sheet. `set_aside` gives the rows that move, and may split them."""
     gave = "taken" if giver.is_storage else "gave"
@@ -36,6 +38,7 @@ def move_between(
             edit.note(action, *((row.name, row.quantity) for row in rows))
             edit.notes |= {"other": _as_known(other), "contents": contents}
             edit.notes |= {"obstacle": found_at} if found_at else {}
+            edit.notes |= {"is_share": True} if is_share else {}
         Item.objects.filter(pk__in=[each.pk for each in held]).update(character=to)
         for row in rows:
             row.character, row.parent, row.worn = to, None, False
@@ -43,15 +46,19 @@ def move_between(
             piles.settle(row)
 
 
-def transfer(member: Member, *, source: Character, to: Character, goods: Goods) -> None:
+def transfer(
+    member: Member, *, source: Character, to: Character, goods: Goods, is_share: bool = False
+) -> None:
     """Anyone may give to anyone whom they can see, and take from what is shared."""
     with acting(member) as actor:
         giver, receiver = open_character(actor, source), visibility.characters(actor).get(pk=to.pk)
         if giver.pk == receiver.pk:
             raise Refused(f"{giver} has that already.", field="to")
         if not receiver.is_active:
-            raise Stale(f"{receiver} is no longer with the party.", field="to")
-        move_between(actor, giver, receiver, lambda: piles.set_aside(giver, goods, viewer=actor))
+            fate = "put away" if receiver.is_stash else receiver.status
+            raise Stale(f"{receiver} is {fate}, and can be given nothing.", field="to")
+        set_aside = partial(piles.set_aside, giver, goods, viewer=actor)
+        move_between(actor, giver, receiver, set_aside, is_share=is_share)
 
 
 def hand_out(member: Member, *, source: Character, portions: Mapping[Character, Goods]) -> None:
@@ -59,7 +66,7 @@ def hand_out(member: Member, *, source: Character, portions: Mapping[Character, 
         open_character(actor, source)
         for character, goods in portions.items():
             if goods:
-                transfer(actor, source=source, to=character, goods=goods)
+                transfer(actor, source=source, to=character, goods=goods, is_share=True)
 
 
 def divide_coins(

@@ -66,7 +66,7 @@ def new_animal(request: HttpRequest, member: Member) -> HttpResponse:
     form = AnimalForm.of(request)
     if form.is_valid():
         with form.showing_refusals():
-            return redirect(characters.create_character(member, sheet=form.sheet(), role="animal"))
+            return redirect(characters.create_animal(member, sheet=form.sheet()))
     return page(request, member, "campaign/animal_form.html", form=form)
 
 

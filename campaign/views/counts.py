@@ -17,9 +17,7 @@ def count(request: HttpRequest, member: Member, ref: str, what: str) -> HttpResp
     is_in_place = "HX-Request" in request.headers
     if form.is_valid():
         with form.showing_refusals():
-            before, now = counts.change_count(
-                member, character=character, what=what, **form.change()
-            )
+            before, now = counts.change_count(member, character=character, what=what, **form.change)
             if now != before.number and not is_in_place:
                 change = f"{grouped(before.number)} → {grouped(now)}"
                 messages.success(request, f"{character}, {before.name}: {change}.")

@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from campaign import visibility
+from campaign.entries.sheets import Pile, in_words
 from campaign.forms.adding import GearListForm
 from campaign.forms.moving import MoveForm
 from campaign.models import Character, Member
-from campaign.rules.amounts import counted
+from campaign.rules.amounts import counted, grouped, plain
 from campaign.rules.gear import CATALOG, PACKS
-from campaign.rules.load import Burden
 from campaign.services import arranging, equipment, removing, transfers
 from campaign.services.own_items import remembered
 from campaign.views.access import (
@@ -57,12 +57,10 @@ def add_list(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             return redirect(character)
     context: dict[str, Any] = {"character": character, "form": form, "packs": PACKS}
     if form.rows:
-        now = character.jumper()
-        added = Burden.of(form.items(character))
-        burden = replace(
-            now.burden.plus(form.items(character)), armor=now.burden.armor or added.armor
-        )
-        context |= {"now": now, "after": replace(now, burden=burden)}
+        now, items = character.jumper(), form.items(character)
+        worn = next((item for item in items if item.worn and item.armor), None)
+        burden = replace(now.burden.plus(items), armor=worn.armor if worn else now.burden.armor)
+        context |= {"now": now, "after": replace(now, burden=burden), "worn": worn}
         context["is_unsettled"] = not all(row.item for row in form.rows)
         context["has_changed"] = "save" in form.data and not form.is_saving
     return page(request, member, "campaign/gear_list.html", **context)
@@ -71,23 +69,21 @@ def add_list(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def _move(member: Member, source: Character, form: MoveForm) -> str:
     """Returns what was done, in words."""
     to, goods = form.cleaned_data["to"], form.goods
-    things = counted(len(goods), "thing")
+    things = in_words([Pile(name=form.names.get(ref, ""), quantity=n) for ref, n in goods.items()])
     if form.is_removing:
         removing.remove_goods(member, character=source, goods=goods)
         return f"Removed {things}."
     if to in form.others:
         transfers.transfer(member, source=source, to=form.others[to], goods=goods)
-        return f"Moved {things} to {form.others[to]}."
+        receiver = character_or_404(member, to)
+        now = receiver.jumper()
+        burden = f", who now carries {grouped(now.load)} lb at move {plain(now.move)}"
+        return f"Moved {things} to {receiver}{'' if receiver.is_stash else burden}."
     if to.startswith("in:"):
         arranging.pack_goods(member, character=source, goods=goods, inside=to.removeprefix("in:"))
     else:
-        arranging.place_goods(
-            member,
-            character=source,
-            goods=goods,
-            place=to,
-            whereabouts=form.cleaned_data["whereabouts"],
-        )
+        where = form.cleaned_data["whereabouts"]
+        arranging.place_goods(member, character=source, goods=goods, place=to, whereabouts=where)
     return f"Moved {things}."
 
 
@@ -106,7 +102,9 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             report_success(request, member, _move(member, source, form))
-            return redirect(source)
+            # Whoever came from a stash to put something in goes back to it.
+            came_from = form.others.get(request.GET.get("to", ""))
+            return redirect(came_from or f"{source.get_absolute_url()}#equipment")
     ticked, typed = form.ticked, form.typed
     lines = Lines.for_request(request, source.jumper(), is_editable=False).of(items)
     return page(

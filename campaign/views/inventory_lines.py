@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 from django.http import HttpRequest
 
 from campaign.rules.amounts import grouped, plain, signed
+from campaign.rules.catalog import is_consumable
 from campaign.rules.load import Burden, Jumper, is_miscellaneous
 from campaign.rules.sheet import STORAGE_ROLES, Item
 from campaign.rules.text import isolated
@@ -95,9 +96,6 @@ class Lines:
 
     @classmethod
     def for_request(cls, request: HttpRequest, jumper: Jumper, *, is_editable: bool) -> Self:
-        """The order that a person last chose holds for every sheet that they open."""
-        if request.GET.get("sort") in ORDERS.keys() - {request.session.get("sort")}:
-            request.session["sort"] = request.GET["sort"]
         order = request.session.get("sort", "added")
         return cls(order, is_editable, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
 
@@ -110,7 +108,8 @@ class Lines:
             return Action("doff", "Take off")
         if item.armor or item.leaping or item.jump_bonus:
             return Action("wear", "Wear")
-        return Action("use", "Use 1") if item.quantity > 1 and item.kind != "treasure" else None
+        is_usable = item.quantity > 1 or (item.quantity and is_consumable(item.name))
+        return Action("use", "Use 1") if is_usable and item.kind != "treasure" else None
 
     def of(self, items: Iterable[Item], depth: int = 0, *, is_borne: bool = True) -> Iterator[Line]:
         for item in sorted(items, key=ORDERS[self.order]):

@@ -12,7 +12,7 @@ from campaign.proof.chain import Json
 from campaign.rules import catalog
 from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused
-from campaign.rules.gear_text import could_be
+from campaign.rules.gear_entry import could_be
 from campaign.rules.sheet import Item
 from campaign.rules.text import visible
 from campaign.services import characters, equipment

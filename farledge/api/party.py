@@ -48,7 +48,7 @@ class Transferred(BaseModel):
 
 class Division(schemas.Input):
     shares: dict[Ref, Shares] = Field(
-        min_length=1, max_length=MOST_CHARACTERS, description="By each character's id: 1, or 1/2"
+        max_length=MOST_CHARACTERS, description="By each character's id: 1, or 1/2"
     )
     how: Literal["shares", "without_slowing"] = "shares"
 

@@ -1,22 +1,21 @@
 """Dividing a stash, with what each share does to its bearer's move and jump."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.forms.dividing import DivideForm
+from campaign.forms.dividing import LEAVE, DivideForm
 from campaign.models import Character, Member
 from campaign.party import pace_of
 from campaign.proof.chain import digest
 from campaign.rules import dividing, treasure
-from campaign.rules.amounts import GOLD_IN
-from campaign.rules.errors import Stale
+from campaign.rules.errors import Refused, Stale
 from campaign.rules.load import Burden, Jumper
-from campaign.rules.sheet import Item
+from campaign.rules.sheet import at_hand
 from campaign.services import transfers
 from campaign.services.locking import acting
 from campaign.views.access import FORM, campaign_view, page, report_success, source_or_404
@@ -27,13 +26,6 @@ from jumps.rules.plan import Terms, room_to_jump
 from jumps.rules.ruleset import RuleSet
 
 NOT_AS_SHOWN = "Nothing is divided yet, because this is not what you were shown. Check it again."
-
-
-def _in_words(lots: list[Item]) -> str:
-    return ", ".join(
-        f"{lot.quantity:,} {lot.ref}" if lot.ref in GOLD_IN else lot.portion(lot.pieces)
-        for lot in lots
-    )
 
 
 @dataclass(frozen=True)
@@ -58,12 +50,20 @@ class Division:
     def __init__(self, request: HttpRequest, member: Member, ref: str) -> None:
         self.member, self.stash = member, source_or_404(member, ref)
         self.rule: RuleSet = lookups.version_in_force(member.campaign).rule
-        self.lots = dividing.lots_in(self.stash.inventory())
-        party = [c for c in lookups.party(member) if c.is_in_the_party and c != self.stash]
-        self.form = DivideForm.of(request, lots=self.lots, party=party)
-        self.takers: Mapping[Character, dividing.Taker] = {}
-        if not self.form.is_bound or self.form.is_valid():
-            self.takers = self.form.divided(partial(room_to_jump, rule=self.rule))
+        self.items = self.stash.inventory()
+        self.lots = dividing.lots_in(self.items)
+        self.obstacles = {
+            o.ref: o for o in lookups.obstacles(member).filter(closed=False).order_by("-pk")
+        }
+        self.form = DivideForm.of(
+            request,
+            lots=self.lots,
+            party=[c for c in lookups.party(member) if c.is_in_the_party and c != self.stash],
+            obstacles=[(ref, str(obstacle)) for ref, obstacle in self.obstacles.items()],
+        )
+        self.is_settled = not self.form.is_bound or self.form.is_valid()
+        room = partial(room_to_jump, rule=self.rule)
+        self.takers = self.form.divided(room) if self.is_settled else {}
 
     @property
     def key(self) -> str:
@@ -71,8 +71,13 @@ class Division:
         return digest(repr([(c.ref, t.goods, t.laden.move) for c, t in self.takers.items()]))[:16]
 
     @property
+    def standing(self) -> str:
+        """Changes when someone else changes the stash or the party."""
+        return digest(repr([self.lots, *(c.jumper().load for c in self.form.party)]))[:16]
+
+    @property
     def layout(self) -> str:
-        return digest(repr(list(self.form.fields)))[:16]
+        return digest(repr([*self.form.fields, *self.obstacles]))[:16]
 
     def _jump(self, jumper: Jumper, obstacle: Obstacle | None) -> Assessment:
         if obstacle:
@@ -80,34 +85,33 @@ class Division:
         kinds = self.rule.kinds
         return assess(jumper, self.rule, Terms("running" if "running" in kinds else kinds[0]))
 
+    def _share(self, character: Character, obstacle: Obstacle | None) -> Share:
+        taker = self.takers[character]
+        gets = (replace(lot, quantity=n) for lot in self.lots if (n := taker.goods[lot.ref]))
+        jumps = (self._jump(jumper, obstacle) for jumper in (taker.jumper, taker.laden))
+        return Share(character, dividing.in_words(gets), taker.worth, *jumps)
+
     def preview(self) -> dict[str, object]:
-        """Jumps are at the newest obstacle that is open, if one is."""
-        obstacle = lookups.obstacles(self.member).filter(closed=False).order_by("pk").last()
-        shares = [
-            Share(
-                character,
-                _in_words(
-                    [replace(lot, quantity=n) for lot in self.lots if (n := t.goods[lot.ref])]
-                ),
-                t.worth,
-                self._jump(t.jumper, obstacle),
-                self._jump(t.laden, obstacle),
-            )
-            for character, t in self.takers.items()
-        ]
-        left = dividing.left_over(self.lots, self.takers.values())
-        moves = {
-            c: (self.takers[c].laden if c in self.takers else c.jumper()).move
-            for c in self.form.party
+        if not self.is_settled:
+            return {}
+        newest = next(iter(self.obstacles.values()), None)
+        obstacle = self.obstacles.get(self.form.obstacle, newest)
+        unwanted = [lot for lot in self.lots if self.form.fate_of(lot) == LEAVE]
+        wanted = [lot for lot in self.lots if self.form.fate_of(lot) != LEAVE]
+        left = dividing.left_over(wanted, self.takers.values())
+        laden = {
+            c: self.takers[c].laden if c in self.takers else c.jumper() for c in self.form.party
         }
         return {
             "obstacle": obstacle,
-            "shares": shares,
-            "is_anything_given": any(share.gets for share in shares),
-            "pace": pace_of(moves.items()),
-            "left": _in_words(left),
+            "shares": [self._share(character, obstacle) for character in self.takers],
+            "is_anything_given": any(taker.goods for taker in self.takers.values()),
+            "pace": pace_of((character, jumper.move) for character, jumper in laden.items()),
+            "left": dividing.in_words(left),
             "left_worth": treasure.worth(left),
             "left_weight": Burden.of(left).weight,
+            "unwanted": dividing.in_words(unwanted),
+            "containers": dividing.in_words(i for i in at_hand(self.items) if i.contents),
         }
 
     def carry_out(self, shown: str | None) -> None:
@@ -121,10 +125,14 @@ class Division:
 def divide(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     division = Division(request, member, ref)
     if division.form.is_valid() and "preview" not in request.POST:
-        with division.form.showing_refusals():
+        try:
             with acting(member) as actor:
                 Division(request, actor, ref).carry_out(request.POST.get("shown"))
+        except Refused as refusal:
+            messages.warning(request, str(refusal))
+        else:
             report_success(request, member, f"{division.stash} is divided.")
             return redirect("party", member.campaign_id)
     context = {"character": division.stash, "division": division, "form": division.form}
+    context["has_changed"] = request.POST.get("standing") not in (None, division.standing)
     return page(request, member, "farledge/pages/divide.html", **context, **division.preview())

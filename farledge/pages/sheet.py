@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -16,7 +17,6 @@ from campaign.models import Character, Member
 from campaign.rules import treasure
 from campaign.rules.amounts import GOLD_IN
 from campaign.rules.load import Jumper
-from campaign.rules.sheet import at_hand
 from campaign.services import equipment
 from campaign.services.own_items import remembered
 from campaign.services.removing import recent_removals
@@ -30,7 +30,7 @@ JUST_NOW = timedelta(minutes=2)
 
 def _equipment(request: HttpRequest, jumper: Jumper, is_editable: bool) -> dict[str, Any]:
     items, lines = jumper.sheet.items, Lines.for_request(request, jumper, is_editable=is_editable)
-    money = treasure.money(at_hand(items))
+    money = treasure.money(treasure.spendable(items))
     return {
         "carried": list(lines.of(i for i in items if not (i.dropped or i.stored))),
         "elsewhere": list(lines.of(i for i in items if i.dropped or i.stored)),
@@ -70,8 +70,8 @@ def _sheet(
         **(_editing(character, jumper, add_form) if is_editable else {}),
     }
     if character.is_storage:
-        own = visibility.characters(member).filter(owner=member, status=Character.Status.ACTIVE)
-        context["givers"] = [each for each in own.order_by("pk") if not each.is_storage]
+        party = (each for each in lookups.party(member) if each.is_in_the_party)
+        context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
     if character.is_stash:
         return page(request, member, "farledge/pages/stash.html", **context)
     return page(
@@ -90,8 +90,11 @@ def _sheet(
 
 @campaign_view(READ)
 def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    response = _sheet(request, member, character := character_or_404(member, ref))
-    return redirect(character) if "sort" in request.GET else response
+    character = character_or_404(member, ref)
+    if request.GET.get("sort") in ORDERS:
+        request.session["sort"] = request.GET["sort"]  # it holds for every sheet that they open
+        return redirect(f"{character.get_absolute_url()}#equipment")
+    return _sheet(request, member, character)
 
 
 @campaign_view(FORM)
@@ -100,6 +103,7 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     containers = container_choices(character.inventory())
     form = AddItemForm.of(request, containers=containers, own=remembered(member.campaign))
     if form.is_a_list:
+        messages.info(request, "That looks like several things. Check them, then save.")
         query = {"text": form.data["name"]}
         return redirect(reverse("add-list", args=[member.campaign_id, ref], query=query))
     if form.is_valid():

@@ -32,7 +32,11 @@ def _version(member: Member, number: int | None) -> RuleVersion:
 
 
 def _party(member: Member) -> list[Character]:
-    return [character for character in lookups.party(member) if character.is_active]
+    return [
+        character
+        for character in lookups.party(member)
+        if character.is_active and character.can_jump
+    ]
 
 
 def _jumpers(member: Member, party: list[Character]) -> list[tuple[str, Jumper]]:

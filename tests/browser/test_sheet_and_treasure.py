@@ -33,7 +33,7 @@ def test_fourteen_items_take_at_most_twelve_taps(committed, server, visit):
     page.get_by_label("Items, with commas").click()
     page.keyboard.type(FOURTEEN)
     press(page, "Preview")
-    for choice in ("Long sword", "Short bow", "Iron rations (7.5"):
+    for choice in ("Long sword", "Short bow", "Iron rations (a week"):
         page.get_by_label(choice).click()
     press(page, "Save to Ann")
     expect(page.locator("#equipment li")).to_have_count(14)
@@ -61,7 +61,7 @@ def test_a_number_being_typed_outlasts_other_peoples_changes(committed, server, 
     pip = committed.add("Pip", item("Arrows", 0, quantity=20), hp=7)
     page = visit(server, committed.url("sheet", pip), committed.player)
     page.get_by_role("link", name="Arrows × 20").press("Enter")
-    page.keyboard.type("12")
+    page.keyboard.type("=12")
     counts.change_count(committed.gm, character=pip, what=pip.items.get().ref, by=-1)
     expect(page.locator("#equipment")).to_contain_text("× 19")
     page.keyboard.press("Enter")
@@ -69,6 +69,24 @@ def test_a_number_being_typed_outlasts_other_peoples_changes(committed, server, 
     page.keyboard.press("Enter")
     expect(page.locator("#equipment")).to_contain_text("× 12")
     expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_each_quick_tap_on_a_stepper_counts_but_a_retry_does_not(committed, server, visit):
+    pip = committed.add("Pip", hp=9)
+    page = visit(server, committed.url("sheet", pip), committed.player)
+    page.get_by_role("button", name="Take 1 damage").click(click_count=3, delay=20)
+    expect(page.locator("#vitals strong")).to_have_text("6")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/count/hp/", lose_the_answer, times=1)
+    press(page, "Take 1 damage")
+    expect(page.locator("#failure")).to_be_visible()
+    press(page, "Take 1 damage")
+    expect(page.locator("#failure")).to_be_hidden()
+    assert fresh(pip).hp == 5
 
 
 def test_suggestions_arrive_once_someone_starts_to_add(committed, server, visit):

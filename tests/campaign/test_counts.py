@@ -1,6 +1,8 @@
 """Hit points, experience, coins and counts, changed in place."""
 
 import json
+from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 
@@ -28,14 +30,15 @@ def counter(cast, character, what):
         ("Damage", "-7", 2),
         ("Damage", "", 8),
         ("Heal", "50", 12),
-        ("Set", "-11", -2),
-        ("Set", "−7 hp", 2),
-        ("Set", "+1", 10),
-        ("Set", "=-2", -2),
+        ("Apply", "-11", -2),
+        ("Apply", "−7 hp", 2),
+        ("Apply", "+1", 10),
+        ("Apply", "=-2", -2),
         ("Set", "15", 15),
     ],
 )
 def test_a_signed_number_is_a_change_and_a_plain_one_sets(cast, pip, button, amount, hp):
+    """Apply is what Enter presses."""
     page = counter(cast, pip, "hp").press(button, amount=amount)
     assert (fresh(pip).hp, "down" in page.soup.h1.text) == (hp, hp <= 0)
     assert cast.sentences()[-1] == f"pat changed Pip: hit points 9 → {hp}."
@@ -45,6 +48,8 @@ def test_a_signed_number_is_a_change_and_a_plain_one_sets(cast, pip, button, amo
     ("what", "button", "amount", "cause"),
     [
         ("hp", "Heal", "-7", "sign says one thing"),
+        ("hp", "Set", "-2", "type =-2"),
+        ("gp", "Apply", "30", "Choose what to do with 30"),
         ("hp", "Set", "", "Type a number"),
         ("hp", "Damage", "1d6", "not a number"),
         ("hp", "Damage", "99999", "from -10,000 to 10,000"),
@@ -70,15 +75,20 @@ def test_from_a_stale_page_a_change_holds_and_setting_stops(cast, pip):
 
 def test_coins_are_spent_from_and_added_to_a_pouch(cast, pip):
     counter(cast, pip, "gp").press("Take", amount="15")
-    counter(cast, pip, "gp").press("Set", amount="+100 gp")
+    counter(cast, pip, "gp").press("Apply", amount="+100 gp")
     counter(cast, pip, "sp").press("Add", amount="3")
     pouch, _, silver = pip.inventory()
     assert (pouch.contents[0].quantity, silver.quantity) == (125, 3)
     assert cast.verified().entries
 
 
+def test_coins_with_a_value_of_their_own_are_not_spent_at_their_face(cast):
+    pip = cast.add("Pip", replace(coins("gp", 10), name="Old crowns", value=Decimal(50)))
+    assert "Pip has 0, so 1 cannot come off" in counter(cast, pip, "gp").press("Take").text
+
+
 def test_a_stack_changes_in_place(cast, pip):
-    counter(cast, pip, arrows := pip.items.get(name="Arrows")).press("Set", amount="-7")
+    counter(cast, pip, arrows := pip.items.get(name="Arrows")).press("Apply", amount="-7")
     assert fresh(arrows).quantity == 13
 
 

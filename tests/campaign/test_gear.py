@@ -77,12 +77,14 @@ def test_a_pack_joins_what_was_typed(cast):
 
 
 def test_a_list_typed_as_one_item_goes_to_the_preview(cast):
-    sheet_of(cast, cast.ann).press("Add", name="dagger, 2 torches").press("Save to Ann")
+    page = sheet_of(cast, cast.ann).press("Add", name="dagger, 2 torches")
+    assert page.notices == ["That looks like several things. Check them, then save."]
+    page.press("Save to Ann")
     assert carried(cast.ann) == ["1 Dagger", "2 Torch"]
 
 
 def test_a_name_that_could_be_two_things_takes_one_more_tap(cast):
-    sheet_of(cast, cast.ann).press("Add", name="2 maces").press("Light mace (5 lb each)")
+    sheet_of(cast, cast.ann).press("Add", name="2 maces").press("2 × Light mace (5 lb each)")
     assert carried(cast.ann) == ["2 Light mace"]
     refusal = bot_for(cast.player)(f"characters/{cast.ann.ref}/items", {"name": "Mace"})
     assert refusal.json()["detail"] == "Mace could be Heavy mace or Light mace. Say which."
@@ -99,6 +101,11 @@ def test_a_name_that_could_be_two_things_takes_one_more_tap(cast):
         ({"name": "2 man tent", "weight": "20"}, "1 2 man tent"),
         ({"name": "300 gold coins"}, "300 Gold pieces"),
         ({"name": "3 iron rations"}, "3 Iron rations"),
+        ({"name": "Nine Lives Stealer", "weight": "10"}, "1 Nine Lives Stealer"),
+        ({"name": "Wand of fire (12)", "weight": "1"}, "1 Wand of fire (12)"),
+        ({"name": "Plate +1", "weight": "35"}, "1 Plate +1 worn"),
+        ({"name": "spare plate mail"}, "1 Plate mail"),
+        ({"name": "oil (3 flasks)"}, "3 Flask of oil"),
         ({"name": "Rubies, 500 gp each", "weight": "0.1"}, "1 Rubies, 500 gp each"),
     ],
 )
@@ -107,13 +114,24 @@ def test_one_item_is_added_as_it_was_meant(cast, typed, line):
     assert (carried(cast.ann), "armor, worn" in page.text) == ([line], line.endswith("worn"))
 
 
+def test_a_second_suit_of_armor_is_carried(cast):
+    sheet_of(cast, cast.ann).press("Add", name="Chain mail").press("Add", name="Plate mail")
+    assert carried(cast.ann) == ["1 Chain mail worn", "1 Plate mail"]
+
+
+def test_a_name_cannot_grow_past_its_limit_in_the_reading(cast):
+    page = sheet_of(cast, cast.ann).press("Add", name="1 day food " + "x" * 88, weight="1")
+    assert ("the limit is 100" in page.text, carried(cast.ann)) == (True, [])
+
+
 def test_a_campaign_remembers_its_own_items_after_they_are_gone(cast):
-    sheet_of(cast, cast.ann).press("Add", name="Waybread", weight="0.5")
+    sheet_of(cast, cast.ann).press("Add", name="Waybread", weight="0.5", value="90")
     bread = cast.ann.items.get()
     equipment.update_item(cast.player, character=cast.ann, ref=bread.ref, weight=Decimal(2))
     equipment.delete_item(cast.player, character=cast.ann, ref=bread.ref)
     list_page(cast, "3 waybreads").press("Save to Ann")
     assert (carried(cast.ann), fresh(cast.ann).jumper().load) == (["3 Waybread"], 6)
+    assert cast.ann.items.get().gp_each is None
     assert "Waybread" in text_of(client_for(cast.other).get(cast.url("item-names")))
 
 
@@ -183,6 +201,13 @@ def test_removing_can_be_undone_once(cast, pip, names):
     assert cast.verified().entries
 
 
+def test_part_of_a_stack_that_is_put_back_rejoins_it(cast, pip):
+    before, some = carried(pip), {f"n-{pip.items.get(name='Torch').ref}": "2"}
+    moving(cast, pip)[0].press("Remove", **some).press("Undo")
+    assert (carried(pip), "removal of 2 × Torch" in cast.sentences()[-1]) == (before, True)
+    assert cast.verified().entries
+
+
 def test_undoing_leaves_what_has_moved_since(cast, pip):
     pack, torches = pip.items.get(name="Backpack"), pip.items.get(name="Torch")
     equipment.delete_item(cast.player, character=pip, ref=pack.ref)
@@ -210,9 +235,10 @@ def test_under_flat_gear_the_lines_add_up_to_the_load(cast):
 
 
 def test_creatures_get_their_singular_and_are_numbered_on(cast):
+    open_page(cast.gm, cast.url("new-creatures")).press("Add", name="9 goblins", hidden="on")
     for name in ("2 harpies", "2 men-at-arms", "2 goblins", "2 Goblins", "1 goblin", "2 pegasus"):
         open_page(cast.gm, cast.url("new-creatures")).press("Add", name=name)
-    names = cast.campaign.characters.filter(role="creature").order_by("pk")
+    names = cast.campaign.characters.filter(role="creature", seal=None).order_by("pk")
     assert [each.name for each in names] == [
         *("Harpy 1", "Harpy 2", "Man-at-arms 1", "Man-at-arms 2"),
         *(f"Goblin {n}" for n in range(1, 6)),

@@ -11,6 +11,7 @@ from campaign.rules import catalog, gear
 from campaign.rules.errors import Refused
 from campaign.rules.gear_list import packed, read_list
 from campaign.rules.load import Burden
+from campaign.rules.plurals import singular
 
 
 def read(text):
@@ -63,6 +64,14 @@ def test_every_catalog_name_finds_its_own_entry():
         ("a week of rations", "1 Iron rations | 1 Standard rations"),
         ("7 iron rations", "7 Iron rations | 7 Iron rations, 1 day"),
         ("plate", "1 Plate mail | 1 Plate, for eating"),
+        ("a pair of daggers", "2 Dagger"),
+        ("oil, 3 flasks", "3 Flask of oil"),
+        ("dagger x2 (1d4)", "2 Dagger"),
+        ("2x iron rations (7 days)", "14 Iron rations, 1 day"),
+        ("Plate mail (500)", "1 Plate mail (500) | 500 Plate mail"),
+        ("wand of fireballs (12)", "1 Wand of fireballs (12) | 12 Wand of fireballs"),
+        ("Nine Lives Stealer", "1 Nine Lives Stealer?"),
+        ("gold chain worth 200 gp", "1 Gold chain?"),
         ("mortar and pestle", "1 Mortar and pestle?"),
     ],
 )
@@ -82,6 +91,9 @@ def test_an_ordinary_entry_is_known_or_is_one_choice_away(text, expected):
         ("Silver plate", 2, None),
         ("Leather armor polish", 1, None),
         ("Chain mail gloves", 1, None),
+        ("Chain +1", 15, "mail"),
+        ("Plate armor, dwarven made", 50, "plate"),
+        ("Leather armor w/ studs", 20, "light"),
         ("Plate", 50, "plate"),
         ("Breastplate", None, "mail"),
         ("Chain shirt", None, "mail"),
@@ -116,7 +128,35 @@ def test_weights_and_values_can_be_given():
     assert [idol.weight for idol in read_list("3 idols (6 lb)", {})[0].choices] == [6, 2]
 
 
-@pytest.mark.parametrize("text", ["backpack: rope, 2 torches", "Backpack (rope, 2 torches)"])
+def test_a_value_beside_a_count_is_asked_about_unless_it_is_plain():
+    assert [gem.value for gem in read_list("3 gems (150 gp)", {})[0].choices] == [150, 50]
+    assert one("3 100 gp gems").value == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("4,000 gp, 3 gems worth 500 gp each", ["4000 Gold pieces", "3 Gems"]),
+        ("GP: 30 SP: 5", ["30 Gold pieces", "5 Silver pieces"]),
+        ("30gp 5sp", ["30 Gold pieces", "5 Silver pieces"]),
+        ("large sack of 300 gp", ["1 Large sack", "300 Gold pieces"]),
+        ("gems: 10gp, 50gp", ["1 Gems", "1 Gems"]),
+        ("shortbow (12 arrows)", ["1 Short bow", "12 Arrows"]),
+    ],
+)
+def test_no_coin_or_arrow_is_lost_in_the_reading(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "backpack: rope, 2 torches",
+        "Backpack (rope, torches (2))",
+        "Backpack:\n- rope\n- 2 torches",
+        "- Backpack\n  - rope\n  - 2 torches",
+    ],
+)
 def test_a_container_can_be_listed_with_what_it_holds(text):
     entries = read_list(f"{text}\nlantern", {})
     pack, lantern = packed(entries, [entry.choices[0] for entry in entries])
@@ -138,12 +178,22 @@ def test_a_starting_pack_raises_no_question_and_fits_its_backpack(text):
         ("x" * 10_001, "at most 10,000 characters"),
         ("word " * 50, "Put commas between items"),
         ("9999999 torches", "from 0 to 1,000,000"),
+        ("torch" + ", 5 lb each" * 50, "Put commas between items"),
+        ("1.5 gp", "whole numbers"),
         ("(5 lb)", "Say what it is"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refused, match=cause):
         read_list(text, {})
+
+
+@pytest.mark.parametrize(
+    "pair", ["thieves thief", "nixies nixie", "liches lich", "cyclopes cyclops", "slaves slave"]
+)
+def test_a_creatures_singular(pair):
+    many, single = pair.split()
+    assert singular(many) == single
 
 
 PIECES = [*"()[],;:\n/.'+x0", "1", "12", " ", " lb", " gp", " days", "rope", "pack", " and ", "²"]

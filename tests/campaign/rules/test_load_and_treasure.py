@@ -153,10 +153,17 @@ def test_shares_round_down_and_the_rest_stays():
     assert [(lot.ref, lot.quantity) for lot in dividing.left_over(lots, party)] == [("gp", 1)]
 
 
+def test_gems_are_dealt_out_where_coins_would_stay():
+    rubies = replace(coins("gems", 3), name="Ruby", value=Decimal(500), ref="rubies")
+    party = takers(*[(ann(0), 1)] * 5, (animal("Mule", 0), 0))
+    dividing.deal_out(dividing.lots_in([coins("gp", 14), rubies]), party)
+    assert [taker.worth for taker in party] == [502, 502, 502, 2, 2, 0]
+
+
 def test_a_third_of_a_share_is_exact():
-    assert [dividing.parse_shares(text) for text in ("1/3", "⅓", "0.333")] == [
+    assert [dividing.parse_shares(text) for text in ("1/3", "1⅓", "0.333")] == [
         Fraction(1, 3),
-        Fraction(1, 3),
+        Fraction(4, 3),
         Fraction(333, 1000),
     ]
 

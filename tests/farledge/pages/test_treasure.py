@@ -35,7 +35,7 @@ def test_a_transfer_moves_coins_and_items_and_says_who_did_it(cast, hoard):
     answer = transfer(cast.player, hoard, cast.ann, coins={"GP": 50}, items={rubies: 2}).json()
     assert (answer["from"]["worth"], answer["to"]["worth"]) == ("4451", "1050")
     assert cast.sentences()[-2:] == [
-        "pat took 2 × Ruby; 50 × Gold pieces from Hoard for Ann: load 410.4 → 405.2 lb.",
+        "pat took 2 × Ruby; 50 × Gold pieces for Ann from Hoard: load 410.4 → 405.2 lb.",
         "Ann got 2 × Ruby; 50 × Gold pieces from Hoard, handed over by pat: load 0 → 5.2 lb.",
     ]
     assert cast.verified().entries
@@ -88,7 +88,7 @@ def test_a_prepared_stash_enters_the_history_as_it_stands_when_revealed(cast):
     transfer(cast.gm, hoard, cast.ann, coins={"gp": 2})
     assert "from someone unseen" in cast.sentences()[-1]
     assert bot(f"characters/{ref}/reveal", {}).json()["hidden"] is False
-    assert cast.sentences()[-1] == "gwen revealed Hoard."
+    assert cast.sentences()[-1] == "gwen revealed the stash Hoard."
     assert [i.quantity for i in cast.events()[-1].recorded.items] == [7]
     assert "Second thoughts" not in "".join(cast.history())
     transfer(cast.gm, hoard, cast.ann, coins={"gp": 2})
@@ -149,14 +149,44 @@ def test_the_preview_shows_each_new_move_and_jump_and_what_is_left(cast, hoard):
     assert "The party cannot move , because of Ann." in page.text
     cast.obstacle(10)
     page = page.press("Show who gets what", how="move")
-    assert "Ann 797 gp, 3 × Ruby 80 lb move 12 running 96% safe → 86% safe" in page.text
-    assert "Left behind: 1,204 gp, Sword. That weighs 130.4 lb and is worth 1,204 gp." in page.text
+    assert "Ann 797 gp, 3 × Ruby (500 gp each) worth 2,297 gp load 80 lb move 12" in page.text
+    assert "running 96% safe → 86% safe" in page.text
+    assert "Left behind: 1,204 gp. That weighs 120.4 lb and is worth 1,204 gp." in page.text
+    assert "Not being divided: Sword." in page.text
     sword = {f"lot-{hoard.items.get(name='Sword').ref}": cast.ann.ref}
     page = page.press("Show who gets what", how="jump", **sword)
-    assert "Ann 647 gp, 3 × Ruby, Sword 75 lb move 12 running 96% safe Mule 2,000 gp" in page.text
+    assert "Sword worth 2,147 gp load 75 lb move 12 running 96% safe Mule 2,000 gp" in page.text
     page.press("Divide it")
     assert (fresh(cast.ann).jumper().load, purse(hoard)) == (75, {"gp": 1354})
     assert cast.verified().entries
+
+
+def test_the_preview_can_be_for_any_open_obstacle(cast, hoard):
+    pit, _ = cast.obstacle(name="The pit"), cast.obstacle(name="The rift")
+    page = open_page(cast.gm, cast.url("divide", hoard))
+    assert "Jumps are at The rift" in page.text
+    assert "Jumps are at The pit" in page.press("Show who gets what", at=pit.ref).text
+
+
+def test_a_dead_mule_can_be_unloaded(cast):
+    mule = cast.mule(coins("gp", 500), shared=True)
+    characters.update_character(cast.gm, character=mule, status="dead")
+    link = open_page(cast.player, cast.url("party")).soup.find(attrs={"aria-label": "Divide Mule"})
+    open_page(cast.player, link["href"]).press("Divide it")
+    assert cast.sentences()[-1].startswith("Ann got 500 × Gold pieces when pat divided Mule")
+    assert cast.verified().entries
+
+
+def test_a_second_mule_is_numbered(cast):
+    for _ in range(2):
+        page = open_page(cast.player, cast.url("new-animal")).press("Add animal")
+    assert page.soup.h1.text.strip() == "Mule 2"
+
+
+def test_an_imported_stash_starts_out_of_sight(cast):
+    upload = open_page(cast.gm, cast.url("import-characters"))
+    upload.press("Preview", pasted='{"name": "Hoard", "role": "stash"}').press("Import")
+    assert cast.campaign.characters.get(name="Hoard").is_draft
 
 
 def test_the_preview_gives_no_odds_at_a_hidden_gap(cast, hoard):

@@ -10,7 +10,7 @@ import pytest
 from campaign import visibility
 from campaign.models import Campaign, Character, Member
 from campaign.proof import chain
-from campaign.services import campaigns, characters, equipment, members, transfers
+from campaign.services import arranging, campaigns, characters, equipment, members, transfers
 from farledge.services.managing import remove_member
 from jumps.assessment import Ruling
 from jumps.models import Jump, Obstacle
@@ -387,6 +387,25 @@ def taking_from_a_stash_that_was_not_shared(cast):
     entries = parsed(cast.history())
     del last(entries, "sheet.created")["body"]["sheet"]["shared"]
     return entries, entries[-2]
+
+
+@forgery("does not do what it says")
+def a_deed_that_goes_along_with_a_torch(cast):
+    hoard = cast.stash("Hoard", item("Torch", 2), item("Deed", 0), shared=True)
+    torch, deed = hoard.items.all()
+    transfers.transfer(cast.player, source=hoard, to=cast.ann, goods={torch.ref: 1})
+    entries = parsed(cast.history())
+    entries[-2]["body"]["touched"].append(deed.ref)
+    return entries, entries[-2]
+
+
+@forgery("does not do what it says")
+def a_split_that_makes_more(cast):
+    pins = equipment.add_item(cast.gm, character=cast.ann, item=item("Pin", 0, quantity=5))
+    arranging.split_stack(cast.gm, character=cast.ann, ref=pins.ref, quantity=2)
+    entries, entry = blaming(cast, "sheet.changed")
+    entry["body"]["update"]["items"][-1]["item"]["quantity"] = 50
+    return entries, entry
 
 
 @forgery("does not do what it says")
