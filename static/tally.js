@@ -12,7 +12,8 @@ function show({ dataset }) {
 
 function open(link) {
   const words = (link.dataset.steps ?? "Take Add").split(" ");
-  for (const [place, button] of form.elements.step.entries()) button.textContent = words[place];
+  for (const [place, button] of form.querySelectorAll(".large").entries())
+    button.textContent = words[place];
   form.setAttribute("hx-post", link.getAttribute("href"));
   form.elements.amount.value = fault.textContent = "";
   show(link);

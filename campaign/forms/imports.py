@@ -103,7 +103,7 @@ class ReviewForm(SheetFields):
         self.fields["role"].choices = Character.Role.choices  # type: ignore[attr-defined]
         self.fields["action"].choices = [  # type: ignore[attr-defined]
             (NEW, "Add as new"),
-            *((ref, f"Update {character.name}") for ref, character in kept.items()),
+            *((ref, f"Update {character}") for ref, character in kept.items()),
             (SKIP, "Leave out"),
         ]
         self.items = list(values.walk(sheet.items)) if with_items else []

@@ -65,7 +65,7 @@ def could_be(name: str, own: OwnItems) -> tuple[Item, ...]:
 
 
 def weighed(name: str, weight: Decimal, own: OwnItems) -> Item:
-    """With its weight given there is nothing to ask. It is one thing, and not a bundle of arrows."""
+    """With its weight given there is nothing to ask, and arrows are one and not a bundle."""
     choices = could_be(name, own)
     item = choices[0] if len(choices) == 1 else catalog.recognize(_capitalized(name), weight)
     if choices and all(each.kind == "weapon" for each in choices):

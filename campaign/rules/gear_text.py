@@ -37,9 +37,10 @@ _COUNT_FIRST = re.compile(
     rf"(?i)(?:[x×]?(?P<n>{_COUNT}){_TIMES}|(?P<word>{_COUNT_WORD}) )(?!{_MEASURES})(?P<rest>.+)"
 )
 _PAIR = re.compile(r"(?i)(?:a )?(?:pair|brace) of (.+)")
+# These follow a name and can only be counts: "x2", "(2x)" and "(3 flasks)".
+_BEFORE_A_COUNT = rf",? [(\[]?[x×*] ?|×| ?[(\[](?=[0-9]+(?:x| {VESSELS}))|, (?=[0-9]+ {VESSELS})"
 _COUNT_LAST = re.compile(
-    rf"(?i)(?P<rest>.+?)(?:,? [(\[]?[x×*] ?|×| ?[(\[](?=[0-9]+(?:x| {VESSELS}))|, (?=[0-9]+ {VESSELS}))"
-    rf"(?P<n>{_COUNT})(?:x| {VESSELS})?[)\]]?"
+    rf"(?i)(?P<rest>.+?)(?:{_BEFORE_A_COUNT})(?P<n>{_COUNT})(?:x| {VESSELS})?[)\]]?"
 )
 _NUMBER_LAST = re.compile(rf"(?P<rest>.+?)(?: ?[(\[]|: ?| [-–] | )(?P<n>{_COUNT})[)\]]?")
 _DAMAGE = re.compile(r"(?i) ?[(\[][0-9]?d[0-9]+(?:[+-][0-9])?[)\]]")
@@ -88,12 +89,13 @@ def _rations(text: str) -> tuple[int, str] | None:
 def _counted_first(text: str) -> tuple[int, str] | None:
     if (pair := _PAIR.fullmatch(text)) and (known := catalog.look_up(pair[1])):
         return (2, pair[1]) if known.kind == "weapon" else None
-    first = _COUNT_FIRST.fullmatch(text)
-    if first and first["word"] and first["word"].istitle() and first["rest"].istitle():
-        # "Six Torches" has a count. "Nine Lives Stealer" and "One Ring" have names.
-        if first["word"].lower() not in ("a", "an") and not _is_plural(first["rest"]):
-            return None
-    return (_number(first["n"] or first["word"]), first["rest"]) if first else None
+    if not (first := _COUNT_FIRST.fullmatch(text)):
+        return None
+    word, rest = first["word"] or "", first["rest"]
+    # "Six Torches" has a count. "Nine Lives Stealer" and "One Ring" have names.
+    if word.istitle() and word not in ("A", "An") and rest.istitle() and not _is_plural(rest):
+        return None
+    return _number(first["n"] or word), rest
 
 
 def counted_name(text: str) -> list[tuple[int | None, str]]:

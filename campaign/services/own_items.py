@@ -14,10 +14,8 @@ MOST_REMEMBERED = 500
 
 def _in_general(item: Item) -> Item:
     """Without what is true only of this pile."""
-    place = {"worn": False, "dropped": False, "stored": False, "whereabouts": ""}
-    return replace(
-        item, **place, quantity=1, value=None, contents=(), container=item.is_container, ref=""
-    )  # type: ignore[arg-type]
+    nowhere = replace(item, worn=False, dropped=False, stored=False, whereabouts="", ref="")
+    return replace(nowhere, quantity=1, value=None, contents=(), container=item.is_container)
 
 
 def remember(campaign: Campaign, items: Iterable[Item]) -> None:

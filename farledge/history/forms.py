@@ -8,6 +8,7 @@ from campaign import visibility
 from campaign.forms.base import Form, ValueField
 from campaign.models import Member
 from campaign.models.history import Topic
+from campaign.rules.text import isolated
 from campaign.rules.values import Word, text_of
 from farledge.history import filters
 
@@ -57,7 +58,8 @@ class FilterForm(Form):
         }
         labels = [(label, label) for label in filters.labels(member)]
         for name, choices in {**options, "label": labels}.items():
-            self.fields[name].choices = [("", "Any"), *choices]  # type: ignore[attr-defined]
+            shown = [(value, isolated(words)) for value, words in choices]
+            self.fields[name].choices = [("", "Any"), *shown]  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

@@ -108,7 +108,7 @@ def test_a_hoard_is_divided_in_at_most_six_actions(committed, server, visit):
     expect(gm.locator("#identity")).not_to_contain_text("hidden")
     press(gm, "Divide")
     gm.get_by_label("So that nobody is slowed", exact=True).click()
-    expect(gm.locator("#division")).to_contain_text("Nothing is left behind")
+    expect(gm.locator("#division")).to_contain_text("Mule 1,603 gp")
     press(gm, "Divide it")
     expect(gm.locator("#heading")).to_contain_text("The party moves at 12")
     expect(player.locator("#purse")).to_contain_text("799 gp")
