@@ -51,7 +51,7 @@ def test_seven_damage_takes_two_taps_and_a_number(committed, server, visit):
     page.get_by_role("link", name="Hit points").click()
     page.keyboard.type("7")
     press(page, "Damage")
-    expect(page.locator("#vitals")).to_contain_text("0/12")
+    expect(page.locator("#hit-points")).to_contain_text("0/12")
     expect(page.get_by_role("link", name="Hit points")).to_be_focused()
     expect(gm.locator("#glance")).to_contain_text("down")
     assert (taps(), page.evaluate("window.unreloaded")) == (2, True)
@@ -75,7 +75,7 @@ def test_each_quick_tap_on_a_stepper_counts_but_a_retry_does_not(committed, serv
     pip = committed.add("Pip", hp=9)
     page = visit(server, committed.url("sheet", pip), committed.player)
     page.get_by_role("button", name="Take 1 damage").click(click_count=3, delay=20)
-    expect(page.locator("#vitals strong")).to_have_text("6")
+    expect(page.locator("#hit-points strong")).to_have_text("6")
 
     def lose_the_answer(route):
         route.fetch()

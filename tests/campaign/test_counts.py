@@ -104,7 +104,7 @@ def test_the_edit_page_tells_a_change_from_a_number_below_zero(cast, pip):
 
 
 def test_a_bare_sheet_shows_none_of_it(cast, pip):
-    assert open_page(cast.player, cast.url("sheet", cast.ann)).soup.select("#vitals *") == []
+    assert open_page(cast.player, cast.url("sheet", cast.ann)).soup.select(".vitals a") == []
     assert "Hit points 9 /12 AC 5" in open_page(cast.other, cast.url("sheet", pip)).text
 
 
