@@ -13,9 +13,10 @@ from campaign.models import Character
 from campaign.proof.chain import digest
 from campaign.rules import catalog, gear_list
 from campaign.rules import sheet as values
+from campaign.rules.amounts import plain
 from campaign.rules.errors import Refused
 from campaign.rules.gear_entry import Entry, OwnItems, checked, describe, read_entry, weighed
-from campaign.rules.gear_text import counted_name, readings_of
+from campaign.rules.gear_text import readings_of
 from campaign.rules.text import isolated
 from campaign.rules.values import Name, text_of
 
@@ -81,21 +82,32 @@ class AddItemForm(Form):
                 self.add_error(refusal.field or "name", str(refusal))
 
     def _weighed(self) -> values.Item:
-        """The name is then taken as it is typed, but for a count that cannot be anything else."""
+        """The name is then kept as it is typed, but for a count that cannot be anything else."""
         data = self.cleaned_data
-        count, name = counted_name(data["name"])[0]
-        if count is None or data["quantity"] is not None:
-            count, name = None, data["name"]
-        item = weighed(name, data["weight"], self.own)
-        if count is None and not catalog.is_ordinary_money(catalog.recognize(name)):
-            item = replace(item, name=name, quantity=catalog.recognize(name).quantity)
-        quantity = item.quantity if count is None else count
-        return checked(replace(item, quantity=quantity, worn=item.worn or bool(item.armor)))
+        written, *others = readings_of(data["name"])
+        if written.count and any(other.value != written.value for other in others):
+            raise Refused("Say whether that value is for “each” or “in all”.")
+        item, usual = (
+            weighed(written.name, data["weight"], self.own),
+            catalog.recognize(written.name),
+        )
+        is_counted = written.count is not None and data["quantity"] is None
+        if not (is_counted or (catalog.is_ordinary_money(usual) and not written.value)):
+            item = replace(item, name=data["name"])
+        return checked(
+            replace(
+                item,
+                quantity=usual.quantity if written.count is None else written.count,
+                value=None if others and not written.count else written.value,
+                worn=(item.worn or bool(item.armor)) and not written.is_spare,
+            )
+        )
 
     def _read(self) -> values.Item:
         typed = self.cleaned_data["name"]
         entry, name = read_entry(typed, self.own, asks_days=False), readings_of(typed)[0].name
         if entry.needs_weight:
+            self._move_to_fields(entry)
             message = f"{isolated(name)} is not in the catalog, so give its weight."
             raise Refused(message, field="weight")
         item, choices = entry.choices[0], _labeled(entry)
@@ -106,6 +118,19 @@ class AddItemForm(Form):
             self.choices = choices
             raise Refused("Which do you mean?")
         return choices[self.data["pick"]]
+
+    def _move_to_fields(self, entry: Entry) -> None:
+        """So that "idol worth 500 gp" is still an idol once its weight is given."""
+        item, *others = entry.choices
+        if item.value and not others:
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            count = self.data.get("quantity") or (item.quantity if item.quantity != 1 else "")
+            for name, value in (
+                ("name", item.name),
+                ("quantity", count),
+                ("value", plain(item.value)),
+            ):
+                self.data[name] = value  # type: ignore[index]
 
     def item(self, character: Character) -> values.Item:
         data = self.cleaned_data

@@ -17,6 +17,7 @@ from campaign.rules.load import Jumper, is_miscellaneous
 from campaign.rules.sheet import Item, at_hand
 from campaign.rules.treasure import COIN_NAMES, coins, is_ordinary_money, money, value_of
 
+MOST_DEALT = 20  # of a larger stack, the rest goes by shares
 MOST_SHARES = 10_000
 # Each is an item whose `ref` is its key in `Goods`, and whose quantity is all that there is of it.
 Lots = Sequence[Item]
@@ -115,14 +116,20 @@ def _best_first(lot: Item) -> tuple[bool, Fraction]:
     return True, -Fraction(value_of(lot)) / Fraction(lot.weight)
 
 
+def _next_in_line(lot: Item, shares: Mapping[Taker, Fraction]) -> Taker:
+    """Whoever would then have least for their share: in worth, or in pieces if it has no value."""
+    if value := value_of(lot):
+        return min(shares, key=lambda taker: Fraction(taker.worth + value) / shares[taker])
+    return min(shares, key=lambda taker: (taker.goods.total() + 1) / shares[taker])
+
+
 def _spread(lot: Item, left: int, shares: Mapping[Taker, Fraction]) -> int:
     """As near to their shares as their room allows. Returns what none of them can take."""
     while left and (able := [taker for taker in shares if taker.room_for(lot)]):
         total = sum(shares[taker] for taker in able)
         counts = {t: min(t.room_for(lot), left * shares[t] // total) for t in able}
         if not any(counts.values()):
-            poorest = min(able, key=lambda t: (Fraction(t.worth) / shares[t], t.goods.total()))
-            counts = {poorest: 1}
+            counts = {_next_in_line(lot, {taker: shares[taker] for taker in able}): 1}
         for taker, count in counts.items():
             taker.take(lot, count)
             left -= count
@@ -138,11 +145,15 @@ def within_room(lots: Lots, takers: Sequence[Taker]) -> None:
 
 
 def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:
-    """Coins go by shares. Gems and the like go too, each to whoever has least for their share."""
-    by_shares([lot for lot in lots if lot.denomination in GOLD_IN and is_money(lot)], takers)
-    others = [lot for lot in lots if not (lot.denomination in GOLD_IN and is_money(lot))]
-    for lot in sorted(others, key=value_of, reverse=True):
-        _spread(lot, lot.quantity, {taker: taker.shares for taker in takers if taker.shares})
+    """Coins go by shares. Gems and the like go one at a time, the dearest first."""
+    cash = [lot for lot in lots if lot.denomination in GOLD_IN and is_money(lot)]
+    sharers = [taker for taker in takers if taker.shares]
+    for lot in sorted(lots, key=value_of, reverse=True) if sharers else ():
+        if lot not in cash:
+            by_shares([replace(lot, quantity=max(lot.quantity - MOST_DEALT, 0))], sharers)
+            for _ in range(lot.quantity - sum(taker.goods[lot.ref] for taker in sharers)):
+                _next_in_line(lot, {taker: taker.shares for taker in sharers}).take(lot, 1)
+    by_shares(cash, takers)
 
 
 def left_over(lots: Lots, takers: Iterable[Taker]) -> list[Item]:

@@ -1,5 +1,6 @@
 """What one written item could be, going by the catalog and the campaign's own items."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -13,6 +14,7 @@ from campaign.rules.gear_text import Written, readings_of
 from campaign.rules.sheet import ITEM, Item, item_data
 from campaign.rules.spellings import words_in
 
+_SAYS_WORTH = re.compile(r"(?i)worth|valued|@")
 # By `catalog.key_of` their names.
 OwnItems = Mapping[str, Item]
 
@@ -111,6 +113,8 @@ def read_entry(text: str, own: OwnItems, *, asks_days: bool = True) -> Entry:
         found = [(item, w) for w in readings for item in _things(w, own, asks_days=asks_days)]
         unknown = [(weighed(w.name, Decimal(0), own), w) for w in readings]
         choices = dict.fromkeys(checked(_as_written(*pair)) for pair in found or unknown)
+        if any(i.is_container and i.value for i in choices) and not _SAYS_WORTH.search(text):
+            raise Refused("Write “sack of 300 gp” for coins inside, or “worth 300 gp” for a value.")
     except Refused as refusal:
         raise Refused(f"In {quoted(text)}: {refusal}") from None
     return Entry(text, tuple(choices), needs_weight=not found)

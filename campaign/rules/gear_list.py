@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from campaign.rules import catalog
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.gear_entry import Entry, OwnItems, could_be, read_entry
-from campaign.rules.gear_text import COINS, VALUE, VESSELS, WEIGHT, readings_of
+from campaign.rules.gear_text import COINS, VALUE, VESSELS, WEIGHT, is_balanced, readings_of
 from campaign.rules.sheet import DEEPEST_NESTING, Item
 from campaign.rules.spellings import words_in
 
@@ -15,6 +15,7 @@ LONGEST_LIST = 10_000
 LONGEST_ENTRY = 200
 MOST_ENTRIES = 200
 TOO_MANY = f"A list can have at most {MOST_ENTRIES} items. Add it in parts."
+TOO_DEEP = f"Containers can nest at most {DEEPEST_NESTING} deep."
 HEADINGS = {
     "gear", "equipment", "inventory", "items", "possessions", "carried", "worn", "other", "misc",
     "miscellaneous", "weapon", "weapons", "armor", "armour", "treasure", "loot", "coins", "money",
@@ -26,7 +27,7 @@ _MARK = re.compile(r"[;|()\[\]]|(?<![0-9]),|,(?![0-9])")  # the comma in 4,000 p
 _AND = re.compile(r"(?i) (?:and|&|with|w/|\+) ")
 _HOLDING = re.compile(
     r"(?i)([^()]{1,100}?)(?: ?\((?:with |holding |contain(?:ing|s) )?(.+)\)"
-    r"| (?:with|holding|containing|of(?= [0-9])) (.+))"
+    r"|(?::| with| holding| containing| of(?= [0-9])) (.+))"
 )
 # These say more about the thing before them.
 _AFTERTHOUGHT = re.compile(
@@ -42,10 +43,9 @@ class _Thing:
 
 def _pieces(line: str) -> Iterator[str]:
     """What lies between the commas that are not in brackets. An unclosed bracket holds nothing."""
-    is_balanced = sum(map(line.count, "([")) == sum(map(line.count, ")]"))
-    depth = start = 0
+    has_brackets, depth, start = is_balanced(line), 0, 0
     for mark in _MARK.finditer(line):
-        depth += is_balanced * ((mark[0] in "([") - (mark[0] in ")]"))
+        depth += has_brackets * ((mark[0] in "([") - (mark[0] in ")]"))
         if depth <= 0 and mark[0] in ",;|":
             yield line[start : mark.start()]
             start = mark.end()
@@ -64,9 +64,11 @@ class _Reader:
 
     def _continues(self, last: str, part: str) -> bool:
         """As "50 ft" does "Rope", "long" does "Sword", and "3 flasks" does "Oil"."""
-        price = VALUE.fullmatch(part)
+        price, weight = VALUE.fullmatch(part), WEIGHT.fullmatch(part)
+        if weight and weight["total"] and not readings_of(last)[0].count:
+            raise Refused(f"{quoted(part)} looks like the total of the list. Leave it out.")
         is_a_price = price and price["it"] != part  # a bare "30 gp" is coins
-        if is_a_price or WEIGHT.fullmatch(part) or _AFTERTHOUGHT.fullmatch(part):
+        if is_a_price or weight or _AFTERTHOUGHT.fullmatch(part):
             return True
         if vessel := re.fullmatch(rf"(?i)[0-9]+ ({VESSELS})", part):
             return catalog.is_plain_name(f"{vessel[1]} of {last}")
@@ -78,9 +80,9 @@ class _Reader:
         """ "Sack (rope, 6 torches)" holds two things, and "Bow (20 arrows)" is two things."""
         found = _HOLDING.fullmatch(part)
         outer, inner = (found[1], found[2] or found[3]) if found else ("", "")
-        if not found or _AFTERTHOUGHT.fullmatch(inner):
+        if not found or inner.isdecimal() or _AFTERTHOUGHT.fullmatch(inner):
             return []
-        if self._is_container(outer) and ("," in inner or self._meanings(inner)):
+        if self._is_container(outer) and ("," in inner or self._meanings(self._apart(inner)[0])):
             return [_Thing(outer, self.things(inner, depth + 1))]
         is_ammunition = any(item.quantity > 1 for item in self._meanings(inner))
         return [_Thing(outer), _Thing(inner)] if is_ammunition and self._meanings(outer) else []
@@ -94,7 +96,7 @@ class _Reader:
 
     def things(self, line: str, depth: int = 1) -> list[_Thing]:
         if depth > DEEPEST_NESTING:
-            raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
+            raise Refused(TOO_DEEP)
         things: list[_Thing] = []
         for piece in _pieces(line):
             if not words_in(part := re.sub(r"(?i)^(?:and|&) ", "", piece.strip()).rstrip(". ")):
@@ -126,17 +128,17 @@ class _Reader:
     def text(self, text: str) -> list[_Thing]:
         """Lines that are indented under a container, or bulleted under its colon, are inside it."""
         things: list[_Thing] = []
-        holder, holder_indent, holder_has_bullet = None, 0, False
+        holders: list[tuple[_Thing, tuple[int, bool]]] = []  # each with how far in it stands
         for raw in filter(str.strip, text.expandtabs().splitlines()):
             indent, line = len(raw) - len(raw.lstrip()), " ".join(raw.replace("**", "").split())
             has_bullet, found = bool(_BULLET.match(line)), self.line(_BULLET.sub("", line))
-            if holder and (indent > holder_indent or has_bullet > holder_has_bullet):
-                holder.held += found
-                continue
-            things += found
-            is_open = len(found) == 1 and not found[0].held and self._is_container(found[0].text)
-            holder = found[0] if is_open else None
-            holder_indent, holder_has_bullet = indent, has_bullet or not line.endswith(":")
+            while holders and (indent, has_bullet) <= holders[-1][1]:
+                holders.pop()
+            (holders[-1][0].held if holders else things).extend(found)
+            if len(found) == 1 and not found[0].held and self._is_container(found[0].text):
+                holders.append((found[0], (indent, has_bullet or not line.endswith(":"))))
+            if len(holders) > DEEPEST_NESTING:
+                raise Refused(TOO_DEEP)
         return things
 
 

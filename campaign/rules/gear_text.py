@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from campaign.rules import catalog
 from campaign.rules.amounts import parse_count, parse_gold, parse_weight, rounded
+from campaign.rules.gear import BY_THE_FOOT
 
 COUNT_WORDS = {
     "a dozen": 12, "two dozen": 24, "dozen": 12, "a score of": 20, "a": 1, "an": 1, "one": 1,
@@ -76,10 +77,15 @@ def _is_plural(name: str) -> bool:
     return re.split(r"(?i) of |,", name)[0].lower().endswith("s")
 
 
+def is_balanced(name: str) -> bool:
+    """Whether its brackets pair up, as they do not in what precedes the 5 of "Mail (AC 5)"."""
+    return sum(map(name.count, "([")) == sum(map(name.count, ")]"))
+
+
 def _rations(text: str) -> tuple[int, str] | None:
     """ "2x rations (7 days)" is fourteen of "rations, 1 day"."""
     span, rest = _cut(_SPAN, text)
-    rest = rest.lower().replace("food", "rations")
+    rest = rest.lower().replace("food", "rations").removeprefix("of ")
     if not (span and "ration" in rest):
         return None
     times, name = counted_name(rest)[0]
@@ -101,11 +107,17 @@ def _counted_first(text: str) -> tuple[int, str] | None:
 def counted_name(text: str) -> list[tuple[int | None, str]]:
     """The count, if it has one, and the name. "Wand (12)" can be read in two ways."""
     if found := _rations(text) or _counted_first(text):
-        return [found]
-    if last := _COUNT_LAST.fullmatch(text):
+        count, name = found
+        is_a_length = name.lower() in BY_THE_FOOT and 10 <= count < 1000  # as in "50 rope"
+        return [(None, f"{name}, {count} ft"), found] if is_a_length else [found]
+    if (last := _COUNT_LAST.fullmatch(text)) and is_balanced(last["rest"]):
         return [(_number(last["n"]), last["rest"])]
     last = _NUMBER_LAST.fullmatch(text)
-    if not last or catalog.is_plain_name(text) or "+" in last["rest"][-1:]:
+    if (
+        not (last and is_balanced(last["rest"]))
+        or catalog.is_plain_name(text)
+        or "+" in last["rest"][-1:]
+    ):
         return [(None, text)]
     count, name, known = _number(last["n"]), last["rest"], catalog.look_up(last["rest"])
     is_supply = known and catalog.is_consumable(known.name) and count <= MOST_OF_A_SINGULAR
@@ -140,5 +152,5 @@ def readings_of(text: str) -> list[Written]:
         Written(name, count, pounds, gold, is_spare=bool(spare))
         for count, name in counted_name(text)
         for pounds in _each(weight, parse_weight, count)
-        for gold in _each(value, parse_gold, count)
+        for gold in _each(value, parse_gold, count or catalog.recognize(name).quantity)
     ]

@@ -110,7 +110,9 @@ class Division:
             "left": dividing.in_words(left),
             "left_worth": treasure.worth(left),
             "left_weight": Burden.of(left).weight,
-            "unwanted": dividing.in_words(unwanted),
+            "unwanted": dividing.in_words(
+                [*unwanted, *(i for i in self.items if i.dropped or i.stored)]
+            ),
             "containers": dividing.in_words(i for i in at_hand(self.items) if i.contents),
         }
 

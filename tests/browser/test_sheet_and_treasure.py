@@ -89,6 +89,20 @@ def test_each_quick_tap_on_a_stepper_counts_but_a_retry_does_not(committed, serv
     assert fresh(pip).hp == 5
 
 
+def test_a_double_tap_in_the_dialog_reaches_nothing_beneath_it(committed, server, visit):
+    pip = committed.add("Pip", hp=9)
+    page = visit(server, committed.url("sheet", pip), committed.player)
+    page.get_by_role("link", name="Hit points").click()
+    page.evaluate("""document.querySelector("main").addEventListener("click", ({target}) => {
+        if (!target.closest("dialog")) window.reached = true; })""")
+    box = page.get_by_role("button", name="Damage", exact=True).bounding_box()
+    page.clock.set_fixed_time(0)  # however slow the machine, the taps are then a double tap
+    page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    page.mouse.click(box["x"] + 20, box["y"] + 20)
+    assert (page.evaluate("window.reached"), fresh(pip).hp) == (None, 8)
+
+
 def test_suggestions_arrive_once_someone_starts_to_add(committed, server, visit):
     committed.add("Pip", item("Waybread", 1))
     page = visit(server, committed.url("sheet", committed.ann), committed.player)

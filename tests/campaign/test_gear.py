@@ -105,6 +105,8 @@ def test_a_name_that_could_be_two_things_takes_one_more_tap(cast):
         ({"name": "Wand of fire (12)", "weight": "1"}, "1 Wand of fire (12)"),
         ({"name": "Plate +1", "weight": "35"}, "1 Plate +1 worn"),
         ({"name": "spare plate mail"}, "1 Plate mail"),
+        ({"name": "spare chain mail", "weight": "40"}, "1 spare chain mail"),
+        ({"name": "30gp", "weight": "0.1"}, "30 Gold pieces"),
         ({"name": "oil (3 flasks)"}, "3 Flask of oil"),
         ({"name": "Rubies, 500 gp each", "weight": "0.1"}, "1 Rubies, 500 gp each"),
     ],
@@ -112,6 +114,12 @@ def test_a_name_that_could_be_two_things_takes_one_more_tap(cast):
 def test_one_item_is_added_as_it_was_meant(cast, typed, line):
     page = sheet_of(cast, cast.ann).press("Add", **typed)
     assert (carried(cast.ann), "armor, worn" in page.text) == ([line], line.endswith("worn"))
+
+
+def test_a_value_outlasts_being_asked_for_a_weight(cast):
+    sheet_of(cast, cast.ann).press("Add", name="idol worth 500 gp").press("Add", weight="5")
+    (idol,) = cast.ann.inventory()
+    assert (idol.name, idol.weight, idol.value) == ("Idol", 5, 500)
 
 
 def test_a_second_suit_of_armor_is_carried(cast):

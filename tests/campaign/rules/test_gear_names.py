@@ -72,6 +72,10 @@ def test_every_catalog_name_finds_its_own_entry():
         ("wand of fireballs (12)", "1 Wand of fireballs (12) | 12 Wand of fireballs"),
         ("Nine Lives Stealer", "1 Nine Lives Stealer?"),
         ("gold chain worth 200 gp", "1 Gold chain?"),
+        ("chain mail (AC 5)", "1 Chain mail (AC 5)"),
+        ("Scroll (level 3)", "1 Scroll (level 3)"),
+        ("50 rope", "1 Rope, 50 ft | 50 Rope, 50 ft"),
+        ("arrows (5 gp)", "20 Arrows | 20 Arrows"),
         ("mortar and pestle", "1 Mortar and pestle?"),
     ],
 )
@@ -141,6 +145,7 @@ def test_a_value_beside_a_count_is_asked_about_unless_it_is_plain():
         ("30gp 5sp", ["30 Gold pieces", "5 Silver pieces"]),
         ("large sack of 300 gp", ["1 Large sack", "300 Gold pieces"]),
         ("gems: 10gp, 50gp", ["1 Gems", "1 Gems"]),
+        ("torch, pouch: 30 gp", ["1 Torch", "1 Pouch", "30 Gold pieces"]),
         ("shortbow (12 arrows)", ["1 Short bow", "12 Arrows"]),
     ],
 )
@@ -163,6 +168,11 @@ def test_a_container_can_be_listed_with_what_it_holds(text):
     assert (Burden.of([pack]).weight, lantern.name) == (Decimal("14.5"), "Lantern")
 
 
+def test_containers_nest_as_their_lines_do():
+    entries = read_list("Backpack\n  pouch with 5 gp and 2 sp\n  small sack\n    9 gp\n  torch", {})
+    assert [entry.inside for entry in entries] == [None, 0, 1, 1, 0, 4, 0]
+
+
 @pytest.mark.parametrize("text", gear.PACKS.values())
 def test_a_starting_pack_raises_no_question_and_fits_its_backpack(text):
     entries = read_list(text, {})
@@ -179,6 +189,8 @@ def test_a_starting_pack_raises_no_question_and_fits_its_backpack(text):
         ("word " * 50, "Put commas between items"),
         ("9999999 torches", "from 0 to 1,000,000"),
         ("torch" + ", 5 lb each" * 50, "Put commas between items"),
+        ("shield, torch, 60 lb total", "total of the list"),
+        ("2 large sacks (300 gp each)", "for coins inside"),
         ("1.5 gp", "whole numbers"),
         ("(5 lb)", "Say what it is"),
     ],

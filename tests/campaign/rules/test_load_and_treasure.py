@@ -160,6 +160,19 @@ def test_gems_are_dealt_out_where_coins_would_stay():
     assert [taker.worth for taker in party] == [502, 502, 502, 2, 2, 0]
 
 
+@pytest.mark.parametrize(
+    ("diamond", "shares", "worths"),
+    [(5000, ("½", 1, 1), [500, 5000, 1000]), (1000, (1, 1, 1), [1000, 1000, 500])],
+)
+def test_the_dearest_gem_goes_to_a_full_share_and_the_rest_even_it_out(diamond, shares, worths):
+    gems = [
+        replace(coins("gems", count), value=Decimal(value), ref=str(count))
+        for count, value in ((3, 500), (1, diamond))
+    ]
+    dividing.deal_out(dividing.lots_in(gems), party := takers(*((ann(0), s) for s in shares)))
+    assert [taker.worth for taker in party] == worths
+
+
 def test_a_third_of_a_share_is_exact():
     assert [dividing.parse_shares(text) for text in ("1/3", "1⅓", "0.333")] == [
         Fraction(1, 3),

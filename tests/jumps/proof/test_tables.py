@@ -4,8 +4,12 @@ import json
 from dataclasses import asdict, replace
 from decimal import Decimal
 from hashlib import sha256
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from pydantic import TypeAdapter
 
 from campaign.rules import tables
@@ -19,7 +23,7 @@ from jumps.rules import ruleset
 from jumps.rules.limits import LONGEST_JUMP
 from jumps.rules.plan import Terms
 from jumps.rules.rulefile import preset
-from jumps.services import amendments
+from jumps.services import amendments, requests
 from jumps.services.rules import save_rule
 from tests.factories import item
 from tests.site import ROOT
@@ -100,6 +104,15 @@ def test_a_roll_from_before_race_as_class_replays_without_it(cast, monkeypatch):
     cast.roll(dwarf)
     assert [str(e.odds.cleared) for e in cast.events("jump.rolled")] == ["15/16", "5/8"]
     assert cast.verified().replayed == 2
+
+
+def test_a_request_that_waited_through_that_upgrade_is_shown_to_the_gm_again(cast):
+    dwarfs, anns = cast.ask(cast.add("Dur", ancestry="", character_class="DWARF")), cast.ask()
+    migration = import_module("campaign.migrations.0005_sheets_and_treasure")
+    migration.mark_changed_odds(apps, SimpleNamespace(connection=connection))
+    assert requests.confirm(cast.gm, jump=anns).status == "rolled"
+    with pytest.raises(Refused, match="Check the new odds"):
+        requests.confirm(cast.gm, jump=dwarfs)
 
 
 def test_the_first_tables_do_not_know_ose():
