@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Max
+
 from campaign.models import Character, Member
 from campaign.visibility import event_for
 from jumps import lookups
 from jumps.assessment import Assessment, assess_request, best_at, leaving, visible_gap
 from jumps.entries.jump_requests import AssessedJump, JumpRequested
-from jumps.entries.jump_results import JumpRolled
-from jumps.models import Jump, Obstacle, RuleVersion
+from jumps.entries.jump_results import JumpCorrected, JumpRolled
+from jumps.models import Jump, Move, Obstacle, RuleVersion
+from jumps.rules.places import Position, Side, opposite, start_of
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,16 @@ class Place:
     now: Assessment
     jump: Jump | None
     event: AssessedJump | None
+    move: Move | None  # the latest
+    start: Side  # of this crossing
     is_called: bool
     is_editable: bool
     asks_elsewhere: bool
     leaving: list[str]
+
+    @property
+    def position(self) -> Position:
+        return self.move.position if self.move else Position()
 
     @property
     def state(self) -> str:
@@ -33,8 +42,64 @@ class Place:
         return self.event.outcome if isinstance(self.event, JumpRolled) else "ready"
 
     @property
+    def result(self) -> JumpRolled | None:
+        """Their latest, unless something else has moved them since."""
+        if not (self.jump and isinstance(self.event, JumpRolled)):
+            return None
+        move = self.move
+        is_past = move and move.roll != self.jump.ref and move.seq > self.jump.entry.seq
+        return None if is_past else self.event
+
+    @property
+    def tags(self) -> list[str]:
+        character, is_shown = self.character, self.result or self.state == "pending"
+        holds = {
+            "hidden": character.is_hidden,
+            "down": character.is_down,
+            character.status: not character.is_active,
+            "called on": self.state == "called",
+            "asked for another jump": self.asks_elsewhere,
+            "secret": is_shown and self.jump and self.jump.is_secret and not character.is_hidden,
+            "corrected": isinstance(self.result, JumpCorrected),
+        }
+        return [tag for tag in holds if holds[tag]]
+
+    @property
+    def tick(self) -> str:
+        """Changes whenever the usual tick for them might."""
+        rolled = self.jump.ref if self.jump and not self.jump.is_pending else ""
+        return f"{rolled}-{self.move.seq if self.move else 0}-{self.is_to_go:d}"
+
+    @property
+    def can_be_asked_for(self) -> bool:
+        is_free = self.position.is_on_a_side and self.state != "pending"
+        return self.is_editable and self.character.can_jump and is_free
+
+    @property
+    def offer(self) -> str:
+        return "Jump back" if self.is_across else "Jump"
+
+    @property
+    def is_across(self) -> bool:
+        return self.position.place == opposite(self.start)
+
+    @property
     def is_to_go(self) -> bool:
-        return self.now.plan is not None and self.state in ("ready", "called", "pending")
+        if self.now.plan is None or not self.character.is_active:
+            return False
+        if self.state in ("called", "pending"):
+            return True
+        return self.position.place == self.start and not (self.result or self.character.is_down)
+
+
+def _start(obstacle: Obstacle, party: list[Character]) -> Side:
+    """Crossings go from each side in turn, unless nobody was there to set out."""
+    usual = start_of(obstacle.crossing)
+    if obstacle.crossing == 1:
+        return usual
+    moves = lookups.latest_moves(obstacle, before=obstacle.crossing)
+    places = {moves[each.pk].place if each.pk in moves else "near" for each in party}
+    return opposite(usual) if usual not in places and opposite(usual) in places else usual
 
 
 def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Place]:
@@ -42,7 +107,8 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
     tries = lookups.jumps(member).filter(
         obstacle=obstacle, crossing=obstacle.crossing, status__in=standing
     )
-    latest = {jump.character_id: jump for jump in tries.order_by("pk")}
+    last = tries.values("character").annotate(last=Max("pk")).values("last")
+    latest = {jump.character_id: jump for jump in lookups.jumps(member).filter(pk__in=last)}
     called = set(obstacle.calls.values_list("character", flat=True))
     pending = (
         lookups.jumps(member)
@@ -50,20 +116,27 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
         .exclude(obstacle=obstacle)
     )
     asking = set(pending.values_list("character", flat=True))
-    gap, places = visible_gap(member, obstacle), []
-    for character in lookups.party(member):
+    moves, gap = lookups.latest_moves(obstacle), visible_gap(member, obstacle)
+    party = [each for each in lookups.party(member) if each.is_active or each.pk in latest | moves]
+    start, places = _start(obstacle, party), []
+    for character in party:
         jump = latest.get(character.pk)
-        if not (character.is_active or jump):
-            continue
         event = event_for(member, jump.entry, AssessedJump) if jump else None
         if jump and isinstance(event, JumpRequested):
             now = assess_request(member, jump, event, version.rule)
         else:
             now = best_at(obstacle, character.jumper(), version.rule, gap)
-        is_editable = character.is_active and character.is_editable_by(member)
-        is_called, asks_elsewhere = character.pk in called, character.pk in asking
-        left = leaving(character, jump.drops) if jump and jump.is_pending else []
-        places.append(
-            Place(character, now, jump, event, is_called, is_editable, asks_elsewhere, left)
+        place = Place(
+            character=character,
+            now=now,
+            jump=jump,
+            event=event,
+            move=moves.get(character.pk),
+            start=start,
+            is_called=character.pk in called,
+            is_editable=character.is_active and character.is_editable_by(member),
+            asks_elsewhere=character.pk in asking,
+            leaving=leaving(character, jump.drops) if jump and jump.is_pending else [],
         )
+        places.append(place)
     return places

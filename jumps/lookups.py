@@ -2,20 +2,22 @@
 
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from campaign import visibility
-from campaign.models import Campaign, Character, Member, User
+from campaign.models import Campaign, Character, Item, Member, User
 from jumps.models import (
     Awaited,
     Call,
     InstantRoll,
     Jump,
+    Move,
     Obstacle,
     RequestedRoll,
     Roll,
     RuleVersion,
 )
+from jumps.rules.places import Position
 
 Row = TypeVar("Row", bound=Roll)
 Request = TypeVar("Request", bound=RequestedRoll)
@@ -54,7 +56,46 @@ def instant_rolls(member: Member) -> QuerySet[InstantRoll]:
 
 
 def obstacles(member: Member) -> QuerySet[Obstacle]:
-    return member.campaign.obstacles.select_related("gap_seal", "approved_by")
+    found = member.campaign.obstacles.select_related("gap_seal", "approved_by")
+    return found if member.is_gm else found.filter(draft=False)
+
+
+def latest_move(obstacle: Obstacle, character: Character) -> Move | None:
+    return obstacle.moves.filter(character=character).exclude(place="").order_by("pk").last()
+
+
+def position(obstacle: Obstacle, character: Character) -> Position:
+    latest = latest_move(obstacle, character)
+    return latest.position if latest else Position()
+
+
+def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Move]:
+    """The latest move of each character that has made one, perhaps `before` a crossing."""
+    moves = obstacle.moves.exclude(place="")
+    moves = moves if before is None else moves.filter(crossing__lt=before)
+    latest = moves.values("character").annotate(latest=Max("pk")).values("latest")
+    return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
+
+
+def whereabouts(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
+    """Of everyone in play, and anyone else who has been here."""
+    moves = latest_moves(obstacle)
+    return {
+        character: moves[character.pk].position if character.pk in moves else Position()
+        for character in party(member)
+        if character.is_active or character.pk in moves
+    }
+
+
+def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:
+    """Since a page was drawn at that revision of the campaign. A program need not give one."""
+    moves = obstacle.moves.filter(character=character).exclude(place="")
+    return seen is not None and moves.filter(seq__gt=seen).exists()
+
+
+def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
+    items = Item.objects.filter(left_at=obstacle.ref, character__in=visibility.characters(member))
+    return items.select_related("character")
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:
@@ -63,8 +104,19 @@ def requests_waiting_on(user: User) -> QuerySet[Jump]:
     )
 
 
+def unanswered_calls() -> QuerySet[Call]:
+    """A call lasts until the roll, but waits on nobody while their request waits on the GM."""
+    asked = Jump.objects.filter(
+        obstacle=OuterRef("obstacle"),
+        character=OuterRef("character"),
+        status=Jump.Status.PENDING,
+        seal=None,
+    )
+    return Call.objects.filter(~Exists(asked))
+
+
 def calls_waiting_on(user: User) -> QuerySet[Call]:
-    return Call.objects.filter(character__owner__user=user, character__owner__left_at=None)
+    return unanswered_calls().filter(character__owner__user=user, character__owner__left_at=None)
 
 
 def rolls_waiting_on(user: User) -> QuerySet[Awaited]:

@@ -30,7 +30,7 @@ class Waiting:
 
 def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
     request = event_for(member, jump.entry, JumpRequested)
-    is_stale = jump.revision != revision_of(jump.character, version, jump.obstacle)
+    is_stale = jump.revision != revision_of(jump, version)
     return Waiting(
         jump=jump,
         request=request,

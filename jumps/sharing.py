@@ -1,7 +1,7 @@
 """An entry as text to paste elsewhere. Whatever people typed stays plain text there."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.urls import reverse
 
@@ -37,7 +37,9 @@ STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
 def path_of(entry: Entry, event: Event) -> str:
     if isinstance(event, CallEvent):
         return reverse("call", args=[entry.campaign_id, event.call])
-    if entry.jump:  # a jump's address leads on to a roll of any other kind
+    if (
+        entry.jump and entry.topic != Topic.SHEET
+    ):  # a jump's address leads on to a roll of any other kind
         page = "roll" if isinstance(event, InstantEvent) else "jump"
         return reverse(page, args=[entry.campaign_id, entry.jump])
     if entry.topic == Topic.OBSTACLE:
@@ -61,5 +63,26 @@ def as_post(
             bold.format(escape(_one_line(event.sentence()))),
             *(escape(_one_line(detail)) for detail in event.details()),
             footer.format(link=site + path_of(entry, event), receipt=entry.receipt),
+        ]
+    )
+
+
+def as_recap(
+    title: str, steps: Sequence[Entry], ending: Sequence[str], link: str, style: str
+) -> str:
+    """Its receipt is that of the last step, which vouches for every entry before it too."""
+    escape, bold, footer = STYLES[style]
+    lines = []
+    for entry in steps:
+        event = event_for(visibility.PLAYERS, entry)
+        details = "".join(f" ({escape(_one_line(detail))})" for detail in event.details())
+        lines.append(f"- {escape(_one_line(event.sentence()))}{details}")
+    return "\n".join(
+        [
+            bold.format(escape(_one_line(title))),
+            *lines,
+            "",
+            *(escape(_one_line(line)) for line in ending),
+            footer.format(link=link, receipt=steps[-1].receipt),
         ]
     )

@@ -1,17 +1,19 @@
 """What has happened, since a page was drawn or a request was made, that bears on a jump's odds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from campaign import visibility
 from campaign.entries import Event
 from campaign.entries.campaigns import CampaignChanged
-from campaign.entries.sheets import SheetChanged
+from campaign.entries.sheets import HURTING, SheetChanged
 from campaign.models import Character, Member
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import NAMED_ROLL
+from campaign.rules.errors import Stale
 from campaign.rules.load import Carrying
 from campaign.visibility import event_for
+from jumps import lookups
 from jumps.entries.obstacles import (
     ObstacleChanged,
 )
@@ -34,23 +36,24 @@ def _bears_on_odds(event: Event) -> bool:
             return any(change.field in CARRYING_SETTINGS for change in event.changes)
         case ObstacleChanged():
             # A hidden width is absent from a player's event, so nothing they get depends on it.
-            is_resized = event.gap != event.gap_was
+            is_resized = (event.gap, event.drop) != (event.gap_was, event.drop_was)
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
             is_unread = all(change.field.startswith(NO_JUMP_READS) for change in event.changes)
-            return bool(event.action) or not is_unread
+            return event.action not in ("", *HURTING) or not is_unread
     return isinstance(event, RulesSaved)
 
 
 def _changes(
     member: Member,
     seq: int,
-    character: Character,
+    characters: Iterable[Character | None],
     obstacle: Obstacle | None,
     counts: Callable[[Event], bool],
 ) -> list[str]:
     later = visibility.entries(member).filter(seq__gt=seq)
-    found = later.filter(character=character.ref, kind=SheetChanged.kind)
+    refs = [character.ref for character in characters if character]
+    found = later.filter(character__in=refs, kind=SheetChanged.kind)
     found |= later.filter(kind__in=[RulesSaved.kind, CampaignChanged.kind])
     if obstacle:
         found |= later.filter(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
@@ -59,10 +62,19 @@ def _changes(
 
 
 def changes_since_seen(
-    member: Member, seen: int | None, character: Character, obstacle: Obstacle | None
+    member: Member,
+    seen: int | None,
+    character: Character,
+    obstacle: Obstacle | None,
+    passenger: Character | None = None,
 ) -> list[str]:
     """`seen` is the campaign's revision on the page. A program need not give one."""
-    return [] if seen is None else _changes(member, seen, character, obstacle, _bears_on_odds)
+
+    def counts(event: Event) -> bool:
+        is_passenger = isinstance(event, SheetChanged) and event.character.ref != character.ref
+        return is_passenger or _bears_on_odds(event)
+
+    return [] if seen is None else _changes(member, seen, (character, passenger), obstacle, counts)
 
 
 def changes_since_request(member: Member, jump: Jump) -> list[str]:
@@ -71,4 +83,10 @@ def changes_since_request(member: Member, jump: Jump) -> list[str]:
     def counts(event: Event) -> bool:
         return isinstance(event, SheetChanged) or _bears_on_odds(event)
 
-    return _changes(member, jump.entry.seq, jump.character, jump.obstacle, counts)
+    return _changes(member, jump.entry.seq, (jump.character, jump.passenger), jump.obstacle, counts)
+
+
+def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) -> None:
+    if lookups.has_moved(obstacle, character, seen):
+        now = lookups.position(obstacle, character).words
+        raise Stale(f"{character} has moved since this page was opened, and is now {now}.")

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, calls, dice, jump, obstacles, rolls, rules
+from jumps.views import asking, calls, dice, jump, moving, obstacles, rolls, rules
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
@@ -22,9 +22,16 @@ at_an_obstacle = [
     path("call/", obstacles.call, name="call-on"),
     path("again/", obstacles.cross_again, name="cross-again"),
     path("reveal/", obstacles.reveal, name="reveal-gap"),
-    path("put-away/", obstacles.set_closed, {"closed": True}, name="put-away"),
-    path("bring-back/", obstacles.set_closed, {"closed": False}, name="bring-back"),
-    path("left/<ref:item_ref>/", obstacles.pick_up, name="pick-up"),
+    path("call/<ref:character_ref>/end/", obstacles.end_call, name="end-jump-call"),
+    path("show/", obstacles.show, name="show-obstacle"),
+    path("discard/", obstacles.discard, name="discard-obstacle"),
+    path("put-away/", obstacles.put_away, name="put-away"),
+    path("bring-back/", obstacles.bring_back, name="bring-back"),
+    path("recap/", obstacles.recap, name="recap"),
+    path("recap/<id:crossing>/", obstacles.recap, name="recap-of"),
+    path("move/", moving.move, name="move-at"),
+    path("throw/<ref:character_ref>/", moving.throw, name="throw"),
+    path("left/<ref:item_ref>/", moving.pick_up, name="pick-up"),
 ]
 
 on_a_call = [

@@ -273,7 +273,7 @@ class Game:
             Ruling(gap=self.pick(*GAPS)),
             Ruling(kind="standing", modifiers=(Modifier("Wind", Decimal(1)),)),
         )
-        revision = revision_of(jump.character, self.campaign.rule_versions.latest(), jump.obstacle)
+        revision = revision_of(jump, self.campaign.rule_versions.latest())
         faces = self.faces() if self.sometimes() else ()
         requests.confirm(self.gm, jump=jump, revision=revision, ruling=ruling, faces=faces)
 

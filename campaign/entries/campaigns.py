@@ -8,7 +8,11 @@ from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState, Seat, Settings
 from campaign.rules.text import isolated
 
-NO_ROLL_READS = ("name", "Discord", "rolls sent")
+NO_ROLL_READS = {
+    "name": "name",
+    "rolls_sent": "rolls sent",
+    "manual_damage": "damage left to the GM",
+}
 SECOND_START = "It is a second starting state."
 
 
@@ -81,7 +85,8 @@ class CampaignChanged(Event):
 
     def check_state(self, replay: Replay) -> None:
         assert self.settings
-        settings = [change for change in self.changes if change.field not in NO_ROLL_READS]
+        unchecked = ("Discord", *NO_ROLL_READS.values())
+        settings = [change for change in self.changes if change.field not in unchecked]
         is_once_each = len({change.field for change in self.changes}) == len(self.changes)
         require(is_once_each, "It lists changes that are not its own.")
         require_listed(settings, replay.campaign.settings.facts(), self.settings.facts())

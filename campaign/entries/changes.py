@@ -15,6 +15,7 @@ PROSE = ("notes", "description", "summary", "credit", "source", "rulings")
 UNITS = {
     **dict.fromkeys(["load", "body weight", "carries", "item weight", "item capacity"], " lb"),
     "item value": " gp",
+    "depth": " ft",
 }
 FLAGS = {
     "item dropped": ("picked up", "dropped"),
@@ -23,6 +24,7 @@ FLAGS = {
     "shared": ("players may no longer help themselves", "players may help themselves"),
     "flat 10 lb for gear": ("gear now counts at its weight", "gear now counts as a flat weight"),
     "own save": ("save now from class and level", "save now set by hand"),
+    "damage left to the GM": ("falls now come off hit points", "hit points are now left to the GM"),
     "put away": ("brought back", "put away"),
 }
 

@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -28,6 +28,10 @@ ITEM_SENTENCES = {
     "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
     "left": "{character} left behind {item} for a jump that {by} rolled",
     "took off": "{character} took off {item} for a jump that {by} rolled",
+    "thrown": "{by} had {character} throw {item} to {place} of {obstacle}",
+    "laid": "{by} had {character} leave {item} {place} of {obstacle}",
+    "hurt": "{character} took {damage} damage from a fall",
+    "put right": "{by} put right the damage from {character}'s fall, from {damage_was} to {damage}",
     "added": "{by} added {item} to {character}",
     "removed": "{by} removed {item} from {character}",
     "restored": "{by} undid the removal of {item} from {character}",
@@ -53,6 +57,7 @@ GAINS = {
     **dict.fromkeys(["removed", "used", "gave", "taken", "lost"], -1),
 }
 LEAVING = ("left", "took off")
+HURTING = ("hurt", "put right")
 
 
 class Pile(BaseModel):
@@ -242,6 +247,14 @@ class SheetChanged(SheetEvent):
     other: Mention | None = None
     obstacle: Mention | None = None
 
+    # If it is about a fall: how much its roll has now taken in all, and how much it had.
+    roll: Ref | Literal[""] = ""
+    damage: Annotated[int, Field(ge=0)] = 0
+    damage_was: Annotated[int, Field(ge=0)] = 0
+
+    def filters(self) -> dict[str, str]:
+        return super().filters() | {"jump": self.roll}
+
     def sentence(self) -> str:
         sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
         opening = sentences.get(self.action, "{by} changed {character}").format(
@@ -251,6 +264,8 @@ class SheetChanged(SheetEvent):
             obstacle=self.obstacle,
             item=self._item_with_contents(),
             name=isolated(self.item),
+            damage=self.damage,
+            damage_was=self.damage_was,
             place=isolated(self.place),
             at=f" at {isolated(self.place)}" if self.place else "",
         )
@@ -284,6 +299,8 @@ class SheetChanged(SheetEvent):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
             is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
             require(is_true, "It does not do what it says.")
+        if self.roll or self.action in HURTING:
+            self._check_damage(replay, before, after)
         tables = campaign.advance_tables(self.tables)
 
         def facts(state: CharacterState) -> dict[str, Any]:
@@ -293,6 +310,19 @@ class SheetChanged(SheetEvent):
         require_listed(told, facts(before), facts(after))
         self.keep(replay, after)
         campaign.last_change = SheetStep(replay.seq, ref, self.action, self._named, before)
+
+    def _check_damage(self, replay: Replay, before: CharacterState, after: CharacterState) -> None:
+        hp = values.after_damage(before.sheet, self.damage - self.damage_was)
+        is_true = after == replace(before, sheet=replace(before.sheet, hp=hp))
+        require(is_true and self.action in HURTING, "It does not do what it says.")
+        whose = f"{self.roll} {self.character.ref}"
+        taken = replay.stored.get(f"taken {whose}") or 0
+        require(self.damage_was == taken, "It misstates the damage that was taken earlier.")
+        # A roll that is sealed from this reader is not there to compare.
+        rolled = replay.stored.get(f"damage {whose}")
+        require(rolled is None or self.damage in (0, rolled), "Its damage is not that of its roll.")
+        if self.roll:
+            replay.stored[f"taken {whose}"] = self.damage
 
     @property
     def _named(self) -> tuple[tuple[str, int], ...]:

@@ -29,6 +29,10 @@ class SettingsForm(EditForm[Campaign]):
         "Allow physical dice",
         help_text="Typed faces are checked, and marked for ever with who typed them.",
     )
+    manual_damage = checkbox(
+        "Leave hit points to the GM",
+        help_text="The damage from a fall is still rolled, but does not come off the sheet.",
+    )
     score_dice = forms.ChoiceField(
         label="Scores for a rolled-up character", choices=Campaign.Scores.choices, required=False
     )

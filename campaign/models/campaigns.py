@@ -35,6 +35,7 @@ class Campaign(models.Model):
     encumbrance = models.CharField(max_length=4, choices=Encumbrance, default=Encumbrance.SW)
     flat_gear = models.BooleanField(default=False)
     typed_dice = models.BooleanField(default=False)
+    manual_damage = models.BooleanField(default=False)
     score_dice = models.CharField(max_length=6, choices=Scores, default=Scores.THREE)
     rolls_sent = models.CharField(max_length=6, choices=Sent, default=Sent.CALLED)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)

@@ -260,6 +260,7 @@ class Item(models.Model):
     leaping = models.BooleanField(default=False)
     whereabouts = models.CharField(max_length=NAME_LENGTH, blank=True)
     left_at = models.CharField(max_length=REF_LENGTH, blank=True)  # an obstacle's ref
+    left_place = models.CharField(max_length=6, blank=True, default="")  # and where there it lies
     gp_each = ExactField(null=True)
     capacity = ExactField(null=True)
 
@@ -281,6 +282,10 @@ class Item(models.Model):
     @classmethod
     def columns_of(cls, item: values.Item) -> dict[str, Any]:
         return cls.columns({name: getattr(item, name) for name in ITEM_FIELDS})
+
+    def lie_at(self, obstacle: str = "", place: str = "") -> None:
+        """With no arguments, it lies at no obstacle."""
+        self.left_at, self.left_place = obstacle, place
 
     def value(self) -> values.Item:
         """Without its contents."""

@@ -118,6 +118,7 @@ class Jumper:
     carrying: Carrying
     tables: Tables = field(default_factory=current_tables, repr=False)
     role: Role = "adventurer"
+    passenger: Decimal = ZERO  # the weight of anyone whom they carry
 
     def __post_init__(self) -> None:
         if self.carrying.encumbrance not in self.tables.load_limits:
@@ -144,8 +145,15 @@ class Jumper:
     @property
     def load(self) -> Decimal:
         if self.burden.gear is None or self.flat_gear is None:
-            return self.burden.weight
-        return self.burden.other + self.flat_gear
+            return self.burden.weight + self.passenger
+        return self.burden.other + self.flat_gear + self.passenger
+
+    @property
+    def weight_as_passenger(self) -> Decimal:
+        return self.sheet.body_weight_under(self.tables) + self.load
+
+    def with_passenger(self, other: "Jumper | None") -> Self:
+        return replace(self, passenger=other.weight_as_passenger) if other else self
 
     @property
     def limits(self) -> list[Decimal]:

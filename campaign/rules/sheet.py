@@ -269,6 +269,12 @@ def healed(hp: int, by: int, max_hp: int | None) -> int:
     return hp + by if max_hp is None else min(hp + by, max(hp, max_hp))
 
 
+def after_damage(sheet: Sheet, damage: int) -> int:
+    """Their hit points. Damage below 0 is given back, up to the maximum."""
+    now = (sheet.max_hp or 0) if sheet.hp is None else sheet.hp
+    return max(-MOST_HIT_POINTS, min(healed(now, -damage, sheet.max_hp), MOST_HIT_POINTS))
+
+
 def check_percentile(strength: int | None, exceptional: int | None) -> None:
     if exceptional is not None and strength != 18:
         raise Refused("Only Strength 18 takes a percentile.", field="strength")

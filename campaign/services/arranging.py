@@ -24,7 +24,8 @@ def pack_goods(member: Member, *, character: Character, goods: Goods, inside: st
         edit.notes["place"] = holder.name
         for row in rows:
             piles.pack(row, holder)
-            row.worn, row.whereabouts, row.left_at = False, "", ""
+            row.worn, row.whereabouts = False, ""
+            row.lie_at()
             _settle(row)
 
 
@@ -39,7 +40,8 @@ def place_goods(
         for row in rows:
             # What lies at an obstacle stays on its board, unless it is said to be somewhere else.
             if not (row.dropped and place == "dropped" and not whereabouts):
-                row.whereabouts, row.left_at = whereabouts, ""
+                row.whereabouts = whereabouts
+                row.lie_at()
             row.parent, row.dropped, row.stored = None, place == "dropped", place == "stored"
             _settle(row)
 

@@ -2,7 +2,12 @@ from typing import Any
 
 from django.db.models import F
 
-from campaign.entries.campaigns import CampaignChanged, CampaignLabeled, CampaignStarted
+from campaign.entries.campaigns import (
+    NO_ROLL_READS,
+    CampaignChanged,
+    CampaignLabeled,
+    CampaignStarted,
+)
 from campaign.models import Campaign, Entry, Member, User
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
@@ -23,12 +28,13 @@ def create_campaign(*, user: User, name: str) -> Member:
 
 
 def _facts(campaign: Campaign) -> dict[str, Any]:
-    return {"name": campaign.name, "rolls sent": campaign.rolls_sent, **campaign.settings.facts()}
+    facts = {words: getattr(campaign, name) for name, words in NO_ROLL_READS.items()}
+    return facts | campaign.settings.facts()
 
 
 def change_settings(member: Member, **settings: Any) -> None:
     with acting(member, as_gm=True) as gm:
-        campaign, fields = gm.campaign, {"name", "rolls_sent", *SETTING_NAMES}
+        campaign, fields = gm.campaign, {*NO_ROLL_READS, *SETTING_NAMES}
         before, carrying = _facts(campaign), campaign.carrying
         for name in fields & settings.keys():
             setattr(campaign, name, settings[name])

@@ -173,6 +173,7 @@ class Edit:
     actor: Actor
     character: Character
     notes: Json = field(default_factory=dict)
+    is_always_recorded: bool = False
 
     def note(self, action: str, *piles: tuple[str, int]) -> None:
         """Say what was done, and to how many of which things."""
@@ -201,7 +202,7 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
         note | {"field": f"item {note['field']}"} if is_fact(note["field"]) else note
         for note in edit.notes.pop("changes", [])
     ]
-    if notes or after != before:
+    if notes or after != before or edit.is_always_recorded:
         character.burden = _burden_data(after.sheet.items)
         character.revision += 1
         character.save()

@@ -7,6 +7,7 @@ from typing import Any
 from campaign import visibility
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
+from campaign.proof.chain import Json
 from campaign.rules import leaving
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
@@ -75,7 +76,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
         if inside:
             piles.pack(item, _item(edit, inside))
         if not item.dropped:
-            item.left_at = ""
+            item.lie_at()
         if not (item.dropped or item.stored):
             item.whereabouts = ""
         if changes := changes_between(before, _facts(item)):
@@ -107,16 +108,26 @@ def pick_up(member: Member, *, item: Item, by: Character) -> None:
             fate = piles.what_became_of(actor, item.ref)
             raise Stale(f"That is no longer lying here. {fate}".strip())
         if finder.pk == item.character_id:
-            update_item(actor, character=finder, ref=item.ref, dropped=False)
+            is_worn = item.worn and not item.armor  # that takes time to put on
+            update_item(actor, character=finder, ref=item.ref, dropped=False, worn=is_worn)
         else:
             obstacle = {"ref": item.left_at, "name": item.whereabouts}
             move_between(actor, owner, finder, lambda: [item], found_at=obstacle)
 
 
 def leave_behind(
-    member: Member, character: Character, drops: Mapping[str, int], *, at: dict[str, str] | None
+    member: Member,
+    character: Character,
+    drops: Mapping[str, int],
+    *,
+    at: dict[str, str] | None,
+    place: str = "near",
+    notes: Json | None = None,
 ) -> Character:
-    """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it."""
+    """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it.
+
+    `notes` are for the entry, if it is not for a jump.
+    """
     with editing(member, character) as edit:
         left = leaving.still_to_leave(edit.character.inventory(), drops)
         for value, count in left:
@@ -126,11 +137,12 @@ def leave_behind(
             else:
                 item = item if count == value.pieces else split_off(item, count)
                 item.dropped, item.parent = True, None
-                item.left_at, item.whereabouts = (at["ref"], at["name"]) if at else ("", "")
+                item.whereabouts = at["name"] if at else ""
+                item.lie_at(*(at["ref"], place) if at else ())
             item.save()
         if any(count for _, count in left):
             edit.note("left", (", ".join(leaving.describe(*each) for each in left), 1))
         else:
             edit.note("took off", (", ".join(value.name for value, _ in left), 1))
-        edit.notes["obstacle"] = at
+        edit.notes |= {"obstacle": at, **(notes or {})}
     return edit.character

@@ -62,8 +62,8 @@ def split_off(item: Item, quantity: int) -> Item:
     item.save(update_fields=["quantity", "weight"])
     pile = store_items(item.character, [taken], item.parent)[0]
     if item.left_at:
-        pile.left_at = item.left_at
-        pile.save(update_fields=["left_at"])
+        pile.lie_at(item.left_at, item.left_place)
+        pile.save(update_fields=["left_at", "left_place"])
     return pile
 
 
@@ -84,19 +84,24 @@ def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Ite
 
 
 def twin_of(
-    character: Character, item: values.Item, parent: Item | None, left_at: str = ""
+    character: Character,
+    item: values.Item,
+    parent: Item | None,
+    left_at: str = "",
+    left_place: str = "",
 ) -> Item | None:
     """Another pile that this item would simply join."""
     if item.is_container or item.worn:
         return None
-    alike = Item.columns_of(item) | {"left_at": left_at, "parent": parent, "contents": None}
+    alike = Item.columns_of(item) | {"parent": parent, "contents": None}
+    alike |= {"left_at": left_at, "left_place": left_place}
     room = values.LARGEST_QUANTITY - alike.pop("quantity")
     return character.items.filter(quantity__lte=room, **alike).exclude(ref=item.ref).first()
 
 
 def settle(item: Item) -> Item:
     """Save an item that has moved, joining it to its like if there is one."""
-    twin = twin_of(item.character, item.value(), item.parent, item.left_at)
+    twin = twin_of(item.character, item.value(), item.parent, item.left_at, item.left_place)
     if twin is None or item.contents.exists():
         item.save()
         return item

@@ -19,7 +19,7 @@ from campaign.services.characters import Edit, editing
 
 MOST_KEPT = 10  # for each sheet
 KEPT_FOR = timedelta(days=7)
-PLACE = ("dropped", "stored", "whereabouts", "left_at")
+PLACE = ("dropped", "stored", "whereabouts", "left_at", "left_place")
 
 
 class _Removed(BaseModel):
@@ -27,6 +27,7 @@ class _Removed(BaseModel):
     item: Json
     inside: str
     left_at: str
+    left_place: str = ""
     held: list[str]  # the refs of what it held, which stayed
 
 
@@ -37,6 +38,7 @@ def _take_off(item: Item) -> _Removed:
         item=item_data(item.value()),
         inside=item.parent.ref if item.parent else "",
         left_at=item.left_at,
+        left_place=item.left_place,
         held=list(item.contents.values_list("ref", flat=True)),
     )
     place = {name: getattr(item, name) for name in PLACE} if item.dropped or item.stored else {}
@@ -86,13 +88,14 @@ def recent_removals(character: Character) -> list[Removal]:
 def _put_back(character: Character, removed: _Removed, rows: Mapping[str, Item]) -> Item:
     value = ITEM.validate_python(removed.item, context=AS_RECORDED)
     parent, columns = rows.get(removed.inside), Item.columns_of(value)
-    item = character.items.create(
-        ref=removed.ref, parent=parent, left_at=removed.left_at, **columns
-    )
+    lying = {"left_at": removed.left_at, "left_place": removed.left_place}
+    item = character.items.create(ref=removed.ref, parent=parent, **lying, **columns)
     # What has been moved since then stays where it now is.
     place = {name: getattr(item, name) for name in PLACE}
     unmoved = character.items.filter(ref__in=removed.held, parent=parent, **place)
-    unmoved.update(parent=item, dropped=False, stored=False, whereabouts="", left_at="")
+    unmoved.update(
+        parent=item, dropped=False, stored=False, whereabouts="", left_at="", left_place=""
+    )
     return item if removed.held else piles.settle(item)
 
 

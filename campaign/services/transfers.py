@@ -42,7 +42,8 @@ def move_between(
         Item.objects.filter(pk__in=[each.pk for each in held]).update(character=to)
         for row in rows:
             row.character, row.parent, row.worn = to, None, False
-            row.dropped, row.stored, row.whereabouts, row.left_at = False, False, "", ""
+            row.dropped, row.stored, row.whereabouts = False, False, ""
+            row.lie_at()
             piles.settle(row)
 
 

@@ -21,7 +21,7 @@ from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
 from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import once
-from farledge.api.jumps import obstacle_of
+from farledge.api.jumps import manner_of
 from jumps import lookups
 from jumps.assessment import assess, visible_gap
 from jumps.rules.plan import Terms
@@ -127,11 +127,16 @@ def get_odds(
 ) -> Json:
     """The odds of a jump, without asking for it."""
     member = request.auth
-    row, obstacle = character_or_404(member, character), obstacle_of(member, target)
+    row, manner = character_or_404(member, character), manner_of(member, target)
+    manner.check(row)
+    obstacle = manner.obstacle
     terms = obstacle.terms(target.kind) if obstacle else Terms(target.kind)
     gap = visible_gap(member, obstacle) if obstacle else target.gap
-    now = assess(row.jumper(), lookups.version_in_force(member.campaign).rule, terms, gap)
+    now = assess(row.jumper(), lookups.version_in_force(member.campaign).rule, terms, gap, manner)
+    data = shapes.odds(now)
+    if obstacle:
+        data["downed"] = None if now.risk is None else str(now.risk)
     if now.plan is None:
-        return shapes.odds(now)
+        return data
     modifiers = [{"reason": m.reason, "feet": plain(m.feet)} for m in now.plan.modifiers]
-    return {**shapes.odds(now), "formula": now.plan.full_formula, "modifiers": modifiers}
+    return {**data, "formula": now.plan.full_formula, "modifiers": modifiers}

@@ -13,8 +13,8 @@ from farledge.api import schemas, shapes
 from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import key_of, once
 from jumps import lookups
-from jumps.assessment import Ruling
-from jumps.models import Jump, Obstacle
+from jumps.assessment import Manner, Ruling
+from jumps.models import Jump
 from jumps.rules.plan import Modifier
 from jumps.services import amendments, requests
 from jumps.services.rolls import ending
@@ -27,10 +27,14 @@ ONE = ALL + "/{ref:jump}"
 AS_ASKED, NO_REASON = schemas.Confirmation(), schemas.Reason()
 
 
-def obstacle_of(member: Member, target: schemas.Target) -> Obstacle | None:
+def manner_of(member: Member, target: schemas.Target) -> Manner:
     if (target.gap is None) == (target.obstacle is None):
         raise Refused("Give either a gap or an obstacle.")
-    return obstacle_or_404(member, target.obstacle) if target.obstacle else None
+    return Manner(
+        obstacle_or_404(member, target.obstacle) if target.obstacle else None,
+        target.roped,
+        character_or_404(member, target.carrying) if target.carrying else None,
+    )
 
 
 @router.post(ALL, response={201: schemas.Jump})
@@ -38,11 +42,13 @@ def request_jump(request: ApiRequest, campaign_id: int, body: schemas.Request) -
     """409 if that character has a request pending. At an approved obstacle it is rolled at once."""
     # These keys are kept with their jumps, for ever.
     member, key = request.auth, key_of(request, body.idempotency_key)
+    character = character_or_404(member, body.character, editable=True)
+    manner = manner_of(member, body)
     ask = requests.Ask(
-        character_or_404(member, body.character, editable=True),
+        character,
         body.kind,
         body.gap,
-        obstacle_of(member, body),
+        manner.obstacle,
         note=body.note,
         drops=body.leave,
         faces=body.faces,
@@ -50,6 +56,8 @@ def request_jump(request: ApiRequest, campaign_id: int, body: schemas.Request) -
         client_seed=body.client_seed or "",
         commitment=body.commitment,
         idempotency_key=key,
+        roped=manner.roped,
+        passenger=manner.passenger,
     )
     return Status(201, shapes.jump(request, member, requests.request_jump(member, ask)))
 

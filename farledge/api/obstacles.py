@@ -5,11 +5,13 @@ from campaign import visibility
 from campaign.models import Character, Member
 from campaign.proof.chain import Json
 from campaign.rules.errors import Refused
+from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
 from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import once
 from jumps import lookups
-from jumps.services import obstacles
+from jumps.rules.places import within_a_throw
+from jumps.services import moving, obstacles
 from jumps.views.access import obstacle_or_404
 
 router = Router(tags=["Obstacles"], exclude_unset=True)
@@ -67,3 +69,44 @@ def roll_for_characters(
     refs, skipped = once(request, body, roll)
     found = {j.ref: j for j in lookups.jumps(gm).filter(ref__in=refs)}
     return {"rolled": [shapes.jump(request, gm, found[ref]) for ref in refs], "skipped": skipped}
+
+
+@router.post(ONE + "/show", response=schemas.Board, auth=GM)
+def show_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
+    """For GMs. It shows a draft to the players, and needs no body."""
+    row = obstacle_or_404(request.auth, obstacle)
+    once(request, None, lambda: obstacles.show_obstacle(request.auth, obstacle=row).ref)
+    return get_obstacle(request, campaign_id, obstacle)
+
+
+@router.post(ONE + "/move", response=schemas.Board, auth=GM)
+def move_characters(
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Moving
+) -> Json:
+    """For GMs. It is no jump. Whoever is there already stays as they are."""
+    gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
+
+    def move() -> None:
+        chosen = _chosen(gm, body)
+        moving.move(
+            gm, obstacle=row, characters=chosen, place=body.place, how=body.how, fall=body.fall
+        )
+
+    once(request, body, move)
+    return shapes.board(gm, row)
+
+
+@router.post(ONE + "/throw", response=schemas.Board)
+def throw_gear(
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Throwing
+) -> Json:
+    """It needs no roll. To leave gear where the character is, give that place."""
+    member, row = request.auth, obstacle_or_404(request.auth, obstacle)
+    character = character_or_404(member, body.character, editable=True)
+
+    def throw() -> None:
+        place = body.place or within_a_throw(lookups.position(row, character), row.is_height)[0]
+        moving.throw_gear(member, obstacle=row, character=character, drops=body.items, place=place)
+
+    once(request, body, throw)
+    return shapes.board(member, row)

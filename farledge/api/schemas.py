@@ -11,8 +11,9 @@ from campaign.rules.text import visible
 from campaign.rules.values import AnyCase, Name, Note, Word
 from jumps.entries.jump_results import Source
 from jumps.forms.jumps import SEED_PATTERN
-from jumps.rules import checks
-from jumps.rules.limits import Gap, RunUp
+from jumps.rules import checks, places
+from jumps.rules.falling import FallDice
+from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.roll import Die, Outcome
 from jumps.rules.ruleset import Kind
 from jumps.rules.throwing import Face
@@ -162,12 +163,19 @@ class Odds(BaseModel):
 class Preview(Odds):
     formula: str = ""
     modifiers: list[dict[str, str]] = []
+    downed: str | None = Field(
+        None,
+        description="At an obstacle, the chance of being brought down. "
+        "Null at a hidden gap, or with no hit points on the sheet",
+    )
 
 
 class Target(Input):
     kind: AnyKind
     gap: Gap | None = Field(None, description="In feet. Give this or an obstacle")
     obstacle: Ref | None = None
+    roped: bool = Field(False, description="At an obstacle. It then waits for a GM")
+    carrying: Ref | None = Field(None, description="Likewise: the id of whom they carry")
 
 
 class Request(Target):
@@ -211,6 +219,10 @@ class Jump(BaseModel):
     secret: bool
     odds: Odds
     url: str
+    roped: bool
+    carrying: str | None
+    fall_damage: int | None = Field(description="From a fall or a landing. Null if none was rolled")
+    passenger_damage: int | None
     revision: str = Field("", description="While pending: send it back to confirm these odds")
     changes: list[str] = Field([], description="What has changed since the request")
     distance: str = ""
@@ -268,6 +280,10 @@ class NewObstacle(Input):
     ledge: bool = True
     hidden: bool = False
     approved: bool = False
+    depth: Depth | None = None
+    fall_dice: FallDice | None = Field(None, description="In place of those for its depth")
+    gm_notes: Note = ""
+    draft: bool = Field(False, description="Only GMs know of it, until one shows it")
 
 
 class Obstacle(BaseModel):
@@ -278,6 +294,10 @@ class Obstacle(BaseModel):
     kinds: list[Kind]
     approved: bool
     closed: bool
+    depth: str | None = Field(description="Null, like fall_dice, if hidden or not given")
+    fall_dice: str | None
+    draft: bool
+    gm_notes: str = Field("", description="For GMs")
 
 
 class Place(BaseModel):
@@ -285,14 +305,36 @@ class Place(BaseModel):
     state: Literal["ready", "called", "pending", "cleared", "caught", "fell"]
     jump: str | None
     odds: Odds
+    place: places.Place
+
+
+class LyingItem(BaseModel):
+    id: str
+    character: str
+    name: str
+    quantity: int
+    place: places.Place
 
 
 class Board(Obstacle):
     board: list[Place]
+    gear: list[LyingItem]
 
 
 class Chosen(Input):
     characters: list[Ref] = Field(max_length=1000)
+
+
+class Moving(Chosen):
+    place: Annotated[places.Place, AnyCase]
+    how: Note = ""
+    fall: bool = Field(False, description="Whether they take the fall, on the way to the bottom")
+
+
+class Throwing(Input):
+    character: Ref
+    items: dict[Ref, sheet.Quantity] = Field(description="How many, by each item's id")
+    place: Annotated[places.Place, AnyCase] | None = Field(None, description="Across, if not given")
 
 
 class Crossing(BaseModel):

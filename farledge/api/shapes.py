@@ -78,7 +78,7 @@ def jump(
     request: HttpRequest, member: Member, row: Jump, version: RuleVersion | None = None
 ) -> Json:
     event = event_for(member, row.entry, AssessedJump)
-    gap = event.gap
+    gap, damage = event.gap, event.damage if isinstance(event, JumpRolled) else {}
     data: Json = {
         "id": row.ref,
         "character": row.character.ref,
@@ -89,11 +89,15 @@ def jump(
         "secret": row.is_secret,
         "url": site_address(request) + row.get_absolute_url(),
         "odds": {"name": event.character.name, "load": plain(event.load), "can_jump": True},
+        "roped": event.roped,
+        "carrying": event.passenger and event.passenger.ref,
+        "fall_damage": damage.get(event.character.ref),
+        "passenger_damage": event.passenger and damage.get(event.passenger.ref),
     }
     if row.is_pending:
         version = version or lookups.version_in_force(member.campaign)
         waiting = queue.waiting(member, row, version)
-        revision, gap = revision_of(row.character, version, row.obstacle), waiting.now.gap
+        revision, gap = revision_of(row, version), waiting.now.gap
         data |= {"odds": odds(waiting.now), "changes": waiting.changes}
         # It counts the obstacle's changes too, which a player is not told of at a hidden gap.
         data |= {"revision": revision} if member.is_gm else {}
@@ -144,6 +148,10 @@ def obstacle(member: Member, row: Obstacle) -> Json:
         "kinds": row.kinds,
         "approved": row.approver is not None,
         "closed": row.closed,
+        "depth": None if gap is None or row.depth is None else plain(row.depth),
+        "fall_dice": None if gap is None else row.fall_dice or None,
+        "draft": row.draft,
+        **({"gm_notes": row.gm_notes} if member.is_gm else {}),
     }
 
 
@@ -154,7 +162,12 @@ def board(member: Member, row: Obstacle) -> Json:
             "state": place.state,
             "jump": place.jump.ref if place.jump else None,
             "odds": odds(place.now),
+            "place": place.position.place,
         }
         for place in places_at(member, row, lookups.version_in_force(member.campaign))
     ]
-    return {**obstacle(member, row), "board": places}
+    gear = [
+        {**vars(item), "id": item.ref, "character": item.character.ref, "place": item.left_place}
+        for item in lookups.gear_at(member, row)
+    ]
+    return {**obstacle(member, row), "board": places, "gear": gear}

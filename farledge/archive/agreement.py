@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 
+from campaign.entries.campaigns import NO_ROLL_READS
 from campaign.proof.replay import Replay, require
 from campaign.rules.sheet import sheet_data
 from farledge.archive.schema import Header
@@ -14,7 +15,7 @@ OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
 def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
-        "settings": header.campaign.model_dump(exclude={"name", "rolls_sent"}),
+        "settings": header.campaign.model_dump(exclude=set(NO_ROLL_READS)),
         "members": {member.ref: member.name for member in header.members},
         "characters": {
             c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
@@ -25,9 +26,11 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
         "obstacles": {
             o.ref: (
                 (o.name, o.gap, o.crossing, o.approver, o.seal in hidden),
+                (o.depth, o.fall_dice),
                 [getattr(o, name) for name in OBSTACLE_FIELDS],
             )
             for o in header.obstacles
+            if not o.draft
         },
     }
 
@@ -51,6 +54,7 @@ def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
                     o.state.approved_by,
                     is_hidden(f"gap {ref}"),
                 ),
+                obstacles.drops[ref],
                 [getattr(o.state, name) for name in OBSTACLE_FIELDS],
             )
             for ref, o in obstacles.rebuilt.items()
@@ -64,5 +68,9 @@ def check_agreement(header: Header, replay: Replay) -> None:
     for what in said:
         problem = f"This campaign file was edited: its {what} are not as its history has them."
         require(said[what] == recorded[what], problem)
-    were_made = all(o.calls.items() <= rebuilt[o.ref].calls.items() for o in header.obstacles)
-    require(were_made, "This campaign file was edited: it has calls that its history lacks.")
+    for saved in header.obstacles:
+        calls = {} if saved.draft else rebuilt[saved.ref].calls
+        were_made = saved.calls.items() <= calls.items()
+        require(were_made, "This campaign file was edited: it has calls that its history lacks.")
+        were_made = all(move.seq <= header.entries and not saved.draft for move in saved.moves)
+        require(were_made, "This campaign file was edited: it has moves that its history lacks.")

@@ -36,6 +36,7 @@ from farledge.archive.schema import (
 )
 from farledge.services.managing import mark_interruption
 from jumps.entries.interruptions import CampaignImported
+from jumps.models import Move
 from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, replay_all
 
 DAMAGED = "This campaign file is damaged or cut short."
@@ -113,17 +114,23 @@ class _Importer:
         store_items(character, (rebuilt or saved).sheet.items, keep_refs=rebuilt is not None)
         stored = list(walk(character.sheet(character.inventory()).items)) if saved.left_at else []
         for place, obstacle in saved.left_at.items():
-            character.items.filter(ref=stored[place].ref).update(left_at=obstacle)
+            lying = {"left_at": obstacle, "left_place": saved.left_place.get(place, "near")}
+            character.items.filter(ref=stored[place].ref).update(**lying)
         return character
 
     def _obstacle(self, saved: SavedObstacle) -> Any:
         fields = dict(saved)
         seal, approver, calls = (fields.pop(name) for name in ("seal", "approver", "calls"))
+        moves = [dict(move) for move in fields.pop("moves")]
         obstacle = self.campaign.obstacles.create(
             gap_seal=self._seal(seal), approved_by=self._member(approver), **fields
         )
         for character, by in calls.items():
             obstacle.calls.create(character=self.characters[character], by=self.members[by])
+        Move.objects.bulk_create(
+            Move(obstacle=obstacle, character=self.characters[move.pop("character")], **move)
+            for move in moves
+        )
         return obstacle
 
     def add_entry(self, line: chain.Json) -> None:

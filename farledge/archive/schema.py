@@ -1,6 +1,6 @@
 """What the header of a campaign file holds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -12,7 +12,9 @@ from campaign.rules.sheet import Bonus, Item, Sheet
 from campaign.rules.values import Name, Note, Word
 from campaign.services.characters import MOST_CHARACTERS
 from campaign.services.own_items import MOST_REMEMBERED
-from jumps.rules.limits import Gap, RunUp
+from jumps.rules.falling import FallDice
+from jumps.rules.limits import Depth, Gap, RunUp
+from jumps.rules.places import Place, Side
 
 ARCHIVE_VERSION = 2
 Counter = Annotated[int, Field(ge=1, le=10**9)]
@@ -30,6 +32,7 @@ class SavedSettings(Saved):
     label: Word
     score_dice: ScoreDice = "3d6"
     rolls_sent: Campaign.Sent = Campaign.Sent.CALLED
+    manual_damage: bool = False
 
 
 class SavedSeal(Saved):
@@ -52,7 +55,18 @@ class SavedCharacter(Saved):
     status: Character.Status
     sheet: Sheet
     left_at: dict[int, Ref]  # by each item's place in a depth-first walk
+    left_place: dict[int, Place] = {}  # likewise
     private_notes: Note = ""
+
+
+class SavedMove(Saved):
+    character: Ref
+    crossing: Counter
+    seq: Counter
+    origin: Side
+    place: Place | Literal[""] = ""
+    roll: Ref | Literal[""] = ""
+    roped: bool = False
 
 
 class SavedObstacle(Saved):
@@ -71,6 +85,11 @@ class SavedObstacle(Saved):
     seal: Ref | None = None
     approver: Ref | None = None
     calls: dict[Ref, Ref] = {}  # who called on each character
+    depth: Depth | None = None
+    fall_dice: FallDice = ""
+    gm_notes: Note = ""
+    draft: bool = False
+    moves: list[SavedMove] = []  # oldest first
 
 
 class Header(BaseModel):

@@ -1,6 +1,9 @@
 import json
 from collections.abc import Iterator
 from hashlib import sha256
+from typing import cast
+
+from django.db.models import F
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, Seal
@@ -14,6 +17,7 @@ from farledge.archive.schema import (
     Header,
     SavedCharacter,
     SavedMember,
+    SavedMove,
     SavedObstacle,
     SavedSeal,
     SavedSettings,
@@ -21,6 +25,7 @@ from farledge.archive.schema import (
 from farledge.history.downloads import in_batches
 from jumps.models import Obstacle
 from jumps.proof.verify import ARCHIVE_FORMAT
+from jumps.rules.places import Place
 
 
 def _ref(row: Member | Seal | None) -> str | None:
@@ -28,8 +33,9 @@ def _ref(row: Member | Seal | None) -> str | None:
 
 
 def _saved_character(character: Character) -> SavedCharacter:
-    rows = character.items.all()
-    sheet, left_at = character.sheet(character.inventory()), {row.ref: row.left_at for row in rows}
+    sheet = character.sheet(character.inventory())
+    rows = {row.ref: row for row in character.items.all() if row.left_at}
+    lying = {n: rows[item.ref] for n, item in enumerate(walk(sheet.items)) if item.ref in rows}
     return SavedCharacter.model_construct(
         ref=character.ref,
         owner=_ref(character.owner),
@@ -38,16 +44,20 @@ def _saved_character(character: Character) -> SavedCharacter:
         status=Character.Status(character.status),
         sheet=sheet,
         private_notes=character.private_notes,
-        left_at={n: left_at[i.ref] for n, i in enumerate(walk(sheet.items)) if left_at[i.ref]},
+        left_at={n: row.left_at for n, row in lying.items()},
+        left_place={n: cast(Place, row.left_place) for n, row in lying.items() if row.left_place},
     )
 
 
 def _saved_obstacle(obstacle: Obstacle) -> SavedObstacle:
-    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls"}
+    plain_fields = SavedObstacle.model_fields.keys() - {"seal", "approver", "calls", "moves"}
+    moves = obstacle.moves.order_by("pk").annotate(who=F("character__ref"))
+    columns = SavedMove.model_fields.keys() - {"character"}
     fields = {name: getattr(obstacle, name) for name in plain_fields} | {
         "seal": _ref(obstacle.gap_seal),
         "approver": _ref(obstacle.approved_by),
         "calls": {call.character.ref: call.by.ref for call in obstacle.calls.all()},
+        "moves": [{"character": move.pop("who"), **move} for move in moves.values("who", *columns)],
     }
     return SavedObstacle.model_validate(fields, context=AS_STORED)
 

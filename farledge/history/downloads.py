@@ -19,7 +19,7 @@ BATCH = 500
 COLUMNS = (
     "entry", "time", "label", "kind", "by", "character", "obstacle", "what happened", "note",
     "jump", "gap", "distance", "outcome", "dice", "chance safe", "guarantee", "hash",
-    "jump id", "status", "formula", "load", "dice from", "total", "chance",
+    "jump id", "status", "formula", "load", "dice from", "total", "chance", "damage",
 )  # fmt: skip
 
 

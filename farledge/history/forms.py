@@ -51,7 +51,7 @@ class FilterForm(Form):
         named = {
             "character": visibility.characters(member),
             "person": campaign.members.all(),
-            "obstacle": campaign.obstacles.all(),
+            "obstacle": campaign.obstacles.filter(draft=False),
         }
         options = {
             name: rows.order_by("name").values_list("ref", "name") for name, rows in named.items()

@@ -1,12 +1,36 @@
 """The starting state, from which a campaign that was stored in format 1 gets the full checks."""
 
+from campaign import visibility
 from campaign.entries.campaigns import CampaignStated
 from campaign.entries.sheets import SheetStated
-from campaign.models import Campaign
+from campaign.models import Campaign, Item
 from campaign.services.commitments import renew_secrets
 from campaign.services.locking import LockedCampaign, locked
 from campaign.services.log import record
+from campaign.visibility import event_for
+from jumps.entries.jump_results import JumpRolled
 from jumps.entries.obstacles import ObstacleStated
+from jumps.models import Jump, Move, Obstacle
+from jumps.rules.places import landing_place, start_of
+
+
+def _work_out_places(obstacle: Obstacle) -> None:
+    """Format 1 has no places, and its crossings went from each side in turn."""
+    jumps = obstacle.jumps.filter(status__in=(Jump.Status.ROLLED, Jump.Status.VOID))
+    lying = Item.objects.filter(character__campaign=obstacle.campaign_id, left_at=obstacle.ref)
+    lying.update(left_place="near")
+    moves = []
+    for jump in jumps.select_related(*Jump.RELATED, "character__seal").order_by("crossing", "pk"):
+        event, origin = event_for(visibility.GMS, jump.entry, JumpRolled), start_of(jump.crossing)
+        place = landing_place(origin, event.outcome, is_high=jump.kind == "high")
+        is_put_off = jump.is_secret and not jump.character.is_hidden
+        move = Move(obstacle=obstacle, character=jump.character, crossing=jump.crossing)
+        move.seq, move.roll, move.origin = jump.entry.seq, jump.ref, origin
+        move.place = place if place and jump.status == Jump.Status.ROLLED and not is_put_off else ""
+        moves.append(move)
+        if event.leaving:
+            lying.filter(character=jump.character).update(left_place=origin)
+    Move.objects.bulk_create(moves)
 
 
 def record_starting_state(campaign: LockedCampaign) -> None:
@@ -15,7 +39,8 @@ def record_starting_state(campaign: LockedCampaign) -> None:
         return
     rows = campaign.characters.select_related("owner", "seal").order_by("pk")
     characters = [character for character in rows if not character.is_draft]
-    obstacles = campaign.obstacles.select_related("approved_by", "gap_seal").order_by("pk")
+    obstacles = campaign.obstacles.filter(draft=False).order_by("pk")
+    obstacles = obstacles.select_related("approved_by", "gap_seal")
     stated = CampaignStated(
         settings=campaign.settings,
         seats={member.ref: member.state for member in campaign.members.all()},
@@ -36,6 +61,7 @@ def record_starting_state(campaign: LockedCampaign) -> None:
             calls=dict(obstacle.calls.values_list("character__ref", "by__ref")),
         )
         record(campaign, event, gap_seal=obstacle.gap_seal)
+        _work_out_places(obstacle)
 
 
 def record_missing_starting_states() -> None:

@@ -117,6 +117,8 @@ class DiceRolled(DiceEvent, RolledAtOnce):
         assert self.total is not None
         follows = thrown == Thrown(thrown.dice, self.total, self.success)
         require(follows, "Its result does not follow from its dice.")
+        if self.character:  # it may be for a drop from a ledge
+            replay.stored[f"damage {self.roll_ref} {self.character.ref}"] = max(self.total, 0)
 
     def _check_terms(self, replay: Replay) -> None:
         replay.stored[f"terms {self.roll_ref}"] = self._digest

@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from campaign.entries.base import Ref, Text
+from campaign.entries.base import Mention, Ref, Text
 from campaign.entries.changes import Change, listed, require_listed
 from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
 from campaign.rules.leaving import can_leave, described
 from campaign.rules.load import Carrying, Jumper
@@ -51,6 +52,10 @@ class Chances(BaseModel):
     @property
     def safe(self) -> Fraction:
         return 1 - Fraction(self.fell)
+
+
+class Passenger(Mention):
+    weight: Exact  # their body and their load
 
 
 class JumpTerms(RequestEvent):
@@ -99,6 +104,35 @@ class AssessedJump(JumpTerms, AsRequested):
     odds: Chances | None = None
     leaving: tuple[Text, ...] = ()
     tables: int = 1  # a version in `campaign.rules.tables`
+    roped: bool = False
+    passenger: Passenger | None = None
+
+    @property
+    def attempt(self) -> str:
+        carrying = f", carrying {self.passenger}" if self.passenger else ""
+        return f"{'roped ' if self.roped else ''}{super().attempt}{carrying}"
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.roped or self.passenger)
+
+    def laden_jumper(self, replay: Replay) -> Jumper:
+        """The character as they stand, with any passenger."""
+        campaign = replay.campaign
+        counting = campaign.settings.carrying, campaign.advance_tables(self.tables)
+        jumper = campaign.character(self.character.ref).jumper(*counting)
+        if self.passenger:
+            require(self.passenger.ref != self.character.ref, "Its jumper is its passenger.")
+            jumper = jumper.with_passenger(
+                campaign.named_character(self.passenger).jumper(*counting)
+            )
+            require(jumper.passenger == self.passenger.weight, "Its passenger's weight is wrong.")
+        return jumper
+
+    def check(self, replay: Replay) -> None:
+        is_possible = self.is_plain or (self.obstacle and replay.start)
+        require(is_possible, "Only a jump at an obstacle can have a rope or a passenger.")
+        super().check(replay)
 
     def check_plan(self, jumper: Jumper, rule: RuleSet) -> None:
         plan = make_plan(jumper, rule, self.terms)
@@ -150,8 +184,13 @@ class JumpRequested(Requested, AssessedJump):
         items = character.sheet.items if drops and not replay.is_secret else ()
         is_held = can_leave(items, drops) and list(self.leaving) == described(items, drops)
         require(is_held, "What it leaves behind is not what the character has.")
-        jumper = character.jumper(campaign.settings.carrying, campaign.advance_tables(self.tables))
-        self.check_plan(after_dropping(jumper, drops), self.rule.in_force(replay))
+        self.check_plan(
+            after_dropping(self.laden_jumper(replay), drops), self.rule.in_force(replay)
+        )
+
+    def has_a_say(self, campaign: CampaignState, who: Mention | None) -> bool:
+        is_carried = bool(self.passenger and campaign.may_act_for(who, self.passenger.ref))
+        return is_carried or super().has_a_say(campaign, who)
 
     def count_try(self, replay: Replay, change: int) -> int:
         """An approval in advance covers only the first open try of a crossing."""
@@ -164,12 +203,9 @@ class JumpRequested(Requested, AssessedJump):
     def approvers(self, replay: Replay) -> set[str]:
         is_first = self.count_try(replay, +1) == 1
         obstacle = self.rebuilt_obstacle(replay) if replay.start else None
-        if obstacle is None or replay.is_secret or self.replaces:
+        if obstacle is None or replay.is_secret or self.replaces or not self.is_plain:
             return set()
-        found = {
-            obstacle.calls.pop(self.character.ref, None),
-            is_first and obstacle.state.approved_by,
-        }
+        found = {obstacle.calls.get(self.character.ref), is_first and obstacle.state.approved_by}
         return set() if self.guarantee == "gm" else {ref for ref in found if ref}
 
     def check(self, replay: Replay) -> None:

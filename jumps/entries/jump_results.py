@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from campaign.entries.base import Mention, RequiredText
 from campaign.entries.sheets import LEAVING
@@ -18,12 +20,13 @@ from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET
 from campaign.rules.values import Exact
 from jumps.entries.jump_requests import AssessedJump, JumpRequested, JumpRuled, JumpTerms
-from jumps.entries.obstacles import gap_change
+from jumps.entries.obstacles import ObstaclesSoFar, gap_change
 from jumps.entries.requests import AS_ASKED, Rolled
 from jumps.entries.rolls import RollEvent, Voided, because, faces_text
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
 from jumps.rules.advice import after_dropping
+from jumps.rules.falling import FallDice, Landed, Stakes, resolve_with_damage
 from jumps.rules.roll import (
     PURPOSE_NAMES,
     Die,
@@ -33,7 +36,7 @@ from jumps.rules.roll import (
     all_rolled,
     drawn_since,
     keeping,
-    resolve,
+    untyped_in,
 )
 
 Source = Literal["server", "typed", "correction", "unknown"]
@@ -41,6 +44,7 @@ RESULT_FIELDS: tuple[str, ...] = ("gap", "odds", "roll", "secret")
 UNCORRECTED = {
     *AS_ASKED, "carrying", "confirmed_by", "guarantee", "in_advance", "leaving", "load", "owner",
     "plan", "rule", "seed", "sheet", "tables", "terms", "typed_by",
+    "fall", "passenger", "roped", "untyped",
 }  # fmt: skip
 DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
 
@@ -64,7 +68,7 @@ class JumpRecord(NamedTuple):
 
 class JumpRolled(Rolled, AssessedJump):
     kind = "jump.rolled"
-    gap_fields, required_gap_fields = (*RESULT_FIELDS, "faces"), RESULT_FIELDS
+    gap_fields, required_gap_fields = (*RESULT_FIELDS, "faces", "fall", "untyped"), RESULT_FIELDS
     is_correctable = True
 
     outcome: Outcome
@@ -72,9 +76,37 @@ class JumpRolled(Rolled, AssessedJump):
     carrying: Carrying
     owner: Mention | None = None
     roll: Roll | None = None
+    fall: FallDice = ""  # what a fall would have done
+    hurt: tuple[Annotated[int, Field(ge=0)], ...] = ()  # see `Landed`
+    untyped: tuple[Purpose, ...] = ()  # what the server rolled, though the rest was typed
 
     def sentence(self) -> str:
-        return f"{self.character}'s {self.attempt}: {self.headline}."
+        return f"{self.character}'s {self.attempt}: {self.result}"
+
+    @property
+    def result(self) -> str:
+        return f"{self.headline}. {self.aftermath}".rstrip()
+
+    @property
+    def stakes(self) -> Stakes:
+        return Stakes(self.fall, self.roped, self.passenger is not None)
+
+    @property
+    def damage(self) -> dict[str, int]:
+        """By the ref of whoever took it."""
+        refs = (each.ref for each in (self.character, self.passenger) if each)
+        # Format 1 has no `hurt`, but its landings could do damage.
+        landing = [int(self.roll.damage)] if self.roll and self.roll.damage is not None else []
+        return dict(zip(refs, self.hurt or landing, strict=False))
+
+    @property
+    def aftermath(self) -> str:
+        """Whatever came of it that the headline does not say."""
+        if self.roped and self.outcome == "fell":
+            return "The rope held."
+        is_told = self.roll is not None and self.roll.damage is not None
+        hurt = list(zip((self.character, self.passenger), self.hurt, strict=False))[is_told:]
+        return " ".join(f"{who} took {damage} damage." for who, damage in hurt)
 
     @property
     def headline(self) -> str:
@@ -102,6 +134,8 @@ class JumpRolled(Rolled, AssessedJump):
                 meaning = f"needed {plan.stumble.avoided_on} or less"
             elif purpose == "landing" and plan.landing:
                 meaning = f"needed {plan.landing.safe_on} or less"
+            elif purpose in ("fall", "passenger"):
+                meaning = f"{self.hurt[purpose == 'passenger']} damage"
             else:
                 meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
             found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, self.source_of(dice[0])))
@@ -124,12 +158,13 @@ class JumpRolled(Rolled, AssessedJump):
         return f"{plain(self.roll.distance)} ft: {'; '.join(pieces)}"
 
     def source_of(self, die: Die) -> Source:
-        return "typed" if self.typed_by else "server"
+        return "typed" if self.typed_by and die.purpose not in self.untyped else "server"
 
     def cells(self) -> dict[str, object]:
+        cells = super().cells() | {"damage": self.hurt[0] if self.hurt else None}
         if self.roll is None:
-            return super().cells()
-        return super().cells() | {
+            return cells
+        return cells | {
             "distance": self.roll.distance,
             "dice from": " ".join(self.source_of(die) for die in self.roll.dice),
         }
@@ -151,6 +186,14 @@ class JumpRolled(Rolled, AssessedJump):
         require((self.owner and self.owner.ref) == character.owner, "It names another player.")
         if self.owner:
             campaign.seat(self.owner)
+        refs = [each.passenger and each.passenger.ref for each in (self, asked)]
+        is_as_asked = self.roped == asked.roped and refs[0] == refs[1]
+        require(is_as_asked, "Its rope or passenger is not as requested.")
+        fall = replay.state(ObstaclesSoFar).fall_at(self.obstacle) if self.obstacle else ""
+        require(self.fall == fall, "Its dice for a fall are not those of its obstacle.")
+        if (obstacle := self.rebuilt_obstacle(replay)) and not (replay.is_secret or self.replaces):
+            for each in filter(None, (self.character, self.passenger)):
+                obstacle.calls.pop(each.ref, None)
         ruling = request.ruling
         if ruling is None:
             self.check_terms(replay)
@@ -187,20 +230,24 @@ class JumpRolled(Rolled, AssessedJump):
         rule, tables = self.rule.in_force(replay), campaign.advance_tables(self.tables)
         require(self.terms == agreed.terms, "Its terms are not those requested or ruled.")
         if replay.start:
-            jumper = campaign.character(self.character.ref).jumper(self.carrying, tables)
+            jumper = self.laden_jumper(replay)
         else:
             jumper = Jumper.of(SHEET.validate_python(self.sheet), self.carrying, tables)
         self.check_plan(jumper, rule)
         kept: tuple[Die, ...] = ()
         if dice and self.gap is not None:
             require(self.gap == agreed.gap, "Its gap is not the one requested or ruled.")
-            kept = self.check_roll(dice.throw(partial(resolve, self.plan, self.gap))).dice
+            resolving = partial(resolve_with_damage, self.plan, self.gap, self.stakes)
+            kept = self.check_roll(replay, dice.throw(resolving)).dice
+            is_true = self.untyped == untyped_in(kept, dice.typed)
+            require(is_true, "It misstates which of its dice were typed.")
         self.remember(replay, kept, at_first=len(kept), seq=replay.seq)
 
-    def check_roll(self, roll: Roll) -> Roll:
+    def check_roll(self, replay: Replay, landed: Landed) -> Roll:
         assert self.roll
+        roll, hurt = landed.roll, landed.hurt if replay.start else ()
         require(roll.dice == self.roll.dice, "Its faces are not those that its secret gives.")
-        follows = roll == self.roll and roll.outcome == self.outcome
+        follows = (roll, roll.outcome, hurt) == (self.roll, self.outcome, self.hurt)
         require(follows, "Its result does not follow from its dice.")
         self.check_odds()
         return roll
@@ -213,11 +260,13 @@ class JumpRolled(Rolled, AssessedJump):
         faces = [(die.sides, die.face, die.purpose) for die in dice]
         record = JumpRecord(self.basis(), seq, gap, faces, at_first)
         replay.stored[f"jump {self.roll_ref}"] = record
+        for each in filter(None, (self.character, self.passenger)):
+            replay.stored[f"damage {self.roll_ref} {each.ref}"] = self.damage.get(each.ref, 0)
 
 
 class JumpCorrected(JumpRolled):
     kind = "jump.corrected"
-    gap_fields = (*RESULT_FIELDS, "faces", "gap_was", "drawn", "margin")
+    gap_fields = (*JumpRolled.gap_fields, "gap_was", "drawn", "margin")
     state_field = "committed_earlier"
 
     reason: RequiredText
@@ -228,7 +277,7 @@ class JumpCorrected(JumpRolled):
 
     def sentence(self) -> str:
         was = "".join(f" ({change})" for change in gap_change(self.gap_was, self.gap))
-        result = f"{self.headline}.{because(self.reason)}"
+        result = f"{self.result}{because(self.reason)}"
         return f"{self.author} corrected {self.character}'s gap{was}: {result}"
 
     def source_of(self, die: Die) -> Source:
@@ -268,11 +317,12 @@ class JumpCorrected(JumpRolled):
         is_true = self.gap_was is not None and plain(self.gap_was) == earlier.gap
         require(is_true, "It misstates the earlier gap.")
         faces = keeping(kept, seeded_faces(self.secret, ""))
-        roll = self.check_roll(resolve(self.plan, self.gap, faces))
+        roll = self.check_roll(replay, resolve_with_damage(self.plan, self.gap, self.stakes, faces))
         first = kept[: earlier.at_first]
         drawn = tuple(drawn_since(first, roll))
         require(self.drawn in (None, drawn), "It misstates which of its dice are new.")
-        require(self.faces in ((), tuple(die.face for die in first)), "It changes the typed faces.")
+        typed = tuple(die.face for die in first if die.purpose not in self.untyped)
+        require(self.faces in ((), typed), "It changes the typed faces.")
         rolls.replayed += 1
         rolls.corrections += 1
         rolls.late_corrections += not is_early and bool(drawn_since(kept, roll))

@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -8,9 +8,13 @@ from campaign.entries.base import Event, Mention, Ref, Text, Topic
 from campaign.entries.campaigns import StartingState
 from campaign.entries.changes import Change, ending_in, require_listed
 from campaign.proof.replay import Replay, require
+from campaign.proof.state import CampaignState
 from campaign.rules.amounts import ZERO, as_stored, plain
-from campaign.rules.changes import Named
+from campaign.rules.changes import Named, changes_between
+from campaign.rules.text import isolated
 from campaign.rules.values import Exact
+from jumps.rules.falling import FallDice, fall_of
+from jumps.rules.places import PLACES, Place, places_of
 
 CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
 
@@ -20,6 +24,19 @@ def gap_change(was: Decimal | None, gap: Decimal | None) -> list[str]:
     if was is None or gap is None or was == gap:
         return []
     return [f"gap {plain(was)} → {plain(gap)} ft"]
+
+
+class Drop(NamedTuple):
+    """What a hidden gap hides besides its width."""
+
+    depth: Decimal | None = None
+    dice: str = ""
+
+    def changes_from(self, was: "Drop") -> list[str]:
+        def facts(drop: Drop) -> dict[str, Any]:
+            return {"depth": drop.depth, "dice for a fall": drop.dice}
+
+        return [str(Change(**change)) for change in changes_between(facts(was), facts(self))]
 
 
 class ObstacleState(BaseModel):
@@ -63,12 +80,17 @@ class ObstaclesSoFar:
     rebuilt: dict[str, RebuiltObstacle] = field(default_factory=dict)
     # Format 1 gives these too. None while one is sealed from the reader.
     gaps: dict[str, Decimal | None] = field(default_factory=dict)
+    drops: dict[str, Drop] = field(default_factory=dict)
 
     def named(self, obstacle: Mention) -> RebuiltObstacle:
         found = self.rebuilt.get(obstacle.ref)
         require(found and found.name == obstacle.name, "It names an obstacle that was never made.")
         assert found
         return found
+
+    def fall_at(self, obstacle: Mention) -> str:
+        is_height = self.named(obstacle).state.is_height
+        return fall_of(*self.drops[obstacle.ref], is_height=is_height)
 
     def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
         require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
@@ -82,17 +104,27 @@ class ObstacleEvent(Event):
 
 
 class ObstacleDescribed(ObstacleEvent):
-    gap_fields = ("gap", "gap_was")
+    gap_fields = ("gap", "gap_was", "depth", "depth_was", "fall_dice", "fall_dice_was")
     required_gap_fields = ("gap",)
     state_field = "state"
 
     gap: Exact | None = None
+    depth: Exact | None = None
+    fall_dice: FallDice = ""
     changes: tuple[Change, ...] = ()
     state: ObstacleState | None = None
 
     @property
+    def drop(self) -> Drop:
+        return Drop(self.depth, self.fall_dice)
+
+    @property
     def width(self) -> str:
-        return "" if self.gap is None else f" ({plain(self.gap)} ft)"
+        if self.gap is None:
+            return ""
+        deep = "" if self.depth is None else f", {plain(self.depth)} ft deep"
+        fall = f", {self.fall_dice} for a fall" if self.fall_dice else ""
+        return f" ({plain(self.gap)} ft{deep}{fall})"
 
     def add_to(self, replay: Replay) -> RebuiltObstacle:
         rebuilt = replay.state(ObstaclesSoFar).rebuilt
@@ -112,7 +144,9 @@ class ObstacleDescribed(ObstacleEvent):
             obstacle.calls.clear()
 
     def check(self, replay: Replay) -> None:
-        replay.state(ObstaclesSoFar).gaps[self.obstacle.ref] = self.gap and as_stored(self.gap)
+        obstacles = replay.state(ObstaclesSoFar)
+        obstacles.gaps[self.obstacle.ref] = self.gap and as_stored(self.gap)
+        obstacles.drops[self.obstacle.ref] = self.drop
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"gap": self.gap}
@@ -151,15 +185,24 @@ class ObstacleChanged(ObstacleDescribed):
     kind = "obstacle.changed"
 
     gap_was: Exact | None = None
+    depth_was: Exact | None = None
+    fall_dice_was: FallDice = ""
+
+    @property
+    def drop_was(self) -> Drop:
+        return Drop(self.depth_was, self.fall_dice_was)
 
     def sentence(self) -> str:
-        changes = ending_in([*gap_change(self.gap_was, self.gap), *self.changes])
+        sizes = [*gap_change(self.gap_was, self.gap), *self.drop.changes_from(self.drop_was)]
+        changes = ending_in([*sizes, *self.changes])
         return f"{self.author} changed {self.obstacle}{changes}"
 
     def check_state(self, replay: Replay) -> None:
         obstacles = replay.state(ObstaclesSoFar)
         require(self.obstacle.ref in obstacles.rebuilt, "It names an obstacle that was never made.")
         require(self.gap_was == obstacles.gaps[self.obstacle.ref], "It misstates the earlier gap.")
+        is_true = self.drop_was == obstacles.drops[self.obstacle.ref]
+        require(is_true, "It misstates the earlier fall.")
         self.change(replay, obstacles.rebuilt[self.obstacle.ref])
 
 
@@ -195,3 +238,48 @@ class ObstacleCalled(ObstacleEvent):
         for character in self.called:
             replay.campaign.named_character(character)
             calls[character.ref] = self.by.ref
+
+
+class ObstacleUncalled(ObstacleEvent):
+    kind = "obstacle.uncalled"
+
+    character: Mention
+
+    def sentence(self) -> str:
+        return f"{self.author} ended the call on {self.character} to jump {self.obstacle}."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = campaign.may_act_for(self.by, self.character.ref)
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        replay.campaign.named_character(self.character)
+        calls = replay.state(ObstaclesSoFar).named(self.obstacle).calls
+        require(calls.pop(self.character.ref, None), "It ends a call that was never made.")
+
+
+class ObstacleMoved(ObstacleEvent):
+    """A new place that no jump led to."""
+
+    kind = "obstacle.moved"
+    is_news = True
+
+    character: Mention
+    place: Place
+    was: Place
+    how: Text = ""
+
+    @property
+    def secret_subject(self) -> str:
+        return f"character {self.character.ref}"
+
+    def sentence(self) -> str:
+        way = f"from {PLACES[self.was]} to {PLACES[self.place]} of {self.obstacle}"
+        how = f" “{isolated(self.how)}”" if self.how else ""
+        return f"{self.author} moved {self.character} {way}.{how}"
+
+    def check_state(self, replay: Replay) -> None:
+        replay.campaign.named_character(self.character)
+        obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
+        require(self.place in places_of(obstacle.state.is_height), "It has no such place.")
+        obstacle.calls.pop(self.character.ref, None)

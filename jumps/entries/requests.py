@@ -63,6 +63,11 @@ class Requested(AsRequested):
     def check_author(self, campaign: CampaignState) -> None:
         self.check_asker(campaign)
 
+    def has_a_say(self, campaign: CampaignState, who: Mention | None) -> bool:
+        """Whether they may withdraw it."""
+        is_own = bool(who and self.by and who.ref == self.by.ref)
+        return campaign.may_act_for(who, self.character.ref) or is_own
+
     def approvers(self, replay: Replay) -> set[str]:
         """The refs of those who have said yes to it in advance."""
         return set()
@@ -129,10 +134,10 @@ class Withdrawn(Ended):
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
         if self.by or self.roll_ref not in replay.state(RollsSoFar).interrupted:
-            asker = self.request(replay).event.by
-            is_allowed = replay.campaign.may_act_for(self.by, self.character.ref)
-            is_own = asker and self.by and asker.ref == self.by.ref
-            require(is_allowed or is_own, "It was withdrawn by someone who had no say in it.")
+            asked = self.request(replay).event
+            assert isinstance(asked, Requested)
+            is_allowed = asked.has_a_say(replay.campaign, self.by)
+            require(is_allowed, "It was withdrawn by someone who had no say in it.")
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         is_interrupted = self.roll_ref in replay.state(RollsSoFar).interrupted
@@ -206,10 +211,10 @@ class Rolled(Result, AsRequested, Ended):
             self.check_result(replay, request, None)
             rolls.unreplayed += 1
         else:
-            if self.typed_by and self.typed_by.ref != self.confirmed_by.ref:
-                is_typist = self.typed_by == asked.asked_by and faces == asked.faces
-                require(is_typist, "Its faces are not those typed in its request.")
             typed = (self.faces or faces) if is_typed else None
+            if self.typed_by and self.typed_by.ref != self.confirmed_by.ref:
+                is_typist = self.typed_by == asked.asked_by and typed == asked.faces
+                require(is_typist, "Its faces are not those typed in its request.")
             self.check_result(replay, request, DiceSource(self.noun, self.secret, self.seed, typed))
             rolls.replayed += 1
             rolls.typed += is_typed

@@ -40,7 +40,7 @@ class CallForm(Form):
     def __init__(self, *args: Any, party: list[Character], **kwargs: Any) -> None:
         self.party = {each.ref: each for each in party if each.is_active and not each.is_hidden}
         usual = [ref for ref, each in self.party.items() if each.role in USUALLY_CALLED]
-        super().__init__(*args, initial={"who": usual}, **kwargs)
+        super().__init__(*args, initial={"who": usual, **kwargs.pop("initial", {})}, **kwargs)
         self.fields["who"].choices = [(ref, str(each)) for ref, each in self.party.items()]  # type: ignore[attr-defined]
 
     def clean_other_dice(self) -> tuple[str, str] | None:

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -6,10 +7,11 @@ from django import forms
 from pydantic import PlainValidator
 
 from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
-from campaign.models import Member
+from campaign.models import Character, Member
+from campaign.rules.amounts import plain
 from campaign.rules.sheet import Bonus
 from campaign.rules.values import Note, Word
-from jumps.assessment import Ruling
+from jumps.assessment import Manner, Ruling
 from jumps.models import Obstacle
 from jumps.rules.advice import Drops
 from jumps.rules.limits import Gap
@@ -26,7 +28,7 @@ def drops_code(drops: Drops) -> str:
     return ",".join(f"{ref}:{count}" for ref, count in drops.items())
 
 
-def _drops(code: str) -> Drops:
+def drops_in(code: str) -> Drops:
     return {ref: int(count) for ref, count in re.findall(r"([0-9a-f]{12}):([0-9]{1,7})", code)}
 
 
@@ -95,15 +97,37 @@ class TermsForm(Form):
 class AskForm(TermsForm):
     note = ValueField(Note, "Note", blank="", rows=2)
     secret = checkbox("Secret: only GMs see this jump, until one reveals it")
+    roped = checkbox("Tie a rope on")
+    carrying = forms.ChoiceField(
+        label="Carry someone",
+        required=False,
+        error_messages={"invalid_choice": "They are no longer beside you. Choose again."},
+    )
     leave = forms.CharField(required=False)
     client_seed = forms.RegexField(SEED_PATTERN, required=False)
     commitment = forms.CharField(required=False)
     seen = forms.CharField(required=False, max_length=20)
 
     def __init__(
-        self, *args: Any, member: Member, obstacle: Obstacle | None, is_preview: bool, **kwargs: Any
+        self,
+        *args: Any,
+        member: Member,
+        obstacle: Obstacle | None,
+        is_preview: bool,
+        companions: Sequence[Character] = (),
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, member=member, **kwargs)
+        self.obstacle, self.companions = obstacle, {each.ref: each for each in companions}
+        who = [
+            (each.ref, f"{each}, {plain(each.jumper().weight_as_passenger)} lb")
+            for each in companions
+        ]
+        self.fields["carrying"].choices = [("", "Nobody"), *who]  # type: ignore[attr-defined]
+        if not obstacle:
+            self.withhold("carrying", "Only a jump at an obstacle can carry someone. " + SEND_AGAIN)
+        if not obstacle or obstacle.is_height:
+            self.withhold("roped", "Only a jump across an obstacle can be roped. " + SEND_AGAIN)
         self.fields["gap"].required = not is_preview
         self.fields["gap"].widget.attrs["autofocus"] = not self.is_bound
         if obstacle:
@@ -114,7 +138,12 @@ class AskForm(TermsForm):
                 self.withhold("faces", "At a hidden gap, only a GM can type dice. " + SEND_AGAIN)
 
     def clean_leave(self) -> Drops:
-        return _drops(self.cleaned_data["leave"])
+        return drops_in(self.cleaned_data["leave"])
+
+    def manner(self) -> Manner:
+        data = self.cleaned_data if self.is_bound else {}
+        passenger = self.companions.get(data.get("carrying", ""))
+        return Manner(self.obstacle, data.get("roped", False), passenger)
 
 
 class RulingForm(TermsForm):

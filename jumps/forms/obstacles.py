@@ -2,22 +2,38 @@ from typing import Any
 
 from django import forms
 
-from campaign import visibility
 from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
 from campaign.forms.editing import CountField, EditForm
-from campaign.models import Character, Member
 from campaign.rules.amounts import ZERO, parse_feet
 from campaign.rules.sheet import Bonus
 from campaign.rules.values import Name, Note, Word
 from jumps.models import Obstacle
-from jumps.rules.limits import Gap, RunUp
+from jumps.rules.falling import FallDice
+from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.ruleset import RuleSet
+
+FALL_RULE = "A fall does 1d6 for each 10 ft."
 
 
 class ObstacleFields(Form):
     name = ValueField(Name, required=True, attrs={"placeholder": "The chasm"})
     gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
     description = ValueField(Note, "What the players see", blank="", rows=2)
+    depth = ValueField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE)
+    fall_dice = ValueField(
+        FallDice,
+        "Or its own dice",
+        blank="",
+        attrs={"placeholder": "2d6+1d4"},
+        help_text="For spikes, or 0 for water.",
+    )
+    gm_notes = ValueField(
+        Note,
+        "Notes for GMs",
+        blank="",
+        rows=2,
+        help_text="Players never see these, and they stay out of the history.",
+    )
     run_up = ValueField(RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"})
     footing = ValueField(Bonus, "Footing, ft", blank=ZERO, attrs={"placeholder": "-2 or +1"})
     footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
@@ -30,6 +46,11 @@ class ObstacleFields(Form):
         "Approve it in advance",
         help_text="Each player rolls once without waiting. A second try needs you.",
     )
+    hidden = checkbox(
+        "Hide the width and depth",
+        help_text="Until you reveal them, players see only their own range, the outcome and the "
+        "hit points lost.",
+    )
 
     def __init__(self, *args: Any, rule: RuleSet, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -40,10 +61,7 @@ class ObstacleFields(Form):
 
 
 class NewObstacleForm(ObstacleFields):
-    hidden = checkbox(
-        "Hide the width",
-        help_text="Until you reveal it, players see only their own range and the outcome.",
-    )
+    draft = forms.BooleanField(required=False)  # one of the buttons
 
 
 class ObstacleForm(EditForm[Obstacle], ObstacleFields):
@@ -52,8 +70,16 @@ class ObstacleForm(EditForm[Obstacle], ObstacleFields):
         RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"}, parse=parse_feet
     )
 
+    depth = CountField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE, parse=parse_feet)
+
+    def __init__(self, *args: Any, instance: Obstacle, **kwargs: Any) -> None:
+        super().__init__(*args, instance=instance, **kwargs)
+        if not instance.draft:
+            del self.fields["hidden"]
+
     def values_of(self, instance: Obstacle) -> dict[str, Any]:
-        return {**vars(instance), "approved": instance.approver is not None}
+        ticks = {"approved": instance.approver is not None, "hidden": instance.is_hidden}
+        return vars(instance) | ticks
 
 
 class BoardForm(Form):
@@ -63,16 +89,3 @@ class BoardForm(Form):
 
     def clean_who(self) -> list[str]:
         return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]
-
-
-class PickUpForm(Form):
-    by = forms.ModelChoiceField(
-        Character.objects.none(), label="Who picks it up", to_field_name="ref", empty_label=None
-    )
-
-    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        active = (
-            visibility.characters(member).filter(status=Character.Status.ACTIVE).order_by("name")
-        )
-        self.fields["by"].queryset = active if member.is_gm else active.filter(owner=member)  # type: ignore[attr-defined]

@@ -1,6 +1,7 @@
 from jumps.models.channels import Channel
 from jumps.models.instant import Awaited, InstantRoll, RollCall
 from jumps.models.jumps import Jump
+from jumps.models.moves import Move
 from jumps.models.obstacles import Call, Obstacle
 from jumps.models.rolls import RequestedRoll, Roll, requested_models, roll_models
 from jumps.models.rules import RuleVersion
@@ -11,6 +12,7 @@ __all__ = [
     "Channel",
     "InstantRoll",
     "Jump",
+    "Move",
     "Obstacle",
     "RequestedRoll",
     "Roll",

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from campaign.models import Seal
+from campaign.models import Character, Member, Seal
 from campaign.models.fields import choices
 from campaign.proof.chain import Json
 from jumps.models.obstacles import Obstacle
@@ -13,6 +13,8 @@ class Jump(RequestedRoll):
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, null=True, related_name="jumps")
     crossing = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=8, choices=choices(*KINDS))
+    roped = models.BooleanField(default=False)
+    passenger = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
 
     # Needed only while it is pending.
     drops = models.JSONField(default=dict)
@@ -22,6 +24,18 @@ class Jump(RequestedRoll):
 
     def get_absolute_url(self) -> str:
         return reverse("jump", args=[self.campaign_id, self.ref])
+
+    @property
+    def aboard(self) -> list[Character]:
+        return [self.character, self.passenger] if self.passenger else [self.character]
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.roped or self.passenger_id)
+
+    def is_withdrawable_by(self, member: Member) -> bool:
+        is_carried = self.passenger is not None and self.passenger.is_editable_by(member)
+        return is_carried or super().is_withdrawable_by(member)
 
     @property
     def gap_seal(self) -> Seal | None:

@@ -6,6 +6,8 @@ from campaign.models.fields import REF_LENGTH, ExactField, new_ref
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 from jumps.entries.obstacles import ObstacleState
+from jumps.rules.falling import fall_of
+from jumps.rules.places import Place, places_of
 from jumps.rules.plan import Terms
 from jumps.rules.ruleset import Kind
 from jumps.rules.terrain import kinds_at, terms_at
@@ -19,6 +21,9 @@ class Obstacle(models.Model):
     is_height = models.BooleanField(default=False)
     gap = ExactField()
     gap_seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
+    # The seal hides these two with the gap.
+    depth = ExactField(null=True)
+    fall_dice = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
     run_up = ExactField(null=True)
     footing = ExactField(default=0)
     footing_reason = models.CharField(max_length=NAME_LENGTH, blank=True)
@@ -26,6 +31,9 @@ class Obstacle(models.Model):
     thin = models.BooleanField(default=True)
     approved_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     closed = models.BooleanField(default=False)
+    # The history knows nothing of a draft, and never of the notes.
+    draft = models.BooleanField(default=False)
+    gm_notes = models.TextField(blank=True, default="")
     crossing = models.PositiveIntegerField(default=1)
     revision = models.PositiveIntegerField(default=1)
 
@@ -50,6 +58,14 @@ class Obstacle(models.Model):
     def approver(self) -> Member | None:
         """An approval lasts only as long as the right to give it."""
         return self.approved_by if self.approved_by and self.approved_by.is_active_gm else None
+
+    @property
+    def fall(self) -> str:
+        return fall_of(self.depth, self.fall_dice, is_height=self.is_height)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return places_of(self.is_height)
 
     @property
     def kinds(self) -> tuple[Kind, ...]:

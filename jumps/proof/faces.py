@@ -31,6 +31,7 @@ class DiceSource:
     typed: tuple[int, ...] | None = None
 
     def throw(self, resolving: Callable[[Faces], Result]) -> Result:
+        seeded = seeded_faces(self.secret, self.seed)
         if self.typed is None:
-            return resolving(seeded_faces(self.secret, self.seed))
-        return with_typed_faces(resolving, self.typed, self.noun)
+            return resolving(seeded)
+        return with_typed_faces(resolving, self.typed, self.noun, seeded)

@@ -46,9 +46,7 @@ def after_dropping(jumper: Jumper, drops: Drops) -> Jumper:
     if not drops:
         return jumper
     items = tuple(_without(jumper.sheet.items, drops))
-    return Jumper.of(
-        replace(jumper.sheet, items=items), jumper.carrying, jumper.tables, jumper.role
-    )
+    return replace(jumper, sheet=replace(jumper.sheet, items=items), burden=Burden.of(items))
 
 
 def combined(first: Drops, then: Drops) -> Drops:
@@ -84,7 +82,17 @@ def suggest(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> list[S
             suggestion = Suggestion(text, drops, jumper.load - lighter.load, odds)
             found.setdefault(frozenset(drops.items()), suggestion)
     ranked = sorted(found.values(), key=lambda s: (_worth(s.odds), -s.shed), reverse=True)
-    return ranked[:MOST_SUGGESTIONS]
+    distinct = [each for each in ranked if not any(_outdoes(other, each) for other in ranked)]
+    return distinct[:MOST_SUGGESTIONS]
+
+
+def _outdoes(one: Suggestion, other: Suggestion) -> bool:
+    """Whether it does as well by leaving only a part of what the other leaves."""
+    is_part = all(
+        ref in other.drops and (count == other.drops[ref] or 0 < count < other.drops[ref])
+        for ref, count in one.drops.items()
+    )
+    return one is not other and is_part and _worth(one.odds) >= _worth(other.odds)
 
 
 def _weight(item: Item) -> Decimal:

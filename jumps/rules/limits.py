@@ -9,6 +9,7 @@ from campaign.rules.errors import Refused
 from campaign.rules.values import Feet, between
 
 LONGEST_JUMP = 1000
+DEEPEST_FALL = 100_000
 
 
 def _above_zero(feet: Decimal) -> Decimal:
@@ -19,3 +20,4 @@ def _above_zero(feet: Decimal) -> Decimal:
 
 Gap = Annotated[Feet, AfterValidator(_above_zero), between(0, LONGEST_JUMP)]
 RunUp = Annotated[Feet, between(0, LONGEST_JUMP)]
+Depth = Annotated[Feet, between(0, DEEPEST_FALL)]

@@ -13,7 +13,7 @@ from campaign.rules.values import Exact
 from jumps.rules.plan import Plan
 
 Outcome = Literal["cleared", "caught", "fell"]
-Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage"]
+Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage", "fall", "passenger"]
 Use = Purpose | Literal["roll"]  # a jump has a purpose for each die, and other rolls need none
 Faces = Callable[[int, Use], int]
 Result = TypeVar("Result")
@@ -26,7 +26,11 @@ PURPOSE_NAMES: dict[Use, str] = {
     "save": "ledge save",
     "landing": "landing check",
     "damage": "damage",
+    "fall": "fall",
+    "passenger": "passenger's damage",
 }
+# Whoever types a jump's faces may leave these to the server.
+MAY_BE_UNTYPED: tuple[Use, ...] = ("fall", "passenger")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,15 +87,24 @@ def parse_faces(text: str) -> tuple[int, ...]:
 
 
 def with_typed_faces(
-    resolving: Callable[[Faces], Result], typed: Sequence[int], noun: str
+    resolving: Callable[[Faces], Result],
+    typed: Sequence[int],
+    noun: str,
+    untyped: Faces = lambda sides, purpose: 1,
 ) -> Result:
-    """Resolve any roll with physical dice, which must be exactly the dice that it calls for."""
-    remaining = iter(typed)
+    """Resolve any roll with physical dice, which must be exactly the dice that it calls for.
+
+    `untyped` gives the faces for any damage of which none was typed.
+    """
+    remaining, begun = iter(typed), set()
 
     def next_face(sides: int, purpose: Use) -> int:
         face, die = next(remaining, None), f"d{sides} for the {PURPOSE_NAMES[purpose]}"
+        if face is None and purpose in MAY_BE_UNTYPED and purpose not in begun:
+            return untyped(sides, purpose)
         if face is None:
             raise Refused(f"Another face is needed: add a {die}.", field="faces")
+        begun.add(purpose)
         if not 1 <= face <= sides:
             advice = f"Give each die's own face, from 1 to {sides}."
             raise Refused(f"The {die} cannot show {face}. {advice}", field="faces")
@@ -132,3 +145,8 @@ def drawn_since(first: Sequence[Die], roll: Roll) -> list[Purpose]:
     """What a corrected roll has dice for that its jump's first roll did not."""
     had = {die.purpose for die in first}
     return list(dict.fromkeys(die.purpose for die in roll.dice if die.purpose not in had))
+
+
+def untyped_in(dice: Sequence[Die], typed: Sequence[int] | None) -> tuple[Purpose, ...]:
+    """What the server rolled to complete a jump that was typed."""
+    return tuple(dict.fromkeys(die.purpose for die in dice[len(typed) :])) if typed else ()

@@ -10,8 +10,10 @@ from campaign.visibility import event_for
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.models import Jump
 from jumps.proof.faces import seeded_faces
+from jumps.rules.falling import resolve_with_damage
 from jumps.rules.odds import odds_of
-from jumps.rules.roll import Die, all_rolled, drawn_since, keeping, resolve
+from jumps.rules.roll import Die, all_rolled, drawn_since, keeping
+from jumps.services.consequences import follow_jump
 from jumps.services.rolls import amending
 from jumps.services.rolls.committing import secret_for_correction
 from jumps.services.rolls.recording import write
@@ -48,7 +50,8 @@ def correct_gap(
 
         # The roll's own secret is public by now, so any new die needs one that nobody has seen.
         proof = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
-        roll = resolve(rolled.plan, gap, keeping(kept, seeded_faces(proof["secret"], "")))
+        faces = keeping(kept, seeded_faces(proof["secret"], ""))
+        roll, hurt = resolve_with_damage(rolled.plan, gap, rolled.stakes, faces)
         fields = {name: value for name, value in rolled if name not in _NOT_CARRIED_OVER} | {
             "reason": reason,
             "gap": gap,
@@ -56,10 +59,12 @@ def correct_gap(
             "odds": odds_of(rolled.plan, gap).chances(),
             "roll": roll,
             "outcome": roll.outcome,
+            "hurt": hurt,
             "margin": roll.distance - gap,
             **proof,
             "drawn": drawn_since(rolls[0].dice, roll),
         }
         jump.entry = write(gm, jump, JumpCorrected, **fields)
         jump.save(update_fields=["entry"])
+        follow_jump(gm, jump, is_damage_as_it_was=hurt == tuple(rolled.damage.values()))
         return jump

@@ -6,10 +6,10 @@ from django.utils.html import format_html
 
 from campaign.rules.amounts import plain, signed
 from campaign.rules.load import Jumper, borne
-from jumps import charts
+from jumps import charts, picture
 from jumps.assessment import Assessment, assess
 from jumps.models import Jump
-from jumps.rules import odds
+from jumps.rules import odds, places
 from jumps.rules.plan import Plan, Terms, load_limits
 from jumps.rules.ruleset import RuleSet
 
@@ -19,6 +19,10 @@ register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
 register.inclusion_tag("jumps/charts/leap.html", name="leap")(charts.leap)
+register.inclusion_tag("jumps/charts/picture.html")(picture.picture)
+register.filter("letters", picture.letters_of)
+register.filter("tint", picture.tint_of)
+register.filter(places.whereabouts)
 
 
 @register.filter

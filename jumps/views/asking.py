@@ -14,9 +14,12 @@ from jumps.assessment import Ruling, assess, best_at, lightened, visible_gap
 from jumps.forms.jumps import AskForm, drops_code
 from jumps.models import Jump, Obstacle
 from jumps.rules import advice
+from jumps.rules.places import Position
 from jumps.rules.ruleset import Kind, RuleSet
 from jumps.services import requests
 from jumps.views.access import obstacle_or_404
+
+MOST_OFFERED = 3
 
 
 def _usual_kind(character: Character, obstacle: Obstacle | None, rule: RuleSet) -> Kind:
@@ -33,18 +36,19 @@ def _preview(
     kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}
     terms = (form.ruling() if data else Ruling()).terms(kind, obstacle)
     gap = visible_gap(member, obstacle) if obstacle else data.get("gap")
-    jumper = lightened(character, drops)
+    now = assess(lightened(character, drops), rule, terms, gap, form.manner())
     # A secret jump cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
-    advise = is_open and gap is not None and advice.could_help(jumper, rule, terms, gap)
+    advise = is_open and gap is not None and advice.could_help(now.jumper, rule, terms, gap)
     items = character.jumper(character.inventory()) if advise or drops else None
     carried = {item.ref: item for item in at_hand(items.sheet.items)} if items and drops else {}
     drops = {ref: count for ref, count in drops.items() if ref in carried}
     suggestions = []
     if advise and items and gap is not None:
-        suggestions = advice.suggest(advice.after_dropping(items, drops), rule, terms, gap)
+        laden = advice.after_dropping(items, drops).with_passenger(now.passenger)
+        suggestions = advice.suggest(laden, rule, terms, gap)
     return {
-        "now": assess(jumper, rule, terms, gap),
+        "now": now,
         "leave": drops_code(drops),
         "leaving": [advice.describe(carried[ref], count) for ref, count in drops.items()],
         "suggestions": [
@@ -60,7 +64,7 @@ def _submit(
     character: Character,
     obstacle: Obstacle | None,
 ) -> Jump:
-    data = form.cleaned_data
+    data, manner = form.cleaned_data, form.manner()
     ask = requests.Ask(
         character,
         data["kind"],
@@ -73,6 +77,8 @@ def _submit(
         client_seed=data["client_seed"],
         commitment=data["commitment"],
         seen=revision_seen(request),
+        roped=manner.roped,
+        passenger=manner.passenger,
     )
     if data["seen"] and "form_key" not in request.POST:
         # With no key to go by, the same request from the same page is a double tap.
@@ -91,6 +97,8 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
     if posted and "leave_instead" in posted:
         posted["leave"] = request.POST["leave_instead"]
+    party = lookups.whereabouts(member, obstacle) if obstacle else {}
+    position = party.pop(character, Position())
     form = AskForm(
         posted,
         member=member,
@@ -98,11 +106,18 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         kinds=tuple(k for k in rule.kinds if not obstacle or k in obstacle.kinds),
         initial={"kind": _usual_kind(character, obstacle, rule)},
         is_preview=is_preview,
+        companions=[c for c, at in party.items() if at.place == position.place and not c.is_hidden],
     )
     if form.is_valid() and not is_preview and form.is_ready_to_roll():
         with form.showing_refusals():
             return redirect(_submit(request, member, form, character, obstacle))
     approved = obstacle and requests.approver(obstacle, character)
+    manner = form.manner()
+    is_plain = not (manner.roped or manner.passenger or form.data.get("faces"))
+    in_play = lookups.obstacles(member).filter(closed=False, draft=False).order_by("-pk")
+    offered = [] if obstacle else list(in_play[:MOST_OFFERED])
+    if offered:
+        form.fields["gap"].widget.attrs["autofocus"] = False
     pending = lookups.jumps(member).filter(character=character, status=Jump.Status.PENDING)
     return page(
         request,
@@ -112,6 +127,9 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         character=character,
         obstacle=obstacle,
         pending=pending.values_list("ref", flat=True).first(),
-        rolls_at_once=member.is_gm or bool(approved and not form.data.get("faces")),
+        rolls_at_once=member.is_gm or bool(approved and is_plain),
+        position=position,
+        can_set_out=member.is_gm or position.is_on_a_side,
+        offered=offered,
         **_preview(member, form, character, obstacle, rule),
     )

@@ -21,7 +21,10 @@ def call_or_404(member: Member, ref: str) -> RollCall:
 
 @campaign_view(FORM, gm=True)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
-    form = CallForm.of(request, party=lookups.party(member))
+    # A link can fill these in, as an obstacle's board does.
+    initial: dict[str, object] = {n: request.GET[n] for n in ("check", "label") if n in request.GET}
+    initial |= {"who": request.GET.getlist("who")} if "who" in request.GET else {}
+    form = CallForm.of(request, party=lookups.party(member), initial=initial)
     if form.is_valid():
         with form.showing_refusals():
             return redirect(calls.call_for_roll(member, **form.asked()))

@@ -42,7 +42,7 @@ def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, A
     if form and form.is_bound:
         form.is_valid()
         now = assess_request(member, jump, waiting.request, version.rule, form.ruling())
-    revision = revision_of(jump.character, version, jump.obstacle)
+    revision = revision_of(jump, version)
     return {"waiting": waiting, "now": now, "form": form, "revision": revision}
 
 
@@ -50,7 +50,8 @@ def _second_try(gm: Member, jump: Jump) -> Assessment:
     ask, ruling = JUMP.second_try(gm, jump)
     gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
     rule = lookups.version_in_force(gm.campaign).rule
-    return assess(jump.character.jumper(), rule, ruling.terms(ask.kind, ask.obstacle), gap)
+    terms = ruling.terms(ask.kind, ask.obstacle)
+    return assess(jump.character.jumper(), rule, terms, gap, ask.manner)
 
 
 def _page(

@@ -6,23 +6,30 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign import visibility
-from campaign.models import Character, Item, Member
+from campaign.models import Character, Member
 from campaign.rules.text import isolated
-from campaign.services import equipment, piles
 from campaign.services.locking import acting
-from campaign.views.access import ACT, FORM, READ, campaign_view, page, revision_seen
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    campaign_view,
+    character_or_404,
+    go_back,
+    page,
+    revision_seen,
+    site_address,
+)
 from jumps import lookups, queue
 from jumps.assessment import visible_gap
 from jumps.board import places_at
-from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm, PickUpForm
-from jumps.models import Obstacle
+from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm
+from jumps.recap import in_words, left_behind, recap_of
+from jumps.services import board as board_services
 from jumps.services import obstacles
 from jumps.views.access import obstacle_or_404
 
-
-def _left_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
-    items = Item.objects.filter(left_at=obstacle.ref, character__in=visibility.characters(member))
-    return items.select_related("character")
+RECENT_CROSSINGS = 12
 
 
 @campaign_view(READ)
@@ -54,6 +61,7 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     places = places_at(member, obstacle, lookups.version_in_force(member.campaign))
+    gear = list(lookups.gear_at(member, obstacle))
     return page(
         request,
         member,
@@ -61,9 +69,14 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         obstacle=obstacle,
         gap=visible_gap(member, obstacle),
         places=places,
-        tally=Counter(place.state for place in places),
+        tally=Counter(place.position.place for place in places),
+        failed=sum(place.state == "fell" for place in places),
+        across=sum(place.is_across for place in places),
         to_go=sum(place.is_to_go for place in places),
-        left=_left_at(member, obstacle),
+        is_in_play=not (obstacle.closed or obstacle.draft),
+        left=gear,
+        in_reach={place.position.place for place in places if place.is_editable},
+        in_words=in_words({place.character: place.position for place in places}, gear),
         turned_down=queue.turned_down([member], at=obstacle),
     )
 
@@ -78,7 +91,7 @@ def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
 def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
     seen = revision_seen(request)
-    crossing = obstacles.roll_for(member, obstacle=obstacle, characters=ticked, seen=seen)
+    crossing = board_services.roll_for(member, obstacle=obstacle, characters=ticked, seen=seen)
     if crossing.skipped:
         messages.warning(request, " ".join(crossing.skipped))
     return redirect(obstacle)
@@ -87,7 +100,7 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(ACT, gm=True)
 def call(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
-    called = obstacles.call_on(member, obstacle=obstacle, characters=ticked)
+    called = board_services.call_on(member, obstacle=obstacle, characters=ticked)
     names = ", ".join(map(isolated, called))
     messages.success(request, f"Called on {names}. Each can roll once without waiting.")
     return redirect(obstacle)
@@ -96,7 +109,7 @@ def call(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(ACT, gm=True)
 def cross_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    obstacles.cross_again(member, obstacle=obstacle, seen=revision_seen(request))
+    board_services.cross_again(member, obstacle=obstacle, seen=revision_seen(request))
     return redirect(obstacle)
 
 
@@ -106,25 +119,57 @@ def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return redirect(obstacle)
 
 
-@campaign_view(ACT, gm=True)
-def set_closed(request: HttpRequest, member: Member, ref: str, closed: bool) -> HttpResponse:
-    return redirect(
-        obstacles.update_obstacle(member, obstacle=obstacle_or_404(member, ref), closed=closed)
-    )
-
-
-@campaign_view(FORM)
-def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
+@campaign_view(ACT)
+def end_call(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    item = _left_at(member, obstacle).filter(ref=item_ref).first()
-    if item is None:
-        if not (fate := piles.what_became_of(member, item_ref)):
-            raise Http404
-        messages.warning(request, f"That is no longer lying here. {fate}")
-        return redirect(obstacle)
-    form = PickUpForm.of(request, member=member, initial={"by": item.character.ref})
-    if form.is_valid():
-        with form.showing_refusals():
-            equipment.pick_up(member, item=item, by=form.cleaned_data["by"])
-            return redirect(obstacle)
-    return page(request, member, "jumps/pick_up.html", obstacle=obstacle, item=item, form=form)
+    character = character_or_404(member, character_ref, editable=True)
+    board_services.end_call(member, obstacle=obstacle, character=character)
+    return go_back(request, obstacle)
+
+
+@campaign_view(ACT, gm=True)
+def show(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    obstacle = obstacles.show_obstacle(member, obstacle=obstacle_or_404(member, ref))
+    return go_back(request, obstacle)
+
+
+@campaign_view(FORM, gm=True)
+def discard(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    obstacle = obstacle_or_404(member, ref)
+    if request.method != "POST":
+        return page(request, member, "jumps/discard.html", obstacle=obstacle)
+    obstacles.discard_obstacle(member, obstacle=obstacle)
+    messages.success(request, f"Discarded {obstacle}.")
+    return redirect("obstacles", member.campaign_id)
+
+
+@campaign_view(FORM, gm=True)
+def put_away(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    """Pages ask to be warned first. A released program does not."""
+    obstacle = obstacle_or_404(member, ref)
+    if request.method != "POST" or "warn" in request.POST:
+        behind = left_behind(member, obstacle)
+        if request.method != "POST":
+            return page(request, member, "jumps/put_away.html", obstacle=obstacle, behind=behind)
+        if behind:
+            messages.warning(request, f"{obstacle} has not been put away yet.")
+            return redirect("put-away", member.campaign_id, obstacle.ref)
+    return redirect(obstacles.update_obstacle(member, obstacle=obstacle, closed=True))
+
+
+@campaign_view(ACT, gm=True)
+def bring_back(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    obstacle = obstacle_or_404(member, ref)
+    return redirect(obstacles.update_obstacle(member, obstacle=obstacle, closed=False))
+
+
+@campaign_view(READ)
+def recap(request: HttpRequest, member: Member, ref: str, crossing: int = 0) -> HttpResponse:
+    obstacle = obstacle_or_404(member, ref)
+    if obstacle.draft or (crossing := crossing or obstacle.crossing) > obstacle.crossing:
+        raise Http404
+    link = site_address(request) + obstacle.get_absolute_url()
+    copies = recap_of(member, obstacle, crossing, link)
+    numbers = range(max(obstacle.crossing - RECENT_CROSSINGS, 0) + 1, obstacle.crossing + 1)
+    context = {"obstacle": obstacle, "copies": copies, "crossing": crossing, "numbers": numbers}
+    return page(request, member, "jumps/recap.html", **context)

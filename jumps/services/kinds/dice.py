@@ -16,6 +16,7 @@ from jumps.proof.faces import DiceSource
 from jumps.rules.chances import chance_of
 from jumps.rules.checks import Attempt
 from jumps.rules.throwing import throw
+from jumps.services.consequences import follow_drop
 from jumps.services.rolls.instant import roll_at_once
 from jumps.services.rolls.kind import InstantAsk, InstantKind, Throwing, register
 
@@ -56,6 +57,10 @@ class DiceKind(InstantKind[DiceAsk]):
 
     def voiding(self, gm: Member, roll: InstantRoll) -> Json:
         return event_for(gm, roll.entry, DiceRolled).repeated()
+
+    def follow_through(self, actor: Actor, roll: InstantRoll) -> None:
+        if roll.replaces or roll.status == InstantRoll.Status.VOID:
+            follow_drop(actor, roll)
 
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
         first = event_for(gm, roll.entry, DiceRolled)

@@ -21,6 +21,7 @@ from campaign.visibility import event_for
 from jumps import lookups
 from jumps.assessment import (
     Assessment,
+    Manner,
     Ruling,
     assess,
     leaving,
@@ -40,12 +41,14 @@ from jumps.entries.obstacles import ObstacleChanged, ObstacleDescribed, Obstacle
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.proof.faces import DiceSource
 from jumps.rules.advice import Drops
+from jumps.rules.falling import resolve_with_damage
 from jumps.rules.plan import CannotJump, Plan, Terms
-from jumps.rules.roll import Faces, resolve
+from jumps.rules.roll import Faces, untyped_in
 from jumps.rules.ruleset import Kind
+from jumps.services.consequences import follow_jump, set_out
 from jumps.services.rolls.kind import Draft, RequestedKind, RollAsk, register
 from jumps.services.rolls.recording import WrongStatus, write
-from jumps.staleness import changes_since_seen
+from jumps.staleness import changes_since_seen, check_unmoved
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,21 @@ class Ask(RollAsk):
     idempotency_key: str = ""
     replaces: Jump | None = None
     seen: int | None = None  # the campaign's revision on the page that showed the odds
+    roped: bool = False
+    passenger: Character | None = None
+
+    @property
+    def manner(self) -> Manner:
+        return Manner(self.obstacle, self.roped, self.passenger)
 
     @property
     def digest(self) -> str:
         at = self.obstacle.ref if self.obstacle else plain(self.gap or 0)
         asked = [self.character.ref, self.kind, at, self.note, dict(self.drops), self.secret]
-        return chain.digest(chain.canonical([*asked, list(self.faces)]))
+        # Keys are kept for ever, so a plain jump's digest has to stay as it was released.
+        carried = self.passenger.ref if self.passenger else ""
+        manner = [self.roped, carried] if self.roped or carried else []
+        return chain.digest(chain.canonical([*asked, list(self.faces), *manner]))
 
 
 class Changed(WrongStatus):
@@ -100,6 +112,8 @@ def _terms(actor: Actor, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
             raise Refused("Say how far the jump is.", field="gap")
         return None, Terms(ask.kind), ask.gap
     obstacle = lookups.obstacles(actor).get(pk=ask.obstacle.pk)
+    if obstacle.draft:
+        raise Refused(f"{obstacle} is a draft. Show it to the players first.")
     if obstacle.closed:
         raise Stale(f"The GM has put {obstacle} away.")
     if ask.kind not in obstacle.kinds:
@@ -108,7 +122,9 @@ def _terms(actor: Actor, ask: Ask) -> tuple[Obstacle | None, Terms, Decimal]:
 
 
 def _check_as_seen(actor: Actor, character: Character, ask: Ask) -> None:
-    if changes := changes_since_seen(actor, ask.seen, character, ask.obstacle):
+    if ask.obstacle:
+        check_unmoved(ask.obstacle, character, ask.seen)
+    if changes := changes_since_seen(actor, ask.seen, character, ask.obstacle, ask.passenger):
         raise Stale(
             f"Something that affects this jump has changed. {' '.join(changes)} "
             "Check the new odds, then try again."
@@ -117,10 +133,21 @@ def _check_as_seen(actor: Actor, character: Character, ask: Ask) -> None:
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
 
 
-def _assessed(assessment: Assessment, version: RuleVersion) -> Json:
+def _check_together(jump: Jump) -> None:
+    if jump.obstacle and jump.passenger:
+        own, theirs = (lookups.position(jump.obstacle, each) for each in jump.aboard)
+        if own.place != theirs.place:
+            places = f"{jump.character} is {own.words}, but {jump.passenger} is {theirs.words}."
+            raise Stale(f"{places} They must be together for one to carry the other.")
+
+
+def _assessed(jump: Jump, assessment: Assessment, version: RuleVersion) -> Json:
     plan = _plan(assessment)
     assert assessment.odds
-    return {
+    manner: Json = {"roped": True} if jump.roped else {}
+    if jump.passenger:
+        manner["passenger"] = {**jump.passenger.mention, "weight": assessment.jumper.passenger}
+    return manner | {
         "rule": version.mention,
         "terms": assessment.terms,
         "plan": plan,
@@ -177,50 +204,66 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
         character, (obstacle, terms, gap) = roll.character, _terms(actor, ask)
         _check_as_seen(actor, character, ask)
         version = lookups.version_in_force(actor.campaign)
-        now = assess(lightened(character, ask.drops), version.rule, terms, gap)
         roll.obstacle, roll.kind, roll.drops = obstacle, ask.kind, dict(ask.drops)
+        roll.roped = ask.roped
+        roll.passenger = ask.passenger and visibility.characters(actor).get(pk=ask.passenger.pk)
+        (manner := Manner.of(roll)).check(character)
+        _check_together(roll)
+        now = assess(lightened(character, ask.drops), version.rule, terms, gap, manner)
         roll.crossing = (ask.replaces or obstacle).crossing if obstacle else 0
-        roll.revision = revision_of(character, version, obstacle)
-        is_unaided = not actor.is_gm and not ask.faces
+        roll.revision = revision_of(roll, version)
+        is_unaided = roll.is_plain and not actor.is_gm and not ask.faces
         approved_by = approver(obstacle, character) if obstacle and is_unaided else None
 
         def as_ruled(faces: Faces) -> object:
             ruled = ruling or Ruling()
             plan = _plan(assess(now.jumper, version.rule, ruled.terms(ask.kind, obstacle)))
-            return resolve(plan, ruled.gap or gap, faces)
+            return resolve_with_damage(plan, ruled.gap or gap, now.stakes, faces)
 
         left = leaving(character, ask.drops)
         fields = {"drops": roll.drops, "leaving": left, "crossing": roll.crossing}
-        return Draft(_assessed(now, version) | fields, as_ruled, approved_by)
-
-    def accept(self, roll: Jump) -> None:
-        if roll.obstacle and not roll.seal and not roll.replaces:
-            roll.obstacle.calls.filter(character=roll.character).delete()
+        return Draft(_assessed(roll, now, version) | fields, as_ruled, approved_by)
 
     def check_confirmation(
         self, gm: Actor, roll: Jump, revision: str | None, ruling: Ruling | None
     ) -> None:
         version, obstacle = lookups.version_in_force(gm.campaign), roll.obstacle
-        if revision_of(roll.character, version, obstacle) != (revision or roll.revision):
+        if revision_of(roll, version) != (revision or roll.revision):
             raise Changed(roll)
+        _check_together(roll)
         if obstacle and ruling and ruling.kind and ruling.kind not in obstacle.kinds:
             raise Refused(f"{obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
 
     def resolve(self, actor: Actor, roll: Jump, ruling: Ruling | None, dice: DiceSource) -> Json:
         request = event_for(visibility.GMS, roll.entry, JumpRequested)
-        left = leaving(roll.character, roll.drops)
+        left, obstacle = leaving(roll.character, roll.drops), roll.obstacle
         if roll.drops:
-            where = roll.obstacle.mention if roll.obstacle else None
-            roll.character = equipment.leave_behind(actor, roll.character, roll.drops, at=where)
+            roll.character = equipment.leave_behind(
+                actor,
+                roll.character,
+                roll.drops,
+                at=obstacle.mention if obstacle else None,
+                place=lookups.position(obstacle, roll.character).place if obstacle else "",
+            )
         character, version = roll.character, lookups.version_in_force(actor.campaign)
         ruling = ruling or Ruling()
         terms, gap = ruled_terms(visibility.GMS, roll, request, ruling)
         assert gap is not None
-        now = assess(character.jumper(), version.rule, terms, gap)
-        result = dice.throw(partial(resolve, _plan(now), gap))
+        now = assess(character.jumper(), version.rule, terms, gap, Manner.of(roll))
+        result, hurt = dice.throw(partial(resolve_with_damage, _plan(now), gap, now.stakes))
         _record_ruling(actor, roll, request, now, ruling, dice)
         roll.kind = now.terms.kind
-        return _assessed(now, version) | {
+        set_out(actor, roll)
+        if obstacle and not roll.seal and not roll.replaces:
+            obstacle.calls.filter(character__in=roll.aboard).delete()
+        damage = {
+            "fall": now.stakes.fall,
+            "hurt": hurt,
+            "untyped": untyped_in(result.dice, dice.typed),
+        }
+        return {
+            **_assessed(roll, now, version),
+            **{name: value for name, value in damage.items() if value},
             "sheet": sheet_data(character.sheet(character.inventory())),
             "carrying": now.jumper.carrying,
             "owner": character.owner.mention if character.owner else None,
@@ -229,11 +272,15 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
             "outcome": result.outcome,
         }
 
+    def follow_through(self, actor: Actor, roll: Jump) -> None:
+        follow_jump(actor, roll)
+
     def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[Ask, Ruling]:
         """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""
         rolled, obstacle = event_for(gm, roll.entry, JumpRolled), roll.obstacle
         ask = Ask(roll.character, rolled.terms.kind, rolled.gap, obstacle)
         ask = replace(ask, secret=roll.is_secret, replaces=roll, seen=seen)
+        ask = replace(ask, roped=roll.roped, passenger=roll.passenger)
         if obstacle is None:
             return ask, Ruling(modifiers=rolled.terms.modifiers)
         first_roll = gm.campaign.entries.get(jump=roll.ref, kind=JumpRolled.kind)
@@ -246,7 +293,9 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
         if not isinstance(event, JumpRequested):
             return {"kind": event.terms.kind}
         obstacle = event.obstacle and campaign.obstacles.get(ref=event.obstacle.ref)
-        return {"kind": event.terms.kind, "obstacle": obstacle, "crossing": event.crossing}
+        passenger = event.passenger and campaign.characters.get(ref=event.passenger.ref)
+        manner = {"obstacle": obstacle, "roped": event.roped, "passenger": passenger}
+        return {"kind": event.terms.kind, "crossing": event.crossing, **manner}
 
 
 JUMP = JumpKind()

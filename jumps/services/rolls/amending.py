@@ -32,6 +32,7 @@ def void(member: Member, roll: Row, reason: str, seen: int | None = None) -> Row
         kind = kind_of(roll)
         write(gm, roll, kind.voided, reason=reason, **kind.voiding(gm, roll))
         roll.mark_void()
+        kind.follow_through(gm, roll)
         return roll
 
 
@@ -61,4 +62,6 @@ def reveal(member: Member, roll: Row) -> Row:
             raise Refused(f"Reveal {character} first: this {noun} would give it away.")
         mention = character.mention if character else None
         lift(gm, seal, {"what": what, "roll_ref": roll.ref, "character": mention})
+        if roll.status == Roll.Status.ROLLED:
+            kind_of(roll).follow_through(gm, roll)
         return roll

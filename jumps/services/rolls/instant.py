@@ -65,4 +65,5 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
             commits={} if roll.seal else renew_secrets([actor]),
         )
         roll.save()
+        kind.follow_through(actor, roll)
         return roll

@@ -32,6 +32,9 @@ class RollKind(ABC, Generic[Row]):
         """The kind's own fields for the entry that voids a roll."""
         return {}
 
+    def follow_through(self, actor: Actor, roll: Row) -> None:
+        """Bring about whatever follows from it, once it has been rolled, voided or revealed."""
+
 
 class RollAsk(ABC):
     """What a request of any kind says. Each kind's own dataclass has these, and its terms."""
@@ -84,9 +87,6 @@ class RequestedKind(RollKind[Request], Generic[Request, Asked, Ruled]):
         self, gm: Member, roll: Request, seen: int | None = None
     ) -> tuple[Asked, Ruled | None]:
         """What to ask for in place of a voided roll."""
-
-    def accept(self, roll: Request) -> None:
-        """Whatever else a request changes, once nothing can refuse it."""
 
     def check_confirmation(
         self, gm: Actor, roll: Request, revision: str | None, ruling: Ruled | None

@@ -84,7 +84,6 @@ def request(
             with_typed_faces(draft.resolving, ask.faces, kind.noun)
         if roll.seal:
             roll.seal.save()
-        kind.accept(roll)
         take_secret(actor, roll, kind.noun)
         roll.entry = write(
             actor,

@@ -95,3 +95,4 @@ def resolve(
     )
     roll.status = Roll.Status.ROLLED
     roll.save()
+    kind.follow_through(actor, roll)

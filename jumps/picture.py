@@ -1,0 +1,178 @@
+"""The board as a picture: the chasm to scale, and everyone and everything where they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from math import ceil
+from typing import Any, NamedTuple
+
+from campaign.models import Character, Item
+from jumps.board import Place
+from jumps.models import Obstacle
+from jumps.rules.places import Position, opposite
+
+WIDTH, MIDDLE = 360, 180
+STEP = 25  # from one token to the next
+NARROWEST, WIDEST = 62, 140
+DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 200, 140, 100
+WALL, FEET_UP, TALLEST = 14, 18, 130
+MOST_IN_A_PLACE = 20
+TINTS = 8
+
+
+class Piece(NamedTuple):
+    """A token, a heap of gear, or a count of those that there is no room for."""
+
+    kind: str
+    key: str
+    title: str
+    letters: str = ""
+    x: int = 0
+    y: int = 0
+
+
+def letters_of(character: Character) -> str:
+    """ "Kobold 2" is K2, and "Borin" is Bo."""
+    words = character.name.split() or ["?"]
+    if len(words) == 1:
+        return words[0][:2]
+    return words[0][0] + (words[-1][-2:] if words[-1].isdecimal() else words[-1][0].upper())
+
+
+def tint_of(character: Character) -> int:
+    """Those who were added together get different colors."""
+    return character.pk % TINTS
+
+
+def _token(character: Character) -> Piece:
+    is_out = character.is_down or not character.is_active
+    marks = [f"token tint-{tint_of(character)}", "down" * is_out, "unseen" * character.is_hidden]
+    kind = " ".join(filter(None, marks))
+    return Piece(kind, character.ref, str(character), letters_of(character))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """In the picture's own units."""
+
+    gap: int
+    depth: int  # below the ground, or for a height, above it
+    is_broken: bool = False
+
+    @classmethod
+    def of(cls, obstacle: Obstacle, gap: Decimal | None) -> "Shape":
+        """Without a gap it is a stand-in, which says nothing of the width or the depth."""
+        if obstacle.is_height:
+            return cls(WALL, min(round((gap or 4) * FEET_UP), TALLEST))
+        if gap is None or not obstacle.depth:
+            return cls((NARROWEST + WIDEST) // 2, UNKNOWN_DEPTH)
+        scale = min(WIDEST / gap, DEEPEST / obstacle.depth)
+        if gap * scale < NARROWEST:
+            return cls(NARROWEST + STEP, BROKEN_DEPTH, is_broken=True)
+        return cls(round(gap * scale), round(obstacle.depth * scale))
+
+    @property
+    def near(self) -> int:
+        return MIDDLE - self.gap // 2
+
+    @property
+    def far(self) -> int:
+        return self.near + self.gap
+
+    def lip(self, side: str) -> int:
+        return self.near if side == "near" else self.far
+
+    def in_a_row(self, spot: str) -> int:
+        room = {"bottom": self.gap - 6, "near": self.near - 4, "far": self.near - 4}
+        return max(room.get(spot, self.gap // 2) // STEP, 1)
+
+    def slot(self, spot: str, number: int, count: int) -> tuple[int, int]:
+        """Measured down from the ground. A ledge's spot names its side: "far ledge"."""
+        in_a_row, half = self.in_a_row(spot), STEP // 2
+        row, column = divmod(number, in_a_row)
+        if spot == "bottom":
+            left = MIDDLE - min(count, in_a_row) * STEP // 2
+            return left + half + column * STEP, self.depth - half - row * STEP
+        side, _, ledge = spot.partition(" ")
+        inland = (-1 if side == "near" else 1) * (half + 2 + column * STEP)
+        if ledge:
+            return self.lip(side) - inland, half + row * STEP
+        return self.lip(side) + inland, -half - row * STEP
+
+
+def _spot(position: Position) -> str:
+    return f"{opposite(position.origin)} ledge" if position.place == "ledge" else position.place
+
+
+def _by_spot(places: Sequence[Place], gear: Iterable[Item]) -> dict[str, list[Piece]]:
+    pieces, heaps = defaultdict(list), defaultdict(list)
+    for place in places:
+        pieces[_spot(place.position)].append(_token(place.character))
+    for tokens in pieces.values():
+        if (more := len(tokens) - MOST_IN_A_PLACE + 1) > 1:
+            tokens[-more:] = [Piece("token more", "", f"{more} more", f"+{more}")]
+    for item in gear:
+        heaps[item.left_place].append(str(item))
+    for where, names in heaps.items():
+        count = str(len(names)) if len(names) > 1 else ""
+        heap = Piece("gear", "", ", ".join(names[:MOST_IN_A_PLACE]), count)
+        pieces["far ledge" if where == "ledge" else where].append(heap)
+    return pieces
+
+
+def _ropes(shape: Shape, ground: int, places: Sequence[Place], pieces: list[Piece]) -> list[str]:
+    """From the lip where it was held: to whoever hangs on it, or else right across."""
+    drawn, ropes = {piece.key: piece for piece in pieces}, []
+    for place in places:
+        position, token = place.position, drawn.get(place.character.ref)
+        if not position.is_roped:
+            continue
+        x, y = shape.lip(opposite(position.origin)), ground - 3
+        if token and position.place == "ledge":
+            x, y = token.x, token.y
+        ropes.append(f"M{shape.lip(position.origin)} {ground - 3}Q{MIDDLE} {y + 22} {x} {y}")
+    return list(dict.fromkeys(ropes))
+
+
+def _wall(x: int, top: int, depth: int, into_the_rock: int) -> list[str]:
+    """Rough, but never into the gap, so that the gap stays to scale."""
+    bumps = (0, 4, 1, 6, 2, 5)
+    steps = enumerate(range(top, top + depth, 17))
+    points = [(x + into_the_rock * bumps[number % len(bumps)], y) for number, y in steps]
+    return [f"{px} {py}" for px, py in (*points, (x, top + depth))]
+
+
+def picture(
+    obstacle: Obstacle, gap: Decimal | None, places: Sequence[Place], gear: Sequence[Item]
+) -> dict[str, Any]:
+    shape, by_spot = Shape.of(obstacle, gap), _by_spot(places, gear)
+    rows = max(ceil(len(by_spot[side]) / shape.in_a_row(side)) for side in ("near", "far"))
+    ground = max(rows * STEP + 14, shape.depth + 28 if obstacle.is_height else 48)
+    pieces = []
+    for spot, there in by_spot.items():
+        for number, piece in enumerate(there):
+            x, y = shape.slot(spot, number, len(there))
+            pieces.append(piece._replace(x=x, y=ground + y))
+    if obstacle.is_height:
+        floor, height = ground - shape.depth, ground + 30
+        edge = f"M0 {ground}H{shape.near}V{floor}H{shape.far}V{ground}H{WIDTH}"
+    else:
+        floor = ground + shape.depth
+        height = max(floor + 16, ground + 76, *(piece.y + STEP for piece in pieces))
+        down, up = (
+            _wall(shape.near, ground, shape.depth, -1),
+            _wall(shape.far, ground, shape.depth, 1),
+        )
+        edge = f"M0 {ground}L{'L'.join([*down, *reversed(up)])}H{WIDTH}"
+    return {
+        "obstacle": obstacle,
+        "gap": gap,
+        "shape": shape,
+        "ground": ground,
+        "floor": floor,
+        "height": height,
+        "edge": edge,
+        "pieces": pieces,
+        "ropes": _ropes(shape, ground, places, pieces),
+    }

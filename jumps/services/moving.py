@@ -1,0 +1,126 @@
+"""Getting about an obstacle without jumping, and getting gear about it."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from campaign import visibility
+from campaign.models import Character, Item, Member
+from campaign.rules.errors import Refused, Stale
+from campaign.rules.leaving import TAKE_OFF, Drops, can_leave
+from campaign.services import equipment, piles
+from campaign.services.characters import editable_character
+from campaign.services.damage import settle_damage
+from campaign.services.locking import Actor, acting
+from campaign.services.log import record
+from jumps import lookups
+from jumps.entries.obstacles import ObstacleMoved
+from jumps.models import Move, Obstacle
+from jumps.rules.checks import Attempt
+from jumps.rules.falling import fall_notation
+from jumps.rules.places import PLACES, Place, whereabouts, within_a_throw
+from jumps.services.board import open_obstacle, shown_obstacle
+from jumps.services.consequences import follow_drop, withdraw_outdated
+from jumps.services.kinds.dice import DiceAsk, roll_dice
+from jumps.staleness import check_unmoved
+
+
+def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
+    dice = fall_notation(obstacle.fall)
+    if not dice.pools:
+        settle_damage(gm, step.character, dice.bonus)
+        return
+    ask = DiceAsk(
+        attempt=Attempt(dice=obstacle.fall),
+        character=step.character,
+        note="Damage from the fall",
+        secret=obstacle.is_hidden,  # the dice would give the depth away
+    )
+    roll = roll_dice(gm, ask)
+    step.roll = roll.ref
+    step.save(update_fields=["roll"])
+    follow_drop(gm, roll)
+
+
+def move(
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    characters: Iterable[Character],
+    place: Place,
+    how: str = "",
+    fall: bool = False,
+    seen: int | None = None,
+) -> list[Character]:
+    """Put them in a place, perhaps by a `fall` to the bottom. Returns those who were elsewhere."""
+    with acting(member, as_gm=True) as gm:
+        obstacle = shown_obstacle(gm, obstacle)
+        if place not in obstacle.places:
+            raise Refused(f"{obstacle} is a height, and has only its two sides.", field="place")
+        if fall and place != "bottom":
+            raise Refused("A fall ends at the bottom.", field="fall")
+        rows = visibility.characters(gm).filter(pk__in=[each.pk for each in characters])
+        if not (chosen := list(rows.order_by("pk"))):
+            raise Refused("Choose who moves.", field="who")
+        for character in chosen:
+            if character.is_stash:
+                raise Refused(f"{character} is a stash, and has no place here.", field="who")
+            check_unmoved(obstacle, character, seen)
+        moved = []
+        for character in chosen:
+            if (was := lookups.position(obstacle, character)).place == place:
+                continue
+            withdraw_outdated(gm, obstacle, character)
+            obstacle.calls.filter(character=character).delete()
+            named = {"obstacle": obstacle.mention, "character": character.mention}
+            event = ObstacleMoved(**named, place=place, was=was.place, how=how)
+            step = obstacle.moves.create(
+                character=character,
+                crossing=obstacle.crossing,
+                seq=record(gm, event, seal=character.seal).seq,
+                origin=was.side,
+                place=place,
+            )
+            if fall and obstacle.fall and character.is_active:
+                _take_the_fall(gm, obstacle, step)
+            moved.append(character)
+        return moved
+
+
+def throw_gear(
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    character: Character,
+    drops: Drops,
+    place: Place,
+    seen: int | None = None,
+) -> None:
+    """Throw it to a place, or leave it where they are. Neither needs a roll."""
+    with acting(member) as actor:
+        obstacle, character = open_obstacle(actor, obstacle), editable_character(actor, character)
+        check_unmoved(obstacle, character, seen)
+        position = lookups.position(obstacle, character)
+        if character.is_stash or place not in within_a_throw(position, obstacle.is_height):
+            problem = f"{character} is {position.words}, and cannot get it to {PLACES[place]}."
+            raise Refused(problem, field="place")
+        if not drops or TAKE_OFF in drops.values():
+            raise Refused("Choose something first.")
+        if not can_leave(character.inventory(), drops):
+            raise Stale(f"{character}'s equipment has changed. Choose again.")
+        notes = {"action": "thrown", "place": PLACES[place]}
+        if place == position.place:
+            notes = {"action": "laid", "place": position.words}
+        equipment.leave_behind(
+            actor, character, drops, at=obstacle.mention, place=place, notes=notes
+        )
+
+
+def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) -> None:
+    """Only someone who is where it lies can, unless a GM says otherwise."""
+    with acting(member) as actor:
+        lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
+        position = lookups.position(obstacle, by)
+        if lying and lying != position.place and not actor.is_gm:
+            places = f"{item} lies {whereabouts(cast(Place, lying))}, but {by} is {position.words}."
+            raise Refused(f"{places} A GM can pick it up for them.")
+        equipment.pick_up(actor, item=item, by=by)
