@@ -1,11 +1,13 @@
 """The busiest pages against a plain one, at an ordinary size and at ten times that."""
 
+from decimal import Decimal
+
 from django.urls import reverse
 
 from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
 from campaign.rules.treasure import coins
 from campaign.services import characters, equipment
-from jumps.services import requests
+from jumps.services import obstacles, requests
 from tests.factories import SheetFactory
 
 
@@ -25,6 +27,10 @@ def measure(server, scale):
     characters.create_character(gm, sheet=hoard, role="stash")
     overview = reverse("party", args=[gm.campaign_id])
     preview = reverse("ask", args=[gm.campaign_id, laden.ref])
+
+    pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(12), depth=Decimal(30))
+    crossed = obstacles.create_obstacle(gm, name="Rift", gap=Decimal(12), depth=Decimal(30))
+    obstacles.roll_for(gm, obstacle=crossed, characters=party)
 
     def confirm(character):
         path = reverse("confirm", args=[gm.campaign_id, ask(gm, character).ref])
@@ -51,6 +57,8 @@ def measure(server, scale):
         "sheet, just changed": lambda: after_an_edit(sheet),
         "sheet, an item just changed": lambda: after_a_new_count(sheet),
         "party overview, just changed": lambda: after_an_edit(overview),
+        "board, before the jumps": lambda: after_an_edit(pit.get_absolute_url()),
+        "board, after the jumps": lambda: after_an_edit(crossed.get_absolute_url()),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),
         "confirm, few items": lambda: confirm(light),

@@ -11,6 +11,7 @@ from campaign.models import Character
 from campaign.rules.errors import Refused
 from campaign.rules.leaving import described
 from campaign.rules.load import Jumper
+from campaign.rules.sheet import Item
 from jumps.entries.jump_requests import JumpRequested
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.rules.advice import Drops, after_dropping
@@ -121,8 +122,11 @@ def assess(
     return Assessment(jumper, terms, gap, plan, reason, stakes, passenger)
 
 
-def lightened(character: Character, drops: Drops) -> Jumper:
-    return after_dropping(character.jumper(character.inventory() if drops else ()), drops)
+def lightened(character: Character, drops: Drops, items: tuple[Item, ...] = ()) -> Jumper:
+    """`items` are theirs, if the caller has already read them."""
+    return after_dropping(
+        character.jumper((items or character.inventory()) if drops else ()), drops
+    )
 
 
 def best_at(obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None) -> Assessment:
@@ -157,10 +161,11 @@ def assess_request(
     request: JumpRequested,
     rule: RuleSet,
     ruling: Ruling | None = None,
+    items: tuple[Item, ...] = (),
 ) -> Assessment:
     """A pending request as it would be rolled now."""
     terms, gap = ruled_terms(viewer, jump, request, ruling or Ruling())
-    return assess(lightened(jump.character, jump.drops), rule, terms, gap, Manner.of(jump))
+    return assess(lightened(jump.character, jump.drops, items), rule, terms, gap, Manner.of(jump))
 
 
 def leaving(character: Character, drops: Drops) -> list[str]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from django.db.models import Max
 
 from campaign.models import Character, Member
+from campaign.models.characters import inventories
+from campaign.rules.leaving import described
 from campaign.visibility import event_for
 from jumps import lookups
-from jumps.assessment import Assessment, assess_request, best_at, leaving, visible_gap
+from jumps.assessment import Assessment, assess_request, best_at, visible_gap
 from jumps.entries.jump_requests import AssessedJump, JumpRequested
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.models import Jump, Move, Obstacle, RuleVersion
@@ -23,6 +25,7 @@ class Place:
     jump: Jump | None
     event: AssessedJump | None
     move: Move | None  # the latest
+    carrier: Character | None  # if that move was as a passenger
     start: Side  # of this crossing
     is_called: bool
     is_editable: bool
@@ -84,6 +87,11 @@ class Place:
         return self.position.place == opposite(self.start)
 
     @property
+    def is_settled(self) -> bool:
+        """Whether this crossing has no more jumping for them."""
+        return self.position.place != self.start and self.state not in ("called", "pending")
+
+    @property
     def is_to_go(self) -> bool:
         if self.now.plan is None or not self.character.is_active:
             return False
@@ -108,7 +116,9 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
         obstacle=obstacle, crossing=obstacle.crossing, status__in=standing
     )
     last = tries.values("character").annotate(last=Max("pk")).values("last")
-    latest = {jump.character_id: jump for jump in lookups.jumps(member).filter(pk__in=last)}
+    found = lookups.jumps(member).filter(pk__in=last).prefetch_related("passenger__campaign")
+    latest = {jump.character_id: jump for jump in found}
+    gear = inventories([jump.character for jump in found if jump.is_pending and jump.drops])
     called = set(obstacle.calls.values_list("character", flat=True))
     pending = (
         lookups.jumps(member)
@@ -117,13 +127,16 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
     )
     asking = set(pending.values_list("character", flat=True))
     moves, gap = lookups.latest_moves(obstacle), visible_gap(member, obstacle)
-    party = [each for each in lookups.party(member) if each.is_active or each.pk in latest | moves]
+    been_here = latest.keys() | moves.keys()
+    party = [each for each in lookups.party(member) if each.is_active or each.pk in been_here]
+    carriers = {(jump.ref, jump.passenger_id): jump.character for jump in found}
     start, places = _start(obstacle, party), []
     for character in party:
-        jump = latest.get(character.pk)
+        jump, items = latest.get(character.pk), gear.get(character.pk, ())
+        move = moves.get(character.pk)
         event = event_for(member, jump.entry, AssessedJump) if jump else None
         if jump and isinstance(event, JumpRequested):
-            now = assess_request(member, jump, event, version.rule)
+            now = assess_request(member, jump, event, version.rule, items=items)
         else:
             now = best_at(obstacle, character.jumper(), version.rule, gap)
         place = Place(
@@ -131,12 +144,13 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
             now=now,
             jump=jump,
             event=event,
-            move=moves.get(character.pk),
+            move=move,
+            carrier=carriers.get((move.roll, character.pk)) if move else None,
             start=start,
             is_called=character.pk in called,
             is_editable=character.is_active and character.is_editable_by(member),
             asks_elsewhere=character.pk in asking,
-            leaving=leaving(character, jump.drops) if jump and jump.is_pending else [],
+            leaving=described(items, jump.drops) if jump else [],
         )
         places.append(place)
     return places

@@ -33,11 +33,11 @@ class Piece(NamedTuple):
 
 
 def letters_of(character: Character) -> str:
-    """ "Kobold 2" is K2, and "Borin" is Bo."""
+    """There is room for two: Borin is Bo, Kobold 2 is K2, and Kobold 12 is 12."""
     words = character.name.split() or ["?"]
-    if len(words) == 1:
-        return words[0][:2]
-    return words[0][0] + (words[-1][-2:] if words[-1].isdecimal() else words[-1][0].upper())
+    if words[-1].isdecimal():
+        return (words[0][0] * (len(words) > 1) + words[-1])[-2:]
+    return words[0][0] + words[-1][0].upper()[0] if len(words) > 1 else words[0][:2]
 
 
 def tint_of(character: Character) -> int:

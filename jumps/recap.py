@@ -57,9 +57,8 @@ def in_words(party: Mapping[Character, Position], gear: Iterable[Item] = ()) -> 
         remark = ", ".join(word for word, holds in marks.items() if holds)
         names[position.place].append(f"{character} ({remark})" if remark else str(character))
     for item in gear:
-        names[item.left_place].append(
-            f"{item.character}'s {item.value().portion(item.value().pieces)}"
-        )
+        count = f"{item.quantity:,} × " if item.quantity != 1 else ""
+        names[item.left_place].append(f"{item.character}'s {count}{item}")
     return {
         whereabouts(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
     }

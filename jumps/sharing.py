@@ -37,9 +37,8 @@ STYLES: dict[str, tuple[Callable[[str], str], str, str]] = {
 def path_of(entry: Entry, event: Event) -> str:
     if isinstance(event, CallEvent):
         return reverse("call", args=[entry.campaign_id, event.call])
-    if (
-        entry.jump and entry.topic != Topic.SHEET
-    ):  # a jump's address leads on to a roll of any other kind
+    # A jump's address leads on to a roll of any other kind. A sheet's entry may name a secret one.
+    if entry.jump and entry.topic != Topic.SHEET:
         page = "roll" if isinstance(event, InstantEvent) else "jump"
         return reverse(page, args=[entry.campaign_id, entry.jump])
     if entry.topic == Topic.OBSTACLE:

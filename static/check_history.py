@@ -20,7 +20,8 @@ BAD_DATA = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeEr
 # The keys that a roll repeats from its request, and that a correction repeats from its roll.
 FROM_REQUEST = ["asked_by", "commitment", "seed", "note", "replaces"]
 FROM_ROLL = [*FROM_REQUEST, "guarantee", "rule", "tables", "terms", "load", "plan", "leaving"]
-FROM_ROLL += ["confirmed_by", "in_advance", "typed_by", "owner", "sheet", "carrying"]
+FROM_ROLL += ["confirmed_by", "in_advance", "typed_by", "owner", "sheet", "carrying", "roped"]
+FROM_ROLL += ["passenger"]
 # What a gap seal must hold, by kind, and the fields that must stay outside it.
 IN_GAP_SEAL = {f"obstacle.{step}": {"gap"} for step in ("made", "changed", "stated")}
 IN_GAP_SEAL |= {"jump.requested": {"gap", "odds"}, "jump.ruled": {"gap"}}
@@ -28,6 +29,7 @@ IN_GAP_SEAL |= {f"jump.{s}": {"gap", "odds", "roll", "secret"} for s in ("rolled
 IN_GAP_SEAL |= {"jump.declined": {"secret"}, "jump.withdrawn": {"secret"}}
 NOT_IN_GAP_SEAL = {*FROM_ROLL, "commits", "drops", "state", "changes", "crossing", "calls"}
 NOT_IN_GAP_SEAL |= {"jump", "character", "reason", "outcome", "own_modifiers", "committed_earlier"}
+NOT_IN_GAP_SEAL |= {"hurt"}
 # A blind roll uses the gap seal for its result, and keeps what was asked for in the open.
 IN_GAP_SEAL |= {"dice.rolled": {"secret", "dice", "total"}}
 TERMS = ["check", "named", "notation", "modifier"]
@@ -112,9 +114,22 @@ def fair_dice(secret: str, seed: str) -> Callable[[int], int]:
     return lambda sides: next(byte % sides + 1 for byte in stream if byte < 256 - 256 % sides)
 
 
-def replay(plan: Json, gap: Fraction, draw: Callable[[int, str], int]) -> Json:
-    """Follow the manual's five steps, taking each face from `draw(sides, purpose)`."""
+def fall_at(obstacle: Json) -> str:
+    count = min(Fraction(obstacle.get("depth") or 0) // 10, 20)
+    return obstacle.get("fall_dice") or (f"{count}d6" if count else "")
+
+
+def replay(body: Json, draw: Callable[[int, str], int]) -> Json:
+    """Follow the manual's six steps, taking each face from `draw(sides, purpose)`."""
+    plan, gap, hurt = body["plan"], Fraction(body["gap"]), []
     dice: list[tuple[int, str, int]] = []
+
+    def fall(purpose: str) -> int:
+        if body["fall"].isdecimal():
+            return int(body["fall"])
+        thrown = replay_formula(body["fall"], lambda sides: draw(sides, purpose))
+        dice.extend((sides, purpose, face) for sides, face, _ in thrown["dice"])
+        return max(int(thrown["total"]), 0)
 
     def roll(text: str, purpose: str) -> Fraction:
         match = re.fullmatch(r"(\d{1,3})d(\d+)([+-][\d.]+)?!?", text)
@@ -143,7 +158,13 @@ def replay(plan: Json, gap: Fraction, draw: Callable[[int, str], int]) -> Json:
         heap = roll("1d20", "landing") > landing["safe_on"]
         if heap and gap >= Fraction(landing["hurts_from"]):
             damage = max(roll(landing["damage"], "damage"), Fraction(0))
-    return {"dice": dice, "distance": feet, "outcome": outcome, "heap": heap, "damage": damage}
+            hurt = [int(damage)]
+            if body.get("passenger"):
+                hurt.append(int(max(roll(landing["damage"], "passenger"), Fraction(0))))
+    if outcome == "fell" and body.get("fall") and not body.get("roped"):
+        hurt = [fall("fall"), *([fall("passenger")] if body.get("passenger") else [])]
+    result = {"dice": dice, "distance": feet, "outcome": outcome, "heap": heap, "damage": damage}
+    return result | {"hurt": hurt}
 
 
 def replay_formula(formula: str, draw: Callable[[int], int]) -> Json:
@@ -205,29 +226,35 @@ class Roll:
         self.entries: dict[str, Json] = {}  # The latest of each step: "requested", "ruled"...
         self.dice: list[tuple[int, str, int]] = []  # Sides, purpose and face of all it has rolled.
 
-    def check_dice(self, body: Json, seed: str, typed: list[int]) -> None:
+    def check_dice(self, body: Json, seed: str, typed: list[int], has_started: bool) -> None:
         fair_face = fair_dice(body["secret"], seed)
         unused, is_typed = list(self.dice), body.get("typed_by") and body["kind"] == "jump.rolled"
+        untyped = set(body.get("untyped") or [])
+        need(untyped <= {"fall", "passenger"}, "Only damage can be left untyped.")
 
         def draw(sides: int, purpose: str) -> int:
             for die in unused:  # A correction must reuse what was already rolled.
                 if die[:2] == (sides, purpose):
                     unused.remove(die)
                     return die[2]
-            face = (typed.pop(0) if typed else 0) if is_typed else fair_face(sides)
+            is_drawn = not is_typed or purpose in untyped
+            face = fair_face(sides) if is_drawn else typed.pop(0) if typed else 0
             self.dice.append((sides, purpose, face))
             return face
 
-        replayed, written = replay(body["plan"], Fraction(body["gap"]), draw), body["roll"]
+        replayed, written = replay(body, draw), body["roll"]
+        hurt = {"hurt": replayed.pop("hurt")}
+        need_same(body, hurt if has_started else {}, ["hurt"], "what a replay gives")
         need(not typed, "Some of its typed faces were not used.")
         dice = [(die["sides"], die["purpose"], die["face"]) for die in written.get("dice") or []]
         feet = {key: Fraction(written.get(key) or 0) for key in ("distance", "damage")}
         need_same(written | feet | {"dice": dice}, replayed, replayed, "what a replay gives")
         need_same(body, replayed, ["outcome"], "what a replay gives")
 
-    def check_rolled(self, body: Json) -> None:
+    def check_rolled(self, body: Json, has_started: bool) -> None:
         request, typist = self.entries["requested"], ref(body, "typed_by")
-        need_same(body, request, FROM_REQUEST, "the request's")
+        need_same(body, request, [*FROM_REQUEST, "roped"], "the request's")
+        need(ref(body, "passenger") == ref(request, "passenger"), "Its passenger has changed.")
         need_same(body, self.entries.get("ruled", request), ["terms", "gap"], "the one agreed")
         need((body["guarantee"] == "typed") == bool(typist), "It misstates whether it was typed.")
         need(typist or body["guarantee"] == request["guarantee"], "Its guarantee has changed.")
@@ -236,14 +263,17 @@ class Roll:
             if typist and typist != ref(body, "confirmed_by"):
                 need(typist == ref(body, "asked_by"), "A bystander typed its faces.")
                 need(faces == (request.get("faces") or []), "Its faces are not the request's.")
-            self.check_dice(body, body.get("seed") or "", list(faces) if typist else [])
+            self.check_dice(
+                body, body.get("seed") or "", list(faces) if typist else [], has_started
+            )
 
-    def check_corrected(self, body: Json) -> None:
+    def check_corrected(self, body: Json, has_started: bool) -> None:
         first, implied = self.entries["rolled"], {"tables": 1}  # Format 1 names no tables.
-        need_same(implied | body, implied | first, [*FROM_ROLL, "faces"], "the roll's")
+        kept = [*FROM_ROLL, "faces", "fall", "untyped"]
+        need_same(implied | body, implied | first, kept, "the roll's")
         if "roll" in body:
             need(body["gap_was"] == self.entries.get("corrected", first)["gap"], "Wrong 'gap_was'.")
-            self.check_dice(body, "", [])
+            self.check_dice(body, "", [], has_started)
             had, has = ([d["purpose"] for d in b["roll"].get("dice") or []] for b in (first, body))
             drawn = [purpose for purpose in dict.fromkeys(has) if purpose not in had]
             if "drawn" in body or "committed_earlier" in body:  # Format 1 may leave it out.
@@ -257,7 +287,7 @@ class Verifier:
         self.has_started = self.is_interrupted = False
         self.is_hidden: dict[str, bool] = {}  # By ref, or by "result of REF" for a blind roll.
         self.unrevealed: dict[tuple[int, str], tuple[str, set[str]]] = {}  # Digest, and whose.
-        self.gaps: Json = {}
+        self.obstacles: dict[str, Json] = {}  # The latest entry that describes each.
         self.commitments: dict[str, str] = {}  # The open ones, by holder.
         self.made_by: dict[str, str] = {}  # Every commitment, and the kind of entry that made it.
         self.rolls: dict[str, Roll] = {}
@@ -291,7 +321,7 @@ class Verifier:
             self.rule_number += 1
             need(body["rule"]["number"] == self.rule_number, "Its rule is misnumbered.")
         elif kind in ("obstacle.made", "obstacle.changed", "obstacle.stated"):
-            self.gaps[ref(body, "obstacle")] = body.get("gap")
+            self.obstacles[ref(body, "obstacle")] = body
         elif kind == "call.made":
             need(body["call"] not in self.calls, "Its call's ref is not new.")
             self.calls.add(body["call"])
@@ -314,7 +344,8 @@ class Verifier:
     def check_hiding(self, seq: int, outer: Json, body: Json, gap_part: Json) -> None:
         kind, obstacle, has_gap_seal = body["kind"], ref(body, "obstacle"), bool(body.get("seals"))
         subject = "" if kind == "seal.lifted" else body.get("jump") or ""
-        subject = ref(body, "character") if kind.startswith("sheet.") else subject
+        is_about_someone = kind.startswith("sheet.") or kind == "obstacle.moved"
+        subject = ref(body, "character") if is_about_someone else subject
         is_whole, held = outer is not body, IN_GAP_SEAL.get(kind, set())
         is_hidden = bool(subject) and self.is_hidden.setdefault(subject, is_whole)
         need(is_whole == is_hidden, "It must be sealed exactly if what it is about is hidden.")
@@ -444,18 +475,20 @@ class Verifier:
 
     def check_jump(self, body: Json, step: str, roll: Roll) -> None:
         obstacle = ref(body, "obstacle")
+        described = self.obstacles[obstacle] if obstacle else {}
         need(obstacle == ref(roll.entries.get("requested", body), "obstacle"), "Wrong obstacle.")
         if step in ("requested", "rolled"):
             self.check_replaces(body, roll)
         if step == "requested":
             need(ref(body, "asked_by") == ref(body, "by"), "It was asked for by someone else.")
-            need(not obstacle or body.get("gap") == self.gaps[obstacle], "Wrong gap.")
+            need(not obstacle or body.get("gap") == described.get("gap"), "Wrong gap.")
             need(body["guarantee"] != "player" or body.get("seed"), "It lacks the player's seed.")
         elif step == "rolled":
             need(body["rule"]["number"] == self.rule_number, "Its rule is not the latest.")
-            roll.check_rolled(body)
+            need_same(body, {"fall": fall_at(described)}, ["fall"], "its obstacle's")
+            roll.check_rolled(body, self.has_started)
         elif step == "corrected":
-            roll.check_corrected(body)
+            roll.check_corrected(body, self.has_started)
 
 
 def check(lines: Iterable[bytes], earlier: Iterable[str] = (), receipt: str = "") -> list[str]:
@@ -480,7 +513,7 @@ def check(lines: Iterable[bytes], earlier: Iterable[str] = (), receipt: str = ""
         f"Sealed, so not checked: {count['sealed entry']} entries, {gaps} gaps.",
         f"Not replayed: {count['hidden']} at hidden gaps, {count['unknown']} of unknown kinds.",
         "This script leaves the rest to `farledge verify`: sheets, load, modifiers, odds,",
-        "chances, whether a formula follows from its terms, whom a call waits on,",
+        "chances, whether a formula follows from its terms, whom a call waits on, hit points,",
         "obstacles' terms, who was allowed to do what, and which entries must make commitments.",
     ]
 

@@ -124,6 +124,16 @@ def _move(button, **typed):
     return case
 
 
+def _move_at(cast, scene):
+    path = f"{cast.url('move-at', scene['chasm'])}?who={scene['borin']}&way=drop"
+    return form(cast.gm, path, "Move")
+
+
+def _throw(cast, scene):
+    path = f"{cast.url('throw', scene['chasm'], scene['borin'])}?these={scene['torches']}:1"
+    return form(cast.player, path, "Throw it")
+
+
 def _own(route, button, /, **typed):
     return lambda cast, scene: form(cast.stranger, reverse(route), button, **typed)
 
@@ -222,7 +232,15 @@ FORMS = {
     "correct": [_at("correct", "rolled", "gm", "Correct it", gap="9", reason="Misread")],
     "roll-again": [_roll_again],
     "reveal-jump": [_reveal_jump],
-    "new-obstacle": [_at("new-obstacle", "", "gm", "Save", name="Pit", gap="5")],
+    "new-obstacle": [
+        _at("new-obstacle", "", "gm", "Save and show", name="Pit", gap="5"),
+        _at("new-obstacle", "", "gm", "Save as a draft", name="Pit", gap="5", depth="20"),
+    ],
+    "show-obstacle": [_at("obstacle", "draft", "gm", "Show it to the players")],
+    "discard-obstacle": [_at("discard-obstacle", "draft", "gm", "Discard it")],
+    "move-at": [_move_at],
+    "throw": [_throw],
+    "end-jump-call": [_at("obstacle", "chasm", "player", "End the call on Borin")],
     "edit-obstacle": [_at("edit-obstacle", "chasm", "gm", "Save", gap="+2")],
     "roll-for": [_at("obstacle", "chasm", "gm", "Roll for the ticked")],
     "call-on": [_at("obstacle", "chasm", "gm", "Call on them")],
@@ -232,7 +250,10 @@ FORMS = {
             cast.gm, cast.obstacle(hidden=True).get_absolute_url(), "Reveal the width"
         )
     ],
-    "put-away": [_at("obstacle", "chasm", "gm", "Put away")],
+    "put-away": [
+        _at("put-away", "chasm", "gm", "Put it away anyway"),
+        lambda cast, scene: form(cast.gm, cast.obstacle().get_absolute_url(), "Put away"),
+    ],
     "bring-back": [_bring_back],
     "pick-up": [_at("pick-up", "chasm left", "player", "Pick it up")],
     "dice": [
@@ -286,6 +307,11 @@ CALLS = {
     "api:make_roll": Call("player", 201, {"dice": "2d6>=7"}),
     "api:void_roll": Call("gm", 200, {"reason": "Cocked"}),
     "api:add_obstacle": Call("gm", 201, {"name": "Pit", "gap": 5}),
+    "api:show_obstacle": Call("gm", 200),
+    "api:move_characters": Call("gm", 200, lambda s: {"characters": [s["borin"]], "place": "far"}),
+    "api:throw_gear": Call(
+        "player", 200, lambda s: {"character": s["borin"], "items": {s["torches"]: 1}}
+    ),
     "api:call_on_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),
     "api:roll_for_characters": Call("gm", 200, lambda scene: {"characters": [scene["borin"]]}),
 }

@@ -26,7 +26,7 @@ from jumps.models import Awaited
 from jumps.rules.checks import Attempt
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, calls, obstacles, requests, table
+from jumps.services import amendments, calls, moving, obstacles, requests, table
 from jumps.services.kinds.dice import DiceAsk, roll_dice
 from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
 from jumps.services.rolls import amending
@@ -56,7 +56,7 @@ class Game:
             self.hand_over: 3, self.add_character: 1, self.make_obstacle: 1, self.set_up: 1,
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
-            self.add_store: 1, self.move_goods: 6, self.count: 2,
+            self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -132,6 +132,7 @@ class Game:
             flat_gear=self.sometimes(),
             typed_dice=self.sometimes(0.8),
             score_dice=self.pick("3d6", "4d6kh3"),
+            manual_damage=self.sometimes(),
         )
 
     def add_character(self):
@@ -143,6 +144,7 @@ class Game:
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),
             rolls=(values.NamedRoll("Locks", "d%<=25"),),
+            max_hp=self.pick(None, 8, 30),
         )
         is_hidden = self.sometimes(0.2)
         member = self.gm if is_hidden else self.row(self.campaign.members.active())
@@ -218,6 +220,7 @@ class Game:
         counts.change_count(member, character=character, what=what, by=self.pick(-7, 30))
 
     def make_obstacle(self):
+        is_height = self.campaign.obstacles.exists() and self.sometimes()
         obstacles.create_obstacle(
             self.gm,
             name="The  pit",
@@ -225,7 +228,8 @@ class Game:
             hidden=self.sometimes(0.4),
             approved=self.sometimes(0.4),
             footing=Decimal(self.pick(0, -1)),
-            is_height=self.campaign.obstacles.exists() and self.sometimes(),
+            is_height=is_height,
+            depth=None if is_height else self.pick(None, Decimal(10), Decimal(25)),
         )
 
     def change_obstacle(self):
@@ -235,6 +239,7 @@ class Game:
             {"footing": Decimal(self.pick(0, -1)), "footing_reason": self.pick("", "Wet")},
             {"name": self.pick("The pit", "The rift"), "ledge": self.sometimes(0.7)},
             {"approved": self.sometimes(0.6)},
+            {"depth": self.pick(None, Decimal(30)), "fall_dice": self.pick("", "2", "2d4kh1-2")},
             {"closed": self.sometimes(0.3), "run_up": self.pick(None, Decimal(40))},
             {},
         )
@@ -242,6 +247,17 @@ class Game:
             obstacles.update_obstacle(self.gm, obstacle=obstacle, **fields)
         else:
             obstacles.cross_again(self.gm, obstacle=obstacle)
+
+    def move(self):
+        obstacle, chosen = self.obstacle(), [self.character()[0] for _ in range(2)]
+        place = self.pick(*obstacle.places)
+        fall = place == "bottom" and self.sometimes(0.7)
+        moving.move(self.gm, obstacle=obstacle, characters=chosen, place=place, fall=fall)
+
+    def throw_gear(self):
+        (character, member), obstacle = self.character(), self.obstacle()
+        what = {"drops": {self.row(character.items).ref: 1}, "place": self.pick(*obstacle.places)}
+        moving.throw_gear(member, obstacle=obstacle, character=character, **what)
 
     def call(self):
         obstacles.call_on(self.gm, obstacle=self.obstacle(), characters=[self.character()[0]])
@@ -263,6 +279,8 @@ class Game:
             faces=self.faces() if self.sometimes() else (),
             secret=member.is_gm and self.sometimes(0.4),
             client_seed=self.pick("", "a seed", "another"),
+            roped=bool(obstacle) and self.sometimes(0.15),
+            passenger=self.character()[0] if obstacle and self.sometimes(0.2) else None,
         )
         requests.request_jump(member, ask)
 

@@ -6,9 +6,9 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign.rules.catalog import coins
 from campaign.rules.sheet import NamedRoll
-from campaign.services import accounts, arranging, campaigns, equipment, members
+from campaign.services import accounts, arranging, campaigns, characters, equipment, members
 from campaign.views.accounts import reset_path
-from jumps.services import obstacles
+from jumps.services import moving, obstacles
 from tests.factories import item, plate
 
 ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY, REQUESTER = range(7)
@@ -41,7 +41,10 @@ dismiss REQUESTER POST id pending
 correct GM GET id rolled | roll-again GM POST id rolled | reveal-jump GM POST id rolled
 obstacles MEMBER GET id | new-obstacle GM GET id | obstacle MEMBER GET id chasm
 edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id chasm
-cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM POST id chasm
+cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM GET id chasm
+show-obstacle GM POST id chasm | discard-obstacle GM GET id chasm | move-at GM GET id chasm
+throw KEEPER GET id chasm borin | end-jump-call KEEPER POST id chasm borin
+recap MEMBER GET id chasm | recap-of MEMBER GET id chasm number
 bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
 dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up MEMBER GET id
 sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
@@ -67,7 +70,8 @@ api:get_chance MEMBER GET id | api:make_roll MEMBER POST id | api:list_rolls MEM
 api:get_roll MEMBER GET id save | api:void_roll GM POST id save
 api:list_obstacles MEMBER GET id | api:add_obstacle GM POST id
 api:get_obstacle MEMBER GET id chasm | api:call_on_characters GM POST id chasm
-api:roll_for_characters GM POST id chasm
+api:roll_for_characters GM POST id chasm | api:show_obstacle GM POST id draft
+api:move_characters GM POST id chasm | api:throw_gear KEEPER POST id chasm
 """
 
 
@@ -117,9 +121,12 @@ def set_scene(cast, name="Borin"):
     arranging.split_stack(cast.player, character=borin, ref=torches.ref, quantity=2)
     litter = equipment.add_item(cast.player, character=borin, item=item("Litter", 0))
     equipment.delete_item(cast.player, character=borin, ref=litter.ref)
-    chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.")
+    chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.", depth=30)
+    draft = cast.obstacle(name=f"{name}'s trap", draft=True, gm_notes=name)
     pack = borin.items.get(container=True)
     rolled = cast.roll(borin, obstacle=chasm, drops={pack.ref: 1}, note=name)
+    moving.move(cast.gm, obstacle=chasm, characters=[borin], place="near", how=name)
+    characters.update_character(cast.gm, character=borin, hp=9)
     obstacles.call_on(cast.gm, obstacle=chasm, characters=[borin])
     rope = equipment.add_item(cast.player, character=borin, item=item("Rope", 7.5))
     invite = members.make_invite(cast.gm, days=1)
@@ -138,6 +145,7 @@ def set_scene(cast, name="Borin"):
         "hoard": hoard.ref,
         "left": pack.ref,
         "chasm": chasm.ref,
+        "draft": draft.ref,
         "rolled": rolled.ref,
         "pending": cast.ask(note=name).ref,
         "save": cast.throw(borin, check="save", note=name).ref,

@@ -248,12 +248,12 @@ class SheetChanged(SheetEvent):
     obstacle: Mention | None = None
 
     # If it is about a fall: how much its roll has now taken in all, and how much it had.
-    roll: Ref | Literal[""] = ""
+    from_roll: Ref | Literal[""] = ""
     damage: Annotated[int, Field(ge=0)] = 0
     damage_was: Annotated[int, Field(ge=0)] = 0
 
     def filters(self) -> dict[str, str]:
-        return super().filters() | {"jump": self.roll}
+        return super().filters() | {"jump": self.from_roll}
 
     def sentence(self) -> str:
         sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
@@ -299,7 +299,7 @@ class SheetChanged(SheetEvent):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
             is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
             require(is_true, "It does not do what it says.")
-        if self.roll or self.action in HURTING:
+        if self.from_roll or self.action in HURTING:
             self._check_damage(replay, before, after)
         tables = campaign.advance_tables(self.tables)
 
@@ -315,13 +315,13 @@ class SheetChanged(SheetEvent):
         hp = values.after_damage(before.sheet, self.damage - self.damage_was)
         is_true = after == replace(before, sheet=replace(before.sheet, hp=hp))
         require(is_true and self.action in HURTING, "It does not do what it says.")
-        whose = f"{self.roll} {self.character.ref}"
+        whose = f"{self.from_roll} {self.character.ref}"
         taken = replay.stored.get(f"taken {whose}") or 0
         require(self.damage_was == taken, "It misstates the damage that was taken earlier.")
         # A roll that is sealed from this reader is not there to compare.
         rolled = replay.stored.get(f"damage {whose}")
         require(rolled is None or self.damage in (0, rolled), "Its damage is not that of its roll.")
-        if self.roll:
+        if self.from_roll:
             replay.stored[f"taken {whose}"] = self.damage
 
     @property

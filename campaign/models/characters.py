@@ -1,4 +1,5 @@
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import asdict
 from decimal import Decimal
 from typing import Any, cast, get_args
@@ -194,16 +195,7 @@ class Character(models.Model):
         )
 
     def inventory(self) -> tuple[values.Item, ...]:
-        inside: defaultdict[int | None, list[dict[str, Any]]] = defaultdict(list)
-        for row in self.items.values("id", "parent", "ref", *ITEM_COLUMNS.values()):
-            inside[row.pop("parent")].append(row)
-
-        def contents(parent: int | None) -> tuple[values.Item, ...]:
-            return tuple(
-                _item_value(row, contents(row.pop("id"))) for row in inside.get(parent, ())
-            )
-
-        return contents(None)
+        return inventories([self])[self.pk]
 
     def sheet(self, items: tuple[values.Item, ...] = ()) -> values.Sheet:
         fields: dict[str, Any] = {
@@ -290,3 +282,17 @@ class Item(models.Model):
     def value(self) -> values.Item:
         """Without its contents."""
         return _item_value({n: getattr(self, n) for n in ("ref", *ITEM_COLUMNS.values())}, ())
+
+
+def inventories(characters: Collection[Character]) -> dict[int, tuple[values.Item, ...]]:
+    """Each one's items, by their primary key, in one query."""
+    inside: defaultdict[tuple[int, int | None], list[dict[str, Any]]] = defaultdict(list)
+    rows = Item.objects.filter(character__in=characters)
+    for row in rows.values("id", "character", "parent", "ref", *ITEM_COLUMNS.values()):
+        inside[row.pop("character"), row.pop("parent")].append(row)
+
+    def contents(owner: int, parent: int | None) -> tuple[values.Item, ...]:
+        held = inside.get((owner, parent), ())
+        return tuple(_item_value(row, contents(owner, row.pop("id"))) for row in held)
+
+    return {character.pk: contents(character.pk, None) for character in characters}

@@ -24,6 +24,6 @@ def settle_damage(actor: Actor, character: Character, damage: int, *, roll: str 
         if due != taken and edit.character.has_hit_points:
             edit.character.hp = after_damage(edit.character.sheet(), due - taken)
             action = "put right" if taken else "hurt"
-            edit.notes = {"action": action, "roll": roll, "damage": due, "damage_was": taken}
+            edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
             # Even if they have healed since, so that nothing is ever given back twice.
             edit.is_always_recorded = True

@@ -1,7 +1,7 @@
 """An inventory as the lines of a sheet."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
@@ -51,6 +51,7 @@ class Details(NamedTuple):
 class Action(NamedTuple):
     verb: str
     words: str
+    link: str = ""  # if it has a page of its own
 
 
 class Line(NamedTuple):
@@ -93,6 +94,7 @@ class Lines:
     is_editable: bool
     is_storage: bool
     has_flat_gear: bool
+    lying: Mapping[str, str] = field(default_factory=dict)  # where to pick up each, by its ref
 
     @classmethod
     def for_request(cls, request: HttpRequest, jumper: Jumper, *, is_editable: bool) -> Self:
@@ -101,7 +103,9 @@ class Lines:
 
     def _action(self, item: Item) -> Action | None:
         if item.dropped or item.stored:
-            return Action("take", "Pick up" if item.dropped else "Take along")
+            return Action(
+                "take", "Pick up" if item.dropped else "Take along", self.lying.get(item.ref, "")
+            )
         if self.is_storage:
             return None
         if item.worn:

@@ -24,12 +24,24 @@ from campaign.views.access import FORM, READ, campaign_view, character_or_404, p
 from campaign.views.inventory_lines import ORDERS, Lines
 from jumps import lookups, timeline
 from jumps.call_board import calls_on
+from jumps.models import Obstacle
 
 JUST_NOW = timedelta(minutes=2)
 
 
-def _equipment(request: HttpRequest, jumper: Jumper, is_editable: bool) -> dict[str, Any]:
+def _lying_at_obstacles(character: Character) -> dict[str, str]:
+    """Where an obstacle is still in play, gear is picked up from its place there."""
+    in_play = Obstacle.objects.filter(campaign=character.campaign_id, closed=False)
+    rows = character.items.filter(left_at__in=in_play.values("ref")).values_list("ref", "left_at")
+    return {ref: reverse("pick-up", args=[character.campaign_id, at, ref]) for ref, at in rows}
+
+
+def _equipment(
+    request: HttpRequest, character: Character, jumper: Jumper, is_editable: bool
+) -> dict[str, Any]:
     items, lines = jumper.sheet.items, Lines.for_request(request, jumper, is_editable=is_editable)
+    if is_editable and any(item.dropped and item.whereabouts for item in items):
+        lines = replace(lines, lying=_lying_at_obstacles(character))
     money = treasure.money(treasure.spendable(items))
     return {
         "carried": list(lines.of(i for i in items if not (i.dropped or i.stored))),
@@ -66,7 +78,7 @@ def _sheet(
         "is_editable": is_editable,
         "is_open": character.is_open_to(member),
         "private_notes": visibility.private_notes(member, character),
-        **_equipment(request, jumper, is_editable),
+        **_equipment(request, character, jumper, is_editable),
         **(_editing(character, jumper, add_form) if is_editable else {}),
     }
     if character.is_storage:

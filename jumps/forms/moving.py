@@ -13,7 +13,7 @@ from campaign.rules.load import Burden
 from campaign.rules.sheet import Item, at_hand
 from campaign.rules.values import Note
 from jumps.models import Obstacle
-from jumps.rules.places import PLACES, Position, opposite, within_a_throw
+from jumps.rules.places import PLACES, SIDES, Position, opposite, within_a_throw
 
 WAYS = {"climb": "Climbed up", "haul": "Hauled up", "drop": "Dropped from the ledge"}
 
@@ -57,7 +57,8 @@ class MoveForm(PartyForm):
 
     def __init__(self, *args: Any, obstacle: Obstacle, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        places = [(p, PLACES[p].removeprefix("the ").capitalize()) for p in obstacle.places]
+        sides_first = sorted(obstacle.places, key=lambda place: place not in SIDES)
+        places = [(p, PLACES[p].removeprefix("the ").capitalize()) for p in sides_first]
         self.fields["place"].choices = places  # type: ignore[attr-defined]
         if obstacle.fall:
             self.fields["fall"].label = f"They fall to the bottom, and take {obstacle.fall} damage"

@@ -34,4 +34,4 @@ class DiceSource:
         seeded = seeded_faces(self.secret, self.seed)
         if self.typed is None:
             return resolving(seeded)
-        return with_typed_faces(resolving, self.typed, self.noun, seeded)
+        return with_typed_faces(resolving, self.typed, self.noun, untyped=seeded)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from campaign.models import Character
 from campaign.services import characters
-from jumps.services import obstacles
+from jumps.services import moving, obstacles
 from tests.browser.conftest import DESKTOP, fill, press
 from tests.browser.test_first_night import RESULT
 from tests.cast import fresh
@@ -24,7 +24,7 @@ def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, 
     press(gm, "New obstacle")
     fill(gm, name="The chasm")
     fill(gm, gap=12)
-    press(gm, "Save")
+    press(gm, "Save and show")
     press(gm, "Roll for the ticked")
 
     expect(gm.locator("#board .outcome")).to_have_count(12)
@@ -50,6 +50,7 @@ def test_a_jump_by_post_with_no_javascript(committed, server, visit):
 
     press(player, "Table")
     press(player, "Jump with Ann")
+    expect(player.get_by_role("link", name="Jump The chasm")).to_be_visible()
     fill(player, gap=12)
     player.keyboard.press("Enter")
     expect(player.locator("#verdict")).to_contain_text("5/8")
@@ -69,6 +70,7 @@ def test_advice_is_one_tap_and_the_gear_waits_at_the_obstacle(committed, server,
     press(player, "Roll")
     press(player, "Back to the board")
     assert fresh(borin).jumper().load == 70
+    moving.move(committed.gm, obstacle=chasm, characters=[borin], place="near")
     press(player, "Pick up")
     press(player, "Pick it up")
     expect(player.locator("#left")).to_be_hidden()

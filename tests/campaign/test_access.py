@@ -109,7 +109,7 @@ def test_a_name_that_cannot_be_seen_is_refused(cast, name):
     for path, button, more in (
         (cast.url("new-character"), "Add character", {}),
         (cast.ann.get_absolute_url(), "Add", {"weight": 1}),
-        (cast.url("new-obstacle"), "Save", {"gap": 5}),
+        (cast.url("new-obstacle"), "Save and show", {"gap": 5}),
         (cast.url("workshop"), "Save as a new version", {}),
         ("/", "Start a campaign", {}),
     ):

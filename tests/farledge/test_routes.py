@@ -27,6 +27,7 @@ from tests.scene import (
 BODIES = {
     "api:add_item": lambda scene: {"name": "Torch"},
     "api:transfer": lambda s: {"from": s["cart"], "to": s["borin"], "coins": {"gp": 1}},
+    "api:throw_gear": lambda s: {"character": s["borin"], "items": {s["torches"]: 1}},
     "api:divide": lambda scene: {"shares": {scene["borin"]: 1}},
     "api:request_jump": lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5},
 }

@@ -16,21 +16,25 @@ from campaign.rules.treasure import coins
 from campaign.services import accounts, campaigns, characters, equipment, transfers
 from farledge.history.fairness import fairness
 from jumps.proof.verify import verify
-from jumps.services import amendments, calls, obstacles, requests
+from jumps.services import amendments, calls, moving, obstacles, requests
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
 
-WIDTHS = ["11.4321", "11.8765", "17.1357"]
+WIDTHS = ["11.4321", "11.8765", "17.1357", "43.2198", "3d7+1"]
 RANDOM_OR_TIME = r"[\w-]{12,}|\d\d:\d\d[\d:.+]*"
 WORDS = ["Xlurker", "Xloot", "Xnote", "Xreason"]
-UNRECORDED = ["Xprivate", "Xhoard", "Xcrown"]
+UNRECORDED = ["Xprivate", "Xhoard", "Xcrown", "Xdraft", "Xspikes"]
 
 
 @pytest.fixture
 def planted(cast, discord):
     connect(cast, discord)
-    chasm = cast.obstacle(WIDTHS[0], hidden=True, approved=True)
+    chasm = cast.obstacle(WIDTHS[0], hidden=True, approved=True, depth=Decimal(WIDTHS[3]))
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, fall_dice=WIDTHS[4], gm_notes="Xspikes")
+    draft = cast.obstacle(name="Xdraft", draft=True, description="Xdraft", gm_notes="Xspikes")
+    obstacles.update_obstacle(cast.gm, obstacle=draft, name="Xdraft 2", approved=True)
+    characters.update_character(cast.gm, character=cast.ann, hp=90)
     lurker = cast.add("Xlurker", item("Xloot", 1), hidden=True)
     mule = cast.add("Mule", item("Pack", 5, item("Rocks", 100)))
     equipment.add_item(cast.gm, character=lurker, item=item("Xloot", 2))
@@ -44,6 +48,8 @@ def planted(cast, discord):
     amendments.correct_gap(cast.gm, jump=at_gap, gap=Decimal(WIDTHS[1]), reason="Misread")
     obstacles.update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(WIDTHS[1]))
     obstacles.roll_for(cast.gm, obstacle=chasm, characters=[lurker])
+    moving.move(cast.gm, obstacle=chasm, characters=[lurker], place="ledge", how="Xnote")
+    moving.move(cast.gm, obstacle=chasm, characters=[others], place="bottom", fall=True)
     requests.decline(cast.gm, jump=cast.ask(obstacle=chasm))
     secret = cast.roll(gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
     amendments.void(cast.gm, jump=secret, reason="Xreason")
@@ -55,10 +61,11 @@ def planted(cast, discord):
     secrets += [waiting.dice_secret, *Character.objects.values_list("dice_secret", flat=True)]
     secrets += cast.campaign.members.values_list("dice_secret", flat=True)
     markers = [*WIDTHS, *WORDS, *secrets, lurker.ref, secret.ref, waiting.ref, "/token"]
-    markers += [*UNRECORDED, hoard.ref]
+    markers += [*UNRECORDED, hoard.ref, draft.ref]
     return {
         "chasm": chasm,
         "lurker": lurker,
+        "draft": draft,
         "secret": secret,
         "at_gap": at_gap,
         "mule": mule,
@@ -116,7 +123,8 @@ def test_a_hidden_gap_gives_no_odds_advice_faces_or_distance(cast, planted):
     pages += [planted[name].get_absolute_url() for name in ("chasm", "at_gap")]
     for path in pages:
         assert not re.search(
-            r"% safe|What to drop|class=\"die\"|jumped \d|rolled \d|ft short<|Cleared by",
+            r"% safe|What to drop|class=\"die\"|jumped \d|rolled \d|ft short<|Cleared by"
+            "|brought down",
             text_of(player.get(path)),
         )
     assert not re.search('"(odds|roll|secret)"', "".join(cast.history(visibility.PLAYERS)))
@@ -132,6 +140,8 @@ def test_filters_counts_and_guessed_addresses_give_nothing_away(cast, planted):
     for path in (
         planted["secret"].get_absolute_url(),
         planted["lurker"].get_absolute_url(),
+        planted["draft"].get_absolute_url(),
+        cast.url("ask-at", cast.ann, planted["draft"]),
         cast.url("entry", sealed.seq),
     ):
         assert player.get(path).status_code == 404

@@ -84,7 +84,9 @@ def test_a_value_drawn_for_an_earlier_commitment_is_refused(cast):
 
 
 def test_no_refusal_comes_after_a_face_is_drawn(cast, tam, monkeypatch):
-    monkeypatch.setattr("jumps.proof.faces.seeded_faces", lambda *_: pytest.fail("It drew."))
+    monkeypatch.setattr(
+        "jumps.proof.faces.seeded_faces", lambda *_: lambda *_: pytest.fail("It drew.")
+    )
     monkeypatch.setattr(characters, "MOST_CHARACTERS", 2)
     managing.set_status(cast.player, character=cast.ann, status="dead")
     before = everything_stored()
@@ -224,7 +226,7 @@ def test_it_is_in_the_spreadsheet_fairness_and_a_post_that_verifies(cast):
     roll = cast.throw(dice="3d6>=3", note="=cmd()")
     (event,) = cast.events("dice.rolled")
     row = text_of(client_for(cast.player).get(cast.url("history-csv"))).splitlines()[-1]
-    assert row.endswith(f",stands,3d6>=3,,server,{event.total},1.0000")
+    assert row.endswith(f",stands,3d6>=3,,server,{event.total},1.0000,")
     assert ",=cmd()" not in row
     figures = fairness(cast.player)
     assert (figures.dice[0].rolls, figures.other_luck[0].safe, figures.luck) == (3, 1, [])

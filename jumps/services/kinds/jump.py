@@ -133,6 +133,13 @@ def _check_as_seen(actor: Actor, character: Character, ask: Ask) -> None:
         raise Stale(f"{character}'s equipment has changed. Choose again what to leave behind.")
 
 
+def _passenger(actor: Actor, character: Character) -> Character:
+    current = visibility.characters(actor).filter(pk=character.pk).first()
+    if current is None:
+        raise Refused("There is no such character to carry.", field="carrying")
+    return current
+
+
 def _check_together(jump: Jump) -> None:
     if jump.obstacle and jump.passenger:
         own, theirs = (lookups.position(jump.obstacle, each) for each in jump.aboard)
@@ -206,7 +213,7 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
         version = lookups.version_in_force(actor.campaign)
         roll.obstacle, roll.kind, roll.drops = obstacle, ask.kind, dict(ask.drops)
         roll.roped = ask.roped
-        roll.passenger = ask.passenger and visibility.characters(actor).get(pk=ask.passenger.pk)
+        roll.passenger = ask.passenger and _passenger(actor, ask.passenger)
         (manner := Manner.of(roll)).check(character)
         _check_together(roll)
         now = assess(lightened(character, ask.drops), version.rule, terms, gap, manner)

@@ -15,7 +15,7 @@ from campaign.services import characters
 from farledge import archive
 from jumps.proof.verify import BadEntry, verify
 from jumps.services import amendments, obstacles
-from tests.cast import client_for, text_of
+from tests.cast import bot_for, client_for, text_of
 from tests.forging import body_of, caught_at, first, forged, last, parsed, second_opinion
 from tests.site import ROOT, Site
 
@@ -169,3 +169,18 @@ def test_restoring_a_released_backup_appends_the_start(empty_site, tmp_path):
         backup.execute("CREATE TABLE farledge_backup AS SELECT ? AS secret_key", ["k" * 50])
     empty_site.run("restore", file)
     assert starts_in(empty_site) == 1
+
+
+def test_released_obstacles_get_their_places_from_their_jumps(moved):
+    bot = bot_for(moved.gm)
+    names = {row["id"]: row["name"] for row in bot("characters").json()["items"]}
+    boards = [bot(f"obstacles/{row['id']}").json() for row in bot("obstacles").json()["items"]]
+    assert {
+        (board["name"], names[row["character"]], row["place"])
+        for board in boards
+        for row in board["board"]
+        if row["place"] != "near"
+    } == {("Borin's chasm", "Borin", "bottom"), ("The dark", "Ann", "far")}
+    assert [(each["name"], each["place"]) for each in boards[1]["gear"]] == [
+        ("Borin's pack", "near")
+    ]

@@ -1,0 +1,83 @@
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+from campaign.rules.dice import parse_dice
+from campaign.services import characters
+from jumps.services import moving
+from tests.browser.conftest import DESKTOP, fill, press
+from tests.cast import fresh
+from tests.factories import item
+
+COUNT_ANIMATIONS = """() => {
+  const { animate } = Element.prototype;
+  window.travelled = [];
+  Element.prototype.animate = function (...how) {
+    travelled.push(this.dataset.token);
+    return animate.apply(this, how);
+  };
+}"""
+
+
+def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, server, visit):
+    borin = committed.add("Borin", item("Pack", 5, item("Loot", 40)), hp=30)
+    pip, wat = committed.add("Pip", ancestry="Halfling"), committed.add("Wat", hp=30)
+    for who, feet in ((committed.ann, "12"), (borin, "12"), (wat, "3")):
+        own = {"running_dice": parse_dice(feet), "ignores_load": True}
+        characters.update_character(
+            committed.gm, character=who, standing_dice=parse_dice("1"), **own
+        )
+    gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
+    player = visit(server, committed.url("table"), committed.player)
+
+    press(gm, "New obstacle")
+    fill(gm, name="The chasm", gap=10, depth=30, gm_notes="Rats below")
+    press(gm, "Save as a draft")
+    expect(gm.locator("#about")).to_contain_text("Rats below")
+    player.reload()
+    expect(player.get_by_text("The chasm")).to_have_count(0)
+    press(gm, "Show it to the players")
+    press(player, "The chasm")
+    expect(player.locator("#about")).not_to_contain_text("Rats")
+
+    press(player, "Jump with Borin")
+    press(player, "Throw gear first")
+    player.get_by_label("Pack, 45 lb").check()
+    expect(player.locator("#verdict")).to_contain_text("with 0 lb")
+    press(player, "Throw it")
+    expect(gm.locator("#in-words")).to_contain_text("On the far side: Borin's Pack.")
+    expect(gm.locator("#picture .gear")).to_have_count(1)
+
+    press(player, "Jump with Borin")
+    player.get_by_label("Tie a rope on").check()
+    press(player, "Ask the GM")
+    press(player, "See the board")
+    press(player, "Jump with Ann")
+    player.get_by_label("Carry someone").select_option(pip.ref)
+    press(player, "Ask the GM")
+    press(player, "See the board")
+    expect(gm.locator("#board")).to_contain_text("Carrying Pip")
+    press(gm, "Roll for the ticked")
+
+    expect(player.locator("#in-words")).to_contain_text("At the bottom: Wat.")
+    expect(player.locator("#picture .rope")).to_have_count(1)
+    expect(player.locator("#board")).to_contain_text(f"Wat took {30 - fresh(wat).hp} damage.")
+    press(gm, "Haul up")
+    press(gm, "Move")
+    press(player, "Pick up")
+    press(player, "Pick it up")
+    expect(gm.locator("#in-words")).to_have_text("On the far side: Ann, Borin (roped), Pip, Wat.")
+    press(gm, "Put away")
+    expect(gm.locator("h1")).to_contain_text("put away")
+    assert (fresh(borin).jumper().load, committed.verified().replayed) == (45, 3)
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_token_travels_unless_motion_is_reduced(committed, server, visit, motion):
+    pit = committed.obstacle(depth=Decimal(20))
+    player = visit(server, pit.get_absolute_url(), committed.player, reduced_motion=motion)
+    player.evaluate(COUNT_ANIMATIONS)
+    moving.move(committed.gm, obstacle=pit, characters=[committed.ann], place="bottom")
+    expect(player.locator("#in-words")).to_have_text("At the bottom: Ann.")
+    assert player.evaluate("travelled") == ([] if motion == "reduce" else [committed.ann.ref])

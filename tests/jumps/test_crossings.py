@@ -1,0 +1,252 @@
+"""Drafts, places, gear, calls, the picture and the recap."""
+
+import io
+import re
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.rules.errors import Refused, Stale
+from campaign.services import campaigns
+from farledge import archive
+from jumps import lookups
+from jumps.board import places_at
+from jumps.picture import Shape
+from jumps.proof.verify import verify
+from jumps.services import amendments, board, moving, obstacles, requests
+from tests.cast import bot_for, client_for, fresh, text_of
+from tests.factories import item, plate
+from tests.pages import open_page
+
+
+def place_of(obstacle, character):
+    return lookups.position(obstacle, character).place
+
+
+def to_go(cast, obstacle):
+    rows = places_at(cast.gm, fresh(obstacle), lookups.version_in_force(cast.campaign))
+    return [row.character.name for row in rows if row.is_to_go]
+
+
+def put(cast, obstacle, place, *characters, **fields):
+    return moving.move(cast.gm, obstacle=obstacle, characters=characters, place=place, **fields)
+
+
+def test_a_draft_is_recorded_only_when_it_is_shown_and_as_it_then_stands(cast):
+    revision = cast.campaign.revision
+    draft = cast.obstacle(name="Secret: trapdoor", draft=True, gm_notes="Spikes")
+    edit = open_page(cast.gm, cast.url("edit-obstacle", draft))
+    edit.press("Save", name="A pit", depth="20", hidden="on")
+    assert cast.campaign.revision == revision
+    assert bot_for(cast.player)(f"obstacles/{draft.ref}").status_code == 404
+    with pytest.raises(Refused, match="is a draft"):
+        cast.ask(obstacle=draft, by=cast.gm)
+    open_page(cast.gm, cast.url("table")).press("Show A pit to the players")
+    assert cast.sentences()[revision:] == ["gwen described A pit (10 ft, 20 ft deep)."]
+    told = bot_for(cast.player)(f"obstacles/{draft.ref}").json()
+    assert (told["gap"], told["depth"], "gm_notes" in told) == (None, None, False)
+    obstacles.update_obstacle(cast.gm, obstacle=draft, gm_notes="Rusty spikes")
+    assert (cast.campaign.revision, fresh(draft).gm_notes) == (revision + 1, "Rusty spikes")
+    with pytest.raises(Stale, match="can already see"):
+        obstacles.discard_obstacle(cast.gm, obstacle=draft)
+    cast.verified()
+
+
+def test_the_campaign_file_carries_drafts_notes_places_and_where_gear_lies(cast):
+    campaigns.change_settings(cast.gm, manual_damage=True)
+    cast.obstacle(name="Trap", draft=True, hidden=True, gm_notes="Shh", fall_dice="2d4")
+    pit, borin = cast.obstacle(40, depth=Decimal(30), gm_notes="Rats"), cast.add("Borin", plate())
+    gear = {borin.items.get().ref: 1}
+    moving.throw_gear(cast.player, obstacle=pit, character=borin, drops=gear, place="far")
+    jump = cast.roll(
+        borin, obstacle=pit, roped=True, passenger=cast.add("Pip", ancestry="Halfling")
+    )
+    file = io.BytesIO(b"".join(archive.export_campaign(cast.gm.campaign_id)))
+    gm = archive.import_campaign(file, user=cast.stranger)
+
+    def boards(member):
+        bot = bot_for(member)
+        return [bot(f"obstacles/{row['id']}").json() for row in bot("obstacles").json()["items"]]
+
+    assert boards(gm) == boards(cast.gm)
+    assert fresh(gm.campaign).manual_damage
+    amendments.void(gm, jump=gm.campaign.jumps.get(ref=jump.ref), reason="Cocked")
+    assert {row["place"] for row in boards(gm)[0]["board"]} == {"near"}
+
+
+def test_the_way_back_keeps_everyones_place(cast):
+    pit, borin = cast.obstacle(1), cast.add("Borin")
+    cast.roll(obstacle=pit)
+    put(cast, pit, "bottom", borin)
+    assert to_go(cast, pit) == []
+    obstacles.cross_again(cast.gm, obstacle=pit)
+    assert (to_go(cast, pit), place_of(pit, borin)) == (["Ann"], "bottom")
+    obstacles.roll_for(cast.gm, obstacle=pit, characters=[cast.ann, borin])
+    assert (place_of(pit, cast.ann), place_of(pit, borin)) == ("near", "far")
+
+
+def test_a_board_that_is_cleared_before_anyone_is_across_starts_afresh(cast):
+    cast.roll(obstacle=(pit := cast.obstacle(40)))
+    put(cast, pit, "near", cast.ann)
+    assert to_go(cast, pit) == ["Ann"]
+    obstacles.cross_again(cast.gm, obstacle=pit)
+    assert to_go(cast, pit) == ["Ann"]
+
+
+def test_places_limit_what_pages_offer_but_not_what_routes_accept(cast):
+    put(cast, pit := cast.obstacle(), "ledge", cast.ann)
+    for path in (pit.get_absolute_url(), cast.url("ask-at", cast.ann, pit)):
+        text = text_of(client_for(cast.player).get(path))
+        assert "The GM decides how they get out" in text
+        assert not re.search("Ask the GM|Jump with Ann|Haul up", text)
+    ways = re.findall("way=(\\w+)", text_of(client_for(cast.gm).get(pit.get_absolute_url())))
+    assert ways == ["climb", "haul", "drop"]
+    ask = {"character": cast.ann.ref, "kind": "running", "obstacle": pit.ref}
+    assert bot_for(cast.player)("jumps", ask).status_code == 201
+
+
+def test_a_move_is_no_jump_and_ends_what_was_asked_from_elsewhere(cast):
+    pit = cast.obstacle()
+    obstacles.call_on(cast.gm, obstacle=pit, characters=[cast.ann])
+    jump = cast.ask(obstacle=pit, roped=True)
+    body = {"characters": [cast.ann.ref], "place": "Far", "how": "A plank"}
+    (row,) = bot_for(cast.gm)(f"obstacles/{pit.ref}/move", body).json()["board"]
+    assert (row["state"], row["place"], fresh(jump).status) == ("ready", "far", "withdrawn")
+    moved = "gwen moved Ann from the near side to the far side of The chasm. “A plank”"
+    assert cast.sentences()[-1] == moved
+    assert cast.verified().replayed == 0
+
+
+def test_a_page_from_before_a_move_is_stopped_and_keeps_what_was_typed(cast):
+    pit = cast.obstacle()
+    asking = open_page(cast.player, cast.url("ask-at", cast.ann, pit))
+    dropping = open_page(cast.gm, f"{cast.url('move-at', pit)}?who={cast.ann.ref}&way=drop")
+    rolling = open_page(cast.gm, pit.get_absolute_url())
+    put(cast, pit, "far", cast.ann)
+    revision = cast.campaign.revision
+    assert "is now on the far side" in asking.press("Ask the GM", note="Wheee").text
+    assert 'value="Slipped"' in text_of(dropping.press("Move", how="Slipped").response)
+    assert "They have moved" in rolling.press("Roll for the ticked").text
+    assert cast.campaign.revision == revision
+
+
+def test_thrown_gear_is_picked_up_by_someone_who_is_there(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", plate())
+    armor = borin.items.get()
+    path = cast.url("throw", pit, borin)
+    open_page(cast.player, path).press("Throw it", things=f"{armor.ref}:1")
+    assert cast.sentences()[-1].startswith("pat had Borin throw Plate mail to the far side of The")
+    assert (fresh(armor).left_place, fresh(borin).jumper().load) == ("far", 0)
+    with pytest.raises(Refused, match="lies on the far side, but Borin is on the near side"):
+        moving.pick_up(cast.player, obstacle=pit, item=armor, by=borin)
+    assert cast.url("pick-up", pit, armor) in text_of(
+        client_for(cast.player).get(borin.get_absolute_url())
+    )
+    put(cast, pit, "far", borin)
+    open_page(cast.player, cast.url("pick-up", pit, armor)).press("Pick it up")
+    assert (fresh(armor).dropped, fresh(armor).worn, fresh(armor).left_place) == (False, False, "")
+    cast.verified()
+
+
+def test_a_gm_can_overrule_where_gear_lies_and_piles_in_two_places_stay_apart(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", item("Spike", 1, quantity=9))
+    spikes = borin.items.get().ref
+    for place in ("far", "near", "bottom"):
+        moving.throw_gear(
+            cast.player, obstacle=pit, character=borin, drops={spikes: 2}, place=place
+        )
+    moving.pick_up(cast.gm, obstacle=pit, item=borin.items.get(left_place="bottom"), by=cast.ann)
+    gear = bot_for(cast.other)(f"obstacles/{pit.ref}").json()["gear"]
+    assert [(each["place"], each["quantity"]) for each in gear] == [("far", 2), ("near", 2)]
+
+
+def test_putting_it_away_warns_of_whoever_and_whatever_is_left(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", item("Lamp", 1))
+    cast.roll(borin, obstacle=pit, drops={borin.items.get().ref: 1})
+    put(cast, pit, "bottom", borin)
+    warning = open_page(cast.gm, pit.get_absolute_url()).press("Put away")
+    assert "On the near side: Borin's Lamp. At the bottom: Borin." in warning.text
+    assert not fresh(pit).closed
+    warning.press("Put it away anyway")
+    assert fresh(pit).closed
+
+
+def test_a_call_outlasts_a_withdrawn_request_and_either_side_can_end_it(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    pit, borin = cast.obstacle(1), cast.add("Borin")
+    obstacles.call_on(cast.gm, obstacle=pit, characters=[cast.ann, borin])
+    typed = cast.ask(obstacle=pit, faces=(4, 4))
+    assert lookups.calls_waiting_on(cast.player.user).count() == 1
+    requests.withdraw(cast.player, jump=typed)
+    assert cast.ask(obstacle=pit).status == "rolled"
+    open_page(cast.player, cast.url("table")).press("Do not jump with Borin")
+    with pytest.raises(Stale, match="no longer called on"):
+        board.end_call(cast.gm, obstacle=pit, character=borin)
+    assert cast.ask(borin, obstacle=pit).is_pending
+    cast.verified()
+
+
+def test_the_big_jump_button_offers_an_open_obstacle_first(cast):
+    pit, draft = cast.obstacle(), cast.obstacle(draft=True)
+    text = text_of(client_for(cast.gm).get(cast.url("ask", cast.ann)))
+    assert text.index(cast.url("ask-at", cast.ann, pit)) < text.index('name="gap"')
+    assert draft.ref not in text
+
+
+@pytest.mark.parametrize(("gap", "depth"), [(10, 30), (12, 5), (3, 9), (100, 300)])
+def test_the_picture_is_to_scale(cast, gap, depth):
+    shape = Shape.of(cast.obstacle(gap, depth=Decimal(depth)), Decimal(gap))
+    assert shape.depth / shape.gap == pytest.approx(depth / gap, rel=0.02)
+
+
+def test_the_picture_of_a_hidden_gap_is_the_same_whatever_its_size(cast):
+    def drawn(gap, **fields):
+        page = client_for(cast.player).get(
+            cast.obstacle(gap, hidden=True, **fields).get_absolute_url()
+        )
+        return re.search("<figure.*</figure>", text_of(page))[0]
+
+    assert drawn(4) == drawn(15, depth=Decimal(900), fall_dice="2d4")
+
+
+def test_the_board_takes_as_many_queries_for_twelve_as_for_three(cast):
+    pit, client = cast.obstacle(12, depth=Decimal(30)), client_for(cast.gm)
+
+    def queries_after(count):
+        for _ in range(count):
+            hero, pip = (
+                cast.add("Hero", item("Lamp", 1), hp=9),
+                cast.add("Pip", ancestry="Halfling"),
+            )
+            cast.roll(hero, obstacle=pit, drops={hero.items.get().ref: 1}, passenger=pip)
+            waiting = cast.add("Wat", item("Lamp", 1))
+            cast.ask(waiting, obstacle=pit, drops={waiting.items.get().ref: 1}, passenger=cast.ann)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(pit.get_absolute_url())
+        return len(queries)
+
+    assert queries_after(1) == queries_after(3)
+
+
+def test_a_recap_is_one_post_whose_receipt_verifies(cast):
+    pit, borin = cast.obstacle(40, depth=Decimal(20)), cast.add("[b]*Borin*", hp=20)
+    amendments.void(cast.gm, jump=cast.roll(obstacle=pit, note="Xvoid"), reason="Cocked")
+    cast.roll(cast.add("Xlurker", hidden=True), obstacle=pit, by=cast.gm)
+    cast.roll(borin, obstacle=pit)
+    put(cast, pit, "far", borin, how="Hauled up")
+    cast.roll(obstacle=pit, roped=True, note="Hold tight")
+    copies = client_for(cast.gm).get(cast.url("recap", pit)).context["copies"]
+    title, fall, haul, roped, _, ledge, far, _ = copies["Plain text"].splitlines()
+    assert title == "The chasm (40 ft across, 20 ft deep)"
+    assert f"took {20 - fresh(borin).hp} damage." in fall
+    assert ("Hauled up" in haul, "The rope held." in roped) == (True, True)
+    assert (ledge, far) == ("On the ledge: Ann (roped).", "On the far side: [b]*Borin*.")
+    assert ("[b]*Borin" in copies["BBCode"], "*Borin*" in copies["Markdown"]) == (False, False)
+    for post in copies.values():
+        (match,) = verify(cast.history(), receipts=[post]).matched
+        assert list(match.warnings()) == []
+    obstacles.cross_again(cast.gm, obstacle=pit)
+    earlier = client_for(cast.player).get(cast.url("recap-of", pit, 1)).context["copies"]
+    assert earlier["Plain text"].splitlines()[1:4] == [fall, haul, roped]
