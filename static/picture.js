@@ -18,9 +18,11 @@ function travel() {
     const was = before.get(key);
     return was && (was.x !== now.x || was.y !== now.y);
   });
+  const places = before;
+  before = new Map(); // htmx tells of one swap several times
   moved.forEach(([key, { token, x, y }], turn) => {
-    const dx = before.get(key).x - x;
-    const dy = before.get(key).y - y;
+    const dx = places.get(key).x - x;
+    const dy = places.get(key).y - y;
     // Those who only shuffle along to make room do not leap.
     const top = Math.hypot(dx, dy) > LEAP ? Math.min(dy, 0) - LEAP : dy / 2;
     token.animate(

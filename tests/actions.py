@@ -130,8 +130,8 @@ def _move_at(cast, scene):
 
 
 def _throw(cast, scene):
-    path = f"{cast.url('throw', scene['chasm'], scene['borin'])}?these={scene['torches']}:1"
-    return form(cast.player, path, "Throw it")
+    path = cast.url("throw", scene["chasm"], scene["borin"])
+    return form(cast.player, path, "Throw it", things=f"{scene['item']}:1")
 
 
 def _own(route, button, /, **typed):
