@@ -11,6 +11,21 @@ from jumps.services import obstacles, requests
 from tests.factories import SheetFactory
 
 
+def boards(server, scale):
+    """In a campaign of their own, with a different Strength for each of twelve."""
+    gm, _, party = campaign_of(12 * scale, 100 * scale, players=2)
+    for number, character in enumerate(party):
+        characters.update_character(gm, character=character, hp=7, strength=6 + number % 12)
+    fields = {"gap": Decimal(12), "depth": Decimal(30)}
+    ahead, crossed = (obstacles.create_obstacle(gm, name=name, **fields) for name in "AB")
+    obstacles.roll_for(gm, obstacle=crossed, characters=party)
+    browser = Browser(server, gm)
+    return {
+        "board, before the jumps": lambda: browser.seconds(ahead.get_absolute_url()),
+        "board, after the jumps": lambda: browser.seconds(crossed.get_absolute_url()),
+    }
+
+
 def measure(server, scale):
     gm, players, party = campaign_of(12 * scale, 100 * scale, players=2)
     first = Browser(server, players[0])
@@ -27,10 +42,6 @@ def measure(server, scale):
     characters.create_character(gm, sheet=hoard, role="stash")
     overview = reverse("party", args=[gm.campaign_id])
     preview = reverse("ask", args=[gm.campaign_id, laden.ref])
-
-    pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(12), depth=Decimal(30))
-    crossed = obstacles.create_obstacle(gm, name="Rift", gap=Decimal(12), depth=Decimal(30))
-    obstacles.roll_for(gm, obstacle=crossed, characters=party)
 
     def confirm(character):
         path = reverse("confirm", args=[gm.campaign_id, ask(gm, character).ref])
@@ -57,8 +68,7 @@ def measure(server, scale):
         "sheet, just changed": lambda: after_an_edit(sheet),
         "sheet, an item just changed": lambda: after_a_new_count(sheet),
         "party overview, just changed": lambda: after_an_edit(overview),
-        "board, before the jumps": lambda: after_an_edit(pit.get_absolute_url()),
-        "board, after the jumps": lambda: after_an_edit(crossed.get_absolute_url()),
+        **boards(server, scale),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),
         "confirm, few items": lambda: confirm(light),

@@ -32,9 +32,9 @@ def sees_behind(viewer: Viewer, seal: Seal | None) -> bool:
     return viewer.is_gm or seal is None or seal.lifted
 
 
-def only_visible(viewer: Viewer, rows: QuerySet[Row]) -> QuerySet[Row]:
-    """Narrow any model that has a `seal`."""
-    return rows if viewer.is_gm else rows.filter(Q(seal=None) | Q(seal__lifted=True))
+def only_visible(viewer: Viewer, rows: QuerySet[Row], seal: str = "seal") -> QuerySet[Row]:
+    """Narrow any model that has a seal, or leads to one."""
+    return rows if viewer.is_gm else rows.filter(Q((seal, None)) | Q((f"{seal}__lifted", True)))
 
 
 def characters(member: Member) -> QuerySet[Character]:

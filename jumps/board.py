@@ -1,13 +1,15 @@
 """An obstacle's board: where each character stands, in a fixed number of queries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from django.db.models import Max
+from django.db.models import Q
 
 from campaign.models import Character, Member
 from campaign.models.characters import inventories
 from campaign.rules.leaving import described
-from campaign.visibility import event_for
+from campaign.visibility import event_for, only_visible
 from jumps import lookups
 from jumps.assessment import Assessment, assess_request, best_at, visible_gap
 from jumps.entries.jump_requests import AssessedJump, JumpRequested
@@ -21,7 +23,7 @@ class Place:
     """One character's row on a board."""
 
     character: Character
-    now: Assessment
+    assess: Callable[[], Assessment]
     jump: Jump | None
     event: AssessedJump | None
     move: Move | None  # the latest
@@ -32,11 +34,16 @@ class Place:
     asks_elsewhere: bool
     leaving: list[str]
 
-    @property
+    @cached_property
+    def now(self) -> Assessment:
+        """Their request, or else their best jump. Most rows that have a result never need it."""
+        return self.assess()
+
+    @cached_property
     def position(self) -> Position:
         return self.move.position if self.move else Position()
 
-    @property
+    @cached_property
     def state(self) -> str:
         if self.jump and self.jump.is_pending:
             return "pending"
@@ -44,7 +51,7 @@ class Place:
             return "called"
         return self.event.outcome if isinstance(self.event, JumpRolled) else "ready"
 
-    @property
+    @cached_property
     def result(self) -> JumpRolled | None:
         """Their latest, unless something else has moved them since."""
         if not (self.jump and isinstance(self.event, JumpRolled)):
@@ -91,13 +98,11 @@ class Place:
         """Whether this crossing has no more jumping for them."""
         return self.position.place != self.start and self.state not in ("called", "pending")
 
-    @property
+    @cached_property
     def is_to_go(self) -> bool:
-        if self.now.plan is None or not self.character.is_active:
-            return False
-        if self.state in ("called", "pending"):
-            return True
-        return self.position.place == self.start and not (self.result or self.character.is_down)
+        is_due = not (self.is_settled or self.result or self.character.is_down)
+        is_wanted = is_due or self.state in ("called", "pending")
+        return is_wanted and self.character.is_active and self.now.plan is not None
 
 
 def _start(obstacle: Obstacle, party: list[Character]) -> Side:
@@ -110,38 +115,52 @@ def _start(obstacle: Obstacle, party: list[Character]) -> Side:
     return opposite(usual) if usual not in places and opposite(usual) in places else usual
 
 
-def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Place]:
-    standing = (Jump.Status.PENDING, Jump.Status.ROLLED)
-    tries = lookups.jumps(member).filter(
-        obstacle=obstacle, crossing=obstacle.crossing, status__in=standing
-    )
-    last = tries.values("character").annotate(last=Max("pk")).values("last")
-    found = lookups.jumps(member).filter(pk__in=last).prefetch_related("passenger__campaign")
-    latest = {jump.character_id: jump for jump in found}
-    gear = inventories([jump.character for jump in found if jump.is_pending and jump.drops])
-    called = set(obstacle.calls.values_list("character", flat=True))
-    pending = (
-        lookups.jumps(member)
-        .filter(status=Jump.Status.PENDING, seal=None)
-        .exclude(obstacle=obstacle)
-    )
-    asking = set(pending.values_list("character", flat=True))
-    moves, gap = lookups.latest_moves(obstacle), visible_gap(member, obstacle)
-    been_here = latest.keys() | moves.keys()
-    party = [each for each in lookups.party(member) if each.is_active or each.pk in been_here]
-    carriers = {(jump.ref, jump.passenger_id): jump.character for jump in found}
-    start, places = _start(obstacle, party), []
-    for character in party:
-        jump, items = latest.get(character.pk), gear.get(character.pk, ())
-        move = moves.get(character.pk)
-        event = event_for(member, jump.entry, AssessedJump) if jump else None
-        if jump and isinstance(event, JumpRequested):
-            now = assess_request(member, jump, event, version.rule, items=items)
+def _jumps(member: Member, obstacle: Obstacle) -> tuple[list[Jump], set[int]]:
+    """Each character's latest in this crossing, and who has a request open somewhere else."""
+    is_pending = Q(status=Jump.Status.PENDING)
+    here = Q(obstacle=obstacle, crossing=obstacle.crossing) & (is_pending | Q(status="rolled"))
+    rows = only_visible(member, member.campaign.jumps.filter(here | is_pending & Q(seal=None)))
+    latest, asking = {}, set()
+    for pk, character, at in rows.order_by("pk").values_list("pk", "character", "obstacle"):
+        if at == obstacle.pk:
+            latest[character] = pk
         else:
-            now = best_at(obstacle, character.jumper(), version.rule, gap)
-        place = Place(
+            asking.add(character)
+    if not latest:
+        return [], asking
+    jumps = obstacle.jumps.filter(pk__in=latest.values())
+    return list(jumps.select_related("seal", "entry__seal", "entry__gap_seal")), asking
+
+
+def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Place]:
+    everyone = {character.pk: character for character in lookups.party(member)}
+    jumps, asking = _jumps(member, obstacle)
+    latest = {jump.character_id: jump for jump in jumps if jump.character_id in everyone}
+    for jump in latest.values():
+        jump.character = everyone[jump.character_id]
+        if jump.passenger_id in everyone:
+            jump.passenger = everyone[jump.passenger_id]
+    leaving = [jump.character for jump in latest.values() if jump.is_pending and jump.drops]
+    gear = inventories(leaving) if leaving else {}
+    carriers = {(jump.ref, jump.passenger_id): jump.character for jump in latest.values()}
+    called = set(obstacle.calls.values_list("character", flat=True))
+    moves, gap = lookups.latest_moves(obstacle), visible_gap(member, obstacle)
+    party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
+    start = _start(obstacle, party)
+
+    def row(character: Character) -> Place:
+        jump, move = latest.get(character.pk), moves.get(character.pk)
+        event = event_for(member, jump.entry, AssessedJump) if jump else None
+        items = gear.get(character.pk, ())
+
+        def assess() -> Assessment:
+            if jump and isinstance(event, JumpRequested):
+                return assess_request(member, jump, event, version.rule, items=items)
+            return best_at(obstacle, character.jumper(), version.rule, gap)
+
+        return Place(
             character=character,
-            now=now,
+            assess=assess,
             jump=jump,
             event=event,
             move=move,
@@ -152,5 +171,5 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
             asks_elsewhere=character.pk in asking,
             leaving=described(items, jump.drops) if jump else [],
         )
-        places.append(place)
-    return places
+
+    return [row(character) for character in party]

@@ -94,8 +94,8 @@ def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> boo
 
 
 def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
-    items = Item.objects.filter(left_at=obstacle.ref, character__in=visibility.characters(member))
-    return items.select_related("character")
+    items = Item.objects.filter(left_at=obstacle.ref, character__campaign=member.campaign_id)
+    return visibility.only_visible(member, items, "character__seal").select_related("character")
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:
@@ -104,19 +104,22 @@ def requests_waiting_on(user: User) -> QuerySet[Jump]:
     )
 
 
-def unanswered_calls() -> QuerySet[Call]:
+def unanswered(calls: QuerySet[Call]) -> QuerySet[Call]:
     """A call lasts until the roll, but waits on nobody while their request waits on the GM."""
+    if not calls.exists():  # every page asks, and there are seldom any
+        return calls.none()
     asked = Jump.objects.filter(
         obstacle=OuterRef("obstacle"),
         character=OuterRef("character"),
         status=Jump.Status.PENDING,
         seal=None,
     )
-    return Call.objects.filter(~Exists(asked))
+    return calls.filter(~Exists(asked))
 
 
 def calls_waiting_on(user: User) -> QuerySet[Call]:
-    return unanswered_calls().filter(character__owner__user=user, character__owner__left_at=None)
+    own = Call.objects.filter(character__owner__user=user, character__owner__left_at=None)
+    return unanswered(own)
 
 
 def rolls_waiting_on(user: User) -> QuerySet[Awaited]:

@@ -11,7 +11,7 @@ from campaign.views.access import READ, campaign_view, page
 from farledge.notifications.webhooks import webhook_of
 from jumps import lookups, queue, timeline
 from jumps.call_board import open_calls
-from jumps.models import Jump
+from jumps.models import Call, Jump
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 
@@ -46,7 +46,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
-    calls = lookups.unanswered_calls().filter(obstacle__in=obstacles, character__owner=member)
+    calls = lookups.unanswered(Call.objects.filter(obstacle__in=obstacles, character__owner=member))
     asking = {jump.character_id for jump in pending}
     party = [
         PartyRow(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -79,6 +80,7 @@ def spread(plan: Plan) -> dict[Decimal, int]:
     return {max(plan.minimum, roll + bonus): net[roll] for roll in sorted(net)}
 
 
+@lru_cache(maxsize=1024)  # a board compares the same plans at every refresh
 def average(plan: Plan) -> Fraction:
     ways = spread(plan)
     return sum(Fraction(distance) * n for distance, n in ways.items()) / Fraction(
