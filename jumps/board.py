@@ -61,6 +61,22 @@ class Place:
         return None if is_past else self.event
 
     @property
+    def _arithmetic(self) -> str:
+        return self.result.arithmetic if self.result and self.state != "called" else ""
+
+    @cached_property
+    def story(self) -> str:
+        """Where they are, if they have moved, and how their latest jump went."""
+        where = self.position.words.capitalize() if self.move else ""
+        where += f", carried by {self.carrier}" if self.carrier else ""
+        return " · ".join(filter(None, [where, self._arithmetic]))
+
+    @cached_property
+    def prospect(self) -> Assessment | None:
+        """The jump that is ahead of them, if one is."""
+        return None if self.is_settled or self._arithmetic else self.now
+
+    @property
     def tags(self) -> list[str]:
         character, is_shown = self.character, self.result or self.state == "pending"
         holds = {

@@ -95,7 +95,7 @@ def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> boo
 
 def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
     items = Item.objects.filter(left_at=obstacle.ref, character__campaign=member.campaign_id)
-    return visibility.only_visible(member, items, "character__seal").select_related("character")
+    return visibility.only_visible(member, items, "character__seal").prefetch_related("character")
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:

@@ -258,6 +258,7 @@ class Item(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["left_at"], name="item_by_obstacle")]
         constraints = [
             models.CheckConstraint(condition=Q(weight__gte=0), name="weight_is_not_negative"),
             models.CheckConstraint(condition=~Q(parent=models.F("id")), name="not_inside_itself"),

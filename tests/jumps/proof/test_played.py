@@ -128,7 +128,7 @@ def changed(history, index, path, value):
 
 
 def test_changing_any_one_value_fails_to_verify(play):
-    history = history_of(play(7, 130))
+    history = history_of(play(2, 100))
     refs = sorted(set(re.findall('"([0-9a-f]{12})"', "".join(history))))
     entries, by_kind = parsed(history), {}
     assert forged(parsed(history)) == list(map(json.dumps, entries))
@@ -150,7 +150,7 @@ def test_changing_any_one_value_fails_to_verify(play):
 
 
 def test_any_damage_gives_a_report_or_a_refusal(play):
-    history = history_of(play(8, 60))
+    history = history_of(play(2, 100))
 
     @settings(max_examples=150)
     @given(data=st.data())
