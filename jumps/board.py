@@ -19,7 +19,7 @@ from jumps.rules.places import Position, Side, opposite, start_of
 
 
 @dataclass(frozen=True)
-class Place:
+class Row:
     """One character's row on a board."""
 
     character: Character
@@ -76,7 +76,7 @@ class Place:
         """The jump that is ahead of them, if one is."""
         return None if self.is_settled or self._arithmetic else self.now
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         character, is_shown = self.character, self.result or self.state == "pending"
         holds = {
@@ -148,7 +148,7 @@ def _jumps(member: Member, obstacle: Obstacle) -> tuple[list[Jump], set[int]]:
     return list(jumps.select_related("seal", "entry__seal", "entry__gap_seal")), asking
 
 
-def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Place]:
+def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Row]:
     everyone = {character.pk: character for character in lookups.party(member)}
     jumps, asking = _jumps(member, obstacle)
     latest = {jump.character_id: jump for jump in jumps if jump.character_id in everyone}
@@ -164,7 +164,7 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
     party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
     start = _start(obstacle, party)
 
-    def row(character: Character) -> Place:
+    def row(character: Character) -> Row:
         jump, move = latest.get(character.pk), moves.get(character.pk)
         event = event_for(member, jump.entry, AssessedJump) if jump else None
         items = gear.get(character.pk, ())
@@ -174,7 +174,7 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
                 return assess_request(member, jump, event, version.rule, items=items)
             return best_at(obstacle, character.jumper(), version.rule, gap)
 
-        return Place(
+        return Row(
             character=character,
             assess=assess,
             jump=jump,

@@ -60,12 +60,8 @@ def obstacles(member: Member) -> QuerySet[Obstacle]:
     return found if member.is_gm else found.filter(draft=False)
 
 
-def latest_move(obstacle: Obstacle, character: Character) -> Move | None:
-    return obstacle.moves.filter(character=character).exclude(place="").order_by("pk").last()
-
-
 def position(obstacle: Obstacle, character: Character) -> Position:
-    latest = latest_move(obstacle, character)
+    latest = obstacle.moves.filter(character=character).exclude(place="").order_by("pk").last()
     return latest.position if latest else Position()
 
 
@@ -77,7 +73,7 @@ def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Mov
     return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
 
 
-def whereabouts(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
+def positions(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
     """Of everyone in play, and anyone else who has been here."""
     moves = latest_moves(obstacle)
     return {
@@ -89,8 +85,7 @@ def whereabouts(member: Member, obstacle: Obstacle) -> dict[Character, Position]
 
 def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:
     """Since a page was drawn at that revision of the campaign. A program need not give one."""
-    moves = obstacle.moves.filter(character=character).exclude(place="")
-    return seen is not None and moves.filter(seq__gt=seen).exists()
+    return seen is not None and obstacle.moves.filter(character=character, seq__gt=seen).exists()
 
 
 def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:

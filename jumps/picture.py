@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from campaign.models import Character, Item
-from jumps.board import Place
+from jumps.board import Row
 from jumps.models import Obstacle
 from jumps.rules.places import Position, opposite
 
@@ -105,7 +105,7 @@ def _spot(position: Position) -> str:
     return f"{opposite(position.origin)} ledge" if position.place == "ledge" else position.place
 
 
-def _by_spot(places: Sequence[Place], gear: Iterable[Item]) -> dict[str, list[Piece]]:
+def _by_spot(places: Sequence[Row], gear: Iterable[Item]) -> dict[str, list[Piece]]:
     pieces, heaps = defaultdict(list), defaultdict(list)
     for place in places:
         pieces[_spot(place.position)].append(_token(place.character))
@@ -121,7 +121,7 @@ def _by_spot(places: Sequence[Place], gear: Iterable[Item]) -> dict[str, list[Pi
     return pieces
 
 
-def _ropes(shape: Shape, ground: int, places: Sequence[Place], pieces: list[Piece]) -> list[str]:
+def _ropes(shape: Shape, ground: int, places: Sequence[Row], pieces: list[Piece]) -> list[str]:
     """From the lip where it was held: to whoever hangs on it, or else right across."""
     drawn, ropes = {piece.key: piece for piece in pieces}, []
     for place in places:
@@ -144,7 +144,7 @@ def _wall(x: int, top: int, depth: int, into_the_rock: int) -> list[str]:
 
 
 def picture(
-    obstacle: Obstacle, gap: Decimal | None, places: Sequence[Place], gear: Sequence[Item]
+    obstacle: Obstacle, gap: Decimal | None, places: Sequence[Row], gear: Sequence[Item]
 ) -> dict[str, Any]:
     shape, by_spot = Shape.of(obstacle, gap), _by_spot(places, gear)
     rows = max(ceil(len(by_spot[side]) / shape.in_a_row(side)) for side in ("near", "far"))

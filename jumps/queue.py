@@ -14,7 +14,7 @@ from jumps.entries.jump_requests import JumpRequested
 from jumps.entries.requests import Declined, Withdrawn
 from jumps.models import Jump, Obstacle, RuleVersion, requested_models
 from jumps.services.rolls.resolving import objection
-from jumps.staleness import changes_since_request
+from jumps.staleness import changes_since_request, moves_since_request
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,13 @@ class Waiting:
 def waiting(member: Member, jump: Jump, version: RuleVersion) -> Waiting:
     request = event_for(member, jump.entry, JumpRequested)
     is_stale = jump.revision != revision_of(jump, version)
+    moves = moves_since_request(jump)
     return Waiting(
         jump=jump,
         request=request,
         now=assess_request(member, jump, request, version.rule),
-        is_stale=is_stale,
-        changes=changes_since_request(member, jump) if is_stale else [],
+        is_stale=is_stale or bool(moves),
+        changes=(changes_since_request(member, jump) if is_stale else []) + moves,
         leaving=leaving(jump.character, jump.drops),
         objection=objection(member.campaign, jump, request),
     )

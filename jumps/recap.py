@@ -8,14 +8,14 @@ from django.db.models import Q
 from campaign import visibility
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Entry, Item, Member
-from campaign.models.history import Topic
 from campaign.rules.amounts import plain
 from campaign.visibility import PLAYERS, event_for
 from jumps import lookups, sharing
 from jumps.assessment import visible_gap
+from jumps.entries.dice_rolls import DiceRolled, DiceVoided
 from jumps.entries.obstacles import ObstacleMoved, ObstacleTurned
 from jumps.models import Obstacle
-from jumps.rules.places import PLACES, SIDES, Position, whereabouts
+from jumps.rules.places import PLACES, SIDES, Position, place_words
 
 MOST_STEPS = 200
 
@@ -28,11 +28,11 @@ def _steps(member: Member, obstacle: Obstacle, crossing: int) -> list[Entry]:
     during = Q(seq__gt=bounds[crossing - 1], seq__lt=bounds[crossing])
     jumps = obstacle.jumps.filter(crossing=crossing, status="rolled").values("entry")
     kinds = (ObstacleMoved.kind, SheetChanged.kind)
-    drops = obstacle.moves.filter(crossing=crossing, place="bottom").exclude(roll="").values("roll")
+    rolls = obstacle.moves.filter(crossing=crossing).exclude(roll="").values("roll")
     found = everything.filter(
         Q(pk__in=jumps)
         | Q(during, obstacle=obstacle.ref, kind__in=kinds)
-        | Q(during, jump__in=drops, topic=Topic.DICE)
+        | Q(during, jump__in=rolls, kind__in=(DiceRolled.kind, DiceVoided.kind))
     )
     entries = list(found.order_by("-seq")[:MOST_STEPS])[::-1]
     # Of the two entries for gear that changed hands, the finder's says it all.
@@ -60,13 +60,13 @@ def in_words(party: Mapping[Character, Position], gear: Iterable[Item] = ()) -> 
         count = f"{item.quantity:,} × " if item.quantity != 1 else ""
         names[item.left_place].append(f"{item.character}'s {count}{item}")
     return {
-        whereabouts(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
+        place_words(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
     }
 
 
 def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
     """All gear that lies here, and everyone who is not on the side where most of the party is."""
-    party = lookups.whereabouts(member, obstacle)
+    party = lookups.positions(member, obstacle)
     sides = Counter(p.place for who, p in party.items() if p.is_on_a_side and who.is_in_the_party)
     together = max(SIDES[::-1], key=sides.__getitem__)
     apart = {
@@ -83,7 +83,7 @@ def recap_of(member: Member, obstacle: Obstacle, crossing: int, link: str) -> di
         return {}
     ending = []
     if crossing == obstacle.crossing:
-        party = {c: p for c, p in lookups.whereabouts(member, obstacle).items() if not c.is_hidden}
+        party = {c: p for c, p in lookups.positions(member, obstacle).items() if not c.is_hidden}
         gear = [item for item in lookups.gear_at(member, obstacle) if not item.character.is_hidden]
         ending = [f"{place}: {names}." for place, names in in_words(party, gear).items()]
     title = _title(obstacle, crossing)

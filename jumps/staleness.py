@@ -36,7 +36,7 @@ def _bears_on_odds(event: Event) -> bool:
             return any(change.field in CARRYING_SETTINGS for change in event.changes)
         case ObstacleChanged():
             # A hidden width is absent from a player's event, so nothing they get depends on it.
-            is_resized = (event.gap, event.drop) != (event.gap_was, event.drop_was)
+            is_resized = (event.gap, event.fall) != (event.gap_was, event.fall_was)
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
             is_unread = all(change.field.startswith(NO_JUMP_READS) for change in event.changes)
@@ -90,3 +90,9 @@ def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) ->
     if lookups.has_moved(obstacle, character, seen):
         now = lookups.position(obstacle, character).words
         raise Stale(f"{character} has moved since this page was opened, and is now {now}.")
+
+
+def moves_since_request(jump: Jump) -> list[str]:
+    if not (jump.is_displaced and (obstacle := jump.obstacle)):
+        return []
+    return [f"{each} is now {lookups.position(obstacle, each).words}." for each in jump.aboard]

@@ -318,11 +318,14 @@ class SheetChanged(SheetEvent):
         whose = f"{self.from_roll} {self.character.ref}"
         taken = replay.stored.get(f"taken {whose}") or 0
         require(self.damage_was == taken, "It misstates the damage that was taken earlier.")
-        # A roll that is sealed from this reader is not there to compare.
+        if not self.from_roll:
+            replay.campaign.require_gm(self.by)
+            return
         rolled = replay.stored.get(f"damage {whose}")
-        require(rolled is None or self.damage in (0, rolled), "Its damage is not that of its roll.")
-        if self.from_roll:
-            replay.stored[f"taken {whose}"] = self.damage
+        # A roll that is sealed from this reader is not there to compare.
+        is_right = replay.unread if rolled is None else self.damage in (0, rolled)
+        require(is_right, "Its damage is not that of its roll.")
+        replay.stored[f"taken {whose}"] = self.damage
 
     @property
     def _named(self) -> tuple[tuple[str, int], ...]:

@@ -1,5 +1,7 @@
 """Hit points that a roll takes, and gives back if it is voided or corrected."""
 
+from typing import Any
+
 from campaign import visibility
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Character
@@ -14,7 +16,9 @@ def _taken_by(roll: str, character: Character) -> int:
     return visibility.event_for(visibility.GMS, latest, SheetChanged).damage if latest else 0
 
 
-def settle_damage(actor: Actor, character: Character, damage: int, *, roll: str = "") -> None:
+def settle_damage(
+    actor: Actor, character: Character, damage: int, *, roll: str = "", **notes: Any
+) -> None:
     """Make `damage` what this roll has taken from them in all. Doing so twice changes nothing."""
     taken = _taken_by(roll, character)
     if damage == taken:
@@ -25,5 +29,6 @@ def settle_damage(actor: Actor, character: Character, damage: int, *, roll: str 
             edit.character.hp = after_damage(edit.character.sheet(), due - taken)
             action = "put right" if taken else "hurt"
             edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
+            edit.notes |= notes
             # Even if they have healed since, so that nothing is ever given back twice.
             edit.is_always_recorded = True

@@ -137,8 +137,10 @@ def leave_behind(
             else:
                 item = item if count == value.pieces else split_off(item, count)
                 item.dropped, item.parent = True, None
-                item.whereabouts = at["name"] if at else ""
-                item.lie_at(*(at["ref"], place) if at else ())
+                item.whereabouts = ""
+                if at:
+                    item.whereabouts = at["name"]
+                    item.lie_at(at["ref"], place)
             item.save()
         if any(count for _, count in left):
             edit.note("left", (", ".join(leaving.describe(*each) for each in left), 1))

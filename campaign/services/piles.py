@@ -1,5 +1,7 @@
 """Finding, splitting and joining the rows of an inventory. Call these inside `changing`."""
 
+from collections.abc import Iterable, Mapping
+
 from django.db.models import Q
 
 from campaign import visibility
@@ -7,6 +9,7 @@ from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Item, Member
 from campaign.rules import sheet as values
 from campaign.rules.errors import Refused, Stale
+from campaign.rules.text import isolated
 from campaign.rules.treasure import Goods, gather
 from campaign.services.characters import store_items
 
@@ -72,6 +75,18 @@ def part_of(item: Item, quantity: int) -> Item:
     return item if quantity == item.quantity else split_off(item, quantity)
 
 
+def _refuse_what_is_lying(rows: Mapping[str, Item], refs: Iterable[str]) -> None:
+    """What lies at an obstacle is picked up there, by someone in its place."""
+    for ref in refs:
+        outermost = rows[ref]
+        while outermost.parent:
+            outermost = rows[outermost.parent.ref]
+        if outermost.left_at:
+            raise Refused(
+                f"{outermost} lies at {isolated(outermost.whereabouts)}. Pick it up first."
+            )
+
+
 def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Item]:
     """The goods as whole rows. Nothing is split unless all of them are there."""
     rows = {row.ref: row for row in character.items.select_related("parent")}
@@ -80,6 +95,8 @@ def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Ite
     portions = gather(character.sheet(character.inventory()), goods)
     if not portions:
         raise Refused("Choose something first.")
+    if not viewer.is_gm:
+        _refuse_what_is_lying(rows, [item.ref for item, _ in portions])
     return [part_of(rows[item.ref], count) for item, count in portions]
 
 

@@ -54,7 +54,7 @@ def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
                     o.state.approved_by,
                     is_hidden(f"gap {ref}"),
                 ),
-                obstacles.drops[ref],
+                obstacles.falls[ref],
                 [getattr(o.state, name) for name in OBSTACLE_FIELDS],
             )
             for ref, o in obstacles.rebuilt.items()

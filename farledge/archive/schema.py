@@ -62,7 +62,7 @@ class SavedCharacter(Saved):
 class SavedMove(Saved):
     character: Ref
     crossing: Counter
-    seq: Counter
+    seq: Annotated[int, Field(ge=0)]
     origin: Side
     place: Place | Literal[""] = ""
     roll: Ref | Literal[""] = ""

@@ -12,6 +12,7 @@ from jumps.entries.jump_results import JumpRolled
 from jumps.entries.obstacles import ObstacleStated
 from jumps.models import Jump, Move, Obstacle
 from jumps.rules.places import landing_place, start_of
+from jumps.services.consequences import is_put_off
 
 
 def _work_out_places(obstacle: Obstacle) -> None:
@@ -23,13 +24,18 @@ def _work_out_places(obstacle: Obstacle) -> None:
     for jump in jumps.select_related(*Jump.RELATED, "character__seal").order_by("crossing", "pk"):
         event, origin = event_for(visibility.GMS, jump.entry, JumpRolled), start_of(jump.crossing)
         place = landing_place(origin, event.outcome, is_high=jump.kind == "high")
-        is_put_off = jump.is_secret and not jump.character.is_hidden
+        has_effect = jump.status == "rolled" and not (
+            jump.is_secret and is_put_off(jump, jump.character)
+        )
         move = Move(obstacle=obstacle, character=jump.character, crossing=jump.crossing)
         move.seq, move.roll, move.origin = jump.entry.seq, jump.ref, origin
-        move.place = place if place and jump.status == Jump.Status.ROLLED and not is_put_off else ""
+        move.place = place if place and has_effect else ""
         moves.append(move)
-        if event.leaving:
-            lying.filter(character=jump.character).update(left_place=origin)
+        if left := "\n".join(event.leaving):
+            named = [
+                item.pk for item in lying.filter(character=jump.character) if item.name in left
+            ]
+            lying.filter(pk__in=named).update(left_place=origin)
     Move.objects.bulk_create(moves)
 
 

@@ -104,8 +104,9 @@ class JumpRolled(Rolled, AssessedJump):
         """Whatever came of it that the headline does not say."""
         if self.roped and self.outcome == "fell":
             return "The rope held."
-        is_told = self.roll is not None and self.roll.damage is not None
-        hurt = list(zip((self.character, self.passenger), self.hurt, strict=False))[is_told:]
+        hurt = list(zip((self.character, self.passenger), self.hurt, strict=False))
+        if self.roll and self.roll.damage is not None:
+            hurt = hurt[1:]  # the headline has the jumper's
         return " ".join(f"{who} took {damage} damage." for who, damage in hurt)
 
     @property

@@ -26,15 +26,15 @@ def gap_change(was: Decimal | None, gap: Decimal | None) -> list[str]:
     return [f"gap {plain(was)} → {plain(gap)} ft"]
 
 
-class Drop(NamedTuple):
+class Fall(NamedTuple):
     """What a hidden gap hides besides its width."""
 
     depth: Decimal | None = None
     dice: str = ""
 
-    def changes_from(self, was: "Drop") -> list[str]:
-        def facts(drop: Drop) -> dict[str, Any]:
-            return {"depth": drop.depth, "dice for a fall": drop.dice}
+    def changes_from(self, was: "Fall") -> list[str]:
+        def facts(fall: Fall) -> dict[str, Any]:
+            return {"depth": fall.depth, "dice for a fall": fall.dice}
 
         return [str(Change(**change)) for change in changes_between(facts(was), facts(self))]
 
@@ -80,7 +80,7 @@ class ObstaclesSoFar:
     rebuilt: dict[str, RebuiltObstacle] = field(default_factory=dict)
     # Format 1 gives these too. None while one is sealed from the reader.
     gaps: dict[str, Decimal | None] = field(default_factory=dict)
-    drops: dict[str, Drop] = field(default_factory=dict)
+    falls: dict[str, Fall] = field(default_factory=dict)
 
     def named(self, obstacle: Mention) -> RebuiltObstacle:
         found = self.rebuilt.get(obstacle.ref)
@@ -90,7 +90,7 @@ class ObstaclesSoFar:
 
     def fall_at(self, obstacle: Mention) -> str:
         is_height = self.named(obstacle).state.is_height
-        return fall_of(*self.drops[obstacle.ref], is_height=is_height)
+        return fall_of(*self.falls[obstacle.ref], is_height=is_height)
 
     def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
         require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
@@ -115,11 +115,11 @@ class ObstacleDescribed(ObstacleEvent):
     state: ObstacleState | None = None
 
     @property
-    def drop(self) -> Drop:
-        return Drop(self.depth, self.fall_dice)
+    def fall(self) -> Fall:
+        return Fall(self.depth, self.fall_dice)
 
     @property
-    def width(self) -> str:
+    def sizes(self) -> str:
         if self.gap is None:
             return ""
         deep = "" if self.depth is None else f", {plain(self.depth)} ft deep"
@@ -146,7 +146,7 @@ class ObstacleDescribed(ObstacleEvent):
     def check(self, replay: Replay) -> None:
         obstacles = replay.state(ObstaclesSoFar)
         obstacles.gaps[self.obstacle.ref] = self.gap and as_stored(self.gap)
-        obstacles.drops[self.obstacle.ref] = self.drop
+        obstacles.falls[self.obstacle.ref] = self.fall
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"gap": self.gap}
@@ -157,7 +157,7 @@ class ObstacleMade(ObstacleDescribed):
     is_news = True
 
     def sentence(self) -> str:
-        return f"{self.author} described {self.obstacle}{self.width}."
+        return f"{self.author} described {self.obstacle}{self.sizes}."
 
     def check_state(self, replay: Replay) -> None:
         self.change(replay, self.add_to(replay))
@@ -171,7 +171,7 @@ class ObstacleStated(StartingState, ObstacleDescribed):
     calls: dict[Ref, Ref]
 
     def sentence(self) -> str:
-        return f"{self.obstacle}{self.width} was recorded as it stood."
+        return f"{self.obstacle}{self.sizes} was recorded as it stood."
 
     def check_state(self, replay: Replay) -> None:
         obstacle, gaps = self.add_to(replay), replay.state(ObstaclesSoFar).gaps
@@ -189,11 +189,11 @@ class ObstacleChanged(ObstacleDescribed):
     fall_dice_was: FallDice = ""
 
     @property
-    def drop_was(self) -> Drop:
-        return Drop(self.depth_was, self.fall_dice_was)
+    def fall_was(self) -> Fall:
+        return Fall(self.depth_was, self.fall_dice_was)
 
     def sentence(self) -> str:
-        sizes = [*gap_change(self.gap_was, self.gap), *self.drop.changes_from(self.drop_was)]
+        sizes = [*gap_change(self.gap_was, self.gap), *self.fall.changes_from(self.fall_was)]
         changes = ending_in([*sizes, *self.changes])
         return f"{self.author} changed {self.obstacle}{changes}"
 
@@ -201,7 +201,7 @@ class ObstacleChanged(ObstacleDescribed):
         obstacles = replay.state(ObstaclesSoFar)
         require(self.obstacle.ref in obstacles.rebuilt, "It names an obstacle that was never made.")
         require(self.gap_was == obstacles.gaps[self.obstacle.ref], "It misstates the earlier gap.")
-        is_true = self.drop_was == obstacles.drops[self.obstacle.ref]
+        is_true = self.fall_was == obstacles.falls[self.obstacle.ref]
         require(is_true, "It misstates the earlier fall.")
         self.change(replay, obstacles.rebuilt[self.obstacle.ref])
 

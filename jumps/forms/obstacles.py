@@ -7,6 +7,7 @@ from campaign.forms.editing import CountField, EditForm
 from campaign.rules.amounts import ZERO, parse_feet
 from campaign.rules.sheet import Bonus
 from campaign.rules.values import Name, Note, Word
+from jumps.forms.jumps import SEND_AGAIN
 from jumps.models import Obstacle
 from jumps.rules.falling import FallDice
 from jumps.rules.limits import Depth, Gap, RunUp
@@ -74,8 +75,10 @@ class ObstacleForm(EditForm[Obstacle], ObstacleFields):
 
     def __init__(self, *args: Any, instance: Obstacle, **kwargs: Any) -> None:
         super().__init__(*args, instance=instance, **kwargs)
-        if not instance.draft:
+        if instance.is_hidden and not instance.draft:
             del self.fields["hidden"]
+        elif not instance.draft:
+            self.withhold("hidden", f"The players can already see this width. {SEND_AGAIN}")
 
     def values_of(self, instance: Obstacle) -> dict[str, Any]:
         ticks = {"approved": instance.approver is not None, "hidden": instance.is_hidden}

@@ -19,6 +19,7 @@ class Jump(RequestedRoll):
     # Needed only while it is pending.
     drops = models.JSONField(default=dict)
     revision = models.CharField(max_length=64, blank=True)
+    is_displaced = models.BooleanField(default=False)  # a void or correction has since moved them
 
     RELATED = (*RequestedRoll.RELATED, "obstacle__gap_seal")
 

@@ -14,7 +14,9 @@ class Move(models.Model):
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="moves")
     character = models.ForeignKey(Character, models.CASCADE, related_name="moves")
     crossing = models.PositiveIntegerField()
-    seq = models.PositiveBigIntegerField()  # of the entry that last set its place
+    seq = models.PositiveBigIntegerField(
+        default=0
+    )  # the campaign's revision when it last moved them
     roll = models.CharField(max_length=REF_LENGTH, blank=True)  # the ref of any roll behind it
     origin = models.CharField(max_length=4, choices=choices(*SIDES))
     # Blank if its roll led nowhere, is void, or is still a secret.

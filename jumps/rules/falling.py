@@ -14,7 +14,7 @@ from campaign.rules.dice import Dice
 from campaign.rules.errors import Refused
 from campaign.rules.notation import Notation, Pool, parse_notation
 from campaign.rules.sheet import Sheet
-from campaign.rules.values import Word
+from campaign.rules.values import NAME_LENGTH, Word
 from jumps.rules.chances import MOST_SIDES_IN_ALL, chance_of
 from jumps.rules.odds import Odds
 from jumps.rules.plan import Plan
@@ -42,7 +42,9 @@ def as_recorded(text: str) -> str:
     if not text:
         return ""
     dice = fall_notation(text)
-    return str(dice if dice.pools else dice.bonus)
+    if len(recorded := str(dice if dice.pools else dice.bonus)) > NAME_LENGTH:
+        raise Refused(f"Written in full, these dice are over {NAME_LENGTH} characters long.")
+    return recorded
 
 
 FallDice = Annotated[Word, AfterValidator(as_recorded)]

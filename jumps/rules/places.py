@@ -25,7 +25,7 @@ def places_of(is_height: bool) -> tuple[Place, ...]:
     return SIDES if is_height else tuple(PLACES)
 
 
-def whereabouts(place: Place) -> str:
+def place_words(place: Place) -> str:
     """For example "at the bottom"."""
     return f"{'at' if place == 'bottom' else 'on'} {PLACES[place]}"
 
@@ -51,7 +51,7 @@ class Position:
 
     @property
     def words(self) -> str:
-        return whereabouts(self.place)
+        return place_words(self.place)
 
 
 def landing_place(

@@ -90,7 +90,7 @@ def with_typed_faces(
     resolving: Callable[[Faces], Result],
     typed: Sequence[int],
     noun: str,
-    untyped: Faces = lambda sides, purpose: 1,
+    untyped: Faces | None = None,
 ) -> Result:
     """Resolve any roll with physical dice, which must be exactly the dice that it calls for.
 
@@ -100,7 +100,7 @@ def with_typed_faces(
 
     def next_face(sides: int, purpose: Use) -> int:
         face, die = next(remaining, None), f"d{sides} for the {PURPOSE_NAMES[purpose]}"
-        if face is None and purpose in MAY_BE_UNTYPED and purpose not in begun:
+        if face is None and untyped and purpose in MAY_BE_UNTYPED and purpose not in begun:
             return untyped(sides, purpose)
         if face is None:
             raise Refused(f"Another face is needed: add a {die}.", field="faces")

@@ -13,7 +13,7 @@ from jumps.proof.faces import seeded_faces
 from jumps.rules.falling import resolve_with_damage
 from jumps.rules.odds import odds_of
 from jumps.rules.roll import Die, all_rolled, drawn_since, keeping
-from jumps.services.consequences import follow_jump
+from jumps.services.consequences import follow_correction
 from jumps.services.rolls import amending
 from jumps.services.rolls.committing import secret_for_correction
 from jumps.services.rolls.recording import write
@@ -66,5 +66,5 @@ def correct_gap(
         }
         jump.entry = write(gm, jump, JumpCorrected, **fields)
         jump.save(update_fields=["entry"])
-        follow_jump(gm, jump, is_damage_as_it_was=hurt == tuple(rolled.damage.values()))
+        follow_correction(gm, jump, is_damage_new=hurt != tuple(rolled.damage.values()))
         return jump

@@ -25,7 +25,7 @@ from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.rules.plan import Terms
 from jumps.services import requests
 from jumps.services.rolls.resolving import objection
-from jumps.staleness import changes_since_seen
+from jumps.staleness import changes_since_seen, check_unmoved
 
 
 def current_obstacle(actor: Actor, obstacle: Obstacle) -> Obstacle:
@@ -77,7 +77,9 @@ def _chosen(gm: Actor, characters: Iterable[Character]) -> list[Character]:
     return chosen
 
 
-def call_on(member: Member, *, obstacle: Obstacle, characters: Iterable[Character]) -> list[str]:
+def call_on(
+    member: Member, *, obstacle: Obstacle, characters: Iterable[Character], seen: int | None = None
+) -> list[str]:
     """Ask players to roll for themselves. Returns the names of those called."""
     with acting(member, as_gm=True) as gm:
         obstacle = open_obstacle(gm, obstacle)
@@ -91,6 +93,7 @@ def call_on(member: Member, *, obstacle: Obstacle, characters: Iterable[Characte
         if not called:
             raise Refused("None of those has a player to call on. Roll for them instead.")
         for character in called:
+            check_unmoved(obstacle, character, seen)
             obstacle.calls.update_or_create(character=character, defaults={"by": gm})
         mentions = [character.mention for character in called]
         record(gm, ObstacleCalled(obstacle=obstacle.mention, called=mentions))
@@ -119,13 +122,17 @@ class Crossing:
 PENDING_ELSEWHERE = "They have a request pending elsewhere."
 
 
-def _why_not(gm: Actor, obstacle: Obstacle, jump: Jump, version: RuleVersion) -> str:
+def _why_not(
+    gm: Actor, obstacle: Obstacle, jump: Jump, version: RuleVersion, is_from_a_page: bool
+) -> str:
     """Why a waiting request cannot be confirmed from the board, if it cannot."""
     request = event_for(gm, jump.entry, JumpRequested)
     if jump.obstacle_id != obstacle.pk:
         return PENDING_ELSEWHERE
     if jump.revision != revision_of(jump, version):
         return "Something has changed since their request. Open it to confirm."
+    if is_from_a_page and jump.is_displaced:
+        return "They have moved since their request. Open it to confirm."
     reason = assess_request(gm, jump, request, version.rule).reason
     return reason or objection(gm.campaign, jump, request)
 
@@ -160,6 +167,7 @@ def roll_for(
         waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
         newer = obstacle.jumps.filter(status=Jump.Status.ROLLED, entry__seq__gt=seen or 0)
         just_rolled = set() if seen is None else set(newer.values_list("character", flat=True))
+        is_from_a_page = seen is not None
         if seen is not None and seen >= gm.campaign.revision:
             seen = None  # nothing has happened, so there is nothing to look for
         chosen = _chosen(gm, characters)
@@ -168,7 +176,9 @@ def roll_for(
         for character in chosen:
             jump = waiting.get(character.pk)
             usual = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
-            problem = _why_not(gm, obstacle, jump, version) if jump else usual.reason
+            problem = (
+                _why_not(gm, obstacle, jump, version, is_from_a_page) if jump else usual.reason
+            )
             if character.pk in just_rolled:
                 problem = "They have just jumped."
             elif character.pk in carriers:

@@ -3,9 +3,10 @@
 Each of these brings things into line with a roll as it now stands, so it can be done again.
 """
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign import visibility
+from campaign.entries.seals import SealLifted
 from campaign.models import Character
 from campaign.services.damage import settle_damage
 from campaign.services.locking import Actor
@@ -18,11 +19,20 @@ from jumps.rules.places import landing_place
 from jumps.services.rolls import ending
 
 
+def _waiting(actor: Actor, obstacle: Obstacle, character: Character) -> QuerySet[Jump]:
+    pending = lookups.jumps(actor).filter(obstacle=obstacle, status=Jump.Status.PENDING)
+    return pending.filter(Q(character=character) | Q(passenger=character))
+
+
 def withdraw_outdated(actor: Actor, obstacle: Obstacle, moved: Character) -> None:
     """A request that was made from one place is not to be rolled from another."""
-    pending = lookups.jumps(actor).filter(obstacle=obstacle, status=Jump.Status.PENDING)
-    for jump in pending.filter(Q(character=moved) | Q(passenger=moved)):
+    for jump in _waiting(actor, obstacle, moved):
         ending.withdraw(actor, jump, f"{moved} has moved.")
+
+
+def _warn_of_move(gm: Actor, obstacle: Obstacle, moved: Character) -> None:
+    """A request outlasts a void or a correction, as released programs expect."""
+    _waiting(gm, obstacle, moved).update(is_displaced=True)
 
 
 def _moves_of(roll: Roll) -> dict[int, Move]:
@@ -30,13 +40,30 @@ def _moves_of(roll: Roll) -> dict[int, Move]:
     return {move.character_id: move for move in moves}
 
 
-def _set_place(actor: Actor, move: Move, place: str) -> None:
-    if place != move.place:
-        move.place, move.seq = place, actor.campaign.revision
-        move.save(update_fields=["place", "seq"])
+def _set_place(actor: Actor, move: Move, place: str) -> bool:
+    """Returns whether that moved them, which it does not if a later step has."""
+    if place == move.place:
+        return False
+    later = Move.objects.filter(
+        obstacle=move.obstacle_id, character=move.character_id, pk__gt=move.pk
+    )
+    is_latest = not later.exclude(place="").exists()
+    move.place, move.seq = place, actor.campaign.revision if is_latest else move.seq
+    move.save(update_fields=["place", "seq"])
+    return is_latest
 
 
-def set_out(actor: Actor, jump: Jump) -> None:
+def is_put_off(jump: Jump, character: Character) -> bool:
+    """A secret jump does nothing until it is revealed, to anyone whom players could then see."""
+    if jump.seal_id is None or character.is_hidden:
+        return False
+    entries = jump.campaign.entries
+    rolled_at = entries.filter(jump=jump.ref, kind=JumpRolled.kind).values("seq")
+    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, jump="")
+    return not reveals.filter(seq__gt=rolled_at).exists()
+
+
+def set_out(jump: Jump) -> None:
     """Fix where a jump starts, and its turn among other moves, as it is rolled."""
     if (obstacle := jump.obstacle) is None:
         return
@@ -48,27 +75,45 @@ def set_out(actor: Actor, jump: Jump) -> None:
         earlier = first_try.get(character.pk) if jump.crossing < obstacle.crossing else None
         move = earlier or Move(obstacle=obstacle, character=character, crossing=obstacle.crossing)
         move.roll, move.origin, move.roped = jump.ref, origin, jump.roped
-        move.seq = actor.campaign.revision
         move.save()
 
 
-def follow_jump(actor: Actor, jump: Jump, *, is_damage_as_it_was: bool = False) -> None:
+def _follow(
+    actor: Actor, jump: Jump, people: list[Character], *, with_damage: bool
+) -> list[Character]:
+    """Returns those whom it moved."""
     event, stands = event_for(visibility.GMS, jump.entry, JumpRolled), jump.status == "rolled"
-    moves = _moves_of(jump) if jump.obstacle else {}
-    for character in jump.aboard:
-        if stands and jump.is_secret and not character.is_hidden:
-            continue  # players would see it on the sheet and the board
-        if not is_damage_as_it_was:
+    moves, moved = _moves_of(jump) if jump.obstacle else {}, []
+    how = {"is_high": jump.kind == "high", "is_roped": jump.roped}
+    for character in people:
+        if with_damage:
             damage = event.damage.get(character.ref, 0) if stands else 0
             settle_damage(actor, character, damage, roll=jump.ref)
-        if not (jump.obstacle and (move := moves.get(character.pk))):
-            continue
-        how = {"is_high": jump.kind == "high", "is_roped": jump.roped}
-        place = landing_place(move.position.origin, event.outcome, **how) if stands else None
-        is_new = place and not move.place
-        _set_place(actor, move, place or "")
-        if is_new and lookups.latest_move(jump.obstacle, character) == move:
-            withdraw_outdated(actor, jump.obstacle, character)
+        if move := moves.get(character.pk):
+            place = landing_place(move.position.origin, event.outcome, **how) if stands else None
+            moved += [character] if _set_place(actor, move, place or "") else []
+    return moved
+
+
+def _affected(jump: Jump) -> list[Character]:
+    return [each for each in jump.aboard if not (jump.is_secret and is_put_off(jump, each))]
+
+
+def follow_jump(actor: Actor, jump: Jump) -> None:
+    """Once it is rolled, revealed or voided."""
+    is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
+    people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
+    moved = _follow(actor, jump, people, with_damage=True)
+    for character in moved:
+        assert jump.obstacle
+        outdate = withdraw_outdated if jump.status == "rolled" else _warn_of_move
+        outdate(actor, jump.obstacle, character)
+
+
+def follow_correction(gm: Actor, jump: Jump, *, is_damage_new: bool) -> None:
+    for character in _follow(gm, jump, _affected(jump), with_damage=is_damage_new):
+        assert jump.obstacle
+        _warn_of_move(gm, jump.obstacle, character)
 
 
 def follow_drop(actor: Actor, roll: InstantRoll) -> None:
@@ -79,6 +124,8 @@ def follow_drop(actor: Actor, roll: InstantRoll) -> None:
     for move in _moves_of((stands and roll.replaces) or roll).values():
         move.roll = roll.ref
         move.save(update_fields=["roll"])
-        _set_place(actor, move, "bottom" if stands else "")
+        if _set_place(actor, move, "bottom" if stands else ""):
+            _warn_of_move(actor, move.obstacle, roll.character)
         total = event_for(visibility.GMS, roll.entry, DiceRolled).total or 0
-        settle_damage(actor, roll.character, max(total, 0) if stands else 0, roll=roll.ref)
+        damage, at = max(total, 0) if stands else 0, move.obstacle.mention
+        settle_damage(actor, roll.character, damage, roll=roll.ref, obstacle=at)

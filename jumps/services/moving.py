@@ -17,7 +17,7 @@ from jumps.entries.obstacles import ObstacleMoved
 from jumps.models import Move, Obstacle
 from jumps.rules.checks import Attempt
 from jumps.rules.falling import fall_notation
-from jumps.rules.places import PLACES, Place, whereabouts, within_a_throw
+from jumps.rules.places import PLACES, Place, place_words, within_a_throw
 from jumps.services.board import open_obstacle, shown_obstacle
 from jumps.services.consequences import follow_drop, withdraw_outdated
 from jumps.services.kinds.dice import DiceAsk, roll_dice
@@ -27,7 +27,7 @@ from jumps.staleness import check_unmoved
 def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
     dice = fall_notation(obstacle.fall)
     if not dice.pools:
-        settle_damage(gm, step.character, dice.bonus)
+        settle_damage(gm, step.character, dice.bonus, obstacle=obstacle.mention)
         return
     ask = DiceAsk(
         attempt=Attempt(dice=obstacle.fall),
@@ -100,7 +100,9 @@ def throw_gear(
         obstacle, character = open_obstacle(actor, obstacle), editable_character(actor, character)
         check_unmoved(obstacle, character, seen)
         position = lookups.position(obstacle, character)
-        if character.is_stash or place not in within_a_throw(position, obstacle.is_height):
+        if character.is_stash or not character.is_active:
+            raise Refused(f"{character} cannot throw anything.")
+        if place not in within_a_throw(position, obstacle.is_height):
             problem = f"{character} is {position.words}, and cannot get it to {PLACES[place]}."
             raise Refused(problem, field="place")
         if not drops or TAKE_OFF in drops.values():
@@ -121,6 +123,6 @@ def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) ->
         lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
         position = lookups.position(obstacle, by)
         if lying and lying != position.place and not actor.is_gm:
-            places = f"{item} lies {whereabouts(cast(Place, lying))}, but {by} is {position.words}."
+            places = f"{item} lies {place_words(cast(Place, lying))}, but {by} is {position.words}."
             raise Refused(f"{places} A GM can pick it up for them.")
         equipment.pick_up(actor, item=item, by=by)

@@ -111,8 +111,8 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
                 obstacle.save()
                 tell_open_pages(gm.campaign_id)
             return obstacle
-        is_used = obstacle.jumps.exists() or obstacle.moves.exists()
-        if before["a height"] != obstacle.is_height and is_used:
+        uses = (obstacle.jumps, obstacle.moves, lookups.gear_at(gm, obstacle))
+        if before["a height"] != obstacle.is_height and any(rows.exists() for rows in uses):
             raise Refused(
                 "It has been jumped at, so make a new obstacle instead.", field="is_height"
             )

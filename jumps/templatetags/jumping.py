@@ -22,7 +22,7 @@ register.inclusion_tag("jumps/charts/leap.html", name="leap")(charts.leap)
 register.inclusion_tag("jumps/charts/picture.html")(picture.picture)
 register.filter("letters", picture.letters_of)
 register.filter("tint", picture.tint_of)
-register.filter(places.whereabouts)
+register.filter(places.place_words)
 
 
 @register.filter

@@ -97,7 +97,7 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
     if posted and "leave_instead" in posted:
         posted["leave"] = request.POST["leave_instead"]
-    party = lookups.whereabouts(member, obstacle) if obstacle else {}
+    party = lookups.positions(member, obstacle) if obstacle else {}
     position = party.pop(character, Position())
     form = AskForm(
         posted,
@@ -113,7 +113,10 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
             return redirect(_submit(request, member, form, character, obstacle))
     approved = obstacle and requests.approver(obstacle, character)
     manner = form.manner()
-    is_plain = not (manner.roped or manner.passenger or form.data.get("faces"))
+    needs_the_gm = manner.roped or manner.passenger or form.data.get("faces")
+    is_called = (
+        obstacle and not position.is_on_a_side and obstacle.calls.filter(character=character)
+    )
     in_play = lookups.obstacles(member).filter(closed=False, draft=False).order_by("-pk")
     offered = [] if obstacle else list(in_play[:MOST_OFFERED])
     if offered:
@@ -127,9 +130,9 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         character=character,
         obstacle=obstacle,
         pending=pending.values_list("ref", flat=True).first(),
-        rolls_at_once=member.is_gm or bool(approved and is_plain),
+        rolls_at_once=member.is_gm or bool(approved and not needs_the_gm),
         position=position,
-        can_set_out=member.is_gm or position.is_on_a_side,
+        can_set_out=member.is_gm or position.is_on_a_side or bool(is_called),
         offered=offered,
         **_preview(member, form, character, obstacle, rule),
     )

@@ -19,7 +19,7 @@ from jumps.views.access import obstacle_or_404
 @campaign_view(FORM, gm=True)
 def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    party, initial = lookups.whereabouts(member, obstacle), {}
+    party, initial = lookups.positions(member, obstacle), {}
     if who := next((each for each in party if each.ref == request.GET.get("who")), None):
         initial = {"who": [who.ref], **usual_move(party[who], request.GET.get("way", ""))}
         party = {who: party[who]} | party
@@ -77,7 +77,7 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
             raise Http404
         messages.warning(request, f"That is no longer lying here. {fate}")
         return redirect(obstacle)
-    places = lookups.whereabouts(member, obstacle)
+    places = lookups.positions(member, obstacle)
     own = [
         each for each in lookups.roster(member) if each.is_active and each.is_editable_by(member)
     ]

@@ -100,7 +100,9 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(ACT, gm=True)
 def call(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
-    called = board_services.call_on(member, obstacle=obstacle, characters=ticked)
+    called = board_services.call_on(
+        member, obstacle=obstacle, characters=ticked, seen=revision_seen(request)
+    )
     names = ", ".join(map(isolated, called))
     messages.success(request, f"Called on {names}. Each can roll once without waiting.")
     return redirect(obstacle)

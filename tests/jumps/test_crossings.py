@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.rules.errors import Refused, Stale
-from campaign.services import campaigns
+from campaign.services import arranging, campaigns
 from farledge import archive
 from jumps import lookups
 from jumps.board import places_at
@@ -250,3 +250,28 @@ def test_a_recap_is_one_post_whose_receipt_verifies(cast):
     obstacles.cross_again(cast.gm, obstacle=pit)
     earlier = client_for(cast.player).get(cast.url("recap-of", pit, 1)).context["copies"]
     assert earlier["Plain text"].splitlines()[1:4] == [fall, haul, roped]
+
+
+def test_an_edit_from_before_a_draft_was_shown_cannot_give_away_what_it_meant_to_hide(cast):
+    editing = open_page(cast.gm, cast.url("edit-obstacle", draft := cast.obstacle(draft=True)))
+    obstacles.show_obstacle(cast.gm, obstacle=draft)
+    assert "can already see this width" in editing.press("Save", gap="17", hidden="on").text
+    assert fresh(draft).gap == 10
+
+
+def test_a_player_cannot_fetch_gear_from_afar_by_rearranging_it(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", item("Pack", 5, item("Gem", 1)))
+    pack, gem = (borin.items.get(name=name).ref for name in ("Pack", "Gem"))
+    moving.throw_gear(cast.player, obstacle=pit, character=borin, drops={pack: 1}, place="bottom")
+    for ref in (pack, gem):
+        with pytest.raises(Refused, match="Pack lies at The chasm"):
+            arranging.place_goods(cast.player, character=borin, goods={ref: 1}, place="carried")
+
+
+@pytest.mark.parametrize("fields", [{"fall_dice": "3"}, {"fall_dice": "1d1+2", "hidden": True}])
+def test_a_recap_tells_what_a_drop_cost(cast, fields):
+    pit, borin = cast.obstacle(**fields), cast.add("Borin", hp=9)
+    put(cast, pit, "bottom", borin, fall=True)
+    post = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]["Plain text"]
+    assert "Borin took 3 damage" in post
+    cast.verified()

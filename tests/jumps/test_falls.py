@@ -262,6 +262,7 @@ def test_a_drop_from_the_ledge_takes_the_fall_and_a_void_undoes_it(cast, borin, 
         ("jump.rolled", {"fall": "2d6"}, True),
         ("jump.rolled", {"roped": True}, True),
         ("sheet.changed", {"damage": 1}, False),
+        ("sheet.changed", {"from_roll": "0" * 12}, False),
         ("sheet.changed", {"damage_was": 1}, False),
     ],
 )
@@ -271,3 +272,36 @@ def test_forged_damage_is_caught(cast, borin, pit, kind, change, both):
     body_of(entry := last(entries, kind)).update(change)
     assert caught_at(history := forged(entries)) == entry["seq"]
     assert second_opinion(history) == (entry["seq"] if both else None)
+
+
+def test_a_revealed_creatures_jump_follows_its_corrections_and_is_not_taken_again(cast, pit):
+    imp = cast.add("Imp", hidden=True, hp=40)
+    jump = cast.roll(imp, obstacle=pit, by=cast.gm)
+    characters.reveal_character(cast.gm, character=imp)
+    correct(cast, jump, A_STEP)
+    assert standing(pit, imp) == ("far", 40)
+    campaigns.change_settings(cast.gm, manual_damage=True)
+    correct(cast, jump, TOO_WIDE)
+    campaigns.change_settings(cast.gm, manual_damage=False)
+    amendments.reveal_jump(cast.gm, jump=jump)
+    assert standing(pit, imp) == ("bottom", 40)
+    cast.verified()
+
+
+def test_a_request_from_a_place_that_an_amendment_took_away_is_shown_to_the_gm_again(cast):
+    first = cast.roll(obstacle=(pit := cast.obstacle(A_STEP)))
+    back = cast.ask(obstacle=pit)
+    moving_page = open_page(cast.gm, f"{cast.url('move-at', pit)}?who={cast.ann.ref}&way=drop")
+    void(cast, first)
+    assert "is now on the near side" in moving_page.press("Move").text
+    board = open_page(cast.gm, pit.get_absolute_url()).press("Roll for the ticked")
+    assert "They have moved since their request" in board.text
+    assert "Ann is now on the near side" in open_page(cast.gm, back.get_absolute_url()).text
+    assert requests.confirm(cast.gm, jump=back).status == "rolled"
+
+
+def test_a_carrying_jump_is_rolled_again_for_both_wherever_they_now_are(cast, borin, pit):
+    jump = cast.roll(borin, obstacle=pit, passenger=(pip := cast.add("Pip", ancestry="Halfling")))
+    moving.move(cast.gm, obstacle=pit, characters=[pip], place="far")
+    amendments.roll_again(cast.gm, jump=void(cast, jump))
+    assert standing(pit, pip)[0] == "bottom"

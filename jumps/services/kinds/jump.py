@@ -141,7 +141,7 @@ def _passenger(actor: Actor, character: Character) -> Character:
 
 
 def _check_together(jump: Jump) -> None:
-    if jump.obstacle and jump.passenger:
+    if jump.obstacle and jump.passenger and not jump.replaces:
         own, theirs = (lookups.position(jump.obstacle, each) for each in jump.aboard)
         if own.place != theirs.place:
             places = f"{jump.character} is {own.words}, but {jump.passenger} is {theirs.words}."
@@ -237,6 +237,7 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
         version, obstacle = lookups.version_in_force(gm.campaign), roll.obstacle
         if revision_of(roll, version) != (revision or roll.revision):
             raise Changed(roll)
+        Manner.of(roll).check(roll.character)
         _check_together(roll)
         if obstacle and ruling and ruling.kind and ruling.kind not in obstacle.kinds:
             raise Refused(f"{obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
@@ -260,7 +261,7 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
         result, hurt = dice.throw(partial(resolve_with_damage, _plan(now), gap, now.stakes))
         _record_ruling(actor, roll, request, now, ruling, dice)
         roll.kind = now.terms.kind
-        set_out(actor, roll)
+        set_out(roll)
         if obstacle and not roll.seal and not roll.replaces:
             obstacle.calls.filter(character__in=roll.aboard).delete()
         damage = {

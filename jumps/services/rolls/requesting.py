@@ -81,7 +81,8 @@ def request(
         draft = kind.draft(actor, roll, ask, ruling)
         if ask.faces:
             check_typing(actor, roll)
-            with_typed_faces(draft.resolving, ask.faces, kind.noun)
+            # This only tries whether they fit, so any face will do for what was not typed.
+            with_typed_faces(draft.resolving, ask.faces, kind.noun, untyped=lambda *_: 1)
         if roll.seal:
             roll.seal.save()
         take_secret(actor, roll, kind.noun)

@@ -53,7 +53,12 @@ def test_own_dice_have_one_spelling(typed, recorded):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("2d6>=7", "no target"), ("100d8", "600 sides"), ("2d6 spikes", "only dice")],
+    [
+        ("2d6>=7", "no target"),
+        ("100d8", "600 sides"),
+        ("+".join(["d6"] * 33), "over 100"),
+        ("2d6 spikes", "only dice"),
+    ],
 )
 def test_dice_that_are_no_damage_are_refused(typed, cause):
     with pytest.raises(Refused, match=cause):
