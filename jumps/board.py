@@ -28,6 +28,7 @@ class Row:
     event: AssessedJump | None
     move: Move | None  # the latest
     carrier: Character | None  # if that move was as a passenger
+    crossing: int
     start: Side  # of this crossing
     is_called: bool
     is_editable: bool
@@ -53,39 +54,44 @@ class Row:
 
     @cached_property
     def result(self) -> JumpRolled | None:
-        """Their latest, unless something else has moved them since."""
-        if not (self.jump and isinstance(self.event, JumpRolled)):
-            return None
-        move = self.move
-        is_past = move and move.roll != self.jump.ref and move.seq > self.jump.entry.seq
-        return None if is_past else self.event
+        return self.event if isinstance(self.event, JumpRolled) else None
+
+    @cached_property
+    def _is_where_they_landed(self) -> bool:
+        """Whether nothing has moved them since their latest jump."""
+        jump, move = self.jump, self.move
+        if not (jump and self.result):
+            return False
+        return not (move and move.roll != jump.ref and move.seq > jump.entry.seq)
 
     @property
     def _arithmetic(self) -> str:
-        return self.result.arithmetic if self.result and self.state != "called" else ""
+        is_current = self._is_where_they_landed and self.state != "called"
+        return self.result.arithmetic if self.result and is_current else ""
 
     @cached_property
     def story(self) -> str:
         """Where they are, if they have moved, and how their latest jump went."""
-        where = self.position.words.capitalize() if self.move else ""
+        where = self.position.words.capitalize() if self.move or self.crossing > 1 else ""
         where += f", carried by {self.carrier}" if self.carrier else ""
         return " · ".join(filter(None, [where, self._arithmetic]))
 
     @cached_property
     def prospect(self) -> Assessment | None:
         """The jump that is ahead of them, if one is."""
-        return None if self.is_settled or self._arithmetic else self.now
+        is_done = self.is_across or not self.position.is_on_a_side or self._arithmetic
+        return None if is_done and not self._is_asked else self.now
 
     @cached_property
     def tags(self) -> list[str]:
-        character, is_shown = self.character, self.result or self.state == "pending"
+        character = self.character
         holds = {
             "hidden": character.is_hidden,
             "down": character.is_down,
             character.status: not character.is_active,
             "called on": self.state == "called",
-            "asked for another jump": self.asks_elsewhere,
-            "secret": is_shown and self.jump and self.jump.is_secret and not character.is_hidden,
+            "has asked elsewhere": self.asks_elsewhere,
+            "secret": self.jump and self.jump.is_secret and not character.is_hidden,
             "corrected": isinstance(self.result, JumpCorrected),
         }
         return [tag for tag in holds if holds[tag]]
@@ -103,21 +109,30 @@ class Row:
 
     @property
     def offer(self) -> str:
-        return "Jump back" if self.is_across else "Jump"
+        return "Jump back" if self.position.place == "far" else "Jump"
 
     @property
+    def _is_asked(self) -> bool:
+        return self.state in ("called", "pending")
+
+    @property
+    def can_be_ticked(self) -> bool:
+        return self.character.is_active and (self.position.is_on_a_side or self._is_asked)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether this crossing has anything of theirs in it."""
+        return bool(self.jump or (self.move and self.move.crossing == self.crossing))
+
+    @cached_property
     def is_across(self) -> bool:
-        return self.position.place == opposite(self.start)
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether this crossing has no more jumping for them."""
-        return self.position.place != self.start and self.state not in ("called", "pending")
+        is_there = self.position.place == opposite(self.start)
+        return is_there and bool(self.move) and self.has_begun and not self._is_asked
 
     @cached_property
     def is_to_go(self) -> bool:
-        is_due = not (self.is_settled or self.result or self.character.is_down)
-        is_wanted = is_due or self.state in ("called", "pending")
+        is_at_the_start = self.position.place == self.start and not self._is_where_they_landed
+        is_wanted = self._is_asked or (is_at_the_start and not self.character.is_down)
         return is_wanted and self.character.is_active and self.now.plan is not None
 
 
@@ -181,6 +196,7 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
             event=event,
             move=move,
             carrier=carriers.get((move.roll, character.pk)) if move else None,
+            crossing=obstacle.crossing,
             start=start,
             is_called=character.pk in called,
             is_editable=character.is_active and character.is_editable_by(member),

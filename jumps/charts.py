@@ -128,9 +128,8 @@ def leap(event: JumpRolled) -> dict[str, Any]:
         }
     width = max(24, round(250 / max(reach, 1)))
     far, end = start + width, start + round(min(250, width * reach))
-    x, y = {"cleared": (end, 70), "caught": (far - 6, 96), "fell": (min(end + 8, far - 10), 122)}[
-        event.outcome
-    ]
+    ends = {"cleared": (end, 70), "caught": (far - 6, 96), "fell": (min(end + 8, far - 10), 122)}
+    x, y = ends["caught" if event.roped and event.outcome == "fell" else event.outcome]
     path = f"M{start} 70Q{(start + end) // 2} -10 {end} 70"
     path += "" if event.outcome == "cleared" else f"L{x} {y - 26}"
     middles = {"mid_gap": (start + far) // 2, "mid_leap": (start + end) // 2}

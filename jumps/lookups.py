@@ -73,14 +73,31 @@ def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Mov
     return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
 
 
-def positions(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
+def positions(
+    member: Member, obstacle: Obstacle, before: int | None = None
+) -> dict[Character, Position]:
     """Of everyone in play, and anyone else who has been here."""
-    moves = latest_moves(obstacle)
+    moves = latest_moves(obstacle, before)
     return {
         character: moves[character.pk].position if character.pk in moves else Position()
         for character in party(member)
         if character.is_active or character.pk in moves
     }
+
+
+def present_at(character: Character) -> tuple[Obstacle, Position] | None:
+    """The newest obstacle in play, unless they have yet to get out of an older one."""
+    in_play = character.campaign.obstacles.filter(closed=False, draft=False).order_by("-pk")
+    if not (obstacles := list(in_play)):
+        return None
+    moves = character.moves.filter(obstacle__in=obstacles).exclude(place="")
+    latest = Move.objects.filter(
+        pk__in=moves.values("obstacle").annotate(last=Max("pk")).values("last")
+    )
+    at = {move.obstacle_id: move.position for move in latest}
+    stuck = (each for each in obstacles if each.pk in at and not at[each.pk].is_on_a_side)
+    obstacle = next(stuck, obstacles[0])
+    return obstacle, at.get(obstacle.pk, Position())
 
 
 def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:

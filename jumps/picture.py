@@ -1,7 +1,7 @@
 """The board as a picture: the chasm to scale, and everyone and everything where they are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from campaign.models import Character, Item
 from jumps.board import Row
 from jumps.models import Obstacle
-from jumps.rules.places import Position, opposite
+from jumps.rules.places import SIDES, Position, opposite
 
 WIDTH, MIDDLE = 360, 180
 STEP = 25  # from one token to the next
-NARROWEST, WIDEST = 62, 140
-DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 200, 140, 100
+NARROWEST, ROOMY, WIDEST = 32, 84, 140
+SHALLOWEST, DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 56, 200, 150, 106
 WALL, FEET_UP, TALLEST = 14, 18, 130
-MOST_IN_A_PLACE = 20
+MOST_ON_A_SIDE = 20
 TINTS = 8
 
 
@@ -58,7 +58,8 @@ class Shape:
 
     gap: int
     depth: int  # below the ground, or for a height, above it
-    is_broken: bool = False
+    is_broken: bool = False  # too deep to draw
+    is_stretched: bool = False  # too shallow to hold anyone
 
     @classmethod
     def of(cls, obstacle: Obstacle, gap: Decimal | None) -> "Shape":
@@ -66,11 +67,12 @@ class Shape:
         if obstacle.is_height:
             return cls(WALL, min(round((gap or 4) * FEET_UP), TALLEST))
         if gap is None or not obstacle.depth:
-            return cls((NARROWEST + WIDEST) // 2, UNKNOWN_DEPTH)
+            return cls(ROOMY + STEP, UNKNOWN_DEPTH)
         scale = min(WIDEST / gap, DEEPEST / obstacle.depth)
         if gap * scale < NARROWEST:
-            return cls(NARROWEST + STEP, BROKEN_DEPTH, is_broken=True)
-        return cls(round(gap * scale), round(obstacle.depth * scale))
+            return cls(ROOMY, BROKEN_DEPTH, is_broken=True)
+        depth = round(obstacle.depth * scale)
+        return cls(round(gap * scale), max(depth, SHALLOWEST), is_stretched=depth < SHALLOWEST)
 
     @property
     def near(self) -> int:
@@ -86,6 +88,12 @@ class Shape:
     def in_a_row(self, spot: str) -> int:
         room = {"bottom": self.gap - 6, "near": self.near - 4, "far": self.near - 4}
         return max(room.get(spot, self.gap // 2) // STEP, 1)
+
+    def room(self, spot: str) -> int:
+        """The ledge and the bottom have half of the shaft each."""
+        if spot in SIDES:
+            return MOST_ON_A_SIDE
+        return self.in_a_row(spot) * max(self.depth // (2 * STEP), 1)
 
     def slot(self, spot: str, number: int, count: int) -> tuple[int, int]:
         """Measured down from the ground. A ledge's spot names its side: "far ledge"."""
@@ -105,19 +113,18 @@ def _spot(position: Position) -> str:
     return f"{opposite(position.origin)} ledge" if position.place == "ledge" else position.place
 
 
-def _by_spot(places: Sequence[Row], gear: Iterable[Item]) -> dict[str, list[Piece]]:
+def _by_spot(shape: Shape, places: Sequence[Row], gear: Iterable[Item]) -> dict[str, list[Piece]]:
     pieces, heaps = defaultdict(list), defaultdict(list)
     for place in places:
         pieces[_spot(place.position)].append(_token(place.character))
-    for tokens in pieces.values():
-        if (more := len(tokens) - MOST_IN_A_PLACE + 1) > 1:
-            tokens[-more:] = [Piece("token more", "", f"{more} more", f"+{more}")]
     for item in gear:
-        heaps[item.left_place].append(str(item))
-    for where, names in heaps.items():
+        heaps["far ledge" if item.left_place == "ledge" else item.left_place].append(str(item))
+    for spot, names in heaps.items():
         count = str(len(names)) if len(names) > 1 else ""
-        heap = Piece("gear", "", ", ".join(names[:MOST_IN_A_PLACE]), count)
-        pieces["far ledge" if where == "ledge" else where].append(heap)
+        pieces[spot].append(Piece("gear", "", ", ".join(names[:MOST_ON_A_SIDE]), count))
+    for spot, there in pieces.items():
+        if (more := len(there) - shape.room(spot) + 1) > 1:
+            there[-more:] = [Piece("token more", "", f"{more} more", f"+{more}")]
     return pieces
 
 
@@ -143,12 +150,20 @@ def _wall(x: int, top: int, depth: int, into_the_rock: int) -> list[str]:
     return [f"{px} {py}" for px, py in (*points, (x, top + depth))]
 
 
+def _has_ledge(obstacle: Obstacle, side: str, places: Sequence[Row], taken: Container[str]) -> bool:
+    """On the side that this crossing is making for, and wherever anyone is hanging."""
+    is_ahead = side == opposite(places[0].start if places else "near")
+    return f"{side} ledge" in taken or (is_ahead and obstacle.ledge and not obstacle.is_height)
+
+
 def picture(
     obstacle: Obstacle, gap: Decimal | None, places: Sequence[Row], gear: Sequence[Item]
 ) -> dict[str, Any]:
-    shape, by_spot = Shape.of(obstacle, gap), _by_spot(places, gear)
-    rows = max(ceil(len(by_spot[side]) / shape.in_a_row(side)) for side in ("near", "far"))
-    ground = max(rows * STEP + 14, shape.depth + 28 if obstacle.is_height else 48)
+    by_spot = _by_spot(shape := Shape.of(obstacle, gap), places, gear)
+    tallest = STEP * max(ceil(len(by_spot[side]) / shape.in_a_row(side)) for side in SIDES)
+    # The width is written between the two sides, or above everyone if there is no room there.
+    headroom = 18 if shape.gap >= ROOMY else max(tallest, shape.depth * obstacle.is_height) + 8
+    ground = max(tallest + 14, headroom + 26)
     pieces = []
     for spot, there in by_spot.items():
         for number, piece in enumerate(there):
@@ -173,6 +188,8 @@ def picture(
         "floor": floor,
         "height": height,
         "edge": edge,
+        "label_y": ground - headroom,
+        "ledges": [(shape.lip(s), s) for s in SIDES if _has_ledge(obstacle, s, places, by_spot)],
         "pieces": pieces,
         "ropes": _ropes(shape, ground, places, pieces),
     }

@@ -1,21 +1,26 @@
-"""A crossing in words: where it has left everyone, and the whole of it as one post."""
+"""A whole crossing as one post."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from django.db.models import Q
 
 from campaign import visibility
+from campaign.entries import Event
 from campaign.entries.sheets import SheetChanged
-from campaign.models import Character, Entry, Item, Member
+from campaign.models import Entry, Member
 from campaign.rules.amounts import plain
 from campaign.visibility import PLAYERS, event_for
 from jumps import lookups, sharing
 from jumps.assessment import visible_gap
 from jumps.entries.dice_rolls import DiceRolled, DiceVoided
+from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.entries.obstacles import ObstacleMoved, ObstacleTurned
+from jumps.entries.rolls import because
 from jumps.models import Obstacle
-from jumps.rules.places import PLACES, SIDES, Position, place_words
+from jumps.rules.odds import percent
+from jumps.rules.places import PLACES
+from jumps.whereabouts import in_words
 
 MOST_STEPS = 200
 
@@ -34,9 +39,7 @@ def _steps(member: Member, obstacle: Obstacle, crossing: int) -> list[Entry]:
         | Q(during, obstacle=obstacle.ref, kind__in=kinds)
         | Q(during, jump__in=rolls, kind__in=(DiceRolled.kind, DiceVoided.kind))
     )
-    entries = list(found.order_by("-seq")[:MOST_STEPS])[::-1]
-    # Of the two entries for gear that changed hands, the finder's says it all.
-    return [e for e in entries if getattr(event_for(PLAYERS, e), "action", "") != "lost"]
+    return list(found.order_by("-seq")[:MOST_STEPS])[::-1]
 
 
 def _title(obstacle: Obstacle, crossing: int) -> str:
@@ -48,43 +51,50 @@ def _title(obstacle: Obstacle, crossing: int) -> str:
     return f"{obstacle} ({', '.join(sizes)})" if sizes else str(obstacle)
 
 
-def in_words(party: Mapping[Character, Position], gear: Iterable[Item] = ()) -> dict[str, str]:
-    """Who and what is in each place that is not empty."""
-    names: dict[str, list[str]] = {place: [] for place in PLACES}
-    for character, position in party.items():
-        marks = {"roped": position.is_roped, "down": character.is_down}
-        marks[character.status] = not character.is_active
-        remark = ", ".join(word for word, holds in marks.items() if holds)
-        names[position.place].append(f"{character} ({remark})" if remark else str(character))
-    for item in gear:
-        count = f"{item.quantity:,} × " if item.quantity != 1 else ""
-        names[item.left_place].append(f"{item.character}'s {count}{item}")
-    return {
-        place_words(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
-    }
+def _jump_line(jump: JumpRolled) -> str:
+    how = [f"{jump.terms.kind} jump", "roped" * jump.roped]
+    how += [f"carrying {jump.passenger}"] if jump.passenger else []
+    how += [f"{percent(jump.odds.safe)} safe"] if jump.odds else []
+    how += ["corrected by a GM"] if isinstance(jump, JumpCorrected) else []
+    return f"{jump.character} ({', '.join(filter(None, how))}): {jump.result}{because(jump.note)}"
 
 
-def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
-    """All gear that lies here, and everyone who is not on the side where most of the party is."""
-    party = lookups.positions(member, obstacle)
-    sides = Counter(p.place for who, p in party.items() if p.is_on_a_side and who.is_in_the_party)
-    together = max(SIDES[::-1], key=sides.__getitem__)
-    apart = {
-        character: position
-        for character, position in party.items()
-        if position.place != together and (character.is_in_the_party or not position.is_on_a_side)
-    }
-    return in_words(apart, lookups.gear_at(member, obstacle))
+def _lines(events: Sequence[Event]) -> Iterator[str]:
+    """Briefer than the history, since the obstacle goes without saying."""
+    rolled = {event.roll_ref for event in events if isinstance(event, DiceRolled)}
+
+    def errand(event: Event) -> object:
+        return (event.place, event.how) if isinstance(event, ObstacleMoved) else id(event)
+
+    for _, together in groupby(events, errand):
+        match event := (alike := list(together))[0]:
+            case JumpRolled():
+                yield _jump_line(event)
+            case ObstacleMoved():
+                names = ", ".join(str(e.character) for e in alike if isinstance(e, ObstacleMoved))
+                yield f"{names} went to {PLACES[event.place]}.{because(event.how)}"
+            case DiceRolled():
+                yield f"{event.character} took {max(event.total or 0, 0)} damage from the fall."
+            case DiceVoided():
+                yield f"{event.character}'s drop was voided.{because(event.reason)}"
+            # Of the two entries for gear that changed hands, the finder's says it all.
+            case SheetChanged() if event.action != "lost" and event.from_roll not in rolled:
+                yield f"{event.opening}."
 
 
 def recap_of(member: Member, obstacle: Obstacle, crossing: int, link: str) -> dict[str, str]:
     """By style, and only as the players may see it. Empty if nothing has happened."""
     if not (steps := _steps(member, obstacle, crossing)):
         return {}
-    ending = []
-    if crossing == obstacle.crossing:
-        party = {c: p for c, p in lookups.positions(member, obstacle).items() if not c.is_hidden}
-        gear = [item for item in lookups.gear_at(member, obstacle) if not item.character.is_hidden]
-        ending = [f"{place}: {names}." for place, names in in_words(party, gear).items()]
+    party = lookups.positions(member, obstacle, before=crossing + 1)
+    gear = lookups.gear_at(member, obstacle) if crossing == obstacle.crossing else []
+    ending = in_words(
+        {character: position for character, position in party.items() if not character.is_hidden},
+        [item for item in gear if not item.character.is_hidden],
+    )
+    paragraphs = [
+        [f"- {line}" for line in _lines([event_for(PLAYERS, entry) for entry in steps])],
+        [f"{place}: {names}." for place, names in ending.items()],
+    ]
     title = _title(obstacle, crossing)
-    return {style: sharing.as_recap(title, steps, ending, link, style) for style in sharing.STYLES}
+    return {s: sharing.as_recap(title, paragraphs, steps[-1], link, s) for s in sharing.STYLES}

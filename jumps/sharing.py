@@ -67,21 +67,14 @@ def as_post(
 
 
 def as_recap(
-    title: str, steps: Sequence[Entry], ending: Sequence[str], link: str, style: str
+    title: str, paragraphs: Sequence[list[str]], last: Entry, link: str, style: str
 ) -> str:
-    """Its receipt is that of the last step, which vouches for every entry before it too."""
+    """It quotes the last entry beside its receipt, which vouches for those before it too."""
     escape, bold, footer = STYLES[style]
-    lines = []
-    for entry in steps:
-        event = event_for(visibility.PLAYERS, entry)
-        details = "".join(f" ({escape(_one_line(detail))})" for detail in event.details())
-        lines.append(f"- {escape(_one_line(event.sentence()))}{details}")
-    return "\n".join(
-        [
-            bold.format(escape(_one_line(title))),
-            *lines,
-            "",
-            *(escape(_one_line(line)) for line in ending),
-            footer.format(link=link, receipt=steps[-1].receipt),
-        ]
-    )
+    event = event_for(visibility.PLAYERS, last)
+    quoted = [f"Last entry: {event.sentence()}", *event.details()]
+    texts = [
+        "\n".join(escape(_one_line(line)) for line in lines) for lines in (*paragraphs, quoted)
+    ]
+    heading, receipt = bold.format(escape(title)), footer.format(link=link, receipt=last.receipt)
+    return "\n\n".join([heading, *texts]) + f"\n{receipt}"

@@ -31,6 +31,7 @@ at_an_obstacle = [
     path("recap/<id:crossing>/", obstacles.recap, name="recap-of"),
     path("move/", moving.move, name="move-at"),
     path("throw/<ref:character_ref>/", moving.throw, name="throw"),
+    path("drop/<ref:character_ref>/", moving.drop, name="drop-at"),
     path("left/<ref:item_ref>/", moving.pick_up, name="pick-up"),
 ]
 

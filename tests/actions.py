@@ -192,7 +192,8 @@ FORMS = {
     "coins": [_at("coins", "borin", "player", "Save", gp="+50")],
     "total": [_at("total", "borin", "player", "Save", total="+10")],
     "add-item": [_at("sheet", "borin", "player", "Add", name="3 torches")],
-    "quick-edit": [_at("sheet", "borin", "player", "Drop: Rope")],
+    "quick-edit": [_at("sheet", "borin", "player", "Take off: Plate mail")],
+    "drop-at": [_at("sheet", "borin", "player", "Drop: Rope")],
     "item": [
         _at("item", "borin item", "player", "Save", quantity="+5"),
         _at("item", "borin item", "player", "Hand over"),

@@ -44,7 +44,7 @@ edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id c
 cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM GET id chasm
 show-obstacle GM POST id chasm | discard-obstacle GM GET id chasm | move-at GM GET id chasm
 throw KEEPER GET id chasm borin | end-jump-call KEEPER POST id chasm borin
-recap MEMBER GET id chasm | recap-of MEMBER GET id chasm number
+drop-at KEEPER POST id chasm borin | recap MEMBER GET id chasm | recap-of MEMBER GET id chasm number
 bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
 dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up MEMBER GET id
 sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call

@@ -255,9 +255,10 @@ class SheetChanged(SheetEvent):
     def filters(self) -> dict[str, str]:
         return super().filters() | {"jump": self.from_roll}
 
-    def sentence(self) -> str:
+    @property
+    def opening(self) -> str:
         sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
-        opening = sentences.get(self.action, "{by} changed {character}").format(
+        return sentences.get(self.action, "{by} changed {character}").format(
             by=self.author,
             character=self.character,
             other=self.other,
@@ -269,13 +270,17 @@ class SheetChanged(SheetEvent):
             place=isolated(self.place),
             at=f" at {isolated(self.place)}" if self.place else "",
         )
+
+    def sentence(self) -> str:
         # No number of notes may push a fact that a roll depends on out of the sentence.
         notes = listed([change for change in self.changes if not is_fact(change.field)])
         facts = [str(change) for change in self.changes if is_fact(change.field)]
         told = ", ".join(filter(None, [notes, *facts]))
-        return f"{opening}: {told}." if told else f"{opening}."
+        return f"{self.opening}: {told}." if told else f"{self.opening}."
 
     def _item_with_contents(self) -> str:
+        if self.action in (*LEAVING, "thrown", "laid"):  # their `item` is a list, with its counts
+            return isolated(self.item)
         lead = "and inside those," if self.piles else "holding"
         holding = f" ({lead} {in_words(self.contents)})" if self.contents else ""
         return in_words(self.piles or [Pile(name=self.item, quantity=self.quantity)]) + holding

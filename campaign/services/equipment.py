@@ -75,8 +75,10 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
             setattr(item, column, value)
         if inside:
             piles.pack(item, _item(edit, inside))
-        if not item.dropped:
+        if item.left_at and not item.dropped:
             item.lie_at()
+            if item.armor and "worn" not in fields:
+                item.worn = False  # it takes time to put on
         if not (item.dropped or item.stored):
             item.whereabouts = ""
         if changes := changes_between(before, _facts(item)):
@@ -108,8 +110,7 @@ def pick_up(member: Member, *, item: Item, by: Character) -> None:
             fate = piles.what_became_of(actor, item.ref)
             raise Stale(f"That is no longer lying here. {fate}".strip())
         if finder.pk == item.character_id:
-            is_worn = item.worn and not item.armor  # that takes time to put on
-            update_item(actor, character=finder, ref=item.ref, dropped=False, worn=is_worn)
+            update_item(actor, character=finder, ref=item.ref, dropped=False)
         else:
             obstacle = {"ref": item.left_at, "name": item.whereabouts}
             move_between(actor, owner, finder, lambda: [item], found_at=obstacle)

@@ -1,7 +1,5 @@
 """Finding, splitting and joining the rows of an inventory. Call these inside `changing`."""
 
-from collections.abc import Iterable, Mapping
-
 from django.db.models import Q
 
 from campaign import visibility
@@ -75,16 +73,11 @@ def part_of(item: Item, quantity: int) -> Item:
     return item if quantity == item.quantity else split_off(item, quantity)
 
 
-def _refuse_what_is_lying(rows: Mapping[str, Item], refs: Iterable[str]) -> None:
-    """What lies at an obstacle is picked up there, by someone in its place."""
-    for ref in refs:
-        outermost = rows[ref]
-        while outermost.parent:
-            outermost = rows[outermost.parent.ref]
-        if outermost.left_at:
-            raise Refused(
-                f"{outermost} lies at {isolated(outermost.whereabouts)}. Pick it up first."
-            )
+def lying_with(item: Item) -> Item | None:
+    """It, or the container that it is in, if that lies at an obstacle."""
+    while item.parent:
+        item = item.parent
+    return item if item.left_at else None
 
 
 def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Item]:
@@ -95,8 +88,10 @@ def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Ite
     portions = gather(character.sheet(character.inventory()), goods)
     if not portions:
         raise Refused("Choose something first.")
-    if not viewer.is_gm:
-        _refuse_what_is_lying(rows, [item.ref for item, _ in portions])
+    for item, _ in portions:
+        # What lies at an obstacle is picked up there, by someone in its place.
+        if not viewer.is_gm and (lying := lying_with(rows[item.ref])):
+            raise Refused(f"{lying} lies at {isolated(lying.whereabouts)}. Pick it up first.")
     return [part_of(rows[item.ref], count) for item, count in portions]
 
 

@@ -112,6 +112,7 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
             messages.success(request, f"Handed {given} to {give.cleaned_data['to']}.")
             return redirect(character)
     context = {"character": character, "item": row, "form": form, "give": give, "split": split}
+    context["lying"] = None if member.is_gm else piles.lying_with(row)
     context["held"] = piles.pieces_inside(row)
     return page(request, member, "campaign/item.html", **context, alone=not others.exists())
 

@@ -1,7 +1,7 @@
 """An inventory as the lines of a sheet."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
@@ -71,7 +71,8 @@ class Line(NamedTuple):
 def _remark(item: Item, *, with_contents: bool) -> str:
     remarks = [
         f"{item.armor} armor" if item.armor else "",
-        *(name for name in ("worn", "dropped", "stored") if getattr(item, name)),
+        "worn" if item.worn and not item.dropped else "",
+        *(name for name in ("dropped", "stored") if getattr(item, name)),
         f"at {isolated(item.whereabouts)}" if item.whereabouts else "",
         "with contents" if with_contents and not item.capacity else "",
         "weightless inside" if item.weightless_contents else "",
@@ -135,4 +136,5 @@ class Lines:
             )
             if item.contents:
                 weighs = is_borne and is_here and not item.weightless_contents
-                yield from self.of(item.contents, depth + 1, is_borne=weighs)
+                lines = replace(self, is_editable=False) if item.ref in self.lying else self
+                yield from lines.of(item.contents, depth + 1, is_borne=weighs)

@@ -296,6 +296,7 @@ class Obstacle(BaseModel):
     closed: bool
     depth: str | None = Field(description="Null, like fall_dice, if hidden or not given")
     fall_dice: str | None
+    fall: str | None = Field(description="What a fall does: its own dice, or those for its depth")
     draft: bool
     gm_notes: str = Field("", description="For GMs")
 

@@ -150,6 +150,7 @@ def obstacle(member: Member, row: Obstacle) -> Json:
         "closed": row.closed,
         "depth": None if gap is None or row.depth is None else plain(row.depth),
         "fall_dice": None if gap is None else row.fall_dice or None,
+        "fall": None if gap is None else row.fall or None,
         "draft": row.draft,
         **({"gm_notes": row.gm_notes} if member.is_gm else {}),
     }

@@ -68,6 +68,14 @@ def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None)
     }
 
 
+def _crossing(character: Character) -> dict[str, Any]:
+    if not (character.is_active and (present := lookups.present_at(character))):
+        return {}
+    obstacle, position = present
+    drop_url = reverse("drop-at", args=[character.campaign_id, obstacle.ref, character.ref])
+    return {"obstacle": obstacle, "position": position, "drop_url": drop_url}
+
+
 def _sheet(
     request: HttpRequest, member: Member, character: Character, add_form: AddItemForm | None = None
 ) -> HttpResponse:
@@ -97,6 +105,7 @@ def _sheet(
         can_roll=is_editable and character.is_active,
         rolled_up=timeline.rolling_up_of(member, character.ref),
         open_calls=calls_on(member, character) if is_editable else [],
+        **_crossing(character),
     )
 
 

@@ -45,7 +45,7 @@ class PartyRow:
 def table(request: HttpRequest, member: Member) -> HttpResponse:
     version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
-    obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("-pk"))
+    obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk"))
     calls = lookups.unanswered(Call.objects.filter(obstacle__in=obstacles, character__owner=member))
     asking = {jump.character_id for jump in pending}
     party = [

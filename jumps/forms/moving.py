@@ -22,8 +22,9 @@ def usual_move(position: Position, way: str) -> dict[str, Any]:
     """What a GM most likely means, which they can then change."""
     if way == "drop":
         return {"place": "bottom", "how": WAYS[way], "fall": True}
-    is_hauled_back = way == "haul" and position.is_roped
-    place = position.side if is_hauled_back else opposite(position.side)
+    has_the_far_lip = position.place == "ledge" and not (way == "haul" and position.is_roped)
+    goes_over = position.is_on_a_side or has_the_far_lip
+    place = opposite(position.side) if goes_over else position.side
     return {"place": place, "how": WAYS.get(way, "")}
 
 
@@ -60,7 +61,7 @@ class MoveForm(PartyForm):
         sides_first = sorted(obstacle.places, key=lambda place: place not in SIDES)
         places = [(p, PLACES[p].removeprefix("the ").capitalize()) for p in sides_first]
         self.fields["place"].choices = places  # type: ignore[attr-defined]
-        if obstacle.fall:
+        if obstacle.fall and self.initial.get("how") not in (WAYS["climb"], WAYS["haul"]):
             self.fields["fall"].label = f"They fall to the bottom, and take {obstacle.fall} damage"
         else:
             del self.fields["fall"]
@@ -75,6 +76,7 @@ class ThrowForm(Form):
 
     things = forms.MultipleChoiceField(
         label="What",
+        help_text="To throw part of a stack, split it on the sheet first.",
         required=False,
         widget=forms.CheckboxSelectMultiple,
         error_messages={"invalid_choice": "Something you chose has changed. Check the list."},
@@ -96,12 +98,10 @@ class ThrowForm(Form):
     ) -> None:
         # A choice names its count, so that a pile that has since changed is not thrown whole.
         things, ticked = {}, []
-        outermost = {item.ref for item in items}
         for item in at_hand(items):
             count = min(advised.get(item.ref, 0), item.pieces)
             for pieces in dict.fromkeys([count, item.pieces]):
-                is_offered = item.ref in outermost or pieces == count
-                if pieces and is_offered:
+                if pieces:
                     weight = plain(Burden.of([item.split(pieces)[0]]).weight)
                     things[f"{item.ref}:{pieces}"] = f"{item.portion(pieces)}, {weight} lb"
             ticked += [f"{item.ref}:{count}"] if count else []

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator
 
 from campaign.rules.dice import Dice
-from campaign.rules.errors import Refused
+from campaign.rules.errors import Refused, quoted
 from campaign.rules.notation import Notation, Pool, parse_notation
 from campaign.rules.sheet import Sheet
 from campaign.rules.values import NAME_LENGTH, Word
@@ -30,7 +30,11 @@ def fall_notation(text: str) -> Notation:
     """Dice with no target, or a plain number."""
     if re.fullmatch("[0-9]{1,3}", text):
         return Notation((), int(text))
-    dice = parse_notation(text)
+    try:
+        dice = parse_notation(text)
+    except Refused:
+        advice = "Give up to 100 dice, such as 3d6+2, or a number up to 999, such as 0."
+        raise Refused(f"{quoted(text)} is not the damage for a fall. {advice}") from None
     if dice.comparison:
         raise Refused("Dice for a fall have no target. For example: 3d6+2")
     if dice.sides_in_all > MOST_SIDES_IN_ALL:

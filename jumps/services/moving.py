@@ -108,13 +108,28 @@ def throw_gear(
         if not drops or TAKE_OFF in drops.values():
             raise Refused("Choose something first.")
         if not can_leave(character.inventory(), drops):
-            raise Stale(f"{character}'s equipment has changed. Choose again.")
+            raise Stale(f"{character} does not have all of that at hand.")
         notes = {"action": "thrown", "place": PLACES[place]}
         if place == position.place:
             notes = {"action": "laid", "place": position.words}
         equipment.leave_behind(
             actor, character, drops, at=obstacle.mention, place=place, notes=notes
         )
+
+
+def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: str) -> None:
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        item = piles.current_item(character, ref, viewer=actor)
+        if item.dropped:
+            return
+        if pieces := item.value().pieces:
+            here = lookups.position(obstacle, character).place
+            throw_gear(
+                actor, obstacle=obstacle, character=character, drops={ref: pieces}, place=here
+            )
+        else:
+            equipment.update_item(actor, character=character, ref=ref, dropped=True)
 
 
 def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) -> None:

@@ -114,7 +114,8 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         uses = (obstacle.jumps, obstacle.moves, lookups.gear_at(gm, obstacle))
         if before["a height"] != obstacle.is_height and any(rows.exists() for rows in uses):
             raise Refused(
-                "It has been jumped at, so make a new obstacle instead.", field="is_height"
+                "It has been jumped at or crossed, so make a new obstacle instead.",
+                field="is_height",
             )
         obstacle.revision += (_sizes(obstacle), obstacle.terms("running")) != (sizes, terms)
         obstacle.save()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -108,12 +109,15 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         is_preview=is_preview,
         companions=[c for c, at in party.items() if at.place == position.place and not c.is_hidden],
     )
-    if form.is_valid() and not is_preview and form.is_ready_to_roll():
+    is_sent = form.is_valid() and not is_preview
+    approved, manner = obstacle and requests.approver(obstacle, character), form.manner()
+    needs_the_gm = manner.roped or manner.passenger or form.data.get("faces")
+    if is_sent and "waits" in request.POST and approved and not (needs_the_gm or member.is_gm):
+        # Without JavaScript, the button still said that it would only ask.
+        messages.warning(request, "As it now is, this rolls at once. Check the odds, then roll.")
+    elif is_sent and form.is_ready_to_roll():
         with form.showing_refusals():
             return redirect(_submit(request, member, form, character, obstacle))
-    approved = obstacle and requests.approver(obstacle, character)
-    manner = form.manner()
-    needs_the_gm = manner.roped or manner.passenger or form.data.get("faces")
     is_called = (
         obstacle and not position.is_on_a_side and obstacle.calls.filter(character=character)
     )
@@ -131,6 +135,7 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         obstacle=obstacle,
         pending=pending.values_list("ref", flat=True).first(),
         rolls_at_once=member.is_gm or bool(approved and not needs_the_gm),
+        needs_the_gm=needs_the_gm,
         position=position,
         can_set_out=member.is_gm or position.is_on_a_side or bool(is_called),
         offered=offered,

@@ -5,13 +5,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Member
+from campaign.rules.errors import Refused
 from campaign.services import equipment, piles
-from campaign.views.access import FORM, campaign_view, character_or_404, page, revision_seen
+from campaign.views.access import ACT, FORM, campaign_view, character_or_404, page, revision_seen
 from jumps import lookups
 from jumps.assessment import best_at, lightened, visible_gap
 from jumps.forms.jumps import drops_in
 from jumps.forms.moving import MoveForm, PickUpForm, ThrowForm, usual_move
-from jumps.rules.places import Position
+from jumps.rules.places import Position, place_words
 from jumps.services import moving
 from jumps.views.access import obstacle_or_404
 
@@ -53,7 +54,10 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
                 place=form.cleaned_data["place"],
                 seen=revision_seen(request),
             )
-            return redirect(obstacle)
+            if not (position.is_on_a_side and character.can_jump):
+                return redirect(obstacle)
+            messages.success(request, f"It lies {place_words(form.cleaned_data['place'])}.")
+            return redirect("ask-at", member.campaign_id, character.ref, obstacle.ref)
     rule, gap = lookups.version_in_force(member.campaign).rule, visible_gap(member, obstacle)
     return page(
         request,
@@ -66,6 +70,18 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
         laden=best_at(obstacle, character.jumper(), rule, gap),
         now=best_at(obstacle, lightened(character, form.drops), rule, gap),
     )
+
+
+@campaign_view(ACT)
+def drop(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
+    """The sheet's own button, while an obstacle is in play."""
+    obstacle = obstacle_or_404(member, ref)
+    character = character_or_404(member, character_ref, editable=True)
+    _, _, item = request.POST.get("do", "").partition(":")
+    if not item.isalnum():
+        raise Refused("Choose something first.")
+    moving.drop_here(member, obstacle=obstacle, character=character, ref=item)
+    return redirect(character)
 
 
 @campaign_view(FORM)
@@ -84,6 +100,8 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
     party = {each: places.get(each, Position()) for each in own}
     there = [each for each, position in party.items() if position.place == item.left_place]
     likeliest = item.character if item.character in there or not there else there[0]
+    if request.method != "POST" and not member.is_gm:
+        party = {each: party[each] for each in there}
     form = PickUpForm.of(request, party=party, initial={"by": likeliest.ref})
     if form.is_valid():
         with form.showing_refusals():

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -20,21 +20,23 @@ from campaign.views.access import (
     revision_seen,
     site_address,
 )
+from campaign.visibility import PLAYERS, only_visible
 from jumps import lookups, queue
 from jumps.assessment import visible_gap
 from jumps.board import places_at
 from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm
-from jumps.recap import in_words, left_behind, recap_of
+from jumps.recap import recap_of
 from jumps.services import board as board_services
 from jumps.services import obstacles
 from jumps.views.access import obstacle_or_404
+from jumps.whereabouts import in_words, left_behind
 
 RECENT_CROSSINGS = 12
 
 
 @campaign_view(READ)
 def listing(request: HttpRequest, member: Member) -> HttpResponse:
-    found = lookups.obstacles(member).order_by("closed", "-pk")
+    found = lookups.obstacles(member).order_by("closed", "draft", "-pk")
     return page(request, member, "jumps/obstacles.html", obstacles=found)
 
 
@@ -74,6 +76,8 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         across=sum(place.is_across for place in places),
         to_go=sum(place.is_to_go for place in places),
         is_in_play=not (obstacle.closed or obstacle.draft),
+        has_begun=obstacle.crossing == 1 or any(place.has_begun for place in places),
+        carrying=[row for row in places if row.state == "pending" and row.now.passenger],
         left=gear,
         in_reach={place.position.place for place in places if place.is_editable},
         in_words=in_words({place.character: place.position for place in places}, gear),
@@ -168,8 +172,11 @@ def bring_back(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(READ)
 def recap(request: HttpRequest, member: Member, ref: str, crossing: int = 0) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    if obstacle.draft or (crossing := crossing or obstacle.crossing) > obstacle.crossing:
+    if obstacle.draft or crossing > obstacle.crossing:
         raise Http404
+    if not crossing:  # the latest in which anything happened
+        moves = only_visible(PLAYERS, obstacle.moves.exclude(place=""), "character__seal")
+        crossing = moves.aggregate(last=Max("crossing"))["last"] or obstacle.crossing
     link = site_address(request) + obstacle.get_absolute_url()
     copies = recap_of(member, obstacle, crossing, link)
     numbers = range(max(obstacle.crossing - RECENT_CROSSINGS, 0) + 1, obstacle.crossing + 1)

@@ -49,7 +49,6 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     expect(gm.locator("#in-words")).to_contain_text("On the far side: Borin's Pack.")
     expect(gm.locator("#picture .gear")).to_have_count(1)
 
-    press(player, "Jump with Borin")
     player.get_by_label("Tie a rope on").check()
     press(player, "Ask the GM")
     press(player, "See the board")
@@ -64,6 +63,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     expect(player.locator("#picture .rope")).to_have_count(1)
     expect(player.locator("#board")).to_contain_text(f"Wat took {30 - fresh(wat).hp} damage.")
     press(gm, "Haul up")
+    gm.get_by_label("Far side", exact=True).check()
     press(gm, "Move")
     press(player, "Pick up")
     press(player, "Pick it up")

@@ -3,17 +3,20 @@
 import io
 import re
 from decimal import Decimal
+from itertools import combinations
+from math import dist
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.rules.errors import Refused, Stale
-from campaign.services import arranging, campaigns
+from campaign.rules.sheet import Sheet
+from campaign.services import arranging, campaigns, characters
 from farledge import archive
 from jumps import lookups
 from jumps.board import places_at
-from jumps.picture import Shape
+from jumps.picture import Shape, picture
 from jumps.proof.verify import verify
 from jumps.services import amendments, board, moving, obstacles, requests
 from tests.cast import bot_for, client_for, fresh, text_of
@@ -195,7 +198,7 @@ def test_the_big_jump_button_offers_an_open_obstacle_first(cast):
     assert draft.ref not in text
 
 
-@pytest.mark.parametrize(("gap", "depth"), [(10, 30), (12, 5), (3, 9), (100, 300)])
+@pytest.mark.parametrize(("gap", "depth"), [(10, 30), (5, 30), (12, 5), (3, 9), (100, 300)])
 def test_the_picture_is_to_scale(cast, gap, depth):
     shape = Shape.of(cast.obstacle(gap, depth=Decimal(depth)), Decimal(gap))
     assert shape.depth / shape.gap == pytest.approx(depth / gap, rel=0.02)
@@ -238,7 +241,8 @@ def test_a_recap_is_one_post_whose_receipt_verifies(cast):
     put(cast, pit, "far", borin, how="Hauled up")
     cast.roll(obstacle=pit, roped=True, note="Hold tight")
     copies = client_for(cast.gm).get(cast.url("recap", pit)).context["copies"]
-    title, fall, haul, roped, _, ledge, far, _ = copies["Plain text"].splitlines()
+    title, steps, ending, _ = copies["Plain text"].split("\n\n")
+    (fall, haul, roped), (ledge, far) = steps.splitlines(), ending.splitlines()
     assert title == "The chasm (40 ft across, 20 ft deep)"
     assert f"took {20 - fresh(borin).hp} damage." in fall
     assert ("Hauled up" in haul, "The rope held." in roped) == (True, True)
@@ -248,8 +252,8 @@ def test_a_recap_is_one_post_whose_receipt_verifies(cast):
         (match,) = verify(cast.history(), receipts=[post]).matched
         assert list(match.warnings()) == []
     obstacles.cross_again(cast.gm, obstacle=pit)
-    earlier = client_for(cast.player).get(cast.url("recap-of", pit, 1)).context["copies"]
-    assert earlier["Plain text"].splitlines()[1:4] == [fall, haul, roped]
+    earlier = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]
+    assert earlier["Plain text"].split("\n\n")[1:3] == [steps, ending]
 
 
 def test_an_edit_from_before_a_draft_was_shown_cannot_give_away_what_it_meant_to_hide(cast):
@@ -275,3 +279,54 @@ def test_a_recap_tells_what_a_drop_cost(cast, fields):
     post = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]["Plain text"]
     assert "Borin took 3 damage" in post
     cast.verified()
+
+
+def test_what_is_dropped_from_the_sheet_lies_where_they_are(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", plate())
+    cast.obstacle(name="A newer one")
+    put(cast, pit, "ledge", borin)
+    sheet = open_page(cast.player, borin.get_absolute_url())
+    assert "On the ledge of The chasm" in sheet.text
+    sheet.press("Drop: Plate mail")
+    armor = borin.items.get()
+    assert (armor.left_at, armor.left_place) == (pit.ref, "ledge")
+    assert "Pick it up to move this" in open_page(cast.player, cast.url("item", borin, armor)).text
+    bot_for(cast.player)(f"characters/{borin.ref}/items/{armor.ref}", {"dropped": False}, "PATCH")
+    assert (fresh(armor).left_at, fresh(armor).worn) == ("", False)
+
+
+def test_a_button_that_said_it_would_ask_never_rolls(cast):
+    page = open_page(cast.player, cast.url("ask-at", cast.ann, cast.obstacle(approved=True)))
+    page = page.press("Show the odds", roped="on").press("Ask the GM", roped=None)
+    assert ("this rolls at once" in page.text, cast.campaign.jumps.count()) == (True, 0)
+    page.press("Roll")
+    assert cast.campaign.jumps.get().status == "rolled"
+
+
+def test_a_passengers_player_is_told_on_the_board_and_can_refuse(cast):
+    pip = characters.create_character(cast.other, sheet=Sheet("Pip", "Halfling", hp=1))
+    jump = cast.ask(obstacle=(pit := cast.obstacle(40, depth=Decimal(10))), passenger=pip)
+    page = open_page(cast.other, pit.get_absolute_url())
+    assert re.search("Ann asks to carry them ?: 100% brought down", page.text)
+    page.press("Refuse to be carried by Ann")
+    assert fresh(jump).status == "withdrawn"
+
+
+def test_on_the_way_back_nobody_is_across_for_having_stayed(cast):
+    pit, borin = cast.obstacle(1), cast.add("Borin")
+    cast.roll(borin, obstacle=pit)
+    obstacles.cross_again(cast.gm, obstacle=pit)
+    text = open_page(cast.gm, pit.get_absolute_url()).text
+    assert ("To go 1 Across 0" in text, "Clear for the way back" in text) == (True, False)
+
+
+@pytest.mark.parametrize(("gap", "depth"), [(500, 5), (2, 20), (10, 30), (10, None)])
+def test_a_crowd_stays_inside_the_shaft(cast, gap, depth):
+    pit = cast.obstacle(gap, depth=depth and Decimal(depth))
+    for place in ("ledge", "bottom"):
+        put(cast, pit, place, *characters.create_creatures(cast.gm, sheet=Sheet("Rat"), count=14))
+    rows = places_at(cast.gm, pit, lookups.version_in_force(cast.campaign))
+    drawn = picture(pit, pit.gap, rows[1:], [])
+    spots = [(piece.x, piece.y) for piece in drawn["pieces"]]
+    assert all(drawn["ground"] < y < drawn["floor"] for _, y in spots)
+    assert min(dist(*pair) for pair in combinations(spots, 2)) >= 23

@@ -57,7 +57,7 @@ def test_own_dice_have_one_spelling(typed, recorded):
         ("2d6>=7", "no target"),
         ("100d8", "600 sides"),
         ("+".join(["d6"] * 33), "over 100"),
-        ("2d6 spikes", "only dice"),
+        ("2d6 spikes", "such as 3d6"),
     ],
 )
 def test_dice_that_are_no_damage_are_refused(typed, cause):
