@@ -5,7 +5,10 @@ from typing import TypeVar
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from campaign import visibility
+from campaign.entries.seals import SealLifted
 from campaign.models import Campaign, Character, Item, Member, User
+from jumps.entries.jump_results import JumpRolled
+from jumps.entries.obstacles import ObstacleMade
 from jumps.models import (
     Awaited,
     Call,
@@ -86,23 +89,47 @@ def positions(
 
 
 def present_at(character: Character) -> tuple[Obstacle, Position] | None:
-    """The newest obstacle in play, unless they have yet to get out of an older one."""
-    in_play = character.campaign.obstacles.filter(closed=False, draft=False).order_by("-pk")
-    if not (obstacles := list(in_play)):
+    """The obstacle in play that they are stuck in, or else that they last moved at or came to."""
+    campaign = character.campaign
+    in_play = {each.pk: each for each in campaign.obstacles.filter(closed=False, draft=False)}
+    if not in_play:
         return None
-    moves = character.moves.filter(obstacle__in=obstacles).exclude(place="")
-    latest = Move.objects.filter(
-        pk__in=moves.values("obstacle").annotate(last=Max("pk")).values("last")
+    moves = character.moves.filter(obstacle__in=in_play).exclude(place="")
+    last = moves.values("obstacle").annotate(last=Max("pk")).values("last")
+    latest = {move.obstacle_id: move for move in Move.objects.filter(pk__in=last)}
+    made = campaign.entries.filter(
+        obstacle__in=[each.ref for each in in_play.values()], kind=ObstacleMade.kind
     )
-    at = {move.obstacle_id: move.position for move in latest}
-    stuck = (each for each in obstacles if each.pk in at and not at[each.pk].is_on_a_side)
-    obstacle = next(stuck, obstacles[0])
-    return obstacle, at.get(obstacle.pk, Position())
+    shown_at = dict(made.values_list("obstacle", "seq"))
+
+    def claim(obstacle: Obstacle) -> tuple[bool, int]:
+        if move := latest.get(obstacle.pk):
+            return not move.position.is_on_a_side, move.seq
+        return False, shown_at.get(obstacle.ref, 0)
+
+    obstacle = max(in_play.values(), key=claim)
+    return obstacle, latest[obstacle.pk].position if obstacle.pk in latest else Position()
 
 
 def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:
     """Since a page was drawn at that revision of the campaign. A program need not give one."""
     return seen is not None and obstacle.moves.filter(character=character, seq__gt=seen).exists()
+
+
+def is_put_off(jump: Jump, character: Character) -> bool:
+    """A secret jump does nothing until it is revealed, to anyone whom players could then see."""
+    if jump.seal_id is None or character.is_hidden:
+        return False
+    if character.seal_id is None:
+        return True
+    entries = jump.campaign.entries
+    rolled_at = entries.filter(jump=jump.ref, kind=JumpRolled.kind).values("seq")
+    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, jump="")
+    return not reveals.filter(seq__gt=rolled_at).exists()
+
+
+def awaits_reveal(jump: Jump, character: Character) -> bool:
+    return jump.is_secret and is_put_off(jump, character)
 
 
 def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:

@@ -10,10 +10,11 @@ from campaign.entries import Event
 from campaign.entries.sheets import SheetChanged
 from campaign.models import Entry, Member
 from campaign.rules.amounts import plain
+from campaign.rules.text import isolated
 from campaign.visibility import PLAYERS, event_for
 from jumps import lookups, sharing
 from jumps.assessment import visible_gap
-from jumps.entries.dice_rolls import DiceRolled, DiceVoided
+from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.entries.obstacles import ObstacleMoved, ObstacleTurned
 from jumps.entries.rolls import because
@@ -32,12 +33,13 @@ def _steps(member: Member, obstacle: Obstacle, crossing: int) -> list[Entry]:
     bounds = [0, *turns.values_list("seq", flat=True), member.campaign.revision + 1]
     during = Q(seq__gt=bounds[crossing - 1], seq__lt=bounds[crossing])
     jumps = obstacle.jumps.filter(crossing=crossing, status="rolled").values("entry")
-    kinds = (ObstacleMoved.kind, SheetChanged.kind)
-    rolls = obstacle.moves.filter(crossing=crossing).exclude(roll="").values("roll")
+    moves = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(place="")
+    drops = moves.exclude(roll="").values("roll")
     found = everything.filter(
         Q(pk__in=jumps)
-        | Q(during, obstacle=obstacle.ref, kind__in=kinds)
-        | Q(during, jump__in=rolls, kind__in=(DiceRolled.kind, DiceVoided.kind))
+        | Q(seq__in=moves.values("told_at"))
+        | Q(jump__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind))
+        | Q(during, obstacle=obstacle.ref, kind=SheetChanged.kind, jump="")
     )
     return list(found.order_by("-seq")[:MOST_STEPS])[::-1]
 
@@ -75,10 +77,11 @@ def _lines(events: Sequence[Event]) -> Iterator[str]:
                 yield f"{names} went to {PLACES[event.place]}.{because(event.how)}"
             case DiceRolled():
                 yield f"{event.character} took {max(event.total or 0, 0)} damage from the fall."
-            case DiceVoided():
-                yield f"{event.character}'s drop was voided.{because(event.reason)}"
-            # Of the two entries for gear that changed hands, the finder's says it all.
-            case SheetChanged() if event.action != "lost" and event.from_roll not in rolled:
+            case SheetChanged(action="changed"):
+                yield f"{event.character} picked up {isolated(event.item)}."
+            case SheetChanged(action="lost") if event.other and event.other.ref:
+                pass  # the finder's entry says it all
+            case SheetChanged() if event.from_roll not in rolled:
                 yield f"{event.opening}."
 
 

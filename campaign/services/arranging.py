@@ -19,6 +19,7 @@ def _settle(row: Item) -> None:
 def pack_goods(member: Member, *, character: Character, goods: Goods, inside: str) -> None:
     with editing(member, character) as edit:
         holder = piles.current_item(edit.character, inside, viewer=edit.actor)
+        piles.check_reach(edit.actor, holder)
         rows = piles.set_aside(edit.character, goods, viewer=edit.actor)
         edit.note("packed", *((row.name, row.quantity) for row in rows))
         edit.notes["place"] = holder.name

@@ -76,6 +76,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
         if inside:
             piles.pack(item, _item(edit, inside))
         if item.left_at and not item.dropped:
+            edit.notes["obstacle"] = {"ref": item.left_at, "name": before["item whereabouts"]}
             item.lie_at()
             if item.armor and "worn" not in fields:
                 item.worn = False  # it takes time to put on

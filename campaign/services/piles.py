@@ -80,6 +80,12 @@ def lying_with(item: Item) -> Item | None:
     return item if item.left_at else None
 
 
+def check_reach(member: Member, item: Item) -> None:
+    """What lies at an obstacle is picked up there, by someone in its place."""
+    if not member.is_gm and (lying := lying_with(item)):
+        raise Refused(f"{lying} lies at {isolated(lying.whereabouts)}. Pick it up first.")
+
+
 def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Item]:
     """The goods as whole rows. Nothing is split unless all of them are there."""
     rows = {row.ref: row for row in character.items.select_related("parent")}
@@ -89,9 +95,7 @@ def set_aside(character: Character, goods: Goods, *, viewer: Member) -> list[Ite
     if not portions:
         raise Refused("Choose something first.")
     for item, _ in portions:
-        # What lies at an obstacle is picked up there, by someone in its place.
-        if not viewer.is_gm and (lying := lying_with(rows[item.ref])):
-            raise Refused(f"{lying} lies at {isolated(lying.whereabouts)}. Pick it up first.")
+        check_reach(viewer, rows[item.ref])
     return [part_of(rows[item.ref], count) for item, count in portions]
 
 

@@ -95,6 +95,8 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
     if form.is_valid():
         with form.showing_refusals(), acting(member) as actor:
             edits, moved = form.edits(), row.ref
+            if inside := edits.get("inside"):
+                piles.check_reach(actor, piles.current_item(character, inside, viewer=actor))
             if form.moves_only_some(edits):
                 count = edits.pop("quantity")
                 moved = arranging.split_stack(actor, character=character, ref=moved, quantity=count)

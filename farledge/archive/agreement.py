@@ -72,5 +72,8 @@ def check_agreement(header: Header, replay: Replay) -> None:
         calls = {} if saved.draft else rebuilt[saved.ref].calls
         were_made = saved.calls.items() <= calls.items()
         require(were_made, "This campaign file was edited: it has calls that its history lacks.")
-        were_made = all(move.seq <= header.entries and not saved.draft for move in saved.moves)
+        were_made = all(
+            max(move.seq, move.told_at) <= header.entries and not saved.draft
+            for move in saved.moves
+        )
         require(were_made, "This campaign file was edited: it has moves that its history lacks.")

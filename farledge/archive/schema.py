@@ -63,6 +63,7 @@ class SavedMove(Saved):
     character: Ref
     crossing: Counter
     seq: Annotated[int, Field(ge=0)]
+    told_at: Annotated[int, Field(ge=0)] = 0
     origin: Side
     place: Place | Literal[""] = ""
     roll: Ref | Literal[""] = ""

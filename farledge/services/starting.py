@@ -10,9 +10,9 @@ from campaign.services.log import record
 from campaign.visibility import event_for
 from jumps.entries.jump_results import JumpRolled
 from jumps.entries.obstacles import ObstacleStated
+from jumps.lookups import awaits_reveal
 from jumps.models import Jump, Move, Obstacle
 from jumps.rules.places import landing_place, start_of
-from jumps.services.consequences import is_put_off
 
 
 def _work_out_places(obstacle: Obstacle) -> None:
@@ -24,9 +24,7 @@ def _work_out_places(obstacle: Obstacle) -> None:
     for jump in jumps.select_related(*Jump.RELATED, "character__seal").order_by("crossing", "pk"):
         event, origin = event_for(visibility.GMS, jump.entry, JumpRolled), start_of(jump.crossing)
         place = landing_place(origin, event.outcome, is_high=jump.kind == "high")
-        has_effect = jump.status == "rolled" and not (
-            jump.is_secret and is_put_off(jump, jump.character)
-        )
+        has_effect = jump.status == "rolled" and not awaits_reveal(jump, jump.character)
         move = Move(obstacle=obstacle, character=jump.character, crossing=jump.crossing)
         move.seq, move.roll, move.origin = jump.entry.seq, jump.ref, origin
         move.place = place if place and has_effect else ""

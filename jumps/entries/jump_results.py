@@ -136,7 +136,8 @@ class JumpRolled(Rolled, AssessedJump):
             elif purpose == "landing" and plan.landing:
                 meaning = f"needed {plan.landing.safe_on} or less"
             elif purpose in ("fall", "passenger"):
-                meaning = f"{self.hurt[purpose == 'passenger']} damage"
+                damage = self.hurt[purpose == "passenger"]
+                meaning = "" if faces == [damage] else f"{damage} damage"
             else:
                 meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
             found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, self.source_of(dice[0])))

@@ -6,7 +6,6 @@ Each of these brings things into line with a roll as it now stands, so it can be
 from django.db.models import Q, QuerySet
 
 from campaign import visibility
-from campaign.entries.seals import SealLifted
 from campaign.models import Character
 from campaign.services.damage import settle_damage
 from campaign.services.locking import Actor
@@ -14,6 +13,7 @@ from campaign.visibility import event_for
 from jumps import lookups
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpRolled
+from jumps.lookups import is_put_off
 from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
 from jumps.rules.places import landing_place
 from jumps.services.rolls import ending
@@ -53,16 +53,6 @@ def _set_place(actor: Actor, move: Move, place: str) -> bool:
     return is_latest
 
 
-def is_put_off(jump: Jump, character: Character) -> bool:
-    """A secret jump does nothing until it is revealed, to anyone whom players could then see."""
-    if jump.seal_id is None or character.is_hidden:
-        return False
-    entries = jump.campaign.entries
-    rolled_at = entries.filter(jump=jump.ref, kind=JumpRolled.kind).values("seq")
-    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, jump="")
-    return not reveals.filter(seq__gt=rolled_at).exists()
-
-
 def set_out(jump: Jump) -> None:
     """Fix where a jump starts, and its turn among other moves, as it is rolled."""
     if (obstacle := jump.obstacle) is None:
@@ -96,7 +86,7 @@ def _follow(
 
 
 def _affected(jump: Jump) -> list[Character]:
-    return [each for each in jump.aboard if not (jump.is_secret and is_put_off(jump, each))]
+    return [each for each in jump.aboard if not lookups.awaits_reveal(jump, each)]
 
 
 def follow_jump(actor: Actor, jump: Jump) -> None:

@@ -73,10 +73,12 @@ def move(
             obstacle.calls.filter(character=character).delete()
             named = {"obstacle": obstacle.mention, "character": character.mention}
             event = ObstacleMoved(**named, place=place, was=was.place, how=how)
+            seq = record(gm, event, seal=character.seal).seq
             step = obstacle.moves.create(
                 character=character,
                 crossing=obstacle.crossing,
-                seq=record(gm, event, seal=character.seal).seq,
+                seq=seq,
+                told_at=seq,
                 origin=was.side,
                 place=place,
             )

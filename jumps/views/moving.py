@@ -99,13 +99,15 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
     ]
     party = {each: places.get(each, Position()) for each in own}
     there = [each for each, position in party.items() if position.place == item.left_place]
+    there = own if obstacle.closed else there
     likeliest = item.character if item.character in there or not there else there[0]
     if request.method != "POST" and not member.is_gm:
         party = {each: party[each] for each in there}
     form = PickUpForm.of(request, party=party, initial={"by": likeliest.ref})
     if form.is_valid():
         with form.showing_refusals():
-            if revision_seen(request) is None:  # a released program knows nothing of places
+            # A released program knows nothing of places, and they end with the crossing.
+            if revision_seen(request) is None or obstacle.closed:
                 equipment.pick_up(member, item=item, by=form.cleaned_data["by"])
             else:
                 moving.pick_up(member, obstacle=obstacle, item=item, by=form.cleaned_data["by"])

@@ -72,7 +72,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         gap=visible_gap(member, obstacle),
         places=places,
         tally=Counter(place.position.place for place in places),
-        failed=sum(place.state == "fell" for place in places),
+        failed=sum(p.state == "fell" and not (p.is_across or p.is_to_go) for p in places),
         across=sum(place.is_across for place in places),
         to_go=sum(place.is_to_go for place in places),
         is_in_play=not (obstacle.closed or obstacle.draft),

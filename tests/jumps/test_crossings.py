@@ -19,6 +19,7 @@ from jumps.board import places_at
 from jumps.picture import Shape, picture
 from jumps.proof.verify import verify
 from jumps.services import amendments, board, moving, obstacles, requests
+from jumps.services.rolls import amending
 from tests.cast import bot_for, client_for, fresh, text_of
 from tests.factories import item, plate
 from tests.pages import open_page
@@ -330,3 +331,40 @@ def test_a_crowd_stays_inside_the_shaft(cast, gap, depth):
     spots = [(piece.x, piece.y) for piece in drawn["pieces"]]
     assert all(drawn["ground"] < y < drawn["floor"] for _, y in spots)
     assert min(dist(*pair) for pair in combinations(spots, 2)) >= 23
+
+
+def test_a_sheet_is_at_the_obstacle_that_its_character_last_met(cast):
+    first, second = cast.obstacle(name="First"), cast.obstacle(name="Second")
+    assert lookups.present_at(cast.ann)[0] == second
+    put(cast, first, "far", cast.ann)
+    assert lookups.present_at(cast.ann)[0] == first
+    third = cast.obstacle(name="Third")
+    assert lookups.present_at(cast.ann)[0] == third
+
+
+def test_a_player_cannot_pack_things_into_a_sack_that_lies_elsewhere(cast):
+    pit, borin = (
+        cast.obstacle(),
+        cast.add("Borin", item("Sack", 1, item("Gem", 1)), item("Anvil", 50)),
+    )
+    sack, anvil = (borin.items.get(name=name) for name in ("Sack", "Anvil"))
+    moving.throw_gear(cast.player, obstacle=pit, character=borin, drops={sack.ref: 1}, place="far")
+    page = open_page(cast.player, cast.url("item", borin, anvil)).press("Save", inside=sack.ref)
+    assert ("Sack lies at The chasm" in page.text, fresh(anvil).parent) == (True, None)
+    obstacles.update_obstacle(cast.gm, obstacle=pit, closed=True)
+    open_page(cast.player, cast.url("pick-up", pit, sack)).press("Pick it up")
+    assert fresh(borin).jumper().load == 52
+
+
+def test_a_recap_has_what_was_picked_up_and_no_voided_drop(cast):
+    pit, borin = cast.obstacle(depth=Decimal(10)), cast.add("Borin", item("Lamp", 1), hp=9)
+    moving.drop_here(cast.player, obstacle=pit, character=borin, ref=borin.items.get().ref)
+    moving.pick_up(cast.player, obstacle=pit, item=borin.items.get(), by=borin)
+    put(cast, pit, "bottom", borin, fall=True)
+    amending.void(cast.gm, cast.campaign.instantrolls.get(), "Cocked")
+    post = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]["Plain text"]
+    assert post.split("\n\n")[1].splitlines() == [
+        "- pat had Borin leave Lamp on the near side of The chasm.",
+        "- Borin picked up Lamp.",
+    ]
+    cast.verified()

@@ -1,5 +1,6 @@
 """What a jump does to hit points and places, and how that is put right."""
 
+import re
 from decimal import Decimal
 from operator import itemgetter
 
@@ -204,7 +205,10 @@ def test_a_secret_fall_changes_nothing_that_players_get_until_it_is_revealed(cas
     correct(cast, jump, TOO_WIDE + 1)
     assert seen() == before
     assert "Nothing that" in text_of(client_for(cast.gm).get(cast.url("recap", pit)))
-    assert "Borin secret corrected Fell" in open_page(cast.gm, pit.get_absolute_url()).text
+    assert re.search(
+        "secret corrected Fell.*until you reveal it",
+        open_page(cast.gm, pit.get_absolute_url()).text,
+    )
     amendments.reveal_jump(cast.gm, jump=jump)
     assert standing(pit, borin) == ("bottom", 40 - latest_hurt(cast)[0])
     cast.verified()
@@ -280,6 +284,7 @@ def test_a_revealed_creatures_jump_follows_its_corrections_and_is_not_taken_agai
     characters.reveal_character(cast.gm, character=imp)
     correct(cast, jump, A_STEP)
     assert standing(pit, imp) == ("far", 40)
+    assert "until you reveal it" not in open_page(cast.gm, pit.get_absolute_url()).text
     campaigns.change_settings(cast.gm, manual_damage=True)
     correct(cast, jump, TOO_WIDE)
     campaigns.change_settings(cast.gm, manual_damage=False)
