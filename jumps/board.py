@@ -10,7 +10,7 @@ from campaign.models import Character, Member
 from campaign.models.characters import inventories
 from campaign.rules.leaving import described
 from campaign.visibility import event_for, only_visible
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.assessment import Assessment, assess_request, best_at, visible_gap
 from jumps.entries.jump_requests import AssessedJump, JumpRequested
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
@@ -141,7 +141,7 @@ def _start(obstacle: Obstacle, party: list[Character]) -> Side:
     usual = start_of(obstacle.crossing)
     if obstacle.crossing == 1:
         return usual
-    moves = lookups.latest_moves(obstacle, before=obstacle.crossing)
+    moves = positions.latest_moves(obstacle, before=obstacle.crossing)
     places = {moves[each.pk].place if each.pk in moves else "near" for each in party}
     return opposite(usual) if usual not in places and opposite(usual) in places else usual
 
@@ -175,7 +175,7 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
     gear = inventories(leaving) if leaving else {}
     carriers = {(jump.ref, jump.passenger_id): jump.character for jump in latest.values()}
     called = set(obstacle.calls.values_list("character", flat=True))
-    moves, gap = lookups.latest_moves(obstacle), visible_gap(member, obstacle)
+    moves, gap = positions.latest_moves(obstacle), visible_gap(member, obstacle)
     party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
     start = _start(obstacle, party)
 

@@ -12,7 +12,7 @@ from campaign.models import Entry, Member
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
 from campaign.visibility import PLAYERS, event_for
-from jumps import lookups, sharing
+from jumps import positions, sharing
 from jumps.assessment import visible_gap
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
@@ -89,8 +89,8 @@ def recap_of(member: Member, obstacle: Obstacle, crossing: int, link: str) -> di
     """By style, and only as the players may see it. Empty if nothing has happened."""
     if not (steps := _steps(member, obstacle, crossing)):
         return {}
-    party = lookups.positions(member, obstacle, before=crossing + 1)
-    gear = lookups.gear_at(member, obstacle) if crossing == obstacle.crossing else []
+    party = positions.of_everyone(member, obstacle, before=crossing + 1)
+    gear = positions.gear_at(member, obstacle) if crossing == obstacle.crossing else []
     ending = in_words(
         {character: position for character, position in party.items() if not character.is_hidden},
         [item for item in gear if not item.character.is_hidden],

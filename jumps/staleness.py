@@ -13,7 +13,7 @@ from campaign.rules.changes import NAMED_ROLL
 from campaign.rules.errors import Stale
 from campaign.rules.load import Carrying
 from campaign.visibility import event_for
-from jumps import lookups
+from jumps import positions
 from jumps.entries.obstacles import (
     ObstacleChanged,
 )
@@ -87,12 +87,12 @@ def changes_since_request(member: Member, jump: Jump) -> list[str]:
 
 
 def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) -> None:
-    if lookups.has_moved(obstacle, character, seen):
-        now = lookups.position(obstacle, character).words
+    if positions.has_moved(obstacle, character, seen):
+        now = positions.of(obstacle, character).words
         raise Stale(f"{character} has moved since this page was opened, and is now {now}.")
 
 
 def moves_since_request(jump: Jump) -> list[str]:
     if not (jump.is_displaced and (obstacle := jump.obstacle)):
         return []
-    return [f"{each} is now {lookups.position(obstacle, each).words}." for each in jump.aboard]
+    return [f"{each} is now {positions.of(obstacle, each).words}." for each in jump.aboard]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from campaign.models import Character, Item, Member
-from jumps import lookups
+from jumps import positions
 from jumps.models import Obstacle
 from jumps.rules.places import PLACES, SIDES, Position, place_words
 
@@ -31,7 +31,7 @@ def in_words(party: Mapping[Character, Position], gear: Iterable[Item] = ()) -> 
 
 def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
     """All gear that lies here, and everyone who is not on the side where most of the party is."""
-    party = lookups.positions(member, obstacle)
+    party = positions.of_everyone(member, obstacle)
     sides = Counter(p.place for who, p in party.items() if p.is_on_a_side and who.is_in_the_party)
     together = max(SIDES[::-1], key=sides.__getitem__)
     apart = {
@@ -39,4 +39,4 @@ def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
         for character, position in party.items()
         if position.place != together and (character.is_in_the_party or not position.is_on_a_side)
     }
-    return in_words(apart, lookups.gear_at(member, obstacle))
+    return in_words(apart, positions.gear_at(member, obstacle))

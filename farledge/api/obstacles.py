@@ -9,7 +9,7 @@ from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
 from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import once
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.rules.places import within_a_throw
 from jumps.services import moving, obstacles
 from jumps.views.access import obstacle_or_404
@@ -105,7 +105,7 @@ def throw_gear(
     character = character_or_404(member, body.character, editable=True)
 
     def throw() -> None:
-        place = body.place or within_a_throw(lookups.position(row, character), row.is_height)[0]
+        place = body.place or within_a_throw(positions.of(row, character), row.is_height)[0]
         moving.throw_gear(member, obstacle=row, character=character, drops=body.items, place=place)
 
     once(request, body, throw)

@@ -13,7 +13,7 @@ from campaign.rules.amounts import plain
 from campaign.rules.treasure import worth
 from campaign.views.access import site_address
 from campaign.visibility import event_for, private_notes
-from jumps import lookups, queue
+from jumps import lookups, positions, queue
 from jumps.assessment import Assessment, revision_of, visible_gap
 from jumps.board import places_at
 from jumps.entries.dice_rolls import DiceRolled
@@ -169,6 +169,6 @@ def board(member: Member, row: Obstacle) -> Json:
     ]
     gear = [
         {**vars(item), "id": item.ref, "character": item.character.ref, "place": item.left_place}
-        for item in lookups.gear_at(member, row)
+        for item in positions.gear_at(member, row)
     ]
     return {**obstacle(member, row), "board": places, "gear": gear}

@@ -22,7 +22,7 @@ from campaign.services.own_items import remembered
 from campaign.services.removing import recent_removals
 from campaign.views.access import FORM, READ, campaign_view, character_or_404, page
 from campaign.views.inventory_lines import ORDERS, Lines
-from jumps import lookups, timeline
+from jumps import lookups, positions, timeline
 from jumps.call_board import calls_on
 from jumps.models import Obstacle
 
@@ -69,7 +69,7 @@ def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None)
 
 
 def _crossing(character: Character) -> dict[str, Any]:
-    if not (character.is_active and (present := lookups.present_at(character))):
+    if not (character.is_active and (present := positions.present_at(character))):
         return {}
     obstacle, position = present
     drop_url = reverse("drop-at", args=[character.campaign_id, obstacle.ref, character.ref])

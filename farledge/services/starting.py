@@ -10,8 +10,8 @@ from campaign.services.log import record
 from campaign.visibility import event_for
 from jumps.entries.jump_results import JumpRolled
 from jumps.entries.obstacles import ObstacleStated
-from jumps.lookups import awaits_reveal
 from jumps.models import Jump, Move, Obstacle
+from jumps.positions import awaits_reveal
 from jumps.rules.places import landing_place, start_of
 
 

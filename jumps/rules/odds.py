@@ -88,6 +88,7 @@ def average(plan: Plan) -> Fraction:
     )
 
 
+@lru_cache(maxsize=1024)
 def odds_of(plan: Plan, gap: Decimal) -> Odds:
     ways = spread(plan)
     total = sum(ways.values())

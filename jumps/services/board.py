@@ -12,7 +12,7 @@ from campaign.services.characters import editable_character
 from campaign.services.locking import Actor, acting
 from campaign.services.log import record
 from campaign.visibility import event_for
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.assessment import assess_request, best_at, revision_of
 from jumps.entries.jump_requests import JumpRequested
 from jumps.entries.jump_results import JumpRolled
@@ -183,7 +183,7 @@ def roll_for(
                 problem = "They have just jumped."
             elif character.pk in carriers:
                 problem = f"{carriers[character.pk].character} asked to carry them."
-            elif lookups.has_moved(obstacle, character, seen):
+            elif positions.has_moved(obstacle, character, seen):
                 problem = "They have moved since you opened the page."
             elif not problem and not _is_as_seen(gm, obstacle, character, usual.terms, seen):
                 problem = "Their odds changed after you opened the page. Check them and roll again."

@@ -10,10 +10,9 @@ from campaign.models import Character
 from campaign.services.damage import settle_damage
 from campaign.services.locking import Actor
 from campaign.visibility import event_for
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpRolled
-from jumps.lookups import is_put_off
 from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
 from jumps.rules.places import landing_place
 from jumps.services.rolls import ending
@@ -59,7 +58,7 @@ def set_out(jump: Jump) -> None:
         return
     first_try = _moves_of(jump.replaces) if jump.replaces else {}
     own = first_try.get(jump.character_id)
-    origin = own.origin if own else lookups.position(obstacle, jump.character).side
+    origin = own.origin if own else positions.of(obstacle, jump.character).side
     for character in jump.aboard:
         # A second try at an earlier crossing must not undo what has happened since.
         earlier = first_try.get(character.pk) if jump.crossing < obstacle.crossing else None
@@ -86,13 +85,17 @@ def _follow(
 
 
 def _affected(jump: Jump) -> list[Character]:
-    return [each for each in jump.aboard if not lookups.awaits_reveal(jump, each)]
+    return [each for each in jump.aboard if not positions.awaits_reveal(jump, each)]
 
 
 def follow_jump(actor: Actor, jump: Jump) -> None:
     """Once it is rolled, revealed or voided."""
     is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
-    people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
+    people = (
+        [c for c in jump.aboard if positions.is_put_off(jump, c)]
+        if is_revealed
+        else _affected(jump)
+    )
     moved = _follow(actor, jump, people, with_damage=True)
     for character in moved:
         assert jump.obstacle

@@ -12,7 +12,7 @@ from campaign.services.characters import editable_character
 from campaign.services.damage import settle_damage
 from campaign.services.locking import Actor, acting
 from campaign.services.log import record
-from jumps import lookups
+from jumps import positions
 from jumps.entries.obstacles import ObstacleMoved
 from jumps.models import Move, Obstacle
 from jumps.rules.checks import Attempt
@@ -67,7 +67,7 @@ def move(
             check_unmoved(obstacle, character, seen)
         moved = []
         for character in chosen:
-            if (was := lookups.position(obstacle, character)).place == place:
+            if (was := positions.of(obstacle, character)).place == place:
                 continue
             withdraw_outdated(gm, obstacle, character)
             obstacle.calls.filter(character=character).delete()
@@ -101,7 +101,7 @@ def throw_gear(
     with acting(member) as actor:
         obstacle, character = open_obstacle(actor, obstacle), editable_character(actor, character)
         check_unmoved(obstacle, character, seen)
-        position = lookups.position(obstacle, character)
+        position = positions.of(obstacle, character)
         if character.is_stash or not character.is_active:
             raise Refused(f"{character} cannot throw anything.")
         if place not in within_a_throw(position, obstacle.is_height):
@@ -126,7 +126,7 @@ def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: 
         if item.dropped:
             return
         if pieces := item.value().pieces:
-            here = lookups.position(obstacle, character).place
+            here = positions.of(obstacle, character).place
             throw_gear(
                 actor, obstacle=obstacle, character=character, drops={ref: pieces}, place=here
             )
@@ -138,7 +138,7 @@ def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) ->
     """Only someone who is where it lies can, unless a GM says otherwise."""
     with acting(member) as actor:
         lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
-        position = lookups.position(obstacle, by)
+        position = positions.of(obstacle, by)
         if lying and lying != position.place and not actor.is_gm:
             places = f"{item} lies {place_words(cast(Place, lying))}, but {by} is {position.words}."
             raise Refused(f"{places} A GM can pick it up for them.")

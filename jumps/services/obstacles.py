@@ -10,7 +10,7 @@ from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
 from campaign.services.locking import Actor, acting
 from campaign.services.log import lift, record, tell_open_pages
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.entries.obstacles import ObstacleChanged, ObstacleMade
 from jumps.models import Obstacle
 from jumps.rules.falling import as_recorded
@@ -111,7 +111,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
                 obstacle.save()
                 tell_open_pages(gm.campaign_id)
             return obstacle
-        uses = (obstacle.jumps, obstacle.moves, lookups.gear_at(gm, obstacle))
+        uses = (obstacle.jumps, obstacle.moves, positions.gear_at(gm, obstacle))
         if before["a height"] != obstacle.is_height and any(rows.exists() for rows in uses):
             raise Refused(
                 "It has been jumped at or crossed, so make a new obstacle instead.",

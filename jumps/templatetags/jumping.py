@@ -6,7 +6,7 @@ from django.utils.html import format_html
 
 from campaign.rules.amounts import plain, signed
 from campaign.rules.load import Jumper, borne
-from jumps import charts, lookups, picture
+from jumps import charts, picture, positions
 from jumps.assessment import Assessment, assess
 from jumps.models import Jump, RequestedRoll
 from jumps.rules import odds, places
@@ -16,7 +16,7 @@ from jumps.rules.ruleset import RuleSet
 register = template.Library()
 register.filter("is_withdrawable_by", Jump.is_withdrawable_by)
 register.filter("is_asked_for_by", RequestedRoll.is_withdrawable_by)  # as against a passenger
-register.filter(lookups.awaits_reveal)
+register.filter(positions.awaits_reveal)
 register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
@@ -29,7 +29,7 @@ register.filter(places.place_words)
 
 @register.filter
 def percent(chance: Fraction | str) -> str:
-    return odds.percent(Fraction(chance))
+    return odds.percent(Fraction(chance) if isinstance(chance, str) else chance)
 
 
 @register.filter

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from campaign.models import Character, Member
 from campaign.rules.sheet import at_hand
 from campaign.views.access import FORM, campaign_view, character_or_404, page, revision_seen
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.assessment import Ruling, assess, best_at, lightened, visible_gap
 from jumps.forms.jumps import AskForm, drops_code
 from jumps.models import Jump, Obstacle
@@ -98,7 +98,7 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
     if posted and "leave_instead" in posted:
         posted["leave"] = request.POST["leave_instead"]
-    party = lookups.positions(member, obstacle) if obstacle else {}
+    party = positions.of_everyone(member, obstacle) if obstacle else {}
     position = party.pop(character, Position())
     form = AskForm(
         posted,

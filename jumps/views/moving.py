@@ -8,7 +8,7 @@ from campaign.models import Member
 from campaign.rules.errors import Refused
 from campaign.services import equipment, piles
 from campaign.views.access import ACT, FORM, campaign_view, character_or_404, page, revision_seen
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.assessment import best_at, lightened, visible_gap
 from jumps.forms.jumps import drops_in
 from jumps.forms.moving import MoveForm, PickUpForm, ThrowForm, usual_move
@@ -20,7 +20,7 @@ from jumps.views.access import obstacle_or_404
 @campaign_view(FORM, gm=True)
 def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    party, initial = lookups.positions(member, obstacle), {}
+    party, initial = positions.of_everyone(member, obstacle), {}
     if who := next((each for each in party if each.ref == request.GET.get("who")), None):
         initial = {"who": [who.ref], **usual_move(party[who], request.GET.get("way", ""))}
         party = {who: party[who]} | party
@@ -36,7 +36,7 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     character = character_or_404(member, character_ref, editable=True)
-    position = lookups.position(obstacle, character)
+    position = positions.of(obstacle, character)
     form = ThrowForm.of(
         request,
         obstacle=obstacle,
@@ -87,13 +87,13 @@ def drop(request: HttpRequest, member: Member, ref: str, character_ref: str) -> 
 @campaign_view(FORM)
 def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
-    item = lookups.gear_at(member, obstacle).filter(ref=item_ref).first()
+    item = positions.gear_at(member, obstacle).filter(ref=item_ref).first()
     if item is None:
         if not (fate := piles.what_became_of(member, item_ref)):
             raise Http404
         messages.warning(request, f"That is no longer lying here. {fate}")
         return redirect(obstacle)
-    places = lookups.positions(member, obstacle)
+    places = positions.of_everyone(member, obstacle)
     own = [
         each for each in lookups.roster(member) if each.is_active and each.is_editable_by(member)
     ]

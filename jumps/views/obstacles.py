@@ -21,7 +21,7 @@ from campaign.views.access import (
     site_address,
 )
 from campaign.visibility import PLAYERS, only_visible
-from jumps import lookups, queue
+from jumps import lookups, positions, queue
 from jumps.assessment import visible_gap
 from jumps.board import places_at
 from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm
@@ -63,7 +63,7 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     places = places_at(member, obstacle, lookups.version_in_force(member.campaign))
-    gear = list(lookups.gear_at(member, obstacle))
+    gear = list(positions.gear_at(member, obstacle))
     return page(
         request,
         member,

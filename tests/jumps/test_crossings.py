@@ -14,7 +14,7 @@ from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import Sheet
 from campaign.services import arranging, campaigns, characters
 from farledge import archive
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.board import places_at
 from jumps.picture import Shape, picture
 from jumps.proof.verify import verify
@@ -26,7 +26,7 @@ from tests.pages import open_page
 
 
 def place_of(obstacle, character):
-    return lookups.position(obstacle, character).place
+    return positions.of(obstacle, character).place
 
 
 def to_go(cast, obstacle):
@@ -335,11 +335,11 @@ def test_a_crowd_stays_inside_the_shaft(cast, gap, depth):
 
 def test_a_sheet_is_at_the_obstacle_that_its_character_last_met(cast):
     first, second = cast.obstacle(name="First"), cast.obstacle(name="Second")
-    assert lookups.present_at(cast.ann)[0] == second
+    assert positions.present_at(cast.ann)[0] == second
     put(cast, first, "far", cast.ann)
-    assert lookups.present_at(cast.ann)[0] == first
+    assert positions.present_at(cast.ann)[0] == first
     third = cast.obstacle(name="Third")
-    assert lookups.present_at(cast.ann)[0] == third
+    assert positions.present_at(cast.ann)[0] == third
 
 
 def test_a_player_cannot_pack_things_into_a_sack_that_lies_elsewhere(cast):

@@ -11,7 +11,7 @@ from campaign.rules.dice import parse_dice
 from campaign.rules.errors import Refused, Stale
 from campaign.rules.sheet import Sheet
 from campaign.services import campaigns, characters, counts
-from jumps import lookups
+from jumps import positions
 from jumps.rules.rulefile import preset
 from jumps.services import amendments, moving, obstacles, requests
 from jumps.services.rolls import amending
@@ -35,7 +35,7 @@ def pit(cast):
 
 
 def standing(obstacle, character):
-    return lookups.position(obstacle, character).place, fresh(character).hp
+    return positions.of(obstacle, character).place, fresh(character).hp
 
 
 def latest_hurt(cast):

@@ -10,7 +10,7 @@ import pytest
 from campaign import visibility
 from campaign.models import Item
 from campaign.rules.errors import Refused
-from jumps import lookups
+from jumps import positions
 from jumps.services import amendments, moving, obstacles
 from tests.cast import bot_for, fresh
 from tests.factories import item
@@ -95,7 +95,7 @@ class Crossing:
         moving.throw_gear(self.cast.player, character=hero, drops=drops, **where)
 
     def pick_up(self):
-        if lying := self.pick(lookups.gear_at(self.cast.player, self.pit)):
+        if lying := self.pick(positions.gear_at(self.cast.player, self.pit)):
             moving.pick_up(
                 self.cast.player, obstacle=self.pit, item=lying, by=self.pick(self.party)
             )

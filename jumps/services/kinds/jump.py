@@ -18,7 +18,7 @@ from campaign.rules.sheet import sheet_data
 from campaign.services import equipment
 from campaign.services.locking import Actor
 from campaign.visibility import event_for
-from jumps import lookups
+from jumps import lookups, positions
 from jumps.assessment import (
     Assessment,
     Manner,
@@ -142,7 +142,7 @@ def _passenger(actor: Actor, character: Character) -> Character:
 
 def _check_together(jump: Jump) -> None:
     if jump.obstacle and jump.passenger and not jump.replaces:
-        own, theirs = (lookups.position(jump.obstacle, each) for each in jump.aboard)
+        own, theirs = (positions.of(jump.obstacle, each) for each in jump.aboard)
         if own.place != theirs.place:
             places = f"{jump.character} is {own.words}, but {jump.passenger} is {theirs.words}."
             raise Stale(f"{places} They must be together for one to carry the other.")
@@ -251,7 +251,7 @@ class JumpKind(RequestedKind[Jump, Ask, Ruling]):
                 roll.character,
                 roll.drops,
                 at=obstacle.mention if obstacle else None,
-                place=lookups.position(obstacle, roll.character).place if obstacle else "",
+                place=positions.of(obstacle, roll.character).place if obstacle else "",
             )
         character, version = roll.character, lookups.version_in_force(actor.campaign)
         ruling = ruling or Ruling()
