@@ -13,14 +13,16 @@ from tests.factories import SheetFactory
 
 def boards(server, scale):
     """In a campaign of their own, with a different Strength for each of twelve."""
-    gm, _, party = campaign_of(12 * scale, 100 * scale, players=2)
+    gm, (player, _), party = campaign_of(12 * scale, 100 * scale, players=2)
+    characters.update_character(gm, character=party[0], owner=player)
     for number, character in enumerate(party):
         characters.update_character(gm, character=character, hp=7, strength=6 + number % 12)
     fields = {"gap": Decimal(12), "depth": Decimal(30)}
     ahead, crossed = (obstacles.create_obstacle(gm, name=name, **fields) for name in "AB")
     obstacles.roll_for(gm, obstacle=crossed, characters=party)
-    browser = Browser(server, gm)
+    browser, players = Browser(server, gm), Browser(server, player)
     return {
+        "board, a player": lambda: players.seconds(crossed.get_absolute_url()),
         "board, before the jumps": lambda: browser.seconds(ahead.get_absolute_url()),
         "board, after the jumps": lambda: browser.seconds(crossed.get_absolute_url()),
     }

@@ -1,7 +1,7 @@
 """An obstacle's board: where each character stands, in a fixed number of queries."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db.models import Q
@@ -16,6 +16,8 @@ from jumps.entries.jump_requests import AssessedJump, JumpRequested
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.models import Jump, Move, Obstacle, RuleVersion
 from jumps.rules.places import Position, Side, opposite, start_of
+
+STANDING = (Jump.Status.PENDING, Jump.Status.ROLLED)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Row:
     is_editable: bool
     asks_elsewhere: bool
     leaving: list[str]
+    would_be_carriers: list["Row"] = field(default_factory=list)
 
     @cached_property
     def now(self) -> Assessment:
@@ -116,6 +119,10 @@ class Row:
         return self.state in ("called", "pending")
 
     @property
+    def is_unsettled(self) -> bool:
+        return self._is_asked or bool(self.would_be_carriers) or not self.position.is_on_a_side
+
+    @property
     def can_be_ticked(self) -> bool:
         return self.character.is_active and (self.position.is_on_a_side or self._is_asked)
 
@@ -146,29 +153,22 @@ def _start(obstacle: Obstacle, party: list[Character]) -> Side:
     return opposite(usual) if usual not in places and opposite(usual) in places else usual
 
 
-def _jumps(member: Member, obstacle: Obstacle) -> tuple[list[Jump], set[int]]:
+def _jumps(member: Member, obstacle: Obstacle) -> tuple[dict[int, Jump], set[int]]:
     """Each character's latest in this crossing, and who has a request open somewhere else."""
-    is_pending = Q(status=Jump.Status.PENDING)
-    here = Q(obstacle=obstacle, crossing=obstacle.crossing) & (is_pending | Q(status="rolled"))
-    rows = only_visible(member, member.campaign.jumps.filter(here | is_pending & Q(seal=None)))
-    latest, asking = {}, set()
-    for pk, character, at in rows.order_by("pk").values_list("pk", "character", "obstacle"):
-        if at == obstacle.pk:
-            latest[character] = pk
-        else:
-            asking.add(character)
-    if not latest:
-        return [], asking
-    jumps = obstacle.jumps.filter(pk__in=latest.values())
-    return list(jumps.select_related("seal", "entry__seal", "entry__gap_seal")), asking
+    here = Q(obstacle=obstacle, crossing=obstacle.crossing, status__in=STANDING)
+    anywhere = Q(campaign=member.campaign_id, status=Jump.Status.PENDING, seal=None)
+    rows = Jump.objects.filter(here | anywhere).order_by("pk")
+    jumps = only_visible(member, rows).select_related("seal", "entry__seal", "entry__gap_seal")
+    latest = {jump.character_id: jump for jump in jumps if jump.obstacle_id == obstacle.pk}
+    return latest, {jump.character_id for jump in jumps if jump.obstacle_id != obstacle.pk}
 
 
 def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[Row]:
     everyone = {character.pk: character for character in lookups.party(member)}
     jumps, asking = _jumps(member, obstacle)
-    latest = {jump.character_id: jump for jump in jumps if jump.character_id in everyone}
+    latest = {pk: jump for pk, jump in jumps.items() if pk in everyone}
     for jump in latest.values():
-        jump.character = everyone[jump.character_id]
+        jump.obstacle, jump.character = obstacle, everyone[jump.character_id]
         if jump.passenger_id in everyone:
             jump.passenger = everyone[jump.passenger_id]
     leaving = [jump.character for jump in latest.values() if jump.is_pending and jump.drops]
@@ -204,4 +204,8 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
             leaving=described(items, jump.drops) if jump else [],
         )
 
-    return [row(character) for character in party]
+    rows = {character.pk: row(character) for character in party}
+    for jump in latest.values():
+        if jump.is_pending and jump.passenger_id in rows:
+            rows[jump.passenger_id].would_be_carriers.append(rows[jump.character_id])
+    return list(rows.values())

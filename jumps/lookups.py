@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
@@ -66,8 +66,6 @@ def requests_waiting_on(user: User) -> QuerySet[Jump]:
 
 def unanswered(calls: QuerySet[Call]) -> QuerySet[Call]:
     """A call lasts until the roll, but waits on nobody while their request waits on the GM."""
-    if not calls.exists():  # every page asks, and there are seldom any
-        return calls.none()
     asked = Jump.objects.filter(
         obstacle=OuterRef("obstacle"),
         character=OuterRef("character"),
@@ -87,5 +85,8 @@ def rolls_waiting_on(user: User) -> QuerySet[Awaited]:
 
 
 def count_waiting_on(user: User) -> int:
-    waiting = (requests_waiting_on, calls_waiting_on, rolls_waiting_on)
-    return sum(rows(user).count() for rows in waiting)
+    """Every page asks, and seldom is anyone called on."""
+    own = Character.objects.filter(owner__user=user, owner__left_at=None)
+    is_called = own.filter(Q(calls__isnull=False) | Q(awaited__isnull=False)).exists()
+    called = calls_waiting_on(user).count() + rolls_waiting_on(user).count() if is_called else 0
+    return requests_waiting_on(user).count() + called

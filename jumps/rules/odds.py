@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import Any
 
@@ -13,18 +13,18 @@ from jumps.rules.chances import with_another_die
 from jumps.rules.plan import Plan
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Odds:
     ways: dict[Decimal, int]
     total: int
     cleared: Fraction
     caught: Fraction
 
-    @property
+    @cached_property
     def safe(self) -> Fraction:
         return self.cleared + self.caught
 
-    @property
+    @cached_property
     def fell(self) -> Fraction:
         return 1 - self.safe
 
@@ -108,6 +108,7 @@ def odds_data(name: str, load: Decimal, result: Odds | str) -> dict[str, Any]:
     return {**data, "distances": distances, **result.chances()}
 
 
+@lru_cache(maxsize=1024)
 def percent(chance: Fraction) -> str:
     """Rounded for reading, but never to a certainty that isn't one."""
     whole = round(chance * 100)  # halves go to even, so a chance and its opposite make 100

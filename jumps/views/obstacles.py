@@ -63,6 +63,7 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     places = places_at(member, obstacle, lookups.version_in_force(member.campaign))
+    is_in_play = not (obstacle.closed or obstacle.draft)
     gear = list(positions.gear_at(member, obstacle))
     return page(
         request,
@@ -75,13 +76,14 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         failed=sum(p.state == "fell" and not (p.is_across or p.is_to_go) for p in places),
         across=sum(place.is_across for place in places),
         to_go=sum(place.is_to_go for place in places),
-        is_in_play=not (obstacle.closed or obstacle.draft),
+        is_in_play=is_in_play,
+        is_running=is_in_play and member.is_gm,
         has_begun=obstacle.crossing == 1 or any(place.has_begun for place in places),
-        carrying=[row for row in places if row.state == "pending" and row.now.passenger],
         left=gear,
         in_reach={place.position.place for place in places if place.is_editable},
         in_words=in_words({place.character: place.position for place in places}, gear),
-        turned_down=queue.turned_down([member], at=obstacle),
+        # A GM's own jumps are rolled as they are asked for.
+        turned_down=[] if member.is_gm else queue.turned_down([member], at=obstacle),
     )
 
 
