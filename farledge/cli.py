@@ -64,13 +64,15 @@ def _parser() -> Parser:
     command("demo", "accounts:demo", "add a sample campaign, with the accounts gm and player")
 
     add = command("odds", "odds:odds", "show the exact odds for each character in a file")
-    add("file", **file, help="a character file, spreadsheet or Foundry export")
+    add("file", **file, help="a character file, table, stat block or Foundry export")
     add("--kind", required=True, type=str.lower, choices=("standing", "running", "high"))
     add("--gap", required=True, metavar="FEET")
     add(
         "--rules", default="strength", metavar="NAME_OR_FILE", help="strength, movement, dsg or wsg"
     )
     add("--option", dest="options", action="append", default=[], metavar="NAME=VALUE")
+    add("--read-as", type=str.lower, choices=("party", "inventory", "owners", "monsters"))
+    add("--column", dest="columns", action="append", default=[], metavar="TITLE=MEANING")
     add("--json", dest="as_json", action="store_true", help="print JSON for a program")
 
     command("token", "accounts:token", "make an API token")("username", metavar="USERNAME")

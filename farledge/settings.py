@@ -175,7 +175,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # an import's preview: 200 characters and 500 items
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 7000  # an import's preview: 200 characters and 500 items
 
 LOGGING = {
     "version": 1,

@@ -22,6 +22,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("party/experience/", party.experience, name="experience"),
     path("characters/<ref:ref>/", include(for_a_character)),
     path("characters/import/", importing.upload, name="import-characters"),
+    path("characters/import/columns/", importing.read_again, name="read-import-again"),
     path("characters/import/review/", importing.review, name="review-import"),
     path("history/", history.history, name="history"),
     path("history/<id:seq>/", history.entry, name="entry"),

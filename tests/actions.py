@@ -66,6 +66,11 @@ def _demote(cast, scene):
     return form(cast.gm, cast.url("people"), "Make player")
 
 
+def _read_import_again(cast, scene):
+    upload = open_page(cast.player, cast.url("import-characters"))
+    return upload.press("Preview", pasted="Name,Weight\nPip,9").form("Read it this way")
+
+
 def _review_import(cast, scene):
     upload = open_page(cast.player, cast.url("import-characters"))
     return upload.press("Preview", pasted="Name,STR\nPip,9\nWat,8").form("Import")
@@ -179,6 +184,7 @@ FORMS = {
     "remove-member": [_at("remove-member", "other", "gm", "Remove")],
     "new-character": [_at("new-character", "", "player", "Add character", name="Pip")],
     "new-creatures": [_at("new-creatures", "", "gm", "Add", name="4 goblins")],
+    "read-import-again": [_read_import_again],
     "review-import": [_review_import],
     "edit-character": [
         _at("edit-character", "borin", "player", "Save", level="+1"),

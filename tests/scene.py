@@ -26,6 +26,7 @@ webhook GM GET id | remove-webhook GM POST id | invite GM POST id | revoke-invit
 invite-to-seat GM POST id other | promote GM POST id other | demote GM POST id other
 hand-over GM GET id other | remove-member GM GET id other
 new-character MEMBER GET id | new-creatures GM GET id | import-characters MEMBER GET id
+read-import-again MEMBER POST id
 review-import MEMBER POST id | sheet MEMBER GET id borin | download-character MEMBER GET id borin
 edit-character KEEPER GET id borin | reveal-character GM POST id borin | coins KEEPER GET id borin
 total KEEPER GET id borin | add-item KEEPER GET id borin | quick-edit KEEPER POST id borin

@@ -9,13 +9,21 @@ from bs4.dammit import UnicodeDammit
 from campaign.files.character_file import read_characters
 from campaign.files.foundry import is_foundry, read_foundry
 from campaign.files.grids import text_grid, workbook_grids
-from campaign.files.reading import Reading
-from campaign.files.spreadsheet import read_spreadsheet
+from campaign.files.layout import parts_of
+from campaign.files.markup import LONGEST_POST, grids_of, has_marked_table
+from campaign.files.reading import Choices, Reading, Unclear
+from campaign.files.spreadsheet import (
+    is_a_form,
+    nothing_found,
+    read_parts,
+    read_spreadsheet,
+    tables_in,
+)
 from campaign.rules.errors import Refused
 
 LARGEST_FILE = 2 * 1024 * 1024
 UNNAMED = "Inventory"
-_JSON = re.compile(r"\s*(\{|\[\s*[{\[\]]|//|```json)")
+_JSON = re.compile(r"\s*(\{(?!\|)|\[\s*[{\[\]]|//|```json)")
 
 
 def decode(data: bytes) -> str:
@@ -27,7 +35,7 @@ def decode(data: bytes) -> str:
     return text
 
 
-def _read_json(text: str) -> Reading:
+def _read_json(text: str, choices: Choices) -> Reading:
     try:
         data = json.loads(text, parse_float=Decimal)
     except json.JSONDecodeError as error:
@@ -41,21 +49,34 @@ def _read_json(text: str) -> Reading:
         raise Refused("This JSON should be one character, or a list of them.")
     if documents and all(map(is_foundry, documents)):
         return read_foundry(documents, UNNAMED)
-    return read_characters(documents)
+    return read_characters(documents, choices.own_items)
 
 
-def read_file(data: bytes) -> Reading:
+def _read_text(text: str, choices: Choices) -> Reading:
+    """As delimited cells if that finds a table or a form, and otherwise as it would be posted."""
+    if not has_marked_table(text):
+        cells = parts_of([text_grid(text)], choices.columns)
+        if tables_in(cells) or is_a_form(cells):
+            return read_parts(cells, choices, UNNAMED)
+        refusal = nothing_found(cells)
+        if len(text) > LONGEST_POST or (isinstance(refusal, Unclear) and ":" not in text):
+            raise refusal
+    return read_parts(parts_of(grids_of(text, choices.columns), choices.columns), choices, UNNAMED)
+
+
+def read_file(data: bytes, choices: Choices | None = None) -> Reading:
+    choices = choices or Choices()
     if len(data) > LARGEST_FILE:
         raise Refused(f"A file can be at most {LARGEST_FILE >> 20} MB.")
     if not data.strip():
         raise Refused("This file is empty.")
     try:
         if data.startswith(b"PK\x03\x04"):
-            reading = read_spreadsheet(workbook_grids(data), UNNAMED)
+            reading = read_spreadsheet(workbook_grids(data), UNNAMED, choices)
         elif _JSON.match(text := decode(data)):
-            reading = _read_json(text)
+            reading = _read_json(text, choices)
         else:
-            reading = read_spreadsheet({"": text_grid(text)}, UNNAMED)
+            reading = _read_text(text, choices)
     except RecursionError:
         raise Refused("This file is nested far too deeply.") from None
     if not reading.found:

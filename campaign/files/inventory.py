@@ -1,113 +1,123 @@
-"""A spreadsheet of one character's equipment, one item a row."""
+"""Tables of equipment, one item a row."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
+from campaign.files.headings import is_about_gear, is_elsewhere, meaning_of
+from campaign.files.item_rows import MEANINGS, read_item
 from campaign.files.nesting import nested
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
+from campaign.files.totals import Weighed, without_totals
 from campaign.rules import catalog
-from campaign.rules import sheet as values
-from campaign.rules.amounts import ZERO, plain, rounded
+from campaign.rules.amounts import counted
 from campaign.rules.errors import quoted
-from campaign.rules.sheet import Item
+from campaign.rules.gear_entry import OwnItems
+from campaign.rules.sheet import ABILITIES, Item
 from campaign.rules.values import Name
 
-LIGHTEST_ARMOR = 20
-PLACES: dict[str, dict[str, bool]] = {
-    **{word: {} for word in ("carried", "hand", "in hand", "held", "belt", "self")},
-    **{word: {"worn": True} for word in ("worn", "equipped", "body")},
-    **{word: {"stored": True} for word in ("stored", "storage", "town", "in town", "home", "bank")},
-    "dropped": {"dropped": True},
-}
-KINDS: dict[str, values.ItemKind] = {
-    "weapon": "weapon",
-    "armor": "armor",
-    "armour": "armor",
-    "treasure": "treasure",
-}
+LEAST_COINS_OF_ARMOR = 150  # no armor weighs so many pounds, and none weighs fewer coins
+ON_THE_BODY = {"worn", "equipped", "body"}
+AT_HAND = {"carried", "hand", "hands", "in hand", "held", "belt", "self", "back", "dropped"}
+_LIMIT = re.compile(
+    r"(?i)(?:max(?:imum)?\.? |carry(?:ing)? |weight |remaining |current )*"
+    r"(?:capacity|limit|allowance|remaining|max(?:imum)?|unencumbered|encumbered"
+    r"|(?:light|medium|heavy|max(?:imum)?) (?:load|encumbrance|weight)):?(?: ?\(.*\))?"
+)
 
 
-def _weighed(row: Row, item: Item, reading: Reading) -> Item:
-    each, total = row.pounds("weight"), row.pounds("total")
-    # Each was rounded on its way from kilograms, so allow a hundredth a piece.
-    if (
-        each is not None
-        and total is not None
-        and abs(each * item.quantity - total) * 100 > item.quantity
-    ):
-        raise row.refusal("total", f"{plain(total)} lb is not {item.quantity} × {plain(each)} lb.")
-    if each is None and total is not None and item.quantity:
-        each = rounded(total / item.quantity)
-        if each * item.quantity != total:
-            return replace(
-                item, name=f"{item.name[:85]} (×{item.quantity})", quantity=1, weight=total
+def _is_about_the_bearer(row: Row) -> bool:
+    """As "Max load" and "Strength" are, at the foot of a list."""
+    meaning = meaning_of(row.name)[0]
+    return meaning in (*ABILITIES, "move", "level") or bool(_LIMIT.fullmatch(row.name[:100]))
+
+
+def _is_heading(row: Row) -> bool:
+    is_thing = catalog.choices_for(row.name[:100]) and row.name.lower() not in ("armor", "armour")
+    is_container = catalog.recognize(row.name[:100]).is_container
+    says_so = is_about_gear(row.name) or is_elsewhere(row.name) or row.name.endswith(":")
+    return row.is_only_a_name and says_so and not (is_thing or is_container)
+
+
+def _settle_columns(table: Table, reading: Reading) -> None:
+    table.take("load", to_mean="weight")
+    table.take("gp", to_mean="value")
+    if "weight" in table.columns and not table.unit_of("weight"):
+        for number, cells in table.below:
+            row = Row(table, number, cells)
+            weight = row.text("weight")
+            is_heavy = (
+                weight.isdecimal() and len(weight) < 5 and int(weight) >= LEAST_COINS_OF_ARMOR
             )
-    if each is None:
-        each = item.weight
-        source = "the catalog's weight" if each else "none being given"
-        reading.assume(f"Row {row.number}: {quoted(item.name)} weighs {plain(each)} lb, {source}.")
-    return replace(item, weight=each)
+            if is_heavy and catalog.recognize(row.name[:100]).armor:
+                reading.assume(f"Weights are in coins, ten to the pound, as {quoted(row.name)} is.")
+                table.unit = "cn"
+                return
 
 
-def _item(row: Row, reading: Reading) -> Item:
-    usual = catalog.recognize(row.value(row.table.key, Name), row.pounds("weight"))
-    quantity = row.value("quantity", values.Quantity, tidy=lambda text: text.strip("xX× ") or text)
-    item = replace(
-        usual,
-        quantity=1 if quantity is None else quantity,
-        kind=KINDS.get(row.text("kind").lower().removesuffix("s"), usual.kind),
-        armor=catalog.armor_group(row.text("armor")) or usual.armor,
-        worn=row.flag("worn"),
-        dropped=row.flag("dropped"),
-        stored=row.flag("stored"),
-    )
-    if item.kind == "armor" and not item.armor and "shield" not in item.name.lower():
-        item = replace(item, armor=catalog.armor_group(item.name))
-    if item.worn and not item.armor and (row.pounds("weight") or ZERO) >= LIGHTEST_ARMOR:
-        item = replace(item, armor=catalog.armor_group(item.name))
-        reading.assume(
-            f"Row {row.number}: {quoted(item.name)} counts as {item.armor or 'no'} armor."
-        )
-    if item.weightless_contents:
-        reading.assume(f"Row {row.number}: {quoted(item.name)} is a magic bag.")
-    if item.quantity >= 10 and usual.quantity > 1 and (row.pounds("weight") or ZERO) >= 1:
-        reading.assume(
-            f"Row {row.number}: the weight is for each of the {item.quantity}, not for all."
-        )
-    return _weighed(row, item, reading)
+def weighed_rows(table: Table, own: OwnItems, reading: Reading) -> list[Weighed]:
+    _settle_columns(table, reading)
+    wanted = ["quantity", "total" if "total" in table.columns else "weight"]
+    table.account_for_columns(reading, {table.key, "owner", *MEANINGS}, wanted)
+    entries, totals, heading = [], [], table.caption
+    for row in table.entries(reading):
+        if row.is_total:
+            totals.append(row)
+        elif _is_heading(row):
+            heading = row.name
+            reading.understand(f"{row.where}: the heading {quoted(heading)}.")
+        elif _is_about_the_bearer(row):
+            reading.ignore(f"{row.where}, which is not an item: {quoted(row.name)}.", weighty=True)
+        else:
+            item = read_item(row, own, reading)
+            if is_elsewhere(heading) and len(heading.split()) < 6:
+                item = replace(item, stored=True)
+                reading.assume(f"What is under {quoted(heading)} is stored, and not carried.")
+            entries.append(Weighed(row, item))
+    entries = without_totals(entries, totals, reading)
+    if entries:
+        rows = f"{entries[0].row.number} to {entries[-1].row.number}"
+        reading.understand(f"{counted(len(entries), 'item')}, in rows {rows}.")
+    return entries
+
+
+def _holders(entries: list[Weighed], items: list[Item], reading: Reading) -> Iterator[int | None]:
+    """The place in `items` of each entry's container. One that has no row is added to them."""
+    named: defaultdict[str, list[int]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        named[catalog.key_of(entry.row.name)].append(index)
+    for index, row in enumerate(entry.row for entry in entries):
+        place = re.sub(r"(?i)^(?:in|inside|on) (?!hand)", "", row.text("container"))[:200]
+        rows = [each for each in named[catalog.key_of(place)] if place and each != index]
+        if len(rows) > 1:
+            raise row.refusal("container", f"Several rows are called {quoted(place)}. Rename one.")
+        if place.lower() in ON_THE_BODY:
+            items[index] = replace(items[index], worn=True)
+        elif is_elsewhere(place):
+            reading.assume(f"What is at {quoted(place)} is stored, and not carried.")
+        elif place and not rows and place.lower() not in AT_HAND:
+            reading.assume(f"{quoted(place)} has no row: it is carried and weighs 0 lb.")
+            rows = named[catalog.key_of(place)] = [len(items)]
+            name, magic = row.value("container", Name), catalog.is_magic_bag(place)
+            items.append(Item(name, container=True, weightless_contents=magic))
+        yield rows[0] if rows else None
+
+
+def packed_rows(entries: list[Weighed], reading: Reading, whose: str) -> list[Item]:
+    items = [entry.item for entry in entries]
+    holders = list(_holders(entries, items, reading))
+    outermost = nested(items, holders + [None] * (len(items) - len(holders)))
+    if not any(entry.row.text("worn") for entry in entries if entry.item.armor):
+        return reading.wear_best_armor(outermost, whose)
+    if not any(item.armor and item.worn for item in outermost):
+        reading.assume(f"{whose}: no armor is worn, since none is marked as worn.")
+    return outermost
 
 
 def read_inventory(table: Table, name: str) -> Reading:
     reading = Reading("an inventory spreadsheet")
-    if "weight" not in table.columns and "load" in table.columns:
-        table.columns["weight"] = table.columns.pop("load")
-    used = {table.key, "quantity", "weight", "total", "worn", "container", "dropped", "stored"}
-    rows = list(table.rows(reading, used | {"kind", "armor"}))
-    if not rows:
-        return reading
-    items = [_item(row, reading) for row in rows]
-    named: defaultdict[str, list[int]] = defaultdict(list)
-    for index, row in enumerate(rows):
-        named[row.text(table.key).casefold()].append(index)
-    holders: list[int | None] = [None] * len(rows)
-    for index, row in enumerate(rows):
-        place = row.text("container").casefold()
-        if len(named[place]) > 1:
-            raise row.refusal("container", f"Several rows are called {quoted(place)}. Rename one.")
-        if named[place]:
-            holders[index] = named[place][0]
-        elif place in PLACES:
-            items[index] = replace(items[index], **PLACES[place])  # type: ignore[arg-type]
-        elif place:
-            reading.assume(
-                f"{quoted(row.text('container'))} has no row: it is carried and weighs 0 lb."
-            )
-            holders[index], named[place] = len(items), [len(items)]
-            items.append(Item(row.value("container", Name), container=True))
-            holders.append(None)
-    outermost = nested(items, holders)
-    if "worn" not in table.columns:
-        outermost = reading.wear_best_armor(outermost, "The inventory")
-    reading.add({"name": name, "items": outermost}, where="The inventory", given=["items"])
+    if items := packed_rows(weighed_rows(table, {}, reading), reading, "The inventory"):
+        reading.add({"name": name, "items": items}, where="The inventory", given=["items"])
     return reading

@@ -1,104 +1,117 @@
-"""A spreadsheet of a party, one character a row."""
+"""A table of a party or of monsters, one a row."""
 
-import re
-from functools import partial
-from typing import Annotated, Any
-
+from campaign.files import facts
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
+from campaign.files.typed_gear import fitted, read_gear
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import plain
+from campaign.rules.amounts import GOLD_IN, counted, plain
 from campaign.rules.errors import Refused, quoted
-from campaign.rules.values import AnyCase, Name, Word
+from campaign.rules.gear_entry import OwnItems
+from campaign.rules.sheet import Item, Role
+from campaign.rules.values import Name, Word
 
-SCHEMAS: dict[str, Any] = {
-    "name": Name,
-    "ancestry": Word,
-    "class": Word,
-    "exceptional": values.Percentile,
-    **{ability: values.Score for ability in values.ABILITIES if ability != "strength"},
-    "size": Annotated[values.Size, AnyCase],
-    "save": values.Save,
-}
-OTHER_COLUMNS = {"level", "move", "strength", "proficient", "armor", "load", "player", "role"}
-ROLES: dict[str, values.Role] = {
-    **dict.fromkeys(["adventurer", "pc", "character", "player", "player character"], "adventurer"),
-    **dict.fromkeys(["hireling", "henchman", "retainer", "follower"], "hireling"),
-    **dict.fromkeys(["creature", "monster", "npc"], "creature"),
-}
-LEAST_FEET_A_TURN = 60  # nothing walks at move 60, and Basic gives move 6 as 60
-_LEVELS = re.compile(r"[0-9]{1,2}( ?/ ?[0-9]{1,2})+")
-_MOVE = re.compile(r"""([0-9]{1,4}) ?(?:(['’′]|ft\.?|feet)|["”″])?(?: ?\(.*\))?""", re.I)
+MEANINGS = {*facts.MEANINGS, *GOLD_IN, "armor", "load", "item", "weapons", "player", "role"}
+MOST_POUNDS = 300  # more than this is likelier to be coins
 
 
-def _one_level(row: Row, reading: Reading, text: str) -> str:
-    if not _LEVELS.fullmatch(text):
-        return text
-    highest = max(map(int, text.split("/")))
-    reading.assume(f"Row {row.number}: level {highest}, the highest of {quoted(text)}.")
-    return str(highest)
+def _coins(row: Row, reading: Reading) -> list[Item]:
+    piles = []
+    for coin in (coin for coin in values.DENOMINATIONS if row.text(coin)):
+        try:
+            count = row.value(coin, values.Quantity, lambda t: t.lower().removesuffix(coin))  # noqa: B023
+            piles.append(catalog.coins(coin, count))
+        except Refused as refusal:
+            reading.ignore(str(refusal), weighty=True)
+    return [pile for pile in piles if pile.quantity]
 
 
-def _move_rate(row: Row, reading: Reading, text: str) -> str:
-    if not (match := _MOVE.fullmatch(text)):
-        return text
-    rate = int(match[1])
-    move = f"{rate / 10:g}" if match[2] or rate >= LEAST_FEET_A_TURN else str(rate)
-    if move != text:
-        reading.assume(f"Row {row.number}: {quoted(text)} is move {move}, where a human has 12.")
-    return move
-
-
-def _role(row: Row, reading: Reading) -> values.Role | None:
-    text = row.text("role")
-    if text and text.lower() not in ROLES:
-        reading.ignore(f"Row {row.number}: the role {quoted(text)}.")
-    return ROLES.get(text.lower())
-
-
-def _equipment(row: Row, reading: Reading) -> tuple[values.Item, ...]:
-    armor, load = row.parsed("armor", catalog.worn_armor), row.pounds("load")
+def _armor(row: Row, reading: Reading) -> Item | None:
+    armor = row.parsed("armor", lambda text: catalog.worn_armor(text[:100]))
     known = armor and catalog.look_up(armor.name)
     if armor and armor.armor and not (known and known.name in catalog.USUAL_ARMOR):
-        reading.assume(f"Row {row.number}: {quoted(armor.name)} counts as {armor.armor} armor.")
-    if load is None:
-        reading.assume(f"Row {row.number} gives no load, so a new character carries only armor.")
-    elif armor and load < armor.weight:
+        reading.assume(f"{row.where}: {quoted(armor.name)} counts as {armor.armor} armor.")
+    return armor
+
+
+def _equipment(row: Row, own: OwnItems, reading: Reading) -> tuple[list[Item], set[str]]:
+    """The items, and what of them the row speaks of."""
+    armor, load, coins = _armor(row, reading), row.pounds("load"), _coins(row, reading)
+    if (
+        load
+        and load > MOST_POUNDS
+        and row.text("load").isdecimal()
+        and not row.table.unit_of("load")
+    ):
+        reading.assume(f"{row.where}: the load of {plain(load)} is in pounds, and not in coins.")
+    if words := "\n".join(filter(None, map(row.text, ("weapons", "item")))):
+        gear = read_gear(words, own, reading, row.where)
+        worn = [armor] if armor and not any(item.armor for item in gear) else []
+        items = [*worn, *gear, *coins]
+        return items if load is None else fitted(items, load, reading, row.where), {"items"}
+    given = {*row.table.columns.keys() & {"armor"}, *filter(row.text, ["load"])}
+    purse = sum(pile.weight * pile.quantity for pile in coins)
+    if load is not None and purse > load:
+        reading.ignore(f"{row.where}: the coins, which outweigh the load.", weighty=True)
+        coins, purse = [], 0
+    if armor and load is not None and load < armor.weight:
         reading.assume(
-            f"Row {row.number}: the load of {plain(load)} lb includes {quoted(armor.name)}, "
+            f"{row.where}: the load of {plain(load)} lb includes {quoted(armor.name)}, "
             f"though that usually weighs {plain(armor.weight)} lb."
         )
-    return catalog.armor_and_total(armor, load)
+    rest = None if load is None else load - purse
+    return [*catalog.armor_and_total(armor, rest), *coins], given | ({"coins"} if coins else set())
 
 
-def _add_character(row: Row, reading: Reading) -> None:
-    columns = row.table.columns
-    data = {meaning: row.value(meaning, schema) for meaning, schema in SCHEMAS.items()}
-    data["level"] = row.value("level", values.Level, tidy=partial(_one_level, row, reading))
-    data["move"] = row.value("move", values.Move, tidy=partial(_move_rate, row, reading))
-    data["strength"], percentile = row.parsed("strength", values.parse_strength) or (None, None)
-    data["exceptional"] = data["exceptional"] or percentile
-    data["proficient"] = row.flag("proficient") if "proficient" in columns else None
-    data = {meaning: value for meaning, value in data.items() if value is not None}
+def _add(row: Row, role: Role | None, own: OwnItems, reading: Reading) -> None:
+    data = {"name": row.value(row.table.key, Name), **facts.read_facts(row, reading)}
+    if "proficient" in row.table.columns:
+        data["proficient"] = row.flag("proficient")
+    items, given = _equipment(row, own, reading)
+    role = facts.read_role(row, reading) or role
+    if role != "creature" and not given & {"load", "items"}:
+        whose = row.where if "load" in row.table.columns else "The table"
+        reading.assume(f"{whose} gives no load, so a new character carries only what it lists.")
+    if role != "creature" and data.get("move", 12) < 12 and items:
+        reading.assume(f"{row.where}: move {plain(data['move'])} is before any load slows them.")
     reading.add(
-        {**data, "items": _equipment(row, reading)},
-        where=f"Row {row.number}",
-        given={*data, *columns.keys() & {"armor"}, *filter(row.text, ["load"])},
-        role=_role(row, reading),
+        {**data, "items": items},
+        where=row.where,
+        given={*data, *given},
+        role=role,
         player=row.value("player", Word) or "",
     )
 
 
+def add_party(table: Table, own: OwnItems, reading: Reading, role: Role | None = None) -> None:
+    table.key = "monster" if "monster" in table.columns else "name"
+    if table.key not in table.columns:
+        raise table.unclear("no column gives the characters' names. Choose one as the name.")
+    if role == "creature":
+        table.columns.pop("xp", None)  # a monster's is the award for it
+    table.take("total", to_mean="load")
+    table.take("carried", to_mean="load")
+    table.take("owner", to_mean="player")
+    if role == "creature" or "load" in table.columns:
+        table.take("weight", to_mean="body_weight")
+    elif weight := table.columns.get("weight"):
+        raise table.unclear(f"{quoted(weight.title)} could be body weight or the load. Say which.")
+    wanted = ["move"] if role == "creature" else ["strength", "load"]
+    rows = list(table.rows(reading, {table.key, *MEANINGS}, wanted))
+    has_figures = any(not row.is_only_a_name for row in rows)
+    for row in rows:
+        if has_figures and row.is_only_a_name and facts.is_a_group(row.name):
+            reading.ignore(f"{row.where}, which is a heading: {quoted(row.name)}.")
+        else:
+            _add(row, role, own, reading)
+    if role == "creature" and "size" not in table.columns:
+        reading.assume("The table gives no sizes. A new creature is medium.")
+    if role != "creature" and "strength" not in table.columns:
+        reading.assume("The table gives no Strength. A new character counts as average.")
+    reading.understand(f"{counted(len(rows), table.row_word.lower())} under the header.")
+
+
 def read_party(table: Table) -> Reading:
-    reading, table.key = Reading("a party spreadsheet"), "name"
-    if "load" not in table.columns and "total" in table.columns:
-        table.columns["load"] = table.columns.pop("total")
-    if "load" not in table.columns and "weight" in table.columns:
-        raise Refused(
-            f"Row {table.header_number}, column {quoted(table.columns['weight'].title)}: "
-            "this could be body weight or what is carried. Rename it Load or Body weight."
-        )
-    for row in table.rows(reading, {*SCHEMAS, *OTHER_COLUMNS}):
-        _add_character(row, reading)
+    add_party(table, {}, reading := Reading("a party spreadsheet"))
     return reading

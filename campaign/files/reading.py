@@ -1,23 +1,50 @@
-"""What a file turned out to hold."""
+"""What a file turned out to hold, and an account of how it was read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from campaign.rules.errors import Refused, explain, quoted
+from campaign.rules.gear_entry import OwnItems
 from campaign.rules.load import ARMOR_ORDER, MULE_LOAD
 from campaign.rules.sheet import SHEET, Item, Role, Sheet, check_inventory
 
 MOST_CHARACTERS_IN_A_FILE = 200
-MOST_NOTES = 50
+MOST_NOTES = 200
+MORE = "…and more of the same."
+
+Kind = Literal["party", "inventory", "owners", "monsters"]
+KINDS: dict[Kind, str] = {
+    "party": "a party, one character a row",
+    "inventory": "one character's inventory",
+    "owners": "gear listed by owner",
+    "monsters": "a list of monsters",
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a person has said about a file, and the gear that their campaign knows."""
+
+    kind: Kind | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # a meaning, by title; "" ignores it
+    own_items: OwnItems = field(default_factory=dict)
+
+
+class Unclear(Refused):
+    """A person could settle this, by choosing the kind of table or what its columns mean."""
+
+    def __init__(self, message: str, columns: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.columns = dict(columns)
 
 
 @dataclass(frozen=True)
 class Found:
     sheet: Sheet
-    # The sheet's fields that the file speaks of, with "armor" and "load" for a party's row.
+    # What the file speaks of: the sheet's fields, "role", and "armor" and "load" for a party's row.
     given: frozenset[str]
     role: Role = "adventurer"
     player: str = ""
@@ -30,6 +57,10 @@ class Reading:
     found: list[Found] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    understood: list[str] = field(default_factory=list)
+    weighty: list[str] = field(default_factory=list)  # the notes that could change a jump
+    kind: Kind | None = None
+    columns: dict[str, str] = field(default_factory=dict)  # as in `Choices`
 
     def add(
         self,
@@ -52,21 +83,40 @@ class Reading:
             raise Refused(f"{where}: {refusal}") from None
         names = {"character_class" if name == "class" else name for name in given or data}
         names |= {"exceptional"} if "strength" in names else set()
+        names |= {"role"} if role else set()
         if role == "animal" and sheet.carries is None:
             self.assume(f"{where} has no carries, so it bears {MULE_LOAD} lb, as a mule does.")
         self.found.append(
             Found(sheet, frozenset(names), role or "adventurer", player, private_notes)
         )
 
-    def assume(self, note: str) -> None:
-        _note(self.assumed, note)
+    def understand(self, note: str) -> None:
+        self._note(self.understood, note, weighty=False)
 
-    def ignore(self, note: str) -> None:
-        _note(self.ignored, note)
+    def assume(self, note: str, *, weighty: bool = True) -> None:
+        self._note(self.assumed, note, weighty=weighty)
+
+    def ignore(self, note: str, *, weighty: bool = False) -> None:
+        self._note(self.ignored, note, weighty=weighty)
+
+    def _note(self, notes: list[str], note: str, *, weighty: bool) -> None:
+        # Small matters must not crowd out what could change a jump.
+        if len(self.weighty if weighty else notes) >= MOST_NOTES:
+            note = MORE
+        for each in [notes, self.weighty] if weighty else [notes]:
+            if note not in each:
+                each.append(note)
+
+    def account(self) -> Iterator[tuple[str, str, bool]]:
+        """Each note, after its verb and before whether it could change a jump. Those come first."""
+        verbs = {"Assumed": self.assumed, "Ignored": self.ignored, "Understood": self.understood}
+        for weighty in (True, False):
+            for verb, notes in verbs.items():
+                yield from ((verb, n, weighty) for n in notes if (n in self.weighty) == weighty)
 
     def wear_best_armor(self, items: list[Item], whose: str) -> list[Item]:
         """For files that do not say what is worn."""
-        armor = [item for item in items if item.armor and item.quantity]
+        armor = [i for i in items if i.armor and i.quantity and not (i.stored or i.dropped)]
         if not armor or any(item.worn for item in armor):
             return items
         best = max(armor, key=lambda item: (ARMOR_ORDER.index(item.armor), item.weight))
@@ -74,8 +124,8 @@ class Reading:
         return [replace(item, worn=True) if item is best else item for item in items]
 
 
-def _note(notes: list[str], note: str) -> None:
-    if len(notes) < MOST_NOTES and note not in notes:
-        notes.append(note)
-    elif len(notes) == MOST_NOTES:
-        notes.append("…and more of the same.")
+def listed(names: Iterable[object], most: int = 30) -> str:
+    """For a note."""
+    texts = list(dict.fromkeys(map(quoted, names)))
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more

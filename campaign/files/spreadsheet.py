@@ -1,29 +1,163 @@
-"""Which sheet of a workbook to read, and whether it holds a party or an inventory."""
+"""A page of tables and lines, or a workbook of such pages, as characters."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from campaign.files.blocks import blocks_of
 from campaign.files.grids import Grid
-from campaign.files.inventory import read_inventory
-from campaign.files.party import read_party
-from campaign.files.reading import Reading
-from campaign.files.table import Table
+from campaign.files.headings import is_about_gear, is_elsewhere
+from campaign.files.kinds import kind_of
+from campaign.files.layout import Line, Part, parts_of, starts_with_a_label
+from campaign.files.owners import add_gear_by_owner
+from campaign.files.party import add_party
+from campaign.files.reading import KINDS, Choices, Kind, Reading, Unclear
+from campaign.files.statblock import add_block, is_a_character
+from campaign.files.table import Table, labels_of
+from campaign.rules import catalog
 from campaign.rules.errors import Refused, quoted
+from campaign.rules.load import Burden
 
-ONLY_IN_A_PARTY = {"ancestry", "class", "level", "strength", "dexterity", "save", "move"}
-ONLY_IN_AN_INVENTORY = {"item", "quantity", "worn", "container", "weight", "total"}
+SOURCES: dict[Kind | None, str] = {
+    "party": "a party spreadsheet",
+    "inventory": "an inventory spreadsheet",
+    "owners": KINDS["owners"],
+    "monsters": KINDS["monsters"],
+    None: "a stat block or a list of gear",
+}
+NOTHING_FOUND = (
+    "No header row was found, and no stat block. A party needs columns such as Name, Class, STR "
+    "and Load; an inventory needs Item and Weight; a stat block needs lines such as “STR 13”."
+)
 
 
-def read_spreadsheet(grids: dict[str, Grid], name: str) -> Reading:
-    tables = ((title, Table.found_in(grid)) for title, grid in grids.items())
-    title, table = next(((title, table) for title, table in tables if table), ("", None))
-    if table is None:
-        raise Refused(
-            "No header row was found. A party needs columns such as Name, Class, STR and Load; "
-            "an inventory needs Item and Weight."
-        )
-    columns = table.columns.keys()
-    is_party = "name" in columns and (
-        columns & ONLY_IN_A_PARTY or not columns & ONLY_IN_AN_INVENTORY
-    )
-    reading = read_party(table) if is_party else read_inventory(table, name)
-    for other in (other for other, grid in grids.items() if grid and other != title):
-        reading.ignore(f"The sheet {quoted(other)}. Only {quoted(title)} was read.")
+def tables_in(parts: list[Part]) -> list[Table]:
+    return [part for part in parts if isinstance(part, Table)]
+
+
+def is_a_form(parts: list[Part]) -> bool:
+    """Whether cells hold labels, each with its figure in the next cell."""
+    lines = (part.cells for part in parts if isinstance(part, Line))
+    return sum(len(cells) > 1 and starts_with_a_label(cells) for cells in lines) > 1
+
+
+@contextmanager
+def _offering_columns(reading: Reading) -> Iterator[None]:
+    """A cell that cannot be read may only be in a column that means something else."""
+    try:
+        yield
+    except Refused as refusal:
+        if not reading.columns:
+            raise
+        raise Unclear(str(refusal), reading.columns) from None
+
+
+def _refuse_several_owners(tables: list[Table]) -> None:
+    captions = {table.caption for table in tables if table.caption}
+    names = [c for c in captions if not (is_about_gear(c) or is_elsewhere(c))]
+    possessives = {c.split()[0] for c in captions if c.split()[0].endswith(("'s", "’s"))}
+    if len(names) > 1 or len(possessives) > 1:
+        either = f"{KINDS['inventory']} in several tables, or {KINDS['owners']}"
+        raise tables[0].unclear(f"this could be {either}. Say which.")
+
+
+def _add_sheets(parts: list[Part], choices: Choices, reading: Reading, name: str) -> None:
+    """Stat blocks and inventories. A table belongs to the stat block above it."""
+    for block in blocks_of(parts, choices.own_items, reading):
+        if not choices.kind and not is_a_character(block):
+            _refuse_several_owners(block.tables)
+        add_block(block, choices.own_items, reading, name)
+    tables = tables_in(parts)
+    is_weighed = any(table.columns.keys() & {"weight", "total"} for table in tables)
+    sheets = [found.sheet for found in reading.found]
+    is_known = any(Burden.of(sheet.items).weight or sheet.strength for sheet in sheets)
+    if tables and sheets and not is_weighed and not is_known:
+        raise tables[0].unclear("no column gives weights, and the catalog has none of these.")
+
+
+def _add_tables(
+    parts: list[Part], kinds: dict[Table, Kind], choices: Choices, reading: Reading
+) -> None:
+    for part in parts:
+        if isinstance(part, Line):
+            reading.ignore(f"Row {part.number}, outside the table: {quoted(part.text)}.")
+        elif kinds[part] in ("party", "monsters"):
+            are_monsters = kinds[part] == "monsters"
+            add_party(part, choices.own_items, reading, "creature" if are_monsters else None)
+    owned = [table for table, kind in kinds.items() if kind == "owners"]
+    names = {found.sheet.name.casefold() for found in reading.found}
+    for table in (table for table, kind in kinds.items() if kind == "inventory"):
+        if len(reading.found) == 1:
+            table.caption = reading.found[0].sheet.name
+        if table.caption.casefold() in names:
+            owned.append(table)
+        else:
+            note = f"The table at row {table.header_number}, which does not say whose gear it is."
+            reading.ignore(note, weighty=True)
+    add_gear_by_owner(owned, choices.own_items, reading)
+
+
+def _unknown_header(parts: list[Part]) -> list[str]:
+    """The first row of several words that has figures beneath it."""
+    rows = [part.cells for part in parts[:50] if isinstance(part, Line) and len(part.cells) > 1]
+    for at, cells in enumerate(rows[:-1]):
+        is_words = sum(map(bool, cells)) > 1 and not any(map(str.isdigit, "".join(cells)))
+        if is_words and not catalog.look_up(cells[0][:100]):
+            return cells if any(cell[:1].isdigit() for cell in rows[at + 1]) else []
+    return []
+
+
+def nothing_found(parts: list[Part]) -> Refused:
+    if titles := _unknown_header(parts):
+        return Unclear(NOTHING_FOUND, dict.fromkeys(labels_of(titles), ""))
+    return Refused(NOTHING_FOUND)
+
+
+def read_parts(parts: list[Part], choices: Choices, name: str) -> Reading:
+    tables, reading = tables_in(parts), Reading(SOURCES[None])
+    reading.columns = {label: m for table in tables for label, m in table.assignment.items()}
+    with _offering_columns(reading):
+        # A choice is about the first table, and about those that are like it.
+        kinds = {
+            table: choices.kind
+            if choices.kind and table.titles == tables[0].titles
+            else kind_of(table)
+            for table in tables
+        }
+        reading.kind = kinds[tables[0]] if tables else None
+        reading.source = SOURCES[reading.kind]
+        if set(kinds.values()) <= {"inventory"}:
+            _add_sheets(parts, choices, reading, name)
+        else:
+            _add_tables(parts, kinds, choices, reading)
+    if not tables and not reading.found:
+        raise nothing_found(parts)
+    return reading
+
+
+def _goes_with(first: list[Part], page: list[Part]) -> bool:
+    """A sheet of gear goes with the party or the form on an earlier sheet."""
+    tables, earlier = tables_in(page), tables_in(first)
+    if not tables or "item" not in tables[0].columns:
+        return not tables and is_a_form(page) and not is_a_form(first)
+    if not earlier:
+        return True
+    has_owners = tables[0].columns.keys() & {"owner", "name", "player"}
+    return bool(has_owners) and earlier[0].key == "name"
+
+
+def read_spreadsheet(grids: dict[str, Grid], name: str, choices: Choices | None = None) -> Reading:
+    choices = choices or Choices()
+    pages = {title: parts_of([grid], choices.columns) for title, grid in grids.items() if grid}
+    read: dict[str, list[Part]] = {}
+    for title, page in pages.items():
+        so_far = [part for each in read.values() for part in each]
+        if _goes_with(so_far, page) if read else tables_in(page) or is_a_form(page):
+            read[title] = page
+    read = read or dict(list(pages.items())[:1])
+    forms_first = sorted(read.values(), key=lambda page: bool(tables_in(page)))
+    reading = read_parts([part for page in forms_first for part in page], choices, name)
+    for other, page in pages.items():
+        if other not in read:
+            note = f"The sheet {quoted(other)}. Only {' and '.join(map(quoted, read))} was read."
+            reading.ignore(note, weighty=bool(tables_in(page)))
     return reading

@@ -1,61 +1,33 @@
-"""Finding a spreadsheet's header, and reading the cells under it by what they mean."""
+"""A header, and the cells under it by what they mean."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
-from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-
+from campaign.files.cells import NOTHING, Cells, validated
+from campaign.files.cells import Value as Value
 from campaign.files.grids import Grid
-from campaign.files.reading import Reading
-from campaign.rules.amounts import POUNDS_IN, parse_weight
-from campaign.rules.errors import Refused, cause, quoted
+from campaign.files.headings import KEYS, is_about_gear, meaning_of
+from campaign.files.reading import Reading, Unclear, listed
+from campaign.rules import catalog
+from campaign.rules.amounts import ZERO, parse_weight
+from campaign.rules.errors import Refused, quoted
 from campaign.rules.sheet import Weight
-from campaign.rules.spellings import words_in
 
-Value = TypeVar("Value")
-
-HEADER_WITHIN = 50
-HEADINGS = {
-    "name": "name, character, character name, char, pc, pc name",
-    "player": "player, player name, played by, owner",
-    "role": "role",
-    "ancestry": "ancestry, race, species, kin, kindred",
-    "class": "class, classes, character class",
-    "level": "level, lvl, lv, lev",
-    "strength": "strength, str",
-    "exceptional": "exceptional, exceptional strength, percentile",
-    "dexterity": "dexterity, dex",
-    "constitution": "constitution, con",
-    "intelligence": "intelligence, int",
-    "wisdom": "wisdom, wis",
-    "charisma": "charisma, cha, chr",
-    "size": "size",
-    "move": "move, base move, movement, mv, move rate",
-    "save": "save, saving throw, sv",
-    "proficient": "proficient, jumping, jumping proficiency",
-    "armor": "armor, armour, armor worn, armour worn, armor type, armour type",
-    "load": "load, encumbrance, enc, total load, carried weight, weight carried",
-    "item": "item, items, item name, equipment, gear, object",
-    "quantity": "quantity, qty, count, number, amount, no, num",
-    "weight": "weight, wt, weight each, wt each, unit weight, each, weight per item, weight ea",
-    "total": "total, total weight, total wt, weight total, subtotal",
-    "worn": "worn, equipped, wearing",
-    "container": "container, inside, in, location, where, stored in, carried in",
-    "dropped": "dropped",
-    "stored": "stored",
-    "kind": "kind, type, category",
-}
-MEANINGS = {text: meaning for meaning, texts in HEADINGS.items() for text in texts.split(", ")}
-NOTHING = {"", "-", "–", "—", "n/a", "na", "null", "none"}
-YES = {"yes", "y", "true", "1", "x", "✓", "✔", "worn", "equipped"}
-NO = {"no", "n", "false", "0"}
+MOST_COLUMNS = 200
+EACH = re.compile(r"(?i) ?(?:/ ?)?\b(?:each|ea|apiece)\b\.?$")
+_SUM = r"(?:sub[- ]?)?totals?|sum|average"
+_OF_WEIGHT = r"(?:weight|wt|load|carried|encumbrance|enc)"
 _TOTALS = re.compile(
-    r"(grand |party |sub-?)?(totals?|sum|average)( (weight|load|carried))?:?( \(.*\))?", re.I
+    rf"(?i)(?:(?:{_SUM})\b(?! recall).*|.*\b(?:sub[- ]?)?totals?(?: {_OF_WEIGHT})?"
+    rf"|(?:current |carried )?{_OF_WEIGHT}(?: carried)?)\.?:?(?: ?\(.*\))?:?"
 )
+# Two columns for one of these would leave a jump in doubt. Of any other two, the first is read.
+_NEVER_TWO = {
+    *KEYS, "owner", "quantity", "weight", "total", "load", "armor", "strength", "dexterity",
+    "level", "move", "save", "class", "ancestry", "worn", "container",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -65,140 +37,221 @@ class Column:
     unit: str
 
 
-def _meaning(title: str) -> tuple[str | None, str]:
-    words = words_in(title[:100])
-    if title == "#":
-        return None, ""
-    unit = words.pop() if len(words) > 1 and words[-1] in POUNDS_IN else ""
-    if unit and words[-1] == "in":
-        words.pop()
-    if len(words) == 1 and words[0] in ("lb", "lbs", "kg", "cn"):
-        return "weight", words[0]
-    return MEANINGS.get(" ".join(words)), unit
+def labels_of(titles: list[str]) -> list[str]:
+    """A name for each column that no other has."""
+    labels: dict[str, None] = {}
+    for number, title in enumerate(titles[:MOST_COLUMNS], 1):
+        label = title[:100] or f"Column {number}"
+        labels[f"{label} (column {number})" if label in labels else label] = None
+    return list(labels)
 
 
-@cache
-def _adapter(schema: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(schema)
+def meanings_of(titles: list[str], chosen: Mapping[str, str]) -> list[tuple[str | None, str]]:
+    """Each column's meaning and unit, going by its neighbors and by what a person has chosen."""
+    found, after = [], None
+    for title in titles[:MOST_COLUMNS]:
+        meaning, unit = meaning_of(title)
+        is_of_the_cost = after == "value" and title.lower() in ("total", "subtotal", "each")
+        found.append((None if is_of_the_cost else meaning, unit))
+        after = meaning if meaning in ("weight", "value") else after
+    meanings = {meaning for meaning, _ in found}
+    if not meanings.intersection(KEYS) and (first := _unnamed_key(titles, meanings)):
+        found[0] = first, ""
+    if chosen:
+        said = {label.casefold(): heading for label, heading in chosen.items()}
+        for index, label in enumerate(labels_of(titles)):
+            if (heading := said.get(label.casefold())) is not None:
+                meaning, unit = meaning_of(heading)
+                found[index] = meaning, unit or found[index][1]
+    return found
 
 
-def _yes_or_no(text: str) -> bool:
-    if text.lower() not in YES | NO:
-        raise Refused(f"{quoted(text)} is neither yes nor no.")
-    return text.lower() in YES
+def _unnamed_key(titles: list[str], meanings: set[str | None]) -> str | None:
+    """The first column names the rows even if it is blank, or is called "Weapons"."""
+    if not titles[0] and len(meanings - {None}) > 1:
+        return "name"
+    is_weighed = meanings & {"weight", "total", "load"}
+    return "item" if is_weighed and titles[0] and is_about_gear(titles[0]) else None
+
+
+def is_header(cells: list[str], chosen: Mapping[str, str]) -> bool:
+    if len(cells) < 2 or any(re.fullmatch(r"[0-9.,]+", cell) for cell in cells if len(cell) < 4):
+        return False
+    meanings = {meaning for meaning, _ in meanings_of(cells, chosen)} - {None}
+    return len(meanings) > 1 and bool(meanings.intersection(KEYS))
 
 
 @dataclass(frozen=True)
-class Row:
+class Row(Cells):
     table: "Table"
     number: int
     cells: list[str]
+
+    @property
+    def where(self) -> str:
+        return f"{self.table.row_word} {self.number}"
+
+    @property
+    def name(self) -> str:
+        return self.text(self.table.key)
+
+    @property
+    def is_only_a_name(self) -> bool:
+        return sum(map(bool, self.cells)) == 1
+
+    @property
+    def is_total(self) -> bool:
+        label = self.name or next(filter(None, self.cells))
+        if _TOTALS.fullmatch(label[:100].strip("*_=- ")):
+            return True
+        summed = ("quantity", "weight", "total", "load", "value")
+        indexes = {self.table.columns[each].index for each in summed if each in self.table.columns}
+        is_bare = all(index in indexes for index, cell in enumerate(self.cells) if cell)
+        return is_bare and self.number == self.table.last_full_row
+
+    def place(self, meaning: str) -> str:
+        return f"{self.where}, column {quoted(self.table.columns[meaning].title)}"
 
     def text(self, meaning: str) -> str:
         column = self.table.columns.get(meaning)
         text = self.cells[column.index] if column and column.index < len(self.cells) else ""
         return "" if text.lower() in NOTHING and meaning != self.table.key else text
 
-    def refusal(self, meaning: str, why: object) -> Refused:
-        return Refused(
-            f"Row {self.number}, column {quoted(self.table.columns[meaning].title)}: {why}"
-        )
-
-    def parsed(self, meaning: str, parse: Callable[[str], Value]) -> Value | None:
-        try:
-            return parse(text) if (text := self.text(meaning)) else None
-        except ValidationError as error:
-            raise self.refusal(meaning, cause(error.errors()[0])) from None
-        except Refused as refusal:
-            raise self.refusal(meaning, refusal) from None
-
-    def value(self, meaning: str, schema: Any, tidy: Callable[[str], str] = str) -> Any:
-        return self.parsed(meaning, lambda text: _adapter(schema).validate_python(tidy(text)))
-
-    def flag(self, meaning: str) -> bool:
-        return bool(self.parsed(meaning, _yes_or_no))
-
     def pounds(self, meaning: str) -> Decimal | None:
         def parse(text: str) -> Decimal:
             if self.table.has_decimal_commas and re.match(r"[1-9]\d{0,2}\.\d{3}\b(?!,)", text):
                 raise Refused(f"{quoted(text)} is ambiguous beside decimal commas. Remove the dot.")
-            pounds = parse_weight(text, self.table.columns[meaning].unit)
-            checked: Decimal = _adapter(Weight).validate_python(pounds)
+            if text.lower().rstrip(".") in ("neg", "negligible", "nil", "*"):
+                return ZERO
+            bare = EACH.sub("", text[:100]).strip("~*_ ")
+            checked: Decimal = validated(Weight, parse_weight(bare, self.table.unit_of(meaning)))
             return checked
 
         return self.parsed(meaning, parse)
 
 
 class Table:
-    def __init__(self, grid: Grid, at: int) -> None:
-        self.above, (self.header_number, self.titles), self.below = (
-            grid[:at],
-            grid[at],
-            grid[at + 1 :],
-        )
+    def __init__(
+        self,
+        grid: Grid,
+        at: int,
+        chosen: Mapping[str, str] | None = None,
+        *,
+        caption: str = "",
+        row_word: str = "Row",
+    ) -> None:
+        self.above, self.below = grid[:at], grid[at + 1 :]
+        self.header_number, self.titles = grid[at]
+        self.caption, self.row_word = caption, row_word
+        self.unit = ""  # for weights whose heading and cell give none
+        self.labels, self.meanings = labels_of(self.titles), meanings_of(self.titles, chosen or {})
         self.columns: dict[str, Column] = {}
-        for index, title in enumerate(self.titles):
-            meaning, unit = _meaning(title)
-            if meaning in self.columns:
-                both = f"{quoted(self.columns[meaning].title)} and {quoted(title)}"
-                raise Refused(
-                    f"Row {self.header_number}: the columns {both} mean the same. Keep one."
-                )
-            if meaning:
-                self.columns[meaning] = Column(index, title, unit)
-        self.key = "item" if "item" in self.columns else "name"
+        for index, (meaning, unit) in enumerate(self.meanings):
+            if meaning and not (meaning == "quantity" and self._only_numbers_the_rows(index)):
+                self._add(meaning, Column(index, self.titles[index], unit))
+        self.key = next((key for key in KEYS if key in self.columns), "name")
         cells = (cell for _, row in self.below for cell in row)
         self.has_decimal_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells)
+        self.last_full_row = max((n for n, c in self.below if sum(map(bool, c)) > 1), default=0)
+
+    def _add(self, meaning: str, column: Column) -> None:
+        if meaning in self.columns and meaning in _NEVER_TWO:
+            both = f"{quoted(self.columns[meaning].title)} and {quoted(column.title)}"
+            raise self.unclear(f"the columns {both} mean the same. Ignore one.")
+        self.columns.setdefault(meaning, column)
+
+    def _only_numbers_the_rows(self, index: int) -> bool:
+        cells = [cell.rstrip(".") for cell in self.cells_under(index)]
+        is_counting = cells == [str(number) for number in range(1, len(cells) + 1)]
+        return is_counting and self.titles[index].lower().rstrip(".") in ("#", "no", "number")
+
+    def cells_under(self, index: int) -> list[str]:
+        return [cells[index] for _, cells in self.below if index < len(cells) and cells[index]]
+
+    def unit_of(self, meaning: str) -> str:
+        """A total is in the unit of what it adds up."""
+        units = (self.columns[m].unit for m in (meaning, "weight", "total") if m in self.columns)
+        return next((unit for unit in units if unit), self.unit)
+
+    def take(self, meaning: str, *, to_mean: str) -> None:
+        """Give a column another meaning, unless some column has that already."""
+        if meaning in self.columns and to_mean not in self.columns:
+            self.columns[to_mean] = self.columns.pop(meaning)
+
+    @property
+    def assignment(self) -> dict[str, str]:
+        """Each column that holds anything, with what its heading means."""
+        return {
+            label: meaning or ""
+            for index, (label, (meaning, _)) in enumerate(
+                zip(self.labels, self.meanings, strict=True)
+            )
+            if self.titles[index] or self.cells_under(index)
+        }
+
+    def unclear(self, why: str) -> Unclear:
+        return Unclear(f"{self.row_word} {self.header_number}: {why}", self.assignment)
 
     @classmethod
     def found_in(cls, grid: Grid) -> "Table | None":
-        """The header is the row, near the top, that names the most columns."""
+        """Under the first header."""
+        return next((cls(grid, at) for at, row in enumerate(grid) if is_header(row[1], {})), None)
 
-        def score(at: int) -> int:
-            meanings = {_meaning(title)[0] for title in grid[at][1]} - {None}
-            return len(meanings) if meanings & {"name", "item"} else 0
+    def account_for_columns(
+        self, reading: Reading, used: Collection[str], wanted: Collection[str] = ()
+    ) -> None:
+        """While a `wanted` column is missing, any column of figures could be that one."""
+        read = {
+            column.index: meaning for meaning, column in self.columns.items() if meaning in used
+        }
+        told = (
+            quoted(self.labels[index])
+            + ("" if self.labels[index].lower() == meaning else f" as {meaning.replace('_', ' ')}")
+            for index, meaning in sorted(read.items())
+        )
+        reading.understand(f"The columns {', '.join(told)}.")
+        is_wanting = not self.columns.keys() >= set(wanted)
+        for index, title in enumerate(self.titles):
+            cells = self.cells_under(index) if index not in read else []
+            if index not in read and (title or cells):
+                has_figures = any(re.fullmatch(r"[0-9.,/ ]+[a-z.]*", cell[:40]) for cell in cells)
+                note = f"Column {quoted(title) if title else index + 1}."
+                reading.ignore(note, weighty=is_wanting and has_figures)
 
-        at = max(range(min(len(grid), HEADER_WITHIN)), key=score, default=None)
-        return cls(grid, at) if at is not None and score(at) >= 2 else None
-
-    def rows(self, reading: Reading, used: set[str]) -> Iterator[Row]:
-        """The rows of data. Whatever is passed over is noted."""
-        read = {column.index for meaning, column in self.columns.items() if meaning in used}
+    def entries(self, reading: Reading) -> Iterator[Row]:
+        """The rows of data, and of totals. Whatever else is there is noted."""
         for number, cells in self.above:
             reading.ignore(f"Row {number}, above the header: {quoted(' '.join(cells))}.")
-        for index, title in enumerate(self.titles):
-            if index not in read and (
-                title or any(index < len(c) and c[index] for _, c in self.below)
-            ):
-                reading.ignore(f"Column {quoted(title) if title else index + 1}.")
-        last_full = max((n for n, cells in self.below if sum(map(bool, cells)) > 1), default=0)
         previous, in_footer = self.header_number, False
         for number, cells in self.below:
             row, first = Row(self, number, cells), next(filter(None, cells))
-            name = row.text(self.key)
-            in_footer |= 0 < last_full < number and number > previous + 1
+            in_footer |= 0 < self.last_full_row < number and number > previous + 1
             previous = number
-            sums = not name and number == last_full and not re.search(r"[^\W\d]{4}", "".join(cells))
-            if _TOTALS.fullmatch(name or first) or (sums and self._only_weights(cells)):
-                reading.ignore(f"Row {number}, which holds totals.")
-            elif (
-                cells == self.titles
-                or in_footer
-                or not any(c.strip("-:= ") for c in cells)
-                or first.startswith("```")
-            ):
-                reading.ignore(f"Row {number}, which is not data: {quoted(first)}.")
+            if not any(cell.strip("-:=+ ") for cell in cells) or first.startswith("```"):
+                continue
+            if row.is_total:
+                yield row
+            elif cells == self.titles or (in_footer and not catalog.look_up(row.name[:100])):
+                reading.ignore(f"{row.where}, which is not data: {quoted(first)}.")
             elif any(cells[len(self.titles) :]):
                 raise Refused(
-                    f"Row {number} has more cells than the header has columns. "
+                    f"{row.where} has more cells than the header has columns. "
                     "If a cell holds the separator, put it in quotes."
                 )
-            elif not name:
+            elif not row.name and (row.is_only_a_name or not any(map(row.text, _NEVER_TWO))):
+                reading.ignore(
+                    f"{row.where}, which has no name: {listed(filter(None, cells))}.", weighty=True
+                )
+            elif not row.name:
                 raise row.refusal(self.key, "It is empty. Give this row a name, or delete it.")
             else:
                 yield row
 
-    def _only_weights(self, cells: list[str]) -> bool:
-        summed = ("quantity", "weight", "total", "load")
-        indexes = {self.columns[meaning].index for meaning in summed if meaning in self.columns}
-        return all(index in indexes for index, cell in enumerate(cells) if cell)
+    def rows(self, reading: Reading, used: set[str], wanted: Collection[str] = ()) -> Iterator[Row]:
+        """The rows of data. Whatever is passed over is noted."""
+        self.account_for_columns(reading, used, wanted)
+        for row in self.entries(reading):
+            if row.is_total:
+                reading.ignore(f"{row.where}, which holds totals.")
+            else:
+                yield row

@@ -3,6 +3,7 @@ from campaign.models.campaigns import Campaign, Invite, Member
 from campaign.models.characters import Character, Item
 from campaign.models.gear import OwnItem, Removal
 from campaign.models.history import Entry, Seal
+from campaign.models.imports import LastImport
 from campaign.models.submissions import Submission
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Entry",
     "Invite",
     "Item",
+    "LastImport",
     "Member",
     "OwnItem",
     "Removal",

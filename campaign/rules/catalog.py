@@ -34,6 +34,9 @@ _SILENT_WORDS = {"a", "an", "the", "of", "full", "suit", "set", "pair", "coil", 
 _BONUS = re.compile(r"(?<!\w)[+−-][0-9]\b|\+[0-9]\b")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(gear.CONSUMABLES)})(?:e?s)?\b(?! case)")
+_MAGIC_BAG = re.compile(
+    r"(?i)(?:bag|sack|pack|pouch|chest|satchel)s?,? (?:of )?holding|portable hole|handy haversack"
+)
 _LENGTH = re.compile(r"\b([0-9]{1,3})[ -]?(?:['’′]|(?:ft|foot|feet)\b)", re.IGNORECASE)
 
 
@@ -181,6 +184,10 @@ def armor_and_total(armor: Item | None, total: Decimal | None) -> tuple[Item, ..
     return (*worn, Item(BUNDLE_NAME, rest, kind="bundle")) if rest else worn
 
 
+def is_magic_bag(name: str) -> bool:
+    return bool(_MAGIC_BAG.search(name))
+
+
 def recognize(name: str, weight: Decimal | None = None) -> Item:
     """What a name tells: the catalog's entry, or else whether it is armor or a bag.
 
@@ -195,4 +202,5 @@ def recognize(name: str, weight: Decimal | None = None) -> Item:
     if armor := armor_by_name(name):
         return Item(name, kind="armor", armor=armor)
     bag = bool(words & {"bag", "sack", "pack", "backpack", "pouch", "chest", "satchel"})
-    return Item(name, container=bag, weightless_contents=bag and "holding" in words)
+    magic = is_magic_bag(name)
+    return Item(name, container=bag or magic, weightless_contents=magic)

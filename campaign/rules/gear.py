@@ -135,8 +135,8 @@ OTHER_NAMES = _listed({
     "Platinum pieces": "pp; platinum; platinum coins",
     "Gold pieces": "gp; gold; gold coins",
     "Electrum pieces": "ep; electrum; electrum coins",
-    "Silver pieces": "sp; silver; silver coins",
-    "Copper pieces": "cp; copper; copper coins",
+    "Silver pieces": "sp; silver; silver coins; silver pennies",
+    "Copper pieces": "cp; copper; copper coins; copper pennies",
 })  # fmt: skip
 
 # A person who types one of these is asked which they mean.

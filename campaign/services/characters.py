@@ -73,7 +73,7 @@ def store_items(
             Item(
                 character=character,
                 parent=holder,
-                ref=item.ref if keep_refs else new_ref(),
+                ref=(keep_refs and item.ref) or new_ref(),
                 **Item.columns_of(item),
             )
             for item, holder in level
@@ -264,10 +264,21 @@ def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) 
     with editing(member, character) as edit:
         _set_fields(edit, {name: getattr(sheet, name) for name in SHEET_FIELDS})
         if _contents(edit.character.sheet(edit.character.inventory())) != _contents(sheet):
-            edit.character.items.all().delete()
-            store_items(edit.character, sheet.items)
+            _replace_items(edit.character, sheet.items)
             edit.notes["action"] = "imported"
     return edit.character
+
+
+def _replace_items(character: Character, items: tuple[values.Item, ...]) -> None:
+    """An item that the character already has keeps its ref, and stays where it was left."""
+    rows = {row.ref: row for row in character.items.all()}
+    refs = [item.ref for item in values.walk(items) if item.ref]
+    are_theirs = len(set(refs)) == len(refs) and rows.keys() >= set(refs)
+    character.items.all().delete()
+    store_items(character, items, keep_refs=are_theirs)
+    for row in (rows[ref] for ref in refs if are_theirs and rows[ref].left_at):
+        lying = character.items.filter(ref=row.ref, dropped=True)
+        lying.update(left_at=row.left_at, left_place=row.left_place)
 
 
 def _contents(sheet: values.Sheet) -> Any:

@@ -16,7 +16,7 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
         "settings": header.campaign.model_dump(exclude=set(NO_ROLL_READS)),
-        "members": {member.ref: member.name for member in header.members},
+        "members": {member.ref: (member.name, member.is_gm) for member in header.members},
         "characters": {
             c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
             for c in header.characters
@@ -40,7 +40,7 @@ def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
     is_hidden = replay.seals.is_hidden
     return {
         "settings": asdict(campaign.settings) | {"label": campaign.label},
-        "members": {ref: seat.name for ref, seat in campaign.seats.items()},
+        "members": {ref: (seat.name, seat.is_gm) for ref, seat in campaign.seats.items()},
         "characters": {
             ref: (c.sheet_data, c.owner, c.role, c.status, is_hidden(f"character {ref}"))
             for ref, c in campaign.characters.items()

@@ -20,6 +20,7 @@ from campaign.rules.errors import Refused, explain
 from campaign.rules.sheet import check_inventory, walk
 from campaign.rules.values import AS_STORED
 from campaign.services.characters import sheet_columns, store_items
+from campaign.services.imports import keep_said
 from campaign.services.locking import acting, locked
 from campaign.services.log import filter_columns
 from campaign.services.members import SEAT_INVITE_DAYS
@@ -78,19 +79,28 @@ class _Importer:
     def __init__(self, campaign: Campaign, header: Header, rebuilt: CampaignState) -> None:
         self.campaign, self.rebuilt = campaign, rebuilt
         self.seals = {s.ref: campaign.seals.create(**dict(s)) for s in header.seals}
-        owners = {saved.owner for saved in header.characters}
-        self.members = {m.ref: self._seat(m, m.ref in owners) for m in header.members}
+        self.members = {saved.ref: self._seat(saved) for saved in header.members}
         self.characters = {saved.ref: self._character(saved) for saved in header.characters}
         self.obstacles = {saved.ref: self._obstacle(saved) for saved in header.obstacles}
         remember(campaign, header.own_items)
         self.rebuilder = Rebuilder(campaign, self.members, self.characters)
 
-    def _seat(self, saved: SavedMember, has_characters: bool) -> Member:
-        """The uploader takes the old GM's place, so that seat waits only if it has characters."""
-        is_gone = saved.left or (saved.is_gm and not has_characters)
+    def _seat(self, saved: SavedMember) -> Member:
         return self.campaign.members.create(
-            ref=saved.ref, name=saved.name, left_at=timezone.now() if is_gone else None
+            ref=saved.ref,
+            name=saved.name,
+            is_gm=saved.is_gm and not saved.left,
+            left_at=timezone.now() if saved.left else None,
         )
+
+    def seat_the_gm(self, user: User | None) -> Member:
+        """In the seat of the GM who has their name, or else of the first GM."""
+        gms, name = [seat for seat in self.members.values() if seat.is_gm], user and user.username
+        namesakes = (seat for seat in gms if name and seat.name.casefold() == name.casefold())
+        gm = next(namesakes, gms[0])
+        gm.user, gm.name = user, name or gm.name
+        gm.save()
+        return gm
 
     def _seal(self, ref: str | None) -> Seal | None:
         return self.seals[ref] if ref else None
@@ -109,6 +119,7 @@ class _Importer:
             private_notes=saved.private_notes,
             **sheet_columns(saved.sheet),
         )
+        keep_said(character, saved.last_import)
         # Later entries name items by the refs that the history gave them.
         rebuilt = self.rebuilt.characters.get(saved.ref)
         store_items(character, (rebuilt or saved).sheet.items, keep_refs=rebuilt is not None)
@@ -169,8 +180,7 @@ def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = it
                     importer.add_entry(json.loads(line))
                 if not campaign.rule_versions.exists():
                     raise Refused(f"{DAMAGED} It has no rule.")
-                name = user.username if user else "the GM"
-                gm = campaign.members.create(user=user, name=name, is_gm=True)
+                gm = importer.seat_the_gm(user)
                 expires_at = timezone.now() + timedelta(days=SEAT_INVITE_DAYS)
                 for seat in campaign.members.filter(user=None, left_at=None):
                     campaign.invites.create(seat=seat, expires_at=expires_at)

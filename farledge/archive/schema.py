@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from campaign.entries.base import Ref
+from campaign.files.merging import Said
 from campaign.models import Campaign, Character
 from campaign.proof.state import ScoreDice
 from campaign.rules.load import Scheme
@@ -57,6 +58,7 @@ class SavedCharacter(Saved):
     left_at: dict[int, Ref]  # by each item's place in a depth-first walk
     left_place: dict[int, Place] = {}  # likewise
     private_notes: Note = ""
+    last_import: Said | None = None
 
 
 class SavedMove(Saved):

@@ -10,6 +10,7 @@ from campaign.models import Campaign, Character, Member, Seal
 from campaign.proof import chain
 from campaign.rules.sheet import walk
 from campaign.rules.values import AS_STORED
+from campaign.services.imports import last_said
 from campaign.services.locking import locked
 from campaign.services.own_items import remembered
 from farledge.archive.schema import (
@@ -44,6 +45,7 @@ def _saved_character(character: Character) -> SavedCharacter:
         status=Character.Status(character.status),
         sheet=sheet,
         private_notes=character.private_notes,
+        last_import=last_said(character),
         left_at={n: row.left_at for n, row in lying.items()},
         left_place={n: cast(Place, row.left_place) for n, row in lying.items() if row.left_place},
     )
@@ -63,7 +65,8 @@ def _saved_obstacle(obstacle: Obstacle) -> SavedObstacle:
 
 
 def _header(campaign: Campaign) -> Header:
-    characters = campaign.characters.select_related("owner", "seal").prefetch_related("items")
+    characters = campaign.characters.select_related("owner", "seal", "last_import")
+    characters = characters.prefetch_related("items")
     obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
     obstacles = obstacles.prefetch_related("calls__character", "calls__by")
     return Header.model_construct(

@@ -1,6 +1,6 @@
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -8,6 +8,9 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from campaign.files.detect import LARGEST_FILE, decode, read_file
+from campaign.files.headings import meaning_of
+from campaign.files.reading import Choices, Reading, Unclear
+from campaign.files.reading import Kind as TableKind
 from campaign.rules.amounts import plain, signed
 from campaign.rules.errors import Refused, explain, quoted
 from campaign.rules.load import Carrying, Jumper
@@ -64,7 +67,40 @@ def _breakdown(plan: Plan, odds: Odds, gap: Decimal) -> Iterator[str]:
         yield f"  {outcome.capitalize():<8} {percent(Fraction(exact)):>5}  {exact}"
 
 
-def odds(file: Path, kind: Kind, gap: str, rules: str, options: list[str], as_json: bool) -> None:
+def _columns(pairs: Sequence[str]) -> dict[str, str]:
+    columns = {}
+    for pair in pairs:
+        title, equals, meaning = (part.strip() for part in pair.rpartition("="))
+        if not equals or (meaning and not meaning_of(meaning)[0]):
+            raise Refused(
+                f"{quoted(pair)} should give a column's title and then a usual heading, "
+                "as in Gewicht=weight. With nothing after the sign, the column is ignored."
+            )
+        columns[title] = meaning
+    return columns
+
+
+def _read(file: Path, choices: Choices) -> Reading:
+    try:
+        reading = read_file(_start_of(file, LARGEST_FILE), choices)
+    except Unclear as question:
+        raise Refused(f"{question} (--read-as and --column say how to read a table.)") from None
+    titles = set(map(str.casefold, reading.columns))
+    for title in (title for title in choices.columns if title.casefold() not in titles):
+        raise Refused(f"No column is called {quoted(title)}.")
+    return reading
+
+
+def odds(
+    file: Path,
+    kind: Kind,
+    gap: str,
+    rules: str,
+    options: list[str],
+    as_json: bool,
+    read_as: TableKind | None = None,
+    columns: Sequence[str] = (),
+) -> None:
     chosen = _options(options)
     try:
         feet = TypeAdapter(Gap).validate_python(gap)
@@ -72,7 +108,10 @@ def odds(file: Path, kind: Kind, gap: str, rules: str, options: list[str], as_js
         carrying = TypeAdapter(Carrying).validate_python(counting)
     except ValidationError as error:
         raise Refused(explain(error)) from None
-    rule, reading = with_options(_rule(rules), chosen), read_file(_start_of(file, LARGEST_FILE))
+    rule, reading = (
+        with_options(_rule(rules), chosen),
+        _read(file, Choices(read_as, _columns(columns))),
+    )
 
     data, lines = [], [f"A {kind} jump at {plain(feet)} ft, under the {rule.name} rule"]
     for found in reading.found:
@@ -87,6 +126,6 @@ def odds(file: Path, kind: Kind, gap: str, rules: str, options: list[str], as_js
             data.append(odds_data(name, jumper.load, result := odds_of(plan, feet)))
             lines += [f"{heading}{percent(result.safe)} safe", *_breakdown(plan, result, feet)]
     print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
-    for verb, notes in (("Assumed", reading.assumed), ("Ignored", reading.ignored)):
-        for note in notes:
-            print(f"{verb}: {note}", file=sys.stderr)
+    for verb, note, is_weighty in reading.account():
+        print(f"{verb}: {note}{' This could change a jump.' * is_weighty}", file=sys.stderr)
+    print(f"Read as {reading.source}.", file=sys.stderr)

@@ -1,68 +1,74 @@
 """Importing characters from a file, with a preview of how each would jump."""
 
-from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.core import signing
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from pydantic import TypeAdapter
 
-from campaign import visibility
 from campaign.files.reading import Reading
-from campaign.forms.imports import MOST_CORRECTABLE_ITEMS, SKIP, ReviewForm, UploadForm
+from campaign.forms.import_review import SKIP, ReviewForm, review_forms
+from campaign.forms.imports import ColumnsForm, UploadForm
 from campaign.models import Member
 from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused
-from campaign.rules.sheet import walk
 from campaign.services.imports import import_characters
-from campaign.views.access import (
-    ACT,
-    FORM,
-    campaign_view,
-    page,
-    report_success,
-)
+from campaign.services.own_items import remembered
+from campaign.views.access import ACT, FORM, campaign_view, page, report_success
 from jumps import lookups
 
 # What was read travels in the review page, signed, so that nothing is stored until it is saved.
 _READING = TypeAdapter(Reading)
 _SALT = "farledge.import"
-
-
-def _forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[ReviewForm]:
-    items = sum(1 for found in reading.found for _ in walk(found.sheet.items))
-    form = partial(
-        ReviewForm,
-        posted,
-        member=member,
-        present={c.ref: c for c in visibility.characters(member).order_by("name")},
-        players={m.name.casefold(): m.ref for m in member.campaign.members.filter(left_at=None)},
-        with_items=items <= MOST_CORRECTABLE_ITEMS,
-    )
-    return [form(found=found, prefix=f"c{n}") for n, found in enumerate(reading.found)]
+_COLUMNS_PAGE = "farledge/pages/import_columns.html"
 
 
 def _review(
-    request: HttpRequest,
-    member: Member,
-    reading: Reading,
-    forms: list[ReviewForm],
-    problem: str = "",
+    request: HttpRequest, member: Member, reading: Reading, forms: list[ReviewForm], **context: Any
 ) -> HttpResponse:
     data = _READING.dump_python(reading, mode="json", by_alias=True, exclude_defaults=True)
-    signed = signing.dumps(data, salt=_SALT, compress=True)
-    context = {"reading": reading, "forms": forms, "signed": signed, "problem": problem}
+    notes: dict[str, list[str]] = {}
+    for verb, note, is_weighty in reading.account():
+        told = f"Ignored: {note}" if is_weighty and verb == "Ignored" else note
+        notes.setdefault("" if is_weighty else verb, []).append(told)
+    context |= {"reading": reading, "forms": forms, "weighty": notes.pop("", []), "notes": notes}
+    context["signed"] = signing.dumps(data, salt=_SALT, compress=True)
     context["rule"] = lookups.version_in_force(member.campaign).rule
     return page(request, member, "farledge/pages/import_review.html", **context)
 
 
+def _start_over(request: HttpRequest, member: Member) -> HttpResponse:
+    messages.error(request, "That preview is no longer valid. Upload the file again.")
+    return redirect("import-characters", member.campaign_id)
+
+
 @campaign_view(FORM)
 def upload(request: HttpRequest, member: Member) -> HttpResponse:
-    form = UploadForm.of(request)
-    if form.is_valid():
-        return _review(request, member, form.reading, _forms(member, form.reading, None))
+    own_items = remembered(member.campaign) if request.method == "POST" else {}
+    form = UploadForm.of(request, own_items=own_items)
+    form.is_valid()
+    known = form.reading or form.question
+    columns = known and ColumnsForm(content=form.content, columns=known.columns, own_items={})
+    if form.reading:
+        forms = review_forms(member, form.reading, None)
+        return _review(request, member, form.reading, forms, columns=columns)
+    if columns:
+        return page(request, member, _COLUMNS_PAGE, columns=columns, question=form)
     return page(request, member, "farledge/pages/import.html", form=form)
+
+
+@campaign_view(ACT)
+def read_again(request: HttpRequest, member: Member) -> HttpResponse:
+    try:
+        columns = ColumnsForm.posted(request.POST, remembered(member.campaign))
+    except signing.BadSignature:
+        return _start_over(request, member)
+    if columns.is_valid() and columns.reading:
+        forms = review_forms(member, columns.reading, None)
+        return _review(request, member, columns.reading, forms, columns=columns)
+    return page(request, member, _COLUMNS_PAGE, columns=columns)
 
 
 @campaign_view(ACT)
@@ -72,9 +78,8 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
             signing.loads(request.POST.get("reading", ""), salt=_SALT)
         )
     except signing.BadSignature:
-        messages.error(request, "That preview is no longer valid. Upload the file again.")
-        return redirect("import-characters", member.campaign_id)
-    forms, problem = _forms(member, reading, request.POST), ""
+        return _start_over(request, member)
+    forms, problem = review_forms(member, reading, request.POST), ""
     if not all(form.is_valid() for form in forms):
         problem = "Nothing was saved. Correct the fields marked below."
     elif "save" in request.POST and any(form.is_unseen_update for form in forms):
@@ -85,11 +90,12 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
             _refuse_double_updates(forms)
             saved = import_characters(member, arrivals=arrivals)
         except Refused as refusal:
-            forms, problem = _forms(member, reading, request.POST), f"Nothing was saved. {refusal}"
+            forms = review_forms(member, reading, request.POST)
+            problem = f"Nothing was saved. {refusal}"
         else:
             report_success(request, member, f"Imported {counted(len(saved), 'character')}.")
             return redirect(saved[0] if len(saved) == 1 else member.campaign)
-    return _review(request, member, reading, forms, problem)
+    return _review(request, member, reading, forms, problem=problem)
 
 
 def _refuse_double_updates(forms: list[ReviewForm]) -> None:

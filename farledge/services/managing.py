@@ -65,7 +65,7 @@ def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = No
         commits |= renew_secrets(campaign.members.active())
     event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
     if kind == CampaignImported.kind:
-        gm = by or campaign.members.filter(is_gm=True).latest("pk")
+        gm = by or campaign.members.filter(is_gm=True).earliest("pk")
         seat = {"gm": gm.mention} if campaign.checked_from else {}
         event = CampaignImported(head=campaign.head, commits=commits, **seat)
     record(by or campaign, event)

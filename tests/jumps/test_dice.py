@@ -323,10 +323,10 @@ def test_other_dice_never_push_a_jump_out_of_the_news(cast):
     assert (first.event.roll_ref, len(rest)) == (jump.ref, timeline.MOST_LESSER_NEWS)
 
 
-def test_only_a_file_that_knows_the_later_scores_clears_them(cast):
+def test_a_download_speaks_of_named_rolls_even_if_there_are_none(cast):
     current = json.loads(write_character(cast.ann.sheet()))
     given = [found.given for found in read_characters([current, {"name": "Ann"}]).found]
-    assert ["wisdom" in keys for keys in given] == [True, False]
+    assert ["rolls" in keys for keys in given] == [True, False]
 
 
 def test_a_party_spreadsheet_gives_all_six_scores():

@@ -192,8 +192,8 @@ def test_what_cannot_be_read_is_refused_with_the_cause(data, message):
 
 
 def test_what_is_passed_over_is_reported():
-    reading = read_file(b"The party\nName,STR,Hit points\nAnn,12,7\n")
-    assert reading.ignored == ["Row 1, above the header: “The party”.", "Column “Hit points”."]
+    reading = read_file(b"The party\nName,STR,Hair\nAnn,12,red\n")
+    assert reading.ignored == ["Row 1, outside the table: “The party”.", "Column “Hair”."]
 
 
 @pytest.mark.parametrize("key", ["system", "data"])
@@ -289,6 +289,6 @@ def test_a_quantity_may_carry_a_times_sign(quantity):
 
 
 def test_guesses_about_armor_are_noted():
-    group, weight = read_file(b"Name,Armor,Load\nAnn,Banded,20\n").assumed
+    group, weight, _ = read_file(b"Name,Armor,Load\nAnn,Banded,20\n").assumed
     assert "counts as plate" in group
     assert "usually weighs 70 lb" in weight

@@ -1,0 +1,143 @@
+"""Everything about a character but their gear, from a row, a stat block or a Foundry actor."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from campaign.files import figures
+from campaign.files.cells import Cells, Value, validated
+from campaign.files.reading import Reading
+from campaign.rules import sheet as values
+from campaign.rules.amounts import plain
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.values import AnyCase, Word
+
+# A fault in one of these could change a jump. In any other it is only noted.
+OF_A_JUMP = {
+    "ancestry", "class", "level", "strength", "exceptional", "dexterity", "size", "move", "save",
+    "paralysis", "proficient",
+}  # fmt: skip
+ROLES: dict[str, values.Role] = {
+    **dict.fromkeys(["adventurer", "pc", "character", "player", "player character"], "adventurer"),
+    **dict.fromkeys(["hireling", "henchman", "retainer", "follower"], "hireling"),
+    **dict.fromkeys(["creature", "monster", "npc"], "creature"),
+    **dict.fromkeys(["animal", "pack animal", "mount"], "animal"),
+    "stash": "stash",
+}
+SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge"}
+_PLAIN: dict[str, tuple[Any, Callable[[str], str]]] = {
+    "ancestry": (Word, str),
+    "exceptional": (values.Percentile, lambda text: text.strip("%") if text != "00" else "100"),
+    **{name: (values.Score, figures.score) for name in values.ABILITIES if name != "strength"},
+    "size": (
+        Annotated[values.Size, AnyCase],
+        lambda text: SIZES.get(word := text.split()[0].lower(), word),
+    ),
+    "max_hp": (values.MaxHitPoints, figures.leading),
+    "ac": (values.ArmorClass, figures.leading),
+    "xp": (values.Experience, figures.leading),
+    "alignment": (Word, str),
+    "body_weight": (values.Weight, str),
+}
+MEANINGS = {*_PLAIN, *OF_A_JUMP, *figures.SAVES, "hp", "hd"}
+
+
+class _Facts:
+    def __init__(self, cells: Cells, reading: Reading, *, strict: bool) -> None:
+        self.cells, self.reading, self.strict = cells, reading, strict
+
+    def read(self, meaning: str, parse: Callable[[str], Value]) -> Value | None:
+        def parse_short(text: str) -> Value:
+            if len(text) > figures.LONGEST_FIGURE:
+                raise Refused(f"{quoted(text)} is too long.")
+            return parse(text)
+
+        try:
+            return self.cells.parsed(meaning, parse_short)
+        except Refused as refusal:
+            if self.strict and meaning in OF_A_JUMP:
+                raise
+            self.reading.ignore(str(refusal), weighty=meaning in OF_A_JUMP)
+            return None
+
+    def value(self, meaning: str, schema: Any, tidy: Callable[[str], object] = str) -> Any:
+        return self.read(meaning, lambda text: validated(schema, tidy(text)))
+
+    def assume(self, note: str) -> None:
+        self.reading.assume(f"{self.cells.where}: {note}")
+
+    def calling(self) -> dict[str, Any]:
+        name, in_class = self.read("class", figures.class_and_levels) or ("", [])
+        ancestry, name = figures.ancestry_and_class(name)
+
+        def highest(text: str) -> int:
+            levels = figures.levels(text)
+            if in_class and max(levels) != max(in_class):
+                raise Refused(f"{quoted(text)} is not the level that the class gives.")
+            if len(levels) > 1:
+                self.assume(f"level {max(levels)}, the highest of {quoted(text)}.")
+            return max(levels)
+
+        level = self.value("level", values.Level, highest)
+        if level is None and in_class:
+            level = self.value("class", values.Level, lambda _: max(in_class))
+            if len(in_class) > 1:
+                self.assume(f"level {level}, the highest of {quoted(self.cells.text('class'))}.")
+        if level is None:
+            level = self.value("hd", values.Level, figures.hit_dice)
+            if level is not None and not (self.cells.text("save") or self.cells.text("paralysis")):
+                self.assume(f"it saves as level {level}, going by its hit dice.")
+        return {"ancestry": ancestry or None, "class": name or None, "level": level}
+
+    def move(self, text: str) -> str:
+        if (move := plain(figures.move(text))) != text:
+            self.assume(f"{quoted(text)} is move {move}, where a human has 12.")
+        return move
+
+    def saves(self) -> dict[str, Any]:
+        five, save = self.read("save", figures.saves), None
+        if not five:
+            each = {name: self.value(name, values.Save, figures.leading) for name in figures.SAVES}
+            five = {name: target for name, target in each.items() if target}
+            if figures.names_a_class(text := self.cells.text("save")):
+                self.reading.ignore(f"{self.cells.place('save')}: {quoted(text)}.", weighty=True)
+            else:
+                save = self.value("save", values.Save, figures.leading)
+        if save is None and (save := five.get("paralysis")):
+            self.assume(f"the saving throw is the one against paralysis, {save}.")
+        rolls = [figures.save_roll(name, target) for name, target in five.items()]
+        return {"save": save, "rolls": rolls or None}
+
+    def hit_points(self, text: str) -> dict[str, int]:
+        now, most = figures.hit_points(text)
+        hp = validated(values.HitPoints, now)
+        if not most and hp <= 0:
+            return {"hp": hp}
+        return {"hp": hp, "max_hp": validated(values.MaxHitPoints, most or hp)}
+
+
+def read_facts(cells: Cells, reading: Reading, *, strict: bool = True) -> dict[str, Any]:
+    """Unless `strict`, even a fault that could change a jump is noted and not refused."""
+    facts = _Facts(cells, reading, strict=strict)
+    strength, percentile = facts.read("strength", figures.strength) or (None, None)
+    parts = (
+        facts.calling(),
+        facts.read("hp", facts.hit_points) or {},
+        {"strength": strength, "exceptional": percentile},
+        {meaning: facts.value(meaning, *how) for meaning, how in _PLAIN.items()},
+        {"move": facts.value("move", values.Move, facts.move)},
+        facts.saves(),
+    )
+    return {name: value for part in parts for name, value in part.items() if value is not None}
+
+
+def read_role(cells: Cells, reading: Reading) -> values.Role | None:
+    text = cells.text("role")
+    if text and text.lower() not in ROLES:
+        reading.ignore(f"{cells.where}: the role {quoted(text)}.")
+    return ROLES.get(text.lower())
+
+
+def is_a_group(name: str) -> bool:
+    """As "Hirelings" is, on a row of its own."""
+    word = name.lower().rstrip(":").replace("men", "man").removesuffix("s")
+    return name.endswith(":") or (word in ROLES and word != name.lower())

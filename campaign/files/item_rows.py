@@ -1,0 +1,126 @@
+"""One row of an inventory, as an item."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from campaign.files.headings import is_elsewhere
+from campaign.files.reading import Reading
+from campaign.files.table import EACH, Row
+from campaign.files.typed_gear import likeliest
+from campaign.rules import catalog
+from campaign.rules import sheet as values
+from campaign.rules.amounts import GOLD_IN, ZERO, plain, rounded
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.gear_entry import OwnItems, read_entry
+from campaign.rules.gear_text import counted_name
+from campaign.rules.sheet import Item
+from campaign.rules.values import Name
+
+MEANINGS = {
+    "quantity", "weight", "total", "value", "worn", "carried", "container", "dropped", "stored",
+    "kind", "armor",
+}  # fmt: skip
+KINDS: dict[str, values.ItemKind] = {
+    "weapon": "weapon",
+    "armor": "armor",
+    "armour": "armor",
+    "treasure": "treasure",
+}
+_SAYS_WORN = re.compile(r"(?i)[(\[](?:worn|equipped)[)\]]")
+
+
+def _usual(row: Row, own: OwnItems) -> Item:
+    """What the name tells. It holds a count only where no figure beside it would be misread."""
+    name, total = row.value(row.table.key, Name), row.pounds("total")
+    weight = row.pounds("weight")
+    usual = own.get(catalog.key_of(name)) or catalog.recognize(name, weight or total)
+    usual = replace(usual, name=usual.name if usual.denomination else name, quantity=1)
+    title = row.table.columns["weight"].title if weight is not None else ""
+    says_each = EACH.search(row.text("weight")[:100]) or re.search(
+        r"(?i)each|\bea\b|unit|per", title
+    )
+    if row.text("quantity") or (weight is not None and not says_each) or total is not None:
+        return usual
+    try:
+        if weight is not None:
+            count, bare = counted_name(name)[0]
+            return replace(catalog.recognize(bare, weight), quantity=count or 1) if count else usual
+        typed = likeliest(read_entry(name, own))
+    except Refused:
+        return usual
+    is_known = usual.weight and typed.quantity == catalog.recognize(name).quantity
+    return usual if is_known or not typed.weight else typed
+
+
+def _value(row: Row, item: Item, reading: Reading) -> Decimal | None:
+    def priced(text: str) -> str:
+        unit = row.table.columns["value"].unit
+        return f"{text} {unit}" if unit in GOLD_IN and text[-1].isdigit() else text
+
+    try:
+        value: Decimal | None = row.value("value", values.Value, priced)
+    except Refused as refusal:
+        reading.ignore(str(refusal))
+        return None
+    # A price beside a heap of coins is what the heap is worth.
+    return None if item.denomination in GOLD_IN else value or None
+
+
+def _weighed(row: Row, item: Item, reading: Reading) -> Item:
+    each, total = row.pounds("weight"), row.pounds("total")
+    if each and total and not row.text("quantity") and total % each == 0:
+        item = replace(item, quantity=int(total / each))
+    # Each was rounded on its way from kilograms, so allow a hundredth a piece.
+    if (
+        each is not None
+        and total is not None
+        and abs(each * item.quantity - total) * 100 > item.quantity
+    ):
+        raise row.refusal("total", f"{plain(total)} lb is not {item.quantity} × {plain(each)} lb.")
+    if each is None and total is not None and item.quantity:
+        each = rounded(total / item.quantity)
+        if each * item.quantity != total:
+            name, value = (
+                f"{item.name[:85]} (×{item.quantity})",
+                (item.value or ZERO) * item.quantity,
+            )
+            return replace(item, name=name, quantity=1, weight=total, value=value or None)
+    if each is None:
+        each = item.weight
+        source = "the catalog's weight" if each else "none being given"
+        reading.assume(f"{row.where}: {quoted(item.name)} weighs {plain(each)} lb, {source}.")
+    return replace(item, weight=each)
+
+
+def _as_armor(row: Row, item: Item, reading: Reading) -> Item:
+    weight = row.pounds("weight") or ZERO
+    if item.kind == "armor" and not item.armor and "shield" not in item.name.lower():
+        return replace(item, armor=catalog.armor_group(item.name))
+    if item.worn and not item.armor and weight >= catalog.LIGHTEST_METAL_ARMOR:
+        item = replace(item, armor=catalog.armor_group(item.name))
+        reading.assume(f"{row.where}: {quoted(item.name)} counts as {item.armor or 'no'} armor.")
+    return item
+
+
+def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
+    usual, place = _usual(row, own), row.text("container")
+    quantity = row.value("quantity", values.Quantity, tidy=lambda text: text.strip("xX× ") or text)
+    is_left = bool(row.text("carried")) and not row.flag("carried")
+    item = replace(
+        usual,
+        quantity=usual.quantity if quantity is None else quantity,
+        kind=KINDS.get(row.text("kind").lower().removesuffix("s"), usual.kind),
+        armor=catalog.armor_group(row.text("armor")) or usual.armor,
+        worn=row.flag("worn") or bool(_SAYS_WORN.search(row.name)),
+        dropped=row.flag("dropped") or place.lower() == "dropped",
+        stored=row.flag("stored") or is_left or is_elsewhere(place),
+    )
+    item = _as_armor(row, replace(item, value=_value(row, item, reading) or usual.value), reading)
+    if item.weightless_contents:
+        reading.assume(f"{row.where}: what is inside {quoted(item.name)} weighs nothing.")
+    known = catalog.look_up(item.name)
+    comes_in_heaps = known and (known.quantity > 1 or known.denomination)
+    if comes_in_heaps and item.quantity >= 10 and (row.pounds("weight") or ZERO) >= 1:
+        reading.assume(f"{row.where}: the weight is for each of the {item.quantity}, not for all.")
+    return _weighed(row, item, reading)

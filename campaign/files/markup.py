@@ -1,0 +1,162 @@
+"""Text as it is posted: Markdown, BBCode, HTML, a wiki's marks, or columns lined up with spaces."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+import bbcode
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
+
+from campaign.files.grids import MOST_ROWS, Grid
+from campaign.files.table import is_header
+from campaign.rules.errors import Refused
+
+LONGEST_POST = 200_000
+LONGEST_LINE = 5000
+
+_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
+_BBCODE = bbcode.Parser(install_defaults=False)
+_TAGS = (
+    "b i u s strike color colour size font center left right indent quote code pre spoiler sblock "
+    "ooc private url email img list ul ol li * table tr td th hr h h1 h2 h3 heading sub sup"
+)
+for _tag in _TAGS.split():
+    _BBCODE.add_simple_formatter(_tag, "")
+# What each tag leaves in the text when it opens, and when it closes.
+_MARKS = {
+    **dict.fromkeys(["tr"], ("\n|", "")),
+    **dict.fromkeys(["td", "th"], (" ", " |")),
+    **dict.fromkeys(["*", "li"], ("\n- ", "")),
+    **dict.fromkeys(["s", "strike", "del"], ("~~", "~~")),
+    **dict.fromkeys(["h", "heading", "h1", "h2", "h3", "h4"], ("\n# ", "\n")),
+    **dict.fromkeys(["table", "p", "hr"], ("\n\n", "\n\n")),
+    **dict.fromkeys(["br", "div", "dt"], ("\n", "")),
+    **dict.fromkeys(["list", "ul", "ol", "spoiler", "sblock", "quote", "code"], ("", "\n")),
+}
+_IS_BBCODE = re.compile(rf"(?i)\[/(?:{'|'.join(map(re.escape, _TAGS.split()))})\]")
+_IS_HTML = re.compile(r"(?i)</(?:table|p|div|ul|ol|html)>")
+_RULE = re.compile(r"[-:=+| ]{3,}|`{3}.*")
+_HAS_TABLE = re.compile(r"(?im)^[> ]*\|? *:?-+:? *\|[-:| ]*\r?$|\[/t[dh]\]|</t[dh]>|^\{\||^\^ ")
+_START = re.compile(r"(?:> ?)*(?P<kept>[ \t]*(?:[-*+•] +|#{1,6} +)?)(?:\[[ xX]\] )?")
+_BOXES = str.maketrans(dict.fromkeys("│┃║┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬", "|") | dict.fromkeys("─━═", " "))
+_GAP = re.compile(r"\S+(?: \S+)*")
+
+
+def has_marked_table(text: str) -> bool:
+    return len(text) <= LONGEST_POST and bool(_HAS_TABLE.search(text))
+
+
+def _without_bbcode(text: str) -> Iterator[str]:
+    in_table = in_image = False
+    for kind, tag, _, token in _BBCODE.tokenize(text):
+        if tag:
+            opens = kind == _BBCODE.TOKEN_TAG_START
+            in_table = opens if tag == "table" else in_table
+            in_image = opens and tag == "img"
+            yield _MARKS.get(tag, ("", ""))[not opens]
+        elif not in_image:
+            yield " " if in_table and kind == _BBCODE.TOKEN_NEWLINE else token
+
+
+def _without_html(text: str) -> str:
+    page = BeautifulSoup(text, "html.parser")
+    for unseen in page(["script", "style", "head"]):
+        unseen.decompose()
+    for string in page(string=True):
+        if type(string).__name__ == "NavigableString" and not string.find_parent("pre"):
+            string.replace_with(re.sub(r"\s+", " ", string))
+    for tag in page(list(_MARKS)):
+        is_in_a_cell = tag.name not in ("td", "th", "s") and tag.find_parent(["td", "th"])
+        before, after = (" ", " ") if is_in_a_cell else _MARKS[tag.name]
+        tag.insert(0, before)
+        tag.append(after)
+    return page.get_text()
+
+
+def _without_wiki_table(table: re.Match[str]) -> str:
+    """MediaWiki starts a row with |- and a cell with | or !, or with two of them within a line."""
+    rows = re.split(r"(?m)^\|-.*", re.sub(r"(?m)^\|\+.*", "", table[1]))
+    cells = (re.split(r"(?m)^[|!]|\|\||!!", row)[1:] for row in rows)
+    lines = ("|".join(" ".join(c.rpartition('"|')[2].split()) for c in row) for row in cells if row)
+    return "\n" + "\n".join(f"|{line}|" for line in lines) + "\n"
+
+
+def _without_wiki_marks(line: str) -> str:
+    line = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1", line.replace("'''", ""))
+    line = re.sub(r"^={2,}([^=]+)=+\s*$", r"# \1", line)
+    return re.sub(r"^(\*+)(?=[^*]+$)", lambda stars: "  " * (len(stars[1]) - 1) + "- ", line)
+
+
+def _plain(text: str) -> str:
+    """Without emphasis, the addresses of links, or anything that is struck out."""
+    text = re.sub(r"(?<=\w)\*(?=\d)", "×", text.replace("\u200b", ""))
+    if not re.search(r"[*_~`<&\\\]]", text):
+        return text.strip()
+    kept, is_struck = [], False
+    for token in _MARKDOWN.parseInline(text.strip())[0].children or ():
+        is_struck = {"s_open": True, "s_close": False}.get(token.type, is_struck)
+        if token.type in ("text", "code_inline") and not is_struck:
+            kept.append(token.content)
+        elif token.type == "html_inline" and token.content.lower().startswith("<br"):
+            kept.append(", ")
+    return "".join(kept).strip()
+
+
+def _cells(line: str) -> list[str]:
+    line = re.sub(r"\|\||\^", "|", line) if line.startswith(("^", "||")) else line
+    cells = escapedSplit(line.strip().removeprefix("|"))
+    plain = [" ".join(_plain(cell).split()) for cell in cells]
+    is_struck = any(c.strip().startswith("~~") and not p for c, p in zip(cells, plain, strict=True))
+    is_all_struck = is_struck and not any(re.search(r"[^\W\d]{3}", cell) for cell in plain[:2])
+    return [] if is_all_struck else plain[: -1 if not cells[-1] else None]
+
+
+def _lined_up(line: str, titles: list[re.Match[str]]) -> list[str]:
+    """Each piece goes under the title that it overlaps most, or is nearest to."""
+    if len(pieces := list(_GAP.finditer(line))) == len(titles):
+        return [_plain(piece[0]) for piece in pieces]
+    cells = [""] * len(titles)
+    for piece in pieces:
+        overlaps = [min(piece.end(), t.end()) - max(piece.start(), t.start()) for t in titles]
+        under = overlaps.index(max(overlaps))
+        cells[under] = f"{cells[under]} {_plain(piece[0])}".strip()
+    return cells
+
+
+def _rows(text: str, chosen: Mapping[str, str]) -> Iterator[tuple[str, int, list[str]]]:
+    """Each line's sort, number and cells. A line of prose is one cell, which keeps its indent."""
+    titles: list[re.Match[str]] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if len(line) > LONGEST_LINE or number > MOST_ROWS:
+            raise Refused(f"A post can have {MOST_ROWS:,} lines of {LONGEST_LINE:,} characters.")
+        line = _without_wiki_marks(line.translate(_BOXES))
+        start = _START.match(line)
+        assert start
+        rest, pieces = line[start.end() :], list(_GAP.finditer(line))
+        if _RULE.fullmatch(rest.strip()):
+            continue
+        if "|" in rest or rest.startswith("^"):
+            yield "table", number, _cells(rest)
+        elif not pieces:
+            titles = []
+            yield "blank", number, []
+        elif titles or is_header([_plain(piece[0]) for piece in pieces], chosen):
+            titles = titles or pieces
+            yield "columns", number, _lined_up(line, titles)
+        else:
+            yield "prose", number, [(start["kept"] + _plain(rest)).rstrip()]
+
+
+def grids_of(text: str, chosen: Mapping[str, str]) -> list[Grid]:
+    """One for each table, and one for each paragraph."""
+    if len(text) > LONGEST_POST:
+        raise Refused(f"Text that is not CSV or JSON can have at most {LONGEST_POST:,} characters.")
+    if _IS_HTML.search(text):
+        text = _without_html(text)
+    if _IS_BBCODE.search(text):
+        text = "".join(_without_bbcode(text))
+    text = re.sub(r"(?ms)^\{\|[^\n]*\n((?:(?!^\{\|).)*?)^\|\}", _without_wiki_table, text)
+    runs = groupby(_rows(text, chosen), key=lambda row: row[0])
+    return [[(number, cells) for _, number, cells in run if any(cells)] for _, run in runs]

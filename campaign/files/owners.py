@@ -1,0 +1,69 @@
+"""A party's gear in one list, with the owner of each thing."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from campaign.files.inventory import packed_rows, weighed_rows
+from campaign.files.reading import Reading
+from campaign.files.table import Table
+from campaign.files.totals import Weighed
+from campaign.files.updating import SUMMARY
+from campaign.rules import gear
+from campaign.rules.amounts import plain
+from campaign.rules.errors import quoted
+from campaign.rules.gear_entry import OwnItems
+from campaign.rules.load import Burden
+from campaign.rules.sheet import Item, Role, check_inventory
+
+NOBODY = "Party gear"
+ROLES: dict[str, Role] = {
+    **dict.fromkeys([NOBODY.lower(), "party", "group", "shared", "common", "stash"], "stash"),
+    **dict.fromkeys([*map(str.lower, gear.ANIMALS), "horse", "pony", "donkey"], "animal"),
+}
+
+
+def _by_owner(table: Table, own: OwnItems, reading: Reading) -> list[tuple[str, Weighed]]:
+    for meaning in ("name", "player") if table.key == "item" else ("player",):
+        table.take(meaning, to_mean="owner")
+    column, owned = table.columns.get("owner"), []
+    if not column and not table.caption:
+        raise table.unclear("no column says whose each thing is. Choose one as the owner.")
+    # To the left of the items, a name is often written once for all the rows that follow it.
+    runs_down = column and column.index < table.columns[table.key].index
+    owner = NOBODY if column else table.caption
+    for entry in weighed_rows(table, own, reading):
+        if column and not entry.row.text("owner"):
+            owner = owner if runs_down else NOBODY
+            reading.assume(f"{entry.row.where} names no owner, so it goes to {quoted(owner)}.")
+        owner = entry.row.text("owner") or owner
+        owned.append((owner, entry))
+    return owned
+
+
+def _equip(reading: Reading, name: str, items: list[Item]) -> None:
+    """Someone who came from another table of this file, or else someone new."""
+    for at, found in enumerate(reading.found):
+        if name.casefold() in (found.sheet.name.casefold(), found.player.casefold()):
+            if "load" in found.given:
+                stated = plain(Burden.of(found.sheet.items).weight)
+                reading.assume(f"{quoted(name)}: their gear counts, not their load of {stated} lb.")
+            has_armor = any(item.armor for item in items)
+            kept = (
+                i for i in found.sheet.items if i.kind != "bundle" and not (has_armor and i.armor)
+            )
+            sheet = replace(found.sheet, items=(*kept, *items))
+            check_inventory(sheet.items)
+            reading.found[at] = replace(found, sheet=sheet, given=found.given - SUMMARY | {"items"})
+            return
+    role = ROLES.get(name.lower())
+    reading.add({"name": name, "items": items}, where=quoted(name), role=role)
+
+
+def add_gear_by_owner(tables: list[Table], own: OwnItems, reading: Reading) -> None:
+    names: dict[str, str] = {}
+    entries: defaultdict[str, list[Weighed]] = defaultdict(list)
+    for table in tables:
+        for owner, entry in _by_owner(table, own, reading):
+            entries[names.setdefault(owner.casefold(), owner)].append(entry)
+    for name, theirs in entries.items():
+        _equip(reading, name, packed_rows(theirs, reading, quoted(name)))

@@ -1,0 +1,154 @@
+"""One character as posted: their figures, their gear in words, and any tables of it."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from campaign.files import facts, figures
+from campaign.files.blocks import Block, name_in
+from campaign.files.cells import Labeled, validated
+from campaign.files.inventory import packed_rows, weighed_rows
+from campaign.files.party import MOST_POUNDS
+from campaign.files.reading import Reading, listed
+from campaign.files.totals import TOLERANCE
+from campaign.files.typed_gear import as_armor, fitted, is_mostly_gear, read_gear
+from campaign.rules import catalog
+from campaign.rules.amounts import parse_weight, plain
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.gear_entry import OwnItems
+from campaign.rules.load import Burden, Jumper
+from campaign.rules.sheet import ABILITIES, Item, Sheet, Weight
+
+UNNAMED = "Unnamed"
+# Prose can hold any one figure by chance. One of these, or two of any, make a character.
+TELLING = {"class", "strength", "dexterity"}
+MATTER = {*TELLING, "ancestry", "level", "hd", "move", "save", "load", "size"}
+
+
+@dataclass(frozen=True)
+class _Lines(Labeled):
+    numbers: dict[str, int]
+
+    def place(self, meaning: str) -> str:
+        return f"Line {self.numbers[meaning]}, {meaning.replace('_', ' ')}"
+
+
+def is_a_character(block: Block) -> bool:
+    meanings = block.texts.keys() - {"load", "weight"}
+    has_gear = bool(block.gear or block.tables)
+    is_enough = len(meanings) > 1 and (meanings & MATTER or has_gear)
+    return bool(meanings & TELLING or is_enough or ("name" in meanings and has_gear))
+
+
+def _load(cells: Labeled, gear: Decimal, reading: Reading) -> Decimal | None:
+    """A bare number may be pounds, coins or slots, so it must be near what the gear weighs."""
+
+    def parse(text: str) -> Decimal:
+        text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text[: figures.LONGEST_FIGURE])
+        stated = re.match(r"([0-9.]+)(?: ?(?:/|of) ?[0-9]+)? ?([^\s(\[/]*)", text)
+        if not stated or stated[2]:
+            return parse_weight("".join(stated.groups()) if stated else text)
+        pounds, coins = parse_weight(stated[1]), parse_weight(stated[1], "cn")
+        near = [load for load in (pounds, coins) if gear / 2 <= load <= gear * 2]
+        if gear and not near:
+            raise Refused(f"{quoted(text)} has no unit, and is far from what the gear weighs.")
+        load = near[0] if near else coins if pounds > MOST_POUNDS else pounds
+        if load != pounds:
+            reading.assume(f"{cells.where}: the load of {quoted(text)} is in coins.")
+        return load
+
+    try:
+        load: Decimal | None = cells.parsed("load", lambda text: validated(Weight, parse(text)))
+    except Refused as refusal:
+        reading.ignore(str(refusal), weighty=True)
+        return None
+    return load
+
+
+def _worded_gear(block: Block, own: OwnItems, reading: Reading, whose: str) -> list[Item]:
+    items = read_gear("\n".join(block.gear), own, reading, whose)
+    aside = re.search(r"\(([^()]{3,80})\)", block.texts.get("ac", ""))
+    words = as_armor(re.sub(r" ?[+&/](?![0-9]) ?| and ", ", ", aside[1])) if aside else ""
+    if not block.tables and not any(item.armor for item in items) and is_mostly_gear(words, own):
+        named = {item.name for item in items}
+        worn = read_gear(words, own, reading, whose)
+        reading.assume(f"{whose}: what is worn comes from the armor class, {quoted(words)}.")
+        items = [item for item in worn if item.kind == "armor" and item.name not in named] + items
+    return items
+
+
+def _items(block: Block, cells: Labeled, own: OwnItems, reading: Reading) -> list[Item]:
+    entries = [entry for table in block.tables for entry in weighed_rows(table, own, reading)]
+    tabled = packed_rows(entries, reading, cells.where)
+    names = {catalog.key_of(entry.item.name) for entry in entries}
+    worded = _worded_gear(block, own, reading, cells.where)
+    if again := [item for item in worded if catalog.key_of(item.name) in names]:
+        repeated = listed(item.name for item in again)
+        reading.assume(f"{cells.where}: {repeated} counts once, as the table gives it.")
+    items = [*tabled, *(item for item in worded if item not in again)]
+    load = _load(cells, weight := Burden.of(items).weight, reading)
+    if load is None or abs(load - weight) <= TOLERANCE:
+        return items
+    if not any(entry.row.text("weight") or entry.row.text("total") for entry in entries):
+        return (
+            fitted(items, load, reading, cells.where)
+            if items
+            else [*catalog.armor_and_total(None, load)]
+        )
+    reading.assume(
+        f"{cells.place('load')}: it states a total of {plain(load)} lb, but the items add up to "
+        f"{plain(weight)} lb, which is what counts."
+    )
+    return items
+
+
+def _without_slowing(data: dict[str, Any], items: list[Item], reading: Reading, whose: str) -> None:
+    """People post the move that their load leaves them, and the load must not count twice."""
+    is_burdened = any(item.armor in ("mail", "plate") for item in items)
+    sheet = Sheet("", strength=data.get("strength"), items=tuple(items))
+    if data.get("move", 12) < 12 and (is_burdened or Jumper.of(sheet).move < 12):
+        reading.assume(f"{whose}: base move 12. Their move of {data['move']} may reflect the load.")
+        data["move"] = Decimal(12)
+
+
+def add_block(block: Block, own: OwnItems, reading: Reading, name: str) -> None:
+    """`name` is for a block that is only gear."""
+    is_character = is_a_character(block)
+    if is_character:
+        name = block.texts.get("name") or (name_in(block.title.text) if block.title else UNNAMED)
+    cells = _Lines(quoted(name) if is_character else "The inventory", block.texts, block.numbers)
+    data = facts.read_facts(cells, reading, strict=False) if is_character else {}
+    read = {"name", "player", "role", *facts.MEANINGS} if is_character else set()
+    for meaning in block.texts.keys() - read - {"load"}:
+        reading.ignore(f"{cells.place(meaning)}: {quoted(block.texts[meaning])}.", weighty=True)
+    if block.title and not (is_character and "name" not in block.texts):
+        reading.ignore(f"Line {block.title.number}: {quoted(block.title.text)}.")
+    items = _items(block, cells, own, reading)
+    if not is_character:
+        if items:
+            reading.add({"name": name, "items": items}, where=cells.where, given=["items"])
+        return
+    if not (items or data.keys() & MATTER):
+        reading.ignore(f"{cells.where}, of whom nothing that matters was understood.", weighty=True)
+        return
+    reading.understand(f"{cells.where}: {', '.join(data).replace('_', ' ') or 'the name'}.")
+    is_monster = "hd" in block.texts and not data.keys() & {"class", *ABILITIES}
+    if is_monster and data.pop("xp", None):
+        reading.ignore(f"{cells.place('xp')}, which is the award for a monster.")
+    if is_monster and "size" not in data:
+        reading.assume(f"{cells.where}: no size is given. A new creature is medium.")
+    if not is_monster:
+        _without_slowing(data, items, reading, cells.where)
+        for what, has in (("Strength", "strength" in data), ("gear or load", items)):
+            if not has:
+                reading.assume(f"{cells.where}: no {what} was found.")
+    is_only_a_load = not (block.gear or block.tables) and cells.text("load")
+    given = {"name", *data, *(["load" if is_only_a_load else "items"] if items else [])}
+    reading.add(
+        {**data, "name": name, "items": items},
+        where=cells.where,
+        given=given,
+        role=facts.read_role(cells, reading) or ("creature" if is_monster else None),
+        player=cells.text("player")[:100],
+    )

@@ -1,0 +1,98 @@
+"""Gear that a file lists in words. Nobody is there to be asked, so each doubt is noted."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from decimal import ROUND_DOWN, Decimal
+
+from campaign.files.reading import Reading, listed
+from campaign.rules import catalog
+from campaign.rules.amounts import ZERO, plain
+from campaign.rules.errors import Refused, quoted
+from campaign.rules.gear_entry import Entry, OwnItems, read_entry
+from campaign.rules.gear_list import packed, read_list
+from campaign.rules.load import Burden
+from campaign.rules.sheet import Item
+
+
+def likeliest(entry: Entry) -> Item:
+    """Several rations are days, and a weight beside a count is for them all."""
+    days = (item for item in entry.choices if item.name.endswith("1 day") and item.quantity > 1)
+    first = next(days, entry.choices[0])
+    return min(
+        (i for i in entry.choices if i.name == first.name and i.weight),
+        key=lambda i: i.weight,
+        default=first,
+    )
+
+
+def as_armor(text: str) -> str:
+    """Where armor is asked for, a "ring" is ring mail."""
+    return re.sub(
+        r"(?i)(^|, ?)(chain|ring|scale|plate)(?= ?(?:$|[,.(&]|and\b))", r"\1\2 mail", text
+    )
+
+
+def _by_its_first_words(entry: Entry, own: OwnItems) -> Entry:
+    """ "Chain mail from her mother" weighs what chain mail does."""
+    start = re.split(r"(?i) ?[(\[]| (?:from|made|with|in|that|-|–) ", entry.text)[0]
+    try:
+        known = read_entry(start, own) if entry.needs_weight and start != entry.text else entry
+    except Refused:
+        return entry
+    if known.needs_weight or known is entry or len(known.choices) > 1:
+        return entry
+    named = replace(known.choices[0], name=entry.choices[0].name)
+    return replace(entry, choices=(named, *entry.choices), needs_weight=False)
+
+
+def is_mostly_gear(text: str, own: OwnItems) -> bool:
+    try:
+        entries = read_list(text, own)
+    except Refused:
+        return False
+    return 2 * sum(not entry.needs_weight for entry in entries) > len(entries)
+
+
+def read_gear(text: str, own: OwnItems, reading: Reading, where: str) -> list[Item]:
+    try:
+        entries = [_by_its_first_words(entry, own) for entry in read_list(text, own)]
+    except Refused as refusal:
+        raise Refused(f"{where}, gear: {refusal}") from None
+    chosen = [likeliest(entry) for entry in entries]
+    for entry, item in zip(entries, chosen, strict=True):
+        if len(entry.choices) > 1 and not entry.needs_weight:
+            taken = f"{item.quantity} × {quoted(item.name)} at {plain(item.weight)} lb"
+            reading.assume(f"{where}: {quoted(entry.text)} is {taken}.")
+        if item.weightless_contents:
+            reading.assume(f"{where}: what is inside {quoted(item.name)} weighs nothing.")
+    if unknown := [entry.text for entry in entries if entry.needs_weight]:
+        reading.assume(f"{where}: no weight is known for {listed(unknown)}, so it is 0 lb.")
+    heavy = Counter(item.name for item in chosen if item.kind in ("weapon", "armor"))
+    if twice := [name for name, count in heavy.items() if count > 1]:
+        reading.assume(f"{where}: {listed(twice)} is listed more than once, and counts each time.")
+    if entries:
+        reading.understand(f"{where}, gear: {listed(entry.text for entry in entries)}.")
+    return list(packed(entries, chosen))
+
+
+def _lightened(item: Item, factor: Decimal) -> Item:
+    weight = (item.weight * factor).quantize(Decimal("0.01"), ROUND_DOWN)
+    contents = tuple(_lightened(inner, factor) for inner in item.contents)
+    return replace(item, weight=item.weight if item.denomination else weight, contents=contents)
+
+
+def fitted(items: list[Item], load: Decimal, reading: Reading, where: str) -> list[Item]:
+    """A load that the file states is surer than weights that came from the catalog."""
+    weight, coins = Burden.of(items).weight, Burden.of(_lightened(i, ZERO) for i in items).weight
+    if weight == load:
+        return items
+    told = f"{where}: the stated load is {plain(load)} lb, but the list is {plain(weight)} lb"
+    if load < coins:
+        reading.assume(f"{told}. The coins alone weigh more than that, so the list counts.")
+        return items
+    if load < weight:
+        items = [_lightened(item, (load - coins) / (weight - coins)) for item in items]
+    reading.assume(f"{told}. The load counts, and the list is made to fit it.")
+    rest = load - Burden.of(items).weight
+    return [*items, Item(catalog.BUNDLE_NAME, rest, kind="bundle")] if rest else items

@@ -1,0 +1,105 @@
+"""Characters as they are posted."""
+
+from decimal import Decimal
+
+import pytest
+
+from campaign.rules.errors import Refused
+from campaign.rules.sheet import Item
+from tests.campaign.files.reading import assert_reads, read, warnings
+
+POSTS = {
+    "BBCode": (
+        "[b]Name:[/b] Ysolde\n[b]Class:[/b] Cleric   [b]Level:[/b] 2\n"
+        "[color=red]HP: 9/11[/color] AC: 4 [15] THAC0: 19\nSTR 13 (+1) INT 9 DEX 15\n"
+        "Saves: D11 W12 P14 B16 S15\nXP: 1,650/3,000\n[b]Equipment[/b]\n"
+        "[list][*]Chain mail[*]Shield[*][s]Torches (6)[/s][/list]\nGold: 35\nSpells: Light, Shield",
+        [{"name": "Ysolde", "hp": 9, "max_hp": 11, "ac": 4, "xp": 1650, "save": 14, "load": 63.5}],
+    ),
+    "a title and initials": (
+        "Hi all!\n\nBorin Stonefist, level 4 dwarf fighter\nS 17 I 9 W 10 D 8 C 15 Ch 7\n"
+        "Gear: plate mail, backpack (rope 50', 6 torches), 40 gp",
+        [
+            {
+                "name": "Borin Stonefist",
+                "ancestry": "dwarf",
+                "level": 4,
+                "dexterity": 8,
+                "load": 98.5,
+            }
+        ],
+    ),
+    "one a line": (
+        "Ann (Thief 3): STR 9, DEX 17; Gear: leather, dagger.\nBob (F2): STR 16; Gear: chain.",
+        [{"name": "Ann", "level": 3, "load": 27}, {"name": "Bob", "level": 2, "armor": "mail"}],
+    ),
+    "monsters": (
+        "Wolf: AC 7 [12], HD 2+2 (11hp), MV 180' (60'), SV D12 W13 P14 B15 S16 (1), XP 25\n"
+        "Ogre: HD 4+1; AC 5[14]; Atk 1 weapon (1d10+1); Move 9; Save 13; AL C",
+        [{"role": "creature", "move": 18, "save": 14, "xp": None}, {"move": 9, "save": 13}],
+    ),
+    "with tables": (
+        "# Ysolde\n\n*Half-elf Cleric 2*\n\n| STR | DEX |\n|-|-|\n| 13 (+1) | 15 |\n\n"
+        "## Gear\n| Item | Wt |\n|-|-|\n| Chain mail | 40 |\n\nCoins: 20 gp",
+        [{"name": "Ysolde", "ancestry": "Half-elf", "strength": 13, "armor": "mail", "load": 42}],
+    ),
+    "a form in cells": (
+        "Name,Ysolde,Class,Cleric\nSTR,13,+1\nDEX,15,+1\n\nItem,Qty,Weight\nTorch,6,1",
+        [{"name": "Ysolde", "character_class": "Cleric", "dexterity": 15, "load": 6}],
+    ),
+    "only gear": ("chain mail, shield, 6 torches, 30 gp", [{"name": "Inventory", "load": 78}]),
+    "a story after the gear": (
+        "Name: Bob\nSTR: 9\n\nInventory:\n- Backpack\n  - Rope\n\n"
+        "Background:\nShovel in hand, he left.",
+        [{"load": 9.5}],
+    ),
+    "ring as armor": (
+        "Name: Bob\nSTR 9\nArmor: ring\nGear: ring",
+        [{"armor": "mail", "load": 40.1}],
+    ),
+    "armor in the armor class": ("Name: Bob\nSTR 9\nAC 4 (chain + shield)", [{"load": 60}]),
+    "a stated load": ("STR 9\nGear: plate mail, 100 gp\nEncumbrance: 600 cn", [{"load": 60}]),
+    "a load in slots": ("STR 9\nGear: plate mail\nEncumbrance: 3/10", [{"load": 70}]),
+    "a move under load": ("STR 9\nMove 6\nGear: plate mail", [{"move": 12}]),
+    "a slow walker": ("STR 9\nMove 6\nGear: dagger", [{"move": 6}]),
+}
+
+
+@pytest.mark.parametrize("post", POSTS)
+def test_a_post_is_read(post):
+    text, expected = POSTS[post]
+    assert_reads(text, *expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "warning"),
+    [
+        ("Gear: a stuffed owl", "no weight is known for “a stuffed owl”"),
+        ("Gear: sword", "“sword” is 1 × “Long sword” at 10 lb"),
+        ("Weapons: spear\nGear: spear", "listed more than once"),
+        ("DEX: 45", "Line 3, dexterity"),
+        ("STR 12", "Line 3: “strength 12”"),
+        ("Kit: rope, lantern", "Line 3"),
+        ("Gear:\nRope,5", "Line 4"),
+    ],
+)
+def test_a_doubt_in_a_post_is_said(line, warning):
+    assert warning in warnings(f"Name: Bob\nSTR 9\n{line}")
+
+
+def test_a_campaigns_own_gear_is_known():
+    owl = Item("Stuffed owl", Decimal(4))
+    assert_reads("STR 9\nGear: 2 stuffed owls", {"load": 8}, own_items={"stuffedowl": owl})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear diary, today I reached level 3 and my hp 4 times went down.",
+        "Rope,5\nTorch,1",
+        '{"name": "Ann", "sheet_v2": {"might": 17}}',
+    ],
+)
+def test_a_file_of_which_nothing_that_matters_is_understood_is_refused(text):
+    with pytest.raises(Refused, match=r"No header row|none of the keys"):
+        read(text)

@@ -1,0 +1,198 @@
+"""Tables as people keep them."""
+
+import io
+
+import openpyxl
+import pytest
+
+from campaign.files.reading import Unclear
+from campaign.rules.sheet import NamedRoll
+from tests.campaign.files.reading import assert_reads, read, warnings
+
+TWO_TABLES = (
+    "## {}\n| Item | Weight |\n|-|-|\n| Tent | 20 |\n\n## {}\n| Item | Wt |\n|-|-|\n| Anvil | 50 |"
+)
+LOADS = {
+    "links and emphasis": ("| Item | Weight |\n|-|-|\n| [Tent](http://x) | **20** |", 20),
+    "struck out": ("| Item | Weight |\n|-|-|\n| Tent | 20 |\n| ~~Rope~~ | 5 |", 20),
+    "an escaped bar": ("Item | Weight\n--- | ---\nTent \\| green | 20\n\nBye", 20),
+    "several tables": (TWO_TABLES.format("Weapons", "Camp gear"), 70),
+    "a stored table": (TWO_TABLES.format("Carried", "On the mule"), 20),
+    "labeled subtotals": (
+        "Item,Weight\nAxe,15\nWeapons total,15\nTent,20\nSubtotal,20\nTotal,35",
+        35,
+    ),
+    "subtotals below": ("Item,Weight\nAxe,10\nClub,5\nArms,15\nTent,20\nCamp,20\nTotal,35", 35),
+    "no total to confirm": ("Item,Weight\nWeapons,15\nSpear,10\nHand axe,5", 30),
+    "equal by chance": ("Item,Weight\nIdol,10\nSpear,10\nTotal,20", 20),
+    "a limit below": ("Item,Weight\nTent,20\nTotal,20\nMax load,150\nStrength,12", 20),
+    "another table below": ("Item,Weight\nTent,20\n\nBand,Up to\nLight,50", 20),
+    "side by side": ("Item,Weight,,Item,Weight\nTent,20,,Rope,5\nShovel,10,,,", 35),
+    "numbered rows": ("#,Item,Weight\n1,Tent,20\n2,Torch,1\n3,Rope,5", 26),
+    "a sign for quantity": ("Item,#,Weight\nTent,1,20\nTorch,6,1", 26),
+    "a total of cost": ("Item,Cost,Qty,Total,Weight\nTorch,1,6,6,2", 12),
+    "a count in the name": ("Item,Weight\nTorches (6),15", 15),
+    "a count and each": ("Item,Weight\nTorches (6),1 each", 6),
+    "coins, unmarked": ("Item,Weight\nPlate mail,500\nSword,60", 56),
+    "headings": ("Item,Weight\nWeapons,\nSpear,10\nAt home,\nTent,20", 10),
+    "a place": ("Item,Weight,Location\nSpear,10,hand\nTent,20,Mule", 10),
+    "a magic bag": ("Item,Weight,In\nBag of holding,15,\nAnvil,100,bag of holding", 15),
+    "lined up": (
+        "Item        Qty   Weight\n----------  ---   --\n"
+        "Tent              20\nTorch        6     1",
+        26,
+    ),
+    "BBCode": (
+        "[table][tr][th]Item[/th][th]Wt[/th][/tr]\n[tr]\n[td]Tent[/td]\n[td]20[/td][/tr][/table]",
+        20,
+    ),
+    "HTML": (
+        "<table><tr><th>Item</th><th>Wt</th></tr>\n"
+        "<tr><td><b>Tent</b></td><td>20</td></tr></table>",
+        20,
+    ),
+    "a wiki": (
+        '{| class="wikitable"\n! Item !! Weight\n|-\n| [[Tent]] || 20\n|-\n| Rope\n| 5\n|}',
+        25,
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", LOADS)
+def test_an_inventory_weighs_what_its_items_do(shape):
+    text, pounds = LOADS[shape]
+    assert_reads(text, {"load": pounds})
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Item,Weight\nTent,20\nTotal,25", "total of 25 lb, but the items add up to 20 lb"),
+        ("Item,Qty,Weight\nTorch,6,15\nTotal,,15", "If each weight is for its whole row"),
+        ("| Item | Wt |\n|-|-|\n| Tent | 20 |\n\nTotal weight: 25 lb", "total of 25 lb"),
+        ("Item,Weight\nAxe,15\nSubtotal,12\nTent,20\nTotal,35", "total of 12 lb"),
+        ("Item,Weight\nWeapons,15\nSpear,10\nHand axe,5", "“Weapons” is an item"),
+        ("Item,Qty,Bulk\nTent,1,3", "Column “Bulk”"),
+        ("Name,Class,Kraft,Load\nAnn,Thief,17,30", "Column “Kraft”"),
+        ("Name,STR,Move,Load\nAnn,9,6,120", "before any load slows them"),
+        ("Name,STR,Load\nAnn,9,600", "in pounds, and not in coins"),
+    ],
+)
+def test_what_could_change_a_jump_is_said_first(text, warning):
+    assert warning in warnings(text)
+    flags = [is_weighty for _, _, is_weighty in read(text).account()]
+    assert flags == sorted(flags, reverse=True)
+
+
+def test_a_total_that_agrees_is_no_cause_for_doubt():
+    reading = read("Item,Qty,Weight\nTorch,6,1\nTotal,,6")
+    assert (reading.weighty, reading.ignored) == ([], [])
+    assert "Row 3: a total of 6 lb, which agrees." in reading.understood
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "expected"),
+    [
+        ("Name,Weight\nAnn,130", {"kind": "inventory"}, [{"name": "Inventory", "load": 130}]),
+        (
+            "Name,Weight\nAnn,130",
+            {"kind": "party", "columns": {"weight": "body weight"}},
+            [{"name": "Ann", "load": 0, "body_weight": 130}],
+        ),
+        (
+            "Ding;Gewicht\nZelt;20",
+            {"columns": {"Ding": "item", "Gewicht": "weight cn"}},
+            [{"load": 2}],
+        ),
+        ("Item,Weight,Wt\nTent,20,9", {"columns": {"Weight": ""}}, [{"load": 9}]),
+        ("Name,STR,Armor\nAnn,9,4", {"columns": {"Armor": "ac"}}, [{"ac": 4}]),
+        (
+            TWO_TABLES.format("Ysolde", "Corwin").replace("Wt", "Weight"),
+            {"kind": "owners"},
+            [{"name": "Ysolde", "load": 20}, {"name": "Corwin", "load": 50}],
+        ),
+    ],
+)
+def test_what_could_be_read_two_ways_is_asked(text, choices, expected):
+    with pytest.raises(Unclear):
+        read(text)
+    assert_reads(text, *expected, **choices)
+
+
+def test_a_name_written_once_owns_the_rows_below_it():
+    assert_reads(
+        "Character,Item,Weight\nAnn,Tent,20\n,Rope,5\nMule,Anvil,50\nann,Club,3",
+        {"name": "Ann", "load": 28},
+        {"name": "Mule", "load": 50, "role": "animal"},
+    )
+
+
+def test_a_party_on_its_side():
+    assert_reads(
+        "Name,Ann,Borin\nClass,Fighter,Thief 3\nSTR,12,17\nLoad,35,60",
+        {"name": "Ann", "strength": 12, "load": 35},
+        {"name": "Borin", "level": 3, "load": 60},
+    )
+
+
+def test_the_whole_sheet_comes_from_a_row():
+    (found,) = read(
+        "Character;Class;Str;Cha;HP;Max HP;AC;XP;Death;Wands;Paralysis;Breath;Spells;"
+        "GP;Armor;Gear\n"
+        "Ann;Dwarf Fighter 3;18/76 (+3);9;5;20;2 [17];4,100;8;9;10;13;12;"
+        "100;Plate;shield, 6 torches"
+    ).found
+    sheet = found.sheet
+    assert (sheet.ancestry, sheet.level, sheet.exceptional, sheet.charisma) == ("Dwarf", 3, 76, 9)
+    assert (sheet.hp, sheet.max_hp, sheet.ac, sheet.xp, sheet.save) == (5, 20, 2, 4100, 10)
+    assert sheet.rolls[3] == NamedRoll("Save vs breath", "d20>=13")
+    assert [item.quantity for item in sheet.items] == [1, 1, 6, 100]
+
+
+def test_an_items_value_comes_in():
+    items = read('Item,Qty,Weight,Value\nRuby,2,0.1,"1,500"\nTorch,1,1,2 sp').found[0].sheet.items
+    assert [float(item.value) for item in items] == [1500, 0.2]
+
+
+@pytest.mark.parametrize(
+    ("cell", "strength"),
+    [
+        ("16 (+2)", 16),
+        ("16/+2", 16),
+        ("+2 (16)", 16),
+        ("7 [−1]", 7),
+        ("10 (0)", 10),
+        ("18 (+3)", 18),
+    ],
+)
+def test_a_modifier_is_not_part_of_a_score(cell, strength):
+    assert_reads(f"Name;STR\nAnn;{cell}", {"strength": strength, "exceptional": None})
+
+
+@pytest.mark.parametrize("cell", ["Thief 7", "7th-level Thief", "Thief (7)", "Level 7 Thief"])
+def test_a_level_is_found_in_a_class(cell):
+    assert_reads(f"Name;Class\nAnn;{cell}", {"character_class": "Thief", "level": 7})
+
+
+def test_a_fault_that_cannot_change_a_jump_is_only_noted():
+    assert "Row 2, column “XP”" in read("Name,STR,XP\nAnn,9,lots").ignored[0]
+    with pytest.raises(Unclear, match="not the level that the class gives"):
+        read("Name,Class,Level\nAnn,Thief 7,3")
+
+
+def book(**sheets):
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = workbook.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(file)
+    return file.getvalue()
+
+
+def test_the_sheets_of_a_workbook_are_joined_where_they_belong_together():
+    gear = [["Item", "Weight", "Owner"], ["Tent", 20, "Ann"]]
+    assert_reads(book(Party=[["Name", "STR"], ["Ann", 9]], Gear=gear), {"strength": 9, "load": 20})
+    form, own = [["Name", "Ann"], ["STR", 9]], [row[:2] for row in gear]
+    assert_reads(book(Gear=own, Sheet1=form), {"name": "Ann", "strength": 9, "load": 20})
+    assert "The sheet “Bo”" in warnings(book(Ann=own, Bo=own))

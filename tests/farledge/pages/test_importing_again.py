@@ -1,0 +1,144 @@
+"""A second import changes only what the file changes."""
+
+import io
+import json
+
+from campaign.services import characters, equipment, members
+from farledge import archive
+from jumps.services import moving
+from tests.cast import client_for, fresh, text_of
+from tests.factories import item
+from tests.farledge.pages.test_importing import gear, preview, save
+from tests.pages import open_page
+
+POST = "Name: Rowan\nClass: Fighter {}\nSTR 12\nHP {}\nGear: plate mail, {} torches{}"
+
+
+def bring(cast, text, who=None, **edits):
+    previewed = preview(cast, who or cast.gm, text.encode())
+    save(cast, who or cast.gm, previewed, **edits)
+    return text_of(previewed)
+
+
+def rowan(cast):
+    return cast.campaign.characters.get(name="Rowan")
+
+
+def test_a_file_of_one_score_changes_that_alone(cast):
+    cast.add("Rowan", item("Rope", 5), level=4, dexterity=15, notes="Owes Ann")
+    before = rowan(cast).sheet(rowan(cast).inventory())
+    bring(cast, json.dumps({"name": "Rowan", "strength": 13}))
+    assert rowan(cast).strength == 13
+    after = rowan(cast).sheet(rowan(cast).inventory())
+    assert (after.level, after.dexterity, after.notes, after.items) == (
+        4,
+        15,
+        "Owes Ann",
+        before.items,
+    )
+
+
+def test_play_since_the_last_import_is_kept(cast):
+    bring(cast, POST.format(1, 8, 6, ", crowbar"))
+    characters.update_character(cast.gm, character=rowan(cast), hp=3, strength=14)
+    equipment.add_item(cast.gm, character=rowan(cast), item=item("Idol", 9))
+    bring(cast, POST.format(2, 13, 6, ", lantern"))
+    now = rowan(cast)
+    assert (now.level, now.strength, now.hp, now.max_hp) == (2, 14, 8, 13)
+    assert set(gear(now)) == {"Plate mail", "Torch", "Idol", "Lantern"}
+    assert cast.verified().entries
+
+
+def test_the_same_file_again_records_nothing(cast):
+    bring(cast, POST.format(1, 8, 6, ""))
+    characters.update_character(cast.gm, character=rowan(cast), name="Rowan the Red")
+    revision = fresh(cast.campaign).revision
+    assert "<li>Nothing.</li>" in bring(cast, POST.format(1, 8, 6, ""))
+    assert fresh(cast.campaign).revision == revision
+
+
+def test_a_sheet_can_be_made_to_match_the_file(cast):
+    bring(cast, post := POST.format(1, 8, 6, ""))
+    characters.update_character(cast.gm, character=rowan(cast), strength=14)
+    shown = save(cast, cast.gm, preview(cast, cast.gm, post.encode()), **{"c0-overwrite": "on"})
+    assert (rowan(cast).strength, "Strength: 14 → 12" in text_of(shown)) == (14, True)
+    save(cast, cast.gm, shown)
+    assert rowan(cast).strength == 12
+
+
+def test_a_helm_stays_whichever_row_changes(cast):
+    rows = "Name,STR,Armor,Load\nRowan,9,None,{}\nWat,{},Leather,30"
+    bring(cast, rows.format(10, 9))
+    equipment.add_item(cast.gm, character=rowan(cast), item=item("Helm", 4, kind="armor"))
+    bring(cast, rows.format(10, 12))
+    assert gear(rowan(cast)) == {"Everything else": 10, "Helm": 4}
+    bring(cast, rows.format(15, 12))
+    assert gear(rowan(cast)) == {"Everything else": 15, "Helm": 4}
+
+
+def test_plate_that_was_left_at_an_obstacle_stays_there(cast):
+    bring(cast, POST.format(1, 8, 6, ""))
+    chasm, ref = cast.obstacle(), rowan(cast).items.get(armor="plate").ref
+    moving.drop_here(cast.gm, obstacle=chasm, character=rowan(cast), ref=ref)
+    bring(cast, POST.format(2, 8, 9, ""))
+    plate = rowan(cast).items.get(armor="plate")
+    assert (plate.ref, plate.left_at, rowan(cast).jumper().load) == (ref, chasm.ref, 22.5)
+    assert cast.verified().entries
+
+
+def test_a_player_or_a_role_changes_or_the_preview_says_why_not(cast):
+    row = "Name,STR,Player,Role\nRowan,9,{},{}"
+    bring(cast, row.format("pat", "PC"))
+    assert "only a GM can give" in bring(cast, row.format("olly", "PC"), cast.player)
+    assert "“Sam” is not in this campaign" in bring(cast, row.format("Sam", "PC"))
+    shown = bring(cast, row.format("olly", "Henchman"))
+    assert all(change in shown for change in ("Player: pat → olly", "Role: adventurer → hireling"))
+    assert (rowan(cast).owner, rowan(cast).role) == (cast.other, "hireling")
+
+
+def test_namesakes_pair_off_in_order(cast):
+    bring(cast, "Monster,MV\nWolf,18\nWolf,15")
+    bring(cast, "Monster,MV\nWolf,18\nWolf,9")
+    wolves = cast.campaign.characters.filter(name="Wolf").order_by("pk")
+    assert [wolf.move for wolf in wolves] == [18, 9]
+
+
+def test_a_question_is_asked_and_its_answer_previewed(cast):
+    upload = open_page(cast.player, cast.url("import-characters"))
+    asked = upload.press("Preview", pasted="Name,Weight\nPip,60")
+    asked.press("Read it this way", kind="party", column1="load cn").press("Import")
+    assert cast.player.characters.get(name="Pip").jumper().load == 6
+
+
+def test_a_file_that_was_tampered_with_on_the_page_is_not_read(cast):
+    response = client_for(cast.player).post(
+        cast.url("read-import-again"), {"source": "x"}, follow=True
+    )
+    assert "no longer valid" in text_of(response)
+
+
+def moved(cast, user):
+    return archive.import_campaign(
+        io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk))), user=user
+    )
+
+
+def test_a_campaign_file_keeps_what_imports_said(cast):
+    bring(cast, POST.format(1, 8, 6, ""))
+    there = moved(cast, cast.stranger).campaign.characters.get(name="Rowan")
+    assert there.last_import.said == rowan(cast).last_import.said
+
+
+def test_a_campaign_file_keeps_its_people_and_their_roles(cast):
+    members.set_role(cast.gm, target=cast.other, is_gm=True)
+    gm = moved(cast, cast.other.user)
+    seats = gm.campaign.members.order_by("pk").values_list("name", "is_gm", "user", "left_at")
+    assert list(seats) == [
+        ("gwen", True, None, None),
+        ("pat", False, None, None),
+        ("olly", True, cast.other.user.pk, None),
+    ]
+    invite = gm.campaign.invites.get(seat__name="gwen")
+    assert members.join(user=cast.stranger, invite=invite).is_gm
+    cast.gm = gm
+    assert cast.verified().entries
