@@ -7,14 +7,17 @@ import sys
 from contextlib import suppress
 
 import atheris
+from pydantic import TypeAdapter
 
 with atheris.instrument_imports(include=["campaign"]):
     from campaign.files.detect import read_file
     from campaign.files.merging import Said, merged
+    from campaign.files.reading import Reading
     from campaign.rules.errors import Refused
     from campaign.rules.load import Jumper
     from campaign.rules.notation import parse_notation, parse_roll
-    from campaign.rules.sheet import SHEET, sheet_data
+
+READING = TypeAdapter(Reading)
 
 
 def files(data: bytes) -> None:
@@ -22,9 +25,9 @@ def files(data: bytes) -> None:
         reading = read_file(data)
     except Refused:
         return
-    "".join(note for _, note, _ in reading.account()).encode()
+    assert READING.validate_json(READING.dump_json(reading, by_alias=True)) == reading
     for found in reading.found:
-        assert Jumper.of(SHEET.validate_python(sheet_data(found.sheet))).load >= 0
+        assert Jumper.of(found.sheet).load >= 0
         said = Said.read(Said(found.sheet).and_then(found).data)
         assert merged(found.sheet, found, said) == found.sheet
 

@@ -1,31 +1,33 @@
 """Sorting the lines of a post into characters: each one's figures, gear and tables."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from campaign.files.cells import NOTHING
-from campaign.files.headings import is_about_gear, is_elsewhere
+from campaign.files.headings import is_about_gear
 from campaign.files.labels import GEAR, Fact, facts_in, heading_of, introduction
 from campaign.files.layout import Line, Part
+from campaign.files.markup import LONGEST_LINE, LONGEST_POST
 from campaign.files.reading import MOST_CHARACTERS_IN_A_FILE, Reading
+from campaign.files.sections import (
+    OF_FIGURES,
+    Section,
+    could_be_a_name,
+    name_in,
+    paired,
+    section_of,
+)
 from campaign.files.table import Table
 from campaign.files.typed_gear import is_mostly_gear
+from campaign.files.whereabouts import is_gone
 from campaign.rules import catalog
 from campaign.rules.amounts import GOLD_IN
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.gear_entry import OwnItems
 from campaign.rules.spellings import words_in
 
-SECTIONS = {
-    "abilities", "ability", "attributes", "stats", "statistics", "scores", "combat", "saves",
-    "saving", "character", "sheet", "attack", "attacks", "details", "vitals", "info",
-    "characteristics", "male", "female",
-}  # fmt: skip
-NOT_GEAR = {
-    "spell", "spells", "languages", "skills", "notes", "background", "description", "appearance",
-    "history", "proficiencies", "special", "memorized", "prepared", "backstory", "personality",
-}  # fmt: skip
+MOST_LINES = 2000
+ON_THE_BODY = {"body", "head", "hand", "hands", "belt", "back", "feet", "neck", "left", "right"}
 _BULLET = re.compile(r"\s*(?:[-*+•·]|[0-9]{1,2}[.)]) ")
 
 
@@ -34,55 +36,16 @@ class Block:
     texts: dict[str, str] = field(default_factory=dict)
     numbers: dict[str, int] = field(default_factory=dict)  # the line of each text
     gear: list[str] = field(default_factory=list)
+    stored: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     title: Line | None = None  # a line above it that could be its name
-
-
-def _split(line: Line) -> list[str]:
-    return line.cells if len(line.cells) > 1 else line.text.split()
-
-
-def _paired(parts: list[Part]) -> Iterator[Part]:
-    """A row of labels over a row of figures is one line."""
-    waiting: Line | None = None
-    for part in parts:
-        if waiting and isinstance(part, Line) and not any(map(heading_of, _split(part))):
-            figures = (
-                part.cells if len(part.cells) > 1 else re.split(r"\s+(?![(\[])", part.text.strip())
-            )
-            if len(figures) == len(_split(waiting)):
-                pairs = zip(_split(waiting), figures, strict=True)
-                yield Line(part.number, [f"{label}: {text}" for label, text in pairs if text])
-                waiting = None
-                continue
-        if waiting:
-            yield waiting
-        labels = _split(part) if isinstance(part, Line) else []
-        are_labels = 3 * sum(bool(heading_of(label)) for label in labels) > 2 * len(labels) > 2
-        waiting = part if isinstance(part, Line) and are_labels else None
-        if not waiting:
-            yield part
-    if waiting:
-        yield waiting
-
-
-def name_in(title: str) -> str:
-    """Without its number or its ornaments."""
-    return " ".join(re.sub(r"^[-*# ]*(?:[0-9]{1,2}[.)] )?|[-.~=*_]{2,}", " ", title).split())
-
-
-def _could_be_a_name(text: str) -> bool:
-    words = words_in(text)
-    is_section = SECTIONS.union(NOT_GEAR).intersection(words) or is_about_gear(text)
-    is_plain = not re.search(r"[0-9\t:]|[.!?,]$", text)
-    return 0 < len(words) <= 6 and text[0].isupper() and is_plain and not is_section
 
 
 class _Sorter:
     def __init__(self, own: OwnItems, reading: Reading, *, has_tables: bool) -> None:
         self.own, self.reading, self.has_tables = own, reading, has_tables
         self.blocks = [Block()]
-        self.section = ""  # "gear", "other", or neither
+        self.section: Section = ""
         self.title: Line | None = None
         self.last = 0
 
@@ -107,101 +70,127 @@ class _Sorter:
 
     def keep(self, line: Line, facts: list[Fact]) -> None:
         self.start_another_if_needed(facts)
-        block, self.section = self.blocks[-1], ""
+        block, is_away = self.blocks[-1], self.section == "stored"
+        self.section = ""
         for fact in facts:
             if fact.meaning in GEAR:
-                self.section = "gear"
+                self.section = "stored" if is_away else "gear"
                 self.add_gear(line, fact.text)
             elif fact.meaning in GOLD_IN and fact.text:
                 self.add_gear(
                     line, f"{fact.text.lower().removesuffix(fact.meaning)} {fact.meaning}"
                 )
-            elif block.texts.get(fact.meaning, fact.text) != fact.text:
+            elif fact.text and block.texts.get(fact.meaning, fact.text) != fact.text:
                 self.ignore(line, f"{fact.meaning} {fact.text}", weighty=True)
             elif fact.text:
                 block.texts[fact.meaning], block.numbers[fact.meaning] = fact.text, line.number
-            if fact.rest:
-                self.ignore(line, fact.rest)
+            if fact is facts[-1] and "," in fact.rest and is_mostly_gear(fact.rest, self.own):
+                self.add_gear(line, fact.rest)
+            elif fact.rest:
+                self.ignore(line, fact.rest, weighty=is_mostly_gear(fact.rest, self.own))
 
     def add_gear(self, line: Line, text: str) -> None:
         """A bare number beside a thing could be its count, its weight or its price."""
+        block = self.blocks[-1]
+        lines = block.stored if self.section == "stored" else block.gear
         if re.search(r"(?:\t|, ?(?![0-9]{3}\b))[0-9.]+(?:[\t,]|$)", text):
             self.ignore(line, text, weighty=True)
-        elif text.lower().strip(" .") not in NOTHING:
-            self.blocks[-1].gear.append(re.sub(r"(?<=\S)(?:\t|\\+)", ", ", text))
+        elif re.search(r"[^\W\d]", text) and text.lower().strip(" .") not in {*NOTHING, "any"}:
+            text = re.sub(r"(?<=\S)(?:\t|\\+| {3,}(?=[^\W\d]))", ", ", text)
+            is_wrapped = lines and "," in lines[-1] and line.text[0].islower()
+            if is_wrapped and catalog.is_plain_name(
+                f"{lines[-1].rpartition(',')[2]} {text.partition(',')[0]}"
+            ):
+                lines[-1] += f" {text}"
+            else:
+                lines.append(text)
 
     def facts_of(self, bare: str) -> list[Fact]:
         before, facts = facts_in(bare)
-        facts = [Fact("name", f.text, f.rest) if f.meaning == "monster" else f for f in facts]
-        is_gear = self.section == "gear" and not re.search("[0-9]", bare)
+        in_gear = self.section in ("gear", "stored")
         is_only_a_calling = all(fact.meaning in ("level", "class") for fact in facts)
-        if not is_gear and is_only_a_calling and (whole := introduction(bare)):
+        could_be_gear = in_gear and not re.search("[0-9]", bare)
+        if not could_be_gear and is_only_a_calling and (whole := introduction(bare)):
             return whole
-        if not before or not facts or SECTIONS.intersection(words_in(before)):
+        if not before or not facts or OF_FIGURES.intersection(words_in(before)):
             return facts
-        if (self.section != "gear" or len(facts) > 1) and (leading := introduction(before)):
+        if (not in_gear or len(facts) > 1) and (leading := introduction(before)):
             return leading + facts
         name = re.sub(r"[(\[].*", "", before).strip(" :.-–—")
-        if len(facts) > 1 and _could_be_a_name(name) and not catalog.choices_for(name):
+        if len(facts) > 1 and could_be_a_name(name) and not catalog.choices_for(name):
             return [Fact("name", name), *facts]
-        is_a_figure = self.section != "gear" and re.fullmatch(r"(?:\S+ ){1,2}\S*[0-9]\S*", before)
+        is_a_figure = not in_gear and re.fullmatch(r"(?:\S+ ){1,2}\S*[0-9]\S*", before)
         return facts if len(facts) > 2 or is_a_figure else []
 
-    def continues_gear(self, line: Line, bare: str, *, after_gap: bool) -> bool:
-        head, colon, _ = bare.partition(":")
-        if colon and not is_about_gear(head):
-            return self.section == "gear" and is_mostly_gear(head, self.own)
-        is_listed = _BULLET.match(line.text) or not after_gap
-        if colon or (self.section == "gear" and is_listed):
-            return True
-        is_open = self.section == "gear" or not (self.section or self.has_tables)
-        return is_open and is_mostly_gear(bare, self.own)
+    def gear_in(self, line: Line, bare: str, *, after_gap: bool) -> str:
+        """As much of a line with no label as is gear."""
+        head, colon, rest = bare.partition(":")
+        in_gear = self.section in ("gear", "stored")
+        if colon and set(words_in(head)) <= ON_THE_BODY:
+            return rest if is_mostly_gear(rest, self.own) else ""
+        if colon:
+            is_gear = is_about_gear(head) or (in_gear and is_mostly_gear(head, self.own))
+            return re.sub(r"(?i)^in (?:the |my )?", "", line.text) if is_gear else ""
+        is_listed = in_gear and bool(_BULLET.match(line.text) or not after_gap)
+        is_open = in_gear or not (self.section or self.has_tables)
+        is_gear = is_listed or (is_open and is_mostly_gear(bare, self.own))
+        return line.text if is_gear and not heading_of(bare) else ""
 
-    def could_matter(self, bare: str) -> bool:
-        return bool(facts_in(bare)[1]) or is_mostly_gear(bare.partition(":")[2], self.own)
+    def start(self, section: Section, line: Line, bare: str) -> None:
+        head, _, rest = bare.partition(":")
+        self.section = section
+        if section == "other":
+            self.ignore(line, weighty=is_gone(head))
+        elif section == "stored":
+            self.reading.assume(f"Line {line.number}: what is under {quoted(head)} is stored.")
+            self.add_gear(line, rest)
+        elif catalog.recognize(head[:100]).is_container:
+            self.add_gear(line, bare)
 
     def read(self, line: Line) -> None:
-        is_heading = line.text.startswith("#")
-        bare = _BULLET.sub("", line.text, count=1) if _BULLET.match(line.text) else line.text
-        bare, after_gap = bare.strip("# "), line.number > self.last + 1
-        head = bare.partition(":")[0]
-        is_short = len(head.split()) < 5
-        is_a_title = is_heading or bare.endswith(":") or bare.isupper() or heading_of(bare)
-        self.last = line.number
-        if after_gap and self.section == "other":
+        is_marked, after_gap = line.text.startswith("#"), line.number > self.last + 1
+        bullet, self.last = _BULLET.match(line.text), line.number
+        bare = line.text[bullet.end() if bullet else 0 :].strip("# ")
+        if after_gap and self.section in ("other", "stored") and not bullet:
             self.section = ""
-        if (
-            is_short
-            and (NOT_GEAR & set(words_in(head)) or is_elsewhere(head))
-            and (":" in bare or is_a_title or len(bare.split()) == 1)
-            and not re.search(r": ?[0-9]+$", bare)
-        ):
-            self.section = "other"
-            self.ignore(line, weighty=is_elsewhere(head))
+        is_an_item = bullet and self.section == "gear" and not bare.endswith(":")
+        if not is_an_item and (section := section_of(bare, is_marked=is_marked)):
+            self.start(section, line, bare)
         elif facts := self.facts_of(bare):
             self.keep(line, facts)
-        elif is_a_title and is_short and is_about_gear(bare) and not re.search("[0-9]|:.", bare):
-            self.section = "gear"
-            if catalog.recognize(head[:100]).is_container:
-                self.add_gear(line, bare)
-        elif not is_heading and self.continues_gear(line, bare, after_gap=after_gap):
-            self.section = "gear"
-            self.add_gear(line, line.text)
-        elif _could_be_a_name(name_in(bare)):
-            self.section = ""
-            self.retitle(line)
+        elif not is_marked and (gear := self.gear_in(line, bare, after_gap=after_gap)):
+            self.section = "stored" if self.section == "stored" else "gear"
+            self.add_gear(line, gear)
+        elif self.section != "other" or is_marked:
+            self.pass_over(line, bare)
         else:
-            was_gear, self.section = (
-                self.section == "gear",
-                "" if self.section == "gear" else self.section,
-            )
-            self.ignore(line, weighty=was_gear or self.could_matter(bare))
+            self.ignore(line)
+
+    def pass_over(self, line: Line, bare: str) -> None:
+        was_gear, self.section = self.section == "gear", ""
+        if could_be_a_name(name_in(bare)):
+            self.retitle(line)
+            return
+        # What is listed under a heading that we do not know may not be theirs.
+        self.section = "other" if was_gear and bare.endswith(":") else ""
+        could_matter = facts_in(bare)[1] or is_mostly_gear(bare.partition(":")[2], self.own)
+        self.ignore(line, weighty=bool(could_matter) or (was_gear and not heading_of(bare)))
 
 
 def blocks_of(parts: list[Part], own: OwnItems, reading: Reading) -> list[Block]:
     """There is always at least one, though it may be empty."""
-    sorter = _Sorter(own, reading, has_tables=any(isinstance(part, Table) for part in parts))
-    for part in _paired(parts):
+    lengths = [len(part.text) for part in parts if isinstance(part, Line)]
+    if (
+        len(lengths) > MOST_LINES
+        or max(lengths, default=0) > LONGEST_LINE
+        or sum(lengths) > LONGEST_POST
+    ):
+        raise Refused(
+            f"Outside its tables, a file can have {MOST_LINES:,} lines, with {LONGEST_LINE:,} "
+            f"characters on one and {LONGEST_POST:,} in all."
+        )
+    sorter = _Sorter(own, reading, has_tables=len(lengths) < len(parts))
+    for part in paired(parts):
         if isinstance(part, Table):
             sorter.blocks[-1].tables.append(part)
             sorter.section = ""

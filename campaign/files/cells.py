@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from campaign.files.reading import Reading
 from campaign.rules.errors import Refused, cause, quoted
 
 Value = TypeVar("Value")
 
 NOTHING = {"", "-", "--", "–", "—", "n/a", "na", "null", "none", "?"}
-YES = {"yes", "y", "true", "1", "x", "[x]", "*", "✓", "✔", "✔️", "✅", "☑", "worn", "equipped"}
+YES = {"yes", "y", "true", "1", "x", "[x]", "*", "e", "✓", "✔", "✔️", "✅", "☑", "worn", "equipped"}
 NO = {"no", "n", "false", "0", "[ ]", "☐", "✗", "❌"}
 
 
@@ -57,6 +58,16 @@ class Cells(ABC):
 
     def value(self, meaning: str, schema: Any, tidy: Callable[[str], str] = str) -> Any:
         return self.parsed(meaning, lambda text: validated(schema, tidy(text)))
+
+    def tolerated(
+        self, meaning: str, parse: Callable[[str], Value], reading: Reading, *, weighty: bool = True
+    ) -> Value | None:
+        """A fault is noted, and not refused."""
+        try:
+            return self.parsed(meaning, parse)
+        except Refused as refusal:
+            reading.ignore(str(refusal), weighty=weighty)
+            return None
 
     def flag(self, meaning: str) -> bool:
         return bool(self.parsed(meaning, _yes_or_no))

@@ -3,12 +3,15 @@
 import json
 import re
 from decimal import Decimal
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
 from campaign.files.character_file import read_characters
 from campaign.files.foundry import is_foundry, read_foundry
 from campaign.files.grids import text_grid, workbook_grids
+from campaign.files.headings import meaning_of
+from campaign.files.kinds import OF_THE_LIVING
 from campaign.files.layout import parts_of
 from campaign.files.markup import LONGEST_POST, grids_of, has_marked_table
 from campaign.files.reading import Choices, Reading, Unclear
@@ -35,6 +38,23 @@ def decode(data: bytes) -> str:
     return text
 
 
+def _is_an_item(document: dict[str, Any]) -> bool:
+    meanings = {meaning_of(key)[0] for key in document}
+    return (
+        "weight" in meanings
+        and not meanings & OF_THE_LIVING
+        and len(meanings & {"item", "name"}) == 1
+    )
+
+
+def _characters_in(document: Any) -> Any:
+    """A party is often a list under one key."""
+    keys = ("characters", "party", "members", "pcs", "monsters", "actors")
+    pairs = document.items() if isinstance(document, dict) else ()
+    lists = (value for key, value in pairs if key.lower() in keys and isinstance(value, list))
+    return next(lists, [document])
+
+
 def _read_json(text: str, choices: Choices) -> Reading:
     try:
         data = json.loads(text, parse_float=Decimal)
@@ -44,11 +64,13 @@ def _read_json(text: str, choices: Choices) -> Reading:
         ) from None
     except (ValueError, ArithmeticError):
         raise Refused("This file holds a number that is far too large.") from None
-    documents = data if isinstance(data, list) else [data]
+    documents = data if isinstance(data, list) else _characters_in(data)
     if not all(isinstance(document, dict) for document in documents):
         raise Refused("This JSON should be one character, or a list of them.")
     if documents and all(map(is_foundry, documents)):
         return read_foundry(documents, UNNAMED)
+    if documents and all(map(_is_an_item, documents)):
+        documents = [{"name": UNNAMED, "items": documents}]
     return read_characters(documents, choices.own_items)
 
 

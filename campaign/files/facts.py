@@ -51,13 +51,11 @@ class _Facts:
                 raise Refused(f"{quoted(text)} is too long.")
             return parse(text)
 
-        try:
+        if self.strict and meaning in OF_A_JUMP:
             return self.cells.parsed(meaning, parse_short)
-        except Refused as refusal:
-            if self.strict and meaning in OF_A_JUMP:
-                raise
-            self.reading.ignore(str(refusal), weighty=meaning in OF_A_JUMP)
-            return None
+        return self.cells.tolerated(
+            meaning, parse_short, self.reading, weighty=meaning in OF_A_JUMP
+        )
 
     def value(self, meaning: str, schema: Any, tidy: Callable[[str], object] = str) -> Any:
         return self.read(meaning, lambda text: validated(schema, tidy(text)))
@@ -90,7 +88,8 @@ class _Facts:
 
     def move(self, text: str) -> str:
         if (move := plain(figures.move(text))) != text:
-            self.assume(f"{quoted(text)} is move {move}, where a human has 12.")
+            note = f"{self.cells.where}: {quoted(text)} is move {move}, where a human has 12."
+            self.reading.assume(note, weighty=move not in ("12", text.rstrip('"”″')))
         return move
 
     def saves(self) -> dict[str, Any]:
@@ -140,4 +139,5 @@ def read_role(cells: Cells, reading: Reading) -> values.Role | None:
 def is_a_group(name: str) -> bool:
     """As "Hirelings" is, on a row of its own."""
     word = name.lower().rstrip(":").replace("men", "man").removesuffix("s")
-    return name.endswith(":") or (word in ROLES and word != name.lower())
+    is_status = word in ("deceased", "dead", "fallen", "retired", "inactive", "active", "party")
+    return name.endswith(":") or is_status or (word in ROLES and word != name.lower())

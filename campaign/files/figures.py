@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 
 from campaign.rules.amounts import parse_count, parse_number
 from campaign.rules.errors import Refused, quoted
@@ -12,11 +13,11 @@ from campaign.rules.tables import current_tables
 LONGEST_FIGURE = 200
 LEAST_FEET_A_TURN = 60  # nothing walks at move 60, and Basic gives move 6 as 60
 SAVES = {
-    "death": "death|poison|d|dp|dr",
-    "wands": "wands?|w|mw",
+    "death": "death|poison|d|dp|dr|ppdm",
+    "wands": "wands?|w|mw|rsw",
     "paralysis": "paraly[a-z]+|petri[a-z]+|stone|p|pp",
-    "breath": "breath|dragon|b|db",
-    "spells": "spells?|rods?|staves|s|rss",
+    "breath": "breath|dragon|b|db|bw",
+    "spells": "spells?|rods?|staves|s|sp|rss",
 }
 OTHER_CLASSES = {
     "acrobat", "barbarian", "bard", "illusionist", "knight", "necromancer", "priest", "sorcerer",
@@ -26,15 +27,17 @@ OTHER_CLASSES = {
 _SIGN = r"[-+−–±]"
 # A bracket that holds a bare 16 or 76 is not a modifier: it could be the score, or a percentile.
 _MODIFIER = re.compile(
-    rf" ?(?:[(\[] ?(?:{_SIGN}|[0-9](?![0-9])|[^\W\d]).*|[/,:]? ?{_SIGN} ?[0-9](?![0-9]).*"
+    rf" ?(?:[(\[] ?(?:{_SIGN}|[0-9](?![0-9])|[^)\]]*[^\W\d]).*|[/,:]? ?{_SIGN} ?[0-9](?![0-9]).*"
     r"|[/ ] ?0|\*+)$"
 )
 _MODIFIER_FIRST = re.compile(rf"{_SIGN}[0-9] ?[(\[]([0-9]+)[)\]]")
 _ASIDE = re.compile(r" ?[(\[].*")
 _LEVEL = re.compile(
     r"(?i)(?:\b(?:level|lvl|lv|l)[.:]? ?)?(?<![0-9])([0-9]{1,2})(?![0-9])"
-    r"(?:st|nd|rd|th)?(?:[ -]?(?:level|lvl)\b)?"
+    r"(?:st|nd|rd|th)?(?![^\W\d]\b)(?:[ -]?(?:level|lvl)\b)?"
 )
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+_ORDINAL = re.compile(rf"(?i)\b({'|'.join(ORDINALS)})(?=[ -]level)")
 _MOVE = re.compile(
     r"""(?i)([0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?:(['’′](?!')|ft\b\.?|feet)|["”″]|'')?"""
     r"(?: ?[(\[/;].*|,? (?:fly|swim|burrow|climb).*)?"
@@ -43,6 +46,9 @@ _MOVE = re.compile(
 
 def score(text: str) -> str:
     """Without its modifier."""
+    if re.fullmatch(rf"{_SIGN} ?[0-9]", text):
+        raise Refused(f"{quoted(text)} is a modifier. Give the score itself.")
+    text = re.split(r" ?(?:->|→|=) ?(?=[0-9]+(?:$| [(\[]))", text)[-1]  # as in "13 -> 15"
     first = _MODIFIER_FIRST.fullmatch(text)
     return first[1] if first else _MODIFIER.sub("", text) or text
 
@@ -66,10 +72,17 @@ def levels(text: str) -> list[int]:
 
 def class_and_levels(text: str) -> tuple[str, list[int]]:
     """From "Thief 7", "7th-level thief" or "Fighter 3/Thief 4"."""
-    if not (found := [int(level) for level in _LEVEL.findall(text)]):
-        return text, []
-    name = re.sub(r"[(\[][ /,]*[)\]]", "", _LEVEL.sub(" ", text))
-    return re.sub(r" ?/ ?", "/", " ".join(name.split())).strip(" /,:;-–"), found
+    written = _ORDINAL.sub(lambda word: str(ORDINALS.index(word[1].lower()) + 1), text)
+    found = [int(level) for level in _LEVEL.findall(written)]
+    name = re.sub(r"[(\[][ /,]*[)\]]", "", _LEVEL.sub(" ", written))
+    name = re.sub(r" ?/ ?", "/", " ".join(name.split())).strip(" /,:;-–")
+    # In a class that we do not know, a number amid the words may be part of its name.
+    is_a_level = re.search(r"(?i)[ (][0-9]+\)?$|level|lvl", written)
+    return (
+        (name, found)
+        if found and (is_a_level or is_class(ancestry_and_class(name)[1]))
+        else (text, [])
+    )
 
 
 def is_ancestry(text: str) -> bool:
@@ -80,6 +93,13 @@ def is_class(text: str) -> bool:
     tables = current_tables()
     known = {*tables.saves, *tables.race_classes, *OTHER_CLASSES}
     return bool(names := class_names(text)) and known.issuperset(names)
+
+
+@cache
+def class_words() -> frozenset[str]:
+    tables = current_tables()
+    names = (*tables.saves, *tables.classes, *tables.race_classes, *OTHER_CLASSES, "man", "u")
+    return frozenset(word for name in names for word in name.split("-"))
 
 
 def ancestry_and_class(text: str) -> tuple[str, str]:

@@ -67,6 +67,13 @@ def merged_gear(
     # Something new to the file may have been added on the sheet as well.
     mine = _matches([p for p in new if p not in was], [p for p in now if p in since])
     mine |= {piece: became[was[piece]] for piece in was if was[piece] in became}
+    # A stack that was split in play is still one stack to the file.
+    parts = [p for p in since - set(mine.values()) if not (p.item.dropped or p.item.stored)]
+    removed = {became[piece] for piece in set(old) - set(was.values()) if piece in became}
+    recounted = {p.name for p in was if p.item.quantity != was[p].item.quantity and p in mine}
+    recounted |= {piece.name for piece in removed}
+    stacks = {piece.name for piece in old if piece.item.quantity > 1}
+    removed |= {piece for piece in parts if piece.name in recounted & stacks}
     for piece in new:
         earlier, holder = was.get(piece), piece.holder and mine.get(piece.holder)
         if piece not in mine:
@@ -80,7 +87,13 @@ def merged_gear(
         has_moved = was_in is not (earlier and earlier.holder)
         if has_moved and not (holder and target in holder.outward()):
             target.holder = holder
-    removed = {became[piece] for piece in set(old) - set(was.values()) if piece in became}
+    for piece in now:
+        if (
+            piece.holder in removed
+            and piece.holder
+            and (piece.holder.item.stored or piece.holder.item.dropped)
+        ):
+            piece.item = replace(piece.item, stored=True)
     kept = {piece: index for index, piece in enumerate(p for p in now if p not in removed)}
     holders = (piece.holder.outward() if piece.holder else () for piece in kept)
     places = [next((kept[each] for each in chain if each in kept), None) for chain in holders]

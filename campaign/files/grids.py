@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,8 @@ MOST_ROWS = 5000
 MOST_CELLS = 2_000_000  # empty ones included
 LARGEST_UNPACKED = 10 * 1024 * 1024
 SNIFFED = 8192
+
+_UNIT = re.compile(r'(?i)" ?(kg|cn|oz)"')
 
 Grid = list[tuple[int, list[str]]]  # the rows that hold anything, each with its number
 
@@ -72,6 +75,10 @@ def workbook_grids(data: bytes) -> dict[str, Grid]:
 def _value(saved: Any, written: Any) -> object:
     """A formula that was never calculated must not pass for an empty cell."""
     is_uncalculated = saved.value is None and saved.data_type != "str"
+    # A cell can show a unit that is only in its format, as 0.0 "kg" does.
+    unit = isinstance(saved.value, int | float) and _UNIT.search(saved.number_format or "")
+    if unit:
+        return f"{_text(saved.value)} {unit[1]}"
     return written.value if is_uncalculated else saved.value
 
 

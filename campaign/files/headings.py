@@ -18,7 +18,7 @@ OF_A_CHARACTER = {
     "ancestry": "ancestry, race, species, kin, kindred",
     "class": "class, classes, character class, class level, class and level, class lvl, "
     "class levels, level class, race class, race and class, race class level",
-    "level": "level, levels, lvl, lv, lev",
+    "level": "level, levels, lvl, lv, lev, exp level, experience level, character level",
     "hd": "hd, hit dice, hit die",
     "strength": "strength, str",
     "exceptional": "exceptional, exceptional strength, percentile",
@@ -26,7 +26,7 @@ OF_A_CHARACTER = {
     "constitution": "constitution, con",
     "intelligence": "intelligence, int",
     "wisdom": "wisdom, wis",
-    "charisma": "charisma, cha, chr",
+    "charisma": "charisma, cha, chr, ch",
     "hp": "hp, hit points, hits, current hp, hp current, current hit points, cur hp, hp now",
     "max_hp": "max hp, hp max, maximum hp, max hit points, maximum hit points",
     "ac": "ac, armor class, armour class",
@@ -35,18 +35,20 @@ OF_A_CHARACTER = {
     "size": "size",
     "move": "move, base move, movement, mv, move rate, movement rate, base movement, speed",
     "save": "save, saves, saving throw, saving throws, sv, save as",
-    "death": "death, poison, death poison, death ray, death ray poison",
-    "wands": "wands, wand, magic wands",
+    "death": "death, poison, death poison, death ray, death ray poison, "
+    "paralyzation poison death, ppdm",
+    "wands": "wands, wand, magic wands, rod staff wand, rsw",
     "paralysis": "paralysis, paralyze, paralyse, paralyzation, petrification, petrify, "
-    "paralysis petrify, paralysis petrification, paralysis turn to stone, turn to stone",
-    "breath": "breath, dragon breath, breath attack, breath attacks, breath weapon",
+    "paralysis petrify, paralysis petrification, paralysis turn to stone, turn to stone, "
+    "petrification polymorph",
+    "breath": "breath, dragon breath, breath attack, breath attacks, breath weapon, bw",
     "spells": "spells, spell, spells rods staves, rods staves spells",
     "proficient": "proficient, jumping, jumping proficiency",
     "body_weight": "body weight",
     "armor": "armor, armour, armor worn, armour worn, armor type, armour type",
     "weapons": "weapons, weapon",
     "load": "load, encumbrance, enc, total load, carried weight, weight carried, current load, "
-    "total encumbrance, gear weight",
+    "total encumbrance, gear weight, wt carried",
     "pp": "pp, platinum, platinum pieces",
     "gp": "gp, gold, gold pieces",
     "ep": "ep, electrum, electrum pieces",
@@ -61,9 +63,10 @@ OF_AN_ITEM = {
     "weight per unit, weight ea, wt ea, enc each",
     "total": "total, total weight, total wt, weight total, wt total, subtotal, total enc",
     "value": "value, cost, price, worth, value each, cost each, price each, unit cost, unit price",
-    "worn": "worn, equipped, wearing",
+    "worn": "worn, equipped, wearing, eq",
     "carried": "carried, carrying",
     "container": "container, inside, in, location, where, stored in, carried in",
+    "unit": "unit, units",
     "dropped": "dropped",
     "stored": "stored",
     "kind": "kind, type, category",
@@ -73,8 +76,22 @@ MEANINGS = {text: meaning for meaning, texts in HEADINGS.items() for text in tex
 KEYS = ("item", "monster", "name")  # a table's rows are named by the first of these that it has
 NUMBERS = {"quantity", "weight", "total", "load", "level", "move", "hp", *ABILITIES}
 _BARE_UNITS = {"lb", "lbs", "pounds", "kg", "cn"}
+_UNITS = {*POUNDS_IN, *GOLD_IN, "g", "grams", "st", "stone", "slots"}
+INITIALS = {"S": "STR", "I": "INT", "W": "WIS", "D": "DEX", "C": "CON", "CO": "CON", "CH": "CHA"}
 _SILENT = {"or", "vs", "score"}
-_OTHER_GEAR_WORDS = {"description", "what", "adventuring", "general", "camp", "supplies", "stuff"}
+_OTHER_GEAR_WORDS = {
+    "description",
+    "person",
+    "readied",
+    "packed",
+    "wearing",
+    "what",
+    "adventuring",
+    "general",
+    "camp",
+    "supplies",
+    "stuff",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -82,6 +99,8 @@ def meaning_of(title: str) -> tuple[str | None, str]:
     """What a heading means, and any unit that it gives."""
     if title == "#":
         return "quantity", ""
+    if re.fullmatch(r"(?i)str(?:ength)? ?%|%", title):
+        return "exceptional", ""
     words = [word for word in words_in(title[:100]) if word not in _SILENT]
     if " ".join(words) in MEANINGS:
         return MEANINGS[" ".join(words)], ""
@@ -89,7 +108,7 @@ def meaning_of(title: str) -> tuple[str | None, str]:
         return "weight", words[0]
     if len(words) > 1 and words[0] == "save" and MEANINGS.get(" ".join(words[1:])):
         return MEANINGS[" ".join(words[1:])], ""
-    unit = next((w for w in reversed(words) if w in POUNDS_IN or w in GOLD_IN), "")
+    unit = next((w for w in reversed(words) if w in _UNITS), "")
     rest = " ".join(word for word in words if word not in (unit, "in"))
     return MEANINGS.get("weight each" if rest in ("each", "ea") else rest), unit
 
@@ -99,14 +118,3 @@ def is_about_gear(title: str) -> bool:
     words = set(words_in(re.sub(r"\(.*", "", title[:100])))
     has_gear_word = words & (GEAR_WORDS | _OTHER_GEAR_WORDS) - {"and", "magic"}
     return bool(has_gear_word) or catalog.recognize(title[:100]).is_container
-
-
-def is_elsewhere(place: str) -> bool:
-    """Whether what is kept there is off the character's back."""
-    return bool(
-        re.search(
-            r"(?i)\b(?:stored|storage|stashed|town|home|bank|vault|inn|not carried|left behind"
-            r"|mule|horse|pony|donkey|camel|cart|wagon|mount)\b",
-            place,
-        )
-    )

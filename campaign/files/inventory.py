@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from campaign.files.headings import is_about_gear, is_elsewhere, meaning_of
+from campaign.files.headings import is_about_gear, meaning_of
 from campaign.files.item_rows import MEANINGS, read_item
 from campaign.files.nesting import nested
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
 from campaign.files.totals import Weighed, without_totals
+from campaign.files.weights import settle_weights
+from campaign.files.whereabouts import is_elsewhere, is_gone, remarked
 from campaign.rules import catalog
 from campaign.rules.amounts import counted
 from campaign.rules.errors import quoted
@@ -18,7 +20,6 @@ from campaign.rules.gear_entry import OwnItems
 from campaign.rules.sheet import ABILITIES, Item
 from campaign.rules.values import Name
 
-LEAST_COINS_OF_ARMOR = 150  # no armor weighs so many pounds, and none weighs fewer coins
 ON_THE_BODY = {"worn", "equipped", "body"}
 AT_HAND = {"carried", "hand", "hands", "in hand", "held", "belt", "self", "back", "dropped"}
 _LIMIT = re.compile(
@@ -37,42 +38,48 @@ def _is_about_the_bearer(row: Row) -> bool:
 def _is_heading(row: Row) -> bool:
     is_thing = catalog.choices_for(row.name[:100]) and row.name.lower() not in ("armor", "armour")
     is_container = catalog.recognize(row.name[:100]).is_container
-    says_so = is_about_gear(row.name) or is_elsewhere(row.name) or row.name.endswith(":")
+    says_so = (
+        is_about_gear(row.name)
+        or is_elsewhere(row.name)
+        or is_gone(row.name)
+        or row.name.endswith(":")
+    )
     return row.is_only_a_name and says_so and not (is_thing or is_container)
 
 
-def _settle_columns(table: Table, reading: Reading) -> None:
+def names_between_rows(table: Table) -> list[Row]:
+    """Rows that may say whose gear follows: the first row is one, and each holds only a name."""
+    rows = [Row(table, *row) for row in table.below]
+    alone = [row for row in rows if row.is_only_a_name and row.name.rstrip(":").istitle()]
+    names = [r for r in alone if not (_is_heading(r) and r.name[-1] != ":") and not r.is_total]
+    names = [r for r in names if not (catalog.choices_for(r.name[:100]) or is_about_gear(r.name))]
+    is_weighed = any(row.text("weight") or row.text("total") for row in rows)
+    return names if len(names) > 1 and names[0] is rows[0] and is_weighed else []
+
+
+def weighed_rows(
+    table: Table, own: OwnItems, reading: Reading, headings: Collection[int] = ()
+) -> list[Weighed]:
+    """`headings` are the numbers of rows that are known not to be items."""
     table.take("load", to_mean="weight")
     table.take("gp", to_mean="value")
-    if "weight" in table.columns and not table.unit_of("weight"):
-        for number, cells in table.below:
-            row = Row(table, number, cells)
-            weight = row.text("weight")
-            is_heavy = (
-                weight.isdecimal() and len(weight) < 5 and int(weight) >= LEAST_COINS_OF_ARMOR
-            )
-            if is_heavy and catalog.recognize(row.name[:100]).armor:
-                reading.assume(f"Weights are in coins, ten to the pound, as {quoted(row.name)} is.")
-                table.unit = "cn"
-                return
-
-
-def weighed_rows(table: Table, own: OwnItems, reading: Reading) -> list[Weighed]:
-    _settle_columns(table, reading)
+    settle_weights(table, reading)
     wanted = ["quantity", "total" if "total" in table.columns else "weight"]
     table.account_for_columns(reading, {table.key, "owner", *MEANINGS}, wanted)
     entries, totals, heading = [], [], table.caption
     for row in table.entries(reading):
         if row.is_total:
             totals.append(row)
-        elif _is_heading(row):
+        elif row.number in headings or _is_heading(row):
             heading = row.name
             reading.understand(f"{row.where}: the heading {quoted(heading)}.")
         elif _is_about_the_bearer(row):
             reading.ignore(f"{row.where}, which is not an item: {quoted(row.name)}.", weighty=True)
+        elif is_gone(heading) or "gone" in map(remarked, [*row.remarks, row.text("owner")]):
+            reading.ignore(f"{row.where}: {quoted(row.name)}, which is not theirs.", weighty=True)
         else:
             item = read_item(row, own, reading)
-            if is_elsewhere(heading) and len(heading.split()) < 6:
+            if is_elsewhere(heading):
                 item = replace(item, stored=True)
                 reading.assume(f"What is under {quoted(heading)} is stored, and not carried.")
             entries.append(Weighed(row, item))

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from campaign.files.headings import is_elsewhere
+from campaign.files.cells import validated
 from campaign.files.reading import Reading
 from campaign.files.table import EACH, Row
 from campaign.files.typed_gear import likeliest
+from campaign.files.whereabouts import is_a_beast, is_elsewhere, remarked
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import GOLD_IN, ZERO, plain, rounded
@@ -15,11 +16,12 @@ from campaign.rules.errors import Refused, quoted
 from campaign.rules.gear_entry import OwnItems, read_entry
 from campaign.rules.gear_text import counted_name
 from campaign.rules.sheet import Item
+from campaign.rules.spellings import words_in
 from campaign.rules.values import Name
 
 MEANINGS = {
     "quantity", "weight", "total", "value", "worn", "carried", "container", "dropped", "stored",
-    "kind", "armor",
+    "kind", "armor", "unit",
 }  # fmt: skip
 KINDS: dict[str, values.ItemKind] = {
     "weapon": "weapon",
@@ -27,7 +29,11 @@ KINDS: dict[str, values.ItemKind] = {
     "armour": "armor",
     "treasure": "treasure",
 }
-_SAYS_WORN = re.compile(r"(?i)[(\[](?:worn|equipped)[)\]]")
+LIGHTEST_ARMOR = 10
+GARMENTS = {
+    "armor", "armour", "brigandine", "lamellar", "byrnie", "shirt", "jerkin", "jack", "corselet",
+}  # fmt: skip
+NOT_A_SUIT = {"shield", "buckler", "helm", "helmet", "barding", "gauntlets", "greaves", "bracers"}
 
 
 def _usual(row: Row, own: OwnItems) -> Item:
@@ -36,10 +42,7 @@ def _usual(row: Row, own: OwnItems) -> Item:
     weight = row.pounds("weight")
     usual = own.get(catalog.key_of(name)) or catalog.recognize(name, weight or total)
     usual = replace(usual, name=usual.name if usual.denomination else name, quantity=1)
-    title = row.table.columns["weight"].title if weight is not None else ""
-    says_each = EACH.search(row.text("weight")[:100]) or re.search(
-        r"(?i)each|\bea\b|unit|per", title
-    )
+    says_each = EACH.search(row.text("weight")[:100]) or row.table.says_each
     if row.text("quantity") or (weight is not None and not says_each) or total is not None:
         return usual
     try:
@@ -58,11 +61,9 @@ def _value(row: Row, item: Item, reading: Reading) -> Decimal | None:
         unit = row.table.columns["value"].unit
         return f"{text} {unit}" if unit in GOLD_IN and text[-1].isdigit() else text
 
-    try:
-        value: Decimal | None = row.value("value", values.Value, priced)
-    except Refused as refusal:
-        reading.ignore(str(refusal))
-        return None
+    value: Decimal | None = row.tolerated(
+        "value", lambda text: validated(values.Value, priced(text)), reading, weighty=False
+    )
     # A price beside a heap of coins is what the heap is worth.
     return None if item.denomination in GOLD_IN else value or None
 
@@ -93,28 +94,51 @@ def _weighed(row: Row, item: Item, reading: Reading) -> Item:
     return replace(item, weight=each)
 
 
+def _likely_armor(item: Item, pounds: Decimal) -> values.Armor | None:
+    """For something heavy that the catalog does not know."""
+    words = words_in(re.split(r"(?i)[(\[]| of ", item.name)[0])
+    group, is_a_garment = catalog.armor_group(item.name), GARMENTS.intersection(words[-1:])
+    if group and (item.worn or item.kind == "armor" or "shield" in words):
+        return group
+    if is_a_garment or (item.kind == "armor" and not NOT_A_SUIT.intersection(words)):
+        return group or ("light" if pounds <= 25 else "mail" if pounds <= 50 else "plate")
+    return None
+
+
 def _as_armor(row: Row, item: Item, reading: Reading) -> Item:
-    weight = row.pounds("weight") or ZERO
-    if item.kind == "armor" and not item.armor and "shield" not in item.name.lower():
-        return replace(item, armor=catalog.armor_group(item.name))
-    if item.worn and not item.armor and weight >= catalog.LIGHTEST_METAL_ARMOR:
-        item = replace(item, armor=catalog.armor_group(item.name))
-        reading.assume(f"{row.where}: {quoted(item.name)} counts as {item.armor or 'no'} armor.")
-    return item
+    pounds = row.pounds("weight") or row.pounds("total") or ZERO
+    if item.armor or (pounds < LIGHTEST_ARMOR and item.kind != "armor"):
+        return item
+    group = _likely_armor(item, pounds) if pounds >= LIGHTEST_ARMOR else None
+    if pounds < LIGHTEST_ARMOR and not NOT_A_SUIT.intersection(words_in(item.name)):
+        group = None if pounds else catalog.armor_group(item.name)
+    if group or (item.worn and pounds >= catalog.LIGHTEST_METAL_ARMOR):
+        reading.assume(f"{row.where}: {quoted(item.name)} counts as {group or 'no'} armor.")
+    return replace(item, armor=group, kind="armor") if group else item
+
+
+def _count(text: str) -> str:
+    """From "x6" or "2 flasks". A length is one thing."""
+    if re.fullmatch(r"(?i)[0-9]+ ?(?:['’′]|ft\.?|feet)", text):
+        return "1"
+    return re.sub(r"(?<=[0-9]) [^\W\d]+\.?$", "", text[:100]).strip("xX× ") or text
 
 
 def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
     usual, place = _usual(row, own), row.text("container")
-    quantity = row.value("quantity", values.Quantity, tidy=lambda text: text.strip("xX× ") or text)
+    quantity = row.value("quantity", values.Quantity, tidy=_count)
+    said = set(map(remarked, row.remarks))
     is_left = bool(row.text("carried")) and not row.flag("carried")
+    if is_away := "elsewhere" in said or is_a_beast(row.name):
+        reading.assume(f"{row.where}: {quoted(row.name)} is stored, and not carried.")
     item = replace(
         usual,
         quantity=usual.quantity if quantity is None else quantity,
         kind=KINDS.get(row.text("kind").lower().removesuffix("s"), usual.kind),
         armor=catalog.armor_group(row.text("armor")) or usual.armor,
-        worn=row.flag("worn") or bool(_SAYS_WORN.search(row.name)),
+        worn=row.flag("worn") or "worn" in said,
         dropped=row.flag("dropped") or place.lower() == "dropped",
-        stored=row.flag("stored") or is_left or is_elsewhere(place),
+        stored=row.flag("stored") or is_left or is_away or is_elsewhere(place),
     )
     item = _as_armor(row, replace(item, value=_value(row, item, reading) or usual.value), reading)
     if item.weightless_contents:

@@ -5,32 +5,46 @@ from dataclasses import dataclass
 
 from campaign.files import figures
 from campaign.files.facts import SIZES
-from campaign.files.headings import HEADINGS, OF_A_CHARACTER, meaning_of
+from campaign.files.headings import HEADINGS, INITIALS, OF_A_CHARACTER, meaning_of
 from campaign.files.typed_gear import as_armor
 from campaign.rules.amounts import GOLD_IN
 from campaign.rules.gear_text import is_balanced
 
 GEAR = {"item", "weapons", "armor"}
-WORDED = {"name", "monster", "player", "role", "ancestry", "class", "alignment", "size", *GEAR}
+WORDED = {
+    "name",
+    "follower",
+    "monster",
+    "player",
+    "role",
+    "ancestry",
+    "class",
+    "alignment",
+    "size",
+    *GEAR,
+}
 _MORE = {
     **dict.fromkeys(HEADINGS["item"].split(", "), "item"),
     **dict.fromkeys(["treasure", "coins", "money", "wealth", "magic items", "other gear"], "item"),
     **dict.fromkeys(
-        ["carried", "carries", "worn", "wears", "other equipment", "loot", "property"], "item"
+        ["carried", "carries", "worn", "wears", "other equipment", "loot", "property", "wearing"],
+        "item",
     ),
     **dict.fromkeys(["total", "total weight"], "load"),
+    **dict.fromkeys(["henchman", "hireling", "retainer"], "follower"),
     "weight": "weight",
 }
 _NAMES = {t: m for m, texts in OF_A_CHARACTER.items() for t in texts.split(", ")} | _MORE
-_ANY = "|".join(t.replace(" ", r"[ _/&]{1,3}") for t in sorted(_NAMES, key=len, reverse=True))
+_ANY = "|".join(
+    t.replace(" ", r"[ _/&,]{1,3}(?:or |and )?") for t in sorted(_NAMES, key=len, reverse=True)
+)
 _LABEL = re.compile(
     rf"(?i)(?<![\w'’/-])(?<!max )(?<!next )(?P<label>{_ANY})(?![^\W\d_])"
     r"(?: ?\((?P<unit>[a-z.]+)\))?"
     r"(?:(?P<mark> ?[:=][ \t]*|\t| [-–—] )|\.*[ ]*(?=[-+−]?[0-9½]|(?-i:[A-Z]{1,2}[0-9]))"
     r"| (?P<word>(?=\w)))"
 )
-_INITIALS = {"S": "STR", "I": "INT", "W": "WIS", "D": "DEX", "C": "CON", "CO": "CON", "CH": "CHA"}
-_INITIAL = re.compile(r"\b(S|I|W|D|C[OoHh]?)(?=:? ?[0-9])")
+_INITIAL = re.compile(r"\b(S|I|W|D|C[OoHh]?)(?=:? ?[0-9]++(?![-d][0-9]))")  # "D 1-8" is damage
 _SCORE_FIRST = re.compile(r"(?i)([0-9]{1,2}(?:/[0-9]{2})?) (str|int|wis|dex|con|cha)[a-z]*\b")
 # Where a figure ends, and something that we have no label for begins.
 _END = re.compile(
@@ -49,14 +63,19 @@ class Fact:
 
 def heading_of(text: str) -> str | None:
     """The meaning of a line that is only a label."""
-    bare = " ".join(re.findall(r"[^\W\d_]+", text.lower()))
-    return None if any(map(str.isdigit, text)) else _NAMES.get(bare)
+    bare = " ".join(re.findall(r"[^\W\d_]+", text[:100].lower()))
+    return (
+        None
+        if re.search("[0-9]", text)
+        else _NAMES.get(bare) or _NAMES.get(re.sub(" or | and ", " ", bare))
+    )
 
 
 def _spelled_out(line: str) -> str:
     """ "S 13 I 9 W 12 D 15" and "13 STR, 15 DEX", with their labels written as usual."""
-    if {"S", "I", "D"} <= set(_INITIAL.findall(line)):
-        return _INITIAL.sub(lambda found: _INITIALS[found[1].upper()], line)
+    are_saves = re.search(r"\bP:? ?[0-9]", line)
+    if {"S", "D"} <= set(_INITIAL.findall(line)) and not are_saves:
+        return _INITIAL.sub(lambda found: INITIALS[found[1].upper()], line)
     if _SCORE_FIRST.match(line.rpartition(":")[2].strip()):
         return _SCORE_FIRST.sub(r"\2 \1", line)
     return line
@@ -112,6 +131,8 @@ def _fact(label: re.Match[str], text: str) -> Fact:
         meaning = "ac"
     if meaning in GEAR or is_saves:
         return Fact(meaning, as_armor(text) if meaning == "armor" else text)
+    if meaning == "level" and re.match("[0-9]:", text):  # of a spell
+        return Fact(meaning, "", f"{label[0]}{text}")
     if meaning == "level" and len(calling := introduction(f"Level {text}")) == 1:
         return calling[0]
     ends = (_END_OF_WORDS if meaning in WORDED else _END).finditer(text)
@@ -120,16 +141,33 @@ def _fact(label: re.Match[str], text: str) -> Fact:
     return Fact(meaning, _unquoted(text[:end].strip(" ,.")) + unit, text[end:].strip(" \t,;."))
 
 
+def _named(fact: Fact) -> list[Fact]:
+    """A name may come with a calling, and its label may tell a role."""
+    if fact.meaning not in ("name", "monster", "follower"):
+        return [fact]
+    role = {"monster": "creature", "follower": "hireling"}.get(fact.meaning)
+    whole = introduction(fact.text) if re.search("[0-9]", fact.text) else []
+    named = whole if len(whole) == 2 else [Fact("name", fact.text)]
+    return [*named, Fact("role", role or "", fact.rest)]
+
+
 def facts_in(line: str) -> tuple[str, list[Fact]]:
     """What comes before the first label, and what each label says."""
+    if (saves := re.fullmatch(r"(?i)sav(?:es|ing throws): (.{,200})", line)) and figures.saves(
+        saves[1]
+    ):
+        return "", [Fact("save", saves[1])]
     labels = _labels(line := _spelled_out(line))
     ends = [*(label.start() for label in labels), len(line)]
     facts = [_fact(label, line[label.end() : ends[at]]) for at, label in enumerate(labels, 1)]
-    return line[: ends[0]].strip(" \t,;"), facts
+    return line[: ends[0]].strip(" \t,;"), [each for fact in facts for each in _named(fact)]
 
 
 def introduction(text: str) -> list[Fact]:
     """From a line such as "Ysolde, level 2 half-elf cleric". Nothing, if it is not one."""
+    last_words = re.findall(r"[^\W\d_]+", text[: figures.LONGEST_FIGURE].lower())[-5:]
+    if figures.class_words().isdisjoint(last_words):
+        return []
     words = re.sub(r"[()\[\]]|\s[-–—]\s|[,:;\t]", " , ", text[: figures.LONGEST_FIGURE]).split()
     for start in range(min(len(words), 12)):
         calling = re.sub(

@@ -73,7 +73,8 @@ def _length(rows: Grid, chosen: Mapping[str, str]) -> int:
     return len(rows)
 
 
-def _side_by_side(rows: Grid, chosen: Mapping[str, str], caption: str) -> Iterator[Table]:
+def _side_by_side(rows: Grid, chosen: Mapping[str, str], above: list[str]) -> Iterator[Table]:
+    """A table's caption is the one cell in the line above it."""
     meanings = [meaning for meaning, _ in meanings_of(rows[0][1], {})]
     key = next((key for key in KEYS if key in meanings), None)
     keys = [index for index, meaning in enumerate(meanings) if key and meaning == key]
@@ -82,6 +83,8 @@ def _side_by_side(rows: Grid, chosen: Mapping[str, str], caption: str) -> Iterat
         starts = [0]
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         cut = [(number, cells[start:end]) for number, cells in rows]
+        over = list(filter(None, above[start:end] if len(above) > 1 else above))
+        caption = over[0].strip("#: ") if len(over) == 1 else ""
         yield Table([row for row in cut if any(row[1])], 0, chosen, caption=caption)
 
 
@@ -116,8 +119,8 @@ def parts_of(grids: list[Grid], chosen: Mapping[str, str]) -> list[Part]:
                 parts += (Line(*row) for row in rows)
                 continue
             last = parts[-1] if parts else None
-            is_titled = isinstance(last, Line) and "\t" not in last.text
-            caption = last.text.strip("#: ") if isinstance(last, Line) and is_titled else ""
-            parts += _side_by_side(rows[:length], chosen, caption)
+            parts += _side_by_side(
+                rows[:length], chosen, last.cells if isinstance(last, Line) else []
+            )
             parts += (Line(*row) for row in rows[length:])
     return parts

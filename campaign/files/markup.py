@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 
 import bbcode
 from bs4 import BeautifulSoup
+from bs4.element import PageElement, Tag
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 
 from campaign.files.grids import MOST_ROWS, Grid
-from campaign.files.table import is_header
+from campaign.files.table import MOST_COLUMNS, is_header
 from campaign.rules.errors import Refused
 
 LONGEST_POST = 200_000
@@ -38,7 +39,9 @@ _MARKS = {
 _IS_BBCODE = re.compile(rf"(?i)\[/(?:{'|'.join(map(re.escape, _TAGS.split()))})\]")
 _IS_HTML = re.compile(r"(?i)</(?:table|p|div|ul|ol|html)>")
 _RULE = re.compile(r"[-:=+| ]{3,}|`{3}.*")
-_HAS_TABLE = re.compile(r"(?im)^[> ]*\|? *:?-+:? *\|[-:| ]*\r?$|\[/t[dh]\]|</t[dh]>|^\{\||^\^ ")
+_HAS_TABLE = re.compile(
+    r"(?im)^[> ]*+\|? *+:?-++:? *+\|[-:| ]*+\r?$|\[/t[dh]\]|</t[dh]>|^\{\||^\^ "
+)
 _START = re.compile(r"(?:> ?)*(?P<kept>[ \t]*(?:[-*+•] +|#{1,6} +)?)(?:\[[ xX]\] )?")
 _BOXES = str.maketrans(dict.fromkeys("│┃║┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬", "|") | dict.fromkeys("─━═", " "))
 _GAP = re.compile(r"\S+(?: \S+)*")
@@ -50,29 +53,30 @@ def has_marked_table(text: str) -> bool:
 
 def _without_bbcode(text: str) -> Iterator[str]:
     in_table = in_image = False
-    for kind, tag, _, token in _BBCODE.tokenize(text):
+    for kind, tag, options, token in _BBCODE.tokenize(text):
         if tag:
             opens = kind == _BBCODE.TOKEN_TAG_START
             in_table = opens if tag == "table" else in_table
             in_image = opens and tag == "img"
             yield _MARKS.get(tag, ("", ""))[not opens]
+            if tag in ("spoiler", "sblock") and options and options.get(tag):
+                yield f"\n# {options[tag]}\n"
         elif not in_image:
             yield " " if in_table and kind == _BBCODE.TOKEN_NEWLINE else token
 
 
-def _without_html(text: str) -> str:
-    page = BeautifulSoup(text, "html.parser")
-    for unseen in page(["script", "style", "head"]):
-        unseen.decompose()
-    for string in page(string=True):
-        if type(string).__name__ == "NavigableString" and not string.find_parent("pre"):
-            string.replace_with(re.sub(r"\s+", " ", string))
-    for tag in page(list(_MARKS)):
-        is_in_a_cell = tag.name not in ("td", "th", "s") and tag.find_parent(["td", "th"])
-        before, after = (" ", " ") if is_in_a_cell else _MARKS[tag.name]
-        tag.insert(0, before)
-        tag.append(after)
-    return page.get_text()
+def _without_html(element: PageElement, *, in_cell: bool = False, as_typed: bool = False) -> str:
+    if not isinstance(element, Tag):
+        text = element.get_text()
+        return text if as_typed else re.sub(r"\s+", " ", text)
+    if (tag := element.name) in ("script", "style", "head"):
+        return ""
+    before, after = _MARKS.get(tag, ("", ""))
+    if in_cell and "\n" in before + after:
+        before = after = " "
+    in_cell, as_typed = in_cell or tag in ("td", "th"), as_typed or tag == "pre"
+    inner = (_without_html(child, in_cell=in_cell, as_typed=as_typed) for child in element.children)
+    return before + "".join(inner) + after
 
 
 def _without_wiki_table(table: re.Match[str]) -> str:
@@ -115,7 +119,7 @@ def _cells(line: str) -> list[str]:
 
 def _lined_up(line: str, titles: list[re.Match[str]]) -> list[str]:
     """Each piece goes under the title that it overlaps most, or is nearest to."""
-    if len(pieces := list(_GAP.finditer(line))) == len(titles):
+    if len(pieces := list(islice(_GAP.finditer(line), MOST_COLUMNS))) == len(titles):
         return [_plain(piece[0]) for piece in pieces]
     cells = [""] * len(titles)
     for piece in pieces:
@@ -132,9 +136,9 @@ def _rows(text: str, chosen: Mapping[str, str]) -> Iterator[tuple[str, int, list
         if len(line) > LONGEST_LINE or number > MOST_ROWS:
             raise Refused(f"A post can have {MOST_ROWS:,} lines of {LONGEST_LINE:,} characters.")
         line = _without_wiki_marks(line.translate(_BOXES))
-        start = _START.match(line)
+        start = _START.match(line := line.rstrip())
         assert start
-        rest, pieces = line[start.end() :], list(_GAP.finditer(line))
+        rest, pieces = line[start.end() :], list(islice(_GAP.finditer(line), MOST_COLUMNS))
         if _RULE.fullmatch(rest.strip()):
             continue
         if "|" in rest or rest.startswith("^"):
@@ -154,7 +158,7 @@ def grids_of(text: str, chosen: Mapping[str, str]) -> list[Grid]:
     if len(text) > LONGEST_POST:
         raise Refused(f"Text that is not CSV or JSON can have at most {LONGEST_POST:,} characters.")
     if _IS_HTML.search(text):
-        text = _without_html(text)
+        text = _without_html(BeautifulSoup(text, "html.parser"))
     if _IS_BBCODE.search(text):
         text = "".join(_without_bbcode(text))
     text = re.sub(r"(?ms)^\{\|[^\n]*\n((?:(?!^\{\|).)*?)^\|\}", _without_wiki_table, text)

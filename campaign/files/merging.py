@@ -7,8 +7,7 @@ from pydantic import TypeAdapter
 
 from campaign.files.gear_merging import merged_gear
 from campaign.files.reading import Found
-from campaign.files.updating import NOT_FIELDS, SUMMARY, updated
-from campaign.rules.load import Burden
+from campaign.files.updating import NOT_FIELDS, SUMMARY, updated, would_lose_a_list
 from campaign.rules.sheet import Item, NamedRoll, Role, Sheet, walk
 from campaign.rules.values import AS_RECORDED
 
@@ -56,14 +55,6 @@ def _is_news(name: str, said: Said, found: Found) -> bool:
     return name not in said.given or not is_same
 
 
-def _summary_of(items: tuple[Item, ...]) -> dict[str, object]:
-    return {
-        "armor": [item.name for item in items if item.kind == "armor"],
-        "load": Burden.of(items).weight,
-        "coins": [item for item in items if item.denomination],
-    }
-
-
 def _rolls(current: Sheet, before: Sheet, after: Sheet) -> tuple[NamedRoll, ...]:
     now, old, new = ({r.name.casefold(): r for r in s.rolls} for s in (current, before, after))
     kept = {name: roll for name, roll in now.items() if name in new or name not in old}
@@ -78,27 +69,36 @@ def _hit_points(current: Sheet, before: Sheet, after: Sheet) -> dict[str, int]:
         n or 0 for n in (current.hp, before.hp, before.max_hp, after.hp, after.max_hp)
     )
     wounds = (current.max_hp or was_most) - now
-    return {"hp": most - wounds} if most != was_most and most - is_ == was_most - was else {}
+    return {"hp": most - wounds} if most > was_most and most - is_ == was_most - was else {}
+
+
+def _follows(current: Sheet, found: Found, said: Said | None) -> bool:
+    """Whether what stood for the last armor and load is still on the sheet, to be changed."""
+    if said is None or found.given & SUMMARY != SUMMARY.intersection(said.given):
+        return False
+    names = {item.name for item in walk(current.items)}
+    return all(item.name in names or item.denomination for item in said.summary)
+
+
+def keeps_its_list(current: Sheet, found: Found, said: Said | None) -> bool:
+    """Whether the file's armor and load go unused, unless the list of gear is given up."""
+    return would_lose_a_list(current, found) and not _follows(current, found, said)
 
 
 def merged(current: Sheet, found: Found, said: Said | None, *, give_up_list: bool = False) -> Sheet:
     if said is None:
         return updated(current, found, give_up_list=give_up_list)
     news = {name for name in found.given - NOT_FIELDS if _is_news(name, said, found)}
-    old, new = _summary_of(said.summary), _summary_of(found.sheet.items)
-    news |= {
-        n for n in found.given & SUMMARY if give_up_list or n not in said.given or old[n] != new[n]
-    }
     told: dict[str, Any] = _hit_points(current, said.sheet, found.sheet) if "hp" in news else {}
     if "rolls" in news and "rolls" in said.given:
         told["rolls"] = _rolls(current, said.sheet, found.sheet)
     if "items" in news and "items" in said.given:
         told["items"] = merged_gear(current.items, said.sheet.items, found.sheet.items)
-    # While what stood for the last armor and load is still on the sheet, just that is changed.
-    is_there = {i.name for i in said.summary} <= {i.name for i in walk(current.items)}
-    is_alike = found.given & SUMMARY == SUMMARY.intersection(said.given)
-    if news & SUMMARY and is_there and is_alike and not give_up_list:
+    summary = found.given & SUMMARY
+    is_new = said.summary != found.sheet.items or not summary <= set(said.given)
+    if summary and _follows(current, found, said) and not give_up_list:
         told["items"] = merged_gear(current.items, said.summary, found.sheet.items)
-        news -= SUMMARY
+    elif is_new or give_up_list:
+        news |= summary
     rest = replace(found, given=frozenset(news - told.keys()))
     return replace(updated(current, rest, give_up_list=give_up_list), **told)

@@ -1,10 +1,11 @@
 """A party's gear in one list, with the owner of each thing."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
-from campaign.files.inventory import packed_rows, weighed_rows
-from campaign.files.reading import Reading
+from campaign.files.inventory import names_between_rows, packed_rows, weighed_rows
+from campaign.files.reading import Reading, checked_sheet
 from campaign.files.table import Table
 from campaign.files.totals import Weighed
 from campaign.files.updating import SUMMARY
@@ -13,9 +14,11 @@ from campaign.rules.amounts import plain
 from campaign.rules.errors import quoted
 from campaign.rules.gear_entry import OwnItems
 from campaign.rules.load import Burden
-from campaign.rules.sheet import Item, Role, check_inventory
+from campaign.rules.sheet import Item, Role, sheet_data
 
 NOBODY = "Party gear"
+DITTO = {"", '"', "''", "〃", "”", "ditto"}
+UNCLAIMED = {"unclaimed", "unassigned", "nobody", "all", "everyone"}
 ROLES: dict[str, Role] = {
     **dict.fromkeys([NOBODY.lower(), "party", "group", "shared", "common", "stash"], "stash"),
     **dict.fromkeys([*map(str.lower, gear.ANIMALS), "horse", "pony", "donkey"], "animal"),
@@ -26,18 +29,28 @@ def _by_owner(table: Table, own: OwnItems, reading: Reading) -> list[tuple[str, 
     for meaning in ("name", "player") if table.key == "item" else ("player",):
         table.take(meaning, to_mean="owner")
     column, owned = table.columns.get("owner"), []
-    if not column and not table.caption:
+    between = (
+        {} if column else {row.number: row.name.rstrip(":") for row in names_between_rows(table)}
+    )
+    if not (column or between or table.caption):
         raise table.unclear("no column says whose each thing is. Choose one as the owner.")
     # To the left of the items, a name is often written once for all the rows that follow it.
     runs_down = column and column.index < table.columns[table.key].index
-    owner = NOBODY if column else table.caption
-    for entry in weighed_rows(table, own, reading):
-        if column and not entry.row.text("owner"):
+    owner = NOBODY if column else owner_in(table.caption)
+    for entry in weighed_rows(table, own, reading, between):
+        written = entry.row.text("owner")
+        if column and not written:
             owner = owner if runs_down else NOBODY
             reading.assume(f"{entry.row.where} names no owner, so it goes to {quoted(owner)}.")
-        owner = entry.row.text("owner") or owner
-        owned.append((owner, entry))
+        above = (between[number] for number in reversed(between) if number < entry.row.number)
+        owner = next(above, owner) if written in DITTO else written
+        owned.append((NOBODY if owner.lower() in UNCLAIMED else owner, entry))
     return owned
+
+
+def owner_in(caption: str) -> str:
+    """From "Ann" or "Ann's gear"."""
+    return re.split(r"['’]s ", caption)[0]
 
 
 def _equip(reading: Reading, name: str, items: list[Item]) -> None:
@@ -51,8 +64,9 @@ def _equip(reading: Reading, name: str, items: list[Item]) -> None:
             kept = (
                 i for i in found.sheet.items if i.kind != "bundle" and not (has_armor and i.armor)
             )
-            sheet = replace(found.sheet, items=(*kept, *items))
-            check_inventory(sheet.items)
+            sheet = checked_sheet(
+                sheet_data(found.sheet) | {"items": (*kept, *items)}, quoted(name)
+            )
             reading.found[at] = replace(found, sheet=sheet, given=found.given - SUMMARY | {"items"})
             return
     role = ROLES.get(name.lower())

@@ -1,13 +1,16 @@
 """A table of a party or of monsters, one a row."""
 
+import re
+
 from campaign.files import facts
+from campaign.files.cells import validated
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
 from campaign.files.typed_gear import fitted, read_gear
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import GOLD_IN, counted, plain
-from campaign.rules.errors import Refused, quoted
+from campaign.rules.errors import quoted
 from campaign.rules.gear_entry import OwnItems
 from campaign.rules.sheet import Item, Role
 from campaign.rules.values import Name, Word
@@ -17,14 +20,12 @@ MOST_POUNDS = 300  # more than this is likelier to be coins
 
 
 def _coins(row: Row, reading: Reading) -> list[Item]:
-    piles = []
-    for coin in (coin for coin in values.DENOMINATIONS if row.text(coin)):
-        try:
-            count = row.value(coin, values.Quantity, lambda t: t.lower().removesuffix(coin))  # noqa: B023
-            piles.append(catalog.coins(coin, count))
-        except Refused as refusal:
-            reading.ignore(str(refusal), weighty=True)
-    return [pile for pile in piles if pile.quantity]
+    def count(text: str) -> int:
+        counted: int = validated(values.Quantity, re.sub(r"(?i)[pgesc]p$", "", text))
+        return counted
+
+    counts = {coin: row.tolerated(coin, count, reading) for coin in values.DENOMINATIONS}
+    return [catalog.coins(coin, number) for coin, number in counts.items() if number]
 
 
 def _armor(row: Row, reading: Reading) -> Item | None:
@@ -61,16 +62,20 @@ def _equipment(row: Row, own: OwnItems, reading: Reading) -> tuple[list[Item], s
             f"though that usually weighs {plain(armor.weight)} lb."
         )
     rest = None if load is None else load - purse
-    return [*catalog.armor_and_total(armor, rest), *coins], given | ({"coins"} if coins else set())
+    return [*catalog.armor_and_total(armor, rest), *coins], given | (
+        {"coins"} if any(map(row.text, GOLD_IN)) else set()
+    )
 
 
-def _add(row: Row, role: Role | None, own: OwnItems, reading: Reading) -> None:
+def _add(
+    row: Row, role: Role | None, own: OwnItems, reading: Reading, has_gear_elsewhere: bool
+) -> None:
     data = {"name": row.value(row.table.key, Name), **facts.read_facts(row, reading)}
     if "proficient" in row.table.columns:
         data["proficient"] = row.flag("proficient")
     items, given = _equipment(row, own, reading)
     role = facts.read_role(row, reading) or role
-    if role != "creature" and not given & {"load", "items"}:
+    if role != "creature" and not given & {"load", "items"} and not has_gear_elsewhere:
         whose = row.where if "load" in row.table.columns else "The table"
         reading.assume(f"{whose} gives no load, so a new character carries only what it lists.")
     if role != "creature" and data.get("move", 12) < 12 and items:
@@ -84,7 +89,14 @@ def _add(row: Row, role: Role | None, own: OwnItems, reading: Reading) -> None:
     )
 
 
-def add_party(table: Table, own: OwnItems, reading: Reading, role: Role | None = None) -> None:
+def add_party(
+    table: Table,
+    own: OwnItems,
+    reading: Reading,
+    role: Role | None = None,
+    *,
+    has_gear_elsewhere: bool = False,
+) -> None:
     table.key = "monster" if "monster" in table.columns else "name"
     if table.key not in table.columns:
         raise table.unclear("no column gives the characters' names. Choose one as the name.")
@@ -104,7 +116,9 @@ def add_party(table: Table, own: OwnItems, reading: Reading, role: Role | None =
         if has_figures and row.is_only_a_name and facts.is_a_group(row.name):
             reading.ignore(f"{row.where}, which is a heading: {quoted(row.name)}.")
         else:
-            _add(row, role, own, reading)
+            _add(row, role, own, reading, has_gear_elsewhere)
+            if has_figures and row.is_only_a_name:
+                reading.assume(f"{row.where}: {quoted(row.name)} is a character, with only a name.")
     if role == "creature" and "size" not in table.columns:
         reading.assume("The table gives no sizes. A new creature is medium.")
     if role != "creature" and "strength" not in table.columns:

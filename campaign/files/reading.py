@@ -9,15 +9,16 @@ from pydantic import ValidationError
 from campaign.rules.errors import Refused, explain, quoted
 from campaign.rules.gear_entry import OwnItems
 from campaign.rules.load import ARMOR_ORDER, MULE_LOAD
-from campaign.rules.sheet import SHEET, Item, Role, Sheet, check_inventory
+from campaign.rules.sheet import SHEET, Item, Role, Sheet, check_inventory, walk
 
 MOST_CHARACTERS_IN_A_FILE = 200
+MOST_ITEMS_IN_A_FILE = 5000
 MOST_NOTES = 200
 MORE = "…and more of the same."
 
 Kind = Literal["party", "inventory", "owners", "monsters"]
 KINDS: dict[Kind, str] = {
-    "party": "a party, one character a row",
+    "party": "a party of characters",
     "inventory": "one character's inventory",
     "owners": "gear listed by owner",
     "monsters": "a list of monsters",
@@ -51,6 +52,18 @@ class Found:
     private_notes: str | None = None
 
 
+def checked_sheet(data: dict[str, Any], where: str) -> Sheet:
+    try:
+        sheet = SHEET.validate_python(data)
+        check_inventory(sheet.items)
+        # Items that a reader has built pass unchecked, until they are written out and read back.
+        return SHEET.validate_python(SHEET.dump_python(sheet, by_alias=True, warnings=False))
+    except ValidationError as error:
+        raise Refused(f"{where}, {explain(error)}") from None
+    except Refused as refusal:
+        raise Refused(f"{where}: {refusal}") from None
+
+
 @dataclass
 class Reading:
     source: str
@@ -74,13 +87,10 @@ class Reading:
     ) -> None:
         if len(self.found) == MOST_CHARACTERS_IN_A_FILE:
             raise Refused(f"A file can hold at most {MOST_CHARACTERS_IN_A_FILE} characters.")
-        try:
-            sheet = SHEET.validate_python(data)
-            check_inventory(sheet.items)
-        except ValidationError as error:
-            raise Refused(f"{where}, {explain(error)}") from None
-        except Refused as refusal:
-            raise Refused(f"{where}: {refusal}") from None
+        sheet = checked_sheet(data, where)
+        sheets = (sheet, *(found.sheet for found in self.found))
+        if sum(1 for each in sheets for _ in walk(each.items)) > MOST_ITEMS_IN_A_FILE:
+            raise Refused(f"A file can hold at most {MOST_ITEMS_IN_A_FILE:,} items.")
         names = {"character_class" if name == "class" else name for name in given or data}
         names |= {"exceptional"} if "strength" in names else set()
         names |= {"role"} if role else set()

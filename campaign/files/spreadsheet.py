@@ -1,21 +1,26 @@
 """A page of tables and lines, or a workbook of such pages, as characters."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from campaign.files.blocks import blocks_of
 from campaign.files.grids import Grid
-from campaign.files.headings import is_about_gear, is_elsewhere
+from campaign.files.headings import is_about_gear
+from campaign.files.inventory import names_between_rows
 from campaign.files.kinds import kind_of
 from campaign.files.layout import Line, Part, parts_of, starts_with_a_label
-from campaign.files.owners import add_gear_by_owner
+from campaign.files.owners import add_gear_by_owner, owner_in
 from campaign.files.party import add_party
 from campaign.files.reading import KINDS, Choices, Kind, Reading, Unclear
 from campaign.files.statblock import add_block, is_a_character
 from campaign.files.table import Table, labels_of
+from campaign.files.weights import unit_stated_in
+from campaign.files.whereabouts import is_elsewhere, is_gone
 from campaign.rules import catalog
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.load import Burden
+from campaign.rules.sheet import Role
 
 SOURCES: dict[Kind | None, str] = {
     "party": "a party spreadsheet",
@@ -53,9 +58,9 @@ def _offering_columns(reading: Reading) -> Iterator[None]:
 
 def _refuse_several_owners(tables: list[Table]) -> None:
     captions = {table.caption for table in tables if table.caption}
-    names = [c for c in captions if not (is_about_gear(c) or is_elsewhere(c))]
+    names = [c for c in captions if not (is_about_gear(c) or is_elsewhere(c) or is_gone(c))]
     possessives = {c.split()[0] for c in captions if c.split()[0].endswith(("'s", "’s"))}
-    if len(names) > 1 or len(possessives) > 1:
+    if len(names) > 1 or len(possessives) > 1 or any(map(names_between_rows, tables)):
         either = f"{KINDS['inventory']} in several tables, or {KINDS['owners']}"
         raise tables[0].unclear(f"this could be {either}. Say which.")
 
@@ -67,6 +72,8 @@ def _add_sheets(parts: list[Part], choices: Choices, reading: Reading, name: str
             _refuse_several_owners(block.tables)
         add_block(block, choices.own_items, reading, name)
     tables = tables_in(parts)
+    if any("owner" in table.columns for table in tables):
+        reading.assume("All of the gear is one character's, whatever owner its row names.")
     is_weighed = any(table.columns.keys() & {"weight", "total"} for table in tables)
     sheets = [found.sheet for found in reading.found]
     is_known = any(Burden.of(sheet.items).weight or sheet.strength for sheet in sheets)
@@ -77,18 +84,21 @@ def _add_sheets(parts: list[Part], choices: Choices, reading: Reading, name: str
 def _add_tables(
     parts: list[Part], kinds: dict[Table, Kind], choices: Choices, reading: Reading
 ) -> None:
+    has_gear = not set(kinds.values()) <= {"party", "monsters"}
+    captions = {table.caption for table, kind in kinds.items() if kind in ("inventory", "owners")}
     for part in parts:
         if isinstance(part, Line):
-            reading.ignore(f"Row {part.number}, outside the table: {quoted(part.text)}.")
+            if part.text.strip("#: ") not in captions:
+                reading.ignore(f"Row {part.number}, outside the table: {quoted(part.text)}.")
         elif kinds[part] in ("party", "monsters"):
-            are_monsters = kinds[part] == "monsters"
-            add_party(part, choices.own_items, reading, "creature" if are_monsters else None)
+            role: Role | None = "creature" if kinds[part] == "monsters" else None
+            add_party(part, choices.own_items, reading, role, has_gear_elsewhere=has_gear)
     owned = [table for table, kind in kinds.items() if kind == "owners"]
     names = {found.sheet.name.casefold() for found in reading.found}
     for table in (table for table, kind in kinds.items() if kind == "inventory"):
         if len(reading.found) == 1:
             table.caption = reading.found[0].sheet.name
-        if table.caption.casefold() in names:
+        if owner_in(table.caption).casefold() in names:
             owned.append(table)
         else:
             note = f"The table at row {table.header_number}, which does not say whose gear it is."
@@ -115,11 +125,16 @@ def nothing_found(parts: list[Part]) -> Refused:
 def read_parts(parts: list[Part], choices: Choices, name: str) -> Reading:
     tables, reading = tables_in(parts), Reading(SOURCES[None])
     reading.columns = {label: m for table in tables for label, m in table.assignment.items()}
+    units = (unit_stated_in(part.text) for part in parts if isinstance(part, Line))
+    if tables and (unit := next(filter(None, units), "")):
+        reading.assume(f"Weights with no unit are in {unit}, as the text around the table says.")
+        for table in tables:
+            table.unit = unit
     with _offering_columns(reading):
         # A choice is about the first table, and about those that are like it.
         kinds = {
             table: choices.kind
-            if choices.kind and table.titles == tables[0].titles
+            if choices.kind and table.columns.keys() == tables[0].columns.keys()
             else kind_of(table)
             for table in tables
         }
@@ -134,6 +149,10 @@ def read_parts(parts: list[Part], choices: Choices, name: str) -> Reading:
     return reading
 
 
+def _is_named_for_someone(title: str) -> bool:
+    return not (is_about_gear(title) or re.fullmatch(r"(?i)[a-z]* ?[0-9]*(?<=[0-9])|sheet|", title))
+
+
 def _goes_with(first: list[Part], page: list[Part]) -> bool:
     """A sheet of gear goes with the party or the form on an earlier sheet."""
     tables, earlier = tables_in(page), tables_in(first)
@@ -142,7 +161,9 @@ def _goes_with(first: list[Part], page: list[Part]) -> bool:
     if not earlier:
         return True
     has_owners = tables[0].columns.keys() & {"owner", "name", "player"}
-    return bool(has_owners) and earlier[0].key == "name"
+    if earlier[0].key == "name":
+        return bool(has_owners or tables[0].caption)
+    return _is_named_for_someone(tables[0].caption) and _is_named_for_someone(earlier[0].caption)
 
 
 def read_spreadsheet(grids: dict[str, Grid], name: str, choices: Choices | None = None) -> Reading:
@@ -150,6 +171,8 @@ def read_spreadsheet(grids: dict[str, Grid], name: str, choices: Choices | None 
     pages = {title: parts_of([grid], choices.columns) for title, grid in grids.items() if grid}
     read: dict[str, list[Part]] = {}
     for title, page in pages.items():
+        for table in tables_in(page) if len(pages) > 1 and _is_named_for_someone(title) else ():
+            table.caption = table.caption or title
         so_far = [part for each in read.values() for part in each]
         if _goes_with(so_far, page) if read else tables_in(page) or is_a_form(page):
             read[title] = page

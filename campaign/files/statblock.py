@@ -1,22 +1,24 @@
 """One character as posted: their figures, their gear in words, and any tables of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
 from campaign.files import facts, figures
-from campaign.files.blocks import Block, name_in
+from campaign.files.blocks import Block
 from campaign.files.cells import Labeled, validated
 from campaign.files.inventory import packed_rows, weighed_rows
 from campaign.files.party import MOST_POUNDS
 from campaign.files.reading import Reading, listed
+from campaign.files.sections import name_in
 from campaign.files.totals import TOLERANCE
-from campaign.files.typed_gear import as_armor, fitted, is_mostly_gear, read_gear
+from campaign.files.typed_gear import as_armor, fitted, read_gear
 from campaign.rules import catalog
 from campaign.rules.amounts import parse_weight, plain
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.gear_entry import OwnItems
+from campaign.rules.gear_text import COINS
 from campaign.rules.load import Burden, Jumper
 from campaign.rules.sheet import ABILITIES, Item, Sheet, Weight
 
@@ -58,24 +60,24 @@ def _load(cells: Labeled, gear: Decimal, reading: Reading) -> Decimal | None:
             reading.assume(f"{cells.where}: the load of {quoted(text)} is in coins.")
         return load
 
-    try:
-        load: Decimal | None = cells.parsed("load", lambda text: validated(Weight, parse(text)))
-    except Refused as refusal:
-        reading.ignore(str(refusal), weighty=True)
-        return None
+    load: Decimal | None = cells.tolerated("load", lambda t: validated(Weight, parse(t)), reading)
     return load
 
 
 def _worded_gear(block: Block, own: OwnItems, reading: Reading, whose: str) -> list[Item]:
     items = read_gear("\n".join(block.gear), own, reading, whose)
     aside = re.search(r"\(([^()]{3,80})\)", block.texts.get("ac", ""))
-    words = as_armor(re.sub(r" ?[+&/](?![0-9]) ?| and ", ", ", aside[1])) if aside else ""
-    if not block.tables and not any(item.armor for item in items) and is_mostly_gear(words, own):
+    if aside and not block.tables and not any(item.armor for item in items):
+        pieces = (as_armor(p.strip()) for p in re.split(r"[,+&/](?![0-9])| and ", aside[1]))
         named = {item.name for item in items}
-        worn = read_gear(words, own, reading, whose)
-        reading.assume(f"{whose}: what is worn comes from the armor class, {quoted(words)}.")
-        items = [item for item in worn if item.kind == "armor" and item.name not in named] + items
-    return items
+        known = (catalog.look_up(piece) for piece in pieces)
+        if worn := [
+            item for item in known if item and item.kind == "armor" and item.name not in named
+        ]:
+            reading.assume(f"{whose}: the armor class gives {listed(i.name for i in worn)}.")
+            items = worn + items
+    stored = read_gear("\n".join(block.stored), own, reading, whose)
+    return [*items, *(replace(item, stored=True, worn=False) for item in stored)]
 
 
 def _items(block: Block, cells: Labeled, own: OwnItems, reading: Reading) -> list[Item]:
@@ -103,13 +105,30 @@ def _items(block: Block, cells: Labeled, own: OwnItems, reading: Reading) -> lis
     return items
 
 
-def _without_slowing(data: dict[str, Any], items: list[Item], reading: Reading, whose: str) -> None:
+def _without_slowing(
+    data: dict[str, Any], items: list[Item], cells: Labeled, reading: Reading
+) -> None:
     """People post the move that their load leaves them, and the load must not count twice."""
+    whose, written = cells.where, cells.text("move")
+    if data.get("move") in (2, 3, 4) and re.match(r"[234]0 ?(?:['’′]|f)", written):
+        reading.assume(
+            f"{whose}: {quoted(written)} is a move in a round, so move {data['move'] * 3}."
+        )
+        data["move"] *= 3
     is_burdened = any(item.armor in ("mail", "plate") for item in items)
     sheet = Sheet("", strength=data.get("strength"), items=tuple(items))
     if data.get("move", 12) < 12 and (is_burdened or Jumper.of(sheet).move < 12):
         reading.assume(f"{whose}: base move 12. Their move of {data['move']} may reflect the load.")
         data["move"] = Decimal(12)
+
+
+def _spoken_of(block: Block, cells: Labeled, items: list[Item]) -> set[str]:
+    """Neither coins alone nor an armor class is a list of all that someone carries."""
+    words = " ".join([*block.gear, *block.stored])
+    if block.tables or re.search(r"[^\W\d]", re.sub(f"(?i){'|'.join(COINS)}", "", words)):
+        return {"items"}
+    said = {"coins": block.gear, "armor": any(i.armor for i in items), "load": cells.text("load")}
+    return {key for key, is_said in said.items() if is_said and items}
 
 
 def add_block(block: Block, own: OwnItems, reading: Reading, name: str) -> None:
@@ -139,12 +158,12 @@ def add_block(block: Block, own: OwnItems, reading: Reading, name: str) -> None:
     if is_monster and "size" not in data:
         reading.assume(f"{cells.where}: no size is given. A new creature is medium.")
     if not is_monster:
-        _without_slowing(data, items, reading, cells.where)
+        _without_slowing(data, items, cells, reading)
         for what, has in (("Strength", "strength" in data), ("gear or load", items)):
             if not has:
-                reading.assume(f"{cells.where}: no {what} was found.")
-    is_only_a_load = not (block.gear or block.tables) and cells.text("load")
-    given = {"name", *data, *(["load" if is_only_a_load else "items"] if items else [])}
+                reading.assume(f"{cells.where}: the text gives no {what}.")
+    is_named = "name" in block.texts or block.title
+    given = {*data, *(["name"] if is_named else []), *_spoken_of(block, cells, items)}
     reading.add(
         {**data, "name": name, "items": items},
         where=cells.where,

@@ -7,11 +7,12 @@ from decimal import Decimal
 
 from campaign.files.cells import NOTHING, Cells, validated
 from campaign.files.cells import Value as Value
+from campaign.files.figures import SAVES
 from campaign.files.grids import Grid
-from campaign.files.headings import KEYS, is_about_gear, meaning_of
+from campaign.files.headings import INITIALS, KEYS, is_about_gear, meaning_of
 from campaign.files.reading import Reading, Unclear, listed
 from campaign.rules import catalog
-from campaign.rules.amounts import ZERO, parse_weight
+from campaign.rules.amounts import POUNDS_IN, ZERO, parse_weight
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.sheet import Weight
 
@@ -22,6 +23,7 @@ _OF_WEIGHT = r"(?:weight|wt|load|carried|encumbrance|enc)"
 _TOTALS = re.compile(
     rf"(?i)(?:(?:{_SUM})\b(?! recall).*|.*\b(?:sub[- ]?)?totals?(?: {_OF_WEIGHT})?"
     rf"|(?:current |carried )?{_OF_WEIGHT}(?: carried)?)\.?:?(?: ?\(.*\))?:?"
+    r"|.*\((?:sub[- ]?)?total\)"
 )
 # Two columns for one of these would leave a jump in doubt. Of any other two, the first is read.
 _NEVER_TWO = {
@@ -49,11 +51,20 @@ def labels_of(titles: list[str]) -> list[str]:
 def meanings_of(titles: list[str], chosen: Mapping[str, str]) -> list[tuple[str | None, str]]:
     """Each column's meaning and unit, going by its neighbors and by what a person has chosen."""
     found, after = [], None
+    initials = [title.upper() for title in titles[:MOST_COLUMNS]]
+    for letters, names in (("DWPBS", SAVES), ("SIWDC", map(INITIALS.get, "SIWDC"))):
+        run = list(letters)
+        if (
+            at := next((n for n in range(len(initials)) if initials[n : n + 5] == run), None)
+        ) is not None:
+            titles = [*titles[:at], *map(str, names), *titles[at + 5 :]]
     for title in titles[:MOST_COLUMNS]:
         meaning, unit = meaning_of(title)
         is_of_the_cost = after == "value" and title.lower() in ("total", "subtotal", "each")
         found.append((None if is_of_the_cost else meaning, unit))
         after = meaning if meaning in ("weight", "value") else after
+    if {"NAME", "CHARACTER"} <= set(initials):
+        found[initials.index("NAME")] = "player", ""
     meanings = {meaning for meaning, _ in found}
     if not meanings.intersection(KEYS) and (first := _unnamed_key(titles, meanings)):
         found[0] = first, ""
@@ -109,6 +120,13 @@ class Row(Cells):
         is_bare = all(index in indexes for index, cell in enumerate(self.cells) if cell)
         return is_bare and self.number == self.table.last_full_row
 
+    @property
+    def remarks(self) -> list[str]:
+        """What is in brackets after its name, under its kind, or in a column not read."""
+        meanings = (meaning for meaning, _ in self.table.meanings)
+        unread = (c for c, m in zip(self.cells, meanings, strict=False) if m in (None, "kind"))
+        return [*re.findall(r"[(\[]([^()\[\]]+)[)\]]", self.name[:200]), *filter(None, unread)]
+
     def place(self, meaning: str) -> str:
         return f"{self.where}, column {quoted(self.table.columns[meaning].title)}"
 
@@ -123,8 +141,12 @@ class Row(Cells):
                 raise Refused(f"{quoted(text)} is ambiguous beside decimal commas. Remove the dot.")
             if text.lower().rstrip(".") in ("neg", "negligible", "nil", "*"):
                 return ZERO
+            if (unit := self.text("unit").lower().rstrip(".")) not in POUNDS_IN or not unit:
+                unit = self.table.unit_of(meaning)
+            if unit not in POUNDS_IN:
+                raise Refused(f"Weights in {quoted(unit)} are not read. Use lb, kg, oz or cn.")
             bare = EACH.sub("", text[:100]).strip("~*_ ")
-            checked: Decimal = validated(Weight, parse_weight(bare, self.table.unit_of(meaning)))
+            checked: Decimal = validated(Weight, parse_weight(bare, unit))
             return checked
 
         return self.parsed(meaning, parse)
@@ -142,6 +164,9 @@ class Table:
     ) -> None:
         self.above, self.below = grid[:at], grid[at + 1 :]
         self.header_number, self.titles = grid[at]
+        if any(self.titles[MOST_COLUMNS:]):
+            raise Refused(f"A table can have at most {MOST_COLUMNS} columns.")
+        self.titles, self.chosen = self.titles[:MOST_COLUMNS], set(map(str.casefold, chosen or ()))
         self.caption, self.row_word = caption, row_word
         self.unit = ""  # for weights whose heading and cell give none
         self.labels, self.meanings = labels_of(self.titles), meanings_of(self.titles, chosen or {})
@@ -172,6 +197,11 @@ class Table:
         """A total is in the unit of what it adds up."""
         units = (self.columns[m].unit for m in (meaning, "weight", "total") if m in self.columns)
         return next((unit for unit in units if unit), self.unit)
+
+    @property
+    def says_each(self) -> bool:
+        title = self.columns["weight"].title if "weight" in self.columns else ""
+        return bool(re.search(r"(?i)each|\bea\b|unit|per", title))
 
     def take(self, meaning: str, *, to_mean: str) -> None:
         """Give a column another meaning, unless some column has that already."""

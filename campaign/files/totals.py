@@ -87,7 +87,7 @@ def without_totals(entries: list[Weighed], totals: list[Row], reading: Reading) 
             reading.assume(f"{entry.row.where}: {name} is a subtotal, as the total confirms.")
     elif grand != _sum(entries):
         for entry in _could_be_subtotals(entries):
-            if is_about_gear(entry.item.name) and not entry.item.is_container:
+            if is_about_gear(entry.item.name.split()[-1]) and not entry.item.is_container:
                 name = quoted(entry.item.name)
                 reading.assume(f"{entry.row.where}: {name} is an item, and not a subtotal.")
     bounds = [0, *(row.number for row, _ in stated), 10**9]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import ROUND_DOWN, Decimal
 
 from campaign.files.reading import Reading, listed
+from campaign.files.whereabouts import remarked
 from campaign.rules import catalog
 from campaign.rules.amounts import ZERO, plain
 from campaign.rules.errors import Refused, quoted
@@ -18,7 +19,7 @@ from campaign.rules.sheet import Item
 def likeliest(entry: Entry) -> Item:
     """Several rations are days, and a weight beside a count is for them all."""
     days = (item for item in entry.choices if item.name.endswith("1 day") and item.quantity > 1)
-    first = next(days, entry.choices[0])
+    first = entry.choices[0] if "week" in entry.text.lower() else next(days, entry.choices[0])
     return min(
         (i for i in entry.choices if i.name == first.name and i.weight),
         key=lambda i: i.weight,
@@ -48,21 +49,35 @@ def _by_its_first_words(entry: Entry, own: OwnItems) -> Entry:
 
 def is_mostly_gear(text: str, own: OwnItems) -> bool:
     try:
-        entries = read_list(text, own)
+        entries = read_list(_tidied(text), own)
     except Refused:
         return False
     return 2 * sum(not entry.needs_weight for entry in entries) > len(entries)
 
 
+def _tidied(text: str) -> str:
+    """Habits of posts that the typed list would ask about."""
+    text = re.sub(r"(?<=[0-9])#", " lb", text)
+    text = re.sub(r"(?i)(?<=[pgesc]p) carried\b", "", text)
+    price = r"(?i)\b(backpack|sack|quiver|chest)([ :–-]+\(?)(?=(?:[1-9]|10) ?[gsc]p\b(?!, ?[0-9]))"
+    return re.sub(price, r"\1\2worth ", text)
+
+
 def read_gear(text: str, own: OwnItems, reading: Reading, where: str) -> list[Item]:
     try:
-        entries = [_by_its_first_words(entry, own) for entry in read_list(text, own)]
+        entries = [_by_its_first_words(entry, own) for entry in read_list(_tidied(text), own)]
     except Refused as refusal:
         raise Refused(f"{where}, gear: {refusal}") from None
     chosen = [likeliest(entry) for entry in entries]
+    for at, entry in enumerate(entries):
+        if entry.inside is not None:
+            chosen[at] = replace(chosen[at], worn=False)
+        if any(remarked(aside) == "elsewhere" for aside in re.findall(r"\((.+?)\)", entry.text)):
+            chosen[at] = replace(chosen[at], stored=True, worn=False)
+            reading.assume(f"{where}: {quoted(entry.text)} is stored, and not carried.")
     for entry, item in zip(entries, chosen, strict=True):
         if len(entry.choices) > 1 and not entry.needs_weight:
-            taken = f"{item.quantity} × {quoted(item.name)} at {plain(item.weight)} lb"
+            taken = f"{quoted(item.name)}, {plain(item.weight * item.quantity)} lb"
             reading.assume(f"{where}: {quoted(entry.text)} is {taken}.")
         if item.weightless_contents:
             reading.assume(f"{where}: what is inside {quoted(item.name)} weighs nothing.")

@@ -12,9 +12,9 @@ from django.forms import BoundField
 from django.http import QueryDict
 
 from campaign import visibility
-from campaign.files.merging import Said, merged
+from campaign.files.merging import Said, keeps_its_list, merged
 from campaign.files.reading import Found, Reading
-from campaign.files.updating import would_lose_a_list
+from campaign.files.updating import SUMMARY
 from campaign.forms.base import NUMERIC, ValueField, checkbox
 from campaign.forms.characters import SheetFields, sheet_fields
 from campaign.models import Character, Member
@@ -47,7 +47,9 @@ def _inventory(sheet: values.Sheet) -> Counter[str]:
     def told(item: values.Item) -> str:
         flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
         flags += [] if item.value is None else [f"{plain(item.value)} gp"]
-        return ", ".join([f"{item.quantity} × {item.name}", f"{plain(item.weight)} lb", *flags])
+        return ", ".join(
+            [f"{item.quantity} × {item.name}", f"{plain(item.weight * item.quantity)} lb", *flags]
+        )
 
     holders = {id(inner): item.name for item in values.walk(sheet.items) for inner in item.contents}
     return Counter(
@@ -211,6 +213,8 @@ class ReviewForm(SheetFields):
             self.player and self.player == (target.owner if target else data.get("owner"))
         )
         told = found if is_given else replace(found, player="")
+        if self.would_lose_a_list and not data.get("give_up_list"):
+            told = replace(told, given=told.given - SUMMARY)
         return Arrival(
             self._sheet(),
             updates=target,
@@ -225,7 +229,11 @@ class ReviewForm(SheetFields):
 
     @property
     def would_lose_a_list(self) -> bool:
-        return bool(self._current and would_lose_a_list(self._current, self.found))
+        return bool(self._current and keeps_its_list(self._current, self.found, self._baseline))
+
+    @property
+    def replaces_a_list(self) -> bool:
+        return "items" in self.found.given and not (self.said and "items" in self.said.given)
 
     @property
     def is_a_namesake(self) -> bool:

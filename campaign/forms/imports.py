@@ -2,7 +2,8 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from django import forms
 from django.core import signing
@@ -19,8 +20,8 @@ MEANINGS: list[tuple[str, Any]] = [
     ("", "Ignore it"),
     ("Of an item", [
         ("item", "Item"), ("quantity", "How many"), ("weight", "Weight of each"),
-        ("weight cn", "Weight of each, in coins"), ("weight kg", "Weight of each, in kg"),
-        ("total", "Weight of the whole row"), ("total cn", "Weight of the row, in coins"),
+        ("weight cn", "Weight of each (cn)"), ("weight kg", "Weight of each (kg)"),
+        ("total", "Weight of the row"), ("total cn", "Weight of the row (cn)"),
         ("value", "Value of each"), ("owner", "Owner"), ("container", "Container"),
         ("worn", "Worn"), ("carried", "Carried"), ("dropped", "Dropped"), ("stored", "Stored"),
         ("kind", "Kind of item"),
@@ -40,6 +41,33 @@ MEANINGS: list[tuple[str, Any]] = [
         ("cp", "Copper pieces"),
     ]),
 ]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file travels in the page, signed, so that nothing is stored until it is saved."""
+
+    content: bytes
+    is_pasted: bool
+    columns: Mapping[str, str]  # what each heading suggests
+    answers: dict[str, Any]  # what the person has said instead
+
+    @property
+    def signed(self) -> str:
+        held = [b64encode(self.content).decode(), self.is_pasted, self.columns, self.answers]
+        return signing.dumps(held, salt=_SALT, compress=True)
+
+    @classmethod
+    def unsigned(cls, text: str) -> Self | None:
+        try:
+            content, *rest = signing.loads(text, salt=_SALT)
+        except signing.BadSignature:
+            return None
+        return cls(b64decode(content), *rest)
+
+    @property
+    def pasted(self) -> str:
+        return self.content.decode() if self.is_pasted else ""
 
 
 class ReadingForm(Form):
@@ -83,40 +111,37 @@ class UploadForm(ReadingForm):
         self.content = file.read(LARGEST_FILE + 1) if file else pasted.encode()
         self.read(None, {})
 
+    @property
+    def source(self) -> Source:
+        known = self.reading or self.question
+        answers = {"kind": self.reading.kind} if self.reading else {}
+        is_pasted = not self.cleaned_data.get("file")
+        return Source(self.content, is_pasted, known.columns if known else {}, answers)
+
 
 class ColumnsForm(ReadingForm):
-    """The file travels in the page, signed, so that nothing is stored until it is saved."""
+    """What kind of table a file is, and what its columns mean."""
 
     kind = forms.TypedChoiceField(
         label="This table is",
-        choices=[
-            ("", "What its columns suggest"),
-            *((k, t.capitalize()) for k, t in KINDS.items()),
-        ],
+        choices=[(kind, text.capitalize()) for kind, text in KINDS.items()],
         required=False,
         empty_value=None,
+        widget=forms.RadioSelect,
     )
 
-    def __init__(
-        self, *args: Any, content: bytes, columns: Mapping[str, str], **kwargs: Any
-    ) -> None:
-        super().__init__(*args, **kwargs)
-        self.content, self.columns = content, columns
-        for n, (title, meaning) in enumerate(columns.items()):
+    def __init__(self, *args: Any, source: Source, **kwargs: Any) -> None:
+        super().__init__(*args, initial=source.answers, **kwargs)
+        self.source, self.content, self.columns = source, source.content, source.columns
+        for n, (title, meaning) in enumerate(self.columns.items()):
             self.fields[f"column{n}"] = forms.ChoiceField(
-                label=title, choices=MEANINGS, initial=meaning, required=False
+                label=f"Column “{title}”", choices=MEANINGS, initial=meaning, required=False
             )
 
     @property
     def signed(self) -> str:
-        held = [b64encode(self.content).decode(), list(self.columns.items())]
-        return signing.dumps(held, salt=_SALT, compress=True)
-
-    @classmethod
-    def posted(cls, data: Mapping[str, Any], own_items: OwnItems) -> "ColumnsForm":
-        """Raises `BadSignature` if the page is not ours."""
-        content, columns = signing.loads(data.get("source", ""), salt=_SALT)
-        return cls(data, content=b64decode(content), columns=dict(columns), own_items=own_items)
+        answers = self.cleaned_data if self.is_bound else self.initial
+        return replace(self.source, answers=dict(answers)).signed
 
     def column_fields(self) -> Iterator[BoundField]:
         return (self[f"column{n}"] for n in range(len(self.columns)))

@@ -63,7 +63,7 @@ def join(*, user: User, invite: Invite) -> Member:
         if member and seat:
             seat.characters.update(owner=member)
             member.is_gm |= seat.is_gm
-            seat.left_at = timezone.now()
+            seat.left_at, seat.is_gm = timezone.now(), False
             seat.save()
         member = member or seat or Member(campaign=campaign)
         member.user, member.name, member.left_at = user, user.username, None

@@ -49,6 +49,8 @@ def add_character(
     if reading.ignored:
         raise Refused(f"Not understood. {reading.ignored[0]}")
     (found,) = reading.found
+    if found.player:
+        raise Refused("Not understood. The character: the key “player”.")
     visible(found.sheet.name)
     create = partial(characters.create_character, request.auth, sheet=found.sheet, role=found.role)
     notes = found.private_notes or ""

@@ -16,7 +16,7 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
         "settings": header.campaign.model_dump(exclude=set(NO_ROLL_READS)),
-        "members": {member.ref: (member.name, member.is_gm) for member in header.members},
+        "members": {m.ref: (m.name, m.is_gm and not m.left) for m in header.members},
         "characters": {
             c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
             for c in header.characters

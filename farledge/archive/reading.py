@@ -94,11 +94,12 @@ class _Importer:
         )
 
     def seat_the_gm(self, user: User | None) -> Member:
-        """In the seat of the GM who has their name, or else of the first GM."""
-        gms, name = [seat for seat in self.members.values() if seat.is_gm], user and user.username
-        namesakes = (seat for seat in gms if name and seat.name.casefold() == name.casefold())
-        gm = next(namesakes, gms[0])
-        gm.user, gm.name = user, name or gm.name
+        """In the seat that has their name, or else in the first GM's."""
+        seats = [seat for seat in self.members.values() if not seat.left_at]
+        seats.sort(key=lambda seat: not seat.is_gm)
+        name = user.username if user else ""
+        gm = next((seat for seat in seats if seat.name.casefold() == name.casefold()), seats[0])
+        gm.user, gm.name, gm.is_gm = user, name or gm.name, True
         gm.save()
         return gm
 

@@ -6,14 +6,15 @@ from django.contrib import messages
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import capfirst
 from pydantic import TypeAdapter
 
 from campaign.files.reading import Reading
 from campaign.forms.import_review import SKIP, ReviewForm, review_forms
-from campaign.forms.imports import ColumnsForm, UploadForm
+from campaign.forms.imports import ColumnsForm, ReadingForm, Source, UploadForm
 from campaign.models import Member
 from campaign.rules.amounts import counted
-from campaign.rules.errors import Refused
+from campaign.rules.errors import Refused, quoted
 from campaign.services.imports import import_characters
 from campaign.services.own_items import remembered
 from campaign.views.access import ACT, FORM, campaign_view, page, report_success
@@ -22,7 +23,6 @@ from jumps import lookups
 # What was read travels in the review page, signed, so that nothing is stored until it is saved.
 _READING = TypeAdapter(Reading)
 _SALT = "farledge.import"
-_COLUMNS_PAGE = "farledge/pages/import_columns.html"
 
 
 def _review(
@@ -30,13 +30,24 @@ def _review(
 ) -> HttpResponse:
     data = _READING.dump_python(reading, mode="json", by_alias=True, exclude_defaults=True)
     notes: dict[str, list[str]] = {}
+    only_name = f"{quoted(reading.found[0].sheet.name)}: " if len(reading.found) == 1 else ""
     for verb, note, is_weighty in reading.account():
-        told = f"Ignored: {note}" if is_weighty and verb == "Ignored" else note
+        told = capfirst(note.removeprefix(only_name))
+        told = f"Ignored: {told}" if is_weighty and verb == "Ignored" else told
         notes.setdefault("" if is_weighty else verb, []).append(told)
     context |= {"reading": reading, "forms": forms, "weighty": notes.pop("", []), "notes": notes}
     context["signed"] = signing.dumps(data, salt=_SALT, compress=True)
     context["rule"] = lookups.version_in_force(member.campaign).rule
     return page(request, member, "farledge/pages/import_review.html", **context)
+
+
+def _preview_or_ask(
+    request: HttpRequest, member: Member, form: ReadingForm, columns: ColumnsForm
+) -> HttpResponse:
+    if form.reading:
+        forms = review_forms(member, form.reading, None)
+        return _review(request, member, form.reading, forms, columns=columns)
+    return page(request, member, "farledge/pages/import_columns.html", form=form, columns=columns)
 
 
 def _start_over(request: HttpRequest, member: Member) -> HttpResponse:
@@ -49,26 +60,18 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     own_items = remembered(member.campaign) if request.method == "POST" else {}
     form = UploadForm.of(request, own_items=own_items)
     form.is_valid()
-    known = form.reading or form.question
-    columns = known and ColumnsForm(content=form.content, columns=known.columns, own_items={})
-    if form.reading:
-        forms = review_forms(member, form.reading, None)
-        return _review(request, member, form.reading, forms, columns=columns)
-    if columns:
-        return page(request, member, _COLUMNS_PAGE, columns=columns, question=form)
-    return page(request, member, "farledge/pages/import.html", form=form)
+    if not (form.reading or form.question):
+        return page(request, member, "farledge/pages/import.html", form=form)
+    return _preview_or_ask(request, member, form, ColumnsForm(source=form.source, own_items={}))
 
 
 @campaign_view(ACT)
 def read_again(request: HttpRequest, member: Member) -> HttpResponse:
-    try:
-        columns = ColumnsForm.posted(request.POST, remembered(member.campaign))
-    except signing.BadSignature:
+    if not (source := Source.unsigned(request.POST.get("source", ""))):
         return _start_over(request, member)
-    if columns.is_valid() and columns.reading:
-        forms = review_forms(member, columns.reading, None)
-        return _review(request, member, columns.reading, forms, columns=columns)
-    return page(request, member, _COLUMNS_PAGE, columns=columns)
+    form = ColumnsForm(request.POST, source=source, own_items=remembered(member.campaign))
+    form.is_valid()
+    return _preview_or_ask(request, member, form, form)
 
 
 @campaign_view(ACT)
@@ -95,7 +98,9 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         else:
             report_success(request, member, f"Imported {counted(len(saved), 'character')}.")
             return redirect(saved[0] if len(saved) == 1 else member.campaign)
-    return _review(request, member, reading, forms, problem=problem)
+    source = Source.unsigned(request.POST.get("source", ""))
+    columns = source and ColumnsForm(source=source, own_items={})
+    return _review(request, member, reading, forms, problem=problem, columns=columns)
 
 
 def _refuse_double_updates(forms: list[ReviewForm]) -> None:

@@ -32,7 +32,7 @@ class CampaignImported(Interruption):
     kind = "campaign.imported"
     state_field = "gm"
 
-    gm: Mention | None = None  # a GM's seat, which still waits if the entry is by nobody
+    gm: Mention | None = None  # a seat, which still waits if the entry is by nobody
 
     def sentence(self) -> str:
         gm = f", with {self.gm} as its GM" if self.gm and self.by else ""
@@ -44,8 +44,6 @@ class CampaignImported(Interruption):
     def check_state(self, replay: Replay) -> None:
         assert self.gm
         campaign = replay.campaign
-        seat = campaign.seats.get(self.gm.ref)
-        require(seat and seat.is_gm, "It gives its GM a seat that was not a GM's.")
         campaign.seats = {
             ref: Seat(seat.name, seat.is_gm, status="left" if seat.status == "left" else "waiting")
             for ref, seat in campaign.seats.items()

@@ -14,8 +14,9 @@ from campaign.files.foundry.documents import is_foundry as is_foundry
 from campaign.files.foundry.systems import OSE, system_of
 from campaign.files.nesting import nested
 from campaign.files.reading import Reading, listed
+from campaign.files.whereabouts import is_elsewhere
 from campaign.rules import catalog
-from campaign.rules.amounts import counted
+from campaign.rules.amounts import counted, plain
 from campaign.rules.errors import Refused, explain, quoted
 from campaign.rules.sheet import ITEM, MOST_ITEMS, Item
 
@@ -48,15 +49,21 @@ def _item(document: Document, system: System, reading: Reading, whose: str) -> I
         "name": name,
         "kind": kind if kind in ("weapon", "armor") else "gear",
         "container": kind == "container",
+        "stored": kind == "container" and is_elsewhere(name),
         "weightless_contents": catalog.is_magic_bag(name),
         "worn": kind == "armor" and at(document, "equipped") is True,
     }
     if common["weightless_contents"]:
         reading.assume(f"{whose}: what is inside {quoted(name)} weighs nothing.")
     try:
-        return ITEM.validate_python(common | system.item(document, name, reading))
+        item = ITEM.validate_python(common | system.item(document, name, reading))
     except ValidationError as error:
         raise Refused(f"{whose}, {quoted(name)}, {explain(error)}") from None
+    if item.stored:
+        reading.assume(f"{whose}: what is in {quoted(name)} is stored, and not carried.")
+    if item.armor and item.weight < 5:
+        reading.assume(f"{whose}: {quoted(name)} weighs just {plain(item.weight)} lb, as given.")
+    return item
 
 
 def _items(every: Any, system: System, reading: Reading, whose: str) -> list[Item]:

@@ -29,7 +29,7 @@ def _move(actor: Document, reading: Reading, whose: str) -> str:
     if type_of(actor) == "character" and walking and walking[0] != "12":
         reading.assume(f"{whose}: base move 12. The file's {walking[0]} may reflect the load.")
         return "12"
-    if not walking or rate != walking[0]:
+    if rate != (walking[0] if walking else ""):
         reading.assume(f"{whose}: move {walking[0] if walking else 12}, from {quoted(rate)}.")
     return walking[0] if walking else ""
 
@@ -57,7 +57,7 @@ def item(document: Document, name: str, reading: Reading) -> dict[str, Any]:
         "quantity": 1 if quantity is None else quantity,
         "value": price or None,
     }
-    if quantity and quantity > 1 and AMMUNITION & set(words_in(re.split("(?i) of ", name)[0])):
+    if quantity and quantity > 1 and AMMUNITION & set(words_in(name)) and " of " not in name:
         each = rounded(weight / quantity)
         bundled = {"weight": each} if each * quantity == weight else {"quantity": 1}
         found |= {**bundled, "kind": "weapon", "value": None}
@@ -66,7 +66,9 @@ def item(document: Document, name: str, reading: Reading) -> dict[str, Any]:
                 f"{quantity} of {quoted(name)} weigh {plain(weight)} lb in all. "
                 f"Newer versions of the system show {plain(weight * quantity)} lb."
             )
-    if type_of(document) == "armor" and "shield" not in words_in(name):
+    # Rings and bracers that protect are of this type too.
+    is_a_suit = weight >= 10 or catalog.armor_by_name(name) or not (weight or " of " in name)
+    if type_of(document) == "armor" and is_a_suit and "shield" not in words_in(name):
         effect = abs(int(number_at(document, "effectOnAC") or 0))
         found["armor"] = catalog.armor_group(name) or ARMOR_BY_EFFECT.get(effect)
     return found

@@ -73,6 +73,11 @@ def test_swords_and_wizardry_figures_may_be_text():
     assert all(part in warnings(file) for part in ("5 sp and 5 cp", "“60”", "show 20 lb"))
 
 
+def test_a_ring_of_protection_is_not_ring_mail():
+    ring = thing("Ring of Protection +2", "armor", effectOnAC=2)
+    assert_reads(actor(SW_ACTOR, ring), {"armor": None})
+
+
 def test_a_monster_has_no_hit_points_until_they_are_rolled_and_no_experience():
     file = actor({**SW_ACTOR, "type": "npc"}, hp={"value": 0, "max": 0}, xp={"value": 15})
     assert_reads(file, {"hp": None, "max_hp": None, "xp": None, "move": 9})

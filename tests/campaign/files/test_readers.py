@@ -249,9 +249,9 @@ def test_any_json_gives_a_result_or_a_refusal(document, data):
 
 
 def test_something_heavy_and_worn_is_never_silently_taken_for_clothing():
-    reading = read_file(b"Item,Weight,Worn\nChain of Bel,30,x\nByrnie,40,x\n")
+    reading = read_file(b"Item,Weight,Worn\nChain of Bel,30,x\nAnvil,40,x\n")
     assert Jumper.of(reading.found[0].sheet).burden.armor == "mail"
-    assert reading.assumed[1] == "Row 3: “Byrnie” counts as no armor."
+    assert reading.assumed[1] == "Row 3: “Anvil” counts as no armor."
 
 
 def test_a_foundry_actor_is_never_taken_for_an_item():

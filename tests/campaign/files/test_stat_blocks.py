@@ -75,7 +75,7 @@ def test_a_post_is_read(post):
     ("line", "warning"),
     [
         ("Gear: a stuffed owl", "no weight is known for “a stuffed owl”"),
-        ("Gear: sword", "“sword” is 1 × “Long sword” at 10 lb"),
+        ("Gear: sword", "“sword” is “Long sword”, 10 lb"),
         ("Weapons: spear\nGear: spear", "listed more than once"),
         ("DEX: 45", "Line 3, dexterity"),
         ("STR 12", "Line 3: “strength 12”"),
@@ -87,9 +87,48 @@ def test_a_doubt_in_a_post_is_said(line, warning):
     assert warning in warnings(f"Name: Bob\nSTR 9\n{line}")
 
 
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("AC 5 (leather + Dex)\nWeapons: dagger", {"load": 27, "armor": "light"}),
+        ("Gear: leather armor, backpack (chain mail)", {"load": 77, "armor": "light"}),
+        ("Saves: PPDM 14, PP 13, RSW 11, BW 15, Sp 12", {"load": 0, "save": 13}),
+        ("Death Ray or Poison 11\nParalysis or Turn to Stone 14", {"save": 14}),
+        ("Gear: dagger, Backpack 5gp, sack (2 gp)", {"load": 6}),
+        ("Gear:\n- dagger\nSold:\n- plate mail", {"load": 2}),
+        ("Gear:\n- dagger\nWant to get:\n- plate mail", {"load": 2}),
+        ("Gear: dagger\n\nMule\nGear: plate mail, tent", {"load": 2}),
+        ("Gear: dagger\nArmor allowed: leather, shield", {"load": 2}),
+        ("Body: chain mail 40#\nBelt: dagger", {"load": 42, "armor": "mail"}),
+        ("Gear: dagger, plate\nmail, shield", {"load": 82}),
+        ("Gear: 2 weeks iron rations", {"load": 15}),
+        ("Gear:\nChain mail      Backpack", {"load": 52}),
+        ("Move: 40'", {"move": 12}),
+        ("AC 4; D 1-8; S 16, I 10, W 9, D 12", {"strength": 16, "dexterity": 12}),
+        ("STR 13 (18/00 with gauntlets), DEX 11 -> 12", {"strength": 13, "dexterity": 12}),
+    ],
+)
+def test_the_habits_of_posts(rest, expected):
+    assert_reads(f"Ann, third level fighter\n{rest}", {"name": "Ann", "level": 3} | expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Ann (F1) S15 D9 hp 7, chain, spear\n2. Bob (T2) S9 D16 hp 5, leather, dagger",
+        "[spoiler=Ann]STR 15\nGear: chain, spear[/spoiler]\n"
+        "[spoiler=Bob]STR 9\nGear: leather, dagger[/spoiler]",
+        "Ann, female human Ftr1: Str 15, Dex 9. Gear: chain, spear\n"
+        "Henchman: Bob, Thief 2, STR 9, HP 6, leather armor, dagger",
+    ],
+)
+def test_each_character_in_a_post_has_their_own_gear(text):
+    assert_reads(text, {"name": "Ann", "load": 60}, {"name": "Bob", "load": 27})
+
+
 def test_a_campaigns_own_gear_is_known():
     owl = Item("Stuffed owl", Decimal(4))
-    assert_reads("STR 9\nGear: 2 stuffed owls", {"load": 8}, own_items={"stuffedowl": owl})
+    assert_reads("STR 9\nGear: 2 stuffed owls, 300 gp", {"load": 38}, own_items={"stuffedowl": owl})
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,16 @@ LOADS = {
     "a count in the name": ("Item,Weight\nTorches (6),15", 15),
     "a count and each": ("Item,Weight\nTorches (6),1 each", 6),
     "coins, unmarked": ("Item,Weight\nPlate mail,500\nSword,60", 56),
+    "coins, with no armor": ("Item,Enc\nSword,60\nSpear,30\nMace,40", 13),
+    "a unit in the title": ("All weights in coins\n\nItem,Weight\nIdol,40", 4),
+    "a unit column": ("Item,Weight,Unit\nIdol,10,kg", 22.05),
+    "whole rows, as the total shows": ("Item,Qty,Weight\nTorch,6,9\nRope,1,2\nTotal,,11", 11),
+    "pieces, whatever the total": ("Item,Qty,Weight\nTorch,6,2\nRope,1,2\nTotal,,4", 14),
+    "a heap of coins": ("Item,Qty,Weight\nGold pieces,250,25", 25),
+    "remarks": ("Item,Wt,Notes\nTent,20,on the mule\nAxe,5,sold\nPick,4,bought in town", 4),
+    "a shopping list": (TWO_TABLES.format("Gear", "To buy"), 20),
+    "a container's total": ("Item,Weight\nBackpack (total),12\nRope,10\nTorch,2", 12),
+    "a length": ("Item,Qty,Weight\nRope,50 ft,5\nOil,2 flasks,1", 7),
     "headings": ("Item,Weight\nWeapons,\nSpear,10\nAt home,\nTent,20", 10),
     "a place": ("Item,Weight,Location\nSpear,10,hand\nTent,20,Mule", 10),
     "a magic bag": ("Item,Weight,In\nBag of holding,15,\nAnvil,100,bag of holding", 15),
@@ -68,7 +78,7 @@ def test_an_inventory_weighs_what_its_items_do(shape):
     ("text", "warning"),
     [
         ("Item,Weight\nTent,20\nTotal,25", "total of 25 lb, but the items add up to 20 lb"),
-        ("Item,Qty,Weight\nTorch,6,15\nTotal,,15", "If each weight is for its whole row"),
+        ("Item,Qty,Weight\nIdol,6,15\nTotal,,15", "If each weight is for its whole row"),
         ("| Item | Wt |\n|-|-|\n| Tent | 20 |\n\nTotal weight: 25 lb", "total of 25 lb"),
         ("Item,Weight\nAxe,15\nSubtotal,12\nTent,20\nTotal,35", "total of 12 lb"),
         ("Item,Weight\nWeapons,15\nSpear,10\nHand axe,5", "“Weapons” is an item"),
@@ -195,4 +205,44 @@ def test_the_sheets_of_a_workbook_are_joined_where_they_belong_together():
     assert_reads(book(Party=[["Name", "STR"], ["Ann", 9]], Gear=gear), {"strength": 9, "load": 20})
     form, own = [["Name", "Ann"], ["STR", 9]], [row[:2] for row in gear]
     assert_reads(book(Gear=own, Sheet1=form), {"name": "Ann", "strength": 9, "load": 20})
-    assert "The sheet “Bo”" in warnings(book(Ann=own, Bo=own))
+    assert "The sheet “Sheet2”" in warnings(book(Sheet1=own, Sheet2=own))
+    assert_reads(book(Ann=own, Bo=own), {"name": "Ann"}, {"name": "Bo"}, kind="owners")
+    party = [["Name", "STR"], ["Ann", 9], ["Bo", 9]]
+    assert_reads(book(Party=party, Bo=own), {"load": 0}, {"load": 20})
+
+
+@pytest.mark.parametrize(
+    ("row", "armor"),
+    [
+        ("Plate & shield,60", "plate"),
+        ("Brigandine,30", "mail"),
+        ("Leather jerkin,15", "light"),
+        ("Leather armor (worn),15\nPlate mail,50", "light"),
+        ("Leather satchel,12", None),
+        ("Silver plate,12", None),
+    ],
+)
+def test_armor_is_known_by_its_name_and_weight(row, armor):
+    assert_reads(f"Item,Weight\n{row}", {"armor": armor})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Name,STR\nAnn,+3", "is a modifier"), ("Item,Weight (stone)\nTent,2", "in “stone”")],
+)
+def test_a_figure_that_would_be_misread_is_refused(text, cause):
+    with pytest.raises(Unclear, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann,,,Bob,\nItem,Weight,,Item,Weight\nTent,20,,Mace,5",
+        "Item,Weight\nAnn,\nTent,20\nBob,\nMace,5",
+    ],
+)
+def test_owners_may_stand_above_their_gear(text):
+    with pytest.raises(Unclear):
+        read(text)
+    assert_reads(text, {"name": "Ann", "load": 20}, {"name": "Bob", "load": 5}, kind="owners")

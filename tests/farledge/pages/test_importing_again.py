@@ -3,6 +3,8 @@
 import io
 import json
 
+import pytest
+
 from campaign.services import characters, equipment, members
 from farledge import archive
 from jumps.services import moving
@@ -96,6 +98,34 @@ def test_a_player_or_a_role_changes_or_the_preview_says_why_not(cast):
     assert (rowan(cast).owner, rowan(cast).role) == (cast.other, "hireling")
 
 
+@pytest.mark.parametrize(
+    "text", ["Name: Rowan\nClass: Fighter 2\nGold: 50", '{"name": "Rowan", "gp": 50}']
+)
+def test_a_file_that_gives_only_money_leaves_the_gear(cast, text):
+    bring(cast, POST.format(1, 8, 6, ""))
+    bring(cast, text)
+    assert set(gear(rowan(cast))) == {"Plate mail", "Torch", "Gold pieces"}
+
+
+def test_coins_that_a_row_has_spent_are_gone(cast):
+    bring(cast, "Name,STR,GP\nRowan,9,500")
+    bring(cast, "Name,STR,GP\nRowan,9,0")
+    assert gear(rowan(cast)) == {}
+
+
+def test_a_load_is_never_added_to_a_list_that_was_kept(cast):
+    cast.add("Rowan", item("Tent", 35))
+    for load in (0, 35):
+        bring(cast, f"Name,Armor,Load\nRowan,None,{load}")
+    assert gear(rowan(cast)) == {"Tent": 35}
+
+
+def test_one_nameless_post_is_not_taken_for_another(cast):
+    for name in ("Rowan", "Wat"):
+        bring(cast, "STR 9, DEX 12", **{"c0-name": name})
+    assert cast.campaign.characters.filter(name__in=["Rowan", "Wat"]).count() == 2
+
+
 def test_namesakes_pair_off_in_order(cast):
     bring(cast, "Monster,MV\nWolf,18\nWolf,15")
     bring(cast, "Monster,MV\nWolf,18\nWolf,9")
@@ -142,3 +172,10 @@ def test_a_campaign_file_keeps_its_people_and_their_roles(cast):
     assert members.join(user=cast.stranger, invite=invite).is_gm
     cast.gm = gm
     assert cast.verified().entries
+
+
+def test_a_player_who_uploads_keeps_their_seat_and_can_move_the_campaign_again(cast):
+    cast.gm = moved(cast, cast.player.user)
+    assert (cast.gm.is_gm, cast.gm.characters.get().name) == (True, "Ann")
+    members.join(user=cast.gm.user, invite=cast.campaign.invites.get(seat__name="gwen"))
+    assert moved(cast, None).name == "pat"
