@@ -150,7 +150,7 @@ class _Sorter:
     def read(self, line: Line) -> None:
         is_marked, after_gap = line.text.startswith("#"), line.number > self.last + 1
         bullet, self.last = _BULLET.match(line.text), line.number
-        bare = line.text[bullet.end() if bullet else 0 :].strip("# ")
+        bare = line.text[bullet.end() if bullet else 0 :].lstrip("# ").rstrip()
         if after_gap and self.section in ("other", "stored") and not bullet:
             self.section = ""
         is_an_item = bullet and self.section == "gear" and not bare.endswith(":")

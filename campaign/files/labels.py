@@ -135,7 +135,7 @@ def _fact(label: re.Match[str], text: str) -> Fact:
         return Fact(meaning, "", f"{label[0]}{text}")
     if meaning == "level" and len(calling := introduction(f"Level {text}")) == 1:
         return calling[0]
-    ends = (_END_OF_WORDS if meaning in WORDED else _END).finditer(text)
+    ends = (_END_OF_WORDS if meaning in WORDED else _END).finditer(text[: figures.LONGEST_FIGURE])
     end = next((e.start() for e in ends if is_balanced(text[: e.start()])), len(text))
     unit = f" {label['unit']}" if label["unit"] and meaning == "load" else ""
     return Fact(meaning, _unquoted(text[:end].strip(" ,.")) + unit, text[end:].strip(" \t,;."))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from campaign.files.blocks import blocks_of
-from campaign.files.grids import Grid
+from campaign.files.grids import MOST_ROWS, Grid
 from campaign.files.headings import is_about_gear
 from campaign.files.inventory import names_between_rows
 from campaign.files.kinds import kind_of
@@ -124,6 +124,8 @@ def nothing_found(parts: list[Part]) -> Refused:
 
 def read_parts(parts: list[Part], choices: Choices, name: str) -> Reading:
     tables, reading = tables_in(parts), Reading(SOURCES[None])
+    if sum(len(table.below) for table in tables) > MOST_ROWS:
+        raise Refused(f"A file's tables can have at most {MOST_ROWS:,} rows in all.")
     reading.columns = {label: m for table in tables for label, m in table.assignment.items()}
     units = (unit_stated_in(part.text) for part in parts if isinstance(part, Line))
     if tables and (unit := next(filter(None, units), "")):

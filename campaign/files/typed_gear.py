@@ -11,7 +11,7 @@ from campaign.rules import catalog
 from campaign.rules.amounts import ZERO, plain
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.gear_entry import Entry, OwnItems, read_entry
-from campaign.rules.gear_list import packed, read_list
+from campaign.rules.gear_list import LONGEST_ENTRY, packed, read_list
 from campaign.rules.load import Burden
 from campaign.rules.sheet import Item
 
@@ -48,8 +48,9 @@ def _by_its_first_words(entry: Entry, own: OwnItems) -> Entry:
 
 
 def is_mostly_gear(text: str, own: OwnItems) -> bool:
+    """Going by how it starts."""
     try:
-        entries = read_list(_tidied(text), own)
+        entries = read_list(_tidied(text[:LONGEST_ENTRY]), own)
     except Refused:
         return False
     return 2 * sum(not entry.needs_weight for entry in entries) > len(entries)
