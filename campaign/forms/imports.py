@@ -19,9 +19,9 @@ _SALT = "farledge.import.file"
 MEANINGS: list[tuple[str, Any]] = [
     ("", "Ignore it"),
     ("Of an item", [
-        ("item", "Item"), ("quantity", "How many"), ("weight", "Weight of each"),
-        ("weight cn", "Weight of each (cn)"), ("weight kg", "Weight of each (kg)"),
-        ("total", "Weight of the row"), ("total cn", "Weight of the row (cn)"),
+        ("item", "Item"), ("quantity", "How many"), ("weight", "Weight, each"),
+        ("weight cn", "Weight, each (cn)"), ("weight kg", "Weight, each (kg)"),
+        ("total", "Total weight"), ("total cn", "Total weight (cn)"),
         ("value", "Value of each"), ("owner", "Owner"), ("container", "Container"),
         ("worn", "Worn"), ("carried", "Carried"), ("dropped", "Dropped"), ("stored", "Stored"),
         ("kind", "Kind of item"),
@@ -124,7 +124,9 @@ class ColumnsForm(ReadingForm):
 
     kind = forms.TypedChoiceField(
         label="This table is",
-        choices=[(kind, text.capitalize()) for kind, text in KINDS.items()],
+        choices=list(
+            zip(KINDS, ("A party", "An inventory", "Gear by owner", "Monsters"), strict=True)
+        ),
         required=False,
         empty_value=None,
         widget=forms.RadioSelect,

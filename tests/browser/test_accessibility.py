@@ -46,10 +46,11 @@ def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit):
             page = visitor if route.who == ANYONE else gm
             page.goto(route.path(scene))
             check(page)
-    gm.goto(committed.url("import-characters"))
-    fill(gm, pasted="Item\tWeight\nRope\t7.5\n")
-    press(gm, "Preview")
-    check(gm)
+    for pasted in ("Item\tWeight\nRope\t7.5\n", "Name,Weight\nPip,60"):
+        gm.goto(committed.url("import-characters"))
+        fill(gm, pasted=pasted)
+        press(gm, "Preview")
+        check(gm)
     gm.goto(committed.url("add-list", scene["borin"]) + "?text=sword,+idol,+backpack+(rope)")
     check(gm)
     gm.goto(committed.url("sheet", scene["hoard"]))
