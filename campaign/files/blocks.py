@@ -141,10 +141,14 @@ class _Sorter:
         self.section = section
         if section == "other":
             self.ignore(line, weighty=is_gone(head))
+        elif section == "stored" and rest.strip() and not is_mostly_gear(rest, self.own):
+            self.section = ""
+            self.ignore(line)
         elif section == "stored":
             self.reading.assume(f"Line {line.number}: what is under {quoted(head)} is stored.")
             self.add_gear(line, rest)
-        elif catalog.recognize(head[:100]).is_container:
+            self.section = "" if rest.strip() else section
+        elif catalog.recognize(head[:100]).is_container and not self.has_tables:
             self.add_gear(line, bare)
 
     def read(self, line: Line) -> None:

@@ -12,7 +12,7 @@ from campaign.rules.spellings import words_in
 OF_A_CHARACTER = {
     "name": "name, character, character name, char, char name, pc, pc name, adventurer, hero, "
     "hireling, henchman, retainer",
-    "monster": "monster, monsters, monster name, creature, creatures, beast, npc",
+    "monster": "monster, monsters, enemy, foe, monster name, creature, creatures, beast, npc",
     "player": "player, player name, played by",
     "role": "role",
     "ancestry": "ancestry, race, species, kin, kindred",
@@ -57,7 +57,8 @@ OF_A_CHARACTER = {
 }
 OF_AN_ITEM = {
     "item": "item, items, item name, equipment, gear, object, inventory, possessions, thing",
-    "owner": "owner, carried by, who, holder, held by, bearer, carrier, belongs to, who has it",
+    "owner": "owner, carried by, who, holder, held by, bearer, carrier, belongs to, who has it, "
+    "who s carrying",
     "quantity": "quantity, qty, count, number, amount, amt, no, num, how many",
     "weight": "weight, wt, wgt, weight each, wt each, unit weight, unit wt, each, weight per item, "
     "weight per unit, weight ea, wt ea, enc each",
@@ -80,18 +81,9 @@ _UNITS = {*POUNDS_IN, *GOLD_IN, "g", "grams", "st", "stone", "slots"}
 INITIALS = {"S": "STR", "I": "INT", "W": "WIS", "D": "DEX", "C": "CON", "CO": "CON", "CH": "CHA"}
 _SILENT = {"or", "vs", "score"}
 _OTHER_GEAR_WORDS = {
-    "description",
-    "person",
-    "readied",
-    "packed",
-    "wearing",
-    "what",
-    "adventuring",
-    "general",
-    "camp",
-    "supplies",
-    "stuff",
-}
+    "description", "what", "person", "me", "readied", "packed", "wearing", "adventuring", "general",
+    "camp", "supplies", "stuff",
+}  # fmt: skip
 
 
 @lru_cache(maxsize=1024)
@@ -101,7 +93,8 @@ def meaning_of(title: str) -> tuple[str | None, str]:
         return "quantity", ""
     if re.fullmatch(r"(?i)str(?:ength)? ?%|%", title):
         return "exceptional", ""
-    words = [word for word in words_in(title[:100]) if word not in _SILENT]
+    title = re.sub(r"(?i) ?\((?:mod|modifier|bonus)\.?\)$", "", title[:100])
+    words = [word for word in words_in(title) if word not in _SILENT]
     if " ".join(words) in MEANINGS:
         return MEANINGS[" ".join(words)], ""
     if len(words) == 1 and words[0] in _BARE_UNITS:

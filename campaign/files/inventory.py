@@ -12,7 +12,13 @@ from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
 from campaign.files.totals import Weighed, without_totals
 from campaign.files.weights import settle_weights
-from campaign.files.whereabouts import is_elsewhere, is_gone, remarked
+from campaign.files.whereabouts import (
+    heads_stored_gear,
+    is_a_beast,
+    is_elsewhere,
+    is_gone,
+    remarked,
+)
 from campaign.rules import catalog
 from campaign.rules.amounts import counted
 from campaign.rules.errors import quoted
@@ -24,7 +30,8 @@ ON_THE_BODY = {"worn", "equipped", "body"}
 AT_HAND = {"carried", "hand", "hands", "in hand", "held", "belt", "self", "back", "dropped"}
 _LIMIT = re.compile(
     r"(?i)(?:max(?:imum)?\.? |carry(?:ing)? |weight |remaining |current )*"
-    r"(?:capacity|limit|allowance|remaining|max(?:imum)?|unencumbered|encumbered"
+    r"(?:capacity|limit|allowance|remaining|max(?:imum)?|unencumbered|encumbered|free"
+    r"|(?:max|can) carry"
     r"|(?:light|medium|heavy|max(?:imum)?) (?:load|encumbrance|weight)):?(?: ?\(.*\))?"
 )
 
@@ -32,25 +39,23 @@ _LIMIT = re.compile(
 def _is_about_the_bearer(row: Row) -> bool:
     """As "Max load" and "Strength" are, at the foot of a list."""
     meaning = meaning_of(row.name)[0]
-    return meaning in (*ABILITIES, "move", "level") or bool(_LIMIT.fullmatch(row.name[:100]))
+    return meaning in (*ABILITIES, "move", "level", "body_weight") or bool(
+        _LIMIT.fullmatch(row.name[:100])
+    )
 
 
 def _is_heading(row: Row) -> bool:
     is_thing = catalog.choices_for(row.name[:100]) and row.name.lower() not in ("armor", "armour")
     is_container = catalog.recognize(row.name[:100]).is_container
-    says_so = (
-        is_about_gear(row.name)
-        or is_elsewhere(row.name)
-        or is_gone(row.name)
-        or row.name.endswith(":")
-    )
+    is_a_place = heads_stored_gear(row.name) and (row.name.isupper() or not is_a_beast(row.name))
+    says_so = is_about_gear(row.name) or is_a_place or is_gone(row.name) or row.name.endswith(":")
     return row.is_only_a_name and says_so and not (is_thing or is_container)
 
 
 def names_between_rows(table: Table) -> list[Row]:
     """Rows that may say whose gear follows: the first row is one, and each holds only a name."""
     rows = [Row(table, *row) for row in table.below]
-    alone = [row for row in rows if row.is_only_a_name and row.name.rstrip(":").istitle()]
+    alone = [row for row in rows if row.is_only_a_name and re.fullmatch(r"\w+:?", row.name)]
     names = [r for r in alone if not (_is_heading(r) and r.name[-1] != ":") and not r.is_total]
     names = [r for r in names if not (catalog.choices_for(r.name[:100]) or is_about_gear(r.name))]
     is_weighed = any(row.text("weight") or row.text("total") for row in rows)
@@ -79,7 +84,8 @@ def weighed_rows(
             reading.ignore(f"{row.where}: {quoted(row.name)}, which is not theirs.", weighty=True)
         else:
             item = read_item(row, own, reading)
-            if is_elsewhere(heading):
+            heading = "" if row.is_only_a_name and item.is_container else heading
+            if heads_stored_gear(heading):
                 item = replace(item, stored=True)
                 reading.assume(f"What is under {quoted(heading)} is stored, and not carried.")
             entries.append(Weighed(row, item))

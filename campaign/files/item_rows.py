@@ -8,6 +8,7 @@ from campaign.files.cells import validated
 from campaign.files.reading import Reading
 from campaign.files.table import EACH, Row
 from campaign.files.typed_gear import likeliest
+from campaign.files.weights import seems_to_be_for_all
 from campaign.files.whereabouts import is_a_beast, is_elsewhere, remarked
 from campaign.rules import catalog
 from campaign.rules import sheet as values
@@ -33,7 +34,17 @@ LIGHTEST_ARMOR = 10
 GARMENTS = {
     "armor", "armour", "brigandine", "lamellar", "byrnie", "shirt", "jerkin", "jack", "corselet",
 }  # fmt: skip
-NOT_A_SUIT = {"shield", "buckler", "helm", "helmet", "barding", "gauntlets", "greaves", "bracers"}
+NOT_A_SUIT = {
+    "shield",
+    "buckler",
+    "helm",
+    "helmet",
+    "barding",
+    "gauntlets",
+    "greaves",
+    "bracers",
+    "horse",
+}
 
 
 def _usual(row: Row, own: OwnItems) -> Item:
@@ -98,7 +109,10 @@ def _likely_armor(item: Item, pounds: Decimal) -> values.Armor | None:
     """For something heavy that the catalog does not know."""
     words = words_in(re.split(r"(?i)[(\[]| of ", item.name)[0])
     group, is_a_garment = catalog.armor_group(item.name), GARMENTS.intersection(words[-1:])
-    if group and (item.worn or item.kind == "armor" or "shield" in words):
+    if NOT_A_SUIT.intersection(words) and not re.search(r"(?i)[&+,/]|\b(?:and|with)\b", item.name):
+        return None
+    is_just_that = len(words) == 1 and pounds >= catalog.LIGHTEST_METAL_ARMOR
+    if group and (item.worn or item.kind == "armor" or "shield" in words or is_just_that):
         return group
     if is_a_garment or (item.kind == "armor" and not NOT_A_SUIT.intersection(words)):
         return group or ("light" if pounds <= 25 else "mail" if pounds <= 50 else "plate")
@@ -107,6 +121,8 @@ def _likely_armor(item: Item, pounds: Decimal) -> values.Armor | None:
 
 def _as_armor(row: Row, item: Item, reading: Reading) -> Item:
     pounds = row.pounds("weight") or row.pounds("total") or ZERO
+    if item.armor and 0 < pounds < 3 and len(words_in(item.name)) == 1:  # a splint, or some leather
+        return replace(item, armor=None, kind="gear")
     if item.armor or (pounds < LIGHTEST_ARMOR and item.kind != "armor"):
         return item
     group = _likely_armor(item, pounds) if pounds >= LIGHTEST_ARMOR else None
@@ -128,8 +144,8 @@ def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
     usual, place = _usual(row, own), row.text("container")
     quantity = row.value("quantity", values.Quantity, tidy=_count)
     said = set(map(remarked, row.remarks))
-    is_left = bool(row.text("carried")) and not row.flag("carried")
-    if is_away := "elsewhere" in said or is_a_beast(row.name):
+    is_left = row.table.marks("carried") and not row.flag("carried")
+    if is_away := is_left or "elsewhere" in said or is_a_beast(row.name):
         reading.assume(f"{row.where}: {quoted(row.name)} is stored, and not carried.")
     item = replace(
         usual,
@@ -138,13 +154,12 @@ def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
         armor=catalog.armor_group(row.text("armor")) or usual.armor,
         worn=row.flag("worn") or "worn" in said,
         dropped=row.flag("dropped") or place.lower() == "dropped",
-        stored=row.flag("stored") or is_left or is_away or is_elsewhere(place),
+        stored=row.flag("stored") or is_away or is_elsewhere(place),
     )
     item = _as_armor(row, replace(item, value=_value(row, item, reading) or usual.value), reading)
     if item.weightless_contents:
         reading.assume(f"{row.where}: what is inside {quoted(item.name)} weighs nothing.")
-    known = catalog.look_up(item.name)
-    comes_in_heaps = known and (known.quantity > 1 or known.denomination)
-    if comes_in_heaps and item.quantity >= 10 and (row.pounds("weight") or ZERO) >= 1:
+    each = ZERO if row.table.says_each or row.text("total") else row.pounds("weight") or ZERO
+    if seems_to_be_for_all(item.name, each, item.quantity):
         reading.assume(f"{row.where}: the weight is for each of the {item.quantity}, not for all.")
     return _weighed(row, item, reading)

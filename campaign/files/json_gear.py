@@ -8,8 +8,8 @@ from campaign.files.cells import Labeled, validated
 from campaign.files.json_keys import known_keys
 from campaign.files.reading import Reading
 from campaign.files.typed_gear import read_gear
-from campaign.files.weights import are_coins, bare_number
-from campaign.files.whereabouts import is_elsewhere
+from campaign.files.weights import are_coins, bare_number, seems_to_be_for_all
+from campaign.files.whereabouts import heads_stored_gear, is_elsewhere
 from campaign.rules import catalog
 from campaign.rules.amounts import POUNDS_IN
 from campaign.rules.errors import Refused, quoted
@@ -17,7 +17,7 @@ from campaign.rules.gear_entry import OwnItems
 from campaign.rules.sheet import DEEPEST_NESTING, ITEM, MOST_ITEMS, Item, Quantity, Weight
 
 KEYS = {"items", "weapons", "coins", "load", "armor", "weight_unit", *catalog.COIN_NAMES}
-ITEM_KEYS = {*Item.__slots__, "unit", "location"} - {"ref"}
+ITEM_KEYS = {*Item.__slots__, "unit", "location", "carried"} - {"ref"}
 
 
 def _fits_an_item(key: str, value: Any) -> bool:
@@ -34,9 +34,18 @@ def _listed(written: Any) -> Iterator[Any]:
         yield from written
     elif isinstance(written, dict) and "name" not in map(str.lower, written):
         for key, value in written.items():
-            yield from [f"{value} × {key}"] if isinstance(value, int) else _listed(value)
+            for item in [f"{value} × {key}"] if isinstance(value, int) else _listed(value):
+                if not heads_stored_gear(key):
+                    yield item
+                else:
+                    yield item | {"location": key} if isinstance(item, dict) else f"{item} (stored)"
     elif written is not None:
         yield written
+
+
+def _is_a_total(item: Any) -> bool:
+    is_foreign = isinstance(item, dict) and "kind" not in item
+    return is_foreign and str(item.get("name")).lower() in ("total", "subtotal", "total weight")
 
 
 class _Gear:
@@ -54,12 +63,15 @@ class _Gear:
         group = catalog.recognize(name, bare_number(item.get("weight"))).armor
         if group and "armor" not in item:
             item["armor"] = group
-        item["kind"] = "armor" if "armor" in item else usual.kind if usual else "gear"
+        item.setdefault("kind", "armor" if "armor" in item else usual.kind if usual else "gear")
+        each, count = bare_number(item.get("weight")), bare_number(item.get("quantity"))
+        if each and count and not self.unit and seems_to_be_for_all(name, each, int(count)):
+            self.assume(f"the weight of {quoted(name)} is for each of the {count}, not for all.")
 
     def item(self, written: dict[str, Any], depth: int) -> dict[str, Any]:
         item = known_keys(written, ITEM_KEYS, self.reading, f"{self.where}, items", _fits_an_item)
         name, unit = str(item.get("name", ""))[:200], str(item.pop("unit", self.unit)).lower()
-        if "kind" not in item:
+        if "kind" not in written:
             self.recognize(item, name)
         if "weight" not in item:
             self.assume(f"{quoted(name)} has no weight, so it counts as 0 lb.")
@@ -67,6 +79,8 @@ class _Gear:
             item["weight"] = f"{item['weight']} {unit}"
         elif unit:
             self.reading.ignore(f"{self.where}: the unit {quoted(unit)}.", weighty=True)
+        if item.pop("carried", True) is False:
+            item["stored"] = True
         if is_elsewhere(place := str(item.pop("location", ""))):
             item["stored"] = True
             self.assume(f"what is at {quoted(place)} is stored, and not carried.")
@@ -86,15 +100,19 @@ class _Gear:
         return [self.item(item, depth) if isinstance(item, dict) else item for item in written]
 
     def outermost(self, written: list[Any]) -> list[Any]:
+        if any(map(_is_a_total, written)):
+            self.reading.ignore(f"{self.where}: an item that is a total.", weighty=True)
+            written = [item for item in written if not _is_a_total(item)]
         foreign = [i for i in written[:MOST_ITEMS] if isinstance(i, dict) and "kind" not in i]
         weights = ((str(i.get("name")), bare_number(i.get("weight"))) for i in foreign)
         if not self.unit and are_coins(weights):
             self.assume("the weights are too great for pounds, so they are coins.")
             self.unit = "cn"
         items: list[Any] = self.items(written)
+        suits = [item for item in items if isinstance(item, dict) and item.get("armor")]
         # A file that gives armor its group would also say if it were worn.
         says_worn = any("armor" in i for i in foreign) or len(foreign) < len(items)
-        if not says_worn and not any("worn" in item for item in items):
+        if not says_worn and not any("worn" in item for item in suits):
             try:
                 checked = [validated(Item, item) for item in items]
             except Refused:

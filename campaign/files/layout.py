@@ -66,7 +66,11 @@ def _length(rows: Grid, chosen: Mapping[str, str]) -> int:
     meanings = meanings_of(rows[0][1], chosen)
     figures = {index for index, (meaning, _) in enumerate(meanings) if meaning in NUMBERS}
     for at, ((previous, _), (number, cells)) in enumerate(pairwise(rows), 1):
-        has_words = any(c.lower() not in NOTHING for i, c in enumerate(cells) if i in figures)
+        has_words = any(
+            c.lower() not in {*NOTHING, "neg", "negligible"}
+            for i, c in enumerate(cells)
+            if i in figures
+        )
         is_heading = has_words and not any(map(str.isdigit, "".join(cells)))
         if is_heading and number > previous + 1 and at > 1:
             return at

@@ -8,6 +8,7 @@ from campaign.files.inventory import names_between_rows, packed_rows, weighed_ro
 from campaign.files.reading import Reading, checked_sheet
 from campaign.files.table import Table
 from campaign.files.totals import Weighed
+from campaign.files.typed_gear import fitted
 from campaign.files.updating import SUMMARY
 from campaign.rules import gear
 from campaign.rules.amounts import plain
@@ -57,16 +58,17 @@ def _equip(reading: Reading, name: str, items: list[Item]) -> None:
     """Someone who came from another table of this file, or else someone new."""
     for at, found in enumerate(reading.found):
         if name.casefold() in (found.sheet.name.casefold(), found.player.casefold()):
-            if "load" in found.given:
-                stated = plain(Burden.of(found.sheet.items).weight)
-                reading.assume(f"{quoted(name)}: their gear counts, not their load of {stated} lb.")
             has_armor = any(item.armor for item in items)
-            kept = (
-                i for i in found.sheet.items if i.kind != "bundle" and not (has_armor and i.armor)
-            )
-            sheet = checked_sheet(
-                sheet_data(found.sheet) | {"items": (*kept, *items)}, quoted(name)
-            )
+            own = (i for i in found.sheet.items if not (has_armor and i.armor))
+            whole = [*(item for item in own if item.kind != "bundle"), *items]
+            stated = Burden.of(found.sheet.items).weight
+            if "load" in found.given and stated > Burden.of(whole).weight:
+                whole = fitted(whole, stated, reading, quoted(name))
+            elif "load" in found.given and stated < Burden.of(whole).weight:
+                reading.assume(
+                    f"{quoted(name)}: the gear outweighs the load of {plain(stated)} lb."
+                )
+            sheet = checked_sheet(sheet_data(found.sheet) | {"items": whole}, quoted(name))
             reading.found[at] = replace(found, sheet=sheet, given=found.given - SUMMARY | {"items"})
             return
     role = ROLES.get(name.lower())

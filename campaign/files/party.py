@@ -6,7 +6,7 @@ from campaign.files import facts
 from campaign.files.cells import validated
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
-from campaign.files.typed_gear import fitted, read_gear
+from campaign.files.typed_gear import fitted, read_gear, with_armor
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import GOLD_IN, counted, plain
@@ -48,8 +48,7 @@ def _equipment(row: Row, own: OwnItems, reading: Reading) -> tuple[list[Item], s
         reading.assume(f"{row.where}: the load of {plain(load)} is in pounds, and not in coins.")
     if words := "\n".join(filter(None, map(row.text, ("weapons", "item")))):
         gear = read_gear(words, own, reading, row.where)
-        worn = [armor] if armor and not any(item.armor for item in gear) else []
-        items = [*worn, *gear, *coins]
+        items = [*with_armor(gear, armor), *coins]
         return items if load is None else fitted(items, load, reading, row.where), {"items"}
     given = {*row.table.columns.keys() & {"armor"}, *filter(row.text, ["load"])}
     purse = sum(pile.weight * pile.quantity for pile in coins)

@@ -7,7 +7,7 @@ from typing import Literal
 from campaign.files.headings import is_about_gear
 from campaign.files.labels import heading_of
 from campaign.files.layout import Line, Part
-from campaign.files.whereabouts import is_elsewhere, is_gone
+from campaign.files.whereabouts import heads_stored_gear, is_gone
 from campaign.rules import catalog
 from campaign.rules.spellings import words_in
 
@@ -29,12 +29,14 @@ def section_of(text: str, *, is_marked: bool) -> Section:
     """The section that a heading starts. What follows its colon, if anything, belongs to it."""
     head, colon, rest = text.partition(":")
     words = words_in(head)
-    is_alone = is_marked or colon or len(words) == 1 or head.isupper() or head.istitle()
+    is_alone = (
+        is_marked or colon or len(words) == 1 or head.isupper() or words[-1:] == ["proficiencies"]
+    )
     if not 0 < len(words) < 5 or not is_alone or rest.strip().isdecimal():
         return ""
     if NOT_GEAR.intersection(words) or is_gone(head):
         return "" if re.search("[0-9]", head) else "other"
-    if is_elsewhere(head) and not catalog.choices_for(head):
+    if heads_stored_gear(head) and not catalog.choices_for(head):
         return "stored"
     is_a_label = is_marked or colon or head.isupper() or heading_of(head)
     return (

@@ -16,7 +16,7 @@ from campaign.files.reading import KINDS, Choices, Kind, Reading, Unclear
 from campaign.files.statblock import add_block, is_a_character
 from campaign.files.table import Table, labels_of
 from campaign.files.weights import unit_stated_in
-from campaign.files.whereabouts import is_elsewhere, is_gone
+from campaign.files.whereabouts import heads_stored_gear, is_gone
 from campaign.rules import catalog
 from campaign.rules.errors import Refused, quoted
 from campaign.rules.load import Burden
@@ -58,7 +58,7 @@ def _offering_columns(reading: Reading) -> Iterator[None]:
 
 def _refuse_several_owners(tables: list[Table]) -> None:
     captions = {table.caption for table in tables if table.caption}
-    names = [c for c in captions if not (is_about_gear(c) or is_elsewhere(c) or is_gone(c))]
+    names = [c for c in captions if not (is_about_gear(c) or heads_stored_gear(c) or is_gone(c))]
     possessives = {c.split()[0] for c in captions if c.split()[0].endswith(("'s", "’s"))}
     if len(names) > 1 or len(possessives) > 1 or any(map(names_between_rows, tables)):
         either = f"{KINDS['inventory']} in several tables, or {KINDS['owners']}"
@@ -96,7 +96,7 @@ def _add_tables(
     owned = [table for table, kind in kinds.items() if kind == "owners"]
     names = {found.sheet.name.casefold() for found in reading.found}
     for table in (table for table, kind in kinds.items() if kind == "inventory"):
-        if len(reading.found) == 1:
+        if len(reading.found) == 1 and not is_gone(table.caption):
             table.caption = reading.found[0].sheet.name
         if owner_in(table.caption).casefold() in names:
             owned.append(table)

@@ -18,12 +18,12 @@ from campaign.rules.sheet import Weight
 
 MOST_COLUMNS = 200
 EACH = re.compile(r"(?i) ?(?:/ ?)?\b(?:each|ea|apiece)\b\.?$")
-_SUM = r"(?:sub[- ]?)?totals?|sum|average"
+_SUM = r"(?:sub[- ]?)?totals?"
 _OF_WEIGHT = r"(?:weight|wt|load|carried|encumbrance|enc)"
 _TOTALS = re.compile(
     rf"(?i)(?:(?:{_SUM})\b(?! recall).*|.*\b(?:sub[- ]?)?totals?(?: {_OF_WEIGHT})?"
     rf"|(?:current |carried )?{_OF_WEIGHT}(?: carried)?)\.?:?(?: ?\(.*\))?:?"
-    r"|.*\((?:sub[- ]?)?total\)"
+    rf"|.*\({_SUM}\)|(?:sum|average|overall|all ?together|in all)(?: {_OF_WEIGHT})?:?"
 )
 # Two columns for one of these would leave a jump in doubt. Of any other two, the first is read.
 _NEVER_TWO = {
@@ -114,7 +114,9 @@ class Row(Cells):
     def is_total(self) -> bool:
         label = self.name or next(filter(None, self.cells))
         if _TOTALS.fullmatch(label[:100].strip("*_=- ")):
-            return True
+            return not (self.is_only_a_name and label.lower() == "carried")
+        if not self.name and self.text("kind") and not self.text("quantity"):
+            return True  # of its category
         summed = ("quantity", "weight", "total", "load", "value")
         indexes = {self.table.columns[each].index for each in summed if each in self.table.columns}
         is_bare = all(index in indexes for index, cell in enumerate(self.cells) if cell)
@@ -123,7 +125,9 @@ class Row(Cells):
     @property
     def remarks(self) -> list[str]:
         """What is in brackets after its name, under its kind, or in a column not read."""
-        meanings = (meaning for meaning, _ in self.table.meanings)
+        # A condition of "worn" is worn out.
+        titled = zip(self.table.meanings, self.table.titles, strict=False)
+        meanings = ("" if title.lower() == "condition" else m for (m, _), title in titled)
         unread = (c for c, m in zip(self.cells, meanings, strict=False) if m in (None, "kind"))
         return [*re.findall(r"[(\[]([^()\[\]]+)[)\]]", self.name[:200]), *filter(None, unread)]
 
@@ -176,6 +180,7 @@ class Table:
                 self._add(meaning, Column(index, self.titles[index], unit))
         self.key = next((key for key in KEYS if key in self.columns), "name")
         cells = (cell for _, row in self.below for cell in row)
+        self._filled = {index for _, row in self.below for index, cell in enumerate(row) if cell}
         self.has_decimal_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells)
         self.last_full_row = max((n for n, c in self.below if sum(map(bool, c)) > 1), default=0)
 
@@ -202,6 +207,10 @@ class Table:
     def says_each(self) -> bool:
         title = self.columns["weight"].title if "weight" in self.columns else ""
         return bool(re.search(r"(?i)each|\bea\b|unit|per", title))
+
+    def marks(self, meaning: str) -> bool:
+        """Whether any row has something in that column."""
+        return meaning in self.columns and self.columns[meaning].index in self._filled
 
     def take(self, meaning: str, *, to_mean: str) -> None:
         """Give a column another meaning, unless some column has that already."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import accumulate, combinations
 
 from campaign.files.headings import is_about_gear
-from campaign.files.reading import Reading
+from campaign.files.reading import Reading, listed
 from campaign.files.table import Row
 from campaign.rules import catalog
 from campaign.rules.amounts import ZERO, plain
@@ -44,7 +44,7 @@ def _could_be_subtotals(entries: list[Weighed]) -> Iterator[Weighed]:
     reached = set(sums)
     for at, entry in enumerate(entries):
         known = catalog.choices_for(entry.item.name)
-        is_a_thing = known and not known[0].is_container
+        is_a_thing = len(known) == 1 and not is_about_gear(entry.item.name.split()[-1])
         is_a_sum = sums[at + 1] + entry.pounds in reached or sums[at] - entry.pounds in reached
         if entry.pounds and entry.item.quantity == 1 and is_a_sum and not is_a_thing:
             yield entry
@@ -87,9 +87,16 @@ def without_totals(entries: list[Weighed], totals: list[Row], reading: Reading) 
             reading.assume(f"{entry.row.where}: {name} is a subtotal, as the total confirms.")
     elif grand != _sum(entries):
         for entry in _could_be_subtotals(entries):
-            if is_about_gear(entry.item.name.split()[-1]) and not entry.item.is_container:
+            is_the_sum = entry is entries[-1] and 2 * entry.pounds == _sum(entries)
+            is_a_heading = (
+                is_about_gear(entry.item.name.split()[-1]) and not entry.item.is_container
+            )
+            if is_the_sum or is_a_heading:
                 name = quoted(entry.item.name)
                 reading.assume(f"{entry.row.where}: {name} is an item, and not a subtotal.")
+    late = [e.item.name for e in entries if stated and e.row.number > stated[-1][0].number]
+    if late and grand != _sum(entries):
+        reading.assume(f"These rows below the last total count as items: {listed(late)}.")
     bounds = [0, *(row.number for row, _ in stated), 10**9]
     for at, (row, pounds) in enumerate(stated):
         above = [entry for entry in entries if bounds[at] < entry.row.number < row.number]

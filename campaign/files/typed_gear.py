@@ -92,6 +92,13 @@ def read_gear(text: str, own: OwnItems, reading: Reading, where: str) -> list[It
     return list(packed(entries, chosen))
 
 
+def with_armor(gear: list[Item], armor: Item | None) -> list[Item]:
+    """What is named as the armor is what is worn, whether or not the list has it too."""
+    if not armor or any(item.worn and item.armor and item.armor == armor.armor for item in gear):
+        return gear
+    return [armor, *(replace(i, worn=False) if i.armor and armor.armor else i for i in gear)]
+
+
 def _lightened(item: Item, factor: Decimal) -> Item:
     weight = (item.weight * factor).quantize(Decimal("0.01"), ROUND_DOWN)
     contents = tuple(_lightened(inner, factor) for inner in item.contents)

@@ -14,7 +14,9 @@ from campaign.rules.errors import Refused
 LEAST_COINS_OF_ARMOR = 150  # no armor weighs so many pounds, and none weighs fewer coins
 TIMES_THE_USUAL = 3  # in coins, the rule books' weapons come to 3 to 10 times our pounds
 ENOUGH_TO_TELL = 3
-_SAYS_UNIT = re.compile(r"(?i)\b(?:weights?|encumbrance)\b.{0,20}\bin (kg|kilo[a-z]*|coins|cn)\b")
+_SAYS_UNIT = re.compile(
+    r"(?i)\b(?:weights?|encumbrance)\b.{0,20}(?<!not )\bin (kg|kilo[a-z]*|coins|cn)\b"
+)
 
 
 def unit_stated_in(text: str) -> str:
@@ -37,8 +39,13 @@ def are_coins(weights: Iterable[tuple[str, Decimal | None]]) -> bool:
         if weight and weight >= LEAST_COINS_OF_ARMOR and catalog.recognize(name[:100]).armor:
             return True
         if weight and (known := catalog.choices_for(name[:100])) and known[0].weight >= 2:
-            ratios.append(weight / known[0].weight)
+            ratios += [] if known[0].is_container else [weight / known[0].weight]
     return len(ratios) >= ENOUGH_TO_TELL and median(ratios) >= TIMES_THE_USUAL
+
+
+def seems_to_be_for_all(name: str, each: Decimal, quantity: int) -> bool:
+    usual = min((item.weight for item in catalog.choices_for(name[:100])), default=ZERO)
+    return quantity > 1 and 0 < 2 * usual <= each
 
 
 def _are_for_whole_rows(rows: list[Row]) -> bool:

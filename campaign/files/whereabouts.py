@@ -5,35 +5,46 @@ from typing import Literal
 
 Whereabouts = Literal["worn", "elsewhere", "gone"]
 
-_BEASTS = r"(?:war|pack)?(?:mule|horse|pony|donkey|camel)s?|mount|cart|wagon"
-_PLACES = rf"{_BEASTS}|town|home|bank|vault|inn|storage"
-_ELSEWHERE = re.compile(rf"(?i)\b(?:{_PLACES}|stored|stashed|not carried|left behind)\b")
-_BEAST = re.compile(rf"(?i)(?:(?:light|medium|heavy|riding|draft|pack|war) )*(?:{_BEASTS})")
-_GONE = r"sold|lost|gone|used up|to buy|wish ?list|shopping list|wanted"
-_REMARKS: dict[Whereabouts, re.Pattern[str]] = {
-    "worn": re.compile(r"(?i)worn|equipped|wearing"),
-    "elsewhere": re.compile(
-        r"(?i)(?:(?:left|kept|stored|stashed) )?(?:(?:on|at|in|with) )?(?:(?:the|my|his|her) )?"
-        rf"(?:{_PLACES})|stored|stashed|not carried|left behind"
-    ),
-    "gone": re.compile(rf"(?i){_GONE}"),
+_BEASTS = r"(?:(?:light|medium|heavy|riding|draft|pack|war) ?)*(?:mule|horse|pony|donkey|camel)s?"
+_HAULERS = rf"{_BEASTS}|mount|cart|wagon"
+_PLACES = rf"{_HAULERS}|town|home|bank|vault|inn|storage"
+_GEAR = r"(?:gear|items|stuff|equipment|treasure|inventory|load|packs?|saddlebags)"
+_PUT_AWAY = (
+    r"(?:(?:left|kept|carried) )?(?:on|at|in|with|by) (?:(?:the|my|his|her|our) )?"
+    rf"(?:{_PLACES})|(?:stored|stashed|left (?:at|in|behind)|not carried)\b.*|storage"
+)
+_GONE = r"sold|lost|gone|used up|(?:want )?to buy|wish ?list|shopping list|(?:shop )?prices"
+_REMARKS: dict[Whereabouts, str] = {
+    "worn": r"worn|equipped|wearing",
+    "elsewhere": rf"{_PUT_AWAY}|mule|cart|wagon",
+    "gone": _GONE,
 }
 
 
+def _says_only(pattern: str, text: str) -> bool:
+    return bool(re.fullmatch(pattern, text[:100].strip(" .:"), re.IGNORECASE))
+
+
 def is_elsewhere(place: str) -> bool:
-    """Whether what is kept there is off the character's back."""
-    return len(place.split()) < 6 and bool(_ELSEWHERE.search(place))
+    """For what is known to be a place: whether it is off the character's back."""
+    is_named = re.search(rf"(?i)\b(?:{_PLACES})\b", place[:100])
+    return bool(is_named) or _says_only(_PUT_AWAY, place)
+
+
+def heads_stored_gear(heading: str) -> bool:
+    """As "On the mule" does, and "Ann of Lake Town" does not."""
+    place = rf"(?:(?:the )?(?:{_HAULERS})|home|bank)(?:['’]s)?(?: {_GEAR})?"
+    return _says_only(rf"(?:{_GEAR} )?\(?(?:{_PUT_AWAY})\)?|{place}", heading)
 
 
 def is_gone(heading: str) -> bool:
-    return len(heading.split()) < 5 and bool(re.search(rf"(?i)\b(?:{_GONE})\b", heading))
+    return _says_only(rf"(?:{_GEAR} )?(?:{_GONE})(?: {_GEAR})?", heading)
 
 
 def is_a_beast(name: str) -> bool:
-    return bool(_BEAST.fullmatch(name[:100]))
+    return _says_only(_HAULERS, name)
 
 
 def remarked(remark: str) -> Whereabouts | None:
     """Only if that is all it says: "bought in town" says nothing of where a thing is."""
-    bare = remark[:100].strip(" .")
-    return next((where for where, said in _REMARKS.items() if said.fullmatch(bare)), None)
+    return next((where for where, said in _REMARKS.items() if _says_only(said, remark)), None)

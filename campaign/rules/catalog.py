@@ -25,7 +25,7 @@ USUAL_ARMOR = ("Leather armor", "Ring mail", "Chain mail", "Plate mail")
 ARMOR_WORDS: dict[Armor, set[str]] = {
     "plate": {"plate", "platemail", "halfplate", "banded", "splint", "splinted"},
     "mail": {"chain", "chainmail", "ring", "ringmail", "scale", "scalemail", "mail"}
-    | {"breastplate", "cuirass", "hauberk"},
+    | {"breastplate", "cuirass", "hauberk", "brigandine", "lamellar", "byrnie"},
     "light": {"leather", "leathers", "padded", "studded", "light"},
 }
 _SAYS_ARMOR = {"armor", "armour", "mail", "platemail", "chainmail", "ringmail", "scalemail"}
@@ -161,14 +161,17 @@ def armor_by_name(name: str) -> Armor | None:
 
 def worn_armor(name: str) -> Item | None:
     """Armor named on a one-line sheet, at the weight of the usual armor of its group."""
-    words = set(words_in(name))
+    bare = re.sub(
+        r"(?i)\b(?:ring|cloak|bracers) of \w+", "", name
+    )  # these protect, but are no armor
+    words = set(words_in(bare))
     if not words - {"none", "no", "nil", "armor", "armour", "unarmored", "unarmoured", "n", "a"}:
         return None
     if words <= {"clothing", "clothes", "robe", "robes"}:
         return Item(name, Decimal(3), kind="armor", armor="light", worn=True)
     if words == {"shield"}:
         return look_up(name)
-    group = armor_group(name)
+    group = armor_group(bare)
     if group is None:
         raise Refused(f"{quoted(name)} is not armor that we know. Say leather, chain or plate.")
     typical = {"light": "leather", "mail": "ring mail" if "ring" in words else "chain"}

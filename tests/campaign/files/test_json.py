@@ -26,6 +26,9 @@ MAIL = {"name": "Chain mail", "weight": 40}
         ({"items": [MAIL | {"weight": 400}]}, {"load": 40}),
         ({"items": [MAIL | {"weight": 10}], "weightUnit": "kg"}, {"load": 22.05}),
         ({"items": [MAIL | {"location": "mule", "type": "misc"}]}, {"load": 0, "armor": None}),
+        ({"items": [MAIL | {"type": "armor"}, {"name": "Axe", "worn": True}]}, {"armor": "mail"}),
+        ({"items": {"carried": ["tent"], "stored": [MAIL, "shovel"]}}, {"load": 20}),
+        ({"items": [MAIL | {"carried": False}, {"name": "Total", "weight": 40}]}, {"load": 0}),
         ({"items": [MAIL | {"worn": False}]}, {"armor": None}),
     ],
 )

@@ -44,6 +44,17 @@ LOADS = {
     "a shopping list": (TWO_TABLES.format("Gear", "To buy"), 20),
     "a container's total": ("Item,Weight\nBackpack (total),12\nRope,10\nTorch,2", 12),
     "a length": ("Item,Qty,Weight\nRope,50 ft,5\nOil,2 flasks,1", 7),
+    "a town in the title": ("Ann of Lake Town\nItem,Weight\nSword,10", 10),
+    "a loss in the title": ("Lost Mine loot\nItem,Weight\nSword,10", 10),
+    "things with no weight": ("Item,Weight\nMule,\nWanted poster,\nBank note,\nSword,10", 10),
+    "stored, then carried": ("Item,Weight\nStored,\nTent,20\nCarried,\nSword,10", 10),
+    "where it was bought": ("Item,Weight,Bought\nSword,10,Town\nMap (vault),1,Home", 11),
+    "full bags": ("Item,Weight\nBackpack,20\nLarge sack,40\nSword,10", 70),
+    "subtotals of one": ("Item,Weight\nFood,7\nCheese,7\nTools,5\nCrowbar,5\nTotal,12", 12),
+    "a subtotal of armor": ("Item,Weight\nArmor,60\nChain mail,50\nShield,10\nOverall,60", 60),
+    "categories": ("Category,Item,Weight\nArms,,15\n,Spear,10\n,Axe,5\nTotal,,15", 15),
+    "ticked as carried": ("Item,Weight,Carried\nSword,10,x\nAnvil,50,", 10),
+    "a body weight": ("Item,Weight\nSword,10\nBody weight,180", 10),
     "headings": ("Item,Weight\nWeapons,\nSpear,10\nAt home,\nTent,20", 10),
     "a place": ("Item,Weight,Location\nSpear,10,hand\nTent,20,Mule", 10),
     "a magic bag": ("Item,Weight,In\nBag of holding,15,\nAnvil,100,bag of holding", 15),
@@ -82,6 +93,8 @@ def test_an_inventory_weighs_what_its_items_do(shape):
         ("| Item | Wt |\n|-|-|\n| Tent | 20 |\n\nTotal weight: 25 lb", "total of 25 lb"),
         ("Item,Weight\nAxe,15\nSubtotal,12\nTent,20\nTotal,35", "total of 12 lb"),
         ("Item,Weight\nWeapons,15\nSpear,10\nHand axe,5", "“Weapons” is an item"),
+        ("Item,Qty,Weight\nIron spike,12,5", "for each of the 12"),
+        ("Item,Weight\nTent,20\nRope,5\nThe lot,25", "“The lot” is an item"),
         ("Item,Qty,Bulk\nTent,1,3", "Column “Bulk”"),
         ("Name,Class,Kraft,Load\nAnn,Thief,17,30", "Column “Kraft”"),
         ("Name,STR,Move,Load\nAnn,9,6,120", "before any load slows them"),
@@ -135,6 +148,19 @@ def test_a_name_written_once_owns_the_rows_below_it():
         {"name": "Ann", "load": 28},
         {"name": "Mule", "load": 50, "role": "animal"},
     )
+
+
+@pytest.mark.parametrize(
+    ("armor", "gear", "expected"),
+    [
+        ("Leather", "chain mail", {"armor": "light", "load": 75}),
+        ("Chain", "chain mail", {"armor": "mail", "load": 50}),
+        ("Leather + ring of protection", "", {"armor": "light"}),
+        ("Brigandine", "", {"armor": "mail"}),
+    ],
+)
+def test_a_rows_armor_is_what_is_worn(armor, gear, expected):
+    assert_reads(f"Name,STR (mod),Armor,Gear\nAverage Joe,14 (+1),{armor},{gear}", expected)
 
 
 def test_a_party_on_its_side():
@@ -209,6 +235,7 @@ def test_the_sheets_of_a_workbook_are_joined_where_they_belong_together():
     assert_reads(book(Ann=own, Bo=own), {"name": "Ann"}, {"name": "Bo"}, kind="owners")
     party = [["Name", "STR"], ["Ann", 9], ["Bo", 9]]
     assert_reads(book(Party=party, Bo=own), {"load": 0}, {"load": 20})
+    assert_reads(book(Party=[["Name", "Load"], ["Ann", 60]], Loot=gear), {"load": 60})
 
 
 @pytest.mark.parametrize(
@@ -220,6 +247,9 @@ def test_the_sheets_of_a_workbook_are_joined_where_they_belong_together():
         ("Leather armor (worn),15\nPlate mail,50", "light"),
         ("Leather satchel,12", None),
         ("Silver plate,12", None),
+        ("Ring,40", "mail"),
+        ("Splint,1", None),
+        ("Horse armor,90", None),
     ],
 )
 def test_armor_is_known_by_its_name_and_weight(row, armor):
