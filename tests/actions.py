@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
+from campaign.forms.imports import Source
 from campaign.models import User
 from campaign.services import accounts, members
 from campaign.views.accounts import reset_path
@@ -22,6 +23,7 @@ ONLY_SHOW = {
     "verify": {},
     "reset-link": {"username": "pat"},
     "import-characters": {"pasted": "Name,STR\nPip,9"},
+    "read-import-again": {"source": Source(b"Name,STR\nPip,9", True, {}, {}).signed},
 }
 
 
@@ -64,11 +66,6 @@ def _demote(cast, scene):
     zed = members.join(user=User.objects.get(username="zed"), invite=cast.campaign.invites.first())
     members.set_role(cast.gm, target=zed, is_gm=True)
     return form(cast.gm, cast.url("people"), "Make player")
-
-
-def _read_import_again(cast, scene):
-    upload = open_page(cast.player, cast.url("import-characters"))
-    return upload.press("Preview", pasted="Name,Weight\nPip,9").form("Read it this way")
 
 
 def _review_import(cast, scene):
@@ -184,7 +181,6 @@ FORMS = {
     "remove-member": [_at("remove-member", "other", "gm", "Remove")],
     "new-character": [_at("new-character", "", "player", "Add character", name="Pip")],
     "new-creatures": [_at("new-creatures", "", "gm", "Add", name="4 goblins")],
-    "read-import-again": [_read_import_again],
     "review-import": [_review_import],
     "edit-character": [
         _at("edit-character", "borin", "player", "Save", level="+1"),

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from campaign.files.cells import NOTHING
 from campaign.files.grids import Grid
+from campaign.files.headers import MOST_COLUMNS, is_header, meanings_of
 from campaign.files.headings import KEYS, NUMBERS, OF_A_CHARACTER, meaning_of
-from campaign.files.table import MOST_COLUMNS, Table, is_header, meanings_of
+from campaign.files.table import Table
 from campaign.rules.errors import Refused
 from campaign.rules.sheet import ABILITIES
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 
 from campaign.files.grids import MOST_ROWS, Grid
-from campaign.files.table import MOST_COLUMNS, is_header
+from campaign.files.headers import MOST_COLUMNS, is_header
 from campaign.rules.errors import Refused
 
 LONGEST_POST = 200_000

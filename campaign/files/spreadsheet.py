@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from campaign.files.blocks import blocks_of
 from campaign.files.grids import MOST_ROWS, Grid
+from campaign.files.headers import labels_of
 from campaign.files.headings import is_about_gear
 from campaign.files.inventory import names_between_rows
 from campaign.files.kinds import kind_of
@@ -14,7 +15,7 @@ from campaign.files.owners import add_gear_by_owner, owner_in
 from campaign.files.party import add_party
 from campaign.files.reading import KINDS, Choices, Kind, Reading, Unclear
 from campaign.files.statblock import add_block, is_a_character
-from campaign.files.table import Table, labels_of
+from campaign.files.table import Table
 from campaign.files.weights import unit_stated_in
 from campaign.files.whereabouts import heads_stored_gear, is_gone
 from campaign.rules import catalog

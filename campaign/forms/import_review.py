@@ -1,6 +1,6 @@
 """Reviewing what was read from a file, before anything is saved."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
@@ -12,16 +12,15 @@ from django.forms import BoundField
 from django.http import QueryDict
 
 from campaign import visibility
-from campaign.files.merging import Said, keeps_its_list, merged
+from campaign.files.merging import Said
 from campaign.files.reading import Found, Reading
-from campaign.files.updating import SUMMARY
 from campaign.forms.base import NUMERIC, ValueField, checkbox
 from campaign.forms.characters import SheetFields, sheet_fields
+from campaign.forms.import_update import Update
 from campaign.models import Character, Member
 from campaign.rules import sheet as values
-from campaign.rules.amounts import ZERO, plain
-from campaign.rules.changes import Change, changes_between, facts
-from campaign.rules.errors import Refused, quoted
+from campaign.rules.amounts import ZERO
+from campaign.rules.changes import Change
 from campaign.rules.load import Jumper
 from campaign.services.imports import Arrival, last_said
 
@@ -41,21 +40,6 @@ CORRECTABLE = (
 )
 MOST_CORRECTABLE_ITEMS = 500
 NEW, SKIP = "new", "skip"
-
-
-def _inventory(sheet: values.Sheet) -> Counter[str]:
-    def told(item: values.Item) -> str:
-        flags = [name for name in ("worn", "dropped", "stored") if getattr(item, name)]
-        flags += [] if item.value is None else [f"{plain(item.value)} gp"]
-        return ", ".join(
-            [f"{item.quantity} × {item.name}", f"{plain(item.weight * item.quantity)} lb", *flags]
-        )
-
-    holders = {id(inner): item.name for item in values.walk(sheet.items) for inner in item.contents}
-    return Counter(
-        told(item) + (f", in {holders[id(item)]}" if id(item) in holders else "")
-        for item in values.walk(sheet.items)
-    )
 
 
 class ReviewForm(SheetFields):
@@ -80,7 +64,7 @@ class ReviewForm(SheetFields):
     ) -> None:
         sheet = found.sheet
         kept = {ref: c for ref, c in present.items() if c.is_editable_by(member)}
-        self.player, self.is_gm = players.get(found.player.casefold()), member.is_gm
+        self.member, self.player = member, players.get(found.player.casefold())
         initial = {name: getattr(sheet, name) for name in CORRECTABLE} | {
             "strength": values.strength_text(sheet.strength, sheet.exceptional),
             "action": action,
@@ -89,7 +73,6 @@ class ReviewForm(SheetFields):
             "owner": self.player and self.player.ref,
         }
         super().__init__(*args, member=member, initial=initial, **kwargs)
-        self.not_applied: list[str] = []
         self.found, self.present, self.carrying = found, present, member.campaign.carrying
         shown = {*CORRECTABLE, "action", "owner", "role", "give_up_list", "overwrite", "previewed"}
         shown |= {"hidden"} if member.is_gm else set()
@@ -142,98 +125,51 @@ class ReviewForm(SheetFields):
         return str(self.cleaned_data["action"] if self.is_valid() else self.initial["action"])
 
     @cached_property
-    def target(self) -> Character | None:
-        return self.present.get(self.chosen)
-
-    @cached_property
-    def _current(self) -> values.Sheet | None:
-        return self.target.sheet(self.target.inventory()) if self.target else None
-
-    @cached_property
-    def said(self) -> Said | None:
-        return last_said(self.target) if self.target else None
-
-    @cached_property
     def _data(self) -> dict[str, Any]:
         return self.cleaned_data if self.is_valid() else {}
 
     @cached_property
-    def _baseline(self) -> Said | None:
-        """What the file's changes are measured from."""
-        return None if self._data.get("overwrite") else self.said
+    def _with_items_corrected(self) -> Found:
+        sheet = self.found.sheet
+        items = self._corrected(sheet.items, count()) if self._data and self.items else sheet.items
+        return replace(self.found, sheet=replace(sheet, items=items))
 
-    def _sheet(self) -> values.Sheet:
-        """The file's sheet, over any that it updates, and corrected."""
-        data, sheet = self._data, self.found.sheet
-        if data and self.items:
-            sheet = replace(sheet, items=self._corrected(sheet.items, count()))
-        if self._current:
-            found, give_up = replace(self.found, sheet=sheet), data.get("give_up_list", False)
-            try:
-                sheet = merged(self._current, found, self._baseline, give_up_list=give_up)
-            except Refused as refusal:  # the two lists together nest too deeply
-                self.not_applied.append(str(refusal))
-                sheet = self._current
-        read = {name: getattr(self.found.sheet, name) for name in CORRECTABLE}
-        read["strength"] = read["strength"] and (read["strength"], self.found.sheet.exceptional)
-        edits = {name: data[name] for name in CORRECTABLE if data and data[name] != read[name]}
-        return replace(sheet, **sheet_fields(edits))
+    def _edits(self) -> dict[str, Any]:
+        sheet = self.found.sheet
+        read = {name: getattr(sheet, name) for name in CORRECTABLE}
+        read["strength"] = sheet.strength and (sheet.strength, sheet.exceptional)
+        sent = (name for name in CORRECTABLE if self._data and self.add_prefix(name) in self.data)
+        return sheet_fields({n: self._data[n] for n in sent if self._data[n] != read[n]})
 
-    def _standing(self, target: Character) -> dict[str, Any]:
-        """The role and the player, where the file has changed them and they can be changed."""
-        found, said, standing = self.found, self._baseline, dict[str, Any]()
-        if "role" in found.given and found.role not in (target.role, said and said.role):
-            if "stash" in (found.role, target.role):
-                self.not_applied.append("The role stays: no import makes or unmakes a stash.")
-            else:
-                standing["role"] = found.role
-        known = (target.owner.name if target.owner else "", said.player if said else "", "")
-        if found.player.casefold() not in map(str.casefold, known):
-            if why_not := self._why_not_given_away(target):
-                self.not_applied.append(f"The player stays: {why_not}.")
-            else:
-                standing["owner"] = self.player
-        return standing
-
-    def _why_not_given_away(self, target: Character) -> str:
-        if not self.player:
-            return f"{quoted(self.found.player)} is not in this campaign"
-        if not self.is_gm:
-            return "only a GM can give a character to someone else"
-        return "what is hidden cannot belong to a player" if target.is_hidden else ""
+    @cached_property
+    def update(self) -> Update | None:
+        if not (target := self.present.get(self.chosen)):
+            return None
+        ticked = (self._data.get(name, False) for name in ("overwrite", "give_up_list"))
+        return Update(target, self._with_items_corrected, self.member, self.player, *ticked)
 
     @cached_property
     def arrival(self) -> Arrival:
         """What would be saved."""
-        data, found, target = self._data, self.found, self.target
-        standing = self._standing(target) if target else {}
-        is_old_note = self._baseline and self._baseline.private_notes == found.private_notes
-        # A player who could not be given the character is still news to the next import.
-        is_given = "owner" in standing or (
-            self.player and self.player == (target.owner if target else data.get("owner"))
-        )
-        told = found if is_given else replace(found, player="")
-        if self.would_lose_a_list and not data.get("give_up_list"):
-            told = replace(told, given=told.given - SUMMARY)
+        found, update, nothing = self.found, self.update, Said(values.Sheet(self.found.sheet.name))
+        if update:
+            return Arrival(
+                replace(update.sheet, **self._edits()),
+                updates=update.target,
+                revision=update.target.revision,
+                role=update.standing.get("role", update.target.role),
+                private_notes=update.private_notes,
+                standing=update.standing,
+                said=(update.said or nothing).and_then(update.applied(found)),
+            )
         return Arrival(
-            self._sheet(),
-            updates=target,
-            revision=target.revision if target else None,
-            owner=data.get("owner"),
-            role=standing.get("role", target.role) if target else data.get("role", found.role),
-            hidden=data.get("hidden", False),
-            private_notes=None if is_old_note else found.private_notes,
-            standing=standing,
-            said=(self.said or Said(values.Sheet(found.sheet.name))).and_then(told),
+            replace(self._with_items_corrected.sheet, **self._edits()),
+            owner=self._data.get("owner"),
+            role=self._data.get("role", found.role),
+            hidden=self._data.get("hidden", False),
+            private_notes=found.private_notes,
+            said=nothing.and_then(found if self.player else replace(found, player="")),
         )
-
-    @property
-    def would_lose_a_list(self) -> bool:
-        return bool(self._current and keeps_its_list(self._current, self.found, self._baseline))
-
-    @property
-    def replaces_a_list(self) -> bool:
-        return "items" in self.found.given and not (self.said and "items" in self.said.given)
 
     @property
     def is_a_namesake(self) -> bool:
@@ -256,32 +192,9 @@ class ReviewForm(SheetFields):
         role = cast(values.Role, self.arrival.role)
         return Jumper.of(self.arrival.sheet, self.carrying, role=role)
 
-    def _other_changes(self, target: Character) -> list[Change]:
-        arrival, notes = self.arrival, self.arrival.private_notes
-        before = {
-            "role": target.role,
-            "player": target.owner,
-            "private notes": target.private_notes,
-        }
-        after = {
-            "role": arrival.role,
-            "player": arrival.standing.get("owner", target.owner),
-            "private notes": target.private_notes if notes is None else notes,
-        }
-        return changes_between(before, after)
-
-    @cached_property
+    @property
     def differences(self) -> list[Change]:
-        if self._current is None or self.target is None:
-            return []
-        now = Jumper.of(self._current, self.carrying, role=cast(values.Role, self.target.role))
-        old, new = _inventory(now.sheet), _inventory(self.arrival.sheet)
-        return [
-            *changes_between(facts(now), facts(self.jumper)),
-            *self._other_changes(self.target),
-            *({"field": "loses", "from": item, "to": ""} for item in old - new),
-            *({"field": "gains", "from": "", "to": item} for item in new - old),
-        ]
+        return self.update.differences(self.jumper) if self.update else []
 
 
 def _usual_actions(found: list[Found], editable: list[Character]) -> Iterator[str]:

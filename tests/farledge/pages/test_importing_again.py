@@ -126,6 +126,15 @@ def test_one_nameless_post_is_not_taken_for_another(cast):
     assert cast.campaign.characters.filter(name__in=["Rowan", "Wat"]).count() == 2
 
 
+def test_a_field_that_a_program_does_not_send_is_no_correction(cast):
+    previewed = preview(cast, cast.gm, POST.format(1, 8, 6, "").encode())
+    fields = {f.html_name: f.value() for f in previewed.context["forms"][0] if "hp" not in f.name}
+    sent = {name: value for name, value in fields.items() if value is not None}
+    sent |= {"reading": previewed.context["signed"], "save": ""}
+    client_for(cast.gm).post(cast.url("review-import"), sent)
+    assert rowan(cast).hp == 8
+
+
 def test_namesakes_pair_off_in_order(cast):
     bring(cast, "Monster,MV\nWolf,18\nWolf,15")
     bring(cast, "Monster,MV\nWolf,18\nWolf,9")
