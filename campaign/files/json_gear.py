@@ -70,7 +70,8 @@ class _Gear:
 
     def item(self, written: dict[str, Any], depth: int) -> dict[str, Any]:
         item = known_keys(written, ITEM_KEYS, self.reading, f"{self.where}, items", _fits_an_item)
-        name, unit = str(item.get("name", ""))[:200], str(item.pop("unit", self.unit)).lower()
+        name = " ".join(str(item.get("name", ""))[:200].split())
+        unit = str(item.pop("unit", self.unit)).lower()
         if "kind" not in written:
             self.recognize(item, name)
         if "weight" not in item:

@@ -44,6 +44,8 @@ _HAS_TABLE = re.compile(
 )
 _START = re.compile(r"(?:> ?)*(?P<kept>[ \t]*(?:[-*+•] +|#{1,6} +)?)(?:\[[ xX]\] )?")
 _BOXES = str.maketrans(dict.fromkeys("│┃║┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬", "|") | dict.fromkeys("─━═", " "))
+# Web pages and word processors put no-break and thin spaces where people see ordinary ones.
+_ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _GAP = re.compile(r"\S+(?: \S+)*")
 
 
@@ -105,7 +107,7 @@ def _plain(text: str) -> str:
             kept.append(token.content)
         elif token.type == "html_inline" and token.content.lower().startswith("<br"):
             kept.append(", ")
-    return "".join(kept).strip()
+    return _ODD_SPACE.sub(" ", "".join(kept)).strip()
 
 
 def _cells(line: str) -> list[str]:
@@ -135,7 +137,7 @@ def _rows(text: str, chosen: Mapping[str, str]) -> Iterator[tuple[str, int, list
     for number, line in enumerate(text.splitlines(), 1):
         if len(line) > LONGEST_LINE or number > MOST_ROWS:
             raise Refused(f"A post can have {MOST_ROWS:,} lines of {LONGEST_LINE:,} characters.")
-        line = _without_wiki_marks(line.translate(_BOXES))
+        line = _without_wiki_marks(_ODD_SPACE.sub(" ", line).translate(_BOXES))
         start = _START.match(line := line.rstrip())
         assert start
         rest, pieces = line[start.end() :], list(islice(_GAP.finditer(line), MOST_COLUMNS))

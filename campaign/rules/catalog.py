@@ -35,7 +35,7 @@ _BONUS = re.compile(r"(?<!\w)[+−-][0-9]\b|\+[0-9]\b")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(gear.CONSUMABLES)})(?:e?s)?\b(?! case)")
 _MAGIC_BAG = re.compile(
-    r"(?i)(?:bag|sack|pack|pouch|chest|satchel)s?,? (?:of )?holding|portable hole|handy haversack"
+    r"(?:bag|sack|pack|pouch|chest|satchel)s? (?:of )?holding|portable hole|handy haversack"
 )
 _LENGTH = re.compile(r"\b([0-9]{1,3})[ -]?(?:['’′]|(?:ft|foot|feet)\b)", re.IGNORECASE)
 
@@ -188,7 +188,7 @@ def armor_and_total(armor: Item | None, total: Decimal | None) -> tuple[Item, ..
 
 
 def is_magic_bag(name: str) -> bool:
-    return bool(_MAGIC_BAG.search(name))
+    return bool(_MAGIC_BAG.search(" ".join(words_in(name))))
 
 
 def recognize(name: str, weight: Decimal | None = None) -> Item:

@@ -44,7 +44,7 @@ def _system(documents: list[Document]) -> System:
 
 
 def _item(document: Document, system: System, reading: Reading, whose: str) -> Item:
-    name, kind = str(document.get("name") or "")[:200], type_of(document)
+    name, kind = " ".join(str(document.get("name") or "")[:200].split()), type_of(document)
     common = {
         "name": name,
         "kind": kind if kind in ("weapon", "armor") else "gear",

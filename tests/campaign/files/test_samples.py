@@ -1,5 +1,7 @@
 """Small files in the shapes that people keep and post."""
 
+import re
+
 import pytest
 
 from tests.campaign.files.reading import assert_reads, read, warnings
@@ -51,3 +53,15 @@ def test_what_a_sample_leaves_in_doubt_is_said():
     assert "flat 8 lb" in warnings((FILES / "as-kept/ose-gear-without-weights.json").read_bytes())
     reading = read((FILES / "as-kept/free-text-role.json").read_bytes())
     assert reading.ignored == ["The character: the role “Scout”."]
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+@pytest.mark.parametrize("name", RIGHT)
+def test_a_no_break_space_is_a_space(name, space):
+    # Between the parts of a JSON document, only a plain space is valid.
+    between = r"(?<=\w) (?=\w)" if name.endswith(".json") else " "
+    assert_reads(re.sub(between, space, (FILES / name).read_text("utf-8")), *RIGHT[name])
+
+
+def test_a_space_may_be_written_as_an_entity():
+    assert_reads("Maud, fighter&nbsp;2\nSTR&nbsp;16, DEX&nbsp;8", {"level": 2, "strength": 16})
