@@ -18,7 +18,7 @@ from campaign.files.sections import (
     section_of,
 )
 from campaign.files.table import Table
-from campaign.files.typed_gear import is_mostly_gear
+from campaign.files.typed_gear import is_mostly_gear, with_its_price
 from campaign.files.whereabouts import is_gone
 from campaign.rules import catalog
 from campaign.rules.amounts import GOLD_IN
@@ -39,6 +39,16 @@ class Block:
     stored: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     title: Line | None = None  # a line above it that could be its name
+
+
+def _apart_from_title(fact: Fact, block: Block, beside: list[Fact]) -> Fact:
+    """Once the class is known, the rest of "Level 2 (Warrior)" is only the level's title."""
+    titled = re.fullmatch(r"(?i)(?:level|lvl) ([0-9]+) ([^0-9]+)", fact.text)
+    known = {*block.texts, *(other.meaning for other in beside if other is not fact)}
+    is_the_same_one = all(other.meaning != "name" for other in beside) and "level" not in known
+    if titled and fact.meaning == "class" and "class" in known and is_the_same_one:
+        return Fact("level", titled[1], titled[2])
+    return fact
 
 
 class _Sorter:
@@ -69,6 +79,8 @@ class _Sorter:
         self.retitle(None)
 
     def keep(self, line: Line, facts: list[Fact]) -> None:
+        if not self.title:
+            facts = [_apart_from_title(fact, self.blocks[-1], facts) for fact in facts]
         self.start_another_if_needed(facts)
         block, is_away = self.blocks[-1], self.section == "stored"
         self.section = ""
@@ -96,6 +108,7 @@ class _Sorter:
         if re.search(r"(?:\t|, ?(?![0-9]{3}\b))[0-9.]+(?:[\t,]|$)", text):
             self.ignore(line, text, weighty=True)
         elif re.search(r"[^\W\d]", text) and text.lower().strip(" .") not in {*NOTHING, "any"}:
+            text = with_its_price(text)
             text = re.sub(r"(?<=\S)(?:\t|\\+| {3,}(?=[^\W\d]))", ", ", text)
             is_wrapped = lines and "," in lines[-1] and line.text[0].islower()
             if is_wrapped and catalog.is_plain_name(

@@ -42,6 +42,10 @@ _MOVE = re.compile(
     r"""(?i)([0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?:(['’′](?!')|ft\b\.?|feet)|["”″]|'')?"""
     r"(?: ?[(\[/;].*|,? (?:fly|swim|burrow|climb).*)?"
 )
+_LOAD_AND_LIMIT = re.compile(
+    r"(?i)(?P<load>[0-9.,]++) ?(?P<unit>[a-z#]*?)\.? ?(?:/|(?:out )?of|\((?:max|of|limit):?) ?"
+    r"[0-9][0-9.,]++ ?(?P<shared>[a-z#]*+)\.?\)?"
+)
 
 
 def score(text: str) -> str:
@@ -126,6 +130,12 @@ def move(text: str) -> Decimal:
         return parse_number(text)
     rate = parse_number(match[1])
     return rate / 10 if match[2] or rate >= LEAST_FEET_A_TURN else rate
+
+
+def without_limit(load: str) -> str:
+    """The 85 lb of "85/150 lb" or "85 lb (max 150)". In "12 1/2", the fraction stays."""
+    parts = _LOAD_AND_LIMIT.fullmatch(load[:LONGEST_FIGURE])
+    return f"{parts['load']} {parts['unit'] or parts['shared']}".strip() if parts else load
 
 
 def hit_points(text: str) -> tuple[str, str]:

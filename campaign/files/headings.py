@@ -47,6 +47,8 @@ OF_A_CHARACTER = {
     "body_weight": "body weight",
     "armor": "armor, armour, armor worn, armour worn, armor type, armour type",
     "weapons": "weapons, weapon",
+    "other_gear": "other gear, other equipment, other items, misc gear, misc equipment, "
+    "misc items, magic items",
     "load": "load, encumbrance, enc, total load, carried weight, weight carried, current load, "
     "total encumbrance, gear weight, wt carried",
     "pp": "pp, platinum, platinum pieces",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from campaign.files.cells import Labeled, validated
+from campaign.files.figures import without_limit
 from campaign.files.json_keys import known_keys
 from campaign.files.reading import Reading
 from campaign.files.typed_gear import read_gear
@@ -148,7 +149,8 @@ def _armor_and_load(data: dict[str, Any], reading: Reading, where: str) -> tuple
     written = data.get("armor")
     parts = written if isinstance(written, dict) else {"name": written}
     name = next((value for value in parts.values() if isinstance(value, str)), "")[:100]
-    texts = {"armor": name, "weight": parts.get("weight", ""), "load": data.get("load", "")}
+    stated = without_limit(str(data.get("load", "")))
+    texts = {"armor": name, "weight": parts.get("weight", ""), "load": stated}
     cells = Labeled(where, {key: str(text) for key, text in texts.items()})
     if written is not None and not name:
         reading.ignore(f"{where}: the armor {quoted(written)}.", weighty=True)

@@ -24,17 +24,25 @@ WORDED = {
     *GEAR,
 }
 _MORE = {
-    **dict.fromkeys(HEADINGS["item"].split(", "), "item"),
-    **dict.fromkeys(["treasure", "coins", "money", "wealth", "magic items", "other gear"], "item"),
-    **dict.fromkeys(
-        ["carried", "carries", "worn", "wears", "other equipment", "loot", "property", "wearing"],
-        "item",
-    ),
+    **dict.fromkeys([*HEADINGS["item"].split(", "), *HEADINGS["other_gear"].split(", ")], "item"),
+    **dict.fromkeys(["treasure", "coins", "money", "wealth", "loot", "property"], "item"),
+    **dict.fromkeys(["carried", "carries", "worn", "wears", "wearing"], "item"),
     **dict.fromkeys(["total", "total weight"], "load"),
     **dict.fromkeys(["henchman", "hireling", "retainer"], "follower"),
     "weight": "weight",
 }
 _NAMES = {t: m for m, texts in OF_A_CHARACTER.items() for t in texts.split(", ")} | _MORE
+# Labels that can be followed by a word for a class, as in "Title: Warrior".
+_NOT_NAMES = {
+    "class",
+    "title",
+    "level title",
+    "rank",
+    "occupation",
+    "profession",
+    "patron",
+    "master",
+}
 _ANY = "|".join(
     t.replace(" ", r"[ _/&,]{1,3}(?:or |and )?") for t in sorted(_NAMES, key=len, reverse=True)
 )
@@ -48,8 +56,8 @@ _INITIAL = re.compile(r"\b(S|I|W|D|C[OoHh]?)(?=:? ?[0-9]++(?![-d][0-9]))")  # "D
 _SCORE_FIRST = re.compile(r"(?i)([0-9]{1,2}(?:/[0-9]{2})?) (str|int|wis|dex|con|cha)[a-z]*\b")
 # Where a figure ends, and something that we have no label for begins.
 _END = re.compile(
-    r"[;\t]|[,.](?: |$)| {2,}| (?=[^\W\d][\w#]*:)| (?=#?[A-Z][A-Za-z0]+ [-+]?[0-9])"
-    r"|(?<=[0-9)\]]) (?=[A-Z][a-z]{2}[^:]{0,40}:)"
+    r"[;\t]|[,.](?: |$)| {2,}| [-–—] (?![0-9])| (?=[^\W\d][\w#]*:)"
+    r"| (?=#?[A-Z][A-Za-z0]+ [-+]?[0-9])|(?<=[0-9)\]]) (?=[A-Z][a-z]{2}[^:]{0,40}:)"
 )
 _END_OF_WORDS = re.compile(r"[;\t]| {2,}|[,.]? (?=[^\W\d]+:)")
 
@@ -125,7 +133,7 @@ def _unquoted(text: str) -> str:
 
 
 def _fact(label: re.Match[str], text: str) -> Fact:
-    meaning, text = _meaning(label), text.strip(" \t,;")
+    meaning, text = _meaning(label), re.sub(r" [-–—]$", "", text.strip(" \t,;"))
     is_saves = meaning == "save" and len(text) < figures.LONGEST_FIGURE and figures.saves(text)
     if meaning == "armor" and re.match(r"-?[0-9](?![0-9a-z])", text):
         meaning = "ac"
@@ -138,7 +146,7 @@ def _fact(label: re.Match[str], text: str) -> Fact:
     ends = (_END_OF_WORDS if meaning in WORDED else _END).finditer(text[: figures.LONGEST_FIGURE])
     end = next((e.start() for e in ends if is_balanced(text[: e.start()])), len(text))
     unit = f" {label['unit']}" if label["unit"] and meaning == "load" else ""
-    return Fact(meaning, _unquoted(text[:end].strip(" ,.")) + unit, text[end:].strip(" \t,;."))
+    return Fact(meaning, _unquoted(text[:end].strip(" ,.")) + unit, text[end:].strip(" \t,;.-–—"))
 
 
 def _named(fact: Fact) -> list[Fact]:
@@ -181,7 +189,8 @@ def introduction(text: str) -> list[Fact]:
         if figures.is_class(class_) and (levels or len(class_) > 2):
             name = " ".join(words[:start]).replace(" ,", ",").strip(", ")
             is_name = name[:1].isupper() and name.split()[-1].strip('"“')[:1].isupper()
-            if name and (not is_name or heading_of(name)):
+            is_a_label = heading_of(name) or name.lower().partition(",")[0] in _NOT_NAMES
+            if name and (not is_name or is_a_label):
                 return []
             return [*([Fact("name", name)] if name else []), Fact("class", calling)]
     return []

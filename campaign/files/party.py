@@ -6,7 +6,7 @@ from campaign.files import facts
 from campaign.files.cells import validated
 from campaign.files.reading import Reading
 from campaign.files.table import Row, Table
-from campaign.files.typed_gear import fitted, read_gear, with_armor
+from campaign.files.typed_gear import fitted, is_mostly_gear, read_gear, with_armor
 from campaign.rules import catalog
 from campaign.rules import sheet as values
 from campaign.rules.amounts import GOLD_IN, counted, plain
@@ -15,7 +15,8 @@ from campaign.rules.gear_entry import OwnItems
 from campaign.rules.sheet import Item, Role
 from campaign.rules.values import Name, Word
 
-MEANINGS = {*facts.MEANINGS, *GOLD_IN, "armor", "load", "item", "weapons", "player", "role"}
+GEAR = ("weapons", "item", "other_gear")
+MEANINGS = {*facts.MEANINGS, *GOLD_IN, *GEAR, "armor", "load", "player", "role"}
 MOST_POUNDS = 300  # more than this is likelier to be coins
 
 
@@ -46,7 +47,7 @@ def _equipment(row: Row, own: OwnItems, reading: Reading) -> tuple[list[Item], s
         and not row.table.unit_of("load")
     ):
         reading.assume(f"{row.where}: the load of {plain(load)} is in pounds, and not in coins.")
-    if words := "\n".join(filter(None, map(row.text, ("weapons", "item")))):
+    if words := "\n".join(filter(None, map(row.text, GEAR))):
         gear = read_gear(words, own, reading, row.where)
         items = [*with_armor(gear, armor), *coins]
         return items if load is None else fitted(items, load, reading, row.where), {"items"}
@@ -88,6 +89,16 @@ def _add(
     )
 
 
+def _warn_of_unread_gear(table: Table, own: OwnItems, reading: Reading) -> None:
+    """Such as a column of ticks under "Shield", or of lists under "Misc"."""
+    read = {column.index for column in table.columns.values()}
+    for index, title in enumerate(table.titles):
+        cells = ", ".join(table.cells_under(index)[:10]) if index not in read else ""
+        if cells and (catalog.choices_for(title[:100]) or is_mostly_gear(cells, own)):
+            label = quoted(table.labels[index])
+            reading.assume(f"The gear in column {label} is not added to anyone's load.")
+
+
 def add_party(
     table: Table,
     own: OwnItems,
@@ -110,6 +121,7 @@ def add_party(
         raise table.unclear(f"{quoted(weight.title)} could be body weight or the load. Say which.")
     wanted = ["move"] if role == "creature" else ["strength", "load"]
     rows = list(table.rows(reading, {table.key, *MEANINGS}, wanted))
+    _warn_of_unread_gear(table, own, reading)
     has_figures = any(not row.is_only_a_name for row in rows)
     for row in rows:
         if has_figures and row.is_only_a_name and facts.is_a_group(row.name):

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from campaign.files.cells import NOTHING, Cells, validated
 from campaign.files.cells import Value as Value
+from campaign.files.figures import without_limit
 from campaign.files.grids import Grid
 from campaign.files.headers import MOST_COLUMNS, is_header, labels_of, meanings_of
 from campaign.files.headings import KEYS
@@ -96,6 +97,7 @@ class Row(Cells):
             if unit not in POUNDS_IN:
                 raise Refused(f"Weights in {quoted(unit)} are not read. Use lb, kg, oz or cn.")
             bare = EACH.sub("", text[:100]).strip("~*_ ")
+            bare = without_limit(bare) if meaning == "load" or self.is_total else bare
             checked: Decimal = validated(Weight, parse_weight(bare, unit))
             return checked
 

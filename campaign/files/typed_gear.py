@@ -15,6 +15,18 @@ from campaign.rules.gear_list import LONGEST_ENTRY, packed, read_list
 from campaign.rules.load import Burden
 from campaign.rules.sheet import Item
 
+_NAME = r"(?P<name>(?![0-9,]+ ?[pgesc]p\b)[^\t,]+(?:, [0-9]+ ?(?:['’′]|ft))?)"
+_PRICE = r"(?P<price>[0-9][0-9.,]* ?[pgesc]p)"
+_WEIGHT = r"(?P<weight>[0-9][0-9./]* ?(?:lbs?|cn|kg))\.?"
+_PRICED = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"{_NAME}(?:\t+|, ){_PRICE}(?:\t+|, ){_WEIGHT}",
+        rf"{_NAME}\t+{_WEIGHT}\t+{_PRICE}",
+        rf"{_NAME}\t+{_PRICE}",
+    )
+]
+
 
 def likeliest(entry: Entry) -> Item:
     """Several rations are days, and a weight beside a count is for them all."""
@@ -32,6 +44,16 @@ def as_armor(text: str) -> str:
     return re.sub(
         r"(?i)(^|, ?)(chain|ring|scale|plate)(?= ?(?:$|[,.(&]|and\b))", r"\1\2 mail", text
     )
+
+
+def with_its_price(line: str) -> str:
+    """A price in a column beside one thing is not a purse of coins."""
+    found = (pattern.fullmatch(line.rstrip()) for pattern in _PRICED)
+    if not (priced := next(filter(None, found), None)):
+        return line
+    if "weight" in priced.groupdict():
+        return priced.expand(r"\g<name>, \g<weight>, worth \g<price>")
+    return priced.expand(r"\g<name> (\g<price>)")
 
 
 def _by_its_first_words(entry: Entry, own: OwnItems) -> Entry:

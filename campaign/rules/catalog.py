@@ -37,6 +37,10 @@ _CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(gear.CONSUMABLES)})(?:e?s)?\b(?! 
 _MAGIC_BAG = re.compile(
     r"(?:bag|sack|pack|pouch|chest|satchel)s? (?:of )?holding|portable hole|handy haversack"
 )
+# These protect, but are no armor.
+_PROTECTS = re.compile(
+    r"(?i)\b(?:(?:ring|cloak)\sof\s\w+|bracers(?:\sof\s\w+)?)(?:[\s,(]*+(?:\+|AC\s?)[0-9]\)?)?"
+)
 _LENGTH = re.compile(r"\b([0-9]{1,3})[ -]?(?:['’′]|(?:ft|foot|feet)\b)", re.IGNORECASE)
 
 
@@ -161,16 +165,14 @@ def armor_by_name(name: str) -> Armor | None:
 
 def worn_armor(name: str) -> Item | None:
     """Armor named on a one-line sheet, at the weight of the usual armor of its group."""
-    bare = re.sub(
-        r"(?i)\b(?:ring|cloak|bracers) of \w+", "", name
-    )  # these protect, but are no armor
-    words = set(words_in(bare))
+    bare = _PROTECTS.sub("", name)
+    words = set(words_in(bare)) - {"only", "just"}
     if not words - {"none", "no", "nil", "armor", "armour", "unarmored", "unarmoured", "n", "a"}:
         return None
     if words <= {"clothing", "clothes", "robe", "robes"}:
         return Item(name, Decimal(3), kind="armor", armor="light", worn=True)
     if words == {"shield"}:
-        return look_up(name)
+        return look_up(name) or look_up("shield")
     group = armor_group(bare)
     if group is None:
         raise Refused(f"{quoted(name)} is not armor that we know. Say leather, chain or plate.")

@@ -29,6 +29,7 @@ _HOLDING = re.compile(
     r"(?i)([^()]{1,100}?)(?: ?\((?:with |holding |contain(?:ing|s) )?(.+)\)"
     r"|(?::| with| holding| containing| of(?= [0-9])) (.+))"
 )
+_HOLDS_SPELLS = re.compile(r"(?i)(?:[\w'’-]+ ){0,2}(?:spell ?book|grimoire|scroll)s?")
 # These say more about the thing before them.
 _AFTERTHOUGHT = re.compile(
     r"(?i)[0-9]+ ?(?:['’′]|ft\.?|feet|foot|days?|weeks?)|[x×] ?[0-9]+|full|worn|\+[0-9] vs.*"
@@ -122,6 +123,10 @@ class _Reader:
             return self.things(rest)
         if self._is_container(head):
             return [_Thing(head, self.things(rest, depth=2))]
+        if _HOLDS_SPELLS.fullmatch(head):  # the Shield in a spellbook weighs nothing
+            spells, _, others = rest.partition(";")
+            named = f"{head} ({spells})"
+            return [_Thing(named if spells and len(named) <= 100 else head), *self.things(others)]
         if catalog.key_of(head) == catalog.key_of("gems"):  # "Gems: 10 gp, 50 gp" are prices
             listed = self.things(rest)
             return [_Thing(f"{t.text} gem") if VALUE.fullmatch(t.text) else t for t in listed]

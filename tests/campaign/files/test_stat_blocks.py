@@ -145,3 +145,41 @@ def test_a_campaigns_own_gear_is_known():
 def test_a_file_of_which_nothing_that_matters_is_understood_is_refused(text):
     with pytest.raises(Refused, match=r"No header row|none of the keys"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("gear", "load"),
+    [
+        ("Scrolls: Sleep, Shield", 0.5),
+        ("Spellbook: Read Magic, Shield, Armor; tent", 25),
+        ("Chain mail\t75 gp\t30 lb", 30),
+        ("Chain mail\t30 lb\t75 gp", 30),
+        ("Chain mail, 75 gp, 30 lb", 30),
+        ("Chain mail\t75 gp", 50),
+        ("Backpack\t5 gp\t3 lb", 3),
+        ("Rope, 50'\t1 gp\t6 lb", 6),
+        ("Gold\t30 gp", 3),
+        ("100 gp\t30 sp", 13),
+    ],
+)
+def test_neither_a_spell_nor_a_price_adds_to_the_load(gear, load):
+    assert_reads(f"Ann, fighter 3\nSTR 14\nEquipment\n{gear}", {"load": load})
+
+
+@pytest.mark.parametrize(
+    "calling",
+    [
+        "Class: Fighter\nLevel: 2\nTitle: Warrior",
+        "Class: Fighter\nLevel: 2 (Warrior)",
+        "Class: Fighter  Level: 2 (Warrior)",
+        "Level: 2 (Fighter)",
+    ],
+)
+def test_a_title_is_neither_a_class_nor_a_character(calling):
+    bodo = {"name": "Bodo", "character_class": "Fighter", "level": 2, "strength": 16}
+    assert_reads(f"Name: Bodo\n{calling}\nSTR 16 DEX 8", bodo)
+
+
+def test_a_dash_parts_figures():
+    post = "Ann – Fighter 2 – Str 15 – Dex 10 – chain mail, spear"
+    assert_reads(post, {"level": 2, "strength": 15, "dexterity": 10, "load": 60})

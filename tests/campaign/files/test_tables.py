@@ -276,3 +276,34 @@ def test_owners_may_stand_above_their_gear(text):
     with pytest.raises(Unclear):
         read(text)
     assert_reads(text, {"name": "Ann", "load": 20}, {"name": "Bob", "load": 5}, kind="owners")
+
+
+@pytest.mark.parametrize(
+    ("written", "load"),
+    [
+        *[(text, 85) for text in ("85/150", "850/1600 cn", "85 lb / 150 lb", "85 (max 150)")],
+        ("12 1/2", 12.5),
+    ],
+)
+def test_a_load_may_come_with_its_limit(written, load):
+    assert_reads(f"Name,Str,Load\nGil,15,{written}", {"load": load})
+    assert_reads(f'{{"name": "Gil", "encumbrance": "{written}"}}', {"load": load})
+
+
+def test_a_total_may_come_with_its_limit_and_a_weight_may_be_a_fraction():
+    file = "Item,Enc\nTent,20\nGem,1/10\nTotal,20.1/150"
+    assert_reads(file, {"load": 20.1})
+    assert not warnings(file)
+
+
+def test_a_roster_has_other_gear_and_says_what_gear_it_did_not_read():
+    file = 'Name,Str,Weapons,Other gear,Shield,Misc,Notes\nOsk,14,dagger,tent,Y,"rope, oil",dour'
+    assert_reads(file, {"load": 22})
+    assert [title in warnings(file) for title in ("Shield", "Misc", "Notes")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("armor", "load"), [("Bracers AC 6", 0), ("Ring of Protection +1", 0), ("Shield only", 10)]
+)
+def test_what_protects_need_not_be_armor(armor, load):
+    assert_reads(f"Name,Str,Armor\nVex,9,{armor}", {"armor": None, "load": load})
