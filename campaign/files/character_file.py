@@ -9,10 +9,7 @@ from campaign.files.json_sheet import add_character
 from campaign.files.reading import Reading
 from campaign.rules import catalog
 from campaign.rules.gear_entry import OwnItems
-from campaign.rules.sheet import (
-    Sheet,
-    sheet_data,
-)
+from campaign.rules.sheet import Sheet, sheet_data
 
 
 def read_characters(listed: list[dict[str, Any]], own_items: OwnItems | None = None) -> Reading:

@@ -68,7 +68,7 @@ def merged_gear(
     mine = _matches([p for p in new if p not in was], [p for p in now if p in since])
     mine |= {piece: became[was[piece]] for piece in was if was[piece] in became}
     # A stack that was split in play is still one stack to the file.
-    parts = [p for p in since - set(mine.values()) if not (p.item.dropped or p.item.stored)]
+    parts = [p for p in since - set(mine.values()) if not p.item.is_put_down]
     removed = {became[piece] for piece in set(old) - set(was.values()) if piece in became}
     recounted = {p.name for p in was if p.item.quantity != was[p].item.quantity and p in mine}
     recounted |= {piece.name for piece in removed}
@@ -88,11 +88,7 @@ def merged_gear(
         if has_moved and not (holder and target in holder.outward()):
             target.holder = holder
     for piece in now:
-        if (
-            piece.holder in removed
-            and piece.holder
-            and (piece.holder.item.stored or piece.holder.item.dropped)
-        ):
+        if piece.holder and piece.holder in removed and piece.holder.item.is_put_down:
             piece.item = replace(piece.item, stored=True)
     kept = {piece: index for index, piece in enumerate(p for p in now if p not in removed)}
     holders = (piece.holder.outward() if piece.holder else () for piece in kept)

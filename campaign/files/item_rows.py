@@ -47,10 +47,10 @@ NOT_A_SUIT = {
 }
 
 
-def _usual(row: Row, own: OwnItems) -> Item:
+def _usual(
+    row: Row, name: str, weight: Decimal | None, total: Decimal | None, own: OwnItems
+) -> Item:
     """What the name tells. It holds a count only where no figure beside it would be misread."""
-    name, total = row.value(row.table.key, Name), row.pounds("total")
-    weight = row.pounds("weight")
     usual = own.get(catalog.key_of(name)) or catalog.recognize(name, weight or total)
     usual = replace(usual, name=usual.name if usual.denomination else name, quantity=1)
     says_each = EACH.search(row.text("weight")[:100]) or row.table.says_each
@@ -79,8 +79,9 @@ def _value(row: Row, item: Item, reading: Reading) -> Decimal | None:
     return None if item.denomination in GOLD_IN else value or None
 
 
-def _weighed(row: Row, item: Item, reading: Reading) -> Item:
-    each, total = row.pounds("weight"), row.pounds("total")
+def _weighed(
+    row: Row, item: Item, each: Decimal | None, total: Decimal | None, reading: Reading
+) -> Item:
     if each and total and not row.text("quantity") and total % each == 0:
         item = replace(item, quantity=int(total / each))
     # Each was rounded on its way from kilograms, so allow a hundredth a piece.
@@ -119,8 +120,7 @@ def _likely_armor(item: Item, pounds: Decimal) -> values.Armor | None:
     return None
 
 
-def _as_armor(row: Row, item: Item, reading: Reading) -> Item:
-    pounds = row.pounds("weight") or row.pounds("total") or ZERO
+def _as_armor(row: Row, item: Item, pounds: Decimal, reading: Reading) -> Item:
     if item.armor and 0 < pounds < 3 and len(words_in(item.name)) == 1:  # a splint, or some leather
         return replace(item, armor=None, kind="gear")
     if item.armor or (pounds < LIGHTEST_ARMOR and item.kind != "armor"):
@@ -141,7 +141,8 @@ def _count(text: str) -> str:
 
 
 def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
-    usual, place = _usual(row, own), row.text("container")
+    name, total, weight = row.value(row.table.key, Name), row.pounds("total"), row.pounds("weight")
+    usual, place = _usual(row, name, weight, total, own), row.text("container")
     quantity = row.value("quantity", values.Quantity, tidy=_count)
     said = set(map(remarked, row.remarks))
     is_left = row.table.marks("carried") and not row.flag("carried")
@@ -156,10 +157,11 @@ def read_item(row: Row, own: OwnItems, reading: Reading) -> Item:
         dropped=row.flag("dropped") or place.lower() == "dropped",
         stored=row.flag("stored") or is_away or is_elsewhere(place),
     )
-    item = _as_armor(row, replace(item, value=_value(row, item, reading) or usual.value), reading)
+    item = replace(item, value=_value(row, item, reading) or usual.value)
+    item = _as_armor(row, item, weight or total or ZERO, reading)
     if item.weightless_contents:
         reading.assume(f"{row.where}: what is inside {quoted(item.name)} weighs nothing.")
-    each = ZERO if row.table.says_each or row.text("total") else row.pounds("weight") or ZERO
+    each = ZERO if row.table.says_each or row.text("total") else weight or ZERO
     if seems_to_be_for_all(item.name, each, item.quantity):
         reading.assume(f"{row.where}: the weight is for each of the {item.quantity}, not for all.")
-    return _weighed(row, item, reading)
+    return _weighed(row, item, weight, total, reading)

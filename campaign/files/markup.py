@@ -119,9 +119,9 @@ def _cells(line: str) -> list[str]:
     return [] if is_all_struck else plain[: -1 if not cells[-1] else None]
 
 
-def _lined_up(line: str, titles: list[re.Match[str]]) -> list[str]:
+def _lined_up(pieces: list[re.Match[str]], titles: list[re.Match[str]]) -> list[str]:
     """Each piece goes under the title that it overlaps most, or is nearest to."""
-    if len(pieces := list(islice(_GAP.finditer(line), MOST_COLUMNS))) == len(titles):
+    if len(pieces) == len(titles):
         return [_plain(piece[0]) for piece in pieces]
     cells = [""] * len(titles)
     for piece in pieces:
@@ -150,7 +150,7 @@ def _rows(text: str, chosen: Mapping[str, str]) -> Iterator[tuple[str, int, list
             yield "blank", number, []
         elif titles or is_header([_plain(piece[0]) for piece in pieces], chosen):
             titles = titles or pieces
-            yield "columns", number, _lined_up(line, titles)
+            yield "columns", number, _lined_up(pieces, titles)
         else:
             yield "prose", number, [(start["kept"] + _plain(rest)).rstrip()]
 

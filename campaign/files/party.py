@@ -9,9 +9,10 @@ from campaign.files.table import Row, Table
 from campaign.files.typed_gear import fitted, is_mostly_gear, read_gear, with_armor
 from campaign.rules import catalog
 from campaign.rules import sheet as values
-from campaign.rules.amounts import GOLD_IN, counted, plain
+from campaign.rules.amounts import GOLD_IN, ZERO, counted, plain
 from campaign.rules.errors import quoted
 from campaign.rules.gear_entry import OwnItems
+from campaign.rules.load import Burden
 from campaign.rules.sheet import Item, Role
 from campaign.rules.values import Name, Word
 
@@ -52,10 +53,10 @@ def _equipment(row: Row, own: OwnItems, reading: Reading) -> tuple[list[Item], s
         items = [*with_armor(gear, armor), *coins]
         return items if load is None else fitted(items, load, reading, row.where), {"items"}
     given = {*row.table.columns.keys() & {"armor"}, *filter(row.text, ["load"])}
-    purse = sum(pile.weight * pile.quantity for pile in coins)
+    purse = Burden.of(coins).weight
     if load is not None and purse > load:
         reading.ignore(f"{row.where}: the coins, which outweigh the load.", weighty=True)
-        coins, purse = [], 0
+        coins, purse = [], ZERO
     if armor and load is not None and load < armor.weight:
         reading.assume(
             f"{row.where}: the load of {plain(load)} lb includes {quoted(armor.name)}, "

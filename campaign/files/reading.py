@@ -126,7 +126,7 @@ class Reading:
 
     def wear_best_armor(self, items: list[Item], whose: str) -> list[Item]:
         """For files that do not say what is worn."""
-        armor = [i for i in items if i.armor and i.quantity and not (i.stored or i.dropped)]
+        armor = [i for i in items if i.armor and i.quantity and not i.is_put_down]
         if not armor or any(item.worn for item in armor):
             return items
         best = max(armor, key=lambda item: (ARMOR_ORDER.index(item.armor), item.weight))

@@ -52,14 +52,14 @@ def _could_be_subtotals(entries: list[Weighed]) -> Iterator[Weighed]:
 
 def _subtotals(entries: list[Weighed], total: Decimal) -> Sequence[Weighed]:
     """The unlabeled subtotals without which the rows add up to the total."""
-    excess, candidates = _sum(entries) - total, list(_could_be_subtotals(entries))
-    candidates.sort(key=lambda entry: not is_about_gear(entry.item.name))
-    likely = [entry for entry in candidates if is_about_gear(entry.item.name)]
-    few = candidates[:MOST_TRIED]
-    tries = (some for count in range(1, len(few) + 1) for some in combinations(few, count))
+    excess = _sum(entries) - total
     # A subtotal repeats some of the total, so together they cannot be more than it.
     if not 0 < excess <= total:
         return []
+    candidates = sorted(_could_be_subtotals(entries), key=lambda e: not is_about_gear(e.item.name))
+    likely = [entry for entry in candidates if is_about_gear(entry.item.name)]
+    few = candidates[:MOST_TRIED]
+    tries = (some for count in range(1, len(few) + 1) for some in combinations(few, count))
     return next((some for some in (likely, candidates, *tries) if _sum(some) == excess), [])
 
 
@@ -76,9 +76,12 @@ def _check(row: Row, stated: Decimal, sums: list[list[Weighed]], reading: Readin
 
 
 def without_totals(entries: list[Weighed], totals: list[Row], reading: Reading) -> list[Weighed]:
-    stated = [(row, pounds) for row in totals if (pounds := stated_in(row)) is not None]
-    for row in (row for row in totals if stated_in(row) is None):
-        reading.ignore(f"{row.where}, which holds totals.")
+    stated: list[tuple[Row, Decimal]] = []
+    for row in totals:
+        if (pounds := stated_in(row)) is None:
+            reading.ignore(f"{row.where}, which holds totals.")
+        else:
+            stated.append((row, pounds))
     grand = max((pounds for _, pounds in stated), default=ZERO)
     if subtotals := {entry.row.number: entry for entry in _subtotals(entries, grand)}:
         entries = [entry for entry in entries if entry.row.number not in subtotals]
@@ -97,11 +100,11 @@ def without_totals(entries: list[Weighed], totals: list[Row], reading: Reading) 
     late = [e.item.name for e in entries if stated and e.row.number > stated[-1][0].number]
     if late and grand != _sum(entries):
         reading.assume(f"These rows below the last total count as items: {listed(late)}.")
+    carried = [entry for entry in entries if not entry.item.is_put_down]
     bounds = [0, *(row.number for row, _ in stated), 10**9]
     for at, (row, pounds) in enumerate(stated):
         above = [entry for entry in entries if bounds[at] < entry.row.number < row.number]
         below = [entry for entry in entries if row.number < entry.row.number < bounds[at + 2]]
-        carried = [entry for entry in entries if not (entry.item.stored or entry.item.dropped)]
         is_last = at == len(stated) - 1
         parts = [above, below] if len(stated) > 1 or "sub" in row.name.lower() else []
         _check(row, pounds, [entries, carried, *parts] if is_last else [*parts, entries], reading)

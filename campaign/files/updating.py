@@ -13,7 +13,7 @@ NOT_FIELDS = SUMMARY | {"role"}
 
 
 def _carried(sheet: Sheet) -> list[Item]:
-    return [item for item in sheet.items if not (item.dropped or item.stored)]
+    return [item for item in sheet.items if not item.is_put_down]
 
 
 def _armor(items: list[Item]) -> Item | None:
@@ -46,7 +46,7 @@ def _summarized(current: Sheet, found: Found) -> tuple[Item, ...]:
     else:
         rest = Burden.of(item for item in carried if item is not old).weight
         total = rest + (armor.weight if armor else 0)
-    set_aside = (item for item in current.items if item.dropped or item.stored)
+    set_aside = (item for item in current.items if item.is_put_down)
     total -= min(total, Burden.of(coins).weight)
     return (*catalog.armor_and_total(armor, total), *coins, *set_aside)
 

@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 from django import forms
@@ -141,7 +142,7 @@ class ColumnsForm(ReadingForm):
                 label=f"Column “{title}”", choices=MEANINGS, initial=meaning, required=False
             )
 
-    @property
+    @cached_property
     def signed(self) -> str:
         answers = self.cleaned_data if self.is_bound else self.initial
         return replace(self.source, answers=dict(answers)).signed

@@ -68,10 +68,9 @@ class _Reader:
         price, weight = VALUE.fullmatch(part), WEIGHT.fullmatch(part)
         if weight and weight["total"] and not readings_of(last)[0].count:
             raise Refused(f"{quoted(part)} looks like the total of the list. Leave it out.")
-        is_a_price = price and price["it"] != part  # a bare "30 gp" is coins
-        if price and not is_a_price:
-            return False
-        if is_a_price or weight or _AFTERTHOUGHT.fullmatch(part):
+        if price:
+            return price["it"] != part  # a bare "30 gp" is coins
+        if weight or _AFTERTHOUGHT.fullmatch(part):
             return True
         if vessel := re.fullmatch(rf"(?i)[0-9]+ ({VESSELS})", part):
             return catalog.is_plain_name(f"{vessel[1]} of {last}")

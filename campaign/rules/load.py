@@ -50,7 +50,7 @@ def band_of(load: Decimal, limits: Sequence[Decimal]) -> int:
 def borne(items: Iterable[Item]) -> Iterator[Item]:
     """The items whose weight is on the character."""
     for item in items:
-        if item.dropped or item.stored:
+        if item.is_put_down:
             continue
         if item.quantity:
             yield item

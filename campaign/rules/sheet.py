@@ -98,6 +98,10 @@ class Item:
         return bool(self.container or self.contents or self.weightless_contents or self.capacity)
 
     @property
+    def is_put_down(self) -> bool:
+        return self.dropped or self.stored
+
+    @property
     def is_bulk(self) -> bool:
         """Unlisted weight, which comes apart by the pound."""
         return (
@@ -248,7 +252,7 @@ def walk(items: Iterable[Item]) -> Iterator[Item]:
 def at_hand(items: Iterable[Item]) -> Iterator[Item]:
     """All that is with the character, whether it weighs on them or not."""
     for item in items:
-        if not (item.dropped or item.stored):
+        if not item.is_put_down:
             yield item
             yield from at_hand(item.contents)
 

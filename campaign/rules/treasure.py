@@ -31,7 +31,7 @@ def coins(denomination: Denomination, count: int) -> Item:
 
 
 def in_purse(item: Item) -> bool:
-    return item.denomination is not None and not (item.dropped or item.stored)
+    return item.denomination is not None and not item.is_put_down
 
 
 def is_ordinary_money(item: Item) -> bool:

@@ -103,7 +103,7 @@ class Lines:
         return cls(order, is_editable, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
 
     def _action(self, item: Item) -> Action | None:
-        if item.dropped or item.stored:
+        if item.is_put_down:
             return Action(
                 "take", "Pick up" if item.dropped else "Take along", self.lying.get(item.ref, "")
             )
@@ -118,7 +118,7 @@ class Lines:
 
     def of(self, items: Iterable[Item], depth: int = 0, *, is_borne: bool = True) -> Iterator[Line]:
         for item in sorted(items, key=ORDERS[self.order]):
-            is_here = not (item.dropped or item.stored)
+            is_here = not item.is_put_down
             # Under flat gear, each line that counts shows its own weight, so that they add up.
             is_alone = self.has_flat_gear and is_borne and is_here
             own = item.weight * item.quantity

@@ -110,9 +110,7 @@ class Division:
             "left": dividing.in_words(left),
             "left_worth": treasure.worth(left),
             "left_weight": Burden.of(left).weight,
-            "unwanted": dividing.in_words(
-                [*unwanted, *(i for i in self.items if i.dropped or i.stored)]
-            ),
+            "unwanted": dividing.in_words([*unwanted, *(i for i in self.items if i.is_put_down)]),
             "containers": dividing.in_words(i for i in at_hand(self.items) if i.contents),
         }
 

@@ -44,8 +44,8 @@ def _equipment(
         lines = replace(lines, lying=_lying_at_obstacles(character))
     money = treasure.money(treasure.spendable(items))
     return {
-        "carried": list(lines.of(i for i in items if not (i.dropped or i.stored))),
-        "elsewhere": list(lines.of(i for i in items if i.dropped or i.stored)),
+        "carried": list(lines.of(i for i in items if not i.is_put_down)),
+        "elsewhere": list(lines.of(i for i in items if i.is_put_down)),
         "purse": [
             (c, money.get(c, 0))
             for c in treasure.COIN_NAMES
