@@ -1,15 +1,11 @@
-"""The history's pages, export and verification, as it grows to a million entries."""
+"""The history's pages and searches, as it grows to a million entries."""
 
-import os
-import subprocess
-import time
 from datetime import timedelta
 from decimal import Decimal
 from itertools import count, islice
 from urllib.parse import urlencode
 
-import psutil
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import reverse
 
 from benchmarks.support import Browser, ask, campaign_of, medians, site
@@ -22,7 +18,6 @@ from jumps.entries.jump_results import JumpRolled
 from jumps.proof.faces import seeded_faces
 from jumps.rules.roll import resolve
 from jumps.services import obstacles, requests
-from tests.site import COMMAND
 
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
 
@@ -107,7 +102,13 @@ def history_of(size):
         "kind": {"topic": "rules"},
         "label": {"label": "Early"},
         "date": {"since": day - timedelta(days=30), "until": day},
-        "text that is nowhere": {"text": "zebra"},
+        "a word that is nowhere": {"text": "zebra"},
+        "one that is nowhere, but whose start is common": {"text": "runningly"},
+        "a rare word, long ago": {"text": "early"},
+        "inside a rare word": {"text": "arl"},
+        "a rare word and a common one": {"text": "early jump"},
+        "a common word": {"text": "jump"},
+        "two letters that are nowhere": {"text": "zq"},
     }
     return player, {
         name: f"{reverse('history', args=[campaign.pk])}?{urlencode(q)}"
@@ -115,36 +116,18 @@ def history_of(size):
     }
 
 
-def cost(server, *words, output=os.devnull):
-    start, peak = time.perf_counter(), 0
-    with (
-        open(output, "w") as file,
-        psutil.Popen(
-            [*COMMAND, *map(str, words)], env=server.env, stdout=file, stdin=subprocess.DEVNULL
-        ) as process,
-    ):
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.05)
-    assert process.returncode == 0
-    return f"{words[0]} {time.perf_counter() - start:.1f} s in {peak >> 20} MB"
-
-
 def run():
-    made = {size: history_of(size) for size in (1000, 100_000, 1_000_000)}
+    made = {size: history_of(size) for size in (1000, 1_000_000)}
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:  # as autovacuum would have, long since
+            cursor.execute("VACUUM ANALYZE")
     with site().serving() as server:
         browsers = {size: Browser(server, player) for size, (player, _) in made.items()}
         for name in made[1000][1]:
-            works = {
-                size: lambda s=size, n=name: browsers[s].seconds(made[s][1][n])
-                for size in (1000, 1_000_000)
-            }
-            small, large = medians(works, 3 if "text" in name else 25).values()
+            works = {s: lambda s=s, n=name: browsers[s].seconds(made[s][1][n]) for s in made}
+            small, large = medians(works, 5 if "two letters" in name else 60).values()
             print(
                 f"  {name}: {small * 1e3:.1f} ms at 1,000; "
-                f"{large * 1e3:.1f} ms at 1,000,000; {large / small:.2f}×"
+                f"{large * 1e3:.1f} ms at 1,000,000; {large / small:.2f}×",
+                flush=True,
             )
-    for size in (100_000, 1_000_000):
-        file = server.data / "history.jsonl"
-        exporting = cost(server, "history", made[size][0].campaign_id, output=file)
-        print(f"  {size:,} entries: {exporting}; {cost(server, 'verify', file)}", flush=True)

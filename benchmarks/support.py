@@ -1,3 +1,4 @@
+import os
 import secrets
 import time
 from decimal import Decimal
@@ -20,6 +21,7 @@ CSRF = "c" * 32
 
 
 def site(**variables):
+    variables |= {name: os.environ[name] for name in ["DATABASE_URL"] if name in os.environ}
     return Site(settings.DATA, DJANGO_SETTINGS_MODULE="benchmarks.settings", **variables)
 
 

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate, pre_migrate
 
-from campaign import triggers
+from campaign import search_index, triggers
 
 
 class CampaignConfig(AppConfig):
@@ -12,3 +12,4 @@ class CampaignConfig(AppConfig):
 
         pre_migrate.connect(triggers.make_way_for_migrations, sender=self)
         post_migrate.connect(triggers.install, sender=self)
+        post_migrate.connect(search_index.install, sender=self)

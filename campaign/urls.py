@@ -44,7 +44,6 @@ urlpatterns = [
     path("sign-up/", accounts.sign_up, name="sign-up"),
     path("sign-out/", accounts.SignOut.as_view(), name="sign-out"),
     path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset-password"),
-    path("account/", accounts.account, name="account"),
     path("account/password/", accounts.ChangePassword.as_view(), name="password"),
     path("account/tokens/", accounts.tokens, name="tokens"),
     path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar, overload
 from django.db.models import Model, Q, QuerySet
 
 from campaign.entries import Event
-from campaign.models import Character, Entry, Member, Seal
+from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.proof import chain
 
 Row = TypeVar("Row", bound=Model)
@@ -26,6 +26,11 @@ class Audience:
 
 PLAYERS = Audience(is_gm=False)
 GMS = Audience(is_gm=True)
+
+
+def onlooker(campaign: Campaign) -> Member:
+    """A player who has no seat, and so sees only what every player may. No row has this key."""
+    return Member(pk=0, campaign=campaign, is_gm=False)
 
 
 def sees_behind(viewer: Viewer, seal: Seal | None) -> bool:

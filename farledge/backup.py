@@ -16,7 +16,7 @@ from django.db.models import Model
 from django.utils import timezone
 from tqdm import tqdm
 
-from campaign import triggers
+from campaign import search_index, triggers
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.services.locking import locked
@@ -74,6 +74,9 @@ def back_up(path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as folder:
         _snapshot(draft := Path(folder) / "draft")
         with closing(sqlite3.connect(draft)) as file, file:
+            # The SQLite that restores it may not be able to read the index.
+            for statement in search_index.REMOVE_FROM_SQLITE:
+                file.execute(statement)
             file.execute("DROP TABLE IF EXISTS farledge_backup")
             file.execute(
                 "CREATE TABLE farledge_backup AS SELECT ? AS secret_key", [settings.SECRET_KEY]

@@ -43,7 +43,6 @@ if SENDS_MAIL:
         raise ImproperlyConfigured("Mail needs FARLEDGE_URL too, for the links in it.")
     vars().update(env.email_url("FARLEDGE_MAIL_URL"))
     DEFAULT_FROM_EMAIL = env.str("FARLEDGE_MAIL_FROM", f"farledge@{_site.hostname}")
-    EMAIL_TIMEOUT = 10
 
 _database: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.notifications import views as notifications
-from farledge.pages import dividing, home, importing, managing, party, sheet, table
+from farledge.pages import account, dividing, home, importing, managing, party, shared, sheet, table
 from farledge.server import errors, live
 
 for_a_character = [
@@ -18,6 +18,7 @@ for_a_character = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
     path("news/", table.news, name="campaign-news"),
+    path("caught-up/", table.caught_up, name="caught-up"),
     path("party/", party.party, name="party"),
     path("party/experience/", party.experience, name="experience"),
     path("characters/<ref:ref>/", include(for_a_character)),
@@ -26,6 +27,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/import/review/", importing.review, name="review-import"),
     path("history/", history.history, name="history"),
     path("history/<id:seq>/", history.entry, name="entry"),
+    path("history/<id:seq>/night/", history.night, name="night"),
     path("history/audit/", history.audit, name="audit"),
     path("history/fairness/", history.fairness, name="fairness"),
     path("history/verify/", history.verify, name="verify"),
@@ -34,8 +36,11 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
     path("settings/", managing.settings, name="settings"),
     path("people/<ref:ref>/remove/", managing.remove, name="remove-member"),
+    path("people/<ref:ref>/remind/", notifications.remind, name="remind"),
     path("leave/", managing.leave, name="leave"),
     path("discord/", notifications.webhook, name="webhook"),
+    path("discord/test/", notifications.test_webhook, name="test-webhook"),
+    path("discord/skipped/", notifications.forget_skipped, name="forget-skipped"),
     path("discord/remove/", notifications.remove_webhook, name="remove-webhook"),
     path("export/", archive.export, name="export"),
 ]
@@ -43,6 +48,9 @@ in_a_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("news/", home.news, name="news"),
+    path("shared/<slug:code>/", shared.shared, name="shared"),
+    path("unsubscribe/<id:user_id>/<slug:code>/", notifications.unsubscribe, name="unsubscribe"),
+    path("account/", account.account, name="account"),
     path("account/delete/", home.delete_account, name="delete-account"),
     path("campaigns/sample/", home.sample, name="sample"),
     path("campaigns/import/", archive.import_campaign, name="import-campaign"),

@@ -143,12 +143,12 @@ class Row:
         return is_wanted and self.character.is_active and self.now.plan is not None
 
 
-def _start(obstacle: Obstacle, party: list[Character]) -> Side:
+def start_at(obstacle: Obstacle, crossing: int, party: list[Character]) -> Side:
     """Crossings go from each side in turn, unless nobody was there to set out."""
-    usual = start_of(obstacle.crossing)
-    if obstacle.crossing == 1:
+    usual = start_of(crossing)
+    if crossing == 1:
         return usual
-    moves = positions.latest_moves(obstacle, before=obstacle.crossing)
+    moves = positions.latest_moves(obstacle, before=crossing)
     places = {moves[each.pk].place if each.pk in moves else "near" for each in party}
     return opposite(usual) if usual not in places and opposite(usual) in places else usual
 
@@ -177,7 +177,7 @@ def places_at(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[
     called = set(obstacle.calls.values_list("character", flat=True))
     moves, gap = positions.latest_moves(obstacle), visible_gap(member, obstacle)
     party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
-    start = _start(obstacle, party)
+    start = start_at(obstacle, obstacle.crossing, party)
 
     def row(character: Character) -> Row:
         jump, move = latest.get(character.pk), moves.get(character.pk)

@@ -5,12 +5,11 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from campaign.models import Character, Item
-from jumps.board import Row
 from jumps.models import Obstacle
-from jumps.rules.places import SIDES, Position, opposite
+from jumps.rules.places import SIDES, Position, Side, opposite
 
 WIDTH, MIDDLE = 360, 180
 STEP = 25  # from one token to the next
@@ -19,6 +18,15 @@ SHALLOWEST, DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 56, 200, 150, 106
 WALL, FEET_UP, TALLEST = 14, 18, 130
 MOST_ON_A_SIDE = 20
 TINTS = 8
+
+
+class Placed(Protocol):
+    @property
+    def character(self) -> Character: ...
+    @property
+    def position(self) -> Position: ...
+    @property
+    def start(self) -> Side: ...
 
 
 class Piece(NamedTuple):
@@ -113,7 +121,9 @@ def _spot(position: Position) -> str:
     return f"{opposite(position.origin)} ledge" if position.place == "ledge" else position.place
 
 
-def _by_spot(shape: Shape, places: Sequence[Row], gear: Iterable[Item]) -> dict[str, list[Piece]]:
+def _by_spot(
+    shape: Shape, places: Sequence[Placed], gear: Iterable[Item]
+) -> dict[str, list[Piece]]:
     pieces, heaps = defaultdict(list), defaultdict(list)
     for place in places:
         pieces[_spot(place.position)].append(_token(place.character))
@@ -128,7 +138,7 @@ def _by_spot(shape: Shape, places: Sequence[Row], gear: Iterable[Item]) -> dict[
     return pieces
 
 
-def _ropes(shape: Shape, ground: int, places: Sequence[Row], pieces: list[Piece]) -> list[str]:
+def _ropes(shape: Shape, ground: int, places: Sequence[Placed], pieces: list[Piece]) -> list[str]:
     """From the lip where it was held: to whoever hangs on it, or else right across."""
     drawn, ropes = {piece.key: piece for piece in pieces}, []
     for place in places:
@@ -150,14 +160,16 @@ def _wall(x: int, top: int, depth: int, into_the_rock: int) -> list[str]:
     return [f"{px} {py}" for px, py in (*points, (x, top + depth))]
 
 
-def _has_ledge(obstacle: Obstacle, side: str, places: Sequence[Row], taken: Container[str]) -> bool:
+def _has_ledge(
+    obstacle: Obstacle, side: str, places: Sequence[Placed], taken: Container[str]
+) -> bool:
     """On the side that this crossing is making for, and wherever anyone is hanging."""
     is_ahead = side == opposite(places[0].start if places else "near")
     return f"{side} ledge" in taken or (is_ahead and obstacle.ledge and not obstacle.is_height)
 
 
 def picture(
-    obstacle: Obstacle, gap: Decimal | None, places: Sequence[Row], gear: Sequence[Item]
+    obstacle: Obstacle, gap: Decimal | None, places: Sequence[Placed], gear: Sequence[Item]
 ) -> dict[str, Any]:
     by_spot = _by_spot(shape := Shape.of(obstacle, gap), places, gear)
     tallest = STEP * max(ceil(len(by_spot[side]) / shape.in_a_row(side)) for side in SIDES)

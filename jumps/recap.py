@@ -1,14 +1,16 @@
 """A whole crossing as one post."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from django.db.models import Q
 
 from campaign import visibility
 from campaign.entries import Event
-from campaign.entries.sheets import SheetChanged
-from campaign.models import Entry, Member
+from campaign.entries.sheets import SheetChanged, SheetCreated
+from campaign.models import Character, Entry, Item, Member
+from campaign.models.history import RESULT_TOPICS
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
 from campaign.visibility import PLAYERS, event_for
@@ -20,7 +22,8 @@ from jumps.entries.obstacles import ObstacleMoved, ObstacleTurned
 from jumps.entries.rolls import because
 from jumps.models import Obstacle
 from jumps.rules.odds import percent
-from jumps.rules.places import PLACES
+from jumps.rules.places import PLACES, Position
+from jumps.sharing import STYLES
 from jumps.whereabouts import in_words
 
 MOST_STEPS = 200
@@ -28,7 +31,7 @@ MOST_STEPS = 200
 
 def _steps(member: Member, obstacle: Obstacle, crossing: int) -> list[Entry]:
     """Standing jumps, moves and their falls, and what became of gear: the latest so many."""
-    everything = visibility.only_visible(PLAYERS, visibility.entries(member))
+    everything = visibility.entries(member)
     turns = everything.filter(obstacle=obstacle.ref, kind=ObstacleTurned.kind).order_by("seq")
     bounds = [0, *turns.values_list("seq", flat=True), member.campaign.revision + 1]
     during = Q(seq__gt=bounds[crossing - 1], seq__lt=bounds[crossing])
@@ -85,19 +88,57 @@ def _lines(events: Sequence[Event]) -> Iterator[str]:
                 yield f"{event.opening}."
 
 
-def recap_of(member: Member, obstacle: Obstacle, crossing: int, link: str) -> dict[str, str]:
-    """By style, and only as the players may see it. Empty if nothing has happened."""
-    if not (steps := _steps(member, obstacle, crossing)):
-        return {}
-    party = positions.of_everyone(member, obstacle, before=crossing + 1)
-    gear = positions.gear_at(member, obstacle) if crossing == obstacle.crossing else []
-    ending = in_words(
-        {character: position for character, position in party.items() if not character.is_hidden},
-        [item for item in gear if not item.character.is_hidden],
+@dataclass(frozen=True)
+class Recap:
+    title: str
+    lines: list[str]
+    last: Entry | None
+    party: dict[Character, Position]
+    gear: list[Item]
+
+    @property
+    def whereabouts(self) -> dict[str, str]:
+        return in_words(self.party, self.gear)
+
+    def copies(self, link: str) -> dict[str, str]:
+        """By style. Empty if nothing has happened."""
+        if self.last is None:
+            return {}
+        paragraphs = [
+            [f"- {line}" for line in self.lines],
+            [f"{place}: {names}." for place, names in self.whereabouts.items()],
+        ]
+        return {s: sharing.as_recap(self.title, paragraphs, self.last, link, s) for s in STYLES}
+
+
+def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
+    """Only as the players may see it, whoever asks."""
+    onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
+    steps = _steps(onlooker, obstacle, crossing)
+    party = positions.of_everyone(onlooker, obstacle, before=crossing + 1)
+    if obstacle.closed or not is_latest:  # whoever has joined since was never there
+        until = steps[-1].seq if steps else 0
+        later = member.campaign.entries.filter(
+            topic=SheetCreated.topic, kind=SheetCreated.kind, seq__gt=until
+        )
+        newcomers = set(later.values_list("character", flat=True))
+        party = {who: at for who, at in party.items() if who.ref not in newcomers}
+    return Recap(
+        title=_title(obstacle, crossing),
+        lines=list(_lines([event_for(PLAYERS, entry) for entry in steps])),
+        last=steps[-1] if steps else None,
+        party=party,
+        gear=list(positions.gear_at(onlooker, obstacle)) if is_latest else [],
     )
-    paragraphs = [
-        [f"- {line}" for line in _lines([event_for(PLAYERS, entry) for entry in steps])],
-        [f"{place}: {names}." for place, names in ending.items()],
-    ]
-    title = _title(obstacle, crossing)
-    return {s: sharing.as_recap(title, paragraphs, steps[-1], link, s) for s in sharing.STYLES}
+
+
+def voids_in(member: Member, obstacle: Obstacle, crossing: int) -> list[tuple[Event, Event]]:
+    """Each voided jump or fall, as it stood, and its void."""
+    entries = visibility.entries(visibility.onlooker(member.campaign)).order_by("seq")
+    jumps = obstacle.jumps.filter(crossing=crossing, status="void").values("ref")
+    drops = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(roll="").values("roll")
+    voids = entries.filter(Q(jump__in=jumps) | Q(jump__in=drops), topic="void")
+    voided = {entry.jump: event_for(PLAYERS, entry) for entry in voids[:MOST_STEPS]}
+    results = entries.filter(jump__in=voided, topic__in=RESULT_TOPICS)
+    stood = {entry.jump: event_for(PLAYERS, entry) for entry in results}
+    return [(stood[ref], void) for ref, void in voided.items()]

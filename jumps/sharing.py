@@ -46,13 +46,25 @@ def path_of(entry: Entry, event: Event) -> str:
     return reverse("entry", args=[entry.campaign_id, entry.seq])
 
 
+def unfurling(copies: dict[str, str], public_link: str) -> dict[str, str]:
+    """Markdown's angle brackets stop Discord's preview, which a public link is there to give."""
+    bracketed, bare = f"\n<{public_link}>", f"\n{public_link}"
+    return {style: post.replace(bracketed, bare) for style, post in copies.items()}
+
+
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= LONGEST_PIECE else line[:LONGEST_PIECE] + "…"
 
 
 def as_post(
-    entry: Entry, site: str, style: str, viewer: visibility.Viewer = visibility.PLAYERS
+    entry: Entry,
+    site: str,
+    style: str,
+    viewer: visibility.Viewer = visibility.PLAYERS,
+    *,
+    more: Sequence[str] = (),
+    link: str = "",
 ) -> str:
     """As the players may see it by default, since a paste is usually meant for them."""
     escape, bold, footer = STYLES[style]
@@ -60,8 +72,8 @@ def as_post(
     return "\n".join(
         [
             bold.format(escape(_one_line(event.sentence()))),
-            *(escape(_one_line(detail)) for detail in event.details()),
-            footer.format(link=site + path_of(entry, event), receipt=entry.receipt),
+            *(escape(_one_line(detail)) for detail in (*event.details(), *more)),
+            footer.format(link=link or site + path_of(entry, event), receipt=entry.receipt),
         ]
     )
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from jumps.views import asking, calls, dice, jump, moving, obstacles, rolls, rules
+from jumps.views import asking, calls, dice, jump, links, moving, obstacles, rolls, rules
 
 on_a_jump = [
     path("", jump.jump, name="jump"),
@@ -13,6 +13,7 @@ on_a_jump = [
     path("correct/", jump.correct, name="correct"),
     path("again/", rolls.roll_again, name="roll-again"),
     path("reveal/", rolls.reveal, name="reveal-jump"),
+    path("share/", links.share_roll, name="share-roll"),
 ]
 
 at_an_obstacle = [
@@ -29,6 +30,7 @@ at_an_obstacle = [
     path("bring-back/", obstacles.bring_back, name="bring-back"),
     path("recap/", obstacles.recap, name="recap"),
     path("recap/<id:crossing>/", obstacles.recap, name="recap-of"),
+    path("recap/<id:crossing>/share/", links.share_crossing, name="share-crossing"),
     path("move/", moving.move, name="move-at"),
     path("throw/<ref:character_ref>/", moving.throw, name="throw"),
     path("drop/<ref:character_ref>/", moving.drop, name="drop-at"),
@@ -62,6 +64,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("obstacles/", obstacles.listing, name="obstacles"),
     path("obstacles/new/", obstacles.new, name="new-obstacle"),
     path("obstacles/<ref:ref>/", include(at_an_obstacle)),
+    path("links/", links.listing, name="public-links"),
+    path("links/<id:link_id>/revoke/", links.revoke, name="revoke-link"),
     path("rules/", rules.rules, name="rules"),
     path("rules/<id:number>/", rules.rules, name="rule-version"),
     path("rules/<id:number>.toml", rules.download, name="download-rule"),

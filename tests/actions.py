@@ -18,6 +18,8 @@ from tests.pages import open_page
 WEBHOOK = "https://discord.com/api/webhooks/1/a"
 NEWCOMER = {"username": "nell", "password": "a long passphrase"}
 NEW_PASSWORD = dict.fromkeys(["new_password1", "new_password2"], "fresh words here")
+# It writes nothing unless it mends something, and `test_webhooks.py` sends it twice.
+ONLY_SEND = {"test-webhook"}
 # These take a POST, but only to show something.
 ONLY_SHOW = {
     "verify": {},
@@ -55,6 +57,27 @@ def _reset(cast, scene):
 def _remove_webhook(cast, scene):
     set_webhook(cast.gm, address=WEBHOOK, site="")
     return form(cast.gm, cast.url("settings"), "Remove it")
+
+
+def _forget_skipped(cast, scene):
+    set_webhook(cast.gm, address=WEBHOOK, site="")
+    cast.campaign.channels.update(skipped=[{"seq": 1, "problem": "Blocked."}])
+    return form(cast.gm, cast.url("settings"), "Got it")
+
+
+def _remind(cast, scene):
+    set_webhook(cast.gm, address=WEBHOOK, site="")
+    return form(cast.gm, cast.url("table"), "Remind pat")
+
+
+def _caught_up(cast, scene):
+    cast.campaign.members.update(missed_through=cast.campaign.revision)
+    return form(cast.other, cast.url("table"), "Got it")
+
+
+def _unsubscribe(cast, scene):
+    User.objects.update(wants_mail=True)
+    return form(None, reverse("unsubscribe", args=[scene["user"], scene["stop"]]), "Stop all mail")
 
 
 def _invite_to_seat(cast, scene):
@@ -172,6 +195,13 @@ FORMS = {
     "delete-campaign": [_at("delete-campaign", "", "gm", "Delete The Deep", name="The Deep")],
     "webhook": [_at("webhook", "", "gm", "Save", address=WEBHOOK)],
     "remove-webhook": [_remove_webhook],
+    "forget-skipped": [_forget_skipped],
+    "remind": [_remind],
+    "caught-up": [_caught_up],
+    "unsubscribe": [_unsubscribe],
+    "share-roll": [_at("roll", "save", "other", "Make a public link")],
+    "share-crossing": [_at("recap", "chasm", "other", "Make a public link")],
+    "revoke-link": [_at("jump", "rolled", "player", "Revoke the link")],
     "invite": [_at("people", "", "gm", "Make an invite link")],
     "revoke-invite": [_at("people", "", "gm", "Revoke")],
     "invite-to-seat": [_invite_to_seat],

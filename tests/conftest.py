@@ -12,7 +12,7 @@ from django.db import connection
 
 from campaign import triggers
 from tests.cast import Cast
-from tests.mocks import mock_discord
+from tests.mocks import mock_discord, mock_mail
 from tests.postgres import PG_CTL, own_postgres
 from tests.site import Site
 
@@ -92,6 +92,15 @@ def empty_site(tmp_path):
 def discord(settings):
     with mock_discord() as mock:
         settings.WEBHOOK_ORIGINS = [mock.origin]
+        yield mock
+
+
+@pytest.fixture
+def mailbox(settings):
+    with mock_mail() as mock:
+        settings.SENDS_MAIL, settings.SITE_URL = True, "http://testserver"
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mock.port
         yield mock
 
 

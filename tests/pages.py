@@ -8,6 +8,8 @@ from django.test import Client
 
 from tests.cast import client_for
 
+VISITS = ("last_login", "seen_at", "seen_through")
+
 
 def browser(who=None):
     """Unlike Django's usual client, it is subject to the CSRF check."""
@@ -102,7 +104,7 @@ def everything_stored():
     ]
     return {
         model.__name__: [
-            {name: value for name, value in row.items() if name != "last_login"}
+            {name: value for name, value in row.items() if name not in VISITS}
             for row in model._base_manager.order_by("pk").values()
         ]
         for model in models

@@ -21,12 +21,13 @@ from campaign.services import (
     removing,
     transfers,
 )
+from farledge.notifications import reminders
 from jumps.assessment import Ruling, revision_of
 from jumps.models import Awaited
 from jumps.rules.checks import Attempt
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, calls, moving, obstacles, requests, table
+from jumps.services import amendments, calls, links, moving, obstacles, requests, table
 from jumps.services.kinds.dice import DiceAsk, roll_dice
 from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
 from jumps.services.rolls import amending
@@ -44,7 +45,7 @@ class Game:
     def start(cls, seed):
         user = User.objects.create(username=f"gm{seed}")
         game = cls(table.start_campaign(user=user, name="The Deep").campaign_id, seed)
-        campaigns.change_settings(game.gm, typed_dice=True)
+        campaigns.change_settings(game.gm, typed_dice=True, allows_links=True)
         for step in (game.join, game.join, *[game.add_character] * 4, game.make_obstacle):
             step()
         return game
@@ -57,6 +58,7 @@ class Game:
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
             self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
+            self.share: 2, self.remind: 1,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -133,6 +135,7 @@ class Game:
             typed_dice=self.sometimes(0.8),
             score_dice=self.pick("3d6", "4d6kh3"),
             manual_damage=self.sometimes(),
+            allows_links=self.sometimes(0.9),
         )
 
     def add_character(self):
@@ -260,7 +263,25 @@ class Game:
         moving.throw_gear(member, obstacle=obstacle, character=character, **what)
 
     def call(self):
-        obstacles.call_on(self.gm, obstacle=self.obstacle(), characters=[self.character()[0]])
+        called, note = [self.character()[0]], self.pick("", "Now!")
+        obstacles.call_on(self.gm, obstacle=self.obstacle(), characters=called, note=note)
+
+    def share(self):
+        member, campaign = self.row(self.campaign.members.active()), self.campaign
+        if self.sometimes(0.2):
+            links.revoke(member, link=self.row(campaign.public_links))
+        elif self.sometimes():
+            links.share_crossing(
+                member, obstacle=self.row(campaign.obstacles, draft=False), crossing=1
+            )
+        else:
+            rolls = self.pick(campaign.jumps, campaign.instantrolls)
+            links.share_roll(member, roll=self.row(rolls, seal=None))
+
+    def remind(self):
+        # No courier is running, and it would refuse this address if one were.
+        self.campaign.channels.get_or_create(member=None, defaults={"sent_through": 0})
+        reminders.remind(self.gm, target=self.row(self.campaign.members.active()))
 
     def roll_for(self):
         chosen = [self.character()[0] for _ in range(2)]

@@ -8,7 +8,8 @@ from campaign.rules.catalog import coins
 from campaign.rules.sheet import NamedRoll
 from campaign.services import accounts, arranging, campaigns, characters, equipment, members
 from campaign.views.accounts import reset_path
-from jumps.services import moving, obstacles
+from farledge.notifications import unsubscribing
+from jumps.services import links, moving, obstacles
 from tests.factories import item, plate
 
 ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY, REQUESTER = range(7)
@@ -19,7 +20,11 @@ home SIGNED_IN GET | news SIGNED_IN GET | sample SIGNED_IN POST | import-campaig
 account SIGNED_IN GET | password SIGNED_IN GET | tokens SIGNED_IN GET | delete-account SIGNED_IN GET
 revoke-token NOBODY POST token | reset-link NOBODY GET | sign-up NOBODY GET | setup ANYONE GET setup
 sign-in ANYONE GET | sign-out SIGNED_IN POST | join ANYONE GET code | live ANYONE GET
-reset-password ANYONE GET uid reset
+reset-password ANYONE GET uid reset | unsubscribe ANYONE GET user stop | shared ANYONE GET public
+test-webhook GM POST id | forget-skipped GM POST id | remind GM POST id player
+caught-up MEMBER POST id | night MEMBER GET id number | public-links MEMBER GET id
+share-roll MEMBER POST id save | share-crossing MEMBER POST id chasm number
+revoke-link KEEPER POST id link
 table MEMBER GET id | campaign-news MEMBER GET id | people MEMBER GET id | leave MEMBER GET id
 settings GM GET id | label GM GET id | delete-campaign GM GET id | export GM GET id
 webhook GM GET id | remove-webhook GM POST id | invite GM POST id | revoke-invite GM POST id invite
@@ -107,7 +112,7 @@ def route_names(patterns=None, prefix=""):
 
 
 def set_scene(cast, name="Borin"):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    campaigns.change_settings(cast.gm, typed_dice=True, allows_links=True)
     borin = cast.add(
         name,
         plate(),
@@ -135,6 +140,8 @@ def set_scene(cast, name="Borin"):
         user=(outsider := accounts.create_account(username="zed", password="x")), name="bot"
     )
     *_, uid, reset, _ = reset_path(outsider).split("/")
+    *_, user, stop, _ = unsubscribing.path_for(outsider).split("/")
+    link = links.share_roll(cast.player, roll=rolled)
     return {
         "id": cast.gm.campaign_id,
         "borin": borin.ref,
@@ -152,6 +159,11 @@ def set_scene(cast, name="Borin"):
         "save": cast.throw(borin, check="save", note=name).ref,
         "call": cast.call(borin, note=name).ref,
         "other": cast.other.ref,
+        "player": cast.player.ref,
+        "link": link.pk,
+        "public": link.code,
+        "user": user,
+        "stop": stop,
         "invite": invite.pk,
         "code": invite.code,
         "token": outsider.tokens.get().pk,

@@ -12,6 +12,8 @@ NO_ROLL_READS = {
     "name": "name",
     "rolls_sent": "rolls sent",
     "manual_damage": "damage left to the GM",
+    "remind_after": "hours before a reminder",
+    "allows_links": "public links",
 }
 SECOND_START = "It is a second starting state."
 

@@ -26,6 +26,12 @@ FLAGS = {
     "own save": ("save now from class and level", "save now set by hand"),
     "damage left to the GM": ("falls now come off hit points", "hit points are now left to the GM"),
     "put away": ("brought back", "put away"),
+    "public links": ("public links turned off", "public links allowed"),
+}
+CODES = {
+    "encumbrance": {"sw": "Swords & Wizardry", "adnd": "AD&D", "ose": "Old-School Essentials"},
+    "rolls sent": {"jumps": "only jumps", "called": "jumps and called rolls", "all": "every roll"},
+    "hours before a reminder": {"0": "never"},
 }
 
 
@@ -50,8 +56,16 @@ class Change(BaseModel):
             return f"new {name} {_short(self.after)}" if self.after else f"{name} removed"
         unit = UNITS.get(self.field, "") if self.after else ""
         name = isolated(self.field.removeprefix("item "))
+        words = CODES.get(self.field, {})
+        before, after = (_short(words.get(text, text)) for text in (self.before, self.after))
+        if self.field == "item inside" and not (self.before and self.after):
+            return f"into {after}" if self.after else f"out of {before}"
+        if not self.before:
+            return f"{name} set to {after}{unit}"
+        if not self.after:
+            return f"{name} no longer {before}"
         namesake = "another " if self.before == self.after else ""
-        return f"{name} {_short(self.before)} → {namesake}{_short(self.after)}{unit}"
+        return f"{name} {before} → {namesake}{after}{unit}"
 
 
 def require_listed(

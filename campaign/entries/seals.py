@@ -19,6 +19,7 @@ class Opening(BaseModel):
 class SealLifted(Event):
     kind = "seal.lifted"
     topic = "proof"
+    is_news = True
 
     what: RequiredText  # "gap", "creature", "result", or a kind of roll
     opens: tuple[Opening, ...] = ()

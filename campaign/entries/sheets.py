@@ -18,7 +18,8 @@ from campaign.rules.amounts import plain
 from campaign.rules.changes import as_text
 from campaign.rules.load import Burden
 from campaign.rules.text import isolated
-from campaign.rules.values import AS_RECORDED
+from campaign.rules.treasure import worth
+from campaign.rules.values import AS_RECORDED, Exact
 
 ITEM_SENTENCES = {
     "gave": "{by} had {character} give {item} to {other}",
@@ -119,7 +120,8 @@ def update_between(before: CharacterState, after: CharacterState) -> Json:
         fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
         items=tuple(map(PlacedItem.of, placed)),
     )
-    return {"update": update, "touched": touched}
+    gained = worth(after.sheet.items) - worth(before.sheet.items) if touched or placed else 0
+    return {"update": update, "touched": touched, **({"gained": gained} if gained else {})}
 
 
 class SheetEvent(Event):
@@ -235,6 +237,7 @@ class SheetChanged(SheetEvent):
     touched: tuple[Text, ...] = ()  # the refs of the items that changed or went
     update: SheetUpdate | None = None
     tables: int = 1  # the version that gives the facts, such as a save from class and level
+    gained: Exact | None = None  # in gp, if it changes what the items are worth
 
     # If it is about items: one, or several `piles`.
     action: Text = ""
@@ -304,6 +307,9 @@ class SheetChanged(SheetEvent):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
             is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
             require(is_true, "It does not do what it says.")
+        if self.gained is not None:
+            is_true = self.gained == worth(after.sheet.items) - worth(before.sheet.items)
+            require(is_true, "It misstates what was gained or lost.")
         if self.from_roll or self.action in HURTING:
             self._check_damage(replay, before, after)
         tables = campaign.advance_tables(self.tables)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -14,7 +15,7 @@ from django.contrib.auth.forms import (
 )
 from django.http import HttpRequest
 
-from campaign.forms.base import Form, ValueField, checkbox
+from campaign.forms.base import NUMERIC, Form, ValueField, checkbox
 from campaign.forms.editing import EditForm
 from campaign.models import User
 from campaign.rules.text import is_invisible, name_key
@@ -25,6 +26,11 @@ from campaign.services import accounts
 @cache
 def time_zones() -> frozenset[str]:
     return frozenset(available_timezones())
+
+
+def is_discord_id(text: str) -> bool:
+    """Discord's ids have had 17 digits or more since it began, and fit in 63 bits."""
+    return bool(re.fullmatch("[1-9][0-9]{16,18}", text)) and int(text) < 2**63
 
 
 def _password(purpose: str, **options: Any) -> forms.CharField:
@@ -89,18 +95,41 @@ class PreferencesForm(EditForm[User]):
         required=False,
         choices=lambda: [("", "Follow this device"), *((z, z) for z in sorted(time_zones()))],
     )
+    discord_id = forms.CharField(
+        label="Discord user ID",
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off", **NUMERIC}),
+        help_text="With it, you are mentioned in your campaign's channel when something waits on "
+        "you, and only then. In Discord, turn on Developer Mode under Advanced settings, then open "
+        "your profile and choose Copy User ID.",
+    )
     email = forms.EmailField(required=False, max_length=254)
-    wants_mail = checkbox("Mail me results, and whatever is waiting on me")
+    wants_mail = checkbox("Send me mail")
+    mail_about = forms.ChoiceField(
+        label="About", required=False, choices=User.MailAbout.choices, widget=forms.RadioSelect
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not settings.SENDS_MAIL:
-            del self.fields["email"], self.fields["wants_mail"]
+            del self.fields["email"], self.fields["wants_mail"], self.fields["mail_about"]
+        for newer in ("discord_id", "mail_about"):  # a released program leaves these as they are
+            if self.is_bound and newer not in self.data:
+                self.data[newer] = self._shown(newer)  # type: ignore[index]
+
+    def clean_discord_id(self) -> str:
+        typed = "".join(self.cleaned_data["discord_id"].split()).strip("<@!>")
+        if self.cleaned_data["discord_id"] and not is_discord_id(typed):
+            raise forms.ValidationError("A user ID is 17 to 19 digits. It is not your username.")
+        return typed
 
     def clean(self) -> None:
         super().clean()
         if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
             self.add_error("email", "Give an address to send the mail to.")
+
+    def edits(self) -> dict[str, Any]:
+        return {n: value for n, value in super().edits().items() if value or n != "mail_about"}
 
 
 class TokenForm(Form):

@@ -39,9 +39,21 @@ class SettingsForm(EditForm[Campaign]):
     rolls_sent = forms.ChoiceField(
         label="Send to Discord and by mail", choices=Campaign.Sent.choices, required=False
     )
+    remind_after = forms.TypedChoiceField(
+        label="Remind whoever the table is waiting on",
+        choices=Campaign.RemindAfter.choices,
+        coerce=int,
+        required=False,
+        help_text="Once for each call or request, on Discord and by mail.",
+    )
+    allows_links = checkbox(
+        "Allow public links",
+        help_text="Anyone in the campaign can then share a roll or a crossing, as the players see "
+        "it, with people who have no account. While this is off, no such link works.",
+    )
 
     def edits(self) -> dict[str, Any]:
-        """Neither of the last two can be blank, but a released program leaves them out."""
+        """No menu can be blank, but a released program leaves the newer ones out."""
         return {name: value for name, value in super().edits().items() if value != ""}
 
 

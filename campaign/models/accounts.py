@@ -27,11 +27,17 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
+    class MailAbout(models.TextChoices):
+        WAITING = "waiting", "Only what waits on me"
+        RESULTS = "results", "Results too"
+
     username = models.CharField(max_length=40, unique=True, validators=[UnicodeUsernameValidator()])
     # Null for the later of a pair such as Émile and émile, which older databases can hold.
     name_key = models.CharField(max_length=100, unique=True, null=True, blank=True, editable=False)
     email = models.EmailField(blank=True)
     wants_mail = models.BooleanField(default=False)
+    mail_about = models.CharField(max_length=7, choices=MailAbout, default=MailAbout.RESULTS)
+    discord_id = models.CharField(max_length=20, blank=True, default="")
     time_zone = models.CharField(max_length=64, blank=True)
     is_operator = models.BooleanField(default=False)
 

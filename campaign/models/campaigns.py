@@ -31,6 +31,15 @@ class Campaign(models.Model):
         CALLED = "called", "Jumps, and rolls that a GM calls for"
         ALL = "all", "Every roll"
 
+    class RemindAfter(models.IntegerChoices):
+        NEVER = 0, "Never"
+        HOUR = 1, "After an hour"
+        HALF_A_DAY = 12, "After 12 hours"
+        DAY = 24, "After a day"
+        TWO_DAYS = 48, "After two days"
+        THREE_DAYS = 72, "After three days"
+        WEEK = 168, "After a week"
+
     name = models.CharField(max_length=NAME_LENGTH)
     encumbrance = models.CharField(max_length=4, choices=Encumbrance, default=Encumbrance.SW)
     flat_gear = models.BooleanField(default=False)
@@ -38,6 +47,8 @@ class Campaign(models.Model):
     manual_damage = models.BooleanField(default=False)
     score_dice = models.CharField(max_length=6, choices=Scores, default=Scores.THREE)
     rolls_sent = models.CharField(max_length=6, choices=Sent, default=Sent.CALLED)
+    remind_after = models.PositiveIntegerField(choices=RemindAfter, default=RemindAfter.NEVER)
+    allows_links = models.BooleanField(default=False)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)
 
     # The end of the history: how many entries it has, and the last one's hash and time.
@@ -96,6 +107,11 @@ class Member(models.Model):
     # For their next roll that is not a jump. Blank until the history has its commitment.
     dice_secret = models.CharField(max_length=64, blank=True, db_default="", default="")
     recent_dice = models.JSONField(default=list)  # what they typed, and if it was out of sight
+    # Their last visit and the history's length then, and what they missed while last away.
+    seen_at = models.DateTimeField(default=timezone.now)
+    seen_through = models.PositiveBigIntegerField(default=0)
+    missed_after = models.PositiveBigIntegerField(default=0)
+    missed_through = models.PositiveBigIntegerField(default=0)
 
     objects = MemberQuerySet.as_manager()
 

@@ -19,6 +19,7 @@ from campaign.rules.amounts import (
 from campaign.rules.errors import Refused, quoted
 
 NAME_LENGTH = 100
+LINE_LENGTH = 300
 NOTE_LENGTH = 2000
 # Contexts for validating what was stored, whose text must not be tidied again. A history also keeps
 # what a program gave to a service, which the limits of a form do not bind.
@@ -90,4 +91,5 @@ Gold = Annotated[Decimal, _typed(parse_gold), AS_TEXT]
 Exact = Annotated[Decimal, AfterValidator(_of_ordinary_size), AS_TEXT]
 Name = Annotated[str, text_of(NAME_LENGTH, required=True)]
 Word = Annotated[str, text_of(NAME_LENGTH)]
+Line = Annotated[str, text_of(LINE_LENGTH)]
 Note = Annotated[str, text_of(NOTE_LENGTH, one_line=False)]

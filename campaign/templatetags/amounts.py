@@ -1,7 +1,9 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django import template
 from django.template.defaultfilters import stringfilter
+from django.utils import timezone
+from django.utils.timesince import timesince
 
 from campaign.rules import amounts, text
 
@@ -17,3 +19,10 @@ register.filter("isolated", stringfilter(text.isolated))
 def moment(at: datetime) -> str:
     """Django's own filter drops the zone in the very hour that clocks repeat."""
     return f"{at:%b} {at.day}, {at:%Y, %H:%M %Z}"
+
+
+@register.filter
+def waited(since: datetime) -> str:
+    """To its largest unit: 3 hours, 2 days."""
+    now = timezone.now()
+    return "a moment" if now - since < timedelta(minutes=1) else timesince(since, now, depth=1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
@@ -18,6 +19,7 @@ from django.views.decorators.http import require_http_methods
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.services.characters import NOT_SHARED
+from campaign.services.visits import note_visit
 
 View = Callable[..., HttpResponseBase]
 
@@ -75,6 +77,9 @@ def campaign_view(methods: tuple[str, ...], *, gm: bool = False) -> Callable[[Vi
         @wraps(view)
         def guarded(request: HttpRequest, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
             member = member_or_404(signed_in(request), campaign_id, gm=gm)
+            # A page that is left open catches up by itself, whether or not anyone is there.
+            if request.method == "GET" and request.headers.get("HX-Trigger") != "refresh":
+                note_visit(member)
             response = view(request, member, **kwargs)
             has_saved = request.method == "POST" and isinstance(response, HttpResponseRedirect)
             if has_saved and not messages.get_messages(request) and not _has_changed(member):
@@ -125,6 +130,23 @@ def site_address(request: HttpRequest) -> str:
     """What links that leave the site begin with."""
     address: str = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
     return address
+
+
+def is_only_this_machine(site: str) -> bool:
+    host = urlsplit(site).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def address_warning(site: str) -> str:
+    """For links that are posted where anyone might open them."""
+    if is_only_this_machine(site):
+        reach = "opens only on the computer that runs Farledge"
+    elif not settings.SITE_URL:
+        reach = "may open only on your own network"
+    else:
+        return ""
+    fix = "The operator can give it a public address with FARLEDGE_URL."
+    return f"Links begin with {site}, which {reach}. {fix}"
 
 
 def attachment(name: str, extension: str) -> dict[str, str]:

@@ -17,7 +17,6 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from campaign.forms.accounts import (
     ChangePasswordForm,
-    PreferencesForm,
     ResetLinkForm,
     ResetPasswordForm,
     SignInForm,
@@ -29,7 +28,7 @@ from campaign.rules.amounts import counted
 from campaign.rules.text import name_key
 from campaign.services import accounts
 from campaign.services.once import writing
-from campaign.views.access import FORM, NOTHING_CHANGED, Gone, signed_in, site_address
+from campaign.views.access import FORM, Gone, signed_in, site_address
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -125,21 +124,6 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if sign_up_with(request, form):
         return redirect("home")
     return render(request, "campaign/accounts/sign_up.html", {"form": form})
-
-
-@require_http_methods(FORM)
-def account(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = PreferencesForm.of(request, instance=user)
-    if form.is_valid():
-        with form.showing_refusals(), writing():
-            if edits := form.edits():
-                accounts.set_preferences(user=user, **edits)
-                messages.success(request, "Saved.")
-            else:
-                messages.info(request, NOTHING_CHANGED)
-            return redirect("account")
-    return render(request, "campaign/accounts/account.html", {"form": form})
 
 
 @never_cache

@@ -9,7 +9,16 @@ from campaign.forms.accounts import SignUpForm
 from campaign.forms.campaigns import InviteForm
 from campaign.models import Invite, Member, User
 from campaign.services import members
-from campaign.views.access import ACT, FORM, READ, Gone, campaign_view, page, site_address
+from campaign.views.access import (
+    ACT,
+    FORM,
+    READ,
+    Gone,
+    campaign_view,
+    is_only_this_machine,
+    page,
+    site_address,
+)
 from campaign.views.accounts import sign_up_with
 
 
@@ -36,7 +45,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         seats=seats.prefetch_related("characters"),
         invites=invites,
         form=InviteForm(),
-        only_this_machine=site_address(request).split("//")[1].startswith(("127.", "localhost")),
+        only_this_machine=is_only_this_machine(site_address(request)),
     )
 
 

@@ -47,11 +47,15 @@ def get_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
 
 @router.post(ONE + "/call", response=schemas.Board, auth=GM)
 def call_on_characters(
-    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Chosen
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Calling
 ) -> Json:
     """For GMs. Each can then roll once without waiting."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
-    once(request, body, lambda: obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body)))
+
+    def call() -> list[str]:
+        return obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body), note=body.note)
+
+    once(request, body, call)
     return shapes.board(gm, row)
 
 

@@ -8,7 +8,7 @@ from campaign.entries.base import Ref
 from campaign.rules import sheet
 from campaign.rules.amounts import ZERO
 from campaign.rules.text import visible
-from campaign.rules.values import AnyCase, Name, Note, Word
+from campaign.rules.values import AnyCase, Line, Name, Note, Word
 from jumps.entries.jump_results import Source
 from jumps.forms.jumps import SEED_PATTERN
 from jumps.rules import checks, places
@@ -324,6 +324,10 @@ class Board(Obstacle):
 
 class Chosen(Input):
     characters: list[Ref] = Field(max_length=1000)
+
+
+class Calling(Chosen):
+    note: Line = ""
 
 
 class Moving(Chosen):

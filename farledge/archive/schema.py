@@ -34,6 +34,8 @@ class SavedSettings(Saved):
     score_dice: ScoreDice = "3d6"
     rolls_sent: Campaign.Sent = Campaign.Sent.CALLED
     manual_damage: bool = False
+    remind_after: Campaign.RemindAfter = Campaign.RemindAfter.NEVER
+    allows_links: bool = False
 
 
 class SavedSeal(Saved):

@@ -6,50 +6,65 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign import visibility
+from campaign import search_index, visibility
 from campaign.entries.campaigns import CampaignLabeled
-from campaign.models import Entry, Member
+from campaign.models import Campaign, Entry, Member
 from jumps.timeline import TimelineEntry, for_member, with_sealed
 
 PAGE = 50
+MOST_CANDIDATES = 500
 EXACT_FILTERS = ("character", "person", "obstacle", "outcome", "topic", "label")
 
 
-def _first_entry_of(member: Member, day: date) -> int:
-    """The first entry on or after the viewer's local day."""
-    midnight = timezone.make_aware(datetime.combine(day, time.min))
-    later = member.campaign.entries.filter(at__gte=midnight).order_by("at", "seq")
-    return later.values_list("seq", flat=True).first() or member.campaign.revision + 1
+def first_entry_from(campaign: Campaign, day: date, hour: int = 0) -> int:
+    """The first entry at or after that hour of the viewer's local day."""
+    later = campaign.entries.filter(at__gte=timezone.make_aware(datetime.combine(day, time(hour))))
+    first = later.order_by("at", "seq").values_list("seq", flat=True).first()
+    return first or campaign.revision + 1
 
 
-def matching(member: Member, filters: dict[str, Any]) -> QuerySet[Entry]:
-    exact = {name: filters[name] for name in EXACT_FILTERS if filters.get(name)}
-    entries = visibility.entries(member).filter(**exact)
-    ends = [filters["before"]] if filters.get("before") else []
+def _span(campaign: Campaign, filters: dict[str, Any]) -> range:
+    ends = [campaign.revision + 1, *filter(None, [filters.get("before")])]
     if until := filters.get("until"):
-        ends.append(_first_entry_of(member, until + timedelta(days=1)))
-    if ends:
-        entries = entries.filter(seq__lt=min(ends))
-    if since := filters.get("since"):
-        entries = entries.filter(seq__gte=_first_entry_of(member, since))
-    for word in (filters.get("text") or "").casefold().split():
+        ends.append(first_entry_from(campaign, until + timedelta(days=1)))
+    since = filters.get("since")
+    return range(first_entry_from(campaign, since) if since else 1, min(ends))
+
+
+def _newest(member: Member, filters: dict[str, Any], most: int) -> list[Entry]:
+    exact = {name: filters[name] for name in EXACT_FILTERS if filters.get(name)}
+    entries = visibility.entries(member).filter(**exact).order_by("-seq")
+    words, span = (filters.get("text") or "").casefold().split(), _span(member.campaign, filters)
+    for word in words:
         entries = entries.filter(words__contains=word)
-    return entries.order_by("-seq")
+
+    def between(start: int, stop: int) -> QuerySet[Entry]:
+        return entries.filter(seq__gte=start, seq__lt=stop)
+
+    likely = search_index.candidates(member.campaign_id, words, span, MOST_CANDIDATES)
+    if likely is None:
+        return list(between(span.start, span.stop)[:most])
+    found = list(entries.filter(seq__in=likely)[:most])
+    if len(likely) == MOST_CANDIDATES:  # a common word, so any other filter is the better guide
+        found += between(span.start, likely[-1])[: most - len(found)]
+    return found
 
 
 def page_of(member: Member, filters: dict[str, Any]) -> tuple[list[TimelineEntry], int | None]:
     """A page, newest first, and the `before` that gives the next."""
-    entries = list(matching(member, filters)[: PAGE + 1])
+    entries = _newest(member, filters, PAGE + 1)
     page = for_member(member, entries[:PAGE])
     # A sealed entry matches no filter, or that would say what is in it.
     if not any(value for name, value in filters.items() if name != "before"):
-        end = member.campaign.revision + 1
-        page = with_sealed(page, min(filters.get("before") or end, end))
+        page = with_sealed(page, _span(member.campaign, filters).stop)
     return page, page[-1].seq if len(entries) > PAGE else None
+
+
+def labelings(campaign: Campaign) -> QuerySet[Entry]:
+    return campaign.entries.filter(topic=CampaignLabeled.topic, kind=CampaignLabeled.kind)
 
 
 def labels(member: Member) -> list[str]:
     """The labels that the GM has set, latest first."""
-    settings = member.campaign.entries.filter(topic="rules", kind=CampaignLabeled.kind)
-    recent = settings.order_by("-seq").values_list("label", flat=True)[:500]
+    recent = labelings(member.campaign).order_by("-seq").values_list("label", flat=True)[:500]
     return [label for label in dict.fromkeys(recent) if label]

@@ -7,9 +7,9 @@ from campaign import visibility
 from campaign.models import Member
 from campaign.models.history import Topic
 from campaign.proof.chain import entry_hash, receipt
-from campaign.views.access import FORM, READ, Gone, attachment, campaign_view, page
+from campaign.views.access import FORM, READ, Gone, attachment, campaign_view, page, site_address
 from farledge.history import audit as auditing
-from farledge.history import downloads, filters
+from farledge.history import downloads, filters, folding, nights, summary
 from farledge.history import fairness as statistics
 from farledge.history.forms import FilterForm, VerifyForm
 from jumps import timeline
@@ -24,9 +24,21 @@ CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 def history(request: HttpRequest, member: Member) -> HttpResponse:
     form = FilterForm(request.GET, member=member)
     entries, before = filters.page_of(member, form.cleaned_data) if form.is_valid() else ([], None)
-    return page(
-        request, member, "farledge/history/history.html", form=form, entries=entries, before=before
-    )
+    # A search shows each entry that it found, so that none hides in a fold.
+    by_night = folding.by_night(entries, folded=not form.data.get("text"))
+    context = {"form": form, "entries": entries, "nights": by_night, "before": before}
+    return page(request, member, "farledge/history/history.html", **context)
+
+
+@campaign_view(READ)
+def night(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
+    """The night that an entry belongs to."""
+    found = nights.night_of(member, get_object_or_404(visibility.entries(member), seq=seq))
+    told, link = summary.of_span(member.campaign, found.span), site_address(request) + request.path
+    days = [nights.day_of(entry) for entry in told.entries[:1] + told.entries[-1:]]
+    context = {"night": found, "summary": told, "days": sorted(set(days))}
+    copies = told.copies(f"{member.campaign}: {found.title}", link) if told.sections else {}
+    return page(request, member, "farledge/history/night.html", copies=copies, **context)
 
 
 @campaign_view(READ)

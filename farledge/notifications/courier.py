@@ -1,129 +1,170 @@
-"""Sending whatever each channel has not yet been told. Any number of processes may do so."""
+"""Sending whatever each channel has not yet been told. Any number of processes may do so.
+
+One thread does all the work on the database. Others only wait on the receivers, so that a slow one
+holds up no other and no connection.
+"""
 
 import logging
 import time
-from datetime import timedelta
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
 
-from django.conf import settings
 from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from campaign.entries.base import ENTRY_KINDS
-from campaign.models import Campaign, Entry
-from campaign.models.history import Topic
 from campaign.services.log import tell_open_pages
+from farledge.notifications import news, reminders
 from farledge.notifications.discord import Discord
 from farledge.notifications.mail import Mail
-from farledge.notifications.transport import Transport, Undelivered
-from jumps.entries.calls import CallEnded, CallMade
-from jumps.models import Channel, Roll, requested_models
+from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
+from jumps.models import Channel
 
 logger = logging.getLogger(__name__)
 
 TRANSPORTS = (Discord(), Mail())
-BATCH = 100
 ROUND_SECONDS = 1
+REMINDER_ROUND_SECONDS = 30
 LEASE = timedelta(minutes=2)
 LONGEST_WAIT = 3600
+MOST_SKIPPED_KEPT = 5
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """One message on its way."""
+
+    transport: Transport
+    channel: Channel
+    lease: datetime
+    notices: list[news.Notice]
+    through: int
+
+    def send(self) -> dict[str, Any]:
+        return self.transport.send(self.channel, self.notices)
+
+    def succeed(self, **columns: Any) -> None:
+        row = Channel.objects.filter(pk=self.channel.pk)
+        # Even if the lease is lost, as it is when the GM saves the webhook again.
+        row.filter(sent_through__lt=self.through).update(sent_through=self.through)
+        self._release(due_at=timezone.now(), failures=0, problem="", **columns)
+
+    def fail(self, failure: Undelivered) -> None:
+        channel = self.channel
+        logger.warning("A notice for campaign %s was not sent: %s", channel.campaign_id, failure)
+        if isinstance(failure, Rejected) and len(self.notices) > 1:
+            # Only one of them need be at fault.
+            self._release(due_at=timezone.now(), singly_through=self.through)
+        elif isinstance(failure, Rejected | Unconfirmed):
+            skipped = {"seq": self.notices[0].seq, "problem": str(failure)}
+            self.succeed(skipped=[*channel.skipped, skipped][-MOST_SKIPPED_KEPT:])
+        else:
+            backoff = min(5 * 2 ** min(channel.failures, 10), LONGEST_WAIT)
+            asked = failure.retry_after
+            pause = asked if asked is not None and 0 <= asked <= 24 * LONGEST_WAIT else backoff
+            self._release(
+                due_at=timezone.now() + timedelta(seconds=pause),
+                failures=channel.failures + 1,
+                problem=str(failure)[: Channel.PROBLEM_LENGTH],
+                stopped=failure.final,
+            )
+
+    def _release(self, **columns: Any) -> None:
+        channel = self.channel
+        Channel.objects.filter(pk=channel.pk, due_at=self.lease).update(**columns)
+        if "skipped" in columns or columns.get("problem", channel.problem) != channel.problem:
+            tell_open_pages(channel.campaign_id)
+
+
+def _claim(transport: Transport, channel: Channel) -> Delivery | None:
+    """As much as fits in one message, unless another process has the channel."""
+    # Whoever moves `due_at` first holds the channel; if they die, the lease runs out.
+    lease, row = timezone.now() + LEASE, Channel.objects.filter(pk=channel.pk)
+    as_read = row.filter(due_at=channel.due_at, sent_through=channel.sent_through)
+    if not as_read.update(due_at=lease):
+        return None
+    unsent, through = news.unsent(channel, transport.style)
+    notices: list[news.Notice] = []
+    for notice in (each for each in unsent if transport.wants(channel, each)):
+        goes_alone = notices and notices[0].seq <= channel.singly_through
+        if goes_alone or not transport.has_room_for([*notices, notice]):
+            through = notice.seq - 1
+            break
+        notices.append(notice)
+    return Delivery(transport, channel, lease, notices, through)
+
+
+class Courier:
+    def __init__(self) -> None:
+        self.pool = ThreadPoolExecutor(sum(each.most_at_once for each in TRANSPORTS), "delivery")
+        self.under_way: dict[Future[dict[str, Any]], Delivery] = {}
+
+    def dispatch(self) -> int:
+        """Start a message for each channel that is behind. Returns how many had none to send."""
+        caught_up = 0
+        for transport in TRANSPORTS:
+            busy = [d.channel.pk for d in self.under_way.values() if d.transport is transport]
+            channels = Channel.objects.filter(transport.channels(), stopped=False)
+            behind = channels.exclude(pk__in=busy).filter(
+                due_at__lte=timezone.now(), sent_through__lt=F("campaign__revision")
+            )
+            room = transport.most_at_once - len(busy)
+            for channel in behind.select_related("campaign", "member__user").order_by("due_at"):
+                if not room or not (delivery := _claim(transport, channel)):
+                    continue
+                if delivery.notices:
+                    self.under_way[self.pool.submit(delivery.send)] = delivery
+                    room -= 1
+                else:
+                    delivery.succeed()
+                    caught_up += 1
+        return caught_up
+
+    def settle(self) -> int:
+        """Store how each finished message fared. Returns how many channels can go on at once."""
+        moved = 0
+        for future in [each for each in self.under_way if each.done()]:
+            delivery, failure = self.under_way[future], future.exception()
+            if failure is None:
+                delivery.succeed(**future.result())
+            elif isinstance(failure, Undelivered):
+                delivery.fail(failure)
+            else:
+                logger.error("A notice could not be sent.", exc_info=failure)
+                delivery.fail(Undelivered("Farledge itself failed. The server's log says why."))
+            # Only now, so that it is not sent again if the database was away.
+            del self.under_way[future]
+            moved += failure is None or isinstance(failure, Rejected | Unconfirmed)
+        return moved
+
+    def pause(self) -> None:
+        if self.under_way:
+            wait(self.under_way, ROUND_SECONDS, FIRST_COMPLETED)
+        else:
+            time.sleep(ROUND_SECONDS)
 
 
 def run_for_ever() -> None:
+    courier, next_reminders = Courier(), time.monotonic()
     while True:
         try:
-            deliver_due()
+            courier.settle()
+            if time.monotonic() >= next_reminders:
+                next_reminders = time.monotonic() + REMINDER_ROUND_SECONDS
+                reminders.send_due()
+            courier.dispatch()
+            courier.pause()
         except Exception as error:  # nothing may stop the notices for good
             logger.warning("Notices are held up: %r", error)
             connection.close()
-        time.sleep(ROUND_SECONDS)
+            time.sleep(ROUND_SECONDS)
 
 
 def deliver_due() -> int:
-    """One message for each channel that is behind. Returns how many channels moved on."""
-    moved = 0
-    for transport in TRANSPORTS:
-        channels = Channel.objects.filter(transport.channels(), stopped=False)
-        behind = channels.filter(
-            due_at__lte=timezone.now(), sent_through__lt=F("campaign__revision")
-        )
-        for channel in behind.select_related("campaign", "member__user"):
-            moved += _deliver(transport, channel)
-    return moved
-
-
-def _deliver(transport: Transport, channel: Channel) -> bool:
-    # Whoever moves `due_at` first holds the channel; if they die, the lease runs out.
-    lease, row = timezone.now() + LEASE, Channel.objects.filter(pk=channel.pk)
-    if not row.filter(due_at=channel.due_at, sent_through=channel.sent_through).update(
-        due_at=lease
-    ):
-        return False
-    held = row.filter(due_at=lease)
-    try:
-        through = _send_next(transport, channel)
-    except Undelivered as failure:
-        logger.warning("A notice for campaign %s was not sent: %s", channel.campaign_id, failure)
-        backoff = min(5 * 2 ** min(channel.failures, 10), LONGEST_WAIT)
-        asked = failure.retry_after
-        wait = asked if asked is not None and 0 <= asked <= 24 * LONGEST_WAIT else backoff
-        held.update(
-            due_at=timezone.now() + timedelta(seconds=wait),
-            failures=channel.failures + 1,
-            problem=str(failure),
-            stopped=failure.final,
-        )
-        _show(channel, str(failure))
-        return False
-    held.update(due_at=timezone.now(), sent_through=through, failures=0, problem="")
-    _show(channel, "")
-    return True
-
-
-def _show(channel: Channel, problem: str) -> None:
-    """The GM's pages say how the webhook is doing."""
-    if channel.member is None and problem != channel.problem:
-        tell_open_pages(channel.campaign_id)
-
-
-def _unwanted(channel: Channel, entries: list[Entry]) -> set[str]:
-    """The refs of the rolls among these that the GM has chosen not to send."""
-    rolls_sent = channel.campaign.rolls_sent
-    if rolls_sent == Campaign.Sent.ALL:
-        return set()
-    rolls = channel.campaign.instantrolls.filter(ref__in=[entry.jump for entry in entries])
-    unwanted = rolls.filter(call=None) if rolls_sent == Campaign.Sent.CALLED else rolls
-    return set(unwanted.values_list("ref", flat=True))
-
-
-def _concerns(channel: Channel, entry: Entry, pending: set[str]) -> bool:
-    member = channel.member
-    if entry.kind in (CallMade.kind, CallEnded.kind):
-        return channel.campaign.rolls_sent != Campaign.Sent.JUMPS
-    if entry.topic == Topic.REQUEST:
-        return entry.jump in pending and (member is None or member.is_gm)
-    return True
-
-
-def _send_next(transport: Transport, channel: Channel) -> int:
-    """Send as much as fits in one message, and return the entry that it reaches."""
-    campaign, news = channel.campaign, [name for name, kind in ENTRY_KINDS.items() if kind.is_news]
-    unsent = campaign.entries.filter(seq__gt=channel.sent_through, seq__lte=campaign.revision)
-    entries = list(unsent.filter(seal=None, kind__in=news).order_by("seq")[:BATCH])
-    through = entries[-1].seq if len(entries) == BATCH else campaign.revision
-    pending = {
-        roll.ref
-        for model in requested_models()
-        for roll in model._default_manager.filter(campaign=campaign, status=Roll.Status.PENDING)
-    }
-    unwanted, texts = _unwanted(channel, entries), list[str]()
-    for entry in entries:
-        if entry.jump in unwanted or not _concerns(channel, entry, pending):
-            continue
-        text = transport.text_of(entry, settings.SITE_URL or channel.site)
-        if not transport.has_room_for([*texts, text]):
-            through = entry.seq - 1
-            break
-        texts.append(text)
-    if texts:
-        transport.send(channel, texts)
-    return through
+    """One round, to its end. Returns how many channels moved on."""
+    courier = Courier()
+    with courier.pool:
+        caught_up = courier.dispatch()
+    return caught_up + courier.settle()

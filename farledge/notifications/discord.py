@@ -1,41 +1,24 @@
-"""Posting to a Discord webhook, within Discord's documented limits."""
+"""Telling a campaign's Discord channel, and mentioning whoever a thing waits on."""
 
-import json
-import re
-from collections.abc import Collection
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from urllib.parse import urlsplit
+from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Q
+from django.utils.text import get_text_list
 
-from campaign.models import Entry
+from campaign.models import Member
 from campaign.rules.errors import Refused
+from farledge.notifications import discord_api
+from farledge.notifications.discord_api import LONGEST_MESSAGE, Thread
+from farledge.notifications.news import Notice, site_of
 from farledge.notifications.transport import Transport, Undelivered
 from jumps.models import Channel
-from jumps.sharing import as_post
+from jumps.sharing import markdown_text
 
-LONGEST_MESSAGE = 2000
-TIMEOUT = 10
-SUPPRESS_EMBEDS = 1 << 2
-_DISCORD = re.compile(
-    r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks/\d+/[\w-]+/?"
-    r"(?:\?(?:thread_id=\d+|wait=\w+|&)*)?",
-    re.ASCII,
-)
-
-
-def check_address(address: str, other_origins: Collection[str] = ()) -> str:
-    """Accept Discord's own webhooks, and anything under an origin that the operator lists."""
-    listed = any(address.startswith(origin.rstrip("/") + "/") for origin in other_origins)
-    if _DISCORD.fullmatch(address) or (listed and re.fullmatch(r"https?://[!-~]+", address)):
-        return address
-    raise Refused(
-        "That is not a Discord webhook. One begins with https://discord.com/api/webhooks/. "
-        "The operator can allow other hosts with FARLEDGE_WEBHOOK_ORIGINS.",
-        field="address",
-    )
+TIMEOUT = 30
+MOST_MENTIONED = 50  # in one notice. Each takes up to 24 of a message's characters.
+MOST_NAMED = 6
 
 
 def length(text: str) -> int:
@@ -52,52 +35,49 @@ def fitted(text: str) -> str:
     return text
 
 
-def _retry_after(body: bytes, header: str | None) -> float | None:
-    with suppress(ValueError, TypeError, LookupError):
-        return float(json.loads(body)["retry_after"])
-    with suppress(ValueError):
-        return float(header or "")
-    return None
+def _id_of(member: Member) -> str:
+    return member.user.discord_id if member.user else ""
 
 
-def post(address: str, text: str) -> None:
-    # http.client never follows a redirect.
-    url = urlsplit(address)
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    payload = {"content": text, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
-    headers = {"Content-Type": "application/json", "User-Agent": "Farledge"}
-    # Without wait=true, Discord may answer before it has saved the message.
-    query = "&".join([*re.findall(r"thread_id=\d+", url.query), "wait=true"])
+def _mentions(notice: Notice) -> list[str]:
+    return list(filter(None, map(_id_of, notice.waits_on)))[:MOST_MENTIONED]
+
+
+def _text_of(notice: Notice) -> str:
+    names = [f"<@{user}>" for user in _mentions(notice)]
+    names += [markdown_text(str(m)) for m in notice.waits_on if not _id_of(m)][:MOST_NAMED]
+    names += [f"{more} more"] if (more := len(notice.waits_on) - len(names)) else []
+    turn = f"Waiting on {get_text_list(list(names), 'and')}:\n" if names else ""
+    return fitted(turn + notice.text)
+
+
+def post_to(
+    channel: Channel, text: str, mentions: Sequence[str] = (), timeout: float | None = None
+) -> Thread:
     try:
-        with closing(connect(url.netloc, timeout=TIMEOUT)) as connection:
-            connection.request("POST", f"{url.path}?{query}", json.dumps(payload), headers)
-            response = connection.getresponse()
-            status, body = response.status, response.read(65536)
-    except (OSError, HTTPException):
-        raise Undelivered("Discord could not be reached.") from None
-    if status == 429:
-        wait = _retry_after(body, response.getheader("Retry-After"))
-        raise Undelivered("Discord asked us to slow down.", retry_after=wait)
-    if status == 404:
-        raise Undelivered("Discord says that this webhook no longer exists.", final=True)
-    if status >= 300:
-        raise Undelivered(f"Discord answered with error {status}.", final=status < 500)
+        address = discord_api.check_address(channel.address, settings.WEBHOOK_ORIGINS)
+    except Refused:
+        problem = "The operator no longer allows this webhook's host."
+        raise Undelivered(problem, final=True) from None
+    thread, site = Thread(channel.thread_id, channel.thread_name), site_of(channel)
+    return discord_api.post(
+        address, text, thread=thread, mentions=mentions, site=site, timeout=timeout or TIMEOUT
+    )
 
 
 class Discord(Transport):
+    style = "Markdown"
+    most_at_once = 64
+
     def channels(self) -> Q:
         return Q(member=None)
 
-    def text_of(self, entry: Entry, site: str) -> str:
-        return fitted(as_post(entry, site, "Markdown"))
+    def wants(self, channel: Channel, notice: Notice) -> bool:
+        return notice.is_chosen or bool(_mentions(notice))
 
-    def has_room_for(self, texts: list[str]) -> bool:
-        return length("\n\n".join(texts)) <= LONGEST_MESSAGE
+    def has_room_for(self, notices: Sequence[Notice]) -> bool:
+        return length("\n\n".join(map(_text_of, notices))) <= LONGEST_MESSAGE
 
-    def send(self, channel: Channel, texts: list[str]) -> None:
-        try:
-            check_address(channel.address, settings.WEBHOOK_ORIGINS)
-        except Refused:
-            problem = "The operator no longer allows this webhook's host."
-            raise Undelivered(problem, final=True) from None
-        post(channel.address, "\n\n".join(texts))
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
+        mentions = list(dict.fromkeys(user for notice in notices for user in _mentions(notice)))
+        return {"thread_id": post_to(channel, "\n\n".join(map(_text_of, notices)), mentions).id}

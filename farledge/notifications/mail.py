@@ -1,20 +1,32 @@
 """Mail to the members who have asked for it."""
 
+import smtplib
+from collections.abc import Sequence
+from contextlib import suppress
 from textwrap import shorten
+from typing import Any
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage, get_connection
 from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
 
-from campaign.models import Entry, Member
-from farledge.notifications.transport import Transport, Undelivered
+from campaign.models import Member, User
+from campaign.services.once import writing
+from farledge.notifications import unsubscribing
+from farledge.notifications.news import Notice
+from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
+from jumps.entries.reminders import MemberReminded
+from jumps.entries.requests import Requested, Withdrawn
 from jumps.models import Channel
-from jumps.sharing import as_post
 
+TIMEOUT = 60
 SUBJECT_LENGTH = 100
+REPLY_LENGTH = 100
 
 
-def _match_mail_channels_to_wishes() -> None:
+def _match_channels_to_wishes() -> None:
     wanting = Member.objects.active().filter(user__wants_mail=True).exclude(user__email="")
     if (unwanted := Channel.objects.exclude(member=None).exclude(member__in=wanting)).exists():
         unwanted.delete()
@@ -25,22 +37,98 @@ def _match_mail_channels_to_wishes() -> None:
     Channel.objects.bulk_create(fresh, ignore_conflicts=True)
 
 
+@writing()
+def start_afresh(user: User) -> None:
+    """Once they have changed or tested their address: whatever was held up is tried again."""
+    _match_channels_to_wishes()
+    own = Channel.objects.filter(member__user=user)
+    own.exclude(problem="").update(stopped=False, failures=0, problem="", due_at=timezone.now())
+    own.update(skipped=[])
+
+
+def problem_of(user: User) -> str:
+    for channel in Channel.objects.filter(member__user=user):
+        if channel.problem or channel.skipped:
+            return channel.problem or channel.skipped[-1]["problem"]
+    return ""
+
+
+def _failure(error: Exception) -> Undelivered:
+    def reply(code: int, words: bytes | str) -> str:
+        text = words if isinstance(words, str) else words.decode(errors="replace")
+        return f"“{code} {shorten(text.replace(chr(0), ''), REPLY_LENGTH, placeholder='…')}”"
+
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            ((code, words),) = error.recipients.values()
+            problem = f"The mail server refused your address: {reply(code, words)}."
+            return Undelivered(problem, final=code >= 500)
+        case smtplib.SMTPAuthenticationError():
+            return Undelivered("The mail server refused the name or password that the site has.")
+        case smtplib.SMTPSenderRefused():
+            said = reply(error.smtp_code, error.smtp_error)
+            return Undelivered(f"The mail server refused the site's own address: {said}.")
+        case smtplib.SMTPResponseException():
+            is_for_good = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+            said = reply(error.smtp_code, error.smtp_error)
+            return (Rejected if is_for_good else Undelivered)(
+                f"The mail server refused it: {said}."
+            )
+        case smtplib.SMTPNotSupportedError():
+            return Undelivered(f"The mail server lacks something that is needed. {error}")
+        case ValueError():
+            return Undelivered("Mail cannot be sent to or from an address of that form.")
+    return Undelivered.unreachable("The mail server", error)
+
+
+def send_to(user: User, subject: str, text: str, timeout: float | None = None) -> None:
+    stop = settings.SITE_URL + unsubscribing.path_for(user)
+    footer = f"Choose what you get: {settings.SITE_URL}{reverse('account')}\nStop all mail: {stop}"
+    headers = {
+        "List-Unsubscribe": f"<{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
+    message = EmailMessage(subject, f"{text}\n\n{footer}", to=[user.email], headers=headers)
+    connection, is_open = get_connection(timeout=timeout or TIMEOUT), False
+    try:
+        is_open = bool(connection.open())
+        connection.send_messages([message])
+    except (OSError, ValueError) as error:
+        if is_open and isinstance(error.__context__, TimeoutError):
+            raise Unconfirmed("The mail server fell silent while it took a message.") from None
+        raise _failure(error) from None
+    finally:
+        with suppress(OSError):  # by now the message has been taken, or not
+            connection.close()
+
+
 class Mail(Transport):
+    style = "Plain text"
+    most_at_once = 16
+
     def channels(self) -> Q:
         if not settings.SENDS_MAIL:
             return Q(pk__in=[])
-        _match_mail_channels_to_wishes()
+        _match_channels_to_wishes()
         return Q(member__isnull=False)
 
-    def text_of(self, entry: Entry, site: str) -> str:
-        return as_post(entry, site, "Plain text")
+    def wants(self, channel: Channel, notice: Notice) -> bool:
+        member = channel.member
+        assert member and member.user
+        if member in notice.waits_on:
+            return True
+        if isinstance(notice.event, Requested | MemberReminded):
+            return False
+        is_for_them = member.is_gm or not isinstance(notice.event, Withdrawn)
+        return notice.is_chosen and is_for_them and member.user.mail_about == User.MailAbout.RESULTS
 
-    def send(self, channel: Channel, texts: list[str]) -> None:
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
         assert channel.member and channel.member.user
-        first, more = shorten(texts[0].partition("\n")[0], SUBJECT_LENGTH), len(texts) - 1
-        subject = f"[{channel.campaign.name}] {first}" + (f" (and {more} more)" if more else "")
-        footer = f"To stop these messages, see {settings.SITE_URL}/account/"
-        try:
-            send_mail(subject, "\n\n".join([*texts, footer]), None, [channel.member.user.email])
-        except (OSError, ValueError):
-            raise Undelivered("The mail server did not take the message.") from None
+        turns = [notice for notice in notices if channel.member in notice.waits_on]
+        first = shorten((turns or notices)[0].text.partition("\n")[0], SUBJECT_LENGTH)
+        more = f" (and {len(notices) - 1} more)" if len(notices) > 1 else ""
+        subject = f"[{channel.campaign.name}] {'Waiting on you: ' * bool(turns)}{first}{more}"
+        texts = ["Waiting on you:\n" * (notice in turns) + notice.text for notice in notices]
+        send_to(channel.member.user, subject, "\n\n".join(texts))
+        return {}

@@ -1,15 +1,27 @@
 """What a way of notifying supplies to the courier."""
 
+import socket
+import ssl
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 from django.db.models import Q
 
-from campaign.models import Entry
+from farledge.notifications.news import Notice
 from jumps.models import Channel
+
+_CAUSES = {
+    ssl.SSLCertVerificationError: "its certificate is not trusted",
+    ssl.SSLError: "a secure connection could not be made",
+    socket.gaierror: "its name could not be looked up",
+    ConnectionRefusedError: "it refused the connection",
+    TimeoutError: "it did not answer",
+}
 
 
 class Undelivered(Exception):
-    """The message is shown to the GM, so it never holds the address."""
+    """People read the message, so it never holds a webhook's address or the mail server's."""
 
     def __init__(
         self, problem: str, *, retry_after: float | None = None, final: bool = False
@@ -17,18 +29,38 @@ class Undelivered(Exception):
         super().__init__(problem)
         self.retry_after, self.final = retry_after, final
 
+    @classmethod
+    def unreachable(cls, receiver: str, error: Exception) -> "Undelivered":
+        faults = (error, error.__context__)  # smtplib raises its own from the socket's
+        causes = (words for kind, words in _CAUSES.items() for e in faults if isinstance(e, kind))
+        return cls(f"{receiver} could not be reached: {next(causes, 'the connection failed')}.")
+
+
+class Rejected(Undelivered):
+    """This message will never be taken, though others may be."""
+
+
+class Unconfirmed(Undelivered):
+    """It has probably arrived, so it is not to be sent again."""
+
 
 class Transport(ABC):
+    style: ClassVar[str]  # one of `jumps.sharing.STYLES`
+    most_at_once: ClassVar[int]
+
     @abstractmethod
     def channels(self) -> Q:
         """Which channels it sends to. It may first bring them up to date."""
 
     @abstractmethod
-    def text_of(self, entry: Entry, site: str) -> str: ...
+    def wants(self, channel: Channel, notice: Notice) -> bool: ...
 
     @abstractmethod
-    def send(self, channel: Channel, texts: list[str]) -> None:
-        """As one message. Raises `Undelivered` if it may not have arrived."""
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
+        """As one message, in a thread that must not use the database.
 
-    def has_room_for(self, texts: list[str]) -> bool:
+        Returns any new values for the channel's columns, or raises `Undelivered`.
+        """
+
+    def has_room_for(self, notices: Sequence[Notice]) -> bool:
         return True

@@ -1,43 +1,95 @@
-from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
 
-from campaign.forms.base import Form
 from campaign.models import Member
+from campaign.rules.errors import Stale
+from campaign.services import accounts
 from campaign.views.access import (
     ACT,
     FORM,
+    Gone,
+    address_warning,
     campaign_view,
+    go_back,
     page,
     report_success,
     site_address,
 )
-from farledge.notifications import webhooks
+from campaign.views.people import seat_or_404
+from farledge.notifications import reminders, trials, unsubscribing, webhooks
+from farledge.notifications.forms import WebhookForm
+from jumps.models import Channel
 
-
-class WebhookForm(Form):
-    address = forms.CharField(
-        label="Discord webhook address",
-        max_length=500,
-        widget=forms.TextInput({"autocomplete": "off", "inputmode": "url"}),
-        help_text="In Discord: channel settings, Integrations, Webhooks. It is never shown again.",
-    )
+TEST_ARRIVED = "Discord took the test message."
 
 
 @campaign_view(FORM, gm=True)
 def webhook(request: HttpRequest, member: Member) -> HttpResponse:
-    form = WebhookForm.of(request)
+    form, site = WebhookForm.of(request, webhook=webhooks.webhook_of(member)), site_address(request)
     if form.is_valid():
         with form.showing_refusals():
+            address, thread = form.cleaned_data["address"], form.cleaned_data["thread"]
+            if "test" in request.POST:
+                columns = {"thread_id": thread.id, "thread_name": thread.name}
+                thread = trials.try_webhook(member, Channel(address=address, site=site, **columns))
+            skip = form.cleaned_data.get("backlog") == "skip"
             webhooks.set_webhook(
-                member, address=form.cleaned_data["address"], site=site_address(request)
+                member, address=address, site=site, thread=thread, skip_waiting=skip
             )
-            report_success(request, member, "Requests and results will now go to Discord.")
+            if "test" in request.POST:
+                messages.success(request, f"{TEST_ARRIVED} Requests and results will follow.")
+            else:
+                report_success(request, member, "Requests and results will now go to Discord.")
             return redirect("settings", member.campaign_id)
-    return page(request, member, "farledge/notifications/webhook.html", form=form)
+    context = {"form": form, "webhook": form.webhook, "address_warning": address_warning(site)}
+    return page(request, member, "farledge/notifications/webhook.html", **context)
+
+
+@campaign_view(ACT, gm=True)
+def test_webhook(request: HttpRequest, member: Member) -> HttpResponse:
+    if (channel := webhooks.webhook_of(member)) is None:
+        raise Stale("The webhook has been removed.")
+    webhooks.mark_working(member, tested=channel, thread=trials.try_webhook(member, channel))
+    messages.success(request, TEST_ARRIVED)
+    return redirect("settings", member.campaign_id)
 
 
 @campaign_view(ACT, gm=True)
 def remove_webhook(request: HttpRequest, member: Member) -> HttpResponse:
     webhooks.set_webhook(member, address="", site="")
     return redirect("settings", member.campaign_id)
+
+
+@campaign_view(ACT, gm=True)
+def forget_skipped(request: HttpRequest, member: Member) -> HttpResponse:
+    webhooks.forget_skipped(member)
+    return go_back(request, member.campaign)
+
+
+@campaign_view(ACT, gm=True)
+def remind(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    target = seat_or_404(member, ref)
+    ways = " and ".join(reminders.remind(member, target=target).ways)
+    messages.success(request, f"{target} will be reminded by {ways}.")
+    return go_back(request, member.campaign)
+
+
+@login_not_required
+@csrf_exempt  # a mail provider posts with no cookie; the address itself is the proof
+@never_cache
+@require_http_methods(FORM)
+def unsubscribe(request: HttpRequest, user_id: int, code: str) -> HttpResponse:
+    """Only a POST acts, since scanners open links. It must not redirect."""
+    if (user := unsubscribing.user_for(user_id, code)) is None:
+        detail = "It is cut short, or that address is no longer on the account."
+        raise Gone("This link does not work", f"{detail} Sign in to choose what mail you get.")
+    if request.method == "POST":
+        accounts.set_preferences(user=user, wants_mail=False)
+    is_stopped = request.method == "POST" or not user.wants_mail
+    context = {"address": user.email, "is_stopped": is_stopped}
+    return render(request, "farledge/notifications/unsubscribe.html", context)

@@ -16,7 +16,7 @@ from campaign.views.access import ACT, FORM, READ, signed_in
 from campaign.visibility import event_for
 from farledge.services import managing
 from farledge.services.sample import add_sample_campaign
-from jumps import lookups, queue
+from jumps import lookups, queue, turns
 
 LATELY = timedelta(days=30)
 
@@ -37,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "turned_down": queue.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
         "awaited": [(row, event_for(visibility.PLAYERS, row.call.entry)) for row in awaited],
-        "calls": lookups.calls_waiting_on(user).select_related(*related).order_by("pk"),
+        "calls": turns.jump_calls(lookups.calls_waiting_on(user).select_related(*related)),
     }
     return render(request, "farledge/pages/home.html", context)
 

@@ -12,12 +12,14 @@ from campaign.services.locking import acting
 from campaign.views.access import (
     ACT,
     FORM,
+    address_warning,
     campaign_view,
     character_or_404,
     page,
     report_success,
 )
 from campaign.views.people import seat_or_404
+from farledge.notifications.news import site_of
 from farledge.notifications.webhooks import webhook_of
 from farledge.services import managing
 
@@ -68,6 +70,7 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
                 campaigns.change_settings(gm, **form.edits())
             report_success(request, member, "Saved.")
             return redirect("settings", member.campaign_id)
-    return page(
-        request, member, "farledge/pages/settings.html", form=form, webhook=webhook_of(member)
-    )
+    webhook = webhook_of(member)
+    warning = address_warning(site_of(webhook)) if webhook else ""
+    context = {"form": form, "webhook": webhook, "address_warning": warning}
+    return page(request, member, "farledge/pages/settings.html", **context)

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.models import Member
 from campaign.rules.load import Jumper
-from campaign.views.access import READ, campaign_view, page
+from campaign.services import visits
+from campaign.views.access import ACT, READ, campaign_view, page
+from farledge.history import summary
+from farledge.notifications import reminders
 from farledge.notifications.webhooks import webhook_of
-from jumps import lookups, queue, timeline
+from jumps import lookups, queue, timeline, turns
 from jumps.call_board import open_calls
 from jumps.models import Call, Jump
 from jumps.rules.rulefile import read_rule
@@ -41,12 +45,26 @@ class PartyRow:
         return read_rule(self.rule_file)
 
 
+def _waited_on(
+    member: Member, calls: list[turns.JumpCall], has_roll_calls: bool
+) -> list[reminders.Reachable]:
+    """Everyone else, for a GM. What waits on the GMs is in the queue."""
+    if not member.is_gm:
+        return []
+    waiting = turns.to_jump(calls) + (turns.to_roll(member.campaign) if has_roll_calls else [])
+    return reminders.reachable(member.campaign, [turn for turn in waiting if turn.member != member])
+
+
 @campaign_view(READ)
 def table(request: HttpRequest, member: Member) -> HttpResponse:
     version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk"))
-    calls = lookups.unanswered(Call.objects.filter(obstacle__in=obstacles, character__owner=member))
+    everyones = Call.objects.filter(obstacle__in=obstacles)
+    calls = turns.jump_calls(
+        everyones if member.is_gm else everyones.filter(character__owner=member)
+    )
+    roll_calls = open_calls(member, characters)
     asking = {jump.character_id for jump in pending}
     party = [
         PartyRow(
@@ -76,10 +94,13 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         stashes=[each for each in characters if each.is_stash and each.is_active],
         gone=[each for each in characters if not (each.is_active or each.is_stash)],
         queue=[queue.waiting(member, jump, version) for jump in pending],
-        calls=calls.prefetch_related("character", "obstacle"),
+        calls=[each for each in calls if each.call.character.owner_id == member.pk],
+        waited_on=_waited_on(member, calls, bool(roll_calls)),
+        # It is no live part, so an update need not make it.
+        missed=None if "HX-Request" in request.headers else summary.missed_by(member),
         turned_down=queue.turned_down([member]),
         obstacles=obstacles,
-        open_calls=open_calls(member, characters),
+        open_calls=roll_calls,
         rolls=timeline.latest_jumps(member, LATEST_ROLLS),
         latest=timeline.latest_dice(member, LATEST_ROLLS),
         webhook=webhook_of(member),
@@ -91,4 +112,11 @@ def news(request: HttpRequest, member: Member) -> HttpResponse:
     """What a page with nothing live on it fetches: new rolls, and the count of things waiting."""
     if request.headers.get("HX-Request"):
         return page(request, member, "base.html")
+    return redirect(member.campaign)
+
+
+@campaign_view(ACT)
+def caught_up(request: HttpRequest, member: Member) -> HttpResponse:
+    visits.catch_up(member)
+    messages.success(request, "It is all in the history, if you want it again.")
     return redirect(member.campaign)

@@ -218,6 +218,7 @@ class JumpRequested(Requested, AssessedJump):
 class JumpRuled(JumpTerms):
     kind = "jump.ruled"
     topic = "ruling"
+    is_news = True
     gap_fields = ("gap", "gap_was", "faces", "faces_were")
     required_gap_fields = ("gap",)
 

@@ -17,8 +17,8 @@ from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
 from campaign.rules.leaving import Drops, described, still_to_leave
 from campaign.rules.load import Carrying, Jumper
-from campaign.rules.sheet import SHEET
-from campaign.rules.values import Exact
+from campaign.rules.sheet import SHEET, Sheet
+from campaign.rules.values import AS_RECORDED, Exact
 from jumps.entries.jump_requests import AssessedJump, JumpRequested, JumpRuled, JumpTerms
 from jumps.entries.obstacles import ObstaclesSoFar, gap_change
 from jumps.entries.requests import AS_ASKED, Rolled
@@ -86,6 +86,10 @@ class JumpRolled(Rolled, AssessedJump):
     @property
     def result(self) -> str:
         return f"{self.headline}. {self.aftermath}".rstrip()
+
+    @property
+    def sheet_then(self) -> Sheet:
+        return SHEET.validate_python(self.sheet, context=AS_RECORDED)
 
     @property
     def stakes(self) -> Stakes:

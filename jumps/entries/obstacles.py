@@ -227,10 +227,12 @@ class ObstacleCalled(ObstacleEvent):
     is_news = True
 
     called: tuple[Mention, ...] = ()
+    note: Text = ""
 
     def sentence(self) -> str:
         names = ", ".join(map(str, self.called))
-        return f"{self.author} called on {names} to jump {self.obstacle}."
+        note = f" “{isolated(self.note)}”" if self.note else ""
+        return f"{self.author} called on {names} to jump {self.obstacle}.{note}"
 
     def check_state(self, replay: Replay) -> None:
         assert self.by
@@ -242,6 +244,7 @@ class ObstacleCalled(ObstacleEvent):
 
 class ObstacleUncalled(ObstacleEvent):
     kind = "obstacle.uncalled"
+    is_news = True
 
     character: Mention
 

@@ -118,6 +118,7 @@ class Declined(Ended):
 
 class Withdrawn(Ended):
     topic = "request"
+    is_news = True
 
     reason: Text = ""
 

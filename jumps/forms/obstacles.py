@@ -6,7 +6,7 @@ from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
 from campaign.forms.editing import CountField, EditForm
 from campaign.rules.amounts import ZERO, parse_feet
 from campaign.rules.sheet import Bonus
-from campaign.rules.values import Name, Note, Word
+from campaign.rules.values import Line, Name, Note, Word
 from jumps.forms.jumps import SEND_AGAIN
 from jumps.models import Obstacle
 from jumps.rules.falling import FallDice
@@ -92,3 +92,7 @@ class BoardForm(Form):
 
     def clean_who(self) -> list[str]:
         return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]
+
+
+class CallNoteForm(Form):
+    note = ValueField(Line, blank="")

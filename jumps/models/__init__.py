@@ -1,6 +1,7 @@
 from jumps.models.channels import Channel
 from jumps.models.instant import Awaited, InstantRoll, RollCall
 from jumps.models.jumps import Jump
+from jumps.models.links import PublicLink
 from jumps.models.moves import Move
 from jumps.models.obstacles import Call, Obstacle
 from jumps.models.rolls import RequestedRoll, Roll, requested_models, roll_models
@@ -14,6 +15,7 @@ __all__ = [
     "Jump",
     "Move",
     "Obstacle",
+    "PublicLink",
     "RequestedRoll",
     "Roll",
     "RollCall",

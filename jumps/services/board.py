@@ -78,7 +78,12 @@ def _chosen(gm: Actor, characters: Iterable[Character]) -> list[Character]:
 
 
 def call_on(
-    member: Member, *, obstacle: Obstacle, characters: Iterable[Character], seen: int | None = None
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    characters: Iterable[Character],
+    seen: int | None = None,
+    note: str = "",
 ) -> list[str]:
     """Ask players to roll for themselves. Returns the names of those called."""
     with acting(member, as_gm=True) as gm:
@@ -96,7 +101,7 @@ def call_on(
             check_unmoved(obstacle, character, seen)
             obstacle.calls.update_or_create(character=character, defaults={"by": gm})
         mentions = [character.mention for character in called]
-        record(gm, ObstacleCalled(obstacle=obstacle.mention, called=mentions))
+        record(gm, ObstacleCalled(obstacle=obstacle.mention, called=mentions, note=note))
         return [character.name for character in called]
 
 

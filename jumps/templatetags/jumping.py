@@ -6,8 +6,10 @@ from django.utils.html import format_html
 
 from campaign.rules.amounts import plain, signed
 from campaign.rules.load import Jumper, borne
+from campaign.rules.sheet import ABILITIES, strength_text
 from jumps import charts, picture, positions
 from jumps.assessment import Assessment, assess
+from jumps.entries.jump_results import JumpRolled
 from jumps.models import Jump, RequestedRoll
 from jumps.rules import odds, places
 from jumps.rules.plan import Plan, Terms, load_limits
@@ -68,3 +70,11 @@ def jumping_bar(jumper: Jumper, rule: RuleSet) -> dict[str, Any]:
     effects = [f"{signed(band.feet)} ft" if band.feet else "full" for band in rule.load]
     limits = load_limits(jumper.sheet, rule, jumper.tables)
     return {**charts.load_bands(jumper.load, limits, [*effects, "no jump"]), "title": "Jumping"}
+
+
+@register.inclusion_tag("jumps/_sheet_then.html")
+def sheet_then(jump: JumpRolled) -> dict[str, Any]:
+    sheet = jump.sheet_then
+    scores = {name: getattr(sheet, name) for name in ABILITIES}
+    scores["strength"] = strength_text(sheet.strength, sheet.exceptional)
+    return {"sheet": sheet, "scores": scores, "load": jump.load, "passenger": jump.passenger}

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from campaign.models import Character, Member
 from campaign.rules.sheet import at_hand
 from campaign.views.access import FORM, campaign_view, character_or_404, page, revision_seen
-from jumps import lookups, positions
+from jumps import lookups, positions, turns
 from jumps.assessment import Ruling, assess, best_at, lightened, visible_gap
 from jumps.forms.jumps import AskForm, drops_code
 from jumps.models import Jump, Obstacle
@@ -118,6 +118,8 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     elif is_sent and form.is_ready_to_roll():
         with form.showing_refusals():
             return redirect(_submit(request, member, form, character, obstacle))
+    own_calls = obstacle.calls.filter(character=character) if obstacle and approved else None
+    calls = turns.jump_calls(own_calls) if own_calls is not None else []
     is_called = (
         obstacle and not position.is_on_a_side and obstacle.calls.filter(character=character)
     )
@@ -139,5 +141,6 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
         position=position,
         can_set_out=member.is_gm or position.is_on_a_side or bool(is_called),
         offered=offered,
+        said=[each.event for each in calls if each.event.note],
         **_preview(member, form, character, obstacle, rule),
     )

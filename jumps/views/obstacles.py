@@ -1,12 +1,15 @@
 from collections import Counter
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.db.models import Max, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from campaign import visibility
 from campaign.models import Character, Member
+from campaign.rules.errors import Refused
 from campaign.rules.text import isolated
 from campaign.services.locking import acting
 from campaign.views.access import (
@@ -18,20 +21,21 @@ from campaign.views.access import (
     go_back,
     page,
     revision_seen,
-    site_address,
 )
 from campaign.visibility import PLAYERS, only_visible
-from jumps import lookups, positions, queue
+from jumps import links, lookups, positions, queue, sharing, turns
 from jumps.assessment import visible_gap
 from jumps.board import places_at
-from jumps.forms.obstacles import BoardForm, NewObstacleForm, ObstacleForm
-from jumps.recap import recap_of
+from jumps.forms.obstacles import BoardForm, CallNoteForm, NewObstacleForm, ObstacleForm
+from jumps.recap import of_crossing
 from jumps.services import board as board_services
 from jumps.services import obstacles
 from jumps.views.access import obstacle_or_404
+from jumps.views.story import posting
 from jumps.whereabouts import in_words, left_behind
 
 RECENT_CROSSINGS = 12
+LONGEST_ECHO = 600  # of a line that was refused, which comes back in the address
 
 
 @campaign_view(READ)
@@ -65,6 +69,8 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     places = places_at(member, obstacle, lookups.version_in_force(member.campaign))
     is_in_play = not (obstacle.closed or obstacle.draft)
     gear = list(positions.gear_at(member, obstacle))
+    is_anyone_called = any(place.is_called for place in places)
+    calls = turns.jump_calls(obstacle.calls.all()) if is_anyone_called else []
     return page(
         request,
         member,
@@ -80,6 +86,8 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         is_running=is_in_play and member.is_gm,
         has_begun=obstacle.crossing == 1 or any(place.has_begun for place in places),
         left=gear,
+        said={each.entry.seq: each.event for each in calls if each.event.note}.values(),
+        last_call=max((each.entry.seq for each in calls), default=0),
         in_reach={place.position.place for place in places if place.is_editable},
         in_words=in_words({place.character: place.position for place in places}, gear),
         # A GM's own jumps are rolled as they are asked for.
@@ -106,9 +114,22 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(ACT, gm=True)
 def call(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
-    called = board_services.call_on(
-        member, obstacle=obstacle, characters=ticked, seen=revision_seen(request)
-    )
+    form, seen = CallNoteForm(request.POST), revision_seen(request)
+    try:
+        if not form.is_valid():
+            raise Refused(
+                f"Your line was not sent, and nobody was called. {form.errors['note'][0]}"
+            )
+        called = board_services.call_on(
+            member, obstacle=obstacle, characters=ticked, seen=seen, **form.cleaned_data
+        )
+    except Refused as refusal:
+        if not (typed := request.POST.get("note")):
+            raise
+        messages.error(request, str(refusal))
+        return redirect(
+            f"{obstacle.get_absolute_url()}?{urlencode({'note': typed[:LONGEST_ECHO]})}"
+        )
     names = ", ".join(map(isolated, called))
     messages.success(request, f"Called on {names}. Each can roll once without waiting.")
     return redirect(obstacle)
@@ -179,8 +200,15 @@ def recap(request: HttpRequest, member: Member, ref: str, crossing: int = 0) -> 
     if not crossing:  # the latest in which anything happened
         moves = only_visible(PLAYERS, obstacle.moves.exclude(place=""), "character__seal")
         crossing = moves.aggregate(last=Max("crossing"))["last"] or obstacle.crossing
-    link = site_address(request) + obstacle.get_absolute_url()
-    copies = recap_of(member, obstacle, crossing, link)
+    link = links.own_link(member, obstacle=obstacle, crossing=crossing)
+    context = posting(request, link, obstacle.get_absolute_url())
+    copies = of_crossing(member, obstacle, crossing).copies(context["address"])
     numbers = range(max(obstacle.crossing - RECENT_CROSSINGS, 0) + 1, obstacle.crossing + 1)
-    context = {"obstacle": obstacle, "copies": copies, "crossing": crossing, "numbers": numbers}
+    context |= {
+        "obstacle": obstacle,
+        "copies": sharing.unfurling(copies, context["address"]) if link else copies,
+        "crossing": crossing,
+        "numbers": numbers,
+        "share": reverse("share-crossing", args=[member.campaign_id, ref, crossing]),
+    }
     return page(request, member, "jumps/recap.html", **context)

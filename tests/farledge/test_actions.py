@@ -11,7 +11,7 @@ from django.urls import resolve
 
 from campaign.models import Submission, User
 from campaign.services import accounts
-from tests.actions import CALLS, FORMS, ONLY_SHOW
+from tests.actions import CALLS, FORMS, ONLY_SEND, ONLY_SHOW
 from tests.cast import client_for
 from tests.pages import Page, everything_stored
 from tests.scene import ANYONE, EXPECTED, GM, KEEPER, MEMBER, REQUESTER, SIGNED_IN, set_scene
@@ -57,7 +57,7 @@ def test_every_route_that_takes_a_write_has_a_case(cast, scene):
             client = Client() if route.who == ANYONE else gm
             allowed = client.trace(route.path(scene)).get("Allow", "POST")
             writing |= {route.name} if "POST" in allowed else set()
-    assert writing == {*(name for name, _ in CASES), *CALLS, *ONLY_SHOW}
+    assert writing == {*(name for name, _ in CASES), *CALLS, *ONLY_SHOW, *ONLY_SEND}
 
 
 def test_every_form_that_posts_has_a_key(cast, scene):

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -16,7 +17,7 @@ from campaign.rules.treasure import coins
 from campaign.services import accounts, campaigns, characters, equipment, transfers
 from farledge.history.fairness import fairness
 from jumps.proof.verify import verify
-from jumps.services import amendments, calls, moving, obstacles, requests
+from jumps.services import amendments, calls, links, moving, obstacles, requests
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
@@ -57,6 +58,10 @@ def planted(cast, discord):
     cast.ask(obstacle=chasm)
     cast.throw(dice="1d6", by=cast.gm, secret=True, note="Xnote")
     cast.throw(lurker, check="save", by=cast.gm)
+    campaigns.change_settings(cast.gm, allows_links=True)
+    public = [links.share_crossing(cast.gm, obstacle=chasm, crossing=1)]
+    public += [links.share_roll(cast.gm, roll=at_gap)]
+    cast.campaign.members.update(missed_through=cast.campaign.revision)
     secrets = [event.secret for event in cast.events() if getattr(event, "secret", "")]
     secrets += [waiting.dice_secret, *Character.objects.values_list("dice_secret", flat=True)]
     secrets += cast.campaign.members.values_list("dice_secret", flat=True)
@@ -70,6 +75,7 @@ def planted(cast, discord):
         "at_gap": at_gap,
         "mule": mule,
         "markers": markers,
+        "public": [link.get_absolute_url() for link in public],
     }
 
 
@@ -94,10 +100,23 @@ def crawl(cast, who):
     return seen
 
 
+def summary_in(response):
+    """Around it, a GM's page has the GM's own dice."""
+    return str(BeautifulSoup(response.content, "html.parser").find(id="night"))
+
+
 def test_no_marker_reaches_a_player(cast, planted, discord):
     drain()
     seen = crawl(cast, cast.player) | {"discord": json.dumps(discord.received)}
+    for visitor in (Client(), client_for(cast.gm)):
+        seen |= {(visitor, path): text_of(visitor.get(path)) for path in planted["public"]}
+    nights = [path for path in seen if "/night/" in path]
+    seen |= {(cast.gm, path): summary_in(client_for(cast.gm).get(path)) for path in nights}
+    seen["away"] = text_of(client_for(cast.other).get(cast.url("table")))
     assert len(seen) > 40
+    assert {"The chasm" in seen[cast.gm, path] for path in nights} == {True}
+    assert all("The chasm" in seen[visitor, path] for path in planted["public"])
+    assert "Since you were last here" in seen["away"]
     assert "The chasm" in seen["discord"]
     assert [
         (path, marker)
@@ -134,7 +153,11 @@ def test_a_hidden_gap_gives_no_odds_advice_faces_or_distance(cast, planted):
 def test_filters_counts_and_guessed_addresses_give_nothing_away(cast, planted):
     player = client_for(cast.player)
     for marker in WIDTHS + WORDS + UNRECORDED:
-        assert player.get(cast.url("history"), {"text": marker}).context["entries"] == []
+        for text in (marker, marker[:-1], f"{marker} a"):
+            found = player.get(cast.url("history"), {"text": text}).context["entries"]
+            assert found == [], text
+    found = [client_for(cast.gm).get(cast.url("history"), {"text": word}) for word in WORDS]
+    assert all(page.context["entries"] for page in found)
     assert len(player.get(cast.url("history"), {"topic": "roll"}).context["entries"]) == 2
     sealed = cast.campaign.entries.exclude(seal=None).first()
     for path in (
@@ -143,6 +166,7 @@ def test_filters_counts_and_guessed_addresses_give_nothing_away(cast, planted):
         planted["draft"].get_absolute_url(),
         cast.url("ask-at", cast.ann, planted["draft"]),
         cast.url("entry", sealed.seq),
+        cast.url("night", sealed.seq),
     ):
         assert player.get(path).status_code == 404
     assert "waiting on you" not in text_of(player.get(reverse("home")))
@@ -171,17 +195,19 @@ def test_all_that_a_player_gets_is_the_same_whatever_a_blind_roll_came_to(
     cast, discord, monkeypatch
 ):
     """Stronger than a marker, since one face cannot be searched for."""
-    campaigns.change_settings(cast.gm, rolls_sent="all")
+    campaigns.change_settings(cast.gm, rolls_sent="all", allows_links=True)
     connect(cast, discord)
 
     def seen_after(face, who):
         monkeypatch.setattr("jumps.proof.faces.seeded_faces", lambda *_: lambda *_: face)
         with transaction.atomic():
             calls.roll_for_the_rest(cast.gm, call=cast.call(cast.ann, blind=True))
-            cast.throw(cast.ann, "1d20>=11", blind=True)
+            link = links.share_roll(cast.gm, roll=cast.throw(cast.ann, "1d20>=11", blind=True))
+            cast.campaign.members.update(missed_through=cast.campaign.revision)
             discord.received.clear()
             drain()
             seen = [*crawl(cast, who).values(), json.dumps(discord.received)]
+            seen.append(text_of(Client().get(link.get_absolute_url())))
             for query in ({"outcome": "success"}, {"text": "succeeded"}, {"text": "failed"}):
                 seen.append(text_of(client_for(who).get(cast.url("history"), query)))
             transaction.set_rollback(True)

@@ -43,8 +43,8 @@ def test_each_filter_narrows_the_timeline(cast):
 def test_pages_follow_on_with_nothing_missed(cast):
     for number in range(filters.PAGE):
         campaigns.set_label(cast.gm, label=str(number))
-    first, before = filters.page_of(cast.player, {})
-    second, end = filters.page_of(cast.player, {"before": before})
+    first, before = filters.page_of(player := fresh(cast.player), {})
+    second, end = filters.page_of(player, {"before": before})
     assert ([entry.seq for entry in first + second], end) == (
         list(range(cast.campaign.revision, 0, -1)),
         None,

@@ -32,7 +32,7 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
     amendments.reveal_jump(cast.gm, jump=third)
     timeline = seen_by_player(cast, cast.url("history"))
     assert f"Entries {start + 1}–{start + 6} </span> <div> <strong>6 sealed entries" in timeline
-    assert timeline.count("revealed later") == 3
+    assert timeline.count("revealed later") == 1 + 3  # the jump, and each entry folded under it
     page = seen_by_player(cast, third.get_absolute_url())
     assert "6 other entries</a> before the reveal are still sealed" in page
     assert "is sealed" in seen_by_player(cast, cast.url("entry", start + 1))

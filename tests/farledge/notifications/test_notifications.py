@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaign.models import User
 from campaign.rules.errors import Refused
 from farledge.notifications import courier
-from farledge.notifications.discord import check_address
+from farledge.notifications.discord_api import check_address
 from farledge.notifications.webhooks import set_webhook
 from jumps.models import Channel
 from tests.cast import client_for, text_of
@@ -83,7 +83,7 @@ def test_a_deleted_or_moved_webhook_is_not_tried_again(cast, discord, status):
     drain()
     page = text_of(client_for(cast.gm).get(cast.url("settings")))
     assert discord.tries == 1
-    assert "replace the webhook" in page
+    assert "change the webhook" in page
     assert "/token" not in page
 
 

@@ -1,0 +1,141 @@
+"""A page of entries as people tell it: by night, with a roll's steps or a run of edits as one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from django.utils.text import get_text_list
+
+from campaign.entries.changes import Change, listed
+from campaign.entries.sheets import GAINS, SheetChanged
+from campaign.proof.state import is_fact
+from campaign.rules.amounts import counted, grouped
+from campaign.rules.text import isolated
+from farledge.history import nights
+from jumps.entries.requests import Ended
+from jumps.entries.rolls import Result, RollEvent, Voided
+from jumps.timeline import TimelineEntry
+
+MOST_THINGS_NAMED = 4
+
+
+@dataclass
+class Steps:
+    """A roll from its request to its damage. A later void or correction is an item of its own."""
+
+    entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
+
+    @property
+    def lead(self) -> TimelineEntry:
+        steps = [each for each in self.entries if not isinstance(each.event, SheetChanged)]
+        return (steps or self.entries)[-1]
+
+    @property
+    def is_over(self) -> bool:
+        return isinstance(self.lead.event, Result | Ended | Voided)
+
+    @property
+    def rulings(self) -> list[TimelineEntry]:
+        return [e for e in self.entries if e.event.topic == "ruling" and e is not self.lead]
+
+
+@dataclass
+class Edits:
+    """Changes to one sheet, with nothing but changes to other sheets between them."""
+
+    entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
+
+    @property
+    def lead(self) -> TimelineEntry:
+        return self.entries[-1]
+
+    @property
+    def sentence(self) -> str:
+        edits = [each.event for each in self.entries if isinstance(each.event, SheetChanged)]
+        authors = get_text_list(list(dict.fromkeys(edit.author for edit in edits)), "and")
+        told = listed([*_net_changes(edits), *_things(edits)])
+        opening = f"{authors} made {counted(len(edits), 'change')} to {edits[-1].character}"
+        return f"{opening}: {told}." if told else f"{opening}."
+
+
+@dataclass(frozen=True)
+class Sealed:
+    seqs: range
+
+
+Item = Steps | Edits | Sealed
+
+
+@dataclass(frozen=True)
+class ItemsOfNight:
+    title: str
+    seq: int  # of any entry in it
+    items: list[Item]
+
+
+def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
+    """Nothing that a roll depends on is lost in the fold, even if it was put back."""
+    by_fact: dict[str, list[Change]] = {}
+    for change in (change for edit in edits for change in edit.changes if is_fact(change.field)):
+        by_fact.setdefault(change.field, []).append(change)
+    for fact, changes in by_fact.items():
+        net = changes[0].model_copy(update={"after": changes[-1].after})
+        if any(one.after != following.before for one, following in pairwise(changes)):
+            yield f"{isolated(fact)} changed"  # a filter has left some out
+        elif len(changes) > 1 and net.before == net.after:
+            yield f"{isolated(fact)} changed and put back"
+        else:
+            yield str(net)
+
+
+def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
+    if gained := sum(edit.gained or 0 for edit in edits):
+        yield f"{grouped(abs(gained))} gp {'richer' if gained > 0 else 'poorer'}"
+    named = (
+        isolated(name)
+        for edit in edits
+        if edit.action in (*GAINS, "changed")
+        for name in [pile.name for pile in edit.piles] or [edit.item]
+    )
+    if names := list(dict.fromkeys(named)):
+        more = ["more"] * (len(names) > MOST_THINGS_NAMED)
+        yield f"gear ({'; '.join(names[:MOST_THINGS_NAMED] + more)})"
+
+
+def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
+    """Each is given as it begins, and may grow afterward."""
+    rolls, sheets = dict[str, Steps](), dict[str, Edits]()
+    for entry in oldest_first:
+        item: Steps | Edits
+        match event := entry.event:
+            case SheetChanged() if event.from_roll in rolls:
+                item = rolls[event.from_roll]
+            case SheetChanged() if not event.from_roll:
+                item = sheets.setdefault(event.character.ref, Edits())
+            case RollEvent():
+                if event.roll_ref not in rolls or rolls[event.roll_ref].is_over:
+                    rolls[event.roll_ref] = Steps()
+                item = rolls[event.roll_ref]
+            case _:
+                item = Steps()
+        if not item.entries:
+            yield item
+        item.entries.append(entry)
+        if entry.sealed_after:
+            yield Sealed(entry.sealed_after)
+        if entry.sealed_after or not isinstance(item, Edits):
+            sheets.clear()
+
+
+def by_night(entries: Sequence[TimelineEntry], *, folded: bool = True) -> list[ItemsOfNight]:
+    """Both they and the result are newest first. Nothing folds across two nights."""
+
+    def place(item: Item) -> int:
+        return item.seqs.start if isinstance(item, Sealed) else item.lead.seq
+
+    found = []
+    for title, together in groupby(entries, lambda entry: nights.title_of(entry.event)):
+        night = list(together)
+        items = list(_items(night[::-1])) if folded else [Steps([entry]) for entry in night]
+        found.append(ItemsOfNight(title, night[0].seq, sorted(items, key=place, reverse=True)))
+    return found

@@ -1,0 +1,77 @@
+import re
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from campaign.forms.accounts import is_discord_id
+from campaign.forms.base import Form, ValueField
+from campaign.rules.errors import Refused
+from campaign.rules.values import Note
+from farledge.notifications.discord import length
+from farledge.notifications.discord_api import Thread, check_address
+from jumps.models import Channel
+
+LONGEST_TITLE = 100
+# A link to a thread, to a message in it, or to a forum's post beside the forum; or a bare id.
+_THREAD = re.compile(
+    r"<?(?:https://[a-z.]*discord(?:app)?\.com/channels/\d+/(?:\d+/threads/)?|#)?(\d+)(?:/\d*)?>?",
+    re.ASCII,
+)
+
+
+class WebhookForm(Form):
+    address = forms.CharField(
+        label="Discord webhook address",
+        max_length=500,
+        widget=forms.TextInput({"autocomplete": "off", "inputmode": "url"}),
+        help_text="In Discord: channel settings, Integrations, Webhooks. It is never shown again.",
+    )
+    thread = ValueField(
+        Note,
+        "Thread (optional)",
+        blank="",
+        help_text="Paste a thread's link. In a forum channel, paste a post's link, or type a title "
+        "for a new post.",
+    )
+    backlog = forms.ChoiceField(
+        label="The news that could not be sent",
+        required=False,
+        initial="send",
+        choices={"send": "Send it now", "skip": "Skip it"},
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, *args: Any, webhook: Channel | None, **kwargs: Any) -> None:
+        shown = webhook.thread_name or webhook.thread_id if webhook else ""
+        super().__init__(*args, initial={"thread": shown}, **kwargs)
+        self.webhook = webhook
+        if webhook:
+            self.fields["address"].required = False
+            self.fields["address"].help_text += " Leave it blank to keep the one that you have."
+        if not (webhook and webhook.problem):
+            del self.fields["backlog"]
+
+    def clean_address(self) -> str:
+        if not (address := self.cleaned_data["address"]):
+            return self.webhook.address if self.webhook else ""
+        try:
+            return check_address(address, settings.WEBHOOK_ORIGINS)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def clean_thread(self) -> Thread:
+        typed, old = " ".join(self.cleaned_data["thread"].split()), self.webhook
+        if (link := _THREAD.fullmatch(typed)) and is_discord_id(link[1]):
+            return Thread(id=link[1])
+        if "://" in typed or "discord.com/" in typed:
+            message = "That is not a thread's link. In Discord, choose Copy Link on the thread."
+            raise forms.ValidationError(message)
+        if length(typed) > LONGEST_TITLE:
+            raise forms.ValidationError(f"A title can have at most {LONGEST_TITLE} characters.")
+        # The post that this title has started, unless Discord no longer takes messages there.
+        if old and typed and not old.stopped and typed == old.thread_name:
+            return Thread(
+                old.thread_id if self.cleaned_data.get("address") == old.address else "", typed
+            )
+        return Thread(name=typed)

@@ -1,0 +1,87 @@
+"""Reminding whoever the table is waiting on. A reminder is an entry, which the courier sends."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from campaign.models import Campaign, Member
+from campaign.rules.errors import Refused, Stale
+from campaign.services.locking import acting, locked
+from campaign.services.log import record
+from campaign.templatetags.amounts import waited
+from jumps import turns
+from jumps.entries.reminders import MemberReminded
+from jumps.models import Awaited, Call, Jump
+
+BETWEEN_REMINDERS = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Reachable:
+    """Someone who is waited on, and how word gets to them."""
+
+    waited: turns.Waited
+    ways: list[str]
+
+    @property
+    def was_just_reminded(self) -> bool:
+        reminder = self.waited.reminder
+        is_recent = reminder is not None and reminder.at > timezone.now() - BETWEEN_REMINDERS
+        return is_recent and not self.waited.unreminded
+
+
+def reachable(campaign: Campaign, waiting: list[turns.Turn]) -> list[Reachable]:
+    if not waiting:
+        return []
+    working = set(campaign.channels.filter(stopped=False).values_list("member", flat=True))
+
+    def ways(member: Member) -> list[str]:
+        assert member.user
+        on_discord = "a mention on Discord" if member.user.discord_id else "a post on Discord"
+        has_mail = settings.SENDS_MAIL and member.pk in working
+        return [on_discord] * (None in working) + ["mail"] * has_mail
+
+    return [Reachable(each, ways(each.member)) for each in turns.by_person(campaign, waiting)]
+
+
+def remind(member: Member, *, target: Member) -> Reachable:
+    with acting(member, as_gm=True) as gm:
+        theirs = [turn for turn in turns.of_everyone(gm.campaign) if turn.member == target]
+        if not theirs:
+            raise Stale(f"Nothing is waiting on {target} any more.")
+        (person,) = reachable(gm.campaign, theirs)
+        if person.was_just_reminded and person.waited.reminder:
+            raise Stale(f"{target} was reminded {waited(person.waited.reminder.at)} ago.")
+        if not person.ways:
+            raise Refused(f"{target} gets no mail, and nothing is being sent to Discord.")
+        record(gm, MemberReminded(member=target.mention))
+        return person
+
+
+def _overdue(campaign: Campaign) -> list[Member]:
+    """Those with a turn that has waited long enough, and of which nobody has reminded them."""
+    long_ago = timezone.now() - timedelta(hours=campaign.remind_after)
+    people = reachable(campaign, turns.of_everyone(campaign)) if campaign.remind_after else []
+    return [
+        person.waited.member
+        for person in people
+        if person.ways and any(turn.latest.at <= long_ago for turn in person.waited.unreminded)
+    ]
+
+
+def send_due() -> None:
+    is_waiting = (
+        Q(Exists(Call.objects.filter(obstacle__campaign=OuterRef("pk"))))
+        | Q(Exists(Awaited.objects.filter(call__campaign=OuterRef("pk"))))
+        | Q(Exists(Jump.objects.filter(campaign=OuterRef("pk"), status=Jump.Status.PENDING)))
+    )
+    for found in filter(_overdue, Campaign.objects.filter(is_waiting, remind_after__gt=0)):
+        # It may since have been deleted, or another process may have sent them.
+        with suppress(PermissionDenied), locked(found.pk) as campaign:
+            for member in _overdue(campaign):
+                record(campaign, MemberReminded(member=member.mention))

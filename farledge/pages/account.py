@@ -1,0 +1,41 @@
+"""A person's own preferences, and how word reaches them."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from campaign.forms.accounts import PreferencesForm
+from campaign.rules.errors import Refused
+from campaign.services import accounts
+from campaign.services.once import writing
+from campaign.views.access import FORM, NOTHING_CHANGED, signed_in
+from farledge.notifications import mail, trials
+
+
+@require_http_methods(FORM)
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = PreferencesForm.of(request, instance=user)
+    if form.is_valid():
+        with form.showing_refusals():
+            address = form.cleaned_data.get("email", "")
+            if is_tested := settings.SENDS_MAIL and "test" in request.POST:
+                if not address:
+                    raise Refused("Give an address to send the test to.", field="email")
+                trials.try_mail(user, address)
+            with writing():
+                if edits := form.edits():
+                    accounts.set_preferences(user=user, **edits)
+                if is_tested or edits.keys() & {"email", "wants_mail"}:
+                    mail.start_afresh(user)
+            if is_tested:
+                messages.success(request, f"Saved. The mail server took a test for {address}.")
+            elif edits:
+                messages.success(request, "Saved.")
+            else:
+                messages.info(request, NOTHING_CHANGED)
+            return redirect("account")
+    problem = mail.problem_of(user) if settings.SENDS_MAIL and user.wants_mail else ""
+    return render(request, "farledge/pages/account.html", {"form": form, "mail_problem": problem})

@@ -1,0 +1,95 @@
+"""The page behind a public link. It is the same for everyone, and needs no account."""
+
+from typing import Any, NamedTuple
+
+from django.contrib.auth.decorators import login_not_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from campaign import visibility
+from campaign.models import Character, Member
+from campaign.views.access import Gone, site_address
+from campaign.visibility import event_for
+from jumps import links, lookups, recap, timeline
+from jumps.assessment import visible_gap
+from jumps.board import start_at
+from jumps.entries.jump_results import JumpCorrected, JumpRolled
+from jumps.entries.rolls import Result, Voided
+from jumps.models import Obstacle, PublicLink, Roll
+from jumps.rules.odds import percent
+from jumps.rules.places import Position, Side
+
+Context = dict[str, Any]
+
+
+class Standing(NamedTuple):
+    character: Character
+    position: Position
+    start: Side
+
+
+def _roll(onlooker: Member, roll: Roll) -> Context:
+    event, is_void = event_for(onlooker, roll.entry, Result), roll.status == Roll.Status.VOID
+    steps = visibility.entries(onlooker).filter(jump=roll.ref).order_by("seq")
+    story = timeline.for_member(onlooker, list(steps))
+    notices = [e.sentence for e in story if e.event.topic in ("ruling", "void")]
+    others: QuerySet[Any] = lookups.rolls(onlooker, type(roll))
+    if again := others.filter(replaces=roll).first():
+        since = " That was voided too." if again.status == Roll.Status.VOID else ""
+        notices.append(f"It was rolled again. {event_for(onlooker, again.entry).sentence()}{since}")
+    notices += [e.sentence for e in story if isinstance(e.event, JumpCorrected)]
+    luck = event.luck()
+    odds = f"It was {percent(luck[0])} safe." if luck and isinstance(event, JumpRolled) else ""
+    aftermath = event.aftermath if isinstance(event, JumpRolled) else ""
+    standing = [aftermath, odds, *event.details(), *notices]
+    mark = "Void: " if is_void else "Corrected: " if isinstance(event, JumpCorrected) else ""
+    voiding = [e.sentence for e in story if isinstance(e.event, Voided)]
+    return {
+        "title": f"{mark}{event.roller}'s {event.attempt}: {event.headline}",
+        "description": " ".join(filter(None, voiding or standing)),
+        "roll": roll,
+        "event": event,
+        "is_void": is_void,
+        "is_imported": roll.entry.seq <= onlooker.campaign.imported_through,
+        "notices": notices,
+        "odds": odds,
+        "receipt": roll.entry.receipt,
+        "inside": roll.get_absolute_url(),
+    }
+
+
+def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
+    told = recap.of_crossing(onlooker, obstacle, crossing)
+    start = start_at(obstacle, crossing, list(told.party))
+    where = [f"{place}: {names}." for place, names in told.whereabouts.items()]
+    return {
+        "title": told.title,
+        "description": " ".join(where) if told.lines else obstacle.description,
+        "obstacle": obstacle,
+        "gap": visible_gap(onlooker, obstacle),
+        "told": told,
+        "places": [Standing(who, position, start) for who, position in told.party.items()],
+        "voids": recap.voids_in(onlooker, obstacle, crossing),
+        "receipt": told.last and told.last.receipt,
+        "inside": reverse("obstacle", args=[obstacle.campaign_id, obstacle.ref]),
+    }
+
+
+@login_not_required
+@require_safe
+def shared(request: HttpRequest, code: str) -> HttpResponse:
+    working = PublicLink.objects.filter(campaign__allows_links=True).select_related("campaign")
+    if (link := working.filter(code=code).first()) is None:
+        raise Gone("This link does not work", "It is mistyped, or it is no longer shared.")
+    onlooker = visibility.onlooker(link.campaign)
+    if link.obstacle:
+        template, context = "crossing", _crossing(onlooker, link.obstacle, link.crossing)
+    else:
+        template, context = "roll", _roll(onlooker, links.roll_of(link))
+    context |= {"campaign": link.campaign, "url": site_address(request) + request.path}
+    response = render(request, f"farledge/shared/{template}.html", context)
+    response["X-Robots-Tag"], response["Referrer-Policy"] = "noindex, nofollow", "no-referrer"
+    return response

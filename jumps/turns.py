@@ -1,0 +1,141 @@
+"""Whose turn it is: each thing that waits on someone, and since when."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from campaign.models import Campaign, Character, Entry, Member
+from campaign.visibility import PLAYERS, event_for
+from jumps import lookups
+from jumps.entries.calls import CallMade
+from jumps.entries.jump_requests import JumpDeclined, JumpWithdrawn
+from jumps.entries.obstacles import ObstacleCalled
+from jumps.entries.reminders import MemberReminded
+from jumps.entries.requests import Requested
+from jumps.models import Awaited, Call, Roll, requested_models
+
+
+@dataclass(frozen=True)
+class JumpCall:
+    call: Call
+    entry: Entry
+    event: ObstacleCalled
+    latest: Entry  # the call, or the end of a request that was made in answer to it
+
+    @property
+    def path(self) -> str:
+        character, obstacle = self.call.character, self.call.obstacle
+        return reverse("ask-at", args=[obstacle.campaign_id, character.ref, obstacle.ref])
+
+
+@dataclass(frozen=True)
+class Turn:
+    """It holds nothing that a player may not see."""
+
+    member: Member
+    task: str
+    entry: Entry  # that put it to them
+    latest: Entry  # from which the wait is counted
+
+
+@dataclass(frozen=True)
+class Waited:
+    """All that waits on one person, oldest first."""
+
+    member: Member
+    turns: list[Turn]
+    reminder: Entry | None  # their last, if it came after the oldest of those
+
+    @property
+    def since(self) -> datetime:
+        return self.turns[0].latest.at
+
+    @property
+    def unreminded(self) -> list[Turn]:
+        return [t for t in self.turns if not self.reminder or t.latest.seq > self.reminder.seq]
+
+
+def jump_calls(calls: QuerySet[Call]) -> list[JumpCall]:
+    """Those that are still to be answered, each with the entry that made it."""
+    rows = lookups.unanswered(calls).order_by("pk")
+    waiting = list(rows.prefetch_related("character__owner__user", "obstacle"))
+    unmatched = {(c.obstacle.campaign_id, c.obstacle.ref, c.character.ref): c for c in waiting}
+    entries = Entry.objects.filter(
+        campaign__in={call.obstacle.campaign_id for call in waiting},
+        obstacle__in={call.obstacle.ref for call in waiting},
+        kind__in=[ObstacleCalled.kind, JumpDeclined.kind, JumpWithdrawn.kind],
+        seal=None,
+    )
+    found, latest = {}, dict[tuple[int, str, str], Entry]()
+    for entry in entries.order_by("-seq") if waiting else ():
+        if entry.kind != ObstacleCalled.kind:
+            latest.setdefault((entry.campaign_id, entry.obstacle, entry.character), entry)
+            continue
+        event = event_for(PLAYERS, entry, ObstacleCalled)
+        for key in ((entry.campaign_id, entry.obstacle, each.ref) for each in event.called):
+            if call := unmatched.pop(key, None):
+                found[call] = JumpCall(call, entry, event, latest.get(key, entry))
+        if not unmatched:
+            break
+    return [found[call] for call in waiting if call in found]
+
+
+def _of_the_player(character: Character, task: str, entry: Entry, latest: Entry) -> list[Turn]:
+    player = character.owner
+    return [Turn(player, task, entry, latest)] if player and player.is_active else []
+
+
+def to_jump(calls: list[JumpCall]) -> list[Turn]:
+    turns = []
+    for each in calls:
+        task = f"{each.call.character} is called on to jump {each.call.obstacle}"
+        turns += _of_the_player(each.call.character, task, each.entry, each.latest)
+    return turns
+
+
+def to_roll(campaign: Campaign) -> list[Turn]:
+    rows, turns = Awaited.objects.filter(call__campaign=campaign).order_by("pk"), []
+    for row in rows.select_related("character__owner__user").prefetch_related("call__entry"):
+        entry = row.call.entry
+        attempt = event_for(PLAYERS, entry, CallMade).attempt
+        task = f"{row.character} is called on to roll: {attempt}"
+        turns += _of_the_player(row.character, task, entry, entry)
+    return turns
+
+
+def to_rule(campaign: Campaign) -> list[Turn]:
+    """A request waits on every GM, until one of them answers it."""
+    gms, turns = campaign.members.active().filter(is_gm=True).select_related("user"), []
+    for model in requested_models():
+        pending = model._default_manager.filter(campaign=campaign, status=Roll.Status.PENDING)
+        for roll in pending.filter(seal=None).select_related("entry__gap_seal"):
+            event = event_for(PLAYERS, roll.entry, Requested)
+            task = f"{event.character}'s {event.attempt} needs a GM's answer"
+            turns += [Turn(gm, task, roll.entry, roll.entry) for gm in gms]
+    return turns
+
+
+def of_everyone(campaign: Campaign) -> list[Turn]:
+    calls = jump_calls(Call.objects.filter(obstacle__campaign=campaign))
+    return [*to_jump(calls), *to_roll(campaign), *to_rule(campaign)]
+
+
+def by_person(campaign: Campaign, turns: list[Turn]) -> list[Waited]:
+    """Whoever has been waited on longest comes first."""
+    people: dict[Member, list[Turn]] = {}
+    for turn in (turns := sorted(turns, key=lambda turn: turn.latest.seq)):
+        people.setdefault(turn.member, []).append(turn)
+    if not people:
+        return []
+    sent = campaign.entries.filter(
+        topic=MemberReminded.topic, kind=MemberReminded.kind, seq__gt=turns[0].latest.seq
+    )
+    last = {event_for(PLAYERS, e, MemberReminded).member.ref: e for e in sent.order_by("seq")}
+
+    def reminder_of(member: Member) -> Entry | None:
+        entry = last.get(member.ref)
+        return entry if entry and entry.seq > people[member][0].latest.seq else None
+
+    return [Waited(member, own, reminder_of(member)) for member, own in people.items()]

@@ -1,0 +1,54 @@
+"""Making, listing and revoking public links."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from campaign.models import Member
+from campaign.rules.errors import Stale
+from campaign.views.access import ACT, READ, campaign_view, go_back, page
+from campaign.visibility import PLAYERS, event_for
+from jumps.entries.rolls import Result
+from jumps.links import rolls_among
+from jumps.services import links
+from jumps.views.access import obstacle_or_404, roll_or_404
+
+PAGE = 50
+
+
+@campaign_view(ACT)
+def share_roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    links.share_roll(member, roll=(roll := roll_or_404(member, ref)))
+    return redirect(roll)
+
+
+@campaign_view(ACT)
+def share_crossing(request: HttpRequest, member: Member, ref: str, crossing: int) -> HttpResponse:
+    links.share_crossing(member, obstacle=obstacle_or_404(member, ref), crossing=crossing)
+    return go_back(request, reverse("recap-of", args=[member.campaign_id, ref, crossing]))
+
+
+@campaign_view(ACT)
+def revoke(request: HttpRequest, member: Member, link_id: int) -> HttpResponse:
+    if (link := member.campaign.public_links.filter(pk=link_id).first()) is None:
+        raise Stale("That link has already been revoked.")
+    links.revoke(member, link=link)
+    messages.success(request, "That link no longer works.")
+    return go_back(request, reverse("public-links", args=[member.campaign_id]))
+
+
+@campaign_view(READ)
+def listing(request: HttpRequest, member: Member) -> HttpResponse:
+    """A GM sees everyone's."""
+    found = (member.campaign if member.is_gm else member).public_links.order_by("-pk")
+    shown = Paginator(found.select_related("by", "obstacle"), PAGE).get_page(
+        request.GET.get("page")
+    )
+    rolls = rolls_among(member.campaign, [link.roll for link in shown])
+    rows = [
+        (link, event_for(PLAYERS, rolls[link.roll].entry, Result) if link.roll else None)
+        for link in shown
+    ]
+    return page(request, member, "jumps/links.html", rows=rows, shown=shown)

@@ -1,0 +1,281 @@
+"""The history by night: its folds, its summaries, and what a character has been through."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from unittest.mock import patch
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign import visibility
+from campaign.rules.dice import parse_dice
+from campaign.rules.sheet import Item
+from campaign.rules.treasure import coins
+from campaign.services import campaigns, characters, counts, equipment, transfers
+from farledge.history import summary
+from farledge.history.folding import Sealed
+from farledge.notifications import news
+from jumps.assessment import Ruling
+from jumps.models import Channel
+from jumps.services import amendments, calls, moving, obstacles, requests
+from tests.cast import client_for, fresh
+from tests.factories import item
+from tests.pages import open_page
+from tests.playing import Game
+
+IDOL = Item("Jade idol", Decimal(2), kind="treasure", value=Decimal(300))
+
+
+def at(moment):
+    return patch("django.utils.timezone.now", return_value=moment)
+
+
+def nights(cast, who=None, **query):
+    return client_for(who or cast.player).get(cast.url("history"), query).context["nights"]
+
+
+def kinds(night):
+    return [[e.event.kind for e in getattr(item, "entries", ())] for item in night.items]
+
+
+def told(cast, seq=None, who=None):
+    path = cast.url("night", seq or cast.campaign.revision)
+    return client_for(who or cast.player).get(path).context["summary"].sections
+
+
+def sure_of(cast, name, feet, **fields):
+    """Someone who always jumps that far."""
+    hero = cast.add(name, **fields)
+    own = {"running_dice": parse_dice(str(feet)), "ignores_load": True}
+    characters.update_character(cast.gm, character=hero, **own)
+    return hero
+
+
+def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
+    wat, pit = sure_of(cast, "Wat", 3, hp=30), cast.obstacle(20, fall_dice="4")
+    campaigns.set_label(cast.gm, label="Night 2")
+    jump = cast.ask(wat, obstacle=pit, note="Geronimo")
+    cast.throw(dice="d6")
+    requests.confirm(cast.gm, jump=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
+    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    assert kinds(nights(cast)[0]) == [
+        ["jump.voided", "sheet.changed"],
+        ["jump.requested", "jump.ruled", "jump.rolled", "sheet.changed"],
+        ["dice.rolled"],
+        ["campaign.labeled"],
+    ]
+    page = open_page(cast.player, cast.url("history"))
+    links = {link["href"] for link in page.soup.select("#entries a.when")}
+    assert links == {cast.url("entry", seq + 1) for seq in range(cast.campaign.revision)}
+    for fold in page.soup.select(".fold"):
+        fold.decompose()
+    assert all(words in page.text for words in ("Geronimo", "It narrows", "Cocked"))
+
+
+def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
+    pip = cast.add("Pip", hp=9)
+    campaigns.set_label(cast.gm, label="Night 2")
+    for strength in (18, 12):
+        characters.update_character(cast.player, character=cast.ann, strength=strength)
+        counts.change_count(cast.gm, character=pip, what="hp", by=-2)
+    equipment.add_item(cast.player, character=cast.ann, item=IDOL)
+    anns, pips, _ = nights(cast)[0].items
+    assert pips.sentence == "gwen made 2 changes to Pip: hit points 9 → 5."
+    assert anns.sentence == (
+        "pat made 3 changes to Ann: strength changed and put back, load 0 → 2 lb, 300 gp richer, "
+        "gear (Jade idol)."
+    )
+    assert kinds(nights(cast, text="strength")[0]) == [["sheet.changed"]] * 2
+
+
+def test_a_roll_or_a_sealed_entry_ends_a_run(cast):
+    campaigns.set_label(cast.gm, label="Night 2")
+    for level, between in enumerate([{}, {"by": cast.gm, "secret": True}, None], 2):
+        characters.update_character(cast.player, character=cast.ann, level=level)
+        if between is not None:
+            cast.throw(dice="d6", **between)
+    edit = ["sheet.changed"]
+    assert kinds(nights(cast)[0])[:5] == [edit, [], edit, ["dice.rolled"], edit]
+
+
+def test_a_night_is_a_label_or_else_a_day_that_ends_at_six(cast):
+    seqs = []
+    for day, hour in ((4, 21), (5, 2), (5, 7)):
+        with at(datetime(2100, 3, day, hour, tzinfo=UTC)):
+            seqs.append(cast.roll(gap=day + hour).entry.seq)
+    campaigns.set_label(cast.gm, label="By post")
+    for day in (6, 20):
+        with at(datetime(2100, 3, day, tzinfo=UTC)):
+            seqs.append(cast.roll(gap=day).entry.seq)
+    titles = [night.title for night in nights(cast)]
+    assert titles[:3] == ["By post", "Friday, March 5, 2100", "Thursday, March 4, 2100"]
+    jumps = ["".join(told(cast, seq)["Notable rolls"]).count("running jump") for seq in seqs]
+    assert jumps == [2, 2, 1, 2, 2]
+    page = open_page(cast.player, cast.url("night", seqs[2]))
+    onward = [link["href"] for link in page.soup.select("nav[aria-label=Nights] a")]
+    assert onward == [cast.url("night", seqs[1]), cast.url("night", seqs[2] + 1)]
+
+
+def test_a_summary_tells_the_night(cast):
+    borin, pip = sure_of(cast, "Borin", 12, hp=9), sure_of(cast, "Pip", 11)
+    wat = sure_of(cast, "Wat", 3, hp=10)
+    hoard = cast.stash("Hoard", coins("gp", 700), IDOL, hidden=True)
+    campaigns.set_label(cast.gm, label="Night 2")
+    chasm = cast.obstacle(10, fall_dice="4")
+    obstacles.roll_for(cast.gm, obstacle=chasm, characters=[borin, pip, wat])
+    moving.move(cast.gm, obstacle=chasm, characters=[wat], place="far")
+    amendments.void(cast.gm, jump=cast.roll(wat, gap=2), reason="Cocked")
+    counts.change_count(cast.player, character=borin, what="hp", by=-9)
+    characters.reveal_character(cast.gm, character=hoard)
+    transfers.divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
+    idol = hoard.items.get(name=IDOL.name)
+    transfers.transfer(cast.gm, source=hoard, to=wat, goods={idol.ref: 1})
+    counts.award_experience(cast.gm, characters=[borin, pip], each=1500)
+    characters.update_character(cast.player, character=pip, level=2)
+    assert told(cast) == {
+        "Crossings": ["The chasm: Borin and Pip cleared it. Wat fell, then went to the far side."],
+        "Notable rolls": ["The longest leap was 12 ft, by Borin."],
+        "Damage": [
+            "Wat took 4 damage, and was left with 6 hit points.",
+            "Borin took 9 damage, and is down.",
+        ],
+        "Treasure": [
+            "Hoard came to light, worth 1,000 gp.",
+            "Wat gained 300 gp, and got Jade idol.",
+            "Borin and Pip gained 350 gp each.",
+            "Hoard parted with 1,000 gp.",
+        ],
+        "Experience": ["Borin and Pip gained 1,500 experience each.", "Pip reached level 2."],
+        "Also": ["gwen voided Wat's roll. “Cocked”", "gwen revealed the stash Hoard."],
+    }
+    copy = open_page(cast.player, cast.url("night", cast.campaign.revision)).soup.find(id="copy-2")
+    assert copy.text.startswith("**The Deep: Night 2**\n\nCrossings\n- The chasm: Borin and Pip")
+    assert cast.verified()
+
+
+def test_calls_and_long_odds_are_notable_and_other_dice_are_not(cast):
+    campaigns.change_settings(cast.gm, typed_dice=True)
+    call = cast.call(cast.ann, pip := cast.add("Pip"), note="Gas")
+    calls.answer(cast.player, call=call, character=cast.ann, faces=(20,))
+    calls.answer(cast.player, call=call, character=pip, faces=(1,))
+    cast.throw(dice="1d6>=4", faces=(5,), note="Xdull")
+    cast.throw(dice="1d20>=2", faces=(1,), note="Xfumble")
+    text = " ".join(told(cast)["Notable rolls"])
+    assert "(“Gas”): Ann succeeded. Pip failed." in text
+    assert "(“Xfumble”): Failed with 1. The chance of that was 5%." in text
+    assert "Xdull" not in text
+
+
+def test_a_voided_fall_does_no_damage_in_the_summary_of_either_night(cast):
+    wat = sure_of(cast, "Wat", 3, hp=10)
+    jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
+    campaigns.set_label(cast.gm, label="Night 2")
+    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    counts.change_count(cast.player, character=wat, what="hp", by=-1)
+    assert "Damage" not in told(cast, jump.entry.seq)
+    assert told(cast)["Damage"] == ["Wat took 1 damage, and was left with 9 hit points."]
+
+
+def test_a_long_night_says_how_much_it_covers(cast, monkeypatch):
+    monkeypatch.setattr(summary, "MOST_ENTRIES", 2)
+    cast.roll()
+    assert "only the last 2 entries" in open_page(cast.player, cast.url("night", 1)).text
+
+
+def test_someone_who_has_been_away_is_told_what_they_missed(cast):
+    def table(hours, **headers):
+        with at(start + timedelta(hours=hours)):
+            return client_for(cast.player).get(cast.url("table"), headers=headers).context
+
+    start, jump = timezone.now(), cast.ask(gap=1)
+    cast.obstacle(name="Seen")
+    assert table(0.5)["missed"] is None
+    requests.confirm(cast.gm, jump=jump)
+    cast.add("Xlurker", hidden=True)
+    table(30, **{"HX-Request": "true", "HX-Trigger": "refresh"})  # a tab that was left open
+    counts.award_experience(cast.gm, characters=[cast.ann], each=50)
+    with at(start + timedelta(hours=48)):
+        open_page(cast.player, jump.get_absolute_url())  # by a link, first
+        cast.obstacle(name="Afterward")
+        page = open_page(cast.player, cast.url("table"))
+        missed = page.soup.find(id="missed").text
+        assert "Ann's running jump at 1 ft: Cleared" in missed
+        assert "Ann gained 50 experience." in missed
+        assert not any(word in missed for word in ("Seen", "Afterward", "Xlurker"))
+        assert "Since you were last here" not in page.press("Got it").text
+    assert "Crossings" in table(96)["missed"].sections
+    assert table(144)["missed"] is None
+
+
+def test_what_someone_did_before_they_left_is_no_news_to_them(cast):
+    cast.obstacle()
+    cast.throw(dice="d6")
+    with at(timezone.now() + timedelta(days=1)):
+        assert "last here" not in open_page(cast.player, cast.url("table")).text
+        assert "last here" in open_page(cast.other, cast.url("table")).text
+
+
+def test_a_jumps_page_shows_the_sheet_as_it_stood(cast):
+    borin = cast.add("Borin", item("Pack", 5, item("Anvil", 40)), strength=17, hp=9, max_hp=12)
+    jump = cast.roll(borin)
+    characters.update_character(cast.player, character=borin, strength=3, hp=1)
+    equipment.delete_item(cast.player, character=borin, ref=borin.items.get(name="Anvil").ref)
+    text = open_page(cast.other, jump.get_absolute_url()).text
+    assert "Str 17 Dex 10 Hit points 9 of 12 Load 45 lb Gear Pack 5 lb Anvil 40 lb" in text
+
+
+@pytest.fixture
+def story(cast):
+    def read(character, who=cast.other):
+        found = open_page(who, character.get_absolute_url()).soup.find(id="story")
+        return " ".join(found.get_text(" ").split())
+
+    return read
+
+
+def test_a_characters_story_follows_what_stands(cast, story):
+    wat = sure_of(cast, "Wat", 8, hp=90)
+    assert story(wat) == ""
+    cast.roll(wat, gap=5)
+    fall = cast.roll(wat, obstacle=cast.obstacle(30, "The pit", fall_dice="7"))
+    assert story(wat).startswith(
+        "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit "
+        "Luck against the odds Safe 1 of 2 The odds said 1."
+    )
+    amendments.void(cast.gm, jump=fall, reason="Cocked")
+    assert "Worst fall None yet" in story(wat)
+    well = cast.obstacle(name="The well", fall_dice="1d2+20")
+    moving.move(cast.gm, obstacle=well, characters=[wat], place="bottom", fall=True)
+    assert f"Worst fall {90 - fresh(wat).hp} damage at The well" in story(wat)
+
+
+def test_a_story_gives_away_no_hidden_gap_or_secret_jump(cast, story):
+    wat, chasm = sure_of(cast, "Wat", 8), cast.obstacle(5, hidden=True)
+    cast.roll(wat, obstacle=chasm)
+    cast.roll(wat, gap=30, by=cast.gm, secret=True)
+    assert "22 ft short" in story(wat, cast.gm)
+    assert story(wat) == "The story so far Worst fall None yet"
+    obstacles.reveal_gap(cast.gm, obstacle=chasm)
+    assert "Longest leap 8 ft at The chasm" in story(wat)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seed):
+    campaign = (game := Game.start(seed).play(150)).campaign
+    campaigns.change_settings(game.gm, allows_links=True)
+    member = campaign.members.active().order_by("is_gm").select_related("campaign").first()
+    client, query, shown = client_for(member), {}, []
+    while query.get("before", True):
+        context = client.get(reverse("history", args=[campaign.pk]), query).context
+        query = {"before": context["before"]}
+        for night in context["nights"]:
+            assert client.get(reverse("night", args=[campaign.pk, night.seq])).status_code == 200
+            for each in night.items:
+                shown += each.seqs if isinstance(each, Sealed) else [e.seq for e in each.entries]
+    assert sorted(shown) == list(range(1, game.campaign.revision + 1))
+    jumps = visibility.only_visible(member, campaign.jumps.all())
+    for row in (*visibility.characters(member), *jumps, *campaign.public_links.all()):
+        assert client.get(row.get_absolute_url()).status_code == 200
+    notices, _ = news.unsent(Channel(campaign=campaign, sent_through=0), "Markdown")
+    assert notices

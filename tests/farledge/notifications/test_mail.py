@@ -1,0 +1,100 @@
+from urllib.parse import urlencode
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from campaign.models import User
+from jumps.services import calls, requests
+from tests.cast import client_for, fresh
+from tests.farledge.notifications.test_notifications import drain
+from tests.pages import open_page
+from tests.site import free_port
+
+
+def subscribe(member, about="results", button="Save", **typed):
+    typed = {"email": f"{member.name}@example.org", "wants_mail": "on", **typed}
+    return open_page(member, reverse("account")).press(button, mail_about=about, **typed)
+
+
+def test_each_gets_what_they_chose(cast, mailbox):
+    for member, about in ((cast.gm, "waiting"), (cast.player, "waiting"), (cast.other, "results")):
+        subscribe(member, about)
+    jump, call = cast.ask(), cast.call(cast.ann, note="Gas")
+    drain()
+    requests.confirm(cast.gm, jump=jump)
+    calls.answer(cast.player, call=call, character=cast.ann)
+    drain()
+    (to_gwen,), (to_pat,) = mailbox.to("gwen"), mailbox.to("pat")
+    assert "[The Deep] Waiting on you: pat asked for Ann's running jump" in to_gwen["Subject"]
+    assert "[The Deep] Waiting on you: gwen called on Ann" in to_pat["Subject"]
+    to_olly = mailbox.text_to("olly")
+    assert [to_olly.count(w) for w in ("Waiting on", "asked for", "receipt")] == [0, 0, 3]
+
+
+@pytest.mark.parametrize("is_multipart", [True, False])
+def test_one_click_stops_the_mail(cast, mailbox, is_multipart):
+    subscribe(cast.player)
+    cast.roll()
+    drain()
+    (message,) = mailbox.received
+    assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    link = dict(message.raw_items())["List-Unsubscribe"].strip().removeprefix("<").removesuffix(">")
+    assert link.startswith("http://testserver/unsubscribe/")
+    assert link in message.get_content()
+    provider, body = Client(enforce_csrf_checks=True), {"List-Unsubscribe": "One-Click"}
+    assert "Stop mail?" in open_page(provider, link).text
+    assert provider.post(link[:-3] + "zz/", body).status_code == 404
+    assert fresh(cast.player.user).wants_mail
+    sending = (body,) if is_multipart else (urlencode(body), "application/x-www-form-urlencoded")
+    assert [provider.post(link, *sending).status_code for _ in range(2)] == [200, 200]
+    cast.roll()
+    drain()
+    assert len(mailbox.received) == 1
+
+
+def test_an_old_address_cannot_stop_the_mail_to_a_new_one(cast, mailbox):
+    subscribe(cast.player, button="Test mail and save")
+    link = mailbox.received[0]["List-Unsubscribe"].strip(" <>")
+    subscribe(cast.player, email="new@example.org")
+    assert Client().post(link).status_code == 404
+
+
+def test_a_failed_test_says_why_and_keeps_what_was_typed(cast, mailbox, settings):
+    mailbox.unknown = ["pat@example.org"]
+    page = subscribe(cast.player, button="Test mail and save")
+    assert "refused your address: “550 No such user here”" in page.text
+    assert page.soup.find(id="id_email")["value"] == "pat@example.org"
+    assert not fresh(cast.player.user).wants_mail
+    settings.EMAIL_PORT = free_port()
+    page = subscribe(cast.player, button="Test mail and save")
+    assert "The mail server could not be reached: it refused the connection." in page.text
+
+
+def test_mail_to_a_refused_address_waits_for_a_better_one(cast, mailbox):
+    subscribe(cast.player)
+    mailbox.unknown = ["pat@example.org"]
+    cast.call(cast.ann)
+    drain()
+    assert "550 No such user" in open_page(cast.player, reverse("account")).text
+    assert "no mail or Discord reaches them" in open_page(cast.gm, cast.url("table")).text
+    assert "550" not in subscribe(cast.player, email="pat@example.net").text
+    drain()
+    assert mailbox.text_to("pat").count("called on Ann") == 1
+
+
+def test_a_refused_message_does_not_hold_up_the_rest(cast, mailbox):
+    subscribe(cast.player)
+    mailbox.blocked_words = ["Xspam"]
+    cast.roll(note="Xspam")
+    cast.roll(note="Xham")
+    drain()
+    assert ("Xspam" in mailbox.text_to("pat"), "Xham" in mailbox.text_to("pat")) == (False, True)
+    assert "554 That looks like spam" in open_page(cast.player, reverse("account")).text
+
+
+def test_a_released_program_leaves_the_newer_preferences_alone(cast, mailbox):
+    User.objects.update(discord_id="100000000000000002", mail_about="waiting")
+    client_for(cast.player).post(reverse("account"), {"email": "p@example.org", "wants_mail": "on"})
+    user = fresh(cast.player.user)
+    assert (user.wants_mail, user.mail_about, user.discord_id[-1]) == (True, "waiting", "2")
