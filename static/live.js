@@ -153,6 +153,8 @@ if (byId("refresh")) {
       .innerHTML;
     if (!ALWAYS_SWAPPED.test(id) && lastSent.get(id) === html) event.detail.shouldSwap = false;
     lastSent.set(id, html);
+    for (const open of event.detail.target.querySelectorAll("details[id][open]"))
+      fragment.querySelector(`#${open.id}`)?.setAttribute("open", "");
   });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));
   on(

@@ -11,6 +11,7 @@ from campaign.entries.sheets import GAINS, SheetChanged
 from campaign.proof.state import is_fact
 from campaign.rules.amounts import counted, grouped
 from campaign.rules.text import isolated
+from campaign.rules.treasure import COIN_NAMES
 from farledge.history import nights
 from jumps.entries.requests import Ended
 from jumps.entries.rolls import Result, RollEvent, Voided
@@ -60,7 +61,11 @@ class Edits:
 
 @dataclass(frozen=True)
 class Sealed:
-    seqs: range
+    lead: TimelineEntry  # the one before them
+
+    @property
+    def seqs(self) -> range:
+        return self.lead.sealed_after
 
 
 Item = Steps | Edits | Sealed
@@ -69,8 +74,11 @@ Item = Steps | Edits | Sealed
 @dataclass(frozen=True)
 class ItemsOfNight:
     title: str
-    seq: int  # of any entry in it
     items: list[Item]
+
+    @property
+    def seq(self) -> int:
+        return self.items[0].lead.seq
 
 
 def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
@@ -96,6 +104,7 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
         for edit in edits
         if edit.action in (*GAINS, "changed")
         for name in [pile.name for pile in edit.piles] or [edit.item]
+        if name not in COIN_NAMES.values()
     )
     if names := list(dict.fromkeys(named)):
         more = ["more"] * (len(names) > MOST_THINGS_NAMED)
@@ -104,14 +113,14 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
 
 def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
     """Each is given as it begins, and may grow afterward."""
-    rolls, sheets = dict[str, Steps](), dict[str, Edits]()
+    rolls, sheets = dict[str, Steps](), dict[tuple[str, str], Edits]()
     for entry in oldest_first:
         item: Steps | Edits
         match event := entry.event:
             case SheetChanged() if event.from_roll in rolls:
                 item = rolls[event.from_roll]
             case SheetChanged() if not event.from_roll:
-                item = sheets.setdefault(event.character.ref, Edits())
+                item = sheets.setdefault((event.character.ref, nights.title_of(event)), Edits())
             case RollEvent():
                 if event.roll_ref not in rolls or rolls[event.roll_ref].is_over:
                     rolls[event.roll_ref] = Steps()
@@ -122,20 +131,14 @@ def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
             yield item
         item.entries.append(entry)
         if entry.sealed_after:
-            yield Sealed(entry.sealed_after)
+            yield Sealed(entry)
         if entry.sealed_after or not isinstance(item, Edits):
             sheets.clear()
 
 
 def by_night(entries: Sequence[TimelineEntry], *, folded: bool = True) -> list[ItemsOfNight]:
-    """Both they and the result are newest first. Nothing folds across two nights."""
-
-    def place(item: Item) -> int:
-        return item.seqs.start if isinstance(item, Sealed) else item.lead.seq
-
-    found = []
-    for title, together in groupby(entries, lambda entry: nights.title_of(entry.event)):
-        night = list(together)
-        items = list(_items(night[::-1])) if folded else [Steps([entry]) for entry in night]
-        found.append(ItemsOfNight(title, night[0].seq, sorted(items, key=place, reverse=True)))
-    return found
+    """Both they and the result are newest first. A roll belongs to the night of its result."""
+    items = _items(entries[::-1]) if folded else (Steps([entry]) for entry in entries)
+    in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))
+    together = groupby(in_order[::-1], lambda item: nights.title_of(item.lead.event))
+    return [ItemsOfNight(title, list(night)) for title, night in together]

@@ -7,8 +7,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaign.models import Member
-from campaign.rules.errors import Stale
-from campaign.views.access import ACT, READ, campaign_view, go_back, page
+from campaign.views.access import ACT, READ, Gone, campaign_view, go_back, page
 from campaign.visibility import PLAYERS, event_for
 from jumps.entries.rolls import Result
 from jumps.links import rolls_among
@@ -33,7 +32,7 @@ def share_crossing(request: HttpRequest, member: Member, ref: str, crossing: int
 @campaign_view(ACT)
 def revoke(request: HttpRequest, member: Member, link_id: int) -> HttpResponse:
     if (link := member.campaign.public_links.filter(pk=link_id).first()) is None:
-        raise Stale("That link has already been revoked.")
+        raise Gone("That link is gone", "It has been revoked already.")
     links.revoke(member, link=link)
     messages.success(request, "That link no longer works.")
     return go_back(request, reverse("public-links", args=[member.campaign_id]))

@@ -91,7 +91,9 @@ def test_the_gms_pages_follow_a_webhook_that_fails_and_recovers(
         for problems in (1, 0):
             channel.update(stopped=False, due_at=timezone.now())
             for page in pages:
-                expect(page.locator("#discord .notice")).to_have_count(problems)
+                expect(page.locator("#discord .notice", has_text="slow down")).to_have_count(
+                    problems
+                )
 
 
 def test_a_page_recovers_when_the_browser_ends_its_worker(committed, server, visit, chromium):

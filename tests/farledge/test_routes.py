@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.rules.catalog import coins
 from campaign.services import accounts, equipment
+from jumps.services import obstacles
 from tests.cast import client_for, text_of
 from tests.factories import item
 from tests.scene import (
@@ -146,12 +147,14 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
             hero = cast.add(f"Hero {size} {number}")
             cast.roll(hero, obstacle=chasm)
             cast.ask(hero)
+            obstacles.call_on(cast.gm, obstacle=chasm, characters=[cast.add(f"{hero} II")])
             cast.throw(hero, check="save")
             cast.call(hero)
             cast.stash(f"{hero.name}'s room", coins("gp", 9))
             equipment.add_item(
                 cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1))
             )
+        cast.roll()  # so that the sheet's story is never in the cache
         visits = [
             *(
                 lambda path=path: gm.get(path)

@@ -268,7 +268,7 @@ def test_named_rolls_as_people_type_them(cast, typed):
     assert fresh(cast.ann).sheet().rolls == (LOCKS,)
     assert cast.sentences()[-1] == "pat changed Ann: new roll “Open locks” d%<=25."
     open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", wisdom="9")
-    assert cast.sentences()[-1] == "pat changed Ann: wisdom blank → 9."
+    assert cast.sentences()[-1] == "pat changed Ann: wisdom set to 9."
     open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", rolls="")
     assert (fresh(cast.ann).sheet().rolls, cast.verified().entries > 0) == ((), True)
 

@@ -145,8 +145,8 @@ def test_a_rolls_page_shows_what_changed_since_the_last_jump(cast):
     cast.roll()
     equipment.add_item(cast.player, character=cast.ann, item=item("Newer", 1))
     page = text_of(client_for(cast.other).get(cast.roll().get_absolute_url()))
-    assert "Newer" in page
-    assert "Older" not in page
+    assert "added Newer" in page
+    assert "added Older" not in page
 
 
 def test_typed_faces_that_no_longer_fit_are_explained(cast, typing):

@@ -73,6 +73,15 @@ def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
     assert all(words in page.text for words in ("Geronimo", "It narrows", "Cocked"))
 
 
+def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
+    jump = cast.ask()
+    with at(timezone.now() + timedelta(days=3)):
+        requests.confirm(cast.gm, jump=jump)
+    latest, earlier = nights(cast)
+    assert kinds(latest) == [["jump.requested", "jump.rolled"]]
+    assert ["jump.requested"] not in kinds(earlier)
+
+
 def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
     pip = cast.add("Pip", hp=9)
     campaigns.set_label(cast.gm, label="Night 2")
