@@ -1,16 +1,17 @@
 """A whole crossing as one post."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 
 from campaign import visibility
 from campaign.entries import Event
-from campaign.entries.sheets import SheetChanged, SheetCreated
+from campaign.entries.sheets import SheetChanged
 from campaign.models import Character, Entry, Item, Member
-from campaign.models.history import RESULT_TOPICS
+from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
 from campaign.visibility import PLAYERS, event_for
@@ -18,7 +19,14 @@ from jumps import positions, sharing
 from jumps.assessment import visible_gap
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.obstacles import ObstacleMoved, ObstacleTurned
+from jumps.entries.obstacles import (
+    ObstacleChanged,
+    ObstacleDescribed,
+    ObstacleMade,
+    ObstacleMoved,
+    ObstacleStated,
+    ObstacleTurned,
+)
 from jumps.entries.rolls import because
 from jumps.models import Obstacle
 from jumps.rules.odds import percent
@@ -29,22 +37,62 @@ from jumps.whereabouts import in_words
 MOST_STEPS = 200
 
 
-def _steps(member: Member, obstacle: Obstacle, crossing: int) -> list[Entry]:
+def _span(onlooker: Member, obstacle: Obstacle, crossing: int) -> range:
+    turns = onlooker.campaign.entries.filter(obstacle=obstacle.ref, kind=ObstacleTurned.kind)
+    bounds = [0, *turns.order_by("seq").values_list("seq", flat=True)]
+    bounds.append(onlooker.campaign.revision + 1)
+    return range(bounds[crossing - 1] + 1, bounds[crossing])
+
+
+def _steps(onlooker: Member, obstacle: Obstacle, crossing: int, span: range) -> list[Entry]:
     """Standing jumps, moves and their falls, and what became of gear: the latest so many."""
-    everything = visibility.entries(member)
-    turns = everything.filter(obstacle=obstacle.ref, kind=ObstacleTurned.kind).order_by("seq")
-    bounds = [0, *turns.values_list("seq", flat=True), member.campaign.revision + 1]
-    during = Q(seq__gt=bounds[crossing - 1], seq__lt=bounds[crossing])
-    jumps = obstacle.jumps.filter(crossing=crossing, status="rolled").values("entry")
+    # Each is found by an index of its own, which one query for all would not use.
+    entries = onlooker.campaign.entries.values_list("seq", flat=True)
+    jumps = obstacle.jumps.filter(crossing=crossing, status="rolled")
     moves = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(place="")
     drops = moves.exclude(roll="").values("roll")
-    found = everything.filter(
-        Q(pk__in=jumps)
-        | Q(seq__in=moves.values("told_at"))
-        | Q(jump__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind))
-        | Q(during, obstacle=obstacle.ref, kind=SheetChanged.kind, jump="")
-    )
-    return list(found.order_by("-seq")[:MOST_STEPS])[::-1]
+    gear = entries.filter(obstacle=obstacle.ref, kind=SheetChanged.kind).exclude(jump__gt="")
+    seqs = [
+        *jumps.values_list("entry__seq", flat=True),
+        *moves.values_list("told_at", flat=True),
+        *entries.filter(jump__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind)),
+        *(seq for seq in gear if seq in span),
+    ]
+    return list(visibility.entries(onlooker).filter(seq__in=seqs).order_by("-seq")[:MOST_STEPS])[
+        ::-1
+    ]
+
+
+def _as_it_was(onlooker: Member, obstacle: Obstacle, span: range) -> Obstacle:
+    """An unsaved copy, without what was changed after the crossing."""
+    kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
+    earlier = visibility.entries(onlooker).filter(obstacle=obstacle.ref, seq__lt=span.stop)
+    entry = earlier.filter(kind__in=kinds).order_by("seq").last()
+    then, described = copy(obstacle), entry and event_for(PLAYERS, entry, ObstacleDescribed)
+    if described:
+        then.name = described.obstacle.name
+        if described.gap is not None:
+            then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
+        if state := described.state:
+            then.description, then.ledge = state.description, state.ledge
+            then.is_height = state.is_height
+    return then
+
+
+def _party(
+    onlooker: Member, obstacle: Obstacle, crossing: int, until: int | None
+) -> dict[Character, Position]:
+    """Of a crossing that ended with the entry `until`, it says nothing that came later."""
+    moved = positions.latest_moves(obstacle, before=crossing + 1)
+    everyone = positions.of_everyone(onlooker, obstacle, before=crossing + 1)
+    party = {who: at for who, at in everyone.items() if who.pk in moved or who.is_in_the_party}
+    if until is None:
+        return party
+    earlier = onlooker.campaign.entries.filter(character=OuterRef("ref"), seq__lte=until)
+    known = set(onlooker.campaign.characters.filter(Exists(earlier)).values_list("pk", flat=True))
+    for who in party:
+        who.status, who.hp = Character.Status.ACTIVE, None  # as to how they are now
+    return {who: at for who, at in party.items() if who.pk in known}
 
 
 def _title(obstacle: Obstacle, crossing: int) -> str:
@@ -90,6 +138,7 @@ def _lines(events: Sequence[Event]) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Recap:
+    obstacle: Obstacle  # as it was then
     title: str
     lines: list[str]
     last: Entry | None
@@ -114,17 +163,13 @@ class Recap:
 def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
     """Only as the players may see it, whoever asks."""
     onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
-    steps = _steps(onlooker, obstacle, crossing)
-    party = positions.of_everyone(onlooker, obstacle, before=crossing + 1)
-    if obstacle.closed or not is_latest:  # whoever has joined since was never there
-        until = steps[-1].seq if steps else 0
-        later = member.campaign.entries.filter(
-            topic=SheetCreated.topic, kind=SheetCreated.kind, seq__gt=until
-        )
-        newcomers = set(later.values_list("character", flat=True))
-        party = {who: at for who, at in party.items() if who.ref not in newcomers}
+    steps = _steps(onlooker, obstacle, crossing, span := _span(onlooker, obstacle, crossing))
+    then = obstacle if is_latest else _as_it_was(onlooker, obstacle, span)
+    is_over = obstacle.closed or not is_latest
+    party = _party(onlooker, obstacle, crossing, steps[-1].seq if is_over and steps else None)
     return Recap(
-        title=_title(obstacle, crossing),
+        obstacle=then,
+        title=_title(then, crossing),
         lines=list(_lines([event_for(PLAYERS, entry) for entry in steps])),
         last=steps[-1] if steps else None,
         party=party,
@@ -134,11 +179,20 @@ def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
 
 def voids_in(member: Member, obstacle: Obstacle, crossing: int) -> list[tuple[Event, Event]]:
     """Each voided jump or fall, as it stood, and its void."""
-    entries = visibility.entries(visibility.onlooker(member.campaign)).order_by("seq")
-    jumps = obstacle.jumps.filter(crossing=crossing, status="void").values("ref")
-    drops = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(roll="").values("roll")
-    voids = entries.filter(Q(jump__in=jumps) | Q(jump__in=drops), topic="void")
-    voided = {entry.jump: event_for(PLAYERS, entry) for entry in voids[:MOST_STEPS]}
-    results = entries.filter(jump__in=voided, topic__in=RESULT_TOPICS)
-    stood = {entry.jump: event_for(PLAYERS, entry) for entry in results}
-    return [(stood[ref], void) for ref, void in voided.items()]
+    refs = list(
+        obstacle.jumps.filter(crossing=crossing, status="void").values_list("ref", flat=True)
+    )
+    drops = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(roll="")
+    tries = list(drops.values_list("roll", flat=True))
+    while tries:  # a move has only the latest try at its damage
+        refs += tries
+        again = member.campaign.instantrolls.filter(ref__in=tries).exclude(replaces=None)
+        tries = list(again.values_list("replaces__ref", flat=True))
+    entries = visibility.entries(visibility.onlooker(member.campaign)).filter(jump__in=refs)
+    stood, voids = {}, []
+    for entry in sorted(entries, key=lambda entry: entry.seq):
+        if entry.topic in RESULT_TOPICS:
+            stood[entry.jump] = event_for(PLAYERS, entry)
+        elif entry.topic == Topic.VOID:
+            voids.append((stood[entry.jump], event_for(PLAYERS, entry)))
+    return voids[-MOST_STEPS:]

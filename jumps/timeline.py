@@ -45,6 +45,10 @@ class TimelineEntry:
     def is_void(self) -> bool:
         return self.status == "void"
 
+    @property
+    def is_corrected(self) -> bool:
+        return self.status == "corrected"
+
 
 def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
     """Whether each result among them "stands", was "corrected" later, or is "void"."""

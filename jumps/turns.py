@@ -1,7 +1,9 @@
 """Whose turn it is: each thing that waits on someone, and since when."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -14,7 +16,7 @@ from jumps.entries.jump_requests import JumpDeclined, JumpWithdrawn
 from jumps.entries.obstacles import ObstacleCalled
 from jumps.entries.reminders import MemberReminded
 from jumps.entries.requests import Requested
-from jumps.models import Awaited, Call, Roll, requested_models
+from jumps.models import Awaited, Call, Obstacle, Roll, requested_models
 
 
 @dataclass(frozen=True)
@@ -57,29 +59,28 @@ class Waited:
         return [t for t in self.turns if not self.reminder or t.latest.seq > self.reminder.seq]
 
 
-def jump_calls(calls: QuerySet[Call]) -> list[JumpCall]:
-    """Those that are still to be answered, each with the entry that made it."""
-    rows = lookups.unanswered(calls).order_by("pk")
-    waiting = list(rows.prefetch_related("character__owner__user", "obstacle"))
-    unmatched = {(c.obstacle.campaign_id, c.obstacle.ref, c.character.ref): c for c in waiting}
-    entries = Entry.objects.filter(
-        campaign__in={call.obstacle.campaign_id for call in waiting},
-        obstacle__in={call.obstacle.ref for call in waiting},
-        kind__in=[ObstacleCalled.kind, JumpDeclined.kind, JumpWithdrawn.kind],
-        seal=None,
-    )
-    found, latest = {}, dict[tuple[int, str, str], Entry]()
-    for entry in entries.order_by("-seq") if waiting else ():
+def _made_at(obstacle: Obstacle, calls: Iterable[Call]) -> Iterator[JumpCall]:
+    unmatched, latest = {call.character.ref: call for call in calls}, dict[str, Entry]()
+    kinds = [ObstacleCalled.kind, JumpDeclined.kind, JumpWithdrawn.kind]
+    there = Entry.objects.filter(campaign=obstacle.campaign_id, obstacle=obstacle.ref, seal=None)
+    for entry in there.filter(kind__in=kinds).order_by("-seq"):
         if entry.kind != ObstacleCalled.kind:
-            latest.setdefault((entry.campaign_id, entry.obstacle, entry.character), entry)
+            latest.setdefault(entry.character, entry)
             continue
         event = event_for(PLAYERS, entry, ObstacleCalled)
-        for key in ((entry.campaign_id, entry.obstacle, each.ref) for each in event.called):
-            if call := unmatched.pop(key, None):
-                found[call] = JumpCall(call, entry, event, latest.get(key, entry))
+        for ref in (each.ref for each in event.called if each.ref in unmatched):
+            yield JumpCall(unmatched.pop(ref), entry, event, latest.get(ref, entry))
         if not unmatched:
-            break
-    return [found[call] for call in waiting if call in found]
+            return
+
+
+def jump_calls(calls: QuerySet[Call]) -> list[JumpCall]:
+    """Those that are still to be answered, each with the entry that made it."""
+    rows = lookups.unanswered(calls).order_by("obstacle", "pk")
+    by_obstacle = groupby(
+        rows.prefetch_related("character__owner__user", "obstacle"), lambda call: call.obstacle
+    )
+    return [found for obstacle, there in by_obstacle for found in _made_at(obstacle, there)]
 
 
 def _of_the_player(character: Character, task: str, entry: Entry, latest: Entry) -> list[Turn]:

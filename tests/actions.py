@@ -61,7 +61,7 @@ def _remove_webhook(cast, scene):
 
 def _forget_skipped(cast, scene):
     set_webhook(cast.gm, address=WEBHOOK, site="")
-    cast.campaign.channels.update(skipped=[{"seq": 1, "problem": "Blocked."}])
+    cast.campaign.channels.update(skipped=[{"entries": [1], "problem": "Blocked."}])
     return form(cast.gm, cast.url("settings"), "Got it")
 
 

@@ -8,7 +8,7 @@ from django.test import Client
 
 from tests.cast import client_for
 
-VISITS = ("last_login", "seen_at", "seen_through")
+VISITS = ("last_login", "seen_at", "seen_through", "was_shown_missed")
 
 
 def browser(who=None):

@@ -49,6 +49,8 @@ class Change(BaseModel):
             return FLAGS[self.field][self.after == "yes"]
         if self.field.startswith(PROSE):
             return f"{self.field} reworded"
+        if self.field == "status" and self.after == "dead":
+            return "died"
         if self.field == "item whereabouts":
             return f"at {_short(self.after)}" if self.after else f"from {_short(self.before)}"
         if self.field.startswith(NAMED_ROLL) and not (self.before and self.after):

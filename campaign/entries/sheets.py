@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -109,6 +110,17 @@ class SheetUpdate(Standing):
     items: tuple[PlacedItem, ...]
 
 
+def _gained(before: CharacterState, after: CharacterState) -> Decimal:
+    return worth(after.sheet.items) - worth(before.sheet.items)
+
+
+def _hp_lost(before: CharacterState, after: CharacterState) -> int:
+    """A change along with the maximum is neither damage nor healing."""
+    old, new = before.sheet, after.sheet
+    was, now = (old.max_hp if sheet.hp is None else sheet.hp for sheet in (old, new))
+    return was - now if was is not None and now is not None and old.max_hp == new.max_hp else 0
+
+
 def update_between(before: CharacterState, after: CharacterState) -> Json:
     """The fields of a `SheetChanged` that make one into the other."""
     old, new = _fields(before.sheet), _fields(after.sheet)
@@ -120,8 +132,8 @@ def update_between(before: CharacterState, after: CharacterState) -> Json:
         fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
         items=tuple(map(PlacedItem.of, placed)),
     )
-    gained = worth(after.sheet.items) - worth(before.sheet.items) if touched or placed else 0
-    return {"update": update, "touched": touched, **({"gained": gained} if gained else {})}
+    tallies = {"gained": _gained(before, after), "hp_lost": _hp_lost(before, after)}
+    return {"update": update, "touched": touched, **{k: v for k, v in tallies.items() if v}}
 
 
 class SheetEvent(Event):
@@ -238,6 +250,7 @@ class SheetChanged(SheetEvent):
     update: SheetUpdate | None = None
     tables: int = 1  # the version that gives the facts, such as a save from class and level
     gained: Exact | None = None  # in gp, if it changes what the items are worth
+    hp_lost: int = 0  # below zero for healing
 
     # If it is about items: one, or several `piles`.
     action: Text = ""
@@ -257,6 +270,10 @@ class SheetChanged(SheetEvent):
 
     def filters(self) -> dict[str, str]:
         return super().filters() | {"jump": self.from_roll}
+
+    @property
+    def named_piles(self) -> tuple[Pile, ...]:
+        return self.piles or (Pile(name=self.item, quantity=self.quantity),)
 
     @property
     def opening(self) -> str:
@@ -286,7 +303,7 @@ class SheetChanged(SheetEvent):
             return isolated(self.item)
         lead = "and inside those," if self.piles else "holding"
         holding = f" ({lead} {in_words(self.contents)})" if self.contents else ""
-        return in_words(self.piles or [Pile(name=self.item, quantity=self.quantity)]) + holding
+        return in_words(self.named_piles) + holding
 
     def check_author(self, campaign: CampaignState) -> None:
         campaign.member(self.by)  # what they may do depends on the change
@@ -307,9 +324,10 @@ class SheetChanged(SheetEvent):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
             is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
             require(is_true, "It does not do what it says.")
-        if self.gained is not None:
-            is_true = self.gained == worth(after.sheet.items) - worth(before.sheet.items)
-            require(is_true, "It misstates what was gained or lost.")
+        is_true = not self.gained or self.gained == _gained(before, after)
+        require(
+            is_true and self.hp_lost in (0, _hp_lost(before, after)), "It misstates a loss or gain."
+        )
         if self.from_roll or self.action in HURTING:
             self._check_damage(replay, before, after)
         tables = campaign.advance_tables(self.tables)
@@ -340,7 +358,7 @@ class SheetChanged(SheetEvent):
 
     @property
     def _named(self) -> tuple[tuple[str, int], ...]:
-        return tuple((p.name, p.quantity) for p in self.piles) or ((self.item, self.quantity),)
+        return tuple((pile.name, pile.quantity) for pile in self.named_piles)
 
     def _tells_of(self, before: values.Sheet, after: values.Sheet) -> bool:
         """Whether the things that it names really came or went."""

@@ -118,10 +118,14 @@ class PreferencesForm(EditForm[User]):
                 self.data[newer] = self._shown(newer)  # type: ignore[index]
 
     def clean_discord_id(self) -> str:
-        typed = "".join(self.cleaned_data["discord_id"].split()).strip("<@!>")
-        if self.cleaned_data["discord_id"] and not is_discord_id(typed):
+        """It may come as a mention, or as the link to a profile."""
+        typed = self.cleaned_data["discord_id"]
+        match re.findall("[0-9]+", typed):
+            case [digits] if is_discord_id(digits):
+                return str(digits)
+        if typed:
             raise forms.ValidationError("A user ID is 17 to 19 digits. It is not your username.")
-        return typed
+        return ""
 
     def clean(self) -> None:
         super().clean()

@@ -112,6 +112,7 @@ class Member(models.Model):
     seen_through = models.PositiveBigIntegerField(default=0)
     missed_after = models.PositiveBigIntegerField(default=0)
     missed_through = models.PositiveBigIntegerField(default=0)
+    was_shown_missed = models.BooleanField(default=True)
 
     objects = MemberQuerySet.as_manager()
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from campaign import visibility
 from campaign.entries.base import Event
 from campaign.entries.seals import SealLifted
+from campaign.entries.sheets import SheetCreated
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.proof import chain
 from campaign.services.locking import Actor, LockedCampaign, held_lock
@@ -85,7 +86,9 @@ def tell_open_pages(campaign_id: int) -> None:
 def filter_columns(body: chain.Json) -> dict[str, Any]:
     """`body` must be without any sealed gap, or a search would give that away."""
     event = Event.read(body)
-    words = "\n".join(dict.fromkeys([event.kind, event.sentence(), *_searchable(body)]))
+    # A roll has its whole sheet too, but is not about it.
+    searched = [body, event.sheet] if isinstance(event, SheetCreated) else body
+    words = "\n".join(dict.fromkeys([event.kind, event.sentence(), *_searchable(searched)]))
     return {
         "at": event.at,
         "kind": event.kind,

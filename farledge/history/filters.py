@@ -1,5 +1,6 @@
 """Pages of the history. Every filter walks an index from a known entry, however long it is."""
 
+import re
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -31,10 +32,15 @@ def _span(campaign: Campaign, filters: dict[str, Any]) -> range:
     return range(first_entry_from(campaign, since) if since else 1, min(ends))
 
 
+def words_of(text: str) -> list[str]:
+    """Keyboards differ in their quotes and apostrophes, so those only part words."""
+    return re.sub("[\"'‘’“”]", " ", text).casefold().split() or text.split()
+
+
 def _newest(member: Member, filters: dict[str, Any], most: int) -> list[Entry]:
     exact = {name: filters[name] for name in EXACT_FILTERS if filters.get(name)}
     entries = visibility.entries(member).filter(**exact).order_by("-seq")
-    words, span = (filters.get("text") or "").casefold().split(), _span(member.campaign, filters)
+    words, span = words_of(filters.get("text") or ""), _span(member.campaign, filters)
     for word in words:
         entries = entries.filter(words__contains=word)
 

@@ -99,16 +99,20 @@ def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
 def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
     if gained := sum(edit.gained or 0 for edit in edits):
         yield f"{grouped(abs(gained))} gp {'richer' if gained > 0 else 'poorer'}"
-    named = (
-        isolated(name)
-        for edit in edits
-        if edit.action in (*GAINS, "changed")
-        for name in [pile.name for pile in edit.piles] or [edit.item]
-        if name not in COIN_NAMES.values()
-    )
-    if names := list(dict.fromkeys(named)):
-        more = ["more"] * (len(names) > MOST_THINGS_NAMED)
-        yield f"gear ({'; '.join(names[:MOST_THINGS_NAMED] + more)})"
+    named: dict[str, dict[str, None]] = {}
+    for edit in edits:
+        verb = {1: "got", -1: "parted with"}.get(GAINS.get(edit.action, 0))
+        if verb := edit.action if edit.action in ("used", "changed") else verb:
+            things = (
+                pile.name for pile in edit.named_piles if pile.name not in COIN_NAMES.values()
+            )
+            named.setdefault(verb, {}).update(dict.fromkeys(map(isolated, things)))
+    for verb, found in named.items():
+        names = list(found)
+        if len(names) > MOST_THINGS_NAMED:
+            names[MOST_THINGS_NAMED:] = ["more"]
+        if names:
+            yield f"{verb} {' and '.join(names)}"
 
 
 def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:

@@ -7,12 +7,13 @@ holds up no other and no connection.
 import logging
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Self
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from campaign.services.log import tell_open_pages
@@ -32,34 +33,66 @@ LONGEST_WAIT = 3600
 MOST_SKIPPED_KEPT = 5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Delivery:
-    """One message on its way."""
+    """One message on its way. Whoever has the lease holds the channel, until they or it end."""
 
     transport: Transport
     channel: Channel
     lease: datetime
-    notices: list[news.Notice]
-    through: int
+    notices: list[news.Notice] = field(default_factory=list)
+    through: int = 0
+
+    @classmethod
+    def claim(cls, transport: Transport, channel: Channel) -> Self | None:
+        as_read = Channel.objects.filter(
+            pk=channel.pk,
+            leased_until=channel.leased_until,
+            due_at=channel.due_at,
+            sent_through=channel.sent_through,
+        )
+        lease = timezone.now() + LEASE
+        return cls(transport, channel, lease) if as_read.update(leased_until=lease) else None
+
+    @property
+    def _held(self) -> QuerySet[Channel]:
+        return Channel.objects.filter(pk=self.channel.pk, leased_until=self.lease)
+
+    def renew(self) -> None:
+        lease = timezone.now() + LEASE
+        if lease - self.lease > LEASE / 2 and self._held.update(leased_until=lease):
+            self.lease = lease
+
+    def fill(self) -> None:
+        """With as much as fits in one message."""
+        transport, channel, notices = self.transport, self.channel, self.notices
+        unsent, self.through = news.unsent(channel, transport.style)
+        for notice in (each for each in unsent if transport.wants(channel, each)):
+            goes_alone = notices and notices[0].seq <= channel.singly_through
+            if goes_alone or not transport.has_room_for([*notices, notice]):
+                self.through = notice.seq - 1
+                break
+            notices.append(notice)
 
     def send(self) -> dict[str, Any]:
         return self.transport.send(self.channel, self.notices)
 
     def succeed(self, **columns: Any) -> None:
-        row = Channel.objects.filter(pk=self.channel.pk)
-        # Even if the lease is lost, as it is when the GM saves the webhook again.
-        row.filter(sent_through__lt=self.through).update(sent_through=self.through)
-        self._release(due_at=timezone.now(), failures=0, problem="", **columns)
+        self._held.update(sent_through=Greatest("sent_through", self.through))
+        self._release(failures=0, problem="", **columns)
 
     def fail(self, failure: Undelivered) -> None:
         channel = self.channel
         logger.warning("A notice for campaign %s was not sent: %s", channel.campaign_id, failure)
         if isinstance(failure, Rejected) and len(self.notices) > 1:
-            # Only one of them need be at fault.
-            self._release(due_at=timezone.now(), singly_through=self.through)
+            self._release(singly_through=self.through)  # only one of them need be at fault
         elif isinstance(failure, Rejected | Unconfirmed):
-            skipped = {"seq": self.notices[0].seq, "problem": str(failure)}
-            self.succeed(skipped=[*channel.skipped, skipped][-MOST_SKIPPED_KEPT:])
+            skipped = {"entries": [each.seq for each in self.notices], "problem": str(failure)}
+            self._release(
+                sent_through=Greatest("sent_through", self.through),
+                skipped=[*channel.skipped, skipped][-MOST_SKIPPED_KEPT:],
+                problem="",
+            )
         else:
             backoff = min(5 * 2 ** min(channel.failures, 10), LONGEST_WAIT)
             asked = failure.retry_after
@@ -72,28 +105,18 @@ class Delivery:
             )
 
     def _release(self, **columns: Any) -> None:
+        """How it fared says nothing of an address or thread that has been given since."""
         channel = self.channel
-        Channel.objects.filter(pk=channel.pk, due_at=self.lease).update(**columns)
+        where = {name: getattr(channel, name) for name in ("address", "thread_id", "thread_name")}
+        self._held.filter(**where).update(**{"due_at": timezone.now(), **columns})
+        self._held.update(leased_until=None)
         if "skipped" in columns or columns.get("problem", channel.problem) != channel.problem:
             tell_open_pages(channel.campaign_id)
 
 
-def _claim(transport: Transport, channel: Channel) -> Delivery | None:
-    """As much as fits in one message, unless another process has the channel."""
-    # Whoever moves `due_at` first holds the channel; if they die, the lease runs out.
-    lease, row = timezone.now() + LEASE, Channel.objects.filter(pk=channel.pk)
-    as_read = row.filter(due_at=channel.due_at, sent_through=channel.sent_through)
-    if not as_read.update(due_at=lease):
-        return None
-    unsent, through = news.unsent(channel, transport.style)
-    notices: list[news.Notice] = []
-    for notice in (each for each in unsent if transport.wants(channel, each)):
-        goes_alone = notices and notices[0].seq <= channel.singly_through
-        if goes_alone or not transport.has_room_for([*notices, notice]):
-            through = notice.seq - 1
-            break
-        notices.append(notice)
-    return Delivery(transport, channel, lease, notices, through)
+def _own_fault(error: BaseException) -> Undelivered:
+    logger.error("A notice could not be sent.", exc_info=error)
+    return Undelivered("Farledge itself failed. The server's log says why.")
 
 
 class Courier:
@@ -107,12 +130,17 @@ class Courier:
         for transport in TRANSPORTS:
             busy = [d.channel.pk for d in self.under_way.values() if d.transport is transport]
             channels = Channel.objects.filter(transport.channels(), stopped=False)
-            behind = channels.exclude(pk__in=busy).filter(
-                due_at__lte=timezone.now(), sent_through__lt=F("campaign__revision")
-            )
+            now = timezone.now()
+            behind = channels.exclude(pk__in=busy).exclude(leased_until__gt=now)
+            behind = behind.filter(due_at__lte=now, sent_through__lt=F("campaign__revision"))
             room = transport.most_at_once - len(busy)
             for channel in behind.select_related("campaign", "member__user").order_by("due_at"):
-                if not room or not (delivery := _claim(transport, channel)):
+                if not room or not (delivery := Delivery.claim(transport, channel)):
+                    continue
+                try:
+                    delivery.fill()
+                except Exception as error:  # one campaign's fault must not hold up the others
+                    delivery.fail(_own_fault(error))
                     continue
                 if delivery.notices:
                     self.under_way[self.pool.submit(delivery.send)] = delivery
@@ -125,15 +153,14 @@ class Courier:
     def settle(self) -> int:
         """Store how each finished message fared. Returns how many channels can go on at once."""
         moved = 0
-        for future in [each for each in self.under_way if each.done()]:
-            delivery, failure = self.under_way[future], future.exception()
-            if failure is None:
+        for future, delivery in list(self.under_way.items()):
+            if not future.done():
+                delivery.renew()
+                continue
+            if (failure := future.exception()) is None:
                 delivery.succeed(**future.result())
-            elif isinstance(failure, Undelivered):
-                delivery.fail(failure)
             else:
-                logger.error("A notice could not be sent.", exc_info=failure)
-                delivery.fail(Undelivered("Farledge itself failed. The server's log says why."))
+                delivery.fail(failure if isinstance(failure, Undelivered) else _own_fault(failure))
             # Only now, so that it is not sent again if the database was away.
             del self.under_way[future]
             moved += failure is None or isinstance(failure, Rejected | Unconfirmed)

@@ -12,7 +12,7 @@ from campaign.rules.errors import Refused
 from farledge.notifications import discord_api
 from farledge.notifications.discord_api import LONGEST_MESSAGE, Thread
 from farledge.notifications.news import Notice, site_of
-from farledge.notifications.transport import Transport, Undelivered
+from farledge.notifications.transport import Rejected, Transport, Undelivered
 from jumps.models import Channel
 from jumps.sharing import markdown_text
 
@@ -43,12 +43,16 @@ def _mentions(notice: Notice) -> list[str]:
     return list(filter(None, map(_id_of, notice.waits_on)))[:MOST_MENTIONED]
 
 
-def _text_of(notice: Notice) -> str:
+def _with_turn(notice: Notice, text: str) -> str:
     names = [f"<@{user}>" for user in _mentions(notice)]
     names += [markdown_text(str(m)) for m in notice.waits_on if not _id_of(m)][:MOST_NAMED]
     names += [f"{more} more"] if (more := len(notice.waits_on) - len(names)) else []
     turn = f"Waiting on {get_text_list(list(names), 'and')}:\n" if names else ""
-    return fitted(turn + notice.text)
+    return fitted(turn + text)
+
+
+def _text_of(notice: Notice) -> str:
+    return _with_turn(notice, notice.text)
 
 
 def post_to(
@@ -73,11 +77,20 @@ class Discord(Transport):
         return Q(member=None)
 
     def wants(self, channel: Channel, notice: Notice) -> bool:
-        return notice.is_chosen or bool(_mentions(notice))
+        return notice.is_chosen or bool(notice.waits_on)
 
     def has_room_for(self, notices: Sequence[Notice]) -> bool:
         return length("\n\n".join(map(_text_of, notices))) <= LONGEST_MESSAGE
 
     def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
         mentions = list(dict.fromkeys(user for notice in notices for user in _mentions(notice)))
-        return {"thread_id": post_to(channel, "\n\n".join(map(_text_of, notices)), mentions).id}
+        try:
+            thread = post_to(channel, "\n\n".join(map(_text_of, notices)), mentions)
+        except Rejected:
+            first, *others = notices
+            is_starting_a_post = channel.thread_name and not channel.thread_id
+            if first.waits_on and not (others or is_starting_a_post):
+                # The link alone still tells them that it is their turn.
+                post_to(channel, _with_turn(first, first.text.rpartition("\n")[2]), mentions)
+            raise
+        return {"thread_id": thread.id}

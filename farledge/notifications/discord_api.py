@@ -38,6 +38,10 @@ FAULTS = {
     220003: "A webhook can start a thread only in a forum channel. Under Thread, paste the link "
     "to one that is there already, or leave it blank.",
 }
+POST_UNCONFIRMED = (
+    "Discord gave no answer, but may have started the post. If it did, paste the post's link under "
+    "Thread."
+)
 
 
 class Thread(NamedTuple):
@@ -115,6 +119,8 @@ def post(
                 response = connection.getresponse()
                 answer = _json_in(response.read(65536))
             except TimeoutError:
+                if "thread_name" in payload:  # the next message would start another
+                    raise Undelivered(POST_UNCONFIRMED, final=True) from None
                 raise Unconfirmed(f"Discord gave no answer in {timeout:g} seconds.") from None
     except (OSError, HTTPException) as error:
         raise Undelivered.unreachable("Discord", error) from None

@@ -31,6 +31,7 @@ class WebhookForm(Form):
         Note,
         "Thread (optional)",
         blank="",
+        show_hidden_initial=True,
         help_text="Paste a thread's link. In a forum channel, paste a post's link, or type a title "
         "for a new post.",
     )
@@ -49,6 +50,8 @@ class WebhookForm(Form):
         if webhook:
             self.fields["address"].required = False
             self.fields["address"].help_text += " Leave it blank to keep the one that you have."
+        if webhook and webhook.thread_name:
+            self.fields["thread"].help_text += " With a new address, a title starts a new post."
         if not (webhook and webhook.problem):
             del self.fields["backlog"]
 
@@ -62,6 +65,9 @@ class WebhookForm(Form):
 
     def clean_thread(self) -> Thread:
         typed, old = " ".join(self.cleaned_data["thread"].split()), self.webhook
+        is_same_address = old is not None and self.cleaned_data.get("address") == old.address
+        if is_same_address and typed == self.data.get("initial-thread", ""):
+            typed = self.initial["thread"]  # they left it alone, though another GM may not have
         if (link := _THREAD.fullmatch(typed)) and is_discord_id(link[1]):
             return Thread(id=link[1])
         if "://" in typed or "discord.com/" in typed:
@@ -70,8 +76,6 @@ class WebhookForm(Form):
         if length(typed) > LONGEST_TITLE:
             raise forms.ValidationError(f"A title can have at most {LONGEST_TITLE} characters.")
         # The post that this title has started, unless Discord no longer takes messages there.
-        if old and typed and not old.stopped and typed == old.thread_name:
-            return Thread(
-                old.thread_id if self.cleaned_data.get("address") == old.address else "", typed
-            )
+        if old and is_same_address and typed and typed == old.thread_name and not old.stopped:
+            return Thread(old.thread_id, typed)
         return Thread(name=typed)

@@ -16,7 +16,7 @@ from campaign.models import Member, User
 from campaign.services.once import writing
 from farledge.notifications import unsubscribing
 from farledge.notifications.news import Notice
-from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
+from farledge.notifications.transport import Rejected, Transport, Undelivered
 from jumps.entries.reminders import MemberReminded
 from jumps.entries.requests import Requested, Withdrawn
 from jumps.models import Channel
@@ -43,7 +43,7 @@ def start_afresh(user: User) -> None:
     _match_channels_to_wishes()
     own = Channel.objects.filter(member__user=user)
     own.exclude(problem="").update(stopped=False, failures=0, problem="", due_at=timezone.now())
-    own.update(skipped=[])
+    own.update(skipped=[], address=User.objects.get(pk=user.pk).email)
 
 
 def problem_of(user: User) -> str:
@@ -90,13 +90,11 @@ def send_to(user: User, subject: str, text: str, timeout: float | None = None) -
         "Auto-Submitted": "auto-generated",
     }
     message = EmailMessage(subject, f"{text}\n\n{footer}", to=[user.email], headers=headers)
-    connection, is_open = get_connection(timeout=timeout or TIMEOUT), False
+    connection = get_connection(timeout=timeout or TIMEOUT)
     try:
-        is_open = bool(connection.open())
+        connection.open()
         connection.send_messages([message])
     except (OSError, ValueError) as error:
-        if is_open and isinstance(error.__context__, TimeoutError):
-            raise Unconfirmed("The mail server fell silent while it took a message.") from None
         raise _failure(error) from None
     finally:
         with suppress(OSError):  # by now the message has been taken, or not

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.urls import reverse
 
 from campaign.entries import Event
 from campaign.entries.base import ENTRY_KINDS
@@ -74,6 +75,11 @@ class _Desk:
         seats = self.campaign.members.active().select_related("user")
         for member, answer in queue.turned_down(seats):
             self.waiting[answer.seq][member] = None
+        # A passenger may refuse, though the GM need not wait for that.
+        carrying = self.campaign.jumps.filter(status="pending", passenger__owner__in=seats)
+        for jump in carrying.select_related("entry", "passenger__owner__user"):
+            assert jump.passenger and jump.passenger.owner
+            self.waiting[jump.entry.seq][jump.passenger.owner] = None
 
     def notice_of(self, entry: Entry) -> Notice | None:
         event, site = event_for(PLAYERS, entry), site_of(self.channel)
@@ -89,6 +95,8 @@ class _Desk:
                 is_chosen = self.campaign.rolls_sent != Campaign.Sent.JUMPS
             case SealLifted():
                 more = _revealed(self.campaign, event)
+                if event.obstacle and not event.roll_ref:
+                    link = site + reverse("obstacle", args=[self.campaign.pk, event.obstacle.ref])
             case MemberReminded():
                 own = [turn for turn in self.turns if turn.member.ref == event.member.ref]
                 if not (due := [turn for turn in own if turn.entry.seq < entry.seq]):

@@ -1,11 +1,13 @@
 """Reminding whoever the table is waiting on. A reminder is an entry, which the courier sends."""
 
+import logging
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
+from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -17,6 +19,8 @@ from campaign.templatetags.amounts import waited
 from jumps import turns
 from jumps.entries.reminders import MemberReminded
 from jumps.models import Awaited, Call, Jump
+
+logger = logging.getLogger(__name__)
 
 BETWEEN_REMINDERS = timedelta(days=1)
 
@@ -74,14 +78,24 @@ def _overdue(campaign: Campaign) -> list[Member]:
     ]
 
 
+def _remind_overdue(campaign_id: int) -> None:
+    """It may since have been deleted, or another process may have sent them."""
+    with suppress(PermissionDenied), locked(campaign_id) as campaign:
+        for member in _overdue(campaign):
+            record(campaign, MemberReminded(member=member.mention))
+
+
 def send_due() -> None:
     is_waiting = (
         Q(Exists(Call.objects.filter(obstacle__campaign=OuterRef("pk"))))
         | Q(Exists(Awaited.objects.filter(call__campaign=OuterRef("pk"))))
         | Q(Exists(Jump.objects.filter(campaign=OuterRef("pk"), status=Jump.Status.PENDING)))
     )
-    for found in filter(_overdue, Campaign.objects.filter(is_waiting, remind_after__gt=0)):
-        # It may since have been deleted, or another process may have sent them.
-        with suppress(PermissionDenied), locked(found.pk) as campaign:
-            for member in _overdue(campaign):
-                record(campaign, MemberReminded(member=member.mention))
+    for campaign in Campaign.objects.filter(is_waiting, remind_after__gt=0):
+        try:
+            if _overdue(campaign):
+                _remind_overdue(campaign.pk)
+        except DatabaseError:
+            raise
+        except Exception:  # one campaign's fault must not hold up the others
+            logger.exception("Reminders for campaign %s were not sent.", campaign.pk)

@@ -16,7 +16,10 @@ from jumps.sharing import markdown_text
 
 TIMEOUT = 15
 MOST_AN_HOUR = 20
-_threads = threading.BoundedSemaphore(2)  # of those that pages need
+MOST_AT_ONCE = 2  # each holds one of the threads that pages need
+
+_testing: set[int | None] = set()
+_turnstile = threading.Lock()
 
 
 @contextmanager
@@ -24,8 +27,12 @@ def _trial(user_id: int | None) -> Iterator[None]:
     key = f"trials:{user_id}"
     if not cache.add(key, 1, timeout=3600) and cache.incr(key) > MOST_AN_HOUR:
         raise Refused(f"You can send {MOST_AN_HOUR} tests in an hour. Try again later.")
-    if not _threads.acquire(blocking=False):
-        raise Refused("Other tests are waiting for an answer. Try again in a few seconds.")
+    with _turnstile:
+        if user_id in _testing:
+            raise Refused("Your last test is still waiting for an answer. Look again in a moment.")
+        if len(_testing) >= MOST_AT_ONCE:
+            raise Refused("Other tests are waiting for an answer. Try again in a few seconds.")
+        _testing.add(user_id)
     try:
         yield
     except Unconfirmed as failure:
@@ -33,7 +40,7 @@ def _trial(user_id: int | None) -> Iterator[None]:
     except Undelivered as failure:
         raise Refused(f"The test was not sent. {failure}") from None
     finally:
-        _threads.release()
+        _testing.remove(user_id)
 
 
 def try_webhook(gm: Member, channel: Channel) -> Thread:

@@ -31,7 +31,11 @@ def account(request: HttpRequest) -> HttpResponse:
                 if is_tested or edits.keys() & {"email", "wants_mail"}:
                     mail.start_afresh(user)
             if is_tested:
-                messages.success(request, f"Saved. The mail server took a test for {address}.")
+                is_on = form.cleaned_data.get("wants_mail", user.wants_mail)
+                rest = "" if is_on else " You get no other mail until you tick “Send me mail”."
+                messages.success(
+                    request, f"Saved. The mail server took a test for {address}.{rest}"
+                )
             elif edits:
                 messages.success(request, "Saved.")
             else:

@@ -44,12 +44,14 @@ def _roll(onlooker: Member, roll: Roll) -> Context:
     luck = event.luck()
     odds = f"It was {percent(luck[0])} safe." if luck and isinstance(event, JumpRolled) else ""
     aftermath = event.aftermath if isinstance(event, JumpRolled) else ""
-    standing = [aftermath, odds, *event.details(), *notices]
+    first = next(entry.event for entry in story if entry.status)
+    standing = [aftermath, odds, *notices, *event.details()]
     mark = "Void: " if is_void else "Corrected: " if isinstance(event, JumpCorrected) else ""
     voiding = [e.sentence for e in story if isinstance(e.event, Voided)]
     return {
         "title": f"{mark}{event.roller}'s {event.attempt}: {event.headline}",
-        "description": " ".join(filter(None, voiding or standing)),
+        "description": " · ".join(filter(None, voiding or standing)) or event.sentence(),
+        "first": first,
         "roll": roll,
         "event": event,
         "is_void": is_void,
@@ -65,11 +67,12 @@ def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
     told = recap.of_crossing(onlooker, obstacle, crossing)
     start = start_at(obstacle, crossing, list(told.party))
     where = [f"{place}: {names}." for place, names in told.whereabouts.items()]
+    then = told.obstacle
     return {
         "title": told.title,
-        "description": " ".join(where) if told.lines else obstacle.description,
-        "obstacle": obstacle,
-        "gap": visible_gap(onlooker, obstacle),
+        "description": " ".join([*where, *told.lines]) if told.lines else then.description,
+        "obstacle": then,
+        "gap": visible_gap(onlooker, then),
         "told": told,
         "places": [Standing(who, position, start) for who, position in told.party.items()],
         "voids": recap.voids_in(onlooker, obstacle, crossing),

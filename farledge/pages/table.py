@@ -65,6 +65,10 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         everyones if member.is_gm else everyones.filter(character__owner=member)
     )
     roll_calls = open_calls(member, characters)
+    missed = None
+    if "HX-Request" not in request.headers:  # it is no live part
+        missed = summary.missed_by(member)
+        visits.note_missed_shown(member)
     asking = {jump.character_id for jump in pending}
     party = [
         PartyRow(
@@ -96,8 +100,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         queue=[queue.waiting(member, jump, version) for jump in pending],
         calls=[each for each in calls if each.call.character.owner_id == member.pk],
         waited_on=_waited_on(member, calls, bool(roll_calls)),
-        # It is no live part, so an update need not make it.
-        missed=None if "HX-Request" in request.headers else summary.missed_by(member),
+        missed=missed,
         turned_down=queue.turned_down([member]),
         obstacles=obstacles,
         open_calls=roll_calls,

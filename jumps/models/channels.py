@@ -21,10 +21,11 @@ class Channel(models.Model):
     # A message was refused, so the notices that it held go one at a time.
     singly_through = models.PositiveBigIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now)
+    leased_until = models.DateTimeField(null=True)  # while a courier is sending to it
     failures = models.PositiveIntegerField(default=0)
     problem = models.CharField(max_length=PROBLEM_LENGTH, blank=True)
     stopped = models.BooleanField(default=False)
-    skipped = models.JSONField(default=list)  # the last few: each one's entry, and the problem
+    skipped = models.JSONField(default=list)  # the last few: each one's entries, and the problem
 
     class Meta:
         constraints = [

@@ -38,6 +38,10 @@ class Jump(RequestedRoll):
         is_carried = self.passenger is not None and self.passenger.is_editable_by(member)
         return is_carried or super().is_withdrawable_by(member)
 
+    def reason_to_withdraw(self, member: Member) -> str:
+        is_passengers = self.passenger and not super().is_withdrawable_by(member)
+        return f"{self.passenger} will not be carried." if is_passengers else ""
+
     @property
     def gap_seal(self) -> Seal | None:
         return self.obstacle.gap_seal if self.obstacle else None

@@ -131,6 +131,10 @@ class RequestedRoll(Roll):
     def is_withdrawable_by(self, member: Member) -> bool:
         return self.character.is_editable_by(member) or self.requester_id == member.pk
 
+    def reason_to_withdraw(self, member: Member) -> str:
+        """If it goes without saying."""
+        return ""
+
 
 def roll_models() -> list[type[Roll]]:
     return [model for model in apps.get_models() if issubclass(model, Roll)]

@@ -12,7 +12,7 @@ from campaign.services.characters import editable_character
 from campaign.services.locking import Actor, acting
 from campaign.services.log import record
 from campaign.visibility import event_for
-from jumps import lookups, positions
+from jumps import lookups, positions, turns
 from jumps.assessment import assess_request, best_at, revision_of
 from jumps.entries.jump_requests import JumpRequested
 from jumps.entries.jump_results import JumpRolled
@@ -97,6 +97,14 @@ def call_on(
         ]
         if not called:
             raise Refused("None of those has a player to call on. Roll for them instead.")
+        if seen is not None:  # on a page, they stay ticked
+            told = {
+                each.call.character_id
+                for each in turns.jump_calls(obstacle.calls.all())
+                if note in ("", each.event.note) and each.call.by.is_active_gm
+            }
+            if not (called := [character for character in called if character.pk not in told]):
+                raise Stale("They are called on already. The table page can remind them.")
         for character in called:
             check_unmoved(obstacle, character, seen)
             obstacle.calls.update_or_create(character=character, defaults={"by": gm})

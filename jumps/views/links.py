@@ -20,7 +20,10 @@ PAGE = 50
 @campaign_view(ACT)
 def share_roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     links.share_roll(member, roll=(roll := roll_or_404(member, ref)))
-    return redirect(roll)
+    # Without JavaScript the page loads afresh, and the link is far down it.
+    return redirect(
+        roll.get_absolute_url() + ("" if "HX-Request" in request.headers else "#post-it")
+    )
 
 
 @campaign_view(ACT)

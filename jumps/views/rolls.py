@@ -17,7 +17,8 @@ def confirm(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT)
 def withdraw(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return go_back(request, ending.withdraw(member, request_or_404(member, ref)))
+    roll = request_or_404(member, ref)
+    return go_back(request, ending.withdraw(member, roll, roll.reason_to_withdraw(member)))
 
 
 @campaign_view(FORM, gm=True)

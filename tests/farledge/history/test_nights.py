@@ -1,21 +1,26 @@
 """The history by night: its folds, its summaries, and what a character has been through."""
 
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from unittest.mock import patch
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
 from campaign import visibility
 from campaign.rules.dice import parse_dice
-from campaign.rules.sheet import Item
+from campaign.rules.sheet import Item, Sheet
 from campaign.rules.treasure import coins
 from campaign.services import campaigns, characters, counts, equipment, transfers
 from farledge.history import summary
 from farledge.history.folding import Sealed
 from farledge.notifications import news
+from farledge.services.managing import set_status
 from jumps.assessment import Ruling
 from jumps.models import Channel
 from jumps.services import amendments, calls, moving, obstacles, requests
@@ -93,7 +98,7 @@ def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
     assert pips.sentence == "gwen made 2 changes to Pip: hit points 9 → 5."
     assert anns.sentence == (
         "pat made 3 changes to Ann: strength changed and put back, load 0 → 2 lb, 300 gp richer, "
-        "gear (Jade idol)."
+        "got Jade idol."
     )
     assert kinds(nights(cast, text="strength")[0]) == [["sheet.changed"]] * 2
 
@@ -146,17 +151,16 @@ def test_a_summary_tells_the_night(cast):
         "Crossings": ["The chasm: Borin and Pip cleared it. Wat fell, then went to the far side."],
         "Notable rolls": ["The longest leap was 12 ft, by Borin."],
         "Damage": [
-            "Wat took 4 damage, and was left with 6 hit points.",
-            "Borin took 9 damage, and is down.",
+            "Borin took 9 damage and is down.",
+            "Wat took 4 damage and ended on 6 hit points.",
         ],
         "Treasure": [
             "Hoard came to light, worth 1,000 gp.",
-            "Wat gained 300 gp, and got Jade idol.",
-            "Borin and Pip gained 350 gp each.",
-            "Hoard parted with 1,000 gp.",
+            "Borin and Pip each gained 350 gp.",
+            "Wat gained 300 gp in all, counting Jade idol.",
         ],
-        "Experience": ["Borin and Pip gained 1,500 experience each.", "Pip reached level 2."],
-        "Also": ["gwen voided Wat's roll. “Cocked”", "gwen revealed the stash Hoard."],
+        "Experience": ["Borin and Pip each gained 1,500 experience.", "Pip reached level 2."],
+        "Put right": ["gwen voided Wat's roll. “Cocked”"],
     }
     copy = open_page(cast.player, cast.url("night", cast.campaign.revision)).soup.find(id="copy-2")
     assert copy.text.startswith("**The Deep: Night 2**\n\nCrossings\n- The chasm: Borin and Pip")
@@ -183,7 +187,59 @@ def test_a_voided_fall_does_no_damage_in_the_summary_of_either_night(cast):
     amendments.void(cast.gm, jump=jump, reason="Cocked")
     counts.change_count(cast.player, character=wat, what="hp", by=-1)
     assert "Damage" not in told(cast, jump.entry.seq)
-    assert told(cast)["Damage"] == ["Wat took 1 damage, and was left with 9 hit points."]
+    assert told(cast)["Damage"] == ["Wat took 1 damage and ended on 9 hit points."]
+
+
+def test_a_corrected_jump_is_told_once_as_it_stands(cast):
+    wat = sure_of(cast, "Wat", 3, hp=10)
+    jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
+    first = jump.entry.seq
+    campaigns.set_label(cast.gm, label="Night 2")
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="Misread")
+    assert told(cast, first)["Crossings"] == ["The chasm: Wat cleared it (as corrected)."]
+    assert ("Damage" in told(cast, first), list(told(cast))) == (False, ["Put right"])
+
+
+def test_damage_is_counted_once_however_it_came_off(cast):
+    wat, pip = sure_of(cast, "Wat", 3, hp=20), cast.add("Pip", max_hp=20)
+    bo, sal = cast.add("Bo", hp=30), cast.add("Sal", hp=15, max_hp=15)
+    well = cast.obstacle(name="The well", fall_dice="1d1+9", hidden=True)
+    moving.move(cast.gm, obstacle=well, characters=[bo], place="bottom", fall=True)
+    campaigns.change_settings(cast.gm, manual_damage=True)
+    cast.roll(wat, obstacle=cast.obstacle(fall_dice="5"))
+    for who, by in ((wat, -5), (pip, -5), (pip, 3)):
+        counts.change_count(cast.gm, character=who, what="hp", by=by)
+    characters.update_character(cast.gm, character=sal, hp=6, max_hp=6)
+    assert sorted(told(cast)["Damage"]) == [
+        "Bo took 10 damage and ended on 20 hit points.",
+        "Pip took 5 damage, got 3 back and ended on 18 hit points.",
+        "Wat took 5 damage and ended on 15 hit points.",
+    ]
+    assert cast.verified()
+
+
+def test_a_crowd_of_creatures_hides_no_death(cast):
+    campaigns.set_label(cast.gm, label="Night 2")
+    for kobold in characters.create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):
+        counts.change_count(cast.gm, character=kobold, what="hp", by=-2)
+    set_status(cast.gm, character=cast.ann, status="dead")
+    kobolds = ", ".join(f"Kobold {n}" for n in range(1, 9)) + " and 17 others"
+    assert told(cast) == {
+        "Damage": ["Ann died.", f"{kobolds} went down."],
+        "Also": [f"New to the table: {kobolds}."],
+    }
+
+
+def test_treasure_is_what_was_kept_or_parted_with(cast):
+    pip = cast.add("Pip", IDOL)
+    typo = equipment.add_item(cast.player, character=cast.ann, item=replace(IDOL, name="Typo"))
+    equipment.delete_item(cast.player, character=cast.ann, ref=typo.ref)
+    equipment.add_items(
+        cast.player, character=cast.ann, items=[item("Sword +1", 5), item("Rope", 5)]
+    )
+    equipment.delete_item(cast.player, character=pip, ref=pip.items.get().ref)
+    counts.change_count(cast.player, character=pip, what="gp", by=300)
+    assert told(cast)["Treasure"] == ["Ann got Sword +1.", "Pip parted with Jade idol."]
 
 
 def test_a_long_night_says_how_much_it_covers(cast, monkeypatch):
@@ -215,6 +271,35 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
         assert "Since you were last here" not in page.press("Got it").text
     assert "Crossings" in table(96)["missed"].sections
     assert table(144)["missed"] is None
+
+
+def test_news_is_kept_until_the_table_has_shown_it_and_starts_with_ones_own(cast):
+    start = timezone.now()
+    characters.update_character(cast.gm, character=cast.ann, strength=9)
+    for hours, path in ((24, cast.ann.get_absolute_url()), (48, cast.url("table"))):
+        with at(start + timedelta(hours=hours)):
+            page = open_page(cast.player, path)
+            cast.throw(dice="d6")
+    assert "last here Your characters gwen changed Ann: strength 12 → 9." in page.text
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has many writers.")
+def test_reading_a_page_does_not_queue_behind_a_write(committed):
+    client = client_for(committed.player)
+    committed.campaign.members.update(seen_at=(long_ago := timezone.now() - timedelta(days=1)))
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        waits = []
+
+        def note_wait(execute, sql, *rest):
+            if sql.startswith("UPDATE"):
+                waits.extend(connection.connection.execute("PRAGMA busy_timeout").fetchone())
+            return execute(sql, *rest)
+
+        with connection.execute_wrapper(note_wait):
+            assert client.get(committed.url("history")).status_code == 200
+    assert (waits, fresh(committed.player).seen_at) == ([20], long_ago)
+    assert connection.connection.execute("PRAGMA busy_timeout").fetchone() == (20_000,)
 
 
 def test_what_someone_did_before_they_left_is_no_news_to_them(cast):
@@ -250,7 +335,7 @@ def test_a_characters_story_follows_what_stands(cast, story):
     fall = cast.roll(wat, obstacle=cast.obstacle(30, "The pit", fall_dice="7"))
     assert story(wat).startswith(
         "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit "
-        "Luck against the odds Safe 1 of 2 The odds said 1."
+        "Luck against the odds Safe 1 of 2 By the odds, about 1 would be."
     )
     amendments.void(cast.gm, jump=fall, reason="Cocked")
     assert "Worst fall None yet" in story(wat)

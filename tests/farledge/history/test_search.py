@@ -10,7 +10,7 @@ from campaign import search_index, visibility
 from campaign.services import campaigns, characters
 from farledge.history import filters
 from tests.cast import fresh
-from tests.factories import GMFactory
+from tests.factories import GMFactory, item
 
 NOTES = ['Straße "quoted" 100%', "a_b OR NEAR(c) *", "Ωμέγα 裂け目を跳ぶ", "back\\slash 🎲🎲🎲"]
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's index.")
@@ -27,7 +27,7 @@ def found(member, text, **others):
 
 
 def by_reading_everything(member, text):
-    entries, words = visibility.entries(member).order_by("-seq"), text.casefold().split()
+    entries, words = visibility.entries(member).order_by("-seq"), filters.words_of(text)
     return [entry.seq for entry in entries if all(word in entry.words for word in words)]
 
 
@@ -49,6 +49,12 @@ def test_the_index_finds_what_reading_everything_would(cast, monkeypatch):
 
     check()
     assert len(found(cast.player, "UNNIN", topic="roll")) == len(NOTES)
+
+
+@pytest.mark.parametrize("typed", ["Borin’s crown", "borin's", '"iron crown"', "“crown”"])
+def test_a_search_is_read_as_phones_type_it(cast, typed):
+    cast.stash("Borin's hoard", item("Iron crown", 2))
+    assert found(cast.player, typed) == [cast.campaign.revision]
 
 
 def test_the_database_has_its_index(cast):

@@ -60,6 +60,11 @@ def test_an_old_address_cannot_stop_the_mail_to_a_new_one(cast, mailbox):
     assert Client().post(link).status_code == 404
 
 
+def test_a_test_says_if_mail_is_still_off(cast, mailbox):
+    page = subscribe(cast.player, button="Test mail and save", wants_mail=None)
+    assert "You get no other mail until" in page.notices[0]
+
+
 def test_a_failed_test_says_why_and_keeps_what_was_typed(cast, mailbox, settings):
     mailbox.unknown = ["pat@example.org"]
     page = subscribe(cast.player, button="Test mail and save")

@@ -72,6 +72,40 @@ def test_a_call_mentions_each_player_once_and_carries_its_line(cast, heard, disc
         assert "The bridge is burning." in open_page(cast.other, path).text, path
 
 
+def test_calling_again_tells_only_those_who_have_something_new_to_hear(cast, heard):
+    def call(**typed):
+        return open_page(cast.gm, chasm.get_absolute_url()).press("Call on them", **typed)
+
+    chasm = cast.obstacle()
+    call(note="Now!")
+    heard()
+    assert "called on already" in call(note="Now!").notices[0]
+    CharacterFactory(member=cast.other, sheet=SheetFactory(name="Oz"))
+    call()
+    assert heard()[0] == ["olly"]
+    call(note="It is collapsing!")
+    assert heard()[0] == ["pat", "olly"]
+
+
+def test_a_passenger_hears_of_the_request_and_the_carrier_of_a_refusal(cast, heard):
+    oz = CharacterFactory(member=cast.other, sheet=SheetFactory(name="Oz", body_weight=20))
+    jump = cast.ask(obstacle=cast.obstacle(), passenger=oz)
+    assert heard()[0] == ["gwen", "olly"]
+    open_page(cast.other, cast.url("table")).press("Refuse to be carried")
+    pinged, text = heard()
+    assert (pinged, "Oz will not be carried." in text) == (["pat"], True)
+    page = open_page(cast.player, jump.get_absolute_url())
+    assert "Ask again" in page.text
+    assert "Got it" not in page.press("Got it").text
+
+
+def test_a_blocked_call_still_mentions_its_player(cast, heard, discord):
+    discord.blocked_words = ["Xrude"]
+    call = cast.call(cast.ann, note="Xrude")
+    pinged, text = heard()
+    assert (pinged, call.get_absolute_url() in text) == (["pat"], True)
+
+
 def test_a_call_that_has_been_answered_mentions_nobody(cast, heard):
     calls.answer(cast.player, call=cast.call(cast.ann), character=cast.ann)
     assert heard()[0] == []
@@ -114,7 +148,14 @@ def test_a_secret_request_waits_on_nobody_outside_the_site(cast, heard):
         assert heard() == ([], "")
 
 
-@pytest.mark.parametrize("typed", ["100000000000000007", " <@!100000000000000007> "])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "100000000000000007",
+        " <@!100000000000000007> ",
+        "https://discord.com/users/100000000000000007",
+    ],
+)
 def test_an_id_is_read_as_discord_copies_it(cast, typed):
     open_page(cast.player, reverse("account")).press("Save", discord_id=typed)
     assert fresh(cast.player.user).discord_id == "100000000000000007"

@@ -1,5 +1,8 @@
 """Setting up a webhook, and what becomes of messages that Discord does not simply take."""
 
+from datetime import timedelta
+from unittest.mock import patch
+
 import pytest
 
 from farledge import __version__
@@ -56,6 +59,51 @@ def test_a_message_that_is_taken_but_not_answered_is_not_repeated(cast, discord,
     wait_for(lambda: discord.received)
     assert discord.tries == 1
     assert "Discord gave no answer" in open_page(cast.gm, cast.url("table")).text
+
+
+def test_a_message_that_hangs_at_an_old_address_goes_to_the_new_one(cast, discord, monkeypatch):
+    monkeypatch.setattr("farledge.notifications.discord.TIMEOUT", 0.2)
+    connect(cast, discord)
+    discord.may_answer.clear()
+    discord.answers = [(500, {})]
+    cast.roll(note="Xwaiting")
+    with (carrier := courier.Courier()).pool:
+        carrier.dispatch()
+        set_up(cast, discord, address=f"{discord.origin}/new")
+    discord.may_answer.set()
+    carrier.settle()
+    drain()
+    assert (posted(discord).count("Xwaiting"), Channel.objects.get().skipped) == (1, [])
+
+
+def test_no_other_process_sends_what_is_on_its_way(cast, discord):
+    connect(cast, discord)
+    Channel.objects.update(problem="It was down.")
+    discord.may_answer.clear()
+    cast.roll()
+    with (carrier := courier.Courier()).pool:
+        carrier.dispatch()
+        set_up(cast, discord)
+        for _ in range(3):  # for longer than one lease
+            with patch("django.utils.timezone.now") as now:
+                now.return_value = Channel.objects.get().leased_until - timedelta(seconds=30)
+                carrier.settle()
+                now.return_value += timedelta(seconds=60)
+                assert courier.deliver_due() == 0
+        discord.may_answer.set()
+    carrier.settle()
+    drain()
+    assert discord.tries == 1
+
+
+def test_a_stale_page_leaves_the_thread_alone(cast, discord):
+    connect(cast, discord)
+    stale = open_page(cast.gm, cast.url("webhook"))
+    set_up(cast, discord, thread=THREAD)
+    stale.press("Save")
+    assert Channel.objects.get().thread_id == THREAD
+    set_up(cast, discord, thread="")
+    assert Channel.objects.get().thread_id == ""
 
 
 def test_a_silent_receiver_holds_up_no_other_campaign(cast, discord, settings):

@@ -7,8 +7,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaign.rules.errors import Refused
-from campaign.services import campaigns
-from jumps.services import amendments, links, obstacles
+from campaign.services import campaigns, characters
+from jumps.services import amendments, links, moving, obstacles
 from jumps.services.rolls import amending
 from tests.cast import client_for, fresh, text_of
 from tests.pages import open_page
@@ -79,11 +79,22 @@ def test_a_crossing_is_drawn_with_its_voids_and_keeps_to_itself(cast, sharing):
     obstacles.cross_again(cast.gm, obstacle=chasm)
     cast.roll(cast.add("Latecomer"), obstacle=chasm)
     cast.roll(obstacle=chasm, note="Xback")
-    assert unfurled(link)[1] == "On the near side: Pip. On the far side: Ann."
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, name="Xlair", gap=Decimal(30))
+    characters.update_character(cast.gm, character=cast.ann, hp=0)
+    title, description = unfurled(link)
+    assert title == "The chasm (1 ft across, crossing 1)"
+    assert description.startswith("On the near side: Pip. On the far side: Ann. Ann (running jump")
     page = seen(link)
     assert len(page.soup.select("svg .token")) == 2
     assert "gwen voided Pip's roll. “Cocked”" in page.text
-    assert not re.search("Latecomer|Xback", page.text)
+    assert not re.search("Latecomer|Xback|Xlair", page.text)
+
+
+def test_a_voided_drop_stays_on_show_once_it_is_rolled_again(cast, sharing):
+    well = cast.obstacle(fall_dice="1d6")
+    moving.move(cast.gm, obstacle=well, characters=[cast.ann], place="bottom", fall=True)
+    amending.roll_again(cast.gm, amending.void(cast.gm, cast.campaign.instantrolls.get(), "Cocked"))
+    assert "“Cocked”" in seen(links.share_crossing(cast.gm, obstacle=well, crossing=1)).text
 
 
 def test_nothing_secret_or_unrolled_can_be_shared(cast, sharing):

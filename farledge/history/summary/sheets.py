@@ -1,0 +1,157 @@
+"""What a summary says of the sheets: damage, treasure and experience."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from campaign.entries import Event
+from campaign.entries.base import Mention
+from campaign.entries.sheets import GAINS, HURTING, SheetChanged, SheetCreated
+from campaign.rules.amounts import counted, grouped
+from campaign.rules.sheet import Item
+from campaign.rules.text import isolated
+from campaign.rules.treasure import COIN_NAMES, worth
+from farledge.history.summary.wording import names, of_kind, together
+from jumps.entries.jump_results import JumpRolled
+
+VALUABLE = 25  # gp
+FATES = {"dead": "died", "retired": "retired", "active": "came back"}
+
+
+@dataclass
+class Doings:
+    """What happened to one sheet."""
+
+    who: Mention
+    edits: list[SheetChanged] = field(default_factory=list)
+    falls: dict[str, int] = field(default_factory=dict)  # the damage of each jump, by its ref
+
+    @property
+    def role(self) -> str:
+        """A creature that a player runs is one of the party."""
+        update = self.edits[-1].update if self.edits else None
+        is_pet = update and update.role == "creature" and update.owner
+        return update.role if update and not is_pet else ""
+
+    def net(self, fact: str) -> tuple[str, str]:
+        """Its first value and its last, or two blanks if it was never changed."""
+        steps = [c for edit in self.edits for c in edit.changes if c.field == fact]
+        return (steps[0].before, steps[-1].after) if steps else ("", "")
+
+    @property
+    def fate(self) -> str:
+        was, now = self.net("status")
+        return FATES[now] if was != now and self.role != "stash" else ""
+
+    def damage(self, not_counted: Container[str]) -> tuple[int, int]:
+        """What they took and got back. `not_counted` has the refs of rolls that are told apart."""
+        by_hand = [edit.hp_lost for edit in self.edits if edit.action not in HURTING]
+        taken = sum(points for points in by_hand if points > 0)
+        applied = {edit.from_roll for edit in self.edits}
+        # A fall that Farledge left to the GM is, as far as it goes, what was taken off by hand.
+        left_to_the_gm = sum(points for ref, points in self.falls.items() if ref not in applied)
+        drops = {
+            edit.from_roll or edit.at: edit.damage
+            for edit in self.edits
+            if edit.from_roll not in not_counted and edit.from_roll not in self.falls
+        }
+        falls = sum(self.falls.values()) + sum(drops.values())
+        return falls + max(taken - left_to_the_gm, 0), taken - sum(by_hand)
+
+
+def doings_in(events: Sequence[Event]) -> list[Doings]:
+    found: dict[str, Doings] = {}
+    for event in events:
+        if isinstance(event, SheetChanged):
+            doings = found.setdefault(event.character.ref, Doings(event.character))
+            doings.who = event.character
+            doings.edits.append(event)
+        elif isinstance(event, JumpRolled):
+            for who in filter(None, (event.character, event.passenger)):
+                damage = event.damage.get(who.ref, 0)
+                found.setdefault(who.ref, Doings(who)).falls[event.roll_ref] = damage
+    return list(found.values())
+
+
+def damage(everyone: Sequence[Doings], not_counted: Container[str]) -> Iterator[str]:
+    """The party first, and then the GM's creatures in brief."""
+    party = [doings for doings in everyone if doings.role != "creature"]
+    yield from together((doings.who, "died") for doings in party if doings.fate == "died")
+    creatures = []
+    for doings in everyone:
+        (taken, healed), (_, left) = doings.damage(not_counted), doings.net("hit points")
+        is_down = bool(left) and int(left) <= 0
+        if doings.role == "creature":
+            if taken or doings.fate == "died":
+                is_out = is_down or doings.fate == "died"
+                creatures.append((doings.who, "went down" if is_out else "took damage"))
+        elif taken and doings.fate != "died":
+            told = [f"took {taken:,} damage", *([f"got {healed:,} back"] if healed else [])]
+            if left:
+                told += ["is down" if is_down else f"ended on {counted(int(left), 'hit point')}"]
+            yield f"{doings.who} {names(told)}."
+    yield from together(creatures)
+
+
+def _is_valuable(item: Item) -> bool:
+    is_magic = item.jump_bonus or item.leaping or re.search(r"\+\d", item.name)
+    return bool(item.kind == "treasure" or (item.value or 0) >= VALUABLE or is_magic)
+
+
+def _valuables(edits: Sequence[SheetChanged]) -> set[str]:
+    """By name. An entry describes an item that came, but only says what one that went was worth."""
+    came = (
+        row.value().item for e in edits if e.update and e.action in GAINS for row in e.update.items
+    )
+    went = (edit.item for edit in edits if edit.item and (edit.gained or 0) <= -VALUABLE)
+    coins = {name for coin, name in COIN_NAMES.items() if coin != "gems"}
+    return {*(item.name for item in came if _is_valuable(item)), *went} - coins
+
+
+def _fortune(doings: Doings, valuables: Container[str]) -> str:
+    counts = Counter[str]()
+    for edit in doings.edits:
+        for pile in (*edit.named_piles, *edit.contents):
+            counts[pile.name] += (
+                GAINS.get(edit.action, 0) * pile.quantity * (pile.name in valuables)
+            )
+    came, went = names(map(isolated, +counts)), names(map(isolated, -counts))
+    gained, told = Decimal(sum(edit.gained or 0 for edit in doings.edits)), []
+    if gained > 0:
+        told.append(f"gained {grouped(gained)} gp{f' in all, counting {came}' if came else ''}")
+    elif came:
+        told.append(f"got {came}")
+    if doings.role == "stash":  # what leaves one is told of whoever got it
+        return "".join(told)
+    if gained < 0:
+        told.append(
+            f"parted with {grouped(-gained)} gp{f' in all, counting {went}' if went else ''}"
+        )
+    elif went:
+        told.append(f"parted with {went}")
+    return ", and ".join(told)
+
+
+def treasure(events: Sequence[Event], everyone: Sequence[Doings]) -> Iterator[str]:
+    for stash in of_kind(SheetCreated, events):
+        if stash.standing and stash.standing.role == "stash" and stash.recorded.items:
+            gold = worth(stash.recorded.items)
+            yield f"{stash.character} came to light{f', worth {grouped(gold)} gp' if gold else ''}."
+    valuables = _valuables(of_kind(SheetChanged, events))
+    fortunes = ((doings.who, _fortune(doings, valuables)) for doings in everyone)
+    yield from together(((who, told) for who, told in fortunes if told), each=True)
+
+
+def experience(everyone: Sequence[Doings]) -> Iterator[str]:
+    points, levels = [], []
+    for doings in everyone:
+        was, now = (int(figure or 0) for figure in doings.net("experience"))
+        if now != was:
+            verb = "gained" if now > was else "lost"
+            points.append((doings.who, f"{verb} {abs(now - was):,} experience"))
+        was, now = (int(figure or 0) for figure in doings.net("level"))
+        if now != was:
+            levels.append((doings.who, f"{'reached' if now > was else 'fell to'} level {now}"))
+    yield from together(points, each=True) + together(levels)
