@@ -1,21 +1,21 @@
 """A whole crossing as one post."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, Subquery
 
 from campaign import visibility
 from campaign.entries import Event
-from campaign.entries.sheets import SheetChanged
+from campaign.entries.sheets import SheetChanged, WholeSheet
 from campaign.models import Character, Entry, Item, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
 from campaign.visibility import PLAYERS, event_for
-from jumps import positions, sharing
+from jumps import lookups, positions, sharing
 from jumps.assessment import visible_gap
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
@@ -63,36 +63,60 @@ def _steps(onlooker: Member, obstacle: Obstacle, crossing: int, span: range) -> 
     ]
 
 
-def _as_it_was(onlooker: Member, obstacle: Obstacle, span: range) -> Obstacle:
-    """An unsaved copy, without what was changed after the crossing."""
+def _described(onlooker: Member, obstacle: Obstacle, span: range) -> list[Entry]:
+    """Newest first, up to the end of a crossing."""
     kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
     earlier = visibility.entries(onlooker).filter(obstacle=obstacle.ref, seq__lt=span.stop)
-    entry = earlier.filter(kind__in=kinds).order_by("seq").last()
-    then, described = copy(obstacle), entry and event_for(PLAYERS, entry, ObstacleDescribed)
-    if described:
-        then.name = described.obstacle.name
-        if described.gap is not None:
-            then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
-        if state := described.state:
-            then.description, then.ledge = state.description, state.ledge
-            then.is_height = state.is_height
+    return list(earlier.filter(kind__in=kinds).order_by("-seq"))
+
+
+def _put_away_at(described: Sequence[Entry]) -> int | None:
+    """The entry that closed it, if it has been closed ever since."""
+
+    def is_closed(entry: Entry) -> bool:
+        state = event_for(PLAYERS, entry, ObstacleDescribed).state
+        return state is not None and state.closed
+
+    return min((entry.seq for entry in takewhile(is_closed, described)), default=None)
+
+
+def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
+    """An unsaved copy, as that entry describes it."""
+    then, described = copy(obstacle), event_for(PLAYERS, entry, ObstacleDescribed)
+    then.name = described.obstacle.name
+    if described.gap is not None:
+        then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
+    if state := described.state:
+        then.description, then.ledge = state.description, state.ledge
+        then.is_height = state.is_height
     return then
 
 
-def _party(
-    onlooker: Member, obstacle: Obstacle, crossing: int, until: int | None
+def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
+    """Those who had been added by then, as alive as they then were. None is to be saved."""
+    own = onlooker.campaign.entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
+    latest = own.filter(seq__lte=seq).order_by("-seq").values("seq")[:1]
+    seqs = visibility.characters(onlooker).annotate(then=Subquery(latest)).values_list("then")
+    entries = onlooker.campaign.entries.filter(seq__in=[each for (each,) in seqs if each])
+    events = {e.character: event_for(PLAYERS, e) for e in entries.select_related("seal")}
+    for who in (each for each in lookups.party(onlooker) if each.ref in events):
+        match events[who.ref]:
+            case SheetChanged(update=standing) | WholeSheet(standing=standing) if standing:
+                who.status = standing.status
+        who.hp = None  # whether they are down now says nothing of then
+        yield who
+
+
+def _positions(
+    obstacle: Obstacle, crossing: int, everyone: Iterable[Character]
 ) -> dict[Character, Position]:
-    """Of a crossing that ended with the entry `until`, it says nothing that came later."""
-    moved = positions.latest_moves(obstacle, before=crossing + 1)
-    everyone = positions.of_everyone(onlooker, obstacle, before=crossing + 1)
-    party = {who: at for who, at in everyone.items() if who.pk in moved or who.is_in_the_party}
-    if until is None:
-        return party
-    earlier = onlooker.campaign.entries.filter(character=OuterRef("ref"), seq__lte=until)
-    known = set(onlooker.campaign.characters.filter(Exists(earlier)).values_list("pk", flat=True))
-    for who in party:
-        who.status, who.hp = Character.Status.ACTIVE, None  # as to how they are now
-    return {who: at for who, at in party.items() if who.pk in known}
+    """Of the party, and of any creature that has been here."""
+    moves = positions.latest_moves(obstacle, before=crossing + 1)
+    return {
+        who: moves[who.pk].position if who.pk in moves else Position()
+        for who in everyone
+        if who.pk in moves or who.is_in_the_party
+    }
 
 
 def _title(obstacle: Obstacle, crossing: int) -> str:
@@ -164,9 +188,13 @@ def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
     """Only as the players may see it, whoever asks."""
     onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
     steps = _steps(onlooker, obstacle, crossing, span := _span(onlooker, obstacle, crossing))
-    then = obstacle if is_latest else _as_it_was(onlooker, obstacle, span)
-    is_over = obstacle.closed or not is_latest
-    party = _party(onlooker, obstacle, crossing, steps[-1].seq if is_over and steps else None)
+    then, everyone = obstacle, lookups.party(onlooker)
+    if obstacle.closed or not is_latest:  # it is over, so nothing that came later is told
+        described = _described(onlooker, obstacle, span)
+        end = closed if (closed := _put_away_at(described)) and closed in span else span.stop - 1
+        then = next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle)
+        everyone = list(_party_at(onlooker, end))
+    party = _positions(obstacle, crossing, everyone)
     return Recap(
         obstacle=then,
         title=_title(then, crossing),

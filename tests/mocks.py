@@ -1,5 +1,6 @@
 """Discord and a mail server, on loopback."""
 
+import asyncio
 import email
 import email.policy
 import json
@@ -89,6 +90,7 @@ class Mailbox:
 
     def __init__(self):
         self.received, self.unknown, self.blocked_words, self.port = [], [], [], free_port()
+        self.delay = 0
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if address in self.unknown:
@@ -101,6 +103,7 @@ class Mailbox:
         if any(word in message.get_content() for word in self.blocked_words):
             return "554 That looks like spam"
         self.received.append(message)
+        await asyncio.sleep(self.delay)
         return "250 OK"
 
     def to(self, name):

@@ -55,7 +55,8 @@ def note_visit(member: Member) -> None:
         missed = {"missed_after": after, "missed_through": revision, "was_shown_missed": False}
         _note(member, seen_at=now, seen_through=revision, **missed)
     elif now - member.seen_at >= NOTED_EVERY:
-        _note(member, seen_at=now, seen_through=revision)
+        through = member.missed_through if member.was_shown_missed else revision
+        _note(member, seen_at=now, seen_through=revision, missed_through=through)
 
 
 def note_missed_shown(member: Member) -> None:

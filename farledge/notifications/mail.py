@@ -16,7 +16,7 @@ from campaign.models import Member, User
 from campaign.services.once import writing
 from farledge.notifications import unsubscribing
 from farledge.notifications.news import Notice
-from farledge.notifications.transport import Rejected, Transport, Undelivered
+from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
 from jumps.entries.reminders import MemberReminded
 from jumps.entries.requests import Requested, Withdrawn
 from jumps.models import Channel
@@ -24,6 +24,8 @@ from jumps.models import Channel
 TIMEOUT = 60
 SUBJECT_LENGTH = 100
 REPLY_LENGTH = 100
+MOST_REPEATS = 2
+FELL_SILENT = "The mail server fell silent, and may not have taken a message."
 
 
 def _match_channels_to_wishes() -> None:
@@ -90,11 +92,13 @@ def send_to(user: User, subject: str, text: str, timeout: float | None = None) -
         "Auto-Submitted": "auto-generated",
     }
     message = EmailMessage(subject, f"{text}\n\n{footer}", to=[user.email], headers=headers)
-    connection = get_connection(timeout=timeout or TIMEOUT)
+    connection, is_open = get_connection(timeout=timeout or TIMEOUT), False
     try:
-        connection.open()
+        is_open = bool(connection.open())
         connection.send_messages([message])
     except (OSError, ValueError) as error:
+        if is_open and isinstance(error.__context__, TimeoutError):
+            raise Undelivered(FELL_SILENT) from None
         raise _failure(error) from None
     finally:
         with suppress(OSError):  # by now the message has been taken, or not
@@ -128,5 +132,11 @@ class Mail(Transport):
         more = f" (and {len(notices) - 1} more)" if len(notices) > 1 else ""
         subject = f"[{channel.campaign.name}] {'Waiting on you: ' * bool(turns)}{first}{more}"
         texts = ["Waiting on you:\n" * (notice in turns) + notice.text for notice in notices]
-        send_to(channel.member.user, subject, "\n\n".join(texts))
+        try:
+            send_to(channel.member.user, subject, "\n\n".join(texts))
+        except Undelivered as failure:
+            # It may have taken the message every time.
+            if str(failure) == channel.problem == FELL_SILENT and channel.failures >= MOST_REPEATS:
+                raise Unconfirmed(FELL_SILENT) from None
+            raise
         return {}

@@ -14,7 +14,7 @@ from farledge.history.folding import Edits
 from farledge.history.summary import rolls, sheets
 from farledge.history.summary.wording import names, of_kind, together
 from jumps import lookups, sharing, timeline
-from jumps.entries.jump_results import JumpCorrected
+from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.entries.requests import Declined
 from jumps.entries.rolls import Result, Voided
 from jumps.entries.rules import RulesSaved
@@ -93,8 +93,10 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     events = list(_as_they_stand(onlooker, told))
     amended = [e.event for e in told if isinstance(e.event, Voided | JumpCorrected)]
     voided = of_kind(Result, (entry.event for entry in told if entry.is_void))
-    not_counted = {event.roll_ref for event in (*amended, *voided)}
-    everyone = sheets.doings_in(events)
+    not_counted = {each.roll_ref for each in (*amended, *voided, *of_kind(JumpRolled, events))}
+    falls = [jump.roll_ref for jump in of_kind(JumpRolled, events) if jump.damage]
+    hurts = visibility.entries(onlooker).filter(jump__in=falls, kind=SheetChanged.kind)
+    everyone = sheets.doings_in(events, applied=set(hurts.values_list("jump", "character")))
     sections = {
         "Your characters": list(_done_to(reader, told)) if reader else [],
         "Crossings": list(rolls.crossings(events)),

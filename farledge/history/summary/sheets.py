@@ -27,6 +27,7 @@ class Doings:
     who: Mention
     edits: list[SheetChanged] = field(default_factory=list)
     falls: dict[str, int] = field(default_factory=dict)  # the damage of each jump, by its ref
+    left_alone: int = 0  # from falls that Farledge did not take off the sheet
 
     @property
     def role(self) -> str:
@@ -46,22 +47,25 @@ class Doings:
         return FATES[now] if was != now and self.role != "stash" else ""
 
     def damage(self, not_counted: Container[str]) -> tuple[int, int]:
-        """What they took and got back. `not_counted` has the refs of rolls that are told apart."""
+        """What came off the sheet, and what went back. `not_counted` has every roll but a drop."""
         by_hand = [edit.hp_lost for edit in self.edits if edit.action not in HURTING]
         taken = sum(points for points in by_hand if points > 0)
-        applied = {edit.from_roll for edit in self.edits}
-        # A fall that Farledge left to the GM is, as far as it goes, what was taken off by hand.
-        left_to_the_gm = sum(points for ref, points in self.falls.items() if ref not in applied)
         drops = {
             edit.from_roll or edit.at: edit.damage
             for edit in self.edits
-            if edit.from_roll not in not_counted and edit.from_roll not in self.falls
+            if edit.from_roll not in not_counted
         }
-        falls = sum(self.falls.values()) + sum(drops.values())
-        return falls + max(taken - left_to_the_gm, 0), taken - sum(by_hand)
+        return taken + sum(self.falls.values()) + sum(drops.values()), taken - sum(by_hand)
+
+    @property
+    def still_to_take(self) -> int:
+        """Of the falls that Farledge left alone, what nobody took off by hand either."""
+        by_hand = (edit.hp_lost for edit in self.edits if edit.action not in HURTING)
+        return max(self.left_alone - sum(points for points in by_hand if points > 0), 0)
 
 
-def doings_in(events: Sequence[Event]) -> list[Doings]:
+def doings_in(events: Sequence[Event], applied: Container[tuple[str, str]]) -> list[Doings]:
+    """`applied` has the refs of each roll and character whose damage came off a sheet."""
     found: dict[str, Doings] = {}
     for event in events:
         if isinstance(event, SheetChanged):
@@ -71,7 +75,11 @@ def doings_in(events: Sequence[Event]) -> list[Doings]:
         elif isinstance(event, JumpRolled):
             for who in filter(None, (event.character, event.passenger)):
                 damage = event.damage.get(who.ref, 0)
-                found.setdefault(who.ref, Doings(who)).falls[event.roll_ref] = damage
+                doings = found.setdefault(who.ref, Doings(who))
+                if (event.roll_ref, who.ref) in applied:
+                    doings.falls[event.roll_ref] = damage
+                else:
+                    doings.left_alone += damage
     return list(found.values())
 
 
@@ -92,6 +100,8 @@ def damage(everyone: Sequence[Doings], not_counted: Container[str]) -> Iterator[
             if left:
                 told += ["is down" if is_down else f"ended on {counted(int(left), 'hit point')}"]
             yield f"{doings.who} {names(told)}."
+        if doings.role != "creature" and not doings.fate and (due := doings.still_to_take):
+            yield f"{doings.who} fell for {due:,} damage, which did not come off the sheet."
     yield from together(creatures)
 
 

@@ -218,6 +218,23 @@ def test_damage_is_counted_once_however_it_came_off(cast):
     assert cast.verified()
 
 
+def test_a_fall_that_is_settled_on_another_night_is_counted_once(cast):
+    wat, bo = sure_of(cast, "Wat", 3, hp=30), sure_of(cast, "Bo", 3, hp=30)
+    pit = cast.obstacle(2, fall_dice="4")
+    jump = cast.roll(wat, obstacle=pit)
+    counts.change_count(cast.gm, character=wat, what="hp", by=-5)
+    campaigns.change_settings(cast.gm, manual_damage=True)
+    first = cast.roll(bo, obstacle=cast.obstacle(20, fall_dice="4")).entry.seq
+    campaigns.change_settings(cast.gm, manual_damage=False)
+    campaigns.set_label(cast.gm, label="Night 2")
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(20), reason="Misread")
+    counts.change_count(cast.gm, character=bo, what="hp", by=-4)
+    wats, bos = told(cast, first)["Damage"]
+    assert wats.startswith("Wat took 9 damage")
+    assert bos == "Bo fell for 4 damage, which did not come off the sheet."
+    assert told(cast)["Damage"] == ["Bo took 4 damage and ended on 26 hit points."]
+
+
 def test_a_crowd_of_creatures_hides_no_death(cast):
     campaigns.set_label(cast.gm, label="Night 2")
     for kobold in characters.create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):

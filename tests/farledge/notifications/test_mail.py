@@ -103,3 +103,14 @@ def test_a_released_program_leaves_the_newer_preferences_alone(cast, mailbox):
     client_for(cast.player).post(reverse("account"), {"email": "p@example.org", "wants_mail": "on"})
     user = fresh(cast.player.user)
     assert (user.wants_mail, user.mail_about, user.discord_id[-1]) == (True, "waiting", "2")
+
+
+def test_a_server_that_never_answers_gets_a_message_three_times_at_most(cast, mailbox, monkeypatch):
+    monkeypatch.setattr("farledge.notifications.mail.TIMEOUT", 1)
+    subscribe(cast.player)
+    mailbox.delay = 60
+    cast.roll()
+    for _ in range(5):
+        drain()
+    assert 1 <= len(mailbox.received) <= 3
+    assert "fell silent" in open_page(cast.player, reverse("account")).text

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters
+from farledge.services.managing import set_status
 from jumps.services import amendments, links, moving, obstacles
 from jumps.services.rolls import amending
 from tests.cast import client_for, fresh, text_of
@@ -88,6 +89,27 @@ def test_a_crossing_is_drawn_with_its_voids_and_keeps_to_itself(cast, sharing):
     assert len(page.soup.select("svg .token")) == 2
     assert "gwen voided Pip's roll. “Cocked”" in page.text
     assert not re.search("Latecomer|Xback|Xlair", page.text)
+
+
+@pytest.mark.parametrize("ending", ["put away", "cleared"])
+def test_a_crossing_that_is_over_stays_as_it_was(cast, sharing, ending):
+    chasm, pip, wat = cast.obstacle(1), cast.add("Pip"), cast.add("Wat")
+    jump = cast.roll(obstacle=chasm)
+    moving.move(cast.gm, obstacle=chasm, characters=[wat], place="bottom")
+    set_status(cast.gm, character=wat, status="dead")
+    link = links.share_crossing(cast.gm, obstacle=chasm, crossing=1)
+    where = seen(link).soup.find(id="in-words").text
+    assert "Wat (dead)" in where
+    if ending == "put away":
+        obstacles.update_obstacle(cast.gm, obstacle=chasm, closed=True)
+    else:
+        obstacles.cross_again(cast.gm, obstacle=chasm)
+    set_status(cast.gm, character=pip, status="dead")
+    set_status(cast.gm, character=wat, status="active")
+    cast.add("Latecomer")
+    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="Misread")
+    obstacles.update_obstacle(cast.gm, obstacle=chasm, name="Xlair")
+    assert (seen(link).soup.find(id="in-words").text, "Xlair" in seen(link).text) == (where, False)
 
 
 def test_a_voided_drop_stays_on_show_once_it_is_rolled_again(cast, sharing):
