@@ -81,7 +81,7 @@ class Luck:
     expected: float = 0
     variance: float = 0
 
-    def add(self, name: str, chance: Fraction, went_well: bool) -> None:
+    def add(self, name: str, chance: Fraction | float, went_well: bool) -> None:
         self.name = self.name or name
         self.jumps += 1
         self.safe += went_well

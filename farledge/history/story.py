@@ -1,13 +1,14 @@
 """A character's story, from the jumps that stand and the falls that they took."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.core.cache import cache
+from django.db.models import Q
 
 from campaign import visibility
-from campaign.models import Character, Member
+from campaign.models import Character, Entry, Member
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
 from campaign.visibility import event_for
@@ -18,88 +19,78 @@ from jumps.entries.jump_results import JumpRolled
 from jumps.models import Jump
 
 MOST_JUMPS = 1000
+KEPT_FOR = 24 * 3600
 
 
 class Feat(NamedTuple):
+    rank: tuple[float, ...]
     figure: str
     where: str
     path: str
 
 
-def _where(jump: JumpRolled) -> str:
-    return f"at {jump.obstacle}" if jump.obstacle else f"at a {plain(jump.gap or 0)} ft gap"
+class Chapter(NamedTuple):
+    """What one jump adds, as far as the reader can see."""
+
+    leap: Feat | None
+    fall: Feat | None
+    luck: tuple[float, bool] | None
 
 
 @dataclass(frozen=True)
 class Story:
-    """Only `key` is cheap. It holds all that the rest depends on, for the fragment cache."""
+    longest_leap: Feat | None
+    worst_fall: Feat | None
+    luck: Luck
 
-    member: Member
-    character: Character
 
-    @property
-    def _standing(self) -> QuerySet[Jump]:
-        aboard = Q(character=self.character) | Q(passenger=self.character)
-        return visibility.only_visible(self.member, Jump.objects.filter(aboard, status="rolled"))
+def _chapter(member: Member, character: Character, entry: Entry) -> Chapter:
+    jump = event_for(member, entry, JumpRolled)
+    where = f"at {jump.obstacle}" if jump.obstacle else f"at a {plain(jump.gap or 0)} ft gap"
+    path, is_own = sharing.path_of(entry, jump), jump.character.ref == character.ref
+    leap = fall = None
+    if jump.roll and is_own and jump.plan.kind != "high":
+        leap = Feat((float(jump.roll.distance),), f"{plain(jump.roll.distance)} ft", where, path)
+    if jump.outcome == "fell" and jump.plan.kind != "high":
+        damage = jump.damage.get(character.ref, 0)
+        short = jump.gap - jump.roll.distance if jump.roll and jump.gap else 0
+        unhurt = f"{plain(short)} ft short" if short else "Unhurt"
+        fall = Feat((damage, float(short)), f"{damage} damage" if damage else unhurt, where, path)
+    luck = jump.luck() if is_own else None
+    return Chapter(leap, fall, luck and (float(luck[0]), luck[1]))
 
-    @cached_property
-    def _drops(self) -> dict[str, str]:
-        """Where each fall that was no jump happened, by its roll's ref."""
-        falls = self.character.moves.filter(place="bottom", told_at__gt=0).exclude(roll="")
-        return dict(falls.values_list("roll", "obstacle__name"))
 
-    @cached_property
-    def key(self) -> tuple[object, ...]:
-        """Empty if there is nothing to tell."""
-        jumps = self._standing.aggregate(count=Count("pk"), latest=Max("entry"))
-        if not (jumps["count"] or self._drops):
-            return ()
-        revealed = self.member.campaign.seals.filter(lifted=True).count()
-        return self.character.get_absolute_url(), self.member.is_gm, jumps, self._drops, revealed
+def _chapters(member: Member, character: Character) -> list[Chapter]:
+    """Oldest first. A result holds a whole sheet, so it is read again only if it is revealed."""
+    aboard = Jump.objects.filter(Q(character=character) | Q(passenger=character), status="rolled")
+    latest = visibility.only_visible(member, aboard).order_by("-pk")[:MOST_JUMPS]
+    rows = latest.values_list("entry", "entry__hash", "entry__gap_seal__lifted")
+    wanted = {pk: (digest, member.is_gm or lifted) for pk, digest, lifted in list(rows)[::-1]}
+    known = cache.get(key := f"story:{character.campaign_id}:{character.ref}:{member.is_gm}", {})
+    if unread := [pk for pk, version in wanted.items() if version not in known]:
+        for entry in Entry.objects.filter(pk__in=unread).select_related("seal", "gap_seal"):
+            known[wanted[entry.pk]] = _chapter(member, character, entry)
+        cache.set(key, {version: known[version] for version in wanted.values()}, KEPT_FOR)
+    return [known[version] for version in wanted.values()]
 
-    @cached_property
-    def _jumps(self) -> list[tuple[JumpRolled, str]]:
-        rows = self._standing.select_related("entry__seal", "entry__gap_seal").order_by("-pk")
-        return [
-            (event_for(self.member, row.entry, JumpRolled), row.get_absolute_url())
-            for row in rows[:MOST_JUMPS]
-        ][::-1]
 
-    @cached_property
-    def _own(self) -> list[tuple[JumpRolled, str]]:
-        return [each for each in self._jumps if each[0].character.ref == self.character.ref]
-
-    @property
-    def longest_leap(self) -> Feat | None:
-        leaps = [
-            (jump.roll.distance, Feat(f"{plain(jump.roll.distance)} ft", _where(jump), path))
-            for jump, path in self._own
-            if jump.roll and jump.plan.kind != "high"
-        ]
-        return max(leaps, key=lambda leap: leap[0])[1] if leaps else None
-
-    @property
-    def worst_fall(self) -> Feat | None:
-        """By its damage, and then by how far short the jump was."""
-        falls = []
-        for jump, path in self._jumps:
-            if jump.outcome == "fell" and jump.plan.kind != "high":
-                damage = jump.damage.get(self.character.ref, 0)
-                short = jump.gap - jump.roll.distance if jump.roll and jump.gap else 0
-                unhurt = f"{plain(short)} ft short" if short else "Unhurt"
-                figure = f"{damage} damage" if damage else unhurt
-                falls.append(((damage, short), Feat(figure, _where(jump), path)))
-        for roll in lookups.instant_rolls(self.member).filter(ref__in=self._drops):
-            dice = event_for(self.member, roll.entry, DiceRolled)
+def _drops(member: Member, character: Character) -> Iterator[Feat]:
+    """The falls that were no jump."""
+    falls = character.moves.filter(place="bottom", told_at__gt=0, roll__gt="")
+    if places := dict(falls.values_list("roll", "obstacle__name")):
+        for roll in lookups.instant_rolls(member).filter(ref__in=places):
+            dice = event_for(member, roll.entry, DiceRolled)
             damage, path = max(dice.total or 0, 0), sharing.path_of(roll.entry, dice)
-            where = f"at {isolated(self._drops[roll.ref])}"
-            falls.append(((damage, 0), Feat(f"{damage} damage", where, path)))
-        return max(falls, key=lambda fall: fall[0])[1] if falls else None
+            yield Feat((damage, 0), f"{damage} damage", f"at {isolated(places[roll.ref])}", path)
 
-    @cached_property
-    def luck(self) -> Luck:
-        """Over the jumps whose odds the reader can see."""
-        luck = Luck()
-        for tried in filter(None, (jump.luck() for jump, _ in self._own)):
-            luck.add(self.character.name, *tried)
-        return luck
+
+def story_of(member: Member, character: Character) -> Story | None:
+    chapters, drops, luck = _chapters(member, character), list(_drops(member, character)), Luck()
+    if not (chapters or drops):
+        return None
+    for tried in filter(None, (chapter.luck for chapter in chapters)):
+        luck.add(character.name, *tried)
+    leaps = (chapter.leap for chapter in chapters if chapter.leap)
+    falls = (*(chapter.fall for chapter in chapters if chapter.fall), *drops)
+    longest, worst = (max(f, key=lambda feat: feat.rank, default=None) for f in (leaps, falls))
+    return Story(longest, worst, luck)

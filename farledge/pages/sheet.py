@@ -22,7 +22,7 @@ from campaign.services.own_items import remembered
 from campaign.services.removing import recent_removals
 from campaign.views.access import FORM, READ, campaign_view, character_or_404, page
 from campaign.views.inventory_lines import ORDERS, Lines
-from farledge.history.story import Story
+from farledge.history.story import story_of
 from jumps import lookups, positions, timeline
 from jumps.call_board import calls_on
 from jumps.models import Obstacle
@@ -103,7 +103,7 @@ def _sheet(
         rule=lookups.version_in_force(member.campaign).rule,
         scores=replace(jumper.sheet, items=()),
         has_chips=not character.is_storage or bool(character.named_rolls),
-        story=Story(member, character),
+        story=story_of(member, character),
         can_roll=is_editable and character.is_active,
         rolled_up=timeline.rolling_up_of(member, character.ref),
         open_calls=calls_on(member, character) if is_editable else [],
