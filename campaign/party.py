@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import Q
-from django.utils.text import get_text_list
 
+from campaign import wording
 from campaign.models import Character, Item
 from campaign.rules.treasure import worth
 
@@ -18,8 +18,7 @@ class Pace(NamedTuple):
 
     @property
     def names(self) -> str:
-        more = [f"{len(self.set_by) - 3} others"] if len(self.set_by) > 4 else []
-        return get_text_list([*map(str, self.set_by[: 3 if more else 4]), *more], "and")
+        return wording.names(self.set_by, most=3)
 
 
 def pace_of(moves: Iterable[tuple[Character, Decimal]]) -> Pace | None:

@@ -25,11 +25,9 @@ def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Mov
     return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
 
 
-def of_everyone(
-    member: Member, obstacle: Obstacle, before: int | None = None
-) -> dict[Character, Position]:
+def of_everyone(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
     """Of everyone in play, and anyone else who has been here."""
-    moves = latest_moves(obstacle, before)
+    moves = latest_moves(obstacle)
     return {
         character: moves[character.pk].position if character.pk in moves else Position()
         for character in lookups.party(member)

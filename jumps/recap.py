@@ -13,7 +13,7 @@ from campaign.entries.sheets import SheetChanged, WholeSheet
 from campaign.models import Character, Entry, Item, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.rules.amounts import plain
-from campaign.rules.text import isolated
+from campaign.rules.text import because, isolated
 from campaign.visibility import PLAYERS, event_for
 from jumps import lookups, positions, sharing
 from jumps.assessment import visible_gap
@@ -27,11 +27,9 @@ from jumps.entries.obstacles import (
     ObstacleStated,
     ObstacleTurned,
 )
-from jumps.entries.rolls import because
 from jumps.models import Obstacle
 from jumps.rules.odds import percent
 from jumps.rules.places import PLACES, Position
-from jumps.sharing import STYLES
 from jumps.whereabouts import in_words
 
 MOST_STEPS = 200
@@ -58,9 +56,8 @@ def _steps(onlooker: Member, obstacle: Obstacle, crossing: int, span: range) -> 
         *entries.filter(jump__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind)),
         *(seq for seq in gear if seq in span),
     ]
-    return list(visibility.entries(onlooker).filter(seq__in=seqs).order_by("-seq")[:MOST_STEPS])[
-        ::-1
-    ]
+    latest = visibility.entries(onlooker).filter(seq__in=seqs).order_by("-seq")[:MOST_STEPS]
+    return list(latest)[::-1]
 
 
 def _described(onlooker: Member, obstacle: Obstacle, span: range) -> list[Entry]:
@@ -173,27 +170,29 @@ class Recap:
     def whereabouts(self) -> dict[str, str]:
         return in_words(self.party, self.gear)
 
+    @property
+    def ending(self) -> list[str]:
+        return [f"{place}: {names}." for place, names in self.whereabouts.items()]
+
     def copies(self, link: str) -> dict[str, str]:
         """By style. Empty if nothing has happened."""
         if self.last is None:
             return {}
-        paragraphs = [
-            [f"- {line}" for line in self.lines],
-            [f"{place}: {names}." for place, names in self.whereabouts.items()],
-        ]
-        return {s: sharing.as_recap(self.title, paragraphs, self.last, link, s) for s in STYLES}
+        paragraphs = [[f"- {line}" for line in self.lines], self.ending]
+        return sharing.as_recaps(self.title, paragraphs, self.last, link)
 
 
 def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
     """Only as the players may see it, whoever asks."""
     onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
     steps = _steps(onlooker, obstacle, crossing, span := _span(onlooker, obstacle, crossing))
-    then, everyone = obstacle, lookups.party(onlooker)
     if obstacle.closed or not is_latest:  # it is over, so nothing that came later is told
         described = _described(onlooker, obstacle, span)
         end = closed if (closed := _put_away_at(described)) and closed in span else span.stop - 1
         then = next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle)
         everyone = list(_party_at(onlooker, end))
+    else:
+        then, everyone = obstacle, lookups.party(onlooker)
     party = _positions(obstacle, crossing, everyone)
     return Recap(
         obstacle=then,

@@ -78,15 +78,20 @@ def as_post(
     )
 
 
-def as_recap(
-    title: str, paragraphs: Sequence[list[str]], last: Entry, link: str, style: str
-) -> str:
-    """It quotes the last entry beside its receipt, which vouches for those before it too."""
-    escape, bold, footer = STYLES[style]
+def as_recaps(
+    title: str, paragraphs: Sequence[list[str]], last: Entry, link: str
+) -> dict[str, str]:
+    """By style. Each quotes the last entry beside its receipt, which vouches for those before."""
     event = event_for(visibility.PLAYERS, last)
     quoted = [f"Last entry: {event.sentence()}", *event.details()]
-    texts = [
-        "\n".join(escape(_one_line(line)) for line in lines) for lines in (*paragraphs, quoted)
-    ]
-    heading, receipt = bold.format(escape(title)), footer.format(link=link, receipt=last.receipt)
-    return "\n\n".join([heading, *texts]) + f"\n{receipt}"
+    copies = {}
+    for style, (escape, bold, footer) in STYLES.items():
+        texts = [
+            "\n".join(escape(_one_line(line)) for line in lines) for lines in (*paragraphs, quoted)
+        ]
+        heading, receipt = (
+            bold.format(escape(title)),
+            footer.format(link=link, receipt=last.receipt),
+        )
+        copies[style] = "\n\n".join([heading, *texts]) + f"\n{receipt}"
+    return copies

@@ -42,3 +42,8 @@ def isolated(text: str) -> str:
             kept.append(letter)
             depth += (letter in "\u2066\u2067\u2068") - (letter == END_ISOLATE)
     return ISOLATE + "".join(kept) + END_ISOLATE * (depth + 1)
+
+
+def because(reason: str) -> str:
+    """Someone's own words, if there are any, to follow a sentence."""
+    return f" “{isolated(reason)}”" if reason else ""

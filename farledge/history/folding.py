@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from django.utils.text import get_text_list
@@ -50,7 +51,7 @@ class Edits:
     def lead(self) -> TimelineEntry:
         return self.entries[-1]
 
-    @property
+    @cached_property
     def sentence(self) -> str:
         edits = [each.event for each in self.entries if isinstance(each.event, SheetChanged)]
         authors = get_text_list(list(dict.fromkeys(edit.author for edit in edits)), "and")

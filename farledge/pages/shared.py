@@ -66,11 +66,10 @@ def _roll(onlooker: Member, roll: Roll) -> Context:
 def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
     told = recap.of_crossing(onlooker, obstacle, crossing)
     start = start_at(obstacle, crossing, list(told.party))
-    where = [f"{place}: {names}." for place, names in told.whereabouts.items()]
     then = told.obstacle
     return {
         "title": told.title,
-        "description": " ".join([*where, *told.lines]) if told.lines else then.description,
+        "description": " ".join([*told.ending, *told.lines]) if told.lines else then.description,
         "obstacle": then,
         "gap": visible_gap(onlooker, then),
         "told": told,

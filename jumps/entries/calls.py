@@ -11,8 +11,8 @@ from campaign.entries.changes import listed
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.notation import parse_notation
-from campaign.rules.text import isolated
-from jumps.entries.rolls import OUT_OF_PLAY, because
+from campaign.rules.text import because, isolated
+from jumps.entries.rolls import OUT_OF_PLAY
 from jumps.rules.checks import LARGEST_MODIFIER, Attempt, Check
 
 

@@ -9,9 +9,10 @@ from campaign.entries.base import Mention, Ref, RequiredText
 from campaign.proof import chain
 from campaign.proof.replay import Replay, require
 from campaign.rules.amounts import signed
+from campaign.rules.text import because
 from jumps.entries.calls import Attempted, CallsSoFar
 from jumps.entries.instant import InstantEvent, InstantVoided, RolledAtOnce
-from jumps.entries.rolls import Chance, because
+from jumps.entries.rolls import Chance
 from jumps.proof.faces import DiceSource
 from jumps.rules.chances import chance_of
 from jumps.rules.odds import percent

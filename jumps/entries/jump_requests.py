@@ -14,11 +14,11 @@ from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
 from campaign.rules.leaving import can_leave, described
 from campaign.rules.load import Carrying, Jumper
-from campaign.rules.text import isolated
+from campaign.rules.text import because, isolated
 from campaign.rules.values import Exact
 from jumps.entries.obstacles import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
 from jumps.entries.requests import AsRequested, Declined, Requested, RequestEvent, Withdrawn
-from jumps.entries.rolls import Chance, because, faces_text
+from jumps.entries.rolls import Chance, faces_text
 from jumps.entries.rules import RuleMention
 from jumps.rules.advice import after_dropping
 from jumps.rules.limits import LONGEST_JUMP

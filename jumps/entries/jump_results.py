@@ -18,11 +18,12 @@ from campaign.rules.amounts import plain, signed
 from campaign.rules.leaving import Drops, described, still_to_leave
 from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET, Sheet
+from campaign.rules.text import because
 from campaign.rules.values import AS_RECORDED, Exact
 from jumps.entries.jump_requests import AssessedJump, JumpRequested, JumpRuled, JumpTerms
 from jumps.entries.obstacles import ObstaclesSoFar, gap_change
 from jumps.entries.requests import AS_ASKED, Rolled
-from jumps.entries.rolls import RollEvent, Voided, because, faces_text
+from jumps.entries.rolls import RollEvent, Voided, faces_text
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
 from jumps.rules.advice import after_dropping

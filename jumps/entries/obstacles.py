@@ -11,7 +11,7 @@ from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.amounts import ZERO, as_stored, plain
 from campaign.rules.changes import Named, changes_between
-from campaign.rules.text import isolated
+from campaign.rules.text import because
 from campaign.rules.values import Exact
 from jumps.rules.falling import FallDice, fall_of
 from jumps.rules.places import PLACES, Place, places_of
@@ -231,8 +231,7 @@ class ObstacleCalled(ObstacleEvent):
 
     def sentence(self) -> str:
         names = ", ".join(map(str, self.called))
-        note = f" “{isolated(self.note)}”" if self.note else ""
-        return f"{self.author} called on {names} to jump {self.obstacle}.{note}"
+        return f"{self.author} called on {names} to jump {self.obstacle}.{because(self.note)}"
 
     def check_state(self, replay: Replay) -> None:
         assert self.by
@@ -278,8 +277,7 @@ class ObstacleMoved(ObstacleEvent):
 
     def sentence(self) -> str:
         way = f"from {PLACES[self.was]} to {PLACES[self.place]} of {self.obstacle}"
-        how = f" “{isolated(self.how)}”" if self.how else ""
-        return f"{self.author} moved {self.character} {way}.{how}"
+        return f"{self.author} moved {self.character} {way}.{because(self.how)}"
 
     def check_state(self, replay: Replay) -> None:
         replay.campaign.named_character(self.character)

@@ -11,7 +11,8 @@ from pydantic import Field
 from campaign.entries.base import Mention, RequiredText, Text
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
-from jumps.entries.rolls import OUT_OF_PLAY, Result, RollEvent, Seeded, because, guarantee_of
+from campaign.rules.text import because
+from jumps.entries.rolls import OUT_OF_PLAY, Result, RollEvent, Seeded, guarantee_of
 from jumps.proof.faces import DiceSource
 from jumps.proof.replay import PendingRequest, RollsSoFar
 

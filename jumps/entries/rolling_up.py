@@ -6,9 +6,9 @@ from campaign.entries.base import Mention
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import ScoreDice
 from campaign.rules.sheet import ABILITIES, sheet_data
+from campaign.rules.text import because
 from jumps.entries.dice_rolls import shown
 from jumps.entries.instant import InstantVoided, RolledAtOnce
-from jumps.entries.rolls import because
 from jumps.proof.faces import DiceSource
 from jumps.rules.rolling_up import GOLD_DICE, as_rolled, roll_up
 from jumps.rules.throwing import Thrown

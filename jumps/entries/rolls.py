@@ -12,7 +12,7 @@ from campaign.proof import chain
 from campaign.proof.ledgers import Commitment
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
-from campaign.rules.text import isolated
+from campaign.rules.text import because, isolated
 from jumps.entries.obstacles import ObstaclesSoFar
 from jumps.proof.replay import RollRecord, RollsSoFar, RollStatus
 
@@ -25,10 +25,6 @@ OUT_OF_PLAY = "Its character was retired or dead."
 def guarantee_of(is_gm: bool, seed: str) -> Guarantee:
     """That of dice which the server rolls."""
     return "gm" if is_gm else "player" if seed else "unseeded"
-
-
-def because(reason: str) -> str:
-    return f" “{isolated(reason)}”" if reason else ""
 
 
 def faces_text(faces: Sequence[int]) -> str:

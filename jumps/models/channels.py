@@ -11,7 +11,8 @@ class Channel(models.Model):
     PROBLEM_LENGTH = 200
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="channels")
-    # Mail goes to a member. With no member, `address` is the campaign's Discord webhook.
+    # Mail goes to a member. With no member, `address` is the campaign's Discord webhook;
+    # with one, it only tells the courier that their address has changed.
     member = models.OneToOneField(Member, models.CASCADE, null=True, related_name="channel")
     address = models.CharField(max_length=500, blank=True)
     thread_id = models.CharField(max_length=20, blank=True, default="")

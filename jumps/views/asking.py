@@ -118,8 +118,11 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
     elif is_sent and form.is_ready_to_roll():
         with form.showing_refusals():
             return redirect(_submit(request, member, form, character, obstacle))
-    own_calls = obstacle.calls.filter(character=character) if obstacle and approved else None
-    calls = turns.jump_calls(own_calls) if own_calls is not None else []
+    calls = (
+        turns.jump_calls(obstacle.calls.filter(character=character))
+        if obstacle and approved
+        else []
+    )
     is_called = (
         obstacle and not position.is_on_a_side and obstacle.calls.filter(character=character)
     )

@@ -10,9 +10,10 @@ from campaign.entries.seals import SealLifted
 from campaign.entries.sheets import HURTING, SheetChanged, SheetCreated
 from campaign.models import Campaign, Entry, Member
 from campaign.visibility import PLAYERS, event_for
+from campaign.wording import names
 from farledge.history.folding import Edits
 from farledge.history.summary import rolls, sheets
-from farledge.history.summary.wording import names, of_kind, together
+from farledge.history.summary.wording import of_kind, together
 from jumps import lookups, sharing, timeline
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.entries.requests import Declined
@@ -34,8 +35,7 @@ class Summary:
         paragraphs = [
             [heading, *(f"- {line}" for line in lines)] for heading, lines in self.sections.items()
         ]
-        last = self.entries[-1]
-        return {s: sharing.as_recap(title, paragraphs, last, link, s) for s in sharing.STYLES}
+        return sharing.as_recaps(title, paragraphs, self.entries[-1], link)
 
 
 def _as_they_stand(onlooker: Member, told: Sequence[TimelineEntry]) -> Iterator[Event]:

@@ -8,7 +8,8 @@ from campaign.entries import Event
 from campaign.entries.base import Mention
 from campaign.rules.amounts import plain
 from campaign.rules.text import isolated
-from farledge.history.summary.wording import names, of_kind, together
+from campaign.wording import names
+from farledge.history.summary.wording import of_kind, together
 from jumps.entries.dice_rolls import DiceRolled
 from jumps.entries.jump_results import JumpCorrected, JumpRolled
 from jumps.entries.obstacles import ObstacleMade, ObstacleMoved
@@ -76,8 +77,10 @@ def notable(events: Sequence[Event]) -> Iterator[str]:
     for result in of_kind(Result, events):
         if isinstance(result, DiceRolled) and result.call:
             calls[result.call].append(result)
-        elif _remark(result) or (isinstance(result, JumpRolled) and not result.obstacle):
-            yield f"{result.roller}'s {result.attempt}: {result.headline}.{_remark(result)}"
+        elif (remark := _remark(result)) or (
+            isinstance(result, JumpRolled) and not result.obstacle
+        ):
+            yield f"{result.roller}'s {result.attempt}: {result.headline}.{remark}"
     yield from map(_called, calls.values())
     long_jumps = (jump for jump in of_kind(JumpRolled, events) if jump.plan.kind != "high")
     if len(leaps := [(jump.roll.distance, jump.roller) for jump in long_jumps if jump.roll]) > 1:

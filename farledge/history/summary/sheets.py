@@ -13,7 +13,8 @@ from campaign.rules.amounts import counted, grouped
 from campaign.rules.sheet import Item
 from campaign.rules.text import isolated
 from campaign.rules.treasure import COIN_NAMES, worth
-from farledge.history.summary.wording import names, of_kind, together
+from campaign.wording import names
+from farledge.history.summary.wording import of_kind, together
 from jumps.entries.jump_results import JumpRolled
 
 VALUABLE = 25  # gp
@@ -26,7 +27,7 @@ class Doings:
 
     who: Mention
     edits: list[SheetChanged] = field(default_factory=list)
-    falls: dict[str, int] = field(default_factory=dict)  # the damage of each jump, by its ref
+    from_jumps: int = 0  # damage that came off the sheet
     left_alone: int = 0  # from falls that Farledge did not take off the sheet
 
     @property
@@ -46,22 +47,28 @@ class Doings:
         was, now = self.net("status")
         return FATES[now] if was != now and self.role != "stash" else ""
 
+    @property
+    def _by_hand(self) -> tuple[int, int]:
+        """The hit points that people took off, and gave back."""
+        changes = [edit.hp_lost for edit in self.edits if edit.action not in HURTING]
+        taken = sum(points for points in changes if points > 0)
+        return taken, taken - sum(changes)
+
     def damage(self, not_counted: Container[str]) -> tuple[int, int]:
         """What came off the sheet, and what went back. `not_counted` has every roll but a drop."""
-        by_hand = [edit.hp_lost for edit in self.edits if edit.action not in HURTING]
-        taken = sum(points for points in by_hand if points > 0)
+        taken, healed = self._by_hand
         drops = {
             edit.from_roll or edit.at: edit.damage
             for edit in self.edits
             if edit.from_roll not in not_counted
         }
-        return taken + sum(self.falls.values()) + sum(drops.values()), taken - sum(by_hand)
+        return taken + self.from_jumps + sum(drops.values()), healed
 
     @property
     def still_to_take(self) -> int:
         """Of the falls that Farledge left alone, what nobody took off by hand either."""
-        by_hand = (edit.hp_lost for edit in self.edits if edit.action not in HURTING)
-        return max(self.left_alone - sum(points for points in by_hand if points > 0), 0)
+        taken, _ = self._by_hand
+        return max(self.left_alone - taken, 0)
 
 
 def doings_in(events: Sequence[Event], applied: Container[tuple[str, str]]) -> list[Doings]:
@@ -77,7 +84,7 @@ def doings_in(events: Sequence[Event], applied: Container[tuple[str, str]]) -> l
                 damage = event.damage.get(who.ref, 0)
                 doings = found.setdefault(who.ref, Doings(who))
                 if (event.roll_ref, who.ref) in applied:
-                    doings.falls[event.roll_ref] = damage
+                    doings.from_jumps += damage
                 else:
                     doings.left_alone += damage
     return list(found.values())

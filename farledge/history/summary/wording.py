@@ -2,23 +2,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
-from django.utils.text import get_text_list
-
 from campaign.entries import Event
+from campaign.wording import names
 
-MOST_NAMES = 8
 Kind = TypeVar("Kind")
 
 
 def of_kind(kind: type[Kind], events: Iterable[Event]) -> list[Kind]:
     return [event for event in events if isinstance(event, kind)]
-
-
-def names(people: Iterable[object]) -> str:
-    named = list(map(str, people))
-    if len(named) > MOST_NAMES + 1:
-        named[MOST_NAMES:] = [f"{len(named) - MOST_NAMES} others"]
-    return get_text_list(list(named), "and")
 
 
 def together(told: Iterable[tuple[object, str]], *, each: bool = False) -> list[str]:

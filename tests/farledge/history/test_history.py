@@ -14,6 +14,7 @@ from jumps import sharing
 from jumps.services import amendments, requests
 from jumps.staleness import changes_since_request
 from tests.cast import Cast, client_for, fresh, text_of
+from tests.clock import at
 from tests.factories import item
 
 
@@ -55,10 +56,10 @@ def test_times_and_days_are_the_viewers(db):
     moments = [(11, 1, 5, 30), (11, 1, 6, 30), (12, 26, 2, 0)]
     october = datetime(2026, 10, 1, tzinfo=UTC)
     made_then = patch.object(Campaign._meta.get_field("changed_at"), "get_default", lambda: october)
-    with made_then, patch("django.utils.timezone.now", return_value=october):
+    with made_then, at(october):
         cast = Cast.gather()
     for moment in moments:
-        with patch("django.utils.timezone.now", return_value=datetime(2026, *moment, tzinfo=UTC)):
+        with at(datetime(2026, *moment, tzinfo=UTC)):
             cast.roll()
     player = client_for(cast.player)
     player.cookies["zone"] = "America%2FNew_York"

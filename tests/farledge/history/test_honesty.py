@@ -1,12 +1,9 @@
 """Pages claim what is proved and no more, and do not hide that something is hidden."""
 
 import re
-from datetime import timedelta
 from decimal import Decimal
-from unittest.mock import patch
 
 import pytest
-from django.utils import timezone
 
 from campaign import visibility
 from campaign.rules.errors import Refused
@@ -18,6 +15,7 @@ from jumps import sharing
 from jumps.proof.verify import verify
 from jumps.services import amendments
 from tests.cast import client_for, fresh, text_of
+from tests.clock import later
 from tests.factories import item
 
 
@@ -170,7 +168,7 @@ def test_the_audit_sees_past_small_jumps_to_the_one_that_matters(cast, hops):
 @pytest.mark.parametrize("is_put_back", [True, False])
 def test_a_score_raised_days_ahead_is_suspect_only_if_it_is_put_back(cast, is_put_back):
     set_strength(cast, 18)
-    with patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(days=3)):
+    with later(days=3):
         cast.roll(gap=16)
         if is_put_back:
             set_strength(cast, 12)

@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -25,15 +24,12 @@ from jumps.assessment import Ruling
 from jumps.models import Channel
 from jumps.services import amendments, calls, moving, obstacles, requests
 from tests.cast import client_for, fresh
+from tests.clock import at, later
 from tests.factories import item
 from tests.pages import open_page
 from tests.playing import Game
 
 IDOL = Item("Jade idol", Decimal(2), kind="treasure", value=Decimal(300))
-
-
-def at(moment):
-    return patch("django.utils.timezone.now", return_value=moment)
 
 
 def nights(cast, who=None, **query):
@@ -80,7 +76,7 @@ def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
 
 def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
     jump = cast.ask()
-    with at(timezone.now() + timedelta(days=3)):
+    with later(days=3):
         requests.confirm(cast.gm, jump=jump)
     latest, earlier = nights(cast)
     assert kinds(latest) == [["jump.requested", "jump.rolled"]]
@@ -322,7 +318,7 @@ def test_reading_a_page_does_not_queue_behind_a_write(committed):
 def test_what_someone_did_before_they_left_is_no_news_to_them(cast):
     cast.obstacle()
     cast.throw(dice="d6")
-    with at(timezone.now() + timedelta(days=1)):
+    with later(days=1):
         assert "last here" not in open_page(cast.player, cast.url("table")).text
         assert "last here" in open_page(cast.other, cast.url("table")).text
 

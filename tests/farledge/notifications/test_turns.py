@@ -1,12 +1,9 @@
 """The right person hears, once."""
 
 import json
-from datetime import timedelta
-from unittest.mock import patch
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
 from campaign.models import User
 from campaign.rules.errors import Refused, Stale
@@ -15,6 +12,7 @@ from farledge.notifications import reminders
 from jumps.assessment import Ruling
 from jumps.services import amendments, calls, obstacles, requests
 from tests.cast import bot_for, client_for, fresh, text_of
+from tests.clock import later
 from tests.factories import CharacterFactory, SheetFactory
 from tests.farledge.notifications.test_notifications import connect, drain
 from tests.mocks import pinged_by
@@ -38,10 +36,6 @@ def heard(cast, discord):
         return pinged, "\n".join(message["content"] for message in messages)
 
     return since
-
-
-def later(**span):
-    return patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(**span))
 
 
 def test_each_step_of_a_request_mentions_only_whoever_is_next(cast, heard):
