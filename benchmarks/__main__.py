@@ -9,7 +9,17 @@ from django.core.management import call_command
 
 from tests.postgres import own_postgres
 
-NAMES = ("odds", "chances", "pages", "live", "history", "verifying", "processes", "visit")
+NAMES = (
+    "odds",
+    "chances",
+    "pages",
+    "live",
+    "history",
+    "verifying",
+    "processes",
+    "visit",
+    "bystander",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("names", nargs="*", default=NAMES)

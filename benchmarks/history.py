@@ -42,7 +42,8 @@ def play_on(changes, request, roll, secret):
         secret = following
 
 
-def history_of(size):
+def long_campaign(size):
+    """Returns the GM, a player, and the character and obstacle of the early rolls."""
     gm, (player,), (hero, early) = campaign_of(2, 8, players=1)
     campaigns.set_label(gm, label="Early")
     pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(12))
@@ -56,7 +57,9 @@ def history_of(size):
     campaign = Campaign.objects.get(pk=gm.campaign_id)
     *changes, request, roll = [e.in_full() for e in campaign.entries.order_by("-seq")[:5]][::-1]
     bodies, step = (
-        islice(play_on(changes, request, roll, hero.dice_secret), size - campaign.revision),
+        islice(
+            play_on(changes, request, roll, hero.dice_secret), (size - campaign.revision) // 5 * 5
+        ),
         timedelta(days=365) / size,
     )
     columns = {}
@@ -91,6 +94,12 @@ def history_of(size):
                 )
             Entry.objects.bulk_create(rows)
         campaign.save()
+    return gm, player, early, pit
+
+
+def history_of(size):
+    gm, player, early, pit = long_campaign(size)
+    campaign = Campaign.objects.get(pk=gm.campaign_id)
     day = campaign.changed_at.date() - timedelta(days=180)
     queries = {
         "first page": {},

@@ -7,7 +7,8 @@ trigger names. So they are taken off before migrations run and put back afterwar
 from django.db import connections
 
 _REFUSAL = "The history is append-only"
-_CAMPAIGN_EXISTS = "EXISTS (SELECT 1 FROM campaign_campaign WHERE id = OLD.campaign_id)"
+_CAMPAIGN_EXISTS = """EXISTS (
+    SELECT 1 FROM campaign_campaign WHERE id = OLD.campaign_id AND clear_after IS NULL)"""
 _SQLITE = {
     "entry_no_update": "BEFORE UPDATE ON campaign_entry",
     "entry_no_delete": f"BEFORE DELETE ON campaign_entry WHEN {_CAMPAIGN_EXISTS}",

@@ -4,7 +4,6 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,10 +13,11 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 from django.utils import timezone
-from tqdm import tqdm
+from more_itertools import chunked
 
 from campaign import search_index, triggers
 from campaign.models import Campaign
+from campaign.progress import tracked
 from campaign.rules.errors import Refused
 from campaign.services.locking import locked
 from farledge import database, paths
@@ -48,9 +48,8 @@ def _copy_rows(source: str, target: str) -> None:
     """Foreign keys are checked at the commit, so the order does not matter."""
     for model in _models():
         stored = model._base_manager.using(source).order_by("pk")
-        name = str(model._meta.verbose_name)
-        rows = iter(tqdm(stored.iterator(BATCH), name, stored.count(), leave=False, disable=None))
-        while batch := list(islice(rows, BATCH)):
+        doing = f"Copying each {model._meta.verbose_name}"
+        for batch in chunked(tracked(stored.iterator(BATCH), doing, stored.count()), BATCH):
             model._base_manager.using(target).bulk_create(batch)
 
 
@@ -74,6 +73,7 @@ def back_up(path: Path) -> None:
     with TemporaryDirectory(dir=path.parent) as folder:
         _snapshot(draft := Path(folder) / "draft")
         with closing(sqlite3.connect(draft)) as file, file:
+            file.execute("PRAGMA fullfsync=ON")
             # The SQLite that restores it may not be able to read the index.
             for statement in search_index.REMOVE_FROM_SQLITE:
                 file.execute(statement)

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -16,6 +17,8 @@ from django.db import Error as DatabaseError
 
 from campaign.rules.errors import Refused
 from farledge import __version__, paths
+from farledge.checks import refuse_bad_settings
+from farledge.commands.progress import showing_progress
 from farledge.server import network
 
 DJANGO_COMMANDS = (
@@ -109,6 +112,8 @@ def _run(words: list[str]) -> int:
     if first == "runserver":
         os.environ.setdefault("FARLEDGE_DEBUG", "true")
     if first in DJANGO_COMMANDS:
+        if first != "check":
+            refuse_bad_settings()
         execute_from_command_line(["farledge", *words])
         return 0
     arguments = vars(_parser().parse_args(words or ["--help"]))
@@ -120,9 +125,12 @@ def _run(words: list[str]) -> int:
     if command in ("backup", "export") and not (folder := arguments["file"].parent).is_dir():
         raise Refused(f"There is no folder {folder}.")
     if command not in NEED_NO_DATABASE:
+        refuse_bad_settings()
         django.setup()
         resolve_name("farledge.commands.installation:prepare")()
-    resolve_name(function)(**arguments)
+    # A bar would be mixed up with a history that is written to the terminal.
+    with nullcontext() if command == "history" and sys.stdout.isatty() else showing_progress():
+        resolve_name(function)(**arguments)
     sys.stdout.flush()
     return 0
 

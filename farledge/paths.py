@@ -24,7 +24,7 @@ def data_folder() -> Path:
 
 def store_secret_key(folder: Path, key: str) -> None:
     """Written beside its place and moved in, so that nobody ever reads half a key."""
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:
         draft.write(key)
         draft.flush()
         os.fsync(draft.fileno())
@@ -35,4 +35,4 @@ def secret_key(folder: Path) -> str:
     with FileLock(folder / "lock"):
         if not (folder / KEY_FILE).exists():
             store_secret_key(folder, secrets.token_urlsafe(48))
-    return (folder / KEY_FILE).read_text().strip()
+    return (folder / KEY_FILE).read_text("utf-8").strip()

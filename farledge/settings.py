@@ -1,28 +1,25 @@
 """Every setting follows from the environment. docs/hosting.md lists the variables."""
 
+import os
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
 from farledge import paths
+from farledge.environment import Environment
 
-env = environ.Env()
+env = Environment()
+ENVIRONMENT_FAULTS = env.faults
 
 DATA = paths.data_folder()
-SECRET_KEY = env.str("FARLEDGE_SECRET_KEY", "") or paths.secret_key(DATA)
-DEBUG = env.bool("FARLEDGE_DEBUG", False)
+SECRET_KEY = os.environ.get("FARLEDGE_SECRET_KEY") or paths.secret_key(DATA)
+DEBUG = env.flag("FARLEDGE_DEBUG")
 
-SITE_URL = env.str("FARLEDGE_URL", "").strip().rstrip("/").lower()
+SITE_URL = env.site("FARLEDGE_URL")
 _site = urlsplit(SITE_URL)
-if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
-    raise ImproperlyConfigured(
-        f"FARLEDGE_URL should look like https://jump.example.org, with no path, not {SITE_URL}."
-    )
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FARLEDGE_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.hosts("FARLEDGE_HOSTS")]
 if _site.hostname:
     ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -33,33 +30,30 @@ if _site.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-OPEN_SIGN_UP = env.bool("FARLEDGE_OPEN_SIGN_UP", False)
-WEBHOOK_ORIGINS = [origin.strip() for origin in env.list("FARLEDGE_WEBHOOK_ORIGINS", default=[])]
-REQUESTS_A_MINUTE = env.int("FARLEDGE_REQUESTS_A_MINUTE", 3000)
+OPEN_SIGN_UP = env.flag("FARLEDGE_OPEN_SIGN_UP")
+WEBHOOK_ORIGINS = env.origins("FARLEDGE_WEBHOOK_ORIGINS")
+REQUESTS_A_MINUTE = env.number("FARLEDGE_REQUESTS_A_MINUTE", 3000)
 
-SENDS_MAIL = bool(env.str("FARLEDGE_MAIL_URL", ""))
+SENDS_MAIL = bool(env.text("FARLEDGE_MAIL_URL"))
 if SENDS_MAIL:
-    if not SITE_URL:
-        raise ImproperlyConfigured("Mail needs FARLEDGE_URL too, for the links in it.")
-    vars().update(env.email_url("FARLEDGE_MAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("FARLEDGE_MAIL_FROM", f"farledge@{_site.hostname}")
+    if not env.text("FARLEDGE_URL"):
+        env.fault("FARLEDGE_URL", "is not set", "Mail needs FARLEDGE_URL too, for the links in it.")
+    vars().update(env.mail("FARLEDGE_MAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.sender("FARLEDGE_MAIL_FROM", f"farledge@{_site.hostname}")
 
 _database: dict[str, Any] = {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": DATA / "farledge.sqlite3",
 }
-if _url := env.str("DATABASE_URL", ""):
-    if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
-        raise ImproperlyConfigured(
-            "DATABASE_URL should look like postgres://user:password@host/name."
-        )
-    _database = env.db_url_config(_url)
+if env.text("DATABASE_URL"):
+    _database = env.database("DATABASE_URL")
 if _database["ENGINE"].endswith("sqlite3"):
     # Writers queue for the lock at BEGIN, and a commit is on the disk before it is acknowledged.
+    # On macOS that takes fullfsync, which other systems ignore.
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     }
 else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
@@ -112,6 +106,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "farledge.server.guards.rate_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "farledge.server.work.views.long_work",
     "farledge.server.repeats.OnceMiddleware",
     "farledge.server.middleware.SignInRequired",
     "farledge.server.middleware.time_zone",

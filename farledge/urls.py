@@ -5,6 +5,7 @@ from farledge.history import views as history
 from farledge.notifications import views as notifications
 from farledge.pages import account, dividing, home, importing, managing, party, shared, sheet, table
 from farledge.server import errors, live
+from farledge.server.work import views as work
 
 for_a_character = [
     path("", sheet.sheet, name="sheet"),
@@ -58,6 +59,8 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("jumps.urls")),
     path("api/v1/", include("farledge.api.urls")),
+    path("work/", work.overview, name="work"),
+    path("work/stop/", work.stop, name="stop-work"),
     path("live/", live.admit, name="live"),
 ]
 

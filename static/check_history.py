@@ -6,6 +6,7 @@ It stops before "The full checks". It does not check a jump's `odds` or another 
 import argparse
 import hashlib
 import hmac
+import io
 import json
 import re
 import sys
@@ -81,16 +82,23 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> Json:
     return dict(pairs)
 
 
-def read_chain(lines: Iterable[bytes]) -> Iterator[Json]:
+def lines_of(path: str) -> Iterator[str]:
+    """In any of JSON's encodings, since Windows PowerShell saves UTF-16."""
+    with open(path, "rb") as file:
+        encoding = json.detect_encoding(file.peek(4))
+        yield from io.TextIOWrapper(file, encoding, "replace")
+
+
+def read_chain(lines: Iterable[str]) -> Iterator[Json]:
     """Yield each entry, once it is known to follow from the one before."""
     # `int` refuses a float or NaN, and the format allows neither.
     parser = json.JSONDecoder(object_pairs_hook=unique_keys, parse_float=int, parse_constant=int)
     seq, prev = 1, "0" * 64
     for index, line in enumerate(line for line in lines if line.strip()):
-        if index == 0 and not re.search(rb'"seq"|"farledge-history"', line):
+        if index == 0 and not re.search(r'"seq"|"farledge-history"', line):
             break
         try:
-            entry = parser.decode(line.decode("utf-8-sig"))
+            entry = parser.decode(line)
             if index == 0 and entry.get("format") == "farledge-history":
                 if entry["version"] > 2:
                     raise Fault(0, "This history is in a newer format than this script reads.")
@@ -103,7 +111,7 @@ def read_chain(lines: Iterable[bytes]) -> Iterator[Json]:
         yield entry | hashed
         seq, prev = seq + 1, entry["hash"]
     if seq == 1:
-        raise Fault(0, "This is not a Farledge history in UTF-8, or it has no entries.")
+        raise Fault(0, "This is not a Farledge history, or it has no entries.")
 
 
 def fair_dice(secret: str, seed: str) -> Callable[[int], int]:
@@ -491,7 +499,7 @@ class Verifier:
             roll.check_corrected(body, self.has_started)
 
 
-def check(lines: Iterable[bytes], earlier: Iterable[str] = (), receipt: str = "") -> list[str]:
+def check(lines: Iterable[str], earlier: Iterable[str] = (), receipt: str = "") -> list[str]:
     """Give the report's lines, or raise `Fault`. `earlier` is the hashes of an earlier copy."""
     verifier, hashes, receipt_seq = Verifier(), iter(earlier), int(receipt.split("-")[0] or 0)
     for entry in read_chain(lines):
@@ -530,11 +538,9 @@ def main() -> None:
     earlier, blame = [], "The earlier copy cannot be used. "
     try:
         if args.against is not None:
-            with open(args.against, "rb") as lines:
-                earlier = [entry["hash"] for entry in read_chain(lines)]
+            earlier = [entry["hash"] for entry in read_chain(lines_of(args.against))]
         blame = ""
-        with open(args.file, "rb") as lines:
-            print("\n".join(check(lines, earlier, "".join(receipts[-1:]))))
+        print("\n".join(check(lines_of(args.file), earlier, "".join(receipts[-1:]))))
     except (Fault, OSError) as error:
         sys.exit(f"{blame}{'Cannot read the file: ' if isinstance(error, OSError) else ''}{error}")
 

@@ -4,6 +4,7 @@ import "./live.js";
 import "./once.js";
 import "./dice.js";
 import "./tally.js";
+import "./work.js";
 
 const SUCCESS_TIME = 8_000;
 

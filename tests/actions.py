@@ -11,6 +11,7 @@ from campaign.services import accounts, members
 from campaign.views.accounts import reset_path
 from farledge import archive
 from farledge.notifications.webhooks import set_webhook
+from farledge.server.work import books
 from farledge.services.managing import set_status
 from jumps.services import amendments, calls, obstacles, requests
 from tests.pages import open_page
@@ -44,6 +45,11 @@ def _borin(cast, scene):
 def _import_campaign(cast, scene):
     file = io.BytesIO(b"".join(archive.export_campaign(scene["id"])))
     return form(cast.stranger, reverse("import-campaign"), "Import", file=file)
+
+
+def _stop_work(cast, scene):
+    books.begin(cast.player.user, "Verifying a history", cast.url("verify"))
+    return form(cast.player, reverse("work"), "Stop")
 
 
 def _revoke_token(cast, scene):
@@ -167,6 +173,7 @@ FORMS = {
     "home": [_own("home", "Start a campaign", name="Mine")],
     "sample": [_own("home", "Add a sample campaign")],
     "import-campaign": [_import_campaign],
+    "stop-work": [_stop_work],
     "account": [_own("account", "Save", time_zone="Europe/Paris")],
     "password": [_own("password", "Change password", old_password="correct horse", **NEW_PASSWORD)],
     "tokens": [_own("tokens", "Make a token", name="bot")],

@@ -68,7 +68,7 @@ def caught_at(history, **options):
 def second_opinion(history):
     """The entry at which the second verifier stops, or None."""
     try:
-        SECOND["check"](line.encode() for line in history)
+        SECOND["check"](history)
     except SECOND["Fault"] as fault:
         return fault.seq
     return None

@@ -23,6 +23,7 @@ from campaign.files.spreadsheet import (
     tables_in,
 )
 from campaign.rules.errors import Refused
+from campaign.rules.json_size import check_json_size
 
 LARGEST_FILE = 2 * 1024 * 1024
 UNNAMED = "Inventory"
@@ -56,6 +57,7 @@ def _characters_in(document: Any) -> Any:
 
 
 def _read_json(text: str, choices: Choices) -> Reading:
+    check_json_size(text)
     try:
         data = json.loads(text, parse_float=Decimal)
     except json.JSONDecodeError as error:

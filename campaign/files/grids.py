@@ -16,8 +16,13 @@ from campaign.rules.errors import Refused
 MOST_ROWS = 5000
 MOST_CELLS = 2_000_000  # empty ones included
 LARGEST_UNPACKED = 10 * 1024 * 1024
+MOST_CELLS_IN_A_WORKBOOK = 200_000  # those that hold something, or have a style
+MOST_STYLES = 20_000
 SNIFFED = 8192
+SAVE_AS_CSV = "Save the sheet that you need as CSV."
 
+_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
+_STYLE = re.compile(rb"<(?:\w+:)?(?:xf|dxf|font|fill|border|numFmt|cellStyle)[\s/>]")
 _UNIT = re.compile(r'(?i)" ?(kg|cn|oz)"')
 
 Grid = list[tuple[int, list[str]]]  # the rows that hold anything, each with its number
@@ -52,16 +57,28 @@ def text_grid(text: str) -> Grid:
         raise Refused(f"This cannot be read as a table: {error}.") from None
 
 
+def _check_size(workbook: zipfile.ZipFile) -> None:
+    """By counting tags, which is far quicker than reading what they hold."""
+    # zipfile never unpacks more of a member than its declared size.
+    if sum(member.file_size for member in workbook.infolist()) > LARGEST_UNPACKED:
+        limit = LARGEST_UNPACKED >> 20
+        raise Refused(f"This workbook unpacks to more than the limit of {limit} MB.")
+    cells = styles = 0
+    for member in workbook.infolist():
+        if member.filename.endswith("styles.xml"):
+            styles += _STYLE.subn(b"", workbook.read(member), MOST_STYLES + 1)[1]
+        elif member.filename.endswith(".xml"):
+            cells += _CELL.subn(b"", workbook.read(member), MOST_CELLS_IN_A_WORKBOOK + 1)[1]
+        if styles > MOST_STYLES:
+            raise Refused(f"A workbook can have at most {MOST_STYLES:,} styles. {SAVE_AS_CSV}")
+        if cells > MOST_CELLS_IN_A_WORKBOOK:
+            limit = MOST_CELLS_IN_A_WORKBOOK
+            raise Refused(f"A workbook can have at most {limit:,} cells in use. {SAVE_AS_CSV}")
+
+
 def workbook_grids(data: bytes) -> dict[str, Grid]:
     try:
-        # zipfile never unpacks more of a member than its declared size.
-        if (
-            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > LARGEST_UNPACKED
-        ):
-            raise Refused(
-                f"This workbook unpacks to more than the limit of {LARGEST_UNPACKED >> 20} MB."
-            )
+        _check_size(zipfile.ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):
             return dict(_sheets(data))
     except Refused:

@@ -56,6 +56,10 @@ class _Gear:
     def assume(self, note: str) -> None:
         self.reading.assume(f"{self.where}: {note}")
 
+    def check_count(self, count: int) -> None:
+        if count > MOST_ITEMS:
+            raise Refused(f"{self.where}: a character can have at most {MOST_ITEMS:,} items.")
+
     def recognize(self, item: dict[str, Any], name: str) -> None:
         """Our own files always give a kind, and are taken at their word."""
         usual = catalog.look_up(name)
@@ -97,15 +101,14 @@ class _Gear:
         if written and depth > DEEPEST_NESTING:
             raise Refused(f"{self.where}: containers can nest at most {DEEPEST_NESTING} deep.")
         self.count += len(written)
-        if self.count > MOST_ITEMS:
-            raise Refused(f"{self.where}: a character can have at most {MOST_ITEMS:,} items.")
+        self.check_count(self.count)
         return [self.item(item, depth) if isinstance(item, dict) else item for item in written]
 
     def outermost(self, written: list[Any]) -> list[Any]:
         if any(map(_is_a_total, written)):
             self.reading.ignore(f"{self.where}: an item that is a total.", weighty=True)
             written = [item for item in written if not _is_a_total(item)]
-        foreign = [i for i in written[:MOST_ITEMS] if isinstance(i, dict) and "kind" not in i]
+        foreign = [i for i in written if isinstance(i, dict) and "kind" not in i]
         weights = ((str(i.get("name")), bare_number(i.get("weight"))) for i in foreign)
         if not self.unit and are_coins(weights):
             self.assume("the weights are too great for pounds, so they are coins.")
@@ -177,6 +180,7 @@ def take_gear(
         return [*catalog.armor_and_total(armor, rest), *coins], given
     written = [*_listed(said.get("items")), *_listed(said.get("weapons"))]
     gear = _Gear(reading, where, str(said.get("weight_unit", "")))
+    gear.check_count(len(written))
     items = gear.outermost([item for item in written if not isinstance(item, str)])
     items += read_gear("\n".join(i for i in written if isinstance(i, str)), own, reading, where)
     groups = (i.get("armor") if isinstance(i, dict) else getattr(i, "armor", None) for i in items)

@@ -38,7 +38,9 @@ CORRECTABLE = (
     "ac",
     "xp",
 )
+MOST_CORRECTABLE = 50
 MOST_CORRECTABLE_ITEMS = 500
+MOST_CHOICES = 3000  # of whom to update, on the whole page
 NEW, SKIP = "new", "skip"
 
 
@@ -58,12 +60,13 @@ class ReviewForm(SheetFields):
         member: Member,
         present: dict[str, Character],
         players: dict[str, Member],
+        offered: dict[str, Character],
         action: str,
         with_items: bool,
+        is_correctable: bool,
         **kwargs: Any,
     ) -> None:
         sheet = found.sheet
-        kept = {ref: c for ref, c in present.items() if c.is_editable_by(member)}
         self.member, self.player = member, players.get(found.player.casefold())
         initial = {name: getattr(sheet, name) for name in CORRECTABLE} | {
             "strength": values.strength_text(sheet.strength, sheet.exceptional),
@@ -74,13 +77,15 @@ class ReviewForm(SheetFields):
         }
         super().__init__(*args, member=member, initial=initial, **kwargs)
         self.found, self.present, self.carrying = found, present, member.campaign.carrying
-        shown = {*CORRECTABLE, "action", "owner", "role", "give_up_list", "overwrite", "previewed"}
+        self.is_correctable = is_correctable
+        shown = {"action", "owner", "role", "give_up_list", "overwrite", "previewed"}
+        shown |= {*CORRECTABLE} if is_correctable else set()
         shown |= {"hidden"} if member.is_gm else set()
         self.fields = {name: field for name, field in self.fields.items() if name in shown}
         self.fields["role"].choices = Character.Role.choices  # type: ignore[attr-defined]
         self.fields["action"].choices = [  # type: ignore[attr-defined]
             (NEW, "Add as new"),
-            *((ref, f"Update {character}") for ref, character in kept.items()),
+            *((ref, f"Update {character}") for ref, character in offered.items()),
             (SKIP, "Leave out"),
         ]
         self.items = list(values.walk(sheet.items)) if with_items else []
@@ -138,7 +143,7 @@ class ReviewForm(SheetFields):
         sheet = self.found.sheet
         read = {name: getattr(sheet, name) for name in CORRECTABLE}
         read["strength"] = sheet.strength and (sheet.strength, sheet.exceptional)
-        sent = (name for name in CORRECTABLE if self._data and self.add_prefix(name) in self.data)
+        sent = (n for n in CORRECTABLE if n in self._data and self.add_prefix(n) in self.data)
         return sheet_fields({n: self._data[n] for n in sent if self._data[n] != read[n]})
 
     @cached_property
@@ -215,16 +220,36 @@ def _usual_actions(found: list[Found], editable: list[Character]) -> Iterator[st
 def review_forms(member: Member, reading: Reading, posted: QueryDict | None) -> list[ReviewForm]:
     items = sum(1 for found in reading.found for _ in values.walk(found.sheet.items))
     present = visibility.characters(member).select_related("last_import", "owner").order_by("name")
+    editable = {c.ref: c for c in present if c.is_editable_by(member)}
+    is_small, sent = len(reading.found) <= MOST_CORRECTABLE, posted or QueryDict()
+    offers_everyone = len(reading.found) * len(editable) <= MOST_CHOICES
+
+    def offered(usual: str, prefix: str) -> dict[str, Character]:
+        refs = editable if offers_everyone else (usual, sent.get(f"{prefix}-action", ""))
+        return {ref: editable[ref] for ref in refs if ref in editable}
+
     form = partial(
         ReviewForm,
         posted,
         member=member,
         present={character.ref: character for character in present},
         players={m.name.casefold(): m for m in member.campaign.members.filter(left_at=None)},
-        with_items=items <= MOST_CORRECTABLE_ITEMS,
     )
-    actions = _usual_actions(reading.found, [c for c in present if c.is_editable_by(member)])
+
+    def form_for(prefix: str, found: Found, usual: str) -> ReviewForm:
+        # A program may correct what a page does not offer to.
+        is_correctable = is_small or f"{prefix}-name" in sent
+        return form(
+            found=found,
+            action=usual,
+            offered=offered(usual, prefix),
+            prefix=prefix,
+            is_correctable=is_correctable,
+            with_items=is_correctable and items <= MOST_CORRECTABLE_ITEMS,
+        )
+
+    actions = _usual_actions(reading.found, list(editable.values()))
     return [
-        form(found=found, action=action, prefix=f"c{n}")
-        for n, (found, action) in enumerate(zip(reading.found, actions, strict=True))
+        form_for(f"c{n}", found, usual)
+        for n, (found, usual) in enumerate(zip(reading.found, actions, strict=True))
     ]

@@ -5,6 +5,7 @@ from campaign.models.gear import OwnItem, Removal
 from campaign.models.history import Entry, Seal
 from campaign.models.imports import LastImport
 from campaign.models.submissions import Submission
+from campaign.models.work import Work
 
 __all__ = [
     "ApiToken",
@@ -21,4 +22,5 @@ __all__ = [
     "Setup",
     "Submission",
     "User",
+    "Work",
 ]

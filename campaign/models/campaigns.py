@@ -16,6 +16,11 @@ from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
 
+class InSight(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(clear_after=None)
+
+
 class Campaign(models.Model):
     class Encumbrance(models.TextChoices):
         SW = "sw", "Swords & Wizardry"
@@ -60,6 +65,11 @@ class Campaign(models.Model):
     checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
+    # Set while it is out of sight: being imported, or deleted and not yet cleared away.
+    clear_after = models.DateTimeField(null=True)
+
+    objects = InSight()
+    everything = models.Manager["Campaign"]()
 
     def __str__(self) -> str:
         return isolated(self.name)

@@ -43,7 +43,7 @@ def _filter_index(column: str) -> models.Index:
 class Entry(models.Model):
     """One link of the history. Triggers refuse to change it; see `campaign.triggers`."""
 
-    # Nothing cascades here: entries can be deleted only after their campaign has been.
+    # Nothing cascades here: entries can be deleted only once their campaign is out of sight.
     campaign = models.ForeignKey(
         Campaign, models.DO_NOTHING, related_name="entries", db_index=False
     )

@@ -10,6 +10,7 @@ Json = dict[str, Any]
 
 GENESIS = "0" * 64
 RECEIPT_DIGITS = 16
+LONGEST_LINE = 64 * 1024 * 1024  # of a history or a campaign file
 
 # The two parts that can be sealed: a whole entry, and some of its fields. Those are a blind roll's
 # result, or whatever would give a hidden gap away.

@@ -7,7 +7,7 @@ from decimal import Decimal
 from math import ceil
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, FailFast, Field, TypeAdapter
 
 from campaign.rules.amounts import ZERO, parse_count
 from campaign.rules.dice import AddedDice
@@ -87,7 +87,7 @@ class Item:
     jump_bonus: Bonus = ZERO
     leaping: bool = False
     whereabouts: Word = ""
-    contents: tuple["Item", ...] = ()
+    contents: Annotated[tuple["Item", ...], FailFast()] = ()
     # Ties advice back to a stored item. It is never written to a file or a record.
     ref: Annotated[str, Field(exclude=True)] = ""
     value: Value | None = None  # in gp, each
@@ -176,7 +176,7 @@ class Sheet:
     high_dice: AddedDice | None = None
     ignores_load: bool = False
     notes: Note = ""
-    items: tuple[Item, ...] = ()
+    items: Annotated[tuple[Item, ...], FailFast()] = ()
     # Released programs may give the fields above by position, so new ones go last.
     constitution: Score | None = None
     intelligence: Score | None = None

@@ -8,12 +8,13 @@ from campaign.entries.campaigns import (
     CampaignLabeled,
     CampaignStarted,
 )
-from campaign.models import Campaign, Entry, Member, User
+from campaign.models import Campaign, Member, User
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
+from campaign.services.clearing import discard
 from campaign.services.commitments import renew_secrets
 from campaign.services.locking import acting
-from campaign.services.log import record
+from campaign.services.log import record, tell_open_pages
 from campaign.services.once import writing
 
 
@@ -55,6 +56,10 @@ def set_label(member: Member, *, label: str) -> None:
 
 def delete_campaign(member: Member) -> None:
     with acting(member, as_gm=True) as gm:
-        # In this order: the database refuses to delete entries while their campaign exists.
-        Campaign.objects.filter(pk=gm.campaign_id).delete()
-        Entry.objects.filter(campaign=gm.campaign_id).delete()
+        campaign = gm.campaign
+        # These are the ways in, which a large campaign loses before the rest of it is cleared.
+        for ways_in in (campaign.invites, campaign.channels, campaign.public_links):
+            ways_in.all().delete()
+        campaign.members.update(user=None)
+        tell_open_pages(campaign.pk)
+        discard(campaign.pk)

@@ -8,30 +8,29 @@ from django.core.exceptions import PermissionDenied
 
 from campaign import visibility
 from campaign.entries.sheets import SheetChanged, SheetCreated, update_between
-from campaign.models import Campaign, Character, Item, Member
+from campaign.models import Campaign, Character, Member
 from campaign.models.characters import (
-    BURDEN,
     SHEET_FIELDS,
 )
-from campaign.models.fields import new_ref
 from campaign.proof.chain import Json
 from campaign.proof.state import CharacterState, is_fact
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
 from campaign.rules.errors import Refused, Stale
-from campaign.rules.load import Burden
 from campaign.rules.tables import current_tables
 from campaign.rules.values import NAME_LENGTH
 from campaign.services import own_items
 from campaign.services.commitments import renew_secrets
-from campaign.services.locking import Actor, acting
+from campaign.services.inventory import burden_data, insert_items, replacements
+from campaign.services.inventory import store_items as store_items  # released from here
+from campaign.services.locking import ONLY_A_GM, Actor, acting
 from campaign.services.log import lift, record, tell_open_pages
 
 MOST_CHARACTERS = 1000
 NOT_SHARED = "That is not shared, so only its player or a GM can take from it."
 
 
-def editable_character(actor: Actor, character: Character) -> Character:
+def editable_character(actor: Member, character: Character) -> Character:
     """The character as they stand under the lock, if the actor may act for them."""
     current = visibility.characters(actor).filter(pk=character.pk).first()
     if current is None or not current.is_editable_by(actor):
@@ -50,61 +49,47 @@ def open_character(actor: Actor, character: Character) -> Character:
     return current
 
 
-def _burden_data(items: Iterable[values.Item]) -> Any:
-    return BURDEN.dump_python(Burden.of(items), mode="json")
-
-
 def sheet_columns(sheet: values.Sheet) -> dict[str, Any]:
     fields = {name: getattr(sheet, name) for name in SHEET_FIELDS}
-    return {**Character.columns(fields), "burden": _burden_data(sheet.items)}
+    return {**Character.columns(fields), "burden": burden_data(sheet.items)}
 
 
-def store_items(
-    character: Character,
-    items: Iterable[values.Item],
-    parent: Item | None = None,
-    *,
-    keep_refs: bool = False,
-) -> list[Item]:
-    """Insert a tree of items, one query for each level. Returns the top level."""
-    level, top = [(item, parent) for item in items], None
-    while level:
-        rows = Item.objects.bulk_create(
-            Item(
-                character=character,
-                parent=holder,
-                ref=(keep_refs and item.ref) or new_ref(),
-                **Item.columns_of(item),
-            )
-            for item, holder in level
-        )
-        top = top or rows
-        level = [
-            (i, row) for (item, _), row in zip(level, rows, strict=True) for i in item.contents
-        ]
-    return top or []
-
-
-def _refuse_gm_fields(actor: Actor, before: values.Sheet, after: values.Sheet) -> None:
+def _refuse_gm_fields(actor: Member, before: values.Sheet, after: values.Sheet) -> None:
     if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in values.GM_FIELDS):
         raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
 
 
-def check_room(campaign: Campaign) -> None:
-    if campaign.characters.count() >= MOST_CHARACTERS:
+def check_room(campaign: Campaign, more: int = 1) -> None:
+    if more and campaign.characters.count() + more > MOST_CHARACTERS:
         raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
 
 
-def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
-    state, owner = character.state(), character.owner
-    created = SheetCreated(
+def check_new(
+    member: Member, sheet: values.Sheet, owner: Member | None, *, hidden: bool
+) -> Member | None:
+    """Returns who is to play them. A player's new character is always their own."""
+    if hidden and not member.is_gm:
+        raise PermissionDenied(ONLY_A_GM)
+    if hidden and owner:
+        raise Refused("What is hidden cannot belong to a player.", field="owner")
+    _refuse_gm_fields(member, values.Sheet(sheet.name), sheet)
+    values.check_inventory(sheet.items)
+    return owner if member.is_gm else member
+
+
+def creation_of(character: Character, state: CharacterState, **notes: Any) -> SheetCreated:
+    return SheetCreated(
         character=character.mention,
-        owner=owner.mention if owner else None,
+        owner=character.owner.mention if character.owner else None,
         **SheetCreated.fields_of(state),
         commits={} if character.is_hidden else {character.ref: character.commitment},
         **notes,
     )
-    record(actor, created, seal=character.seal)
+
+
+def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
+    state = character.state()
+    record(actor, creation_of(character, state, **notes), seal=character.seal)
     own_items.learn(character, state.sheet.items)
 
 
@@ -117,15 +102,9 @@ def create_character(
     hidden: bool = False,
     private_notes: str = "",
 ) -> Character:
-    """A player's new character is always their own."""
-    with acting(member, as_gm=hidden) as actor:
-        campaign = actor.campaign
-        owner = owner if actor.is_gm else actor
-        if hidden and owner:
-            raise Refused("What is hidden cannot belong to a player.", field="owner")
+    with acting(member) as actor:
+        campaign, owner = actor.campaign, check_new(actor, sheet, owner, hidden=hidden)
         check_room(campaign)
-        _refuse_gm_fields(actor, values.Sheet(sheet.name), sheet)
-        values.check_inventory(sheet.items)
         seal = campaign.seals.create() if hidden else None
         character = campaign.characters.create(
             owner=owner, role=role, seal=seal, private_notes=private_notes, **sheet_columns(sheet)
@@ -184,39 +163,49 @@ class Edit:
             self.notes |= {"action": action, "piles": listed}
 
 
-def _facts(character: Character, state: CharacterState) -> dict[str, Any]:
+def facts_of(character: Character, state: CharacterState) -> dict[str, Any]:
     owner = Named(**character.owner.mention) if character.owner else None
     return state.facts(owner, character.campaign.carrying, current_tables())
+
+
+def change_of(
+    character: Character,
+    before: CharacterState,
+    facts_before: dict[str, Any],
+    after: CharacterState,
+    notes: Json,
+) -> SheetChanged:
+    # A pile can have any name, but the names of a character's facts are taken.
+    noted = [
+        note | {"field": f"item {note['field']}"} if is_fact(note["field"]) else note
+        for note in notes.get("changes", [])
+    ]
+    changes = noted + changes_between(facts_before, facts_of(character, after))
+    return SheetChanged(
+        **notes | {"changes": changes},
+        **update_between(before, after),
+        character=character.mention,
+        tables=current_tables().version,
+    )
 
 
 @contextmanager
 def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
     edit, before = Edit(actor, character), character.state()
-    facts_before = _facts(character, before)
+    facts_before = facts_of(character, before)
     yield edit
     after = character.state()
     values.check_inventory(after.sheet.items)
-    # A pile can have any name, but the names of a character's facts are taken.
-    notes = [
-        note | {"field": f"item {note['field']}"} if is_fact(note["field"]) else note
-        for note in edit.notes.pop("changes", [])
-    ]
-    if notes or after != before or edit.is_always_recorded:
-        character.burden = _burden_data(after.sheet.items)
+    if edit.notes.get("changes") or after != before or edit.is_always_recorded:
+        character.burden = burden_data(after.sheet.items)
         character.revision += 1
         character.save()
         if character.is_draft:
             tell_open_pages(character.campaign_id)
             return
         own_items.learn(character, after.sheet.items, had=before.sheet.items)
-        changed = SheetChanged(
-            **edit.notes,
-            **update_between(before, after),
-            character=character.mention,
-            changes=notes + changes_between(facts_before, _facts(character, after)),
-            tables=current_tables().version,
-        )
+        changed = change_of(character, before, facts_before, after, edit.notes)
         record(actor, changed, seal=character.seal)
 
 
@@ -226,11 +215,22 @@ def editing(member: Member, character: Character) -> Iterator[Edit]:
         yield edit
 
 
-def _set_fields(edit: Edit, fields: dict[str, Any]) -> None:
-    before = edit.character.sheet()
-    _refuse_gm_fields(edit.actor, before, replace(before, **fields))
-    for column, value in Character.columns(fields).items():
-        setattr(edit.character, column, value)
+def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> None:
+    """Those of the sheet, and the owner, role or status. Nothing is saved."""
+    if "owner" in fields:
+        if not member.is_gm:
+            raise PermissionDenied("Only a GM can give a character to someone else.")
+        if character.is_hidden and fields["owner"]:
+            raise Refused(f"Reveal {character} before giving it to a player.", field="owner")
+    becomes_a_stash = fields.get("role", character.role) == Character.Role.STASH
+    if character.is_hidden and becomes_a_stash != character.is_stash:
+        raise Refused(f"Reveal {character} before changing its role.", field="role")
+    standing = {name: fields[name] for name in {"owner", "role", "status"} & fields.keys()}
+    of_the_sheet = {name: value for name, value in fields.items() if name not in standing}
+    before = character.sheet()
+    _refuse_gm_fields(member, before, replace(before, **of_the_sheet))
+    for column, value in (standing | Character.columns(of_the_sheet)).items():
+        setattr(character, column, value)
 
 
 def _keep_private_notes(character: Character, text: str) -> None:
@@ -245,44 +245,20 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
     """Change only the fields given, so that two people's edits to one sheet both hold."""
     with editing(member, character) as edit:
         character = edit.character
-        if "owner" in fields:
-            if not edit.actor.is_gm:
-                raise PermissionDenied("Only a GM can give a character to someone else.")
-            if character.is_hidden and fields["owner"]:
-                raise Refused(f"Reveal {character} before giving it to a player.", field="owner")
-        becomes_a_stash = fields.get("role", character.role) == Character.Role.STASH
-        if character.is_hidden and becomes_a_stash != character.is_stash:
-            raise Refused(f"Reveal {character} before changing its role.", field="role")
         _keep_private_notes(character, fields.pop("private_notes", character.private_notes))
-        for name in {"owner", "role", "status"} & fields.keys():
-            setattr(character, name, fields.pop(name))
-        _set_fields(edit, fields)
+        set_fields(edit.actor, character, fields)
     return character
 
 
 def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) -> Character:
     with editing(member, character) as edit:
-        _set_fields(edit, {name: getattr(sheet, name) for name in SHEET_FIELDS})
-        if _contents(edit.character.sheet(edit.character.inventory())) != _contents(sheet):
-            _replace_items(edit.character, sheet.items)
+        character = edit.character
+        set_fields(edit.actor, character, {name: getattr(sheet, name) for name in SHEET_FIELDS})
+        if (rows := replacements(character, sheet.items, holder=character)) is not None:
+            character.items.all().delete()
+            insert_items(rows)
             edit.notes["action"] = "imported"
-    return edit.character
-
-
-def _replace_items(character: Character, items: tuple[values.Item, ...]) -> None:
-    """An item that the character already has keeps its ref, and stays where it was left."""
-    rows = {row.ref: row for row in character.items.all()}
-    refs = [item.ref for item in values.walk(items) if item.ref]
-    are_theirs = len(set(refs)) == len(refs) and rows.keys() >= set(refs)
-    character.items.all().delete()
-    store_items(character, items, keep_refs=are_theirs)
-    for row in (rows[ref] for ref in refs if are_theirs and rows[ref].left_at):
-        lying = character.items.filter(ref=row.ref, dropped=True)
-        lying.update(left_at=row.left_at, left_place=row.left_place)
-
-
-def _contents(sheet: values.Sheet) -> Any:
-    return values.sheet_data(sheet).get("items")
+    return character
 
 
 def renew_commitments(characters: Iterable[Character]) -> Json:

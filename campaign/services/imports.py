@@ -1,18 +1,24 @@
+"""Importing characters. Their rows are staged, and then attached and recorded in one short step."""
+
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.db.models import Case, When
+from more_itertools import map_reduce
+
+from campaign.entries import Event
 from campaign.files.merging import Said
-from campaign.models import Character, LastImport, Member
+from campaign.models import Character, Item, LastImport, Member, Seal
+from campaign.models.characters import SHEET_FIELDS
 from campaign.rules.errors import Stale
-from campaign.rules.sheet import Sheet
-from campaign.services.characters import (
-    create_character,
-    editable_character,
-    replace_sheet,
-    update_character,
-)
-from campaign.services.locking import Actor, acting
+from campaign.rules.sheet import Item as Gear
+from campaign.rules.sheet import Sheet, check_inventory
+from campaign.services import characters, inventory, own_items
+from campaign.services.locking import Actor, acting, as_seated
+from campaign.services.log import record, tell_open_pages
+from campaign.services.staging import Stage, staging
 
 
 @dataclass(frozen=True)
@@ -28,41 +34,145 @@ class Arrival:
     said: Said | None = None  # for the next import to compare with
 
 
+@dataclass
+class _Staged:
+    """`row` is on the stage. It is the new character, or holds what another will be given."""
+
+    row: Character
+    items: list[Item]
+    said: Said | None
+    character: Character  # as they will be
+    was: Character | None = None
+    owner: Member | None = None  # a newcomer's, who must not find it on the stage
+    has_new_items: bool = True
+    event: Event | None = None
+    learned: list[Gear] = field(default_factory=list)
+
+
 def last_said(character: Character) -> Said | None:
     return Said.read(character.last_import.said) if hasattr(character, "last_import") else None
 
 
-def keep_said(character: Character, said: Said | None) -> None:
-    if said:
-        LastImport.objects.update_or_create(character=character, defaults={"said": said.data})
+def _has_changed(character: Character) -> Stale:
+    return Stale(f"{character} has just changed. Look at what would change now, then import.")
 
 
-def _update(actor: Actor, character: Character, arrival: Arrival) -> Character:
-    if arrival.revision not in (None, editable_character(actor, character).revision):
-        raise Stale(f"{character} has just changed. Look at what would change now, then import.")
-    notes = {} if arrival.private_notes is None else {"private_notes": arrival.private_notes}
-    if notes or arrival.standing:
-        update_character(actor, character=character, **notes, **arrival.standing)
-    return replace_sheet(actor, character=character, sheet=arrival.sheet)
+def _newcomer(stage: Stage, member: Member, arrival: Arrival) -> _Staged:
+    owner = characters.check_new(member, arrival.sheet, arrival.owner, hidden=arrival.hidden)
+    row = Character(
+        campaign=stage.campaign,
+        role=arrival.role,
+        seal=Seal(campaign=stage.campaign) if arrival.hidden else None,
+        private_notes=arrival.private_notes or "",
+        **characters.sheet_columns(arrival.sheet),
+    )
+    items = list(inventory.unsaved_items(row, arrival.sheet.items))
+    return _Staged(row, items, arrival.said, character=row, owner=owner)
 
 
-def _import(actor: Actor, arrival: Arrival) -> Character:
-    if arrival.updates:
-        character = _update(actor, arrival.updates, arrival)
-    else:
-        character = create_character(
-            actor,
-            sheet=arrival.sheet,
-            owner=arrival.owner,
-            role=arrival.role,
-            hidden=arrival.hidden,
-            private_notes=arrival.private_notes or "",
-        )
-    keep_said(character, arrival.said)
-    return character
+def _update(stage: Stage, member: Member, arrival: Arrival, target: Character) -> _Staged:
+    was, sheet = characters.editable_character(member, target), arrival.sheet
+    if arrival.revision not in (None, was.revision):
+        raise _has_changed(was)
+    check_inventory(sheet.items)
+    character, row = copy(was), Character(campaign=stage.campaign)
+    fields = {name: getattr(sheet, name) for name in SHEET_FIELDS} | dict(arrival.standing)
+    characters.set_fields(member, character, fields)
+    if arrival.private_notes is not None:
+        character.private_notes = arrival.private_notes
+    items = inventory.replacements(was, sheet.items, holder=row)
+    return _Staged(row, items or [], arrival.said, character, was, has_new_items=items is not None)
+
+
+def _put_on_stage(stage: Stage, staged: list[_Staged]) -> None:
+    stage.insert(each.row.seal for each in staged if each.row.seal)
+    stage.insert(each.row for each in staged)
+    inventory.insert_items([item for each in staged for item in each.items], stage.insert)
+    stage.insert(LastImport(character=e.row, said=e.said.data) for e in staged if e.said)
+
+
+def _draft_entry(member: Member, staged: _Staged) -> None:
+    character, was = staged.character, staged.was
+    if was is None:
+        character.campaign, character.owner = member.campaign, staged.owner
+        state = character.state()
+        staged.event = characters.creation_of(character, state)
+        staged.learned = own_items.news(character, state.sheet.items)
+        return
+    before, after = was.state(), character.state()
+    if staged.has_new_items:
+        after = replace(after, sheet=character.sheet(staged.row.inventory()))
+    if after != before:
+        notes = {"action": "imported"} if staged.has_new_items else {}
+        character.burden = inventory.burden_data(after.sheet.items)
+        character.revision += 1
+        facts = characters.facts_of(was, before)
+        staged.event = characters.change_of(character, before, facts, after, notes)
+        staged.learned = own_items.news(character, after.sheet.items, had=before.sheet.items)
+
+
+def _attach_newcomers(actor: Actor, staged: list[_Staged]) -> None:
+    characters.check_room(actor.campaign, len(staged))
+    seals = [each.row.seal.pk for each in staged if each.row.seal]
+    Seal.objects.filter(pk__in=seals).update(campaign=actor.campaign)
+    for owner, keys in map_reduce(staged, lambda e: e.owner, lambda e: e.row.pk).items():
+        Character.objects.filter(pk__in=keys).update(campaign=actor.campaign, owner=owner)
+
+
+def _attach_updates(actor: Actor, staged: list[_Staged]) -> None:
+    def standing(character: Character) -> object:
+        return character.revision, character.owner_id, character.is_hidden
+
+    stored = actor.campaign.characters.select_related("seal")
+    now = stored.in_bulk([each.character.pk for each in staged])
+    LastImport.objects.filter(character__in=[e.character for e in staged if e.said]).delete()
+    for each in staged:
+        row, character, was = each.row, each.character, each.was
+        assert was
+        if was.pk not in now or standing(now[was.pk]) != standing(was):
+            raise _has_changed(was)
+        columns = (column.attname for column in Character._meta.fields)
+        character.save(update_fields=[c for c in columns if vars(character)[c] != vars(was)[c]])
+        if each.has_new_items:  # the old ones are left on the stage, to be cleared with it
+            swapped = Case(When(character=row, then=was.pk), default=row.pk)
+            Item.objects.filter(character__in=[row, was]).update(character=swapped)
+        if each.said:
+            LastImport.objects.filter(character=row).update(character=was)
+
+
+def _record(actor: Actor, staged: list[_Staged]) -> None:
+    is_unrecorded = False
+    for each in staged:
+        character, was = each.character, each.was
+        if each.event and not character.is_draft:
+            record(actor, each.event, seal=character.seal)
+        elif each.event or (was and was.private_notes != character.private_notes):
+            is_unrecorded = True
+    if is_unrecorded:
+        tell_open_pages(actor.campaign_id)
+    learned = [item for each in staged for item in each.learned]
+    own_items.remember(actor.campaign, learned[-own_items.MOST_REMEMBERED :])
 
 
 def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Character]:
-    """All of them, or none."""
-    with acting(member) as actor:
-        return [_import(actor, arrival) for arrival in arrivals]
+    """All of them, or none. Of two updates to one character, the later stands."""
+    member, arrivals = as_seated(member), list(arrivals)
+    characters.check_room(member.campaign, sum(not each.updates for each in arrivals))
+    with staging() as stage:
+        planned = [
+            _update(stage, member, each, each.updates)
+            if each.updates
+            else _newcomer(stage, member, each)
+            for each in arrivals
+        ]
+        staged = list({each.character.ref: each for each in planned}.values())
+        _put_on_stage(stage, staged)
+        for each in staged:
+            _draft_entry(member, each)
+        with acting(member, as_gm=member.is_gm) as actor:
+            stage.renew()
+            _attach_newcomers(actor, [each for each in staged if not each.was])
+            _attach_updates(actor, [each for each in staged if each.was])
+            _record(actor, staged)
+    saved = {each.character.ref: each.character for each in staged}
+    return [saved[each.character.ref] for each in planned]

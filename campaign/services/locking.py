@@ -10,11 +10,21 @@ from django.core.exceptions import PermissionDenied
 from campaign.models import Campaign, Member
 from campaign.services.once import writing
 
+ONLY_A_GM = "Only a GM can do that."
+
 # Only this module makes these, so a function that takes one is known to run under the lock.
 LockedCampaign = NewType("LockedCampaign", Campaign)
 Actor = NewType("Actor", Member)
 
 _held: ContextVar[tuple[LockedCampaign, ...]] = ContextVar("held", default=())
+
+
+def existing(campaign_id: int, *, lock: bool = False) -> Campaign:
+    campaigns = Campaign.objects.select_for_update() if lock else Campaign.objects.all()
+    try:
+        return campaigns.get(pk=campaign_id)
+    except Campaign.DoesNotExist:
+        raise PermissionDenied("This campaign has been deleted.") from None
 
 
 def held_lock(campaign_id: int) -> LockedCampaign | None:
@@ -28,10 +38,7 @@ def locked(campaign_id: int) -> Iterator[LockedCampaign]:
         yield held
         return
     with writing():
-        try:
-            campaign = LockedCampaign(Campaign.objects.select_for_update().get(pk=campaign_id))
-        except Campaign.DoesNotExist:
-            raise PermissionDenied("This campaign has been deleted.") from None
+        campaign = LockedCampaign(existing(campaign_id, lock=True))
         revision, token = campaign.revision, _held.set((*_held.get(), campaign))
         try:
             yield campaign
@@ -41,15 +48,25 @@ def locked(campaign_id: int) -> Iterator[LockedCampaign]:
             campaign.save(update_fields=["revision", "head", "changed_at"])
 
 
+def _seat_in(campaign: Campaign, member: Member, as_gm: bool) -> Member:
+    if member.campaign is not campaign:
+        try:
+            member = campaign.members.active().get(pk=member.pk)
+        except Member.DoesNotExist:
+            raise PermissionDenied("You are no longer in this campaign.") from None
+    if as_gm and not member.is_gm:
+        raise PermissionDenied(ONLY_A_GM)
+    return member
+
+
 @contextmanager
 def acting(member: Member, *, as_gm: bool = False) -> Iterator[Actor]:
     """The member as they stand under the lock."""
     with locked(member.campaign_id) as campaign:
-        if member.campaign is not campaign:
-            try:
-                member = campaign.members.active().get(pk=member.pk)
-            except Member.DoesNotExist:
-                raise PermissionDenied("You are no longer in this campaign.") from None
-        if as_gm and not member.is_gm:
-            raise PermissionDenied("Only a GM can do that.")
-        yield Actor(member)
+        yield Actor(_seat_in(campaign, member, as_gm))
+
+
+def as_seated(member: Member, *, as_gm: bool = False) -> Member:
+    """The member as they stand now, for work that is done before the lock is taken."""
+    campaign = held_lock(member.campaign_id) or existing(member.campaign_id)
+    return _seat_in(campaign, member, as_gm)

@@ -12,10 +12,12 @@ from campaign.entries.seals import SealLifted
 from campaign.entries.sheets import SheetCreated
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.proof import chain
+from campaign.rules.errors import Refused
 from campaign.services.locking import Actor, LockedCampaign, held_lock
 from campaign.services.locking import acting as acting  # released from here
 from campaign.services.locking import locked as locked
 
+LONGEST_ENTRY = chain.LONGEST_LINE // 4  # so that it can be read back, even escaped to ASCII
 SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
 UNSEARCHED_KEYS = {"sheet", "opens", "commits", "update", "seats", "settings", "drops"}
 
@@ -63,13 +65,16 @@ def append(
         gap=gap if gap_seal else None,
     )
     text, seq = chain.canonical(body), campaign.revision + 1
+    held = chain.canonical(parts)
+    if len(text.encode()) + len(held.encode()) > LONGEST_ENTRY:
+        raise Refused(f"That would be recorded in more than the limit of {LONGEST_ENTRY >> 20} MB.")
     entry = Entry.objects.create(
         campaign=campaign,
         seq=seq,
         prev=campaign.head,
         hash=chain.entry_hash(seq, campaign.head, text),
         body=text,
-        parts=chain.canonical(parts),
+        parts=held,
         seal=seal,
         gap_seal=gap_seal,
         **filter_columns(parts[chain.WHOLE]["value"] if seal else body),

@@ -15,6 +15,7 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from campaign.models import Submission
+from campaign.proof.chain import Json, digest
 
 KEPT_FOR = timedelta(days=7)
 
@@ -79,6 +80,40 @@ def writing() -> Iterator[None]:
             attempt.has_written, attempt.submission.pk = False, None
             raise
         attempt.open_transaction.push(stack.pop_all())
+
+
+class Parts:
+    """For a write that commits in parts. Its notes of what is done let a repeat finish it."""
+
+    def __init__(self) -> None:
+        self._notes: Json = {}
+        self._key: dict[str, Any] | None = None
+        if attempt := _attempt.get():
+            sent = attempt.submission
+            self._key = {"key": digest(f"{sent.key} {sent.body} so far"), "sender": sent.sender}
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        """What is written in here does not claim the request's key."""
+        token = _attempt.set(None)
+        try:
+            yield
+        finally:
+            _attempt.reset(token)
+
+    def read(self) -> Json:
+        """Call it under the lock, since a twin may be doing the same parts."""
+        kept: Any = self._key and Submission.objects.filter(**self._key).first()
+        return dict(kept.answer if kept else self._notes)
+
+    def write(self, notes: Json) -> None:
+        self._notes = notes
+        if self._key:
+            Submission.objects.update_or_create(**self._key, defaults={"answer": notes})
+
+    def finish(self) -> None:
+        with writing():
+            pass
 
 
 def forget_old_submissions() -> None:

@@ -36,15 +36,19 @@ def remember(campaign: Campaign, items: Iterable[Item]) -> None:
         campaign.own_items.exclude(pk__in=kept).delete()
 
 
-def learn(character: Character, items: Iterable[Item], had: Iterable[Item] = ()) -> None:
+def news(character: Character, items: Iterable[Item], had: Iterable[Item] = ()) -> list[Item]:
     """From a sheet that everyone can see, since everyone is offered what is learned."""
     if character.is_hidden:
-        return
+        return []
     before = set(walk(had))
-    if changed := [_in_general(item) for item in walk(items) if item not in before]:
-        known = set(map(_in_general, before))
-        new = (item for item in changed if item not in known and item.kind != "bundle")
-        remember(character.campaign, (item for item in new if not catalog.choices_for(item.name)))
+    changed = [_in_general(item) for item in walk(items) if item not in before]
+    known = set(map(_in_general, before)) if changed else set()
+    new = (item for item in changed if item not in known and item.kind != "bundle")
+    return list(islice((i for i in new if not catalog.choices_for(i.name)), MOST_REMEMBERED))
+
+
+def learn(character: Character, items: Iterable[Item], had: Iterable[Item] = ()) -> None:
+    remember(character.campaign, news(character, items, had))
 
 
 def remembered(campaign: Campaign) -> dict[str, Item]:

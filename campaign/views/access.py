@@ -19,6 +19,7 @@ from django.views.decorators.http import require_http_methods
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.services.characters import NOT_SHARED
+from campaign.services.locking import ONLY_A_GM
 from campaign.services.visits import note_visit
 
 View = Callable[..., HttpResponseBase]
@@ -49,7 +50,7 @@ def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
         detail = "You left it, or a GM removed you. To come back, ask a GM for a new invite."
         raise Gone("You are no longer in this campaign", detail)
     if gm and not member.is_gm:
-        raise PermissionDenied("Only a GM can do that.")
+        raise PermissionDenied(ONLY_A_GM)
     return member
 
 

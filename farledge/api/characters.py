@@ -16,6 +16,7 @@ from campaign.rules.gear_entry import could_be
 from campaign.rules.sheet import Item
 from campaign.rules.text import visible
 from campaign.services import characters, equipment
+from campaign.services.imports import Arrival, import_characters
 from campaign.services.own_items import remembered
 from campaign.views.access import character_or_404
 from farledge.api import schemas, shapes
@@ -52,9 +53,8 @@ def add_character(
     if found.player:
         raise Refused("Not understood. The character: the key “player”.")
     visible(found.sheet.name)
-    create = partial(characters.create_character, request.auth, sheet=found.sheet, role=found.role)
-    notes = found.private_notes or ""
-    ref = once(request, file, lambda: create(hidden=hidden, private_notes=notes).ref)
+    new = Arrival(found.sheet, role=found.role, hidden=hidden, private_notes=found.private_notes)
+    ref = once(request, file, lambda: import_characters(request.auth, arrivals=[new])[0].ref)
     return Status(201, get_character(request, campaign_id, ref))
 
 

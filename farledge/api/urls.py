@@ -7,8 +7,10 @@ from django.urls import path
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError, ValidationErrorContext
 from ninja.operation import Operation
+from ninja.parser import Parser
 
 from campaign.rules.errors import Refused, Stale, cause, place_name
+from campaign.rules.json_size import check_json_size
 from farledge.api import campaigns, characters, jumps, obstacles, party, rolls, shapes
 from farledge.api.access import Token
 from farledge.api.reference import Reference
@@ -17,6 +19,12 @@ from jumps.services.rolls.recording import WrongStatus
 
 ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
 SEED_FORM = " Use up to 128 ASCII characters, with no spaces."
+
+
+class SizedParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        check_json_size(request.body.decode(errors="replace"))
+        return super().parse_body(request)
 
 
 class API(NinjaAPI):
@@ -47,6 +55,7 @@ api = API(
     "header acts once.",
     urls_namespace="api",
     auth=Token(),
+    parser=SizedParser(),
     docs=Reference(),
 )
 for module in (campaigns, characters, party, jumps, rolls, obstacles):
@@ -72,6 +81,8 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
             status, detail = 404, "There is nothing here that this token can see."
         case ValidationError():
             status, detail = 422, error.errors[0]["detail"]
+        case HttpError(__cause__=Refused() as refusal):
+            status, detail = 422, str(refusal)
         case _:
             status, detail = 422, "The body is not valid JSON."
     return JsonResponse({"detail": detail}, status=status)

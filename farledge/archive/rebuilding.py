@@ -1,9 +1,10 @@
 """Rules, rolls and calls are rebuilt from an imported history, so they cannot disagree with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
+from more_itertools import map_reduce
 
 from campaign.entries import Event
 from campaign.models import Campaign, Character, Entry, Member
@@ -28,8 +29,20 @@ class Rebuilder:
     campaign: Campaign
     members: dict[str, Member]
     characters: dict[str, Character]
+    # New rolls are inserted together, by when most have had their results.
+    unsaved: dict[tuple[str, str], Roll] = field(default_factory=dict)
 
-    def follow(self, entry: Entry, event: Event) -> None:
+    def follow(self, entries: list[tuple[Entry, Event]]) -> None:
+        for entry, event in entries:
+            self._follow(entry, event)
+        self._save()
+
+    def _save(self) -> None:
+        for rolls in map_reduce(self.unsaved.values(), type).values():
+            type(rolls[0])._default_manager.bulk_create(rolls)
+        self.unsaved.clear()
+
+    def _follow(self, entry: Entry, event: Event) -> None:
         match event:
             case RulesSaved():
                 self.campaign.rule_versions.create(number=event.rule.number, toml=event.toml)
@@ -61,11 +74,17 @@ class Rebuilder:
         return ROLL_KINDS[event.family].columns(self.campaign, event)
 
     def _update(self, event: RollEvent, **columns: Any) -> None:
-        self._rolls(event).filter(ref=event.roll_ref).update(**columns)
+        if roll := self.unsaved.get((event.family, event.roll_ref)):
+            for name, value in columns.items():
+                setattr(roll, name, value)
+        else:
+            self._rolls(event).filter(ref=event.roll_ref).update(**columns)
 
     def _add_roll(self, entry: Entry, event: Seeded, **columns: Any) -> Any:
         rolls = self._rolls(event)
-        return rolls.create(
+        if event.replaces:
+            self._save()
+        self.unsaved[event.family, event.roll_ref] = roll = rolls.model(
             campaign=self.campaign,
             ref=event.roll_ref,
             character=event.character and self.characters[event.character.ref],
@@ -75,3 +94,4 @@ class Rebuilder:
             entry=entry,
             **columns | self._columns(event),
         )
+        return roll

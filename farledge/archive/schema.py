@@ -8,6 +8,7 @@ from campaign.entries.base import Ref
 from campaign.files.merging import Said
 from campaign.models import Campaign, Character
 from campaign.proof.state import ScoreDice
+from campaign.rules.errors import Refused
 from campaign.rules.load import Scheme
 from campaign.rules.sheet import Bonus, Item, Sheet
 from campaign.rules.values import Name, Note, Word
@@ -18,6 +19,7 @@ from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.places import Place, Side
 
 ARCHIVE_VERSION = 2
+DAMAGED = "This campaign file is damaged or cut short."
 Counter = Annotated[int, Field(ge=1, le=10**9)]
 
 
@@ -94,14 +96,33 @@ class SavedObstacle(Saved):
     fall_dice: FallDice = ""
     gm_notes: Note = ""
     draft: bool = False
-    moves: list[SavedMove] = []  # oldest first
+    moves: list[SavedMove] = Field([], fail_fast=True)  # oldest first
 
 
-class Header(BaseModel):
+class Lists(BaseModel):
+    """The parts of a header that grow. A long header goes on in further lines of these."""
+
+    seals: list[SavedSeal] = Field([], fail_fast=True)
+    members: list[SavedMember] = Field([], fail_fast=True)
+    characters: list[SavedCharacter] = Field([], max_length=MOST_CHARACTERS, fail_fast=True)
+    obstacles: list[SavedObstacle] = Field([], fail_fast=True)
+
+
+class Header(Lists):
     campaign: SavedSettings
-    seals: list[SavedSeal]
-    members: list[SavedMember]
-    characters: list[SavedCharacter] = Field(max_length=MOST_CHARACTERS)
-    obstacles: list[SavedObstacle]
     entries: Counter
-    own_items: list[Item] = Field([], max_length=MOST_REMEMBERED)
+    own_items: list[Item] = Field([], max_length=MOST_REMEMBERED, fail_fast=True)
+    continued: Annotated[int, Field(ge=0)] = 0  # for how many lines
+
+    def extend(self, more: Lists) -> None:
+        """An obstacle that comes twice running only has more moves."""
+        self.seals += more.seals
+        self.members += more.members
+        self.characters += more.characters
+        for obstacle in more.obstacles:
+            if self.obstacles and self.obstacles[-1].ref == obstacle.ref:
+                self.obstacles[-1].moves += obstacle.moves
+            else:
+                self.obstacles.append(obstacle)
+        if len(self.characters) > MOST_CHARACTERS:
+            raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")

@@ -1,21 +1,25 @@
 import json
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import cast
+from typing import Any, cast
 
 from django.db.models import F
+from more_itertools import chunked, constrained_batches
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, Seal
+from campaign.progress import tracked
 from campaign.proof import chain
 from campaign.rules.sheet import walk
 from campaign.rules.values import AS_STORED
 from campaign.services.imports import last_said
-from campaign.services.locking import locked
+from campaign.services.locking import existing
 from campaign.services.own_items import remembered
+from campaign.services.steps import snapshot
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
     Header,
+    Lists,
     SavedCharacter,
     SavedMember,
     SavedMove,
@@ -28,6 +32,9 @@ from jumps.models import Obstacle
 from jumps.proof.verify import ARCHIVE_FORMAT
 from jumps.rules.places import Place
 
+LONGEST_HEADER_LINE = 4 * 1024 * 1024
+MOVES_A_PIECE = 5000
+
 
 def _ref(row: Member | Seal | None) -> str | None:
     return row.ref if row else None
@@ -35,7 +42,7 @@ def _ref(row: Member | Seal | None) -> str | None:
 
 def _saved_character(character: Character) -> SavedCharacter:
     sheet = character.sheet(character.inventory())
-    rows = {row.ref: row for row in character.items.all() if row.left_at}
+    rows = {row.ref: row for row in character.items.exclude(left_at="")}
     lying = {n: rows[item.ref] for n, item in enumerate(walk(sheet.items)) if item.ref in rows}
     return SavedCharacter.model_construct(
         ref=character.ref,
@@ -66,7 +73,7 @@ def _saved_obstacle(obstacle: Obstacle) -> SavedObstacle:
 
 def _header(campaign: Campaign) -> Header:
     characters = campaign.characters.select_related("owner", "seal", "last_import")
-    characters = characters.prefetch_related("items")
+    saved = tracked(characters.order_by("pk"), "Reading its characters", characters.count())
     obstacles = campaign.obstacles.select_related("gap_seal", "approved_by")
     obstacles = obstacles.prefetch_related("calls__character", "calls__by")
     return Header.model_construct(
@@ -76,17 +83,42 @@ def _header(campaign: Campaign) -> Header:
             SavedMember.model_construct(ref=m.ref, name=m.name, left=bool(m.left_at), is_gm=m.is_gm)
             for m in campaign.members.order_by("pk")
         ],
-        characters=[_saved_character(character) for character in characters.order_by("pk")],
+        characters=[_saved_character(character) for character in saved],
         obstacles=[_saved_obstacle(obstacle) for obstacle in obstacles.order_by("pk")],
         entries=campaign.revision,
         own_items=list(remembered(campaign).values()),
     )
 
 
+def _in_pieces(name: str, values: list[Any]) -> Iterator[str]:
+    for value in values:
+        if name == "obstacles" and value.get("moves"):
+            for moves in chunked(value["moves"], MOVES_A_PIECE):
+                yield json.dumps(value | {"moves": moves})
+        else:
+            yield json.dumps(value)
+
+
+def _header_lines(header: Header) -> list[str]:
+    data = header.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    lists = {name: data.pop(name, []) for name in Lists.model_fields}
+    data = {"format": ARCHIVE_FORMAT, "version": ARCHIVE_VERSION, **data}
+    if len(whole := json.dumps(data | lists)) <= LONGEST_HEADER_LINE:
+        return [whole]
+    further = [
+        f'{{"{name}": [{", ".join(pieces)}]}}'
+        for name, values in lists.items()
+        for pieces in constrained_batches(
+            _in_pieces(name, values), LONGEST_HEADER_LINE, strict=False
+        )
+    ]
+    return [json.dumps(data | {"continued": len(further)}), *further]
+
+
 def _lines(campaign_id: int) -> Iterator[str]:
-    with locked(campaign_id) as campaign:
-        header = _header(campaign).model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    yield json.dumps({"format": ARCHIVE_FORMAT, "version": ARCHIVE_VERSION, **header})
+    with snapshot():
+        header = _header(campaign := existing(campaign_id))
+    yield from _header_lines(header)
     for entry in in_batches(campaign):
         line = visibility.line(visibility.GMS, entry)
         held = {chain.WHOLE: _ref(entry.seal), chain.GAP: _ref(entry.gap_seal)}

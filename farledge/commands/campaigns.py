@@ -2,8 +2,6 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tqdm import tqdm
-
 from campaign import visibility
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
@@ -26,10 +24,7 @@ def history(campaign_id: int, format: str, username: str | None) -> None:
         viewer = campaign.members.active().filter(user=accounts.user_named(username)).first()
     if viewer is None:
         raise Refused(f"{username} is not in campaign {campaign_id}.")
-    lines = FORMATS[format](campaign, viewer)
-    quiet = sys.stdout.isatty() or None
-    for line in tqdm(lines, total=campaign.revision + 1, unit=" entries", delay=1, disable=quiet):
-        sys.stdout.buffer.write(line.encode())
+    sys.stdout.buffer.writelines(line.encode() for line in FORMATS[format](campaign, viewer))
 
 
 def export(campaign_id: int, file: Path) -> None:
@@ -37,18 +32,14 @@ def export(campaign_id: int, file: Path) -> None:
     lines = archive.export_campaign(campaign.pk)
     with TemporaryDirectory(dir=file.parent) as folder:
         with (draft := Path(folder) / "draft").open("wb") as out:
-            out.writelines(tqdm(lines, total=campaign.revision + 2, delay=1, disable=None))
+            out.writelines(lines)
         draft.replace(file)
 
 
 def import_(file: Path, gm: str | None) -> None:
     user = None if gm is None else accounts.user_named(gm)
     with file.open("rb") as source:
-        seat = archive.import_campaign(
-            source,
-            user=user,
-            watched=lambda lines: tqdm(lines, unit=" entries", delay=1, disable=None),
-        )
+        seat = archive.import_campaign(source, user=user)
     print(seat.campaign_id)
     if user is None:
         print(

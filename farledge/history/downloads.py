@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,7 +11,9 @@ from django.utils import timezone
 
 from campaign import visibility
 from campaign.models import Campaign, Entry
+from campaign.progress import report
 from campaign.rules.changes import as_text
+from campaign.services.locking import existing
 from campaign.visibility import event_for
 from jumps.proof.verify import HISTORY_FORMAT, HISTORY_VERSION
 from jumps.timeline import statuses
@@ -27,14 +30,22 @@ def in_batches(campaign: Campaign) -> Iterator[Entry]:
     """Every entry up to the campaign's revision, with no cursor held open between batches."""
     entries = campaign.entries.select_related("seal", "gap_seal").defer("words").order_by("seq")
     for start in range(0, campaign.revision, BATCH):
-        yield from entries.filter(seq__gt=start, seq__lte=min(start + BATCH, campaign.revision))
+        report("Reading the history", start, campaign.revision)
+        batch = list(entries.filter(seq__gt=start, seq__lte=min(start + BATCH, campaign.revision)))
+        existing(campaign.pk)  # or the batch may have had some of its entries cleared away
+        yield from batch
+
+
+def _in_ascii(line: str) -> str:
+    """So that no console's code page can harm it. JSON has other characters only in strings."""
+    return re.sub(r"[^\0-\x7f]+", lambda run: json.dumps(run[0])[1:-1], line)
 
 
 def json_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
     header = {"format": HISTORY_FORMAT, "version": HISTORY_VERSION, "campaign": campaign.name}
     yield json.dumps(header) + "\n"
     for entry in in_batches(campaign):
-        yield visibility.line(viewer, entry) + "\n"
+        yield _in_ascii(visibility.line(viewer, entry)) + "\n"
 
 
 def _cells(viewer: visibility.Viewer, entry: Entry, status: str) -> dict[str, object]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from django.utils.encoding import iri_to_uri
 
 from campaign.rules.errors import Refused
 from farledge import __version__
+from farledge.notifications.tls import trusting
 from farledge.notifications.transport import Rejected, Unconfirmed, Undelivered
 
 LONGEST_MESSAGE = 2000
@@ -109,7 +111,8 @@ def post(
     agent = f"DiscordBot ({iri_to_uri(site)}, {__version__})"
     headers = {"Content-Type": "application/json", "User-Agent": agent}
     # http.client never follows a redirect.
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
+    is_secure = url.scheme == "https"
+    connect = partial(HTTPSConnection, context=trusting()) if is_secure else HTTPConnection
     try:
         with closing(connect(url.netloc, timeout=timeout)) as connection:
             connection.request(

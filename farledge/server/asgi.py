@@ -1,9 +1,10 @@
-"""The server: static files, live streams, and Django on a fixed number of threads."""
+"""The server: static files, live streams, long work, and Django on a fixed number of threads."""
 
 import asyncio
 import os
 import signal
 import threading
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -11,21 +12,24 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.wsgi import get_wsgi_application
-from django.urls import reverse
 from servestatic import ServeStaticASGI
 
 from farledge.notifications import courier
-from farledge.server.bodies import with_whole_bodies
-from farledge.server.live import (
-    LISTENER,
-    watcher,
-)
+from farledge.server import janitor
+from farledge.server.bodies import CutOff, whole_body
+from farledge.server.live import LISTENER, watcher
+from farledge.server.work.errand import ERRAND
+from farledge.server.work.pool import pool
 
-# With the watcher's and the courier's, that makes ten database connections.
+# Each has a database connection, as do the watcher, the courier, the janitor and the bookkeeper.
 THREADS = 8
-LIVE = reverse("live")
 _wsgi: Any = get_wsgi_application()
-django = with_whole_bodies(WSGIMiddleware(_wsgi, workers=THREADS))
+django = WSGIMiddleware(_wsgi, workers=THREADS)
+
+
+def _close() -> None:
+    watcher.close()
+    pool.close()
 
 
 def _end_streams_on_signals() -> None:
@@ -34,7 +38,7 @@ def _end_streams_on_signals() -> None:
     servers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
     def stop(number: int, frame: FrameType | None) -> None:
-        loop.call_soon_threadsafe(watcher.close)
+        loop.call_soon_threadsafe(_close)
         if callable(handler := servers[signal.Signals(number)]):
             handler(number, frame)
 
@@ -48,9 +52,11 @@ async def _lifespan(receive: Any, send: Any) -> None:
         _end_streams_on_signals()
     watching = asyncio.create_task(watcher.run())
     threading.Thread(target=courier.run_for_ever, name="courier", daemon=True).start()
+    threading.Thread(target=janitor.run_for_ever, name="janitor", daemon=True).start()
+    pool.open()
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    watcher.close()
+    _close()
     await watching
     # A thread whose request was cut off waits for ever, and Python would wait for it.
     last_resort = threading.Timer(0.3, os._exit, [0])
@@ -59,12 +65,17 @@ async def _lifespan(receive: Any, send: Any) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
-async def _live(scope: Any, receive: Any, send: Any) -> None:
-    async def unless_admitted(message: Any) -> None:
-        if LISTENER not in scope:
+async def _request(scope: Any, receive: Any, send: Any) -> None:
+    """Django sees each one first, and may leave a note in the scope in place of answering."""
+
+    async def unless_handed_over(message: Any) -> None:
+        if LISTENER not in scope and ERRAND not in scope:
             await send(message)
 
-    await django(scope, receive, unless_admitted)
+    async with whole_body(scope, receive) as (body, is_unread):
+        await django(scope, body.from_the_start(), unless_handed_over)
+        if ERRAND in scope:
+            await scope[ERRAND].run(receive if is_unread else body.from_the_start(), send)
     if LISTENER in scope:
         await watcher.stream(scope[LISTENER], receive, send)
 
@@ -72,10 +83,9 @@ async def _live(scope: Any, receive: Any, send: Any) -> None:
 async def _site(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _lifespan(receive, send)
-    elif scope["path"] == LIVE:
-        await _live(scope, receive, send)
-    else:
-        await django(scope, receive, send)
+        return
+    with suppress(CutOff):
+        await _request(scope, receive, send)
 
 
 application = ServeStaticASGI(

@@ -12,12 +12,19 @@ from campaign.views.access import Gone
 
 logger = logging.getLogger(__name__)
 
+WORK_ENDED = (
+    "It was stopped, its page was left, or the server restarted. Nothing is ever half saved: "
+    "see whether it took effect, and if not try it again."
+)
 
-def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+
+def problem(
+    request: HttpRequest, status: int, title: str, detail: str, **context: object
+) -> HttpResponse:
     if request.path.startswith("/api/") or "HX-Request" in request.headers:
         return JsonResponse({"detail": f"{title}. {detail}"}, status=status)
-    page = render_to_string("farledge/server/problem.html", {"title": title, "detail": detail})
-    return HttpResponse(page, status=status)
+    context |= {"title": title, "detail": detail}
+    return HttpResponse(render_to_string("farledge/server/problem.html", context), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -72,6 +79,24 @@ def database_unavailable(request: HttpRequest) -> HttpResponse:
 def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("The database failed: %s", error)
     return database_unavailable(request)
+
+
+def too_much_work(request: HttpRequest, most: int) -> HttpResponse:
+    detail = (
+        f"You can have {most} imports, downloads or verifications going at once. "
+        "Wait for one to finish, or stop it, and then go back and try again."
+    )
+    response = problem(request, 429, "Too much at once", detail, is_about_work=True)
+    response["Retry-After"] = "5"
+    return response
+
+
+def work_stopped(request: HttpRequest) -> HttpResponse:
+    return problem(request, 503, "That did not finish", WORK_ENDED)
+
+
+def campaign_deleted(request: HttpRequest) -> HttpResponse:
+    return problem(request, 404, "This campaign has been deleted", "A GM deleted it a moment ago.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -20,6 +20,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET
 
 from campaign.models import Member
+from farledge.server.bodies import hung_up
 
 logger = logging.getLogger(__name__)
 
@@ -117,8 +118,7 @@ class Watcher:
 
     async def stream(self, listener: Listener, receive: Any, send: Any) -> None:
         async def end_on_disconnect() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
+            await hung_up(receive)
             listener.end()
 
         self._add(listener)

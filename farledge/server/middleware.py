@@ -3,8 +3,9 @@ from urllib.parse import unquote
 
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
@@ -13,6 +14,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaign.forms.accounts import time_zones
+from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.views.access import go_back
 from farledge.server import errors
@@ -67,10 +69,15 @@ class Refusals(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, OperationalError | InterfaceError):
             return errors.database_failed(request, exception)
+        route = request.resolver_match.kwargs if request.resolver_match else {}
+        campaign = route.get("campaign_id")
         if not isinstance(exception, Refused):
-            return None
+            # Any row of a campaign can vanish under a request that had begun to read it.
+            is_usual = isinstance(exception, Http404 | PermissionDenied)
+            if is_usual or not campaign or Campaign.objects.filter(pk=campaign).exists():
+                return None
+            return errors.campaign_deleted(request)
         messages.error(request, str(exception))
         if isinstance(exception, WrongStatus):
             return redirect(exception.roll)
-        campaign = request.resolver_match and request.resolver_match.kwargs.get("campaign_id")
         return go_back(request, reverse("table", args=[campaign]) if campaign else "home")

@@ -1,9 +1,12 @@
 """Checking a JSON Lines history: the chain, the seals, the commitments and every roll."""
 
+import codecs
+import itertools
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any, NoReturn
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay, require
 from campaign.rules.errors import Refused, explain, quoted
+from campaign.rules.json_size import check_json_size
 from jumps.entries import Event
 from jumps.entries.requests import Withdrawn
 from jumps.proof.receipts import Claims
@@ -21,7 +25,7 @@ from jumps.proof.report import Report as Report
 HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 2
 ARCHIVE_FORMAT = "farledge-campaign"
-LONGEST_LINE = 64 * 1024 * 1024
+MOST_VALUES_ON_A_LINE = 5_000_000
 UNREPORTED = ("pending", "interrupted")
 NO_MATCH = (
     "It does not match the receipt. Either that was miscopied or is from another campaign, or the "
@@ -56,10 +60,20 @@ class Line(BaseModel):
 
 
 def read_lines(file: IO[bytes]) -> Iterator[bytes]:
-    while line := file.readline(LONGEST_LINE + 1):
-        if len(line) > LONGEST_LINE:
-            raise Refused(f"A line of this file is over the limit of {LONGEST_LINE >> 20} MB.")
-        yield line
+    """In UTF-8, whichever of JSON's encodings the file has. Windows PowerShell saves UTF-16."""
+    start, line = file.read(4), bytearray()
+    chunks = itertools.chain([start], iter(partial(file.read, 65536), b""))
+    for text in codecs.iterdecode(chunks, json.detect_encoding(start), "replace"):
+        for piece in text.encode().splitlines(keepends=True):
+            line += piece
+            if len(line) > chain.LONGEST_LINE:
+                limit = chain.LONGEST_LINE >> 20
+                raise Refused(f"A line of this file is over the limit of {limit} MB.")
+            if line.endswith(b"\n"):
+                yield bytes(line)
+                line.clear()
+    if line:
+        yield bytes(line)
 
 
 def _no_fractions(text: str) -> NoReturn:
@@ -75,6 +89,9 @@ def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> chain.Json:
 
 def parse_line(raw: bytes | str) -> Any:
     """None if the line is not JSON of the kind that a history holds."""
+    if len(raw) > MOST_VALUES_ON_A_LINE:
+        text = raw if isinstance(raw, str) else raw.decode(errors="replace")
+        check_json_size(text, MOST_VALUES_ON_A_LINE)
     try:
         return json.loads(
             raw,

@@ -18,10 +18,10 @@ from jumps.services.board import current_obstacle, shown_obstacle
 
 # isort: split
 # These were released from here.
-from jumps.services.board import Crossing as Crossing
 from jumps.services.board import call_on as call_on
 from jumps.services.board import cross_again as cross_again
-from jumps.services.board import roll_for as roll_for
+from jumps.services.group_rolls import Crossing as Crossing
+from jumps.services.group_rolls import roll_for as roll_for
 
 MOST_OPEN_OBSTACLES = 100
 

@@ -105,7 +105,7 @@ def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
 def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
     seen = revision_seen(request)
-    crossing = board_services.roll_for(member, obstacle=obstacle, characters=ticked, seen=seen)
+    crossing = obstacles.roll_for(member, obstacle=obstacle, characters=ticked, seen=seen)
     if crossing.skipped:
         messages.warning(request, " ".join(crossing.skipped))
     return redirect(obstacle)

@@ -1,0 +1,58 @@
+"""Clearing away a campaign that is out of sight: one that was deleted, or never finished."""
+
+from graphlib import TopologicalSorter
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Model
+from django.utils import timezone
+from more_itertools import chunked
+
+from campaign.models import Campaign, Entry, Item
+from campaign.services.steps import Steps
+
+ROWS_A_STEP = 50
+ROWS_READ_AT_ONCE = 5000
+FEW_ROWS = 300
+
+
+def _holders(model: type[Model]) -> dict[Any, str]:
+    """The other models that it points to, with the first field that does."""
+    keys = (field for field in reversed(model._meta.fields) if field.is_relation)
+    return {key.related_model: key.name for key in keys if key.related_model is not model}
+
+
+def _parts() -> list[tuple[type[Model], str]]:
+    """Each model that a campaign holds, and the way from it to the campaign. Dependents first."""
+    ways: dict[Any, str] = {Campaign: "pk"}
+    for model in TopologicalSorter({m: _holders(m) for m in apps.get_models()}).static_order():
+        found = (f"{key}__{ways[to]}" for to, key in _holders(model).items() if to in ways)
+        if way := min(found, key=lambda way: way.count("__"), default=""):
+            ways[model] = way
+    return list(reversed(ways.items()))
+
+
+def _clear(campaign_id: int) -> None:
+    steps = Steps()
+    for model, way in _parts():
+        rows = model._base_manager.order_by()
+        theirs = rows.filter(**{way: campaign_id}).values_list("pk", flat=True)
+        while keys := list(theirs[:ROWS_READ_AT_ONCE]):
+            for some in chunked(keys, ROWS_A_STEP):
+                with steps.step():
+                    rows.filter(pk__in=some).delete()
+
+
+def discard(campaign_id: int) -> None:
+    """It goes out of sight. A small one is cleared now, and any other by `clear_discarded`."""
+    Campaign.everything.filter(pk=campaign_id).update(clear_after=timezone.now())
+    entries = Entry.objects.filter(campaign=campaign_id)
+    items = Item.objects.filter(character__campaign=campaign_id)
+    if not (entries[FEW_ROWS:].exists() or items[FEW_ROWS:].exists()):
+        _clear(campaign_id)
+
+
+def clear_discarded() -> None:
+    due = Campaign.everything.filter(clear_after__lte=timezone.now())
+    for campaign_id in due.values_list("pk", flat=True):
+        _clear(campaign_id)

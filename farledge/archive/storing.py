@@ -1,0 +1,166 @@
+"""Storing a campaign file that has been checked: in short steps, out of sight until the last."""
+
+import json
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import IntegrityError
+from django.utils import timezone
+from more_itertools import constrained_batches
+
+from campaign.entries import Event
+from campaign.models import Character, Entry, Invite, LastImport, Member, Seal, User
+from campaign.progress import tracked
+from campaign.proof import chain
+from campaign.proof.replay import Replay
+from campaign.proof.state import CampaignState
+from campaign.rules.errors import Refused
+from campaign.rules.sheet import check_inventory
+from campaign.services.characters import sheet_columns
+from campaign.services.inventory import insert_items, unsaved_items
+from campaign.services.locking import acting, locked
+from campaign.services.log import filter_columns
+from campaign.services.members import SEAT_INVITE_DAYS
+from campaign.services.once import writing
+from campaign.services.own_items import remember
+from campaign.services.staging import Stage, staging
+from farledge.archive.rebuilding import Rebuilder
+from farledge.archive.schema import DAMAGED, Header, SavedCharacter, SavedMember, SavedObstacle
+from farledge.services.managing import mark_interruption
+from jumps.entries.interruptions import CampaignImported
+from jumps.models import Call, Move, Obstacle
+
+ENTRIES_A_STEP = 40
+BYTES_A_STEP = 50_000
+
+
+class _Importer:
+    def __init__(self, stage: Stage, header: Header, rebuilt: CampaignState) -> None:
+        self.stage, self.campaign, self.rebuilt = stage, stage.campaign, rebuilt
+        self.seals = {s.ref: Seal(campaign=self.campaign, **dict(s)) for s in header.seals}
+        stage.insert(self.seals.values())
+        stage.insert(members := [self._seat(saved) for saved in header.members])
+        self.members = {member.ref: member for member in members}
+        saved = tracked(header.characters, "Storing its characters", len(header.characters))
+        self.characters = {each.ref: self._character(each) for each in saved}
+        for obstacle in header.obstacles:
+            self._add_obstacle(obstacle)
+        with stage.step():
+            remember(self.campaign, header.own_items)
+        self.rebuilder = Rebuilder(self.campaign, self.members, self.characters)
+
+    def _seat(self, saved: SavedMember) -> Member:
+        return Member(
+            campaign=self.campaign,
+            ref=saved.ref,
+            name=saved.name,
+            is_gm=saved.is_gm and not saved.left,
+            left_at=timezone.now() if saved.left else None,
+        )
+
+    def _seal(self, ref: str | None) -> Seal | None:
+        return self.seals[ref] if ref else None
+
+    def _member(self, ref: str | None) -> Member | None:
+        return self.members[ref] if ref else None
+
+    def _character(self, saved: SavedCharacter) -> Character:
+        check_inventory(saved.sheet.items)
+        character = Character(
+            campaign=self.campaign,
+            ref=saved.ref,
+            owner=self._member(saved.owner),
+            seal=self._seal(saved.seal),
+            role=saved.role,
+            status=saved.status,
+            private_notes=saved.private_notes,
+            **sheet_columns(saved.sheet),
+        )
+        self.stage.insert([character])
+        if saved.last_import:
+            self.stage.insert([LastImport(character=character, said=saved.last_import.data)])
+        # Later entries name items by the refs that the history gave them.
+        rebuilt = self.rebuilt.characters.get(saved.ref)
+        items = (rebuilt or saved).sheet.items
+        rows = list(unsaved_items(character, items, keep_refs=rebuilt is not None))
+        for place, obstacle in saved.left_at.items():
+            rows[place].lie_at(obstacle, saved.left_place.get(place, "near"))
+        insert_items(rows, self.stage.insert)
+        return character
+
+    def _add_obstacle(self, saved: SavedObstacle) -> None:
+        fields = dict(saved)
+        seal, approver, calls = (fields.pop(name) for name in ("seal", "approver", "calls"))
+        moves = map(dict, fields.pop("moves"))
+        fields |= {"gap_seal": self._seal(seal), "approved_by": self._member(approver)}
+        self.stage.insert([obstacle := Obstacle(campaign=self.campaign, **fields)])
+        self.stage.insert(
+            Call(obstacle=obstacle, character=self.characters[character], by=self.members[by])
+            for character, by in calls.items()
+        )
+        self.stage.insert(
+            Move(obstacle=obstacle, character=self.characters[move.pop("character")], **move)
+            for move in moves
+        )
+
+    def _entry(self, line: chain.Json) -> tuple[Entry, Event]:
+        parts, held = line.get("parts", {}), line.get("held", {})
+        clear = parts[chain.WHOLE]["value"] if chain.WHOLE in parts else line["body"]
+        entry = Entry(
+            campaign=self.campaign,
+            seq=line["seq"],
+            prev=line["prev"],
+            hash=line["hash"],
+            body=chain.canonical(line["body"]),
+            parts=chain.canonical(parts),
+            seal=self.seals[held[chain.WHOLE]] if chain.WHOLE in parts else None,
+            gap_seal=self.seals[held[chain.GAP]] if chain.GAP in parts else None,
+            **filter_columns(clear),
+        )
+        return entry, Event.read(chain.unseal(line["body"], parts))
+
+    def add_history(self, lines: Iterable[bytes]) -> None:
+        for batch in constrained_batches(lines, BYTES_A_STEP, ENTRIES_A_STEP, strict=False):
+            read = [self._entry(json.loads(line)) for line in batch]
+            with self.stage.step():
+                Entry.objects.bulk_create(entry for entry, _ in read)
+                self.rebuilder.follow(read)
+        if not self.campaign.rule_versions.exists():
+            raise Refused(f"{DAMAGED} It has no rule.")
+
+    def _seat_the_gm(self, user: User | None) -> Member:
+        """In the seat that has their name, or else in the first GM's."""
+        seats = [seat for seat in self.members.values() if not seat.left_at]
+        seats.sort(key=lambda seat: not seat.is_gm)
+        name = user.username if user else ""
+        gm = next((seat for seat in seats if seat.name.casefold() == name.casefold()), seats[0])
+        gm.user, gm.name, gm.is_gm = user, name or gm.name, True
+        gm.save()
+        return gm
+
+    @writing()
+    def bring_into_sight(self, user: User | None) -> Member:
+        last = self.campaign.entries.latest("seq")
+        self.stage.show(revision=last.seq, head=last.hash, changed_at=last.at)
+        gm = self._seat_the_gm(user)
+        with locked(self.campaign.pk) as campaign:
+            gm.campaign, expires_at = campaign, timezone.now() + timedelta(days=SEAT_INVITE_DAYS)
+            Invite.objects.bulk_create(
+                Invite(campaign=campaign, seat=seat, expires_at=expires_at)
+                for seat in campaign.members.filter(user=None, left_at=None)
+            )
+            with acting(gm) as actor:
+                mark_interruption(campaign, CampaignImported.kind, actor if user else None)
+        return gm
+
+
+def store(header: Header, replay: Replay, lines: Iterable[bytes], user: User | None) -> Member:
+    columns = {"imported_through": header.entries, "checked_from": replay.start.start}
+    try:
+        with staging(**dict(header.campaign), **columns) as stage:
+            importer = _Importer(stage, header, replay.campaign)
+            importer.add_history(lines)
+            return importer.bring_into_sight(user)
+    except (LookupError, TypeError, IntegrityError, ObjectDoesNotExist):
+        raise Refused(f"{DAMAGED} Its parts do not fit together.") from None

@@ -1,0 +1,130 @@
+"""Reading settings from the environment. `farledge.checks` reports the faults that this collects.
+
+A fault never quotes a value, since any of them may hold a password.
+"""
+
+import os
+import re
+from collections.abc import Collection
+from email.utils import parseaddr
+from typing import Any, NamedTuple
+from urllib.parse import SplitResult, urlsplit
+
+from environ import Env
+
+ESCAPING = "In a user name or password, write / as %2F, # as %23, ? as %3F, [ as %5B and ] as %5D."
+NO_DATABASE = {"ENGINE": "django.db.backends.dummy"}
+STARTTLS_PORTS, TLS_PORT = (25, 587, 2525), 465
+SMTP = "farledge.notifications.tls.MailBackend"
+YES, NO = ("true", "on", "ok", "y", "yes", "1"), ("false", "off", "n", "no", "0", "")
+_HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-f:.]+\]")
+
+
+class Fault(NamedTuple):
+    variable: str
+    cause: str
+    hint: str
+
+
+def _address(text: str) -> SplitResult | None:
+    """None if it cannot be taken apart, as when a password holds a sign that ends it early."""
+    try:
+        url = urlsplit(text)
+        is_whole = url.port != 0 and "@" not in url.path + url.fragment
+    except ValueError:
+        return None
+    return url if is_whole and ("@" in url.netloc or not re.search(r"\?[^=]*@", text)) else None
+
+
+def _is_an_origin(text: str) -> bool:
+    url = _address(text)
+    if url is None or url.username is not None or url.path or url.query or url.fragment:
+        return False
+    return url.scheme in ("http", "https") and bool(url.hostname)
+
+
+class Environment:
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+
+    def fault(self, variable: str, cause: str, hint: str) -> None:
+        self.faults.append(Fault(variable, cause, hint))
+
+    def text(self, name: str) -> str:
+        return os.environ.get(name, "").strip()
+
+    def words(self, name: str) -> list[str]:
+        return self.text(name).lower().replace(",", " ").split()
+
+    def flag(self, name: str) -> bool:
+        if (word := self.text(name).lower()) not in (*YES, *NO):
+            self.fault(name, "is neither true nor false", "Write true or false.")
+        return word in YES
+
+    def number(self, name: str, usual: int) -> int:
+        if re.fullmatch("0*[1-9][0-9]{0,17}", text := self.text(name) or str(usual)):
+            return int(text)
+        self.fault(name, "is not a whole number above 0", f"Write digits alone, such as {usual}.")
+        return usual
+
+    def hosts(self, name: str) -> list[str]:
+        if not all(map(_HOST.fullmatch, hosts := self.words(name))):
+            hint = "Write names with no http:// and no port, such as jump.example.org,192.168.1.20."
+            self.fault(name, "is not a list of host names", hint)
+        return hosts
+
+    def origins(self, name: str) -> list[str]:
+        origins = [word.rstrip("/") for word in self.words(name)]
+        if not all(map(_is_an_origin, origins)):
+            hint = "Write each like https://chat.example.org, with no path, and commas between."
+            self.fault(name, "is not a list of addresses", hint)
+        return origins
+
+    def site(self, name: str) -> str:
+        if not (text := self.text(name).rstrip("/").lower()) or _is_an_origin(text):
+            return text
+        hint = "It should look like https://jump.example.org, with no path."
+        self.fault(name, "is not a site's address", hint)
+        return ""
+
+    def _server(self, name: str, schemes: Collection[str], example: str) -> SplitResult | None:
+        if (url := _address(self.text(name))) is None:
+            self.fault(name, "has a port or a password that cannot be read", ESCAPING)
+        elif url.scheme not in schemes:
+            self.fault(name, "does not begin as it should", f"It should look like {example}.")
+        else:
+            return url
+        return None
+
+    def database(self, name: str) -> dict[str, Any]:
+        """A fault gives no database at all, so that nothing is written to the wrong one."""
+        if (text := self.text(name)).startswith("sqlite://"):
+            return dict(Env.db_url_config(text))
+        # Several hosts, each with a port, are libpq's to read.
+        has_several_hosts = re.fullmatch(r"postgres(ql)?://[^/?#]*(:\d+,)[^/?#@]+/[^@]*", text)
+        example = "postgres://user:password@host/name"
+        if has_several_hosts or self._server(name, ("postgres", "postgresql"), example):
+            if (config := Env.db_url_config(text))["NAME"] or config.get("OPTIONS"):
+                return dict(config)
+            self.fault(name, "names no database", f"It should look like {example}.")
+        return dict(NO_DATABASE)
+
+    def mail(self, name: str) -> dict[str, Any]:
+        url = self._server(name, Env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
+        if url is None:
+            return {}
+        config = dict(Env.email_url_config(self.text(name)))
+        if not url.scheme.startswith("smtp"):
+            return config
+        # django-environ takes smtps for STARTTLS, which it can mean only on that protocol's ports.
+        if url.scheme == "smtp+ssl" or (url.scheme == "smtps" and url.port not in STARTTLS_PORTS):
+            port = url.port or TLS_PORT
+            config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True, "EMAIL_PORT": port}
+        elif url.port == TLS_PORT:
+            self.fault(name, "has port 465, which needs TLS at once", "Begin it with smtps://.")
+        return config | {"EMAIL_BACKEND": SMTP}
+
+    def sender(self, name: str, usual: str) -> str:
+        if (text := self.text(name)) and ("@" not in parseaddr(text)[1] or not text.isprintable()):
+            self.fault(name, "is not a mail address", "Write one like Farledge <gm@example.org>.")
+        return text or usual

@@ -1,0 +1,1 @@
+"""Long requests. Each is answered by the usual view, but in a process of its own."""
