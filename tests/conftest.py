@@ -1,6 +1,7 @@
 import os
 import secrets
 import signal
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import hypothesis
@@ -13,8 +14,8 @@ from django.db import connection
 from campaign import triggers
 from tests.cast import Cast
 from tests.mocks import mock_discord, mock_mail
-from tests.postgres import PG_CTL, own_postgres
-from tests.site import Site
+from tests.postgres import LOG_VARIABLE, PG_CTL, own_postgres
+from tests.site import LOGS, Site
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
 
@@ -26,6 +27,19 @@ hypothesis.settings.register_profile(
     suppress_health_check=list(hypothesis.HealthCheck),
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A failure comes with the end of each server's log, and of PostgreSQL's."""
+    report = yield
+    if report.failed:
+        shared = filter(None, [os.environ.get(LOG_VARIABLE)])
+        for log in filter(Path.exists, [*LOGS, *map(Path, shared)]):
+            report.sections.append((f"The log {log}", log.read_text(errors="replace")[-5000:]))
+    if call.when == "teardown":
+        LOGS.clear()
+    return report
 
 
 @pytest.fixture(autouse=True, scope="session")

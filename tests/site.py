@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).parent.parent
 # CI points this at an installed package, to try it as a new user would.
@@ -24,6 +25,8 @@ COMMAND = (
 NOT_INHERITED = ("DJANGO_", "FARLEDGE_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
 # Loading certificates, which plain HTTP never uses, takes a client longer than its request.
 LOOPBACK = {"trust_env": False, "verify": False}
+# Of the servers that this test has started. `conftest.py` shows them if it fails.
+LOGS = []
 
 
 def free_port():
@@ -75,6 +78,7 @@ class Site:
             **options,
         )
         os.close(descriptor)
+        LOGS.append(Path(self.log))
         wait_for(self.is_ready)
 
     def is_ready(self):
@@ -89,6 +93,14 @@ class Site:
     @property
     def setup_link(self):
         return re.search(r"http\S+/setup/\S+", self.output)[0]
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+    def worker(self):
+        """The one that stays ready for long work."""
+        (worker,) = wait_for(self.workers)
+        return worker
 
     def stop(self, number=signal.SIGINT):
         if self.process.poll() is None:

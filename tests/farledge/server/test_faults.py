@@ -1,6 +1,7 @@
 """None of these may lose or repeat an acknowledged roll."""
 
 import resource
+import shutil
 import signal
 import socket
 import threading
@@ -113,6 +114,19 @@ def test_a_write_that_fails_for_lack_of_space(tmp_path):
         wait_for(lambda: statuses.count(503) > 5)
         assert demo.gm.get("/campaigns/1/jumps").status_code == 200
         server.rlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        more_rolls()
+
+
+@pytest.mark.skipif(not shutil.which("prlimit"), reason="It needs Linux's prlimit.")
+def test_postgresql_running_out_of_space(postgres, tmp_path):
+    demo = Demo(Site(tmp_path / "site", DATABASE_URL=postgres.url))
+    with demo.site.serving(), under_load(demo) as (statuses, more_rolls):
+        more_rolls()
+        postgres.limit_files(100_000)
+        # It cannot go on without its journal, so it stops until someone makes room.
+        wait_for(lambda: statuses.count(503) > 5 and not postgres.is_running)
+        assert "File too large" in postgres.log.read_text()
+        postgres.start()
         more_rolls()
 
 
