@@ -23,7 +23,7 @@ LOG_VARIABLE = "TEST_POSTGRES_LOG"
 class Postgres:
     def __init__(self, folder):
         self.folder, self.port = folder, free_port()
-        self.log = Path(folder) / "log"
+        self.log, self.pid_file = Path(folder, "log"), Path(folder, "data/postmaster.pid")
         LOGS.append(self.log)
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
         # PostgreSQL refuses to run as root.
@@ -42,17 +42,15 @@ class Postgres:
 
     def limit_files(self, size):
         """A write past this size then fails, as on a full disk."""
-        server = psutil.Process(
-            int(Path(self.folder, "data/postmaster.pid").read_text().split()[0])
-        )
+        server = psutil.Process(int(self.pid_file.read_text().split()[0]))
         for process in (server, *server.children()):
             # As its own user, which needs no privilege. A backend may have ended by now.
             command = ["prlimit", f"--pid={process.pid}", f"--fsize={size}:"]
-            subprocess.run(command, user=self.user, group=self.user, capture_output=True)
+            subprocess.run(command, user=self.user, check=process is server)
 
     @property
     def is_running(self):
-        return Path(self.folder, "data/postmaster.pid").exists()
+        return self.pid_file.exists()
 
     def crash(self):
         self.control("stop", "-m", "immediate")

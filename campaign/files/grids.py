@@ -10,6 +10,7 @@ from typing import Any
 
 import clevercsv
 import openpyxl
+from more_itertools import ilen
 
 from campaign.rules.errors import Refused
 
@@ -66,9 +67,9 @@ def _check_size(workbook: zipfile.ZipFile) -> None:
     cells = styles = 0
     for member in workbook.infolist():
         if member.filename.endswith("styles.xml"):
-            styles += _STYLE.subn(b"", workbook.read(member), MOST_STYLES + 1)[1]
+            styles += ilen(_STYLE.finditer(workbook.read(member)))
         elif member.filename.endswith(".xml"):
-            cells += _CELL.subn(b"", workbook.read(member), MOST_CELLS_IN_A_WORKBOOK + 1)[1]
+            cells += ilen(_CELL.finditer(workbook.read(member)))
         if styles > MOST_STYLES:
             raise Refused(f"A workbook can have at most {MOST_STYLES:,} styles. {SAVE_AS_CSV}")
         if cells > MOST_CELLS_IN_A_WORKBOOK:

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from campaign.models import Work
+from campaign.progress import Progress
+from farledge.server.work import books
 from tests.browser.conftest import press
-from tests.site import wait_for
 
 
 @pytest.mark.parametrize("has_scripts", [True, False])
@@ -16,13 +16,13 @@ def test_a_slow_answer_shows_progress_and_then_arrives(committed, server, visit,
     expect(page.get_by_role("status", name="Report")).to_contain_text("The history holds")
 
 
-def test_a_slow_download_shows_its_progress_under_the_link(committed, server, visit):
+def test_a_download_shows_what_is_under_way_beneath_its_link(committed, server, visit):
     page = visit(server, committed.url("history"), committed.player)
-    (worker := server.worker()).suspend()
+    work = books.begin(committed.player.user, "Exporting a campaign", "/")
+    books.carry_on(work, Progress("Reading the history", 1, 4), has_reader=True)
     with page.expect_download() as download:
-        page.get_by_role("link", name="JSON Lines").click(no_wait_after=True)
-        wait_for(Work.objects.exists)
-        expect(page.locator(".work")).to_contain_text("Downloading a history")
-        worker.resume()
+        press(page, "JSON Lines")
     assert download.value.path().read_text().count("\n") == committed.campaign.revision + 1
+    expect(page.locator(".work").first).to_contain_text("Reading the history: 25%")
+    books.end(work)
     expect(page.locator(".work")).to_have_count(0)

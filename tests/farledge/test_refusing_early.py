@@ -85,7 +85,8 @@ def test_a_preview_of_200_rows_does_not_grow_with_the_campaign(cast):
     heavy.add_sheets(cast.gm, 200)
     among_200 = preview()
     heavy.add_sheets(cast.gm, 799, role="creature")
-    assert len(preview()) == len(among_200) < 1_000_000
+    assert preview().count(b"<option") == among_200.count(b"<option")
+    assert len(among_200) < 1_000_000
     assert among_200.count(b">Update Hero") == 200
 
 

@@ -101,7 +101,7 @@ def test_an_import_that_outlasts_its_lease_is_given_up(cast):
 
 
 def test_a_party_is_staged_and_then_attached_without_writing_an_item(committed):
-    gear = tuple(item(f"Thing {n}") for n in range(300))
+    gear = tuple(item(f"Thing {n}", 1) for n in range(300))
     new = [Arrival(SheetFactory(name="Bo", items=gear), hidden=hidden) for hidden in (True, False)]
     update = Arrival(SheetFactory(name="Ann", items=gear), updates=committed.ann)
     with CaptureQueriesContext(connection) as queries:
