@@ -7,12 +7,17 @@ from django.core.exceptions import ImproperlyConfigured
 
 def environment(**_: object) -> list[checks.CheckMessage]:
     return [
-        checks.Error(f"{variable} {cause}.", hint=hint, id="farledge.E001")
-        for variable, cause, hint in settings.ENVIRONMENT_FAULTS
+        checks.Error(f"{variable} {cause}.", hint, id="farledge.E001")
+        if is_fatal
+        else checks.Warning(f"{variable} {cause}.", hint, id="farledge.W001")
+        for variable, cause, hint, is_fatal in settings.ENVIRONMENT_FAULTS
     ]
 
 
-def refuse_bad_settings() -> None:
-    """For whatever starts without running Django's checks."""
-    if errors := environment():
-        raise ImproperlyConfigured(" ".join(f"{error.msg} {error.hint}" for error in errors))
+def refuse_bad_settings() -> list[str]:
+    """For whatever starts without running Django's checks. Returns the warnings."""
+    messages = environment()
+    said = [f"{message.msg} {message.hint}" for message in messages]
+    if any(message.is_serious() for message in messages):
+        raise ImproperlyConfigured(" ".join(said))
+    return said

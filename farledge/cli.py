@@ -125,7 +125,8 @@ def _run(words: list[str]) -> int:
     if command in ("backup", "export") and not (folder := arguments["file"].parent).is_dir():
         raise Refused(f"There is no folder {folder}.")
     if command not in NEED_NO_DATABASE:
-        refuse_bad_settings()
+        for warning in refuse_bad_settings():
+            print(f"farledge: {warning}", file=sys.stderr)
         django.setup()
         resolve_name("farledge.commands.installation:prepare")()
     # A bar would be mixed up with a history that is written to the terminal.

@@ -14,26 +14,28 @@ from environ import Env
 
 ESCAPING = "In a user name or password, write / as %2F, # as %23, ? as %3F, [ as %5B and ] as %5D."
 NO_DATABASE = {"ENGINE": "django.db.backends.dummy"}
-STARTTLS_PORTS, TLS_PORT = (25, 587, 2525), 465
+STARTTLS_PORTS, TLS_PORT = (25, 587, 2525, 2587), 465
 SMTP = "farledge.notifications.tls.MailBackend"
 YES, NO = ("true", "on", "ok", "y", "yes", "1"), ("false", "off", "n", "no", "0", "")
-_HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-f:.]+\]")
+HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-f:.]+\]")
+_NAME_IN_QUERY = re.compile(r"(^|&)(user|password)=[^&]*")
 
 
 class Fault(NamedTuple):
     variable: str
     cause: str
     hint: str
+    is_fatal: bool
 
 
 def _address(text: str) -> SplitResult | None:
     """None if it cannot be taken apart, as when a password holds a sign that ends it early."""
     try:
         url = urlsplit(text)
-        is_whole = url.port != 0 and "@" not in url.path + url.fragment
+        rest = url.path + _NAME_IN_QUERY.sub("", url.query) + url.fragment
+        return url if url.port != 0 and "@" not in rest else None
     except ValueError:
         return None
-    return url if is_whole and ("@" in url.netloc or not re.search(r"\?[^=]*@", text)) else None
 
 
 def _is_an_origin(text: str) -> bool:
@@ -47,11 +49,16 @@ class Environment:
     def __init__(self) -> None:
         self.faults: list[Fault] = []
 
-    def fault(self, variable: str, cause: str, hint: str) -> None:
-        self.faults.append(Fault(variable, cause, hint))
+    def fault(self, variable: str, cause: str, hint: str, *, is_fatal: bool = True) -> None:
+        self.faults.append(Fault(variable, cause, hint, is_fatal))
+
+    def exactly(self, name: str) -> str:
+        """$OTHER stands for that variable only if there is one."""
+        value = os.environ.get(name, "")
+        return os.environ.get(value[1:], value) if value.startswith("$") else value
 
     def text(self, name: str) -> str:
-        return os.environ.get(name, "").strip()
+        return self.exactly(name).strip()
 
     def words(self, name: str) -> list[str]:
         return self.text(name).lower().replace(",", " ").split()
@@ -68,16 +75,16 @@ class Environment:
         return usual
 
     def hosts(self, name: str) -> list[str]:
-        if not all(map(_HOST.fullmatch, hosts := self.words(name))):
+        if not all(map(HOST.fullmatch, hosts := self.words(name))):
             hint = "Write names with no http:// and no port, such as jump.example.org,192.168.1.20."
-            self.fault(name, "is not a list of host names", hint)
+            self.fault(name, "holds something that is no host name", hint, is_fatal=False)
         return hosts
 
     def origins(self, name: str) -> list[str]:
         origins = [word.rstrip("/") for word in self.words(name)]
         if not all(map(_is_an_origin, origins)):
             hint = "Write each like https://chat.example.org, with no path, and commas between."
-            self.fault(name, "is not a list of addresses", hint)
+            self.fault(name, "holds something that is no address", hint, is_fatal=False)
         return origins
 
     def site(self, name: str) -> str:
@@ -87,8 +94,10 @@ class Environment:
         self.fault(name, "is not a site's address", hint)
         return ""
 
-    def _server(self, name: str, schemes: Collection[str], example: str) -> SplitResult | None:
-        if (url := _address(self.text(name))) is None:
+    def _server(
+        self, name: str, text: str, schemes: Collection[str], example: str
+    ) -> SplitResult | None:
+        if (url := _address(text)) is None:
             self.fault(name, "has a port or a password that cannot be read", ESCAPING)
         elif url.scheme not in schemes:
             self.fault(name, "does not begin as it should", f"It should look like {example}.")
@@ -100,27 +109,28 @@ class Environment:
         """A fault gives no database at all, so that nothing is written to the wrong one."""
         if (text := self.text(name)).startswith("sqlite://"):
             return dict(Env.db_url_config(text))
+        text = text.replace("#", "%23")  # as django-environ does, for a database alone
         # Several hosts, each with a port, are libpq's to read.
         has_several_hosts = re.fullmatch(r"postgres(ql)?://[^/?#]*(:\d+,)[^/?#@]+/[^@]*", text)
         example = "postgres://user:password@host/name"
-        if has_several_hosts or self._server(name, ("postgres", "postgresql"), example):
+        if has_several_hosts or self._server(name, text, ("postgres", "postgresql"), example):
             if (config := Env.db_url_config(text))["NAME"] or config.get("OPTIONS"):
                 return dict(config)
             self.fault(name, "names no database", f"It should look like {example}.")
         return dict(NO_DATABASE)
 
     def mail(self, name: str) -> dict[str, Any]:
-        url = self._server(name, Env.EMAIL_SCHEMES, "smtp+tls://user:password@host:587")
-        if url is None:
+        text, example = self.text(name), "smtp+tls://user:password@host:587"
+        if (url := self._server(name, text, Env.EMAIL_SCHEMES, example)) is None:
             return {}
-        config = dict(Env.email_url_config(self.text(name)))
+        config = dict(Env.email_url_config(text))
         if not url.scheme.startswith("smtp"):
             return config
         # django-environ takes smtps for STARTTLS, which it can mean only on that protocol's ports.
         if url.scheme == "smtp+ssl" or (url.scheme == "smtps" and url.port not in STARTTLS_PORTS):
             port = url.port or TLS_PORT
             config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True, "EMAIL_PORT": port}
-        elif url.port == TLS_PORT:
+        elif url.port == TLS_PORT and not config.get("EMAIL_USE_SSL"):
             self.fault(name, "has port 465, which needs TLS at once", "Begin it with smtps://.")
         return config | {"EMAIL_BACKEND": SMTP}
 

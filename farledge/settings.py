@@ -1,6 +1,5 @@
 """Every setting follows from the environment. docs/hosting.md lists the variables."""
 
-import os
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,7 +13,7 @@ env = Environment()
 ENVIRONMENT_FAULTS = env.faults
 
 DATA = paths.data_folder()
-SECRET_KEY = os.environ.get("FARLEDGE_SECRET_KEY") or paths.secret_key(DATA)
+SECRET_KEY = env.exactly("FARLEDGE_SECRET_KEY") or paths.secret_key(DATA)
 DEBUG = env.flag("FARLEDGE_DEBUG")
 
 SITE_URL = env.site("FARLEDGE_URL")

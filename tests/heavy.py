@@ -51,6 +51,11 @@ def workbook_of_cells(count):
     return _workbook_with("xl/worksheets/sheet1.xml", b"</sheetData>", rows)
 
 
+def workbook_of_merges(count):
+    merges = b"<mergeCells>" + b'<mergeCell ref="E5:F5"/>' * count + b"</mergeCells>"
+    return _workbook_with("xl/worksheets/sheet1.xml", b"<pageMargins", merges)
+
+
 def add_sheets(gm, count, items=0, item_name="Thing", **fields):
     gear = tuple(Item(f"{item_name}{n}", Decimal("0.01")) for n in range(items))
     sheets = (SheetFactory(name=f"Hero {n}", items=gear) for n in range(count))

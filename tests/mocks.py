@@ -114,9 +114,9 @@ class Mailbox:
 
 
 @contextmanager
-def mock_mail():
+def mock_mail(**options):
     mailbox = Mailbox()
-    server = Controller(mailbox, "127.0.0.1", mailbox.port, server_hostname="localhost")
+    server = Controller(mailbox, "127.0.0.1", mailbox.port, server_hostname="localhost", **options)
     server.start()
     try:
         yield mailbox

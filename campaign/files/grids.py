@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import clevercsv
@@ -17,13 +18,16 @@ from campaign.rules.errors import Refused
 MOST_ROWS = 5000
 MOST_CELLS = 2_000_000  # empty ones included
 LARGEST_UNPACKED = 10 * 1024 * 1024
-MOST_CELLS_IN_A_WORKBOOK = 200_000  # those that hold something, or have a style
-MOST_STYLES = 20_000
 SNIFFED = 8192
-SAVE_AS_CSV = "Save the sheet that you need as CSV."
 
-_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
-_STYLE = re.compile(rb"<(?:\w+:)?(?:xf|dxf|font|fill|border|numFmt|cellStyle)[\s/>]")
+_TAG_LIMITS = [
+    (what, re.compile(rb"<(?:\w+:)?+%s[\s/>]" % names), most)
+    for what, names, most in (
+        ("cells in use", rb"c", 200_000),
+        ("styles", rb"(?:xf|dxf|font|fill|border|numFmt|cellStyle)", 20_000),
+        ("other pieces of formatting", rb"(?!(?:c|v|f|is|si|t|row)\b)\w+", 100_000),
+    )
+]
 _UNIT = re.compile(r'(?i)" ?(kg|cn|oz)"')
 
 Grid = list[tuple[int, list[str]]]  # the rows that hold anything, each with its number
@@ -64,17 +68,12 @@ def _check_size(workbook: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in workbook.infolist()) > LARGEST_UNPACKED:
         limit = LARGEST_UNPACKED >> 20
         raise Refused(f"This workbook unpacks to more than the limit of {limit} MB.")
-    cells = styles = 0
-    for member in workbook.infolist():
-        if member.filename.endswith("styles.xml"):
-            styles += ilen(_STYLE.finditer(workbook.read(member)))
-        elif member.filename.endswith(".xml"):
-            cells += ilen(_CELL.finditer(workbook.read(member)))
-        if styles > MOST_STYLES:
-            raise Refused(f"A workbook can have at most {MOST_STYLES:,} styles. {SAVE_AS_CSV}")
-        if cells > MOST_CELLS_IN_A_WORKBOOK:
-            limit = MOST_CELLS_IN_A_WORKBOOK
-            raise Refused(f"A workbook can have at most {limit:,} cells in use. {SAVE_AS_CSV}")
+    parts = [workbook.read(member) for member in workbook.infolist()]
+    for what, tag, most in _TAG_LIMITS:
+        if sum(ilen(islice(tag.finditer(part), most + 1)) for part in parts) > most:
+            raise Refused(
+                f"A workbook can have at most {most:,} {what}. Save the sheet that you need as CSV."
+            )
 
 
 def workbook_grids(data: bytes) -> dict[str, Grid]:

@@ -54,5 +54,6 @@ def discard(campaign_id: int) -> None:
 
 def clear_discarded() -> None:
     due = Campaign.everything.filter(clear_after__lte=timezone.now())
-    for campaign_id in due.values_list("pk", flat=True):
+    # In no order, so that one which cannot be cleared does not hold up the rest for good.
+    for campaign_id in due.order_by("?").values_list("pk", flat=True):
         _clear(campaign_id)

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from campaign.models import Submission
 from campaign.proof.chain import Json, digest
+from campaign.rules.errors import Refused
 
 KEPT_FOR = timedelta(days=7)
 
@@ -82,15 +83,20 @@ def writing() -> Iterator[None]:
         attempt.open_transaction.push(stack.pop_all())
 
 
+def check_same_body(first: Submission, again: Submission) -> None:
+    if first.body != again.body:
+        raise Refused("That idempotency key was used for a different request.")
+
+
 class Parts:
     """For a write that commits in parts. Its notes of what is done let a repeat finish it."""
 
     def __init__(self) -> None:
-        self._notes: Json = {}
-        self._key: dict[str, Any] | None = None
+        self._row = Submission(answer={})
         if attempt := _attempt.get():
             sent = attempt.submission
-            self._key = {"key": digest(f"{sent.key} {sent.body} so far"), "sender": sent.sender}
+            key = digest(f"{sent.key} so far")
+            self._row = Submission(key=key, sender=sent.sender, body=sent.body, answer={})
 
     @contextmanager
     def part(self) -> Iterator[None]:
@@ -103,13 +109,16 @@ class Parts:
 
     def read(self) -> Json:
         """Call it under the lock, since a twin may be doing the same parts."""
-        kept: Any = self._key and Submission.objects.filter(**self._key).first()
-        return dict(kept.answer if kept else self._notes)
+        stored = Submission.objects.filter(key=self._row.key, sender=self._row.sender)
+        if self._row.key and (row := stored.first()):
+            check_same_body(row, self._row)
+            self._row = row
+        return dict(self._row.answer or {})
 
     def write(self, notes: Json) -> None:
-        self._notes = notes
-        if self._key:
-            Submission.objects.update_or_create(**self._key, defaults={"answer": notes})
+        self._row.answer = notes
+        if self._row.key:
+            self._row.save()
 
     def finish(self) -> None:
         with writing():

@@ -11,7 +11,7 @@ from campaign.models import Submission
 from campaign.proof.chain import digest
 from campaign.rules.errors import Refused
 from campaign.rules.values import NAME_LENGTH, printable
-from campaign.services.once import Repeated, attempting
+from campaign.services.once import Repeated, attempting, check_same_body
 from farledge.api.access import ApiRequest
 
 Answer = TypeVar("Answer")
@@ -36,11 +36,12 @@ def once(request: ApiRequest, body: object, act: Callable[[], Answer]) -> Answer
         sender=request.auth.user_id or 0,
         body=digest(json.dumps(to_jsonable_python(body), sort_keys=True)),
     )
-    with suppress(Repeated), attempting(sent) as attempt:
-        attempt.commit(answer := act())
-        return answer
-    first: Any = Submission.objects.get(key=sent.key, sender=sent.sender)
-    if first.body != sent.body:
-        raise Refused("That idempotency key was used for a different request.")
+    sent_before: Any = Submission.objects.filter(key=sent.key, sender=sent.sender)
+    # Looked for first, since some writes do much before they claim their key.
+    if not sent_before.exists():
+        with suppress(Repeated), attempting(sent) as attempt:
+            attempt.commit(answer := act())
+            return answer
+    check_same_body(first := sent_before.get(), sent)
     earlier: Answer = first.answer
     return earlier

@@ -12,11 +12,6 @@ from campaign.views.access import Gone
 
 logger = logging.getLogger(__name__)
 
-WORK_ENDED = (
-    "It was stopped, its page was left, or the server restarted. Nothing is ever half saved: "
-    "see whether it took effect, and if not try it again."
-)
-
 
 def problem(
     request: HttpRequest, status: int, title: str, detail: str, **context: object
@@ -91,8 +86,8 @@ def too_much_work(request: HttpRequest, most: int) -> HttpResponse:
     return response
 
 
-def work_stopped(request: HttpRequest) -> HttpResponse:
-    return problem(request, 503, "That did not finish", WORK_ENDED)
+def work_stopped(request: HttpRequest, advice: str) -> HttpResponse:
+    return problem(request, 503, "That did not finish", f"It was stopped on the way. {advice}")
 
 
 def campaign_deleted(request: HttpRequest) -> HttpResponse:

@@ -5,6 +5,8 @@ from ipaddress import ip_address
 
 import ifaddr
 
+from farledge.environment import HOST
+
 EVERYWHERE = ("0.0.0.0", "::")
 
 
@@ -24,4 +26,4 @@ def names_for(host: str) -> list[str]:
     if host not in EVERYWHERE:
         return [in_url(host)]
     name = socket.gethostname().lower()
-    return [*lan_addresses(), name, f"{name}.local"]
+    return [*lan_addresses(), *filter(HOST.fullmatch, [name, f"{name}.local"])]

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from campaign.proof import chain
 from campaign.proof.replay import DiskDict, Replay, require
 from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.json_size import check_json_size
+from campaign.rules.json_size import MOST_VALUES, check_json_size
 from jumps.entries import Event
 from jumps.entries.requests import Withdrawn
 from jumps.proof.receipts import Claims
@@ -25,7 +25,7 @@ from jumps.proof.report import Report as Report
 HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 2
 ARCHIVE_FORMAT = "farledge-campaign"
-MOST_VALUES_ON_A_LINE = 5_000_000
+LEAST_BYTES_A_VALUE = 6  # on a long line. Nothing that Farledge writes is as dense as that.
 UNREPORTED = ("pending", "interrupted")
 NO_MATCH = (
     "It does not match the receipt. Either that was miscopied or is from another campaign, or the "
@@ -89,9 +89,9 @@ def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> chain.Json:
 
 def parse_line(raw: bytes | str) -> Any:
     """None if the line is not JSON of the kind that a history holds."""
-    if len(raw) > MOST_VALUES_ON_A_LINE:
+    if len(raw) > MOST_VALUES:
         text = raw if isinstance(raw, str) else raw.decode(errors="replace")
-        check_json_size(text, MOST_VALUES_ON_A_LINE)
+        check_json_size(text, max(MOST_VALUES, len(raw) // LEAST_BYTES_A_VALUE))
     try:
         return json.loads(
             raw,

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from django.db.models import Q
+
 from campaign.models import Character, Member
 from campaign.progress import report
 from campaign.rules.errors import Stale
@@ -74,6 +76,7 @@ def _roll_first(
     """Each one's jump, or why they had none, for the first of the group and their passengers."""
     obstacle, version = open_obstacle(gm, obstacle), lookups.version_in_force(gm.campaign)
     pending = lookups.jumps(gm).filter(status=Jump.Status.PENDING).select_related("character__seal")
+    pending = pending.filter(Q(character__in=group[:count]) | Q(passenger__isnull=False))
     waiting = {j.character_id: j for j in pending if j.is_secret == j.character.is_hidden}
     asked = (waiting.get(character.pk) for character in group)
     carriers = {j.passenger_id: j for j in asked if j and j.obstacle_id == obstacle.pk}

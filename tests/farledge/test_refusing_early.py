@@ -1,5 +1,6 @@
 """What is past a limit is refused before it is built."""
 
+import io
 import json
 import tracemalloc
 from unittest.mock import patch
@@ -12,6 +13,7 @@ from campaign.files.detect import read_file
 from campaign.rules.errors import Refused
 from campaign.rules.json_size import check_json_size
 from campaign.services import accounts
+from farledge import archive
 from tests import heavy
 from tests.cast import client_for
 from tests.pages import open_page
@@ -41,6 +43,7 @@ def megabytes_taken(work):
         (lambda: heavy.party_file(15, 2000), "5,000 items"),
         (lambda: heavy.workbook_of_styles(200_000), "20,000 styles"),
         (lambda: heavy.workbook_of_cells(437_000), "200,000 cells"),
+        (lambda: heavy.workbook_of_merges(400_000), "100,000 other"),
     ],
 )
 def test_a_file_is_refused_in_little_memory_and_no_workbook_is_opened(file, limit):
@@ -61,6 +64,14 @@ def test_the_api_refuses_millions_of_values_unparsed(cast, client):
         address = f"/api/v1/campaigns/{cast.gm.campaign_id}/characters"
         reply = client.post(address, body, "application/json", HTTP_AUTHORIZATION=f"Bearer {token}")
         assert (reply.status_code, "300,000 values" in reply.json()["detail"]) == (422, True)
+
+    assert megabytes_taken(refuse) < 100
+
+
+def test_a_campaign_file_of_millions_of_empty_values_is_refused_unparsed():
+    def refuse():
+        with pytest.raises(Refused, match="more than the limit"):
+            archive.import_campaign(io.BytesIO(heavy.empty_items(7_800_000)), user=None)
 
     assert megabytes_taken(refuse) < 100
 

@@ -9,7 +9,8 @@ from django.db import connection
 from farledge.environment import Environment
 from farledge.notifications.tls import trusting
 from tests.demo import Demo
-from tests.site import ROOT, Site
+from tests.mocks import mock_mail
+from tests.site import ROOT, Site, certify_localhost
 
 
 def setting(site, name):
@@ -28,7 +29,9 @@ def test_a_secret_key_may_begin_with_a_dollar(tmp_path):
     assert setting(Site(tmp_path, FARLEDGE_SECRET_KEY="$ecret"), "SECRET_KEY") == "$ecret"
 
 
-@pytest.mark.parametrize("password", ["hun/ter2", "hun#ter2", "hun?ter2", "hun[ter2", "12/hunter"])
+@pytest.mark.parametrize(
+    "password", ["hun/ter2", "hun?ter2", "hun[ter2", "12/hunter", "12?hun=ter", "a@hun?ter"]
+)
 @pytest.mark.parametrize(
     ("method", "address"),
     [("database", "postgres://me:{}@127.0.0.1/db"), ("mail", "smtp://me:{}@127.0.0.1:25")],
@@ -89,6 +92,37 @@ def test_smtps_is_tls_from_the_start_except_on_a_port_for_starttls(address, port
     settings, _ = read("mail", address)
     used = [name for name in ("SSL", "TLS") if settings.get(f"EMAIL_USE_{name}")]
     assert (settings["EMAIL_PORT"], used) == (port, [protocol])
+
+
+def test_mail_goes_by_smtps_to_a_server_that_the_system_trusts(tmp_path):
+    certificate, key = certify_localhost(tmp_path)
+    (context := ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)).load_cert_chain(
+        certificate, key
+    )
+    send = "from django.core.mail import send_mail; send_mail('Hi', 'There', None, ['pat@a.test'])"
+    with mock_mail(ssl_context=context) as mailbox:
+        mail = {"FARLEDGE_MAIL_URL": f"smtps://localhost:{mailbox.port}"}
+        site = Site(tmp_path / "site", FARLEDGE_URL="http://localhost", **mail)
+        assert "CERTIFICATE_VERIFY_FAILED" in site.run("shell", "-c", send, ok=False).stderr
+        site.env["SSL_CERT_FILE"] = str(certificate)
+        site.run("shell", "-c", send)
+    assert mailbox.text_to("pat").strip() == "There"
+
+
+def test_a_hash_needs_escaping_only_in_a_password_for_mail():
+    assert read("database", "postgres://me:hun#ter@127.0.0.1/db")[0]["PASSWORD"] == "hun#ter"
+    assert "%23" in read("mail", "smtp://me:hun#ter@127.0.0.1")[1][0].hint
+
+
+def test_a_setting_may_name_another_variable(monkeypatch):
+    monkeypatch.setenv("OTHER", "postgres://127.0.0.1/db?user=me@example.org")
+    settings, faults = read("database", "$OTHER")
+    assert (settings["NAME"], faults) == ("db", [])
+
+
+def test_a_useless_host_is_only_a_warning(tmp_path):
+    site = Site(tmp_path, FARLEDGE_HOSTS="jump.test:8000,jump.test")
+    assert "no http:// and no port" in site.run("demo").stderr
 
 
 def test_an_escaped_password_is_read():

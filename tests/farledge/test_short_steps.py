@@ -4,7 +4,9 @@ import io
 import json
 import signal
 import subprocess
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -166,6 +168,21 @@ def test_a_repeat_finishes_a_large_group_roll_by_api(cast, horde):
     assert (len(answer["rolled"]), answer["skipped"]) == (len(refs), [])
     assert roll().json() == answer
     assert cast.verified().replayed == len(refs)
+
+
+@pytest.mark.parametrize("first", [slice(1), slice(None, None, -1)])
+def test_a_key_that_was_used_for_another_group_rolls_for_nobody(cast, horde, first):
+    (obstacle, refs), bot, key = horde, bot_for(cast.gm), {"Idempotency-Key": "k"}
+    with killed_after(1), suppress(Killed):
+        bot(f"obstacles/{obstacle.ref}/roll", {"characters": refs[first]}, **key)
+    assert bot(f"obstacles/{obstacle.ref}/roll", {"characters": refs}, **key).status_code == 422
+    assert obstacle.jumps.count() == 1
+
+
+def test_adding_the_last_character_that_fits_can_be_repeated(cast, monkeypatch):
+    monkeypatch.setattr(characters, "MOST_CHARACTERS", 2)
+    add = partial(bot_for(cast.gm), "characters", {"name": "Bo"}, **{"Idempotency-Key": "k"})
+    assert [add().status_code, add().status_code] == [201, 201]
 
 
 def test_a_repeat_finishes_a_large_group_roll_by_page(cast, horde):

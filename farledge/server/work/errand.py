@@ -70,6 +70,7 @@ async def _send_response(send: Any, response: HttpResponse) -> None:
 class Errand:
     request: HttpRequest
     work: Work
+    if_stopped: str
     progress: Progress = WAITING
     head: Head | None = None
     end: End | None = None
@@ -106,7 +107,7 @@ class Errand:
             finally:
                 await _in_the_books(books.end, self.work)
         if not self.has_answered:
-            await _send_response(send, errors.work_stopped(self.request))
+            await _send_response(send, errors.work_stopped(self.request, self.if_stopped))
 
     async def _keep_the_books(self) -> NoReturn:
         while True:

@@ -4,6 +4,7 @@ import asyncio
 import os
 import subprocess
 import sys
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -14,6 +15,8 @@ from farledge.server.work import messages
 from farledge.server.work.messages import CHUNK, End
 
 MOST_AT_ONCE = 4
+# One that has worked for longer may have taken much memory, which only its end gives back.
+REUSED_WITHIN_SECONDS = 10
 
 
 def _start_process() -> "subprocess.Popen[bytes]":
@@ -87,10 +90,12 @@ class Pool:
             worker, self.ready = self.ready, None
             if worker is None or worker.process.poll() is not None:
                 worker = Worker()
+            began = time.monotonic()
             try:
                 yield worker
             finally:
-                if worker.is_free and not (self.ready or self.closing.is_set()):
+                is_fit = worker.is_free and time.monotonic() - began < REUSED_WITHIN_SECONDS
+                if is_fit and not (self.ready or self.closing.is_set()):
                     self.ready = worker
                 else:
                     worker.kill()

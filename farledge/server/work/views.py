@@ -19,6 +19,8 @@ from farledge.server.guards import Handler
 from farledge.server.work import books, routes
 from farledge.server.work.errand import ERRAND, Errand
 
+ENDED = "It was stopped, or its page was closed, or it ended more than ten minutes ago."
+
 
 def _person(request: HttpRequest, route: ResolverMatch) -> User | None:
     if route.namespace == "api":
@@ -28,12 +30,12 @@ def _person(request: HttpRequest, route: ResolverMatch) -> User | None:
 
 def _hand_over(request: HttpRequest, route: ResolverMatch) -> HttpResponse | None:
     """Only under the server. A worker, or a test's client, goes on to the view."""
-    scope, title = request.META.get("asgi.scope"), routes.title_if_long(request, route)
-    if not (scope and title and (person := _person(request, route))):
+    scope, long = request.META.get("asgi.scope"), routes.LONG[route.view_name]
+    if not (scope and routes.is_long(request, long) and (person := _person(request, route))):
         return None
-    if (work := books.begin(person, title, request.path)) is None:
+    if (work := books.begin(person, long.title, request.path)) is None:
         return errors.too_much_work(request, books.MOST_EACH)
-    scope[ERRAND] = Errand(request, work)
+    scope[ERRAND] = Errand(request, work, long.if_stopped)
     return HttpResponse(status=202)
 
 
@@ -79,7 +81,8 @@ def _follow(request: HttpRequest, route: ResolverMatch) -> HttpResponse:
         member_or_404(user, campaign_id)
     found = books.current(user).filter(ref=ref, path=request.path)
     if (work := found.first() if ref.isalnum() else None) is None:
-        raise Gone("That is no longer under way", errors.WORK_ENDED)
+        advice = routes.LONG[route.view_name].if_stopped
+        raise Gone("That is no longer under way", f"{ENDED} {advice}")
     return _kept_answer(work) if work.head else overview(request, followed=work)
 
 

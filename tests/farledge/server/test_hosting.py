@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from farledge.server import network
 from tests.conftest import need
-from tests.site import ROOT, Site, free_port, wait_for
+from tests.site import ROOT, Site, certify_localhost, free_port, wait_for
 
 NGINX = shutil.which("nginx", path="/usr/sbin:/usr/local/bin:/opt/homebrew/bin")
 
@@ -25,6 +25,11 @@ def test_serving_the_network_allows_this_machines_addresses(monkeypatch):
     assert "192.168.1.20" not in network.names_for("127.0.0.1")
 
 
+def test_a_computers_name_that_is_no_host_name_is_left_out(monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "Gwen's MacBook")
+    assert network.names_for("0.0.0.0") == network.lan_addresses()
+
+
 @contextmanager
 def nginx_from_the_manual(folder, port, site):
     server = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
@@ -36,11 +41,7 @@ def nginx_from_the_manual(folder, port, site):
     )
     main = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
     (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {temporary} {server} }}")
-    certify = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem "
-        "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
-    )
-    subprocess.run(certify.split(), cwd=folder, check=True, capture_output=True)
+    certify_localhost(folder)
     with subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"]) as nginx:
         try:
             wait_for((folder / "pid").exists)

@@ -8,14 +8,15 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import psutil
 import pytest
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 
 from campaign.models import Campaign, Work
 from campaign.progress import Progress
-from campaign.services import campaigns
+from campaign.services import accounts, campaigns
 from farledge import archive
 from farledge.server.asgi import THREADS
 from farledge.server.work import books
+from farledge.server.work.routes import LONG
 from farledge.services.managing import remove_member
 from tests import heavy
 from tests.cast import client_for
@@ -59,6 +60,26 @@ def test_downloads_and_imports_answer_as_they_always_have(committed, server):
         moved = gm.post(reverse("import-campaign"), files={"file": file})
         assert moved.headers["Location"] == reverse("people", args=[Campaign.objects.last().pk])
     wait_for(lambda: not Work.objects.exists())
+
+
+def test_large_calls_to_the_api_are_long_work_and_small_ones_are_not(committed, server):
+    token, obstacle = accounts.make_token(user=committed.gm.user, name="bot"), committed.obstacle()
+    for _ in range(books.MOST_EACH):
+        books.begin(committed.gm.user, "Work", "/")
+    home, refs = f"/campaigns/{committed.gm.campaign_id}", [committed.ann.ref] * 31
+    roll, gear = f"{home}/obstacles/{obstacle.ref}/roll", [{"name": "Torch"}] * 2000
+    with server.api(token) as api:
+        replies = [
+            api.post(f"{home}/characters", json={"name": "Bo", "items": gear}),
+            api.post(f"{home}/characters", json={"name": "Bo"}),
+            api.post(roll, json={"characters": refs}),
+            api.post(roll, json={"characters": refs[:12]}),
+        ]
+    assert [reply.status_code for reply in replies] == [429, 201, 429, 200]
+
+
+def test_every_long_page_has_an_address():
+    assert {name for name in LONG if ":" not in name} <= get_resolver().reverse_dict.keys()
 
 
 def test_a_worker_makes_the_same_checks_as_a_page(committed, server):
