@@ -5,7 +5,6 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -18,7 +17,6 @@ from django.db import Error as DatabaseError
 from campaign.rules.errors import Refused
 from farledge import __version__, paths
 from farledge.checks import refuse_bad_settings
-from farledge.commands.progress import showing_progress
 from farledge.server import network
 
 DJANGO_COMMANDS = (
@@ -129,9 +127,7 @@ def _run(words: list[str]) -> int:
             print(f"farledge: {warning}", file=sys.stderr)
         django.setup()
         resolve_name("farledge.commands.installation:prepare")()
-    # A bar would be mixed up with a history that is written to the terminal.
-    with nullcontext() if command == "history" and sys.stdout.isatty() else showing_progress():
-        resolve_name(function)(**arguments)
+    resolve_name(function)(**arguments)
     sys.stdout.flush()
     return 0
 

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Collection
 from email.utils import parseaddr
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
@@ -108,7 +109,11 @@ class Environment:
     def database(self, name: str) -> dict[str, Any]:
         """A fault gives no database at all, so that nothing is written to the wrong one."""
         if (text := self.text(name)).startswith("sqlite://"):
-            return dict(Env.db_url_config(text))
+            config = dict(Env.db_url_config(text))
+            if config["NAME"] != ":memory:" and Path(config["NAME"]).parent.is_dir():
+                return config
+            self.fault(name, "names no file in a folder that exists", "Leave it unset for SQLite.")
+            return dict(NO_DATABASE)
         text = text.replace("#", "%23")  # as django-environ does, for a database alone
         # Several hosts, each with a port, are libpq's to read.
         has_several_hosts = re.fullmatch(r"postgres(ql)?://[^/?#]*(:\d+,)[^/?#@]+/[^@]*", text)
@@ -126,6 +131,8 @@ class Environment:
         config = dict(Env.email_url_config(text))
         if not url.scheme.startswith("smtp"):
             return config
+        if not url.hostname:
+            self.fault(name, "names no host", f"It should look like {example}.")
         # django-environ takes smtps for STARTTLS, which it can mean only on that protocol's ports.
         if url.scheme == "smtp+ssl" or (url.scheme == "smtps" and url.port not in STARTTLS_PORTS):
             port = url.port or TLS_PORT

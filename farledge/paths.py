@@ -5,6 +5,7 @@ import secrets
 import tempfile
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -18,7 +19,11 @@ KEY_FILE = "secret_key"
 def data_folder() -> Path:
     usual = ASSETS / "data" if IN_CHECKOUT else user_data_path("farledge", appauthor=False)
     folder = Path(os.environ.get("FARLEDGE_DATA") or usual).expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        hint = "Set FARLEDGE_DATA to a folder that you can write to."
+        raise ImproperlyConfigured(f"{folder}: {error.strerror}. {hint}") from None
     return folder
 
 

@@ -71,9 +71,11 @@ document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, xhr }
   if (tap && hasFailed) unanswered.set(tap.action, tap.values.get("form_key"));
 });
 
-// Forms that leave the page. Arriving at another page, other than by going back, is their answer.
+// Forms that leave the page. Their answer is arriving at another page, other than by going back or
+// to wait for long work.
 export const [arrival] = performance.getEntriesByType("navigation");
-if (arrival?.type !== "back_forward") sessionStorage.removeItem("unanswered");
+const isWaiting = document.querySelector("[data-followed]");
+if (arrival?.type !== "back_forward" && !isWaiting) sessionStorage.removeItem("unanswered");
 
 let lastSent = {};
 addEventListener("pageshow", () => (lastSent = {}));

@@ -1,10 +1,11 @@
-// Shows the progress of long work: on its own page, or under a download's link.
+// Shows the progress of long work: on its own page, or over the page that a download began on.
 
 const PAUSE = 1_000;
-let isFollowing = false;
+const byId = (id) => document.getElementById(id);
+const downloading = new Set();
 
-async function fetchList(url) {
-  const page = await (await fetch(url)).text();
+async function fetchList() {
+  const page = await (await fetch(byId("refresh").dataset.work)).text();
   return new DOMParser().parseFromString(page, "text/html").getElementById("work");
 }
 
@@ -12,32 +13,39 @@ async function fetchList(url) {
 function update(list, rows) {
   for (const row of [...list.children]) if (!rows.some(({ id }) => id === row.id)) row.remove();
   for (const row of rows) {
-    const shown = document.getElementById(row.id);
-    if (shown) shown.querySelector("label")?.replaceWith(row.querySelector("label"));
+    if (byId(row.id)) byId(row.id).querySelector("label")?.replaceWith(row.querySelector("label"));
     else list.append(row);
   }
 }
 
-async function follow(list) {
-  isFollowing = true;
+async function follow(list, rows) {
   const { followed } = list.dataset;
   do {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
-    const fresh = await fetchList(document.getElementById("refresh").dataset.work).catch(() => {});
+    const fresh = await fetchList().catch(() => null);
+    byId("offline").hidden = Boolean(fresh);
     if (!fresh) continue;
     if (followed && !fresh.querySelector(`#work-${followed}`)) return location.reload();
-    const isItsPage = followed !== undefined;
-    update(list, [...(isItsPage ? fresh.children : fresh.querySelectorAll("form"))]);
+    update(list, [...fresh.querySelectorAll(rows)]);
   } while (list.querySelector("form"));
-  isFollowing = false;
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (!target.matches("a[data-long]") || isFollowing) return;
-  const list = Object.assign(document.createElement("div"), { className: "stack" });
-  target.parentElement.after(list);
-  follow(list).then(() => list.remove());
+async function showDownloads() {
+  const list = Object.assign(document.createElement("div"), { className: "downloads stack" });
+  list.role = "status";
+  list.innerHTML = '<p class="card">The download is starting.</p>';
+  document.body.append(list);
+  await follow(list, "form");
+  list.remove();
+  downloading.clear();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-long]");
+  if (!link) return;
+  if (downloading.has(link.href)) return event.preventDefault();
+  if (!downloading.size) showDownloads();
+  downloading.add(link.href);
 });
 
-const list = document.getElementById("work");
-if (list) follow(list);
+if (byId("work")) follow(byId("work"), byId("work").dataset.followed ? "form" : ":scope > *");

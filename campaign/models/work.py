@@ -1,8 +1,19 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
 from campaign.models.accounts import User
+from campaign.models.campaigns import Campaign
 from campaign.models.fields import REF_LENGTH, new_ref
+
+
+class WorkQuerySet(models.QuerySet["Work"]):
+    def current(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+    def under_way(self) -> Self:
+        return self.current().exclude(slot=None)
 
 
 class Work(models.Model):
@@ -10,6 +21,7 @@ class Work(models.Model):
 
     ref = models.CharField(max_length=REF_LENGTH, default=new_ref, unique=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="work")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="work")
     slot = models.PositiveSmallIntegerField(null=True)  # held while it is under way
     title = models.CharField(max_length=100)
     path = models.TextField()
@@ -20,6 +32,8 @@ class Work(models.Model):
     watched_at = models.DateTimeField(default=timezone.now)
     head = models.JSONField(null=True)
     content = models.BinaryField(default=b"")  # compressed
+
+    objects = WorkQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "slot"], name="work_at_once")]

@@ -8,7 +8,7 @@ from django.db.models import Model
 from django.utils import timezone
 from more_itertools import chunked
 
-from campaign.models import Campaign, Entry, Item
+from campaign.models import Campaign, Entry, Item, Work
 from campaign.services.steps import Steps
 
 ROWS_A_STEP = 50
@@ -44,16 +44,19 @@ def _clear(campaign_id: int) -> None:
 
 
 def discard(campaign_id: int) -> None:
-    """It goes out of sight. A small one is cleared now, and any other by `clear_discarded`."""
+    """It goes out of sight. `clear_discarded` sees to one that is large, or still being read."""
     Campaign.everything.filter(pk=campaign_id).update(clear_after=timezone.now())
     entries = Entry.objects.filter(campaign=campaign_id)
     items = Item.objects.filter(character__campaign=campaign_id)
-    if not (entries[FEW_ROWS:].exists() or items[FEW_ROWS:].exists()):
+    readers = Work.objects.under_way().filter(campaign=campaign_id)
+    if not (entries[FEW_ROWS:].exists() or items[FEW_ROWS:].exists() or readers.exists()):
         _clear(campaign_id)
 
 
 def clear_discarded() -> None:
+    """A download that has begun may finish, since it may be a GM's last copy."""
     due = Campaign.everything.filter(clear_after__lte=timezone.now())
+    due = due.exclude(work__in=Work.objects.under_way())
     # In no order, so that one which cannot be cleared does not hold up the rest for good.
     for campaign_id in due.order_by("?").values_list("pk", flat=True):
         _clear(campaign_id)

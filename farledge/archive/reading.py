@@ -63,9 +63,11 @@ def import_campaign(file: IO[bytes], *, user: User | None, watched: Watched = it
     header = (source := _File(file)).header()
     with closing(DiskDict()) as stored:
         replay = Replay(stored)
-        report = replay_all(replay, watched(source.entries(header, "Verifying its history")))
+        report = replay_all(replay, watched(source.entries(header, "Step 1 of 3, verifying")))
         if report.sealed or report.unreplayed or report.entries != header.entries:
             raise Refused(f"{DAMAGED} Sealed parts of its history are missing.")
         if replay.start:
             check_agreement(header, replay)
-    return store(header, replay, watched(source.entries(header, "Storing its history")), user)
+    return store(
+        header, replay, watched(source.entries(header, "Step 3 of 3, storing the history")), user
+    )

@@ -42,7 +42,8 @@ class _Importer:
         stage.insert(self.seals.values())
         stage.insert(members := [self._seat(saved) for saved in header.members])
         self.members = {member.ref: member for member in members}
-        saved = tracked(header.characters, "Storing its characters", len(header.characters))
+        doing = "Step 2 of 3, storing the sheets"
+        saved = tracked(header.characters, doing, len(header.characters))
         self.characters = {each.ref: self._character(each) for each in saved}
         for obstacle in header.obstacles:
             self._add_obstacle(obstacle)

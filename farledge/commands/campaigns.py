@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,6 +9,7 @@ from campaign.rules.errors import Refused
 from campaign.services import accounts
 from farledge import archive
 from farledge.commands.accounts import site
+from farledge.commands.progress import showing_progress
 from farledge.history.downloads import FORMATS
 
 
@@ -24,13 +26,15 @@ def history(campaign_id: int, format: str, username: str | None) -> None:
         viewer = campaign.members.active().filter(user=accounts.user_named(username)).first()
     if viewer is None:
         raise Refused(f"{username} is not in campaign {campaign_id}.")
-    sys.stdout.buffer.writelines(line.encode() for line in FORMATS[format](campaign, viewer))
+    # A bar would be mixed up with a history that is written to the terminal.
+    with nullcontext() if sys.stdout.isatty() else showing_progress():
+        sys.stdout.buffer.writelines(line.encode() for line in FORMATS[format](campaign, viewer))
 
 
 def export(campaign_id: int, file: Path) -> None:
     campaign = _campaign(campaign_id)
     lines = archive.export_campaign(campaign.pk)
-    with TemporaryDirectory(dir=file.parent) as folder:
+    with TemporaryDirectory(dir=file.parent) as folder, showing_progress():
         with (draft := Path(folder) / "draft").open("wb") as out:
             out.writelines(lines)
         draft.replace(file)
@@ -38,7 +42,7 @@ def export(campaign_id: int, file: Path) -> None:
 
 def import_(file: Path, gm: str | None) -> None:
     user = None if gm is None else accounts.user_named(gm)
-    with file.open("rb") as source:
+    with file.open("rb") as source, showing_progress():
         seat = archive.import_campaign(source, user=user)
     print(seat.campaign_id)
     if user is None:

@@ -7,6 +7,7 @@ from campaign import triggers
 from campaign.rules.errors import Refused
 from farledge import backup as backups
 from farledge import database
+from farledge.commands.progress import showing_progress
 from farledge.services.starting import record_missing_starting_states
 
 
@@ -30,12 +31,15 @@ def backup(file: Path) -> None:
             f"There is nothing to back up in {database.whereabouts()}. "
             "Check FARLEDGE_DATA and DATABASE_URL."
         )
-    backups.back_up(file)
+    with showing_progress():
+        backups.back_up(file)
     print(f"Backed up to {file}. It holds every secret, so keep it private.", file=sys.stderr)
 
 
 def restore(file: Path) -> None:
     database.refuse_if_served()
-    if earlier := backups.restore(file):
+    with showing_progress():
+        earlier = backups.restore(file)
+    if earlier:
         print(f"What was here before is kept as {earlier}", file=sys.stderr)
     print("Restored. Start the server again.", file=sys.stderr)

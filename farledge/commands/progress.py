@@ -8,6 +8,8 @@ from tqdm import tqdm
 
 from campaign.progress import Progress, reporting_to
 
+OPTIONS: dict[str, Any] = {"unit": "", "leave": False, "delay": 1, "disable": None}
+
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
@@ -17,7 +19,7 @@ def showing_progress() -> Iterator[None]:
         nonlocal bar
         if bar is None or bar.desc != progress.doing:
             shown.close()
-            bar = tqdm(None, progress.doing, progress.total, leave=False, delay=1, disable=None)
+            bar = tqdm(None, progress.doing, progress.total, **OPTIONS)
             bar.desc = progress.doing  # which a disabled bar would not keep
             shown.callback(bar.close)
         bar.update(progress.done - bar.n)

@@ -31,8 +31,10 @@ def in_batches(campaign: Campaign) -> Iterator[Entry]:
     entries = campaign.entries.select_related("seal", "gap_seal").defer("words").order_by("seq")
     for start in range(0, campaign.revision, BATCH):
         report("Reading the history", start, campaign.revision)
-        batch = list(entries.filter(seq__gt=start, seq__lte=min(start + BATCH, campaign.revision)))
-        existing(campaign.pk)  # or the batch may have had some of its entries cleared away
+        end = min(start + BATCH, campaign.revision)
+        batch = list(entries.filter(seq__gt=start, seq__lte=end))
+        if len(batch) < end - start:
+            existing(campaign.pk)  # if it does, the gap is for a verifier to find
         yield from batch
 
 

@@ -1,6 +1,7 @@
 """The server: static files, live streams, long work, and Django on a fixed number of threads."""
 
 import asyncio
+import logging
 import os
 import signal
 import threading
@@ -25,6 +26,12 @@ from farledge.server.work.pool import pool
 THREADS = 8
 _wsgi: Any = get_wsgi_application()
 django = WSGIMiddleware(_wsgi, workers=THREADS)
+
+
+# An answer is left unfinished on purpose when a download is broken off.
+logging.getLogger("uvicorn.error").addFilter(
+    lambda record: "without completing response" not in record.getMessage()
+)
 
 
 def _close() -> None:

@@ -78,7 +78,7 @@ def database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
 
 def too_much_work(request: HttpRequest, most: int) -> HttpResponse:
     detail = (
-        f"You can have {most} imports, downloads or verifications going at once. "
+        f"You can have {most} long tasks going at once, such as imports and downloads. "
         "Wait for one to finish, or stop it, and then go back and try again."
     )
     response = problem(request, 429, "Too much at once", detail, is_about_work=True)
@@ -86,8 +86,8 @@ def too_much_work(request: HttpRequest, most: int) -> HttpResponse:
     return response
 
 
-def work_stopped(request: HttpRequest, advice: str) -> HttpResponse:
-    return problem(request, 503, "That did not finish", f"It was stopped on the way. {advice}")
+def work_stopped(request: HttpRequest, detail: str) -> HttpResponse:
+    return problem(request, 503, "That did not finish", detail)
 
 
 def campaign_deleted(request: HttpRequest) -> HttpResponse:

@@ -250,6 +250,8 @@ def _follow(line: Line, replay: Replay) -> Event | None:
     except ValidationError as error:
         raise BadEntry(line.seq, f"It is malformed: {explain(error)}") from None
     except (ValueError, ArithmeticError, RecursionError) as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # pydantic wraps it
+            raise error.__cause__ from None
         cause = str(error) if isinstance(error, Refused) else "It is malformed."
         raise BadEntry(line.seq, cause) from None
     return event

@@ -75,6 +75,8 @@ def test_settings_as_people_type_them(method, value, expected):
         ("origins", "chat.example.org", "https://chat.example.org"),
         ("database", "mysql://me:hunter@127.0.0.1/db", "postgres://"),
         ("mail", "smtp+tls://me:hunter@127.0.0.1:465", "smtps://"),
+        ("database", "sqlite://", "Leave it unset"),
+        ("mail", "smtp://", "smtp+tls://"),
         ("mail", "mail.example.org", "smtp+tls://"),
     ],
 )

@@ -25,6 +25,7 @@ from farledge import archive
 from farledge.api import shapes
 from farledge.archive import writing
 from farledge.history import downloads
+from farledge.server.work import books
 from jumps.services import group_rolls, obstacles
 from tests import heavy
 from tests.cast import bot_for, client_for, fresh
@@ -248,6 +249,18 @@ def test_an_export_of_a_campaign_that_is_deleted_is_broken_off(cast, monkeypatch
     campaigns.delete_campaign(cast.gm)
     with pytest.raises(PermissionDenied, match="has been deleted"):
         list(lines)
+
+
+def test_an_export_that_is_under_way_on_the_server_outlasts_a_deletion(cast):
+    whole, lines = exported(cast.gm), archive.export_campaign(cast.gm.campaign_id)
+    work = books.begin(cast.gm.user, "Exporting", cast.url("export"), cast.gm.campaign_id)
+    header = next(lines)
+    campaigns.delete_campaign(cast.gm)
+    clear_discarded()
+    assert header + b"".join(lines) == whole
+    books.end(work)
+    clear_discarded()
+    assert not Campaign.everything.exists()
 
 
 def test_an_export_takes_no_lock_and_shows_one_moment(committed, server):

@@ -4,42 +4,34 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.models import User, Work
 from campaign.progress import Progress
 
 MOST_EACH = 2
-LEASE = timedelta(minutes=1)
+LEASE = timedelta(seconds=30)  # longer than a write can wait for SQLite
 # A browser may let a hidden tab ask only once a minute.
 PATIENCE = timedelta(minutes=2)
 ANSWER_KEPT = timedelta(minutes=10)
 
 
-def current(user: User) -> QuerySet[Work]:
-    return user.work.filter(expires_at__gt=timezone.now())
-
-
-def under_way(user: User) -> QuerySet[Work]:
-    return current(user).exclude(slot=None)
-
-
-def begin(user: User, title: str, path: str) -> Work | None:
+def begin(user: User, title: str, path: str, campaign_id: int | None = None) -> Work | None:
     """None if they have their share already."""
-    now = timezone.now()
+    now, seat = timezone.now(), user.seats.active().filter(campaign=campaign_id).first()
+    columns = {"title": title, "path": path, "campaign_id": seat and seat.campaign_id}
     for slot in range(MOST_EACH):
         try:
             with transaction.atomic():
                 user.work.filter(expires_at__lte=now).delete()
-                return user.work.create(slot=slot, title=title, path=path, expires_at=now + LEASE)
+                return user.work.create(slot=slot, expires_at=now + LEASE, **columns)
         except IntegrityError:
             continue
     return None
 
 
 def note_watching(user: User) -> None:
-    unwatched = under_way(user).filter(watched_at__lt=timezone.now() - PATIENCE / 10)
+    unwatched = user.work.under_way().filter(watched_at__lt=timezone.now() - PATIENCE / 10)
     if unwatched.exists():
         unwatched.update(watched_at=timezone.now())
 

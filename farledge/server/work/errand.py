@@ -70,7 +70,7 @@ async def _send_response(send: Any, response: HttpResponse) -> None:
 class Errand:
     request: HttpRequest
     work: Work
-    if_stopped: str
+    if_stopped: str  # what its reader is told
     progress: Progress = WAITING
     head: Head | None = None
     end: End | None = None

@@ -13,13 +13,11 @@ from django.views.decorators.http import require_http_methods
 from campaign.models import User, Work
 from campaign.services.accounts import token_owner
 from campaign.services.once import writing
-from campaign.views.access import ACT, READ, Gone, member_or_404, signed_in
+from campaign.views.access import ACT, READ, member_or_404, signed_in
 from farledge.server import errors
 from farledge.server.guards import Handler
 from farledge.server.work import books, routes
 from farledge.server.work.errand import ERRAND, Errand
-
-ENDED = "It was stopped, or its page was closed, or it ended more than ten minutes ago."
 
 
 def _person(request: HttpRequest, route: ResolverMatch) -> User | None:
@@ -31,11 +29,12 @@ def _person(request: HttpRequest, route: ResolverMatch) -> User | None:
 def _hand_over(request: HttpRequest, route: ResolverMatch) -> HttpResponse | None:
     """Only under the server. A worker, or a test's client, goes on to the view."""
     scope, long = request.META.get("asgi.scope"), routes.LONG[route.view_name]
-    if not (scope and routes.is_long(request, long) and (person := _person(request, route))):
+    if not (scope and long.takes(request) and (person := _person(request, route))):
         return None
-    if (work := books.begin(person, long.title, request.path)) is None:
+    work = books.begin(person, long.title, request.path_info, route.kwargs.get("campaign_id"))
+    if work is None:
         return errors.too_much_work(request, books.MOST_EACH)
-    scope[ERRAND] = Errand(request, work, long.if_stopped)
+    scope[ERRAND] = Errand(request, work, long.stopped)
     return HttpResponse(status=202)
 
 
@@ -79,25 +78,30 @@ def _follow(request: HttpRequest, route: ResolverMatch) -> HttpResponse:
     user, ref = signed_in(request), request.GET["work"]
     if campaign_id := route.kwargs.get("campaign_id"):
         member_or_404(user, campaign_id)
-    found = books.current(user).filter(ref=ref, path=request.path)
+    found = user.work.current().filter(ref=ref, path=request.path_info)
     if (work := found.first() if ref.isalnum() else None) is None:
-        advice = routes.LONG[route.view_name].if_stopped
-        raise Gone("That is no longer under way", f"{ENDED} {advice}")
+        long, way_back = routes.at(request.path_info)
+        messages.warning(request, f"{long.title} is no longer under way. {long.if_stopped}")
+        return redirect(way_back)
     return _kept_answer(work) if work.head else overview(request, followed=work)
 
 
 @require_http_methods(READ)
 def overview(request: HttpRequest, followed: Work | None = None) -> HttpResponse:
     books.note_watching(user := signed_in(request))
-    context = {"under_way": books.under_way(user).order_by("pk"), "followed": followed}
-    return render(request, "farledge/server/work.html", context | {"most": books.MOST_EACH})
+    listed = user.work.current().select_related("campaign").defer("content").order_by("pk")
+    context = {"listed": listed, "followed": followed, "most": books.MOST_EACH}
+    return render(request, "farledge/server/work.html", context)
 
 
 @require_http_methods(ACT)
 def stop(request: HttpRequest) -> HttpResponse:
     ref = request.POST.get("work", "")
+    chosen = signed_in(request).work.under_way().filter(ref=ref if ref.isalnum() else "")
     with writing():
-        chosen = books.under_way(signed_in(request)).filter(ref=ref if ref.isalnum() else "")
-        stopped, _ = chosen.delete()
-    messages.info(request, "It is being stopped." if stopped else "That had already ended.")
-    return redirect("work")
+        if not ((work := chosen.first()) and chosen.delete()[0]):
+            messages.info(request, "That had already ended.")
+            return redirect("work")
+    long, way_back = routes.at(work.path)
+    messages.info(request, long.stopped)
+    return redirect(way_back)

@@ -8,15 +8,14 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import psutil
 import pytest
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from campaign.models import Campaign, Work
 from campaign.progress import Progress
 from campaign.services import accounts, campaigns
 from farledge import archive
 from farledge.server.asgi import THREADS
-from farledge.server.work import books
-from farledge.server.work.routes import LONG
+from farledge.server.work import books, routes
 from farledge.services.managing import remove_member
 from tests import heavy
 from tests.cast import client_for
@@ -78,8 +77,11 @@ def test_large_calls_to_the_api_are_long_work_and_small_ones_are_not(committed, 
     assert [reply.status_code for reply in replies] == [429, 201, 429, 200]
 
 
-def test_every_long_page_has_an_address():
-    assert {name for name in LONG if ":" not in name} <= get_resolver().reverse_dict.keys()
+def test_every_long_page_has_a_way_back(cast):
+    arguments = {"import-campaign": [], "roll-for": [cast.gm.campaign_id, cast.obstacle().ref]}
+    for name in (name for name in routes.LONG if ":" not in name):
+        _, back = routes.at(reverse(name, args=arguments.get(name, [cast.gm.campaign_id])))
+        assert client_for(cast.gm).get(back).status_code == 200
 
 
 def test_a_worker_makes_the_same_checks_as_a_page(committed, server):
@@ -137,10 +139,10 @@ def test_a_browser_is_shown_progress_and_then_its_answer(committed, shared_site)
     ):
         (worker := one.worker()).suspend()
         progress = player.post(committed.url("verify"), headers=A_PAGE).headers["Location"]
-        assert "Verifying a history" in player_elsewhere.get(progress).text
+        assert "Verifying the history" in player_elsewhere.get(progress).text
         worker.resume()
         wait_for(lambda: "The history holds" in player_elsewhere.get(progress).text)
-        assert other.get(progress).status_code == 404
+        assert other.get(progress).headers["Location"] == committed.url("verify")
         remove_member(committed.gm, target=committed.player)
         assert player.get(progress).status_code == 404
 
@@ -152,9 +154,9 @@ def test_the_stop_button_ends_only_ones_own_work(committed, server):
         stop = {"work": Work.objects.get().ref}
         client_for(committed.gm).post(reverse("stop-work"), stop)
         assert Work.objects.exists()
-        player.post(reverse("stop-work"), data=stop)
+        back = player.post(reverse("stop-work"), data=stop).headers["Location"]
         wait_for(lambda: not worker.is_running())
-        assert "no longer under way" in player.get(progress).text
+        assert back == player.get(progress).headers["Location"] == committed.url("verify")
 
 
 def test_a_worker_that_dies_is_reported_and_replaced(committed, server):
@@ -177,9 +179,9 @@ def test_no_worker_outlives_its_server(committed, shared_site, number):
 
 def test_work_ends_when_its_page_is_left_or_its_server_dies(cast):
     watched, unwatched = (books.begin(who.user, "Work", "/") for who in (cast.gm, cast.player))
-    with later(seconds=50):
+    with later(seconds=25):
         client_for(cast.gm).get(reverse("work"))
-    with later(seconds=150):
+    with later(seconds=130):
         assert books.carry_on(watched, Progress("Working"), has_reader=False)
         assert not books.carry_on(unwatched, Progress("Working"), has_reader=False)
     assert [bool(books.begin(cast.gm.user, "More", "/")) for _ in range(2)] == [True, False]

@@ -7,12 +7,14 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from itertools import count
+from typing import Annotated
 from unittest.mock import patch
 
 import pytest
 import rfc8785
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from pydantic import PlainSerializer, TypeAdapter
 
 from campaign import visibility
 from campaign.proof import chain
@@ -171,3 +173,13 @@ def test_the_second_verifier_runs_on_the_standard_library_alone(entries, tmp_pat
     forge_a_face((roll := first(entries, "jump.rolled"))["body"])
     forged = run(rechained(entries))
     assert (forged.returncode, forged.stderr.split()[:2]) == (1, ["Entry", str(roll["seq"])])
+
+
+def test_ctrl_c_inside_pydantic_is_no_fault_in_the_history(cast, monkeypatch):
+    def interrupt(value):
+        raise KeyboardInterrupt
+
+    interrupted, history = TypeAdapter(Annotated[int, PlainSerializer(interrupt)]), cast.history()
+    monkeypatch.setattr("jumps.proof.verify._open", lambda *_: interrupted.dump_python(1))
+    with pytest.raises(KeyboardInterrupt):
+        verify(history)
