@@ -53,4 +53,5 @@ def serve(host: str, port: int, workers: int) -> None:
             log_level="warning",
             server_header=False,
             timeout_graceful_shutdown=1,
+            timeout_worker_healthcheck=60,  # a slow computer takes more than the usual 5 s to start
         )
