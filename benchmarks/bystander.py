@@ -1,11 +1,13 @@
 """Someone asks and confirms in their own campaign, while someone else keeps the server busy."""
 
-import os
+import re
 import secrets
 import time
+import timeit
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from decimal import Decimal
+from pathlib import Path
 from statistics import quantiles
 
 import httpx
@@ -24,7 +26,7 @@ from tests.site import LOOPBACK, wait_for
 
 LEAST_SECONDS = 10
 PAUSE_SECONDS = 0.05
-LARGE = int(os.environ.get("ENTRIES", 400_000))
+LARGE = 400_000
 
 
 def token_for(member):
@@ -176,12 +178,27 @@ def campaigns(server):
     yield f"Importing {LARGE:,} entries, by command", lambda: server.run("import", path)
 
 
+def refusals_alone(server):
+    """With the growth in the most memory that the server and its worker have had. Linux only."""
+
+    def peak_megabytes():
+        statuses = (Path(f"/proc/{pid}/status").read_text() for pid in processes)
+        return sum(int(re.search(r"VmHWM:\s+(\d+)", status)[1]) for status in statuses) >> 10
+
+    processes = server.process.pid, server.worker().pid
+    before = peak_megabytes()
+    for name, refuse in refused_files(server):
+        seconds = max(timeit.repeat(refuse, number=1, repeat=3))
+        print(f"Refusing {name!r}: {seconds:.2f} s, {peak_megabytes() - before} MB so far")
+
+
 def run():
     with site().serving() as server:
         bystander = Bystander(server)
         bystander.waits_during(lambda: time.sleep(1))  # to warm it
         idle = quantiles(bystander.waits_during(lambda: time.sleep(30))[0], n=20)[-1]
-        print(f"Idle, the 95th percentile is {idle * 1000:.0f} ms. Against that:")
+        print(f"Idle, the 95th percentile is {idle * 1000:.0f} ms. Ratios are against that.")
+        refusals_alone(server)
         for cases in (refused_files, parties, campaigns):
             for name, work in cases(server):
                 began = time.monotonic()
