@@ -79,7 +79,8 @@ async def streaming(server, confirms, pages):
     connections = sum(file.path.endswith("-wal") for file in process.open_files())
     print(
         f"  {len(pages):,} idle pages: {cpu:.1f}% of a core, "
-        f"{memory} MB, {connections} database connections"
+        f"{memory} MB, {connections} database connections; "
+        f"its ready worker, {server.worker().memory_info().rss >> 20} MB"
     )
     delay = await delays(confirms, pages)
     start = time.perf_counter()

@@ -2,10 +2,13 @@
 
 const PAUSE = 1_000;
 const byId = (id) => document.getElementById(id);
-const downloading = new Set();
+const REPEATED_TAP = 3_000;
+const justTapped = new Set();
 
 async function fetchList() {
-  const page = await (await fetch(byId("refresh").dataset.work)).text();
+  const response = await fetch(byId("refresh").dataset.work);
+  if (response.redirected) location.reload(); // to sign in
+  const page = await response.text();
   return new DOMParser().parseFromString(page, "text/html").getElementById("work");
 }
 
@@ -20,14 +23,15 @@ function update(list, rows) {
 
 async function follow(list, rows) {
   const { followed } = list.dataset;
-  do {
+  for (;;) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
     const fresh = await fetchList().catch(() => null);
     byId("offline").hidden = Boolean(fresh);
     if (!fresh) continue;
     if (followed && !fresh.querySelector(`#work-${followed}`)) return location.reload();
     update(list, [...fresh.querySelectorAll(rows)]);
-  } while (list.querySelector("form"));
+    if (!list.querySelector("form")) return;
+  }
 }
 
 async function showDownloads() {
@@ -37,15 +41,15 @@ async function showDownloads() {
   document.body.append(list);
   await follow(list, "form");
   list.remove();
-  downloading.clear();
 }
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-long]");
   if (!link) return;
-  if (downloading.has(link.href)) return event.preventDefault();
-  if (!downloading.size) showDownloads();
-  downloading.add(link.href);
+  if (justTapped.has(link)) return event.preventDefault();
+  justTapped.add(link);
+  setTimeout(() => justTapped.delete(link), REPEATED_TAP);
+  if (!document.querySelector(".downloads")) showDownloads();
 });
 
 if (byId("work")) follow(byId("work"), byId("work").dataset.followed ? "form" : ":scope > *");

@@ -46,9 +46,13 @@ def workbook_of_styles(count):
     return _workbook_with("xl/styles.xml", b"</cellXfs>", b'<xf numFmtId="0"/>' * count)
 
 
-def workbook_of_cells(count):
-    rows = (b"<row>" + b"<c><v>1</v></c>" * 100 + b"</row>") * (count // 100)
+def workbook_of_cells(count, cell=b"<c><v>1</v></c>"):
+    rows = (b"<row>" + cell * 100 + b"</row>") * (count // 100)
     return _workbook_with("xl/worksheets/sheet1.xml", b"</sheetData>", rows)
+
+
+def workbook_of_rows(count):
+    return _workbook_with("xl/worksheets/sheet1.xml", b"</sheetData>", b"<row/>" * count)
 
 
 def workbook_of_merges(count):

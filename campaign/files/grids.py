@@ -23,7 +23,10 @@ SNIFFED = 8192
 _TAG_LIMITS = [
     (what, re.compile(rb"<(?:\w+:)?+%s[\s/>]" % names), most)
     for what, names, most in (
-        ("cells in use", rb"c", 200_000),
+        ("cells that hold something", rb"(?:v|is)", 200_000),
+        ("cells, with the empty ones that are formatted", rb"c", 600_000),
+        ("texts", rb"si", 200_000),
+        ("rows", rb"row", 100_000),
         ("styles", rb"(?:xf|dxf|font|fill|border|numFmt|cellStyle)", 20_000),
         ("other pieces of formatting", rb"(?!(?:c|v|f|is|si|t|row)\b)\w+", 100_000),
     )

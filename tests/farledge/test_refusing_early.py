@@ -44,6 +44,7 @@ def megabytes_taken(work):
         (lambda: heavy.workbook_of_styles(200_000), "20,000 styles"),
         (lambda: heavy.workbook_of_cells(437_000), "200,000 cells"),
         (lambda: heavy.workbook_of_merges(400_000), "100,000 other"),
+        (lambda: heavy.workbook_of_rows(1_600_000), "100,000 rows"),
     ],
 )
 def test_a_file_is_refused_in_little_memory_and_no_workbook_is_opened(file, limit):
@@ -55,6 +56,11 @@ def test_a_file_is_refused_in_little_memory_and_no_workbook_is_opened(file, limi
     with patch("openpyxl.load_workbook") as load_workbook:
         assert megabytes_taken(refuse) < 50
     load_workbook.assert_not_called()
+
+
+def test_empty_cells_that_are_only_formatted_do_not_count_as_in_use():
+    (found,) = read_file(heavy.workbook_of_cells(210_000, b'<c s="0"/>')).found
+    assert found.sheet.strength == 12
 
 
 def test_the_api_refuses_millions_of_values_unparsed(cast, client):

@@ -38,7 +38,7 @@ def note_watching(user: User) -> None:
 
 def carry_on(work: Work, progress: Progress, *, has_reader: bool) -> bool:
     """False if it has been stopped, or if nobody waits for it any longer."""
-    now, row = timezone.now(), Work.objects.filter(pk=work.pk)
+    now, row = timezone.now(), Work.objects.current().filter(pk=work.pk)
     if has_reader:
         return bool(row.update(expires_at=now + LEASE, watched_at=now, **progress._asdict()))
     watched = row.filter(watched_at__gt=now - PATIENCE)

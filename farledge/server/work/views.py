@@ -4,6 +4,7 @@ import zlib
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
@@ -65,7 +66,9 @@ def _kept_answer(work: Work) -> HttpResponse:
     response = HttpResponse(zlib.decompress(work.content), status=status)
     for name, value in headers:
         if name == "Set-Cookie":
-            response.cookies.load(value)
+            # Any other cookie was for one browser, and this may be another.
+            if value.strip().startswith(f"{CookieStorage.cookie_name}="):
+                response.cookies.load(value)
         elif name == "HX-Redirect":  # it was for htmx, but a browser has come for it
             response.status_code, response["Location"] = HttpResponseRedirect.status_code, value
         else:

@@ -6,15 +6,15 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import closing
-from importlib import import_module
 from pickle import UnpicklingError
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.core.wsgi import get_wsgi_application
 from django.db import Error as DatabaseError
+from django.template.loader import get_template
+from django.urls import reverse
 from more_itertools import constrained_batches
 
 from campaign.progress import Progress, reporting_to
@@ -30,7 +30,9 @@ class Worker:
     def __init__(self, requests: IO[bytes], answers: IO[bytes]) -> None:
         self.requests, self.answers, self.reported_at = requests, answers, 0.0
         self.site: Any = get_wsgi_application()
-        import_module(settings.ROOT_URLCONF)  # now, while nobody is waiting
+        # Django loads these when they are first used, and now nobody is waiting.
+        reverse("home")
+        get_template("farledge/page.html")
 
     def hear(self) -> Any:
         try:

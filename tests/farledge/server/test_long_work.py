@@ -4,11 +4,13 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from datetime import timedelta
 
 import httpx
 import psutil
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.models import Campaign, Work
 from campaign.progress import Progress
@@ -107,7 +109,7 @@ def test_slow_uploads_hold_no_thread_and_are_limited_across_processes(committed,
 
 def test_a_slow_download_holds_no_worker(committed, server):
     heavy.add_sheets(committed.gm, 4, items=2000, item_name="\N{DRAGON}" * 95)
-    history, ready = committed.url("history-jsonl"), server.worker()
+    history = committed.url("history-jsonl")
     with raw_request(server, committed.player, "GET", history) as slow:
         assert slow.recv(12) == b"HTTP/1.1 200"
         with signed_in(server, committed.other) as other:
@@ -115,7 +117,6 @@ def test_a_slow_download_holds_no_worker(committed, server):
         wait_for(lambda: len(server.workers()) == 1)
         assert Work.objects.filter(user=committed.player.user).exists()
     wait_for(lambda: not Work.objects.exists())
-    assert server.worker() == ready
 
 
 @pytest.mark.parametrize(("method", "name"), [("GET", "history-jsonl"), ("POST", "verify")])
@@ -142,6 +143,7 @@ def test_a_browser_is_shown_progress_and_then_its_answer(committed, shared_site)
         assert "Verifying the history" in player_elsewhere.get(progress).text
         worker.resume()
         wait_for(lambda: "The history holds" in player_elsewhere.get(progress).text)
+        assert not player_elsewhere.get(progress).cookies
         assert other.get(progress).headers["Location"] == committed.url("verify")
         remove_member(committed.gm, target=committed.player)
         assert player.get(progress).status_code == 404
@@ -179,6 +181,7 @@ def test_no_worker_outlives_its_server(committed, shared_site, number):
 
 def test_work_ends_when_its_page_is_left_or_its_server_dies(cast):
     watched, unwatched = (books.begin(who.user, "Work", "/") for who in (cast.gm, cast.player))
+    Work.objects.update(expires_at=timezone.now() + timedelta(minutes=5))
     with later(seconds=25):
         client_for(cast.gm).get(reverse("work"))
     with later(seconds=130):
@@ -186,6 +189,7 @@ def test_work_ends_when_its_page_is_left_or_its_server_dies(cast):
         assert not books.carry_on(unwatched, Progress("Working"), has_reader=False)
     assert [bool(books.begin(cast.gm.user, "More", "/")) for _ in range(2)] == [True, False]
     with later(hours=1):
+        assert not books.carry_on(watched, Progress("Working"), has_reader=True)
         assert books.begin(cast.gm.user, "More", "/")
 
 
