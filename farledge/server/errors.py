@@ -4,6 +4,7 @@ import logging
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -11,6 +12,9 @@ from campaign.rules.errors import quoted
 from campaign.views.access import Gone
 
 logger = logging.getLogger(__name__)
+
+# PostgreSQL calls a write past a quota or a file's size limit an internal error.
+DATABASE_FAILURES = (OperationalError, InterfaceError, InternalError)
 
 
 def problem(

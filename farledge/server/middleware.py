@@ -4,7 +4,6 @@ from urllib.parse import unquote
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
-from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -67,7 +66,7 @@ class Refusals(MiddlewareMixin):
     """A refused button press has no form to show it on, so it becomes a message."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, OperationalError | InterfaceError):
+        if isinstance(exception, errors.DATABASE_FAILURES):
             return errors.database_failed(request, exception)
         route = request.resolver_match.kwargs if request.resolver_match else {}
         campaign = route.get("campaign_id")

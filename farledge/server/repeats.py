@@ -8,7 +8,6 @@ from typing import Any, TypedDict
 from django.contrib import messages
 from django.contrib.auth import login
 from django.core.files.uploadedfile import UploadedFile
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -115,7 +114,7 @@ class OnceMiddleware:
             return self.get_response(request)
         try:
             return self._once(request)
-        except (OperationalError, InterfaceError) as error:
+        except errors.DATABASE_FAILURES as error:
             return errors.database_failed(request, error)
 
     def _once(self, request: HttpRequest) -> HttpResponse:

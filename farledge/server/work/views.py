@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.messages.storage.cookie import CookieStorage
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import Resolver404, ResolverMatch, resolve
@@ -53,7 +52,7 @@ def long_work(get_response: Handler) -> Handler:
                 response = _hand_over(request, route)
         except Resolver404:
             response = None
-        except (OperationalError, InterfaceError) as error:
+        except errors.DATABASE_FAILURES as error:
             response = errors.database_failed(request, error)
         return response or get_response(request)
 
