@@ -31,7 +31,7 @@ NOT_SHARED = "That is not shared, so only its player or a GM can take from it."
 
 
 def editable_character(actor: Member, character: Character) -> Character:
-    """The character as they stand under the lock, if the actor may act for them."""
+    """The character as they stand now, if the actor may act for them."""
     current = visibility.characters(actor).filter(pk=character.pk).first()
     if current is None or not current.is_editable_by(actor):
         raise PermissionDenied("Only a character's player or a GM can do that.")

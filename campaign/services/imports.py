@@ -165,7 +165,8 @@ def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Ch
             else _newcomer(stage, member, each)
             for each in arrivals
         ]
-        staged = list({each.character.ref: each for each in planned}.values())
+        latest = {each.character.ref: each for each in planned}
+        staged = list(latest.values())
         _put_on_stage(stage, staged)
         for each in staged:
             _draft_entry(member, each)
@@ -174,5 +175,4 @@ def import_characters(member: Member, *, arrivals: Iterable[Arrival]) -> list[Ch
             _attach_newcomers(actor, [each for each in staged if not each.was])
             _attach_updates(actor, [each for each in staged if each.was])
             _record(actor, staged)
-    saved = {each.character.ref: each.character for each in staged}
-    return [saved[each.character.ref] for each in planned]
+    return [latest[each.character.ref].character for each in planned]

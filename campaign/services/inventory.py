@@ -40,14 +40,10 @@ def insert_items(rows: list[Item], insert: Insert = Item.objects.bulk_create) ->
 
 
 def store_items(
-    character: Character,
-    items: Iterable[values.Item],
-    parent: Item | None = None,
-    *,
-    keep_refs: bool = False,
+    character: Character, items: Iterable[values.Item], parent: Item | None = None
 ) -> list[Item]:
     """Returns the top level."""
-    insert_items(rows := list(unsaved_items(character, items, parent, keep_refs=keep_refs)))
+    insert_items(rows := list(unsaved_items(character, items, parent)))
     return [row for row in rows if row.parent is parent]
 
 

@@ -90,9 +90,9 @@ def _header(campaign: Campaign) -> Header:
     )
 
 
-def _in_pieces(name: str, values: list[Any]) -> Iterator[str]:
+def _in_pieces(values: list[Any]) -> Iterator[str]:
     for value in values:
-        if name == "obstacles" and value.get("moves"):
+        if value.get("moves"):
             for moves in chunked(value["moves"], MOVES_A_PIECE):
                 yield json.dumps(value | {"moves": moves})
         else:
@@ -108,9 +108,7 @@ def _header_lines(header: Header) -> list[str]:
     further = [
         f'{{"{name}": [{", ".join(pieces)}]}}'
         for name, values in lists.items()
-        for pieces in constrained_batches(
-            _in_pieces(name, values), LONGEST_HEADER_LINE, strict=False
-        )
+        for pieces in constrained_batches(_in_pieces(values), LONGEST_HEADER_LINE, strict=False)
     ]
     return [json.dumps(data | {"continued": len(further)}), *further]
 

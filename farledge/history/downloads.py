@@ -4,10 +4,10 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from defusedcsv import csv
 from django.utils import timezone
+from more_itertools import chunked
 
 from campaign import visibility
 from campaign.models import Campaign, Entry
@@ -73,8 +73,7 @@ def csv_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
         return buffer.getvalue()
 
     yield row(COLUMNS)
-    entries = in_batches(campaign)
-    while batch := list(islice(entries, BATCH)):
+    for batch in chunked(in_batches(campaign), BATCH):
         status_of = statuses(campaign, batch)
         for entry in batch:
             cells = _cells(viewer, entry, status_of.get(entry.seq, ""))

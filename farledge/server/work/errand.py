@@ -11,7 +11,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from io import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NoReturn
@@ -114,8 +113,10 @@ class Errand:
             with suppress(TimeoutError):
                 await asyncio.wait_for(pool.closing.wait(), BOOKKEEPING_SECONDS)
                 raise _Over
-            carry_on = partial(books.carry_on, has_reader=self.has_reader)
-            if await _in_the_books(carry_on, self.work, self.progress) is False:
+            is_wanted = await _in_the_books(
+                books.carry_on, self.work, self.progress, has_reader=self.has_reader
+            )
+            if is_wanted is False:
                 raise _Over
 
     async def _listen(self, receive: Any) -> NoReturn:
@@ -139,15 +140,15 @@ class Errand:
                         answer.write(message)
                 self.news.set()
 
-    async def _until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            self.news.clear()
-            await self.news.wait()
+    async def _more_news(self) -> None:
+        self.news.clear()
+        await self.news.wait()
 
     async def _begins_soon(self) -> bool:
         with suppress(TimeoutError):
             async with asyncio.timeout(BROWSER_WAITS_SECONDS if self.is_from_a_page else None):
-                await self._until(lambda: self.head or self.end)
+                while not (self.head or self.end):
+                    await self._more_news()
         return bool(self.head or self.end)
 
     async def _pass_on(self, answer: IO[bytes], send: Any) -> None:
@@ -165,8 +166,7 @@ class Errand:
             elif self.end:
                 break
             else:
-                self.news.clear()
-                await self.news.wait()
+                await self._more_news()
         if self.end.is_whole:
             await send({"type": "http.response.body"})
 
