@@ -27,6 +27,4 @@ def run():
                 )
                 for absolute, *relative in LINKED.findall(response.text):
                     waiting.append(absolute or normpath(f"{dirname(path)}/{''.join(relative)}"))
-    print(
-        f"  a first visit: {sum(sizes.values()) / 1000:.0f} kB in {len(sizes)} files, uncompressed"
-    )
+    print(f"  a first visit: {sum(sizes.values()) / 1000:.0f} kB as sent, in {len(sizes)} files")

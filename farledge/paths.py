@@ -3,6 +3,8 @@
 import os
 import secrets
 import tempfile
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -14,6 +16,14 @@ PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = not (PACKAGE / "templates").is_dir()
 ASSETS = PACKAGE.parent if IN_CHECKOUT else PACKAGE
 KEY_FILE = "secret_key"
+
+
+def static_version() -> str:
+    """Changes with any file that a page loads."""
+    digest = sha256(version("django-htmx").encode())
+    for file in sorted((ASSETS / "static").glob("*.*")):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:10]
 
 
 def data_folder() -> Path:

@@ -93,18 +93,20 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "farledge.server.middleware.CompressedPages",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "farledge.server.guards.EarlyChecksMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "farledge.server.middleware.in_place",
+    "farledge.server.in_place.redirects",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "farledge.server.guards.rate_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "farledge.server.in_place.in_one_trip",
     "farledge.server.work.views.long_work",
     "farledge.server.repeats.OnceMiddleware",
     "farledge.server.middleware.SignInRequired",
@@ -128,7 +130,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "campaign.forms.rendering.FormRenderer"
-STATIC_URL = "/static/"
+STATIC_URL = "/static/" if DEBUG else f"/static/{paths.static_version()}/"
 STATICFILES_DIRS = [paths.ASSETS / "static"]
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -7,6 +7,7 @@ from decimal import Decimal
 from math import ceil
 from typing import Any, NamedTuple, Protocol
 
+from campaign.character_tokens import letters_of, tint_of
 from campaign.models import Character, Item
 from jumps.models import Obstacle
 from jumps.rules.places import SIDES, Position, Side, opposite
@@ -17,7 +18,7 @@ NARROWEST, ROOMY, WIDEST = 32, 84, 140
 SHALLOWEST, DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 56, 200, 150, 106
 WALL, FEET_UP, TALLEST = 14, 18, 130
 MOST_ON_A_SIDE = 20
-TINTS = 8
+MOST_COUNTED = 99  # a token has room for no more digits
 
 
 class Placed(Protocol):
@@ -40,24 +41,11 @@ class Piece(NamedTuple):
     y: int = 0
 
 
-def letters_of(character: Character) -> str:
-    """There is room for two: Borin is Bo, Kobold 2 is K2, and Kobold 12 is 12."""
-    words = character.name.split() or ["?"]
-    if words[-1].isdecimal():
-        return (words[0][0] * (len(words) > 1) + words[-1])[-2:]
-    return words[0][0] + words[-1][0].upper()[0] if len(words) > 1 else words[0][:2]
-
-
-def tint_of(character: Character) -> int:
-    """Those who were added together get different colors."""
-    return character.pk % TINTS
-
-
 def _token(character: Character) -> Piece:
     is_out = character.is_down or not character.is_active
-    marks = [f"token tint-{tint_of(character)}", "down" * is_out, "unseen" * character.is_hidden]
+    marks = [f"token tint-{tint_of(character.pk)}", "down" * is_out, "unseen" * character.is_hidden]
     kind = " ".join(filter(None, marks))
-    return Piece(kind, character.ref, str(character), letters_of(character))
+    return Piece(kind, character.ref, str(character), letters_of(character.name))
 
 
 @dataclass(frozen=True)
@@ -134,7 +122,8 @@ def _by_spot(
         pieces[spot].append(Piece("gear", "", ", ".join(names[:MOST_ON_A_SIDE]), count))
     for spot, there in pieces.items():
         if (more := len(there) - shape.room(spot) + 1) > 1:
-            there[-more:] = [Piece("token more", "", f"{more} more", f"+{more}")]
+            letters = f"+{more}" if more <= MOST_COUNTED else "…"
+            there[-more:] = [Piece("token more", "", f"{more} more", letters)]
     return pieces
 
 

@@ -4,6 +4,9 @@ import "./live.js";
 import "./once.js";
 import "./dice.js";
 import "./tally.js";
+import "./feedback.js";
+import "./menus.js";
+import "./picture.js";
 import "./work.js";
 
 const SUCCESS_TIME = 8_000;

@@ -83,6 +83,7 @@ function stateIn(html) {
 function signature(element) {
   if (element.name === "do")
     return [element.value.split(":")[1], !element.nextElementSibling].join();
+  if (element.matches("summary")) return element.parentElement.id || element.textContent;
   return ["href", "formaction", "aria-label"].map((name) => element.getAttribute(name)).join();
 }
 

@@ -6,6 +6,8 @@ const LEAP = 38;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let before = new Map();
 
+const isDrawn = ({ id }) => id === "picture" || id === "crossing";
+
 function tokens() {
   return [...document.querySelectorAll("[data-token]")].map((token) => {
     const { e: x, f: y } = token.transform.baseVal.consolidate().matrix;
@@ -37,8 +39,8 @@ function travel() {
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-  if (detail.target.id === "picture") before = new Map(tokens());
+  if (isDrawn(detail.target)) before = new Map(tokens());
 });
 document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
-  if (detail.target.id === "picture" && !calm.matches) travel();
+  if (isDrawn(detail.target) && !calm.matches) travel();
 });

@@ -88,7 +88,7 @@ def _unsubscribe(cast, scene):
 
 def _invite_to_seat(cast, scene):
     cast.campaign.members.create(name="quinn")
-    return form(cast.gm, cast.url("people"), "New link")
+    return form(cast.gm, cast.url("people"), "Make a new link")
 
 
 def _demote(cast, scene):
@@ -198,7 +198,7 @@ FORMS = {
     "reset-password": [_reset],
     "leave": [_at("leave", "", "player", "Leave")],
     "settings": [_at("settings", "", "gm", "Save", flat_gear="on")],
-    "label": [_at("label", "", "gm", "Set label", label="Night 2")],
+    "label": [_at("label", "", "gm", "Save", label="Night 2")],
     "delete-campaign": [_at("delete-campaign", "", "gm", "Delete The Deep", name="The Deep")],
     "webhook": [_at("webhook", "", "gm", "Save", address=WEBHOOK)],
     "remove-webhook": [_remove_webhook],
@@ -235,7 +235,7 @@ FORMS = {
     "drop-at": [_at("sheet", "borin", "player", "Drop: Rope")],
     "item": [
         _at("item", "borin item", "player", "Save", quantity="+5"),
-        _at("item", "borin item", "player", "Hand over"),
+        _at("item", "borin item", "player", "Give"),
         _at("item", "borin torches", "player", "Split", **{"split-quantity": "1"}),
     ],
     "count": [
@@ -248,7 +248,7 @@ FORMS = {
     "merge-stacks": [_at("move-things", "borin", "player", "Merge stacks")],
     "undo-removal": [_at("sheet", "borin", "player", "Undo")],
     "divide": [_at("divide", "cart", "player", "Divide it")],
-    "experience": [_at("experience", "", "gm", "Give it", amount="500")],
+    "experience": [_at("experience", "", "gm", "Give experience", amount="500")],
     "new-stash": [
         _at("new-stash", "", "player", "Add stash", name="Our room"),
         _at("new-stash", "", "gm", "Add stash", name="A hoard", hidden="on"),
@@ -282,12 +282,12 @@ FORMS = {
     "throw": [_throw],
     "end-jump-call": [_at("obstacle", "chasm", "player", "End the call on Borin")],
     "edit-obstacle": [_at("edit-obstacle", "chasm", "gm", "Save", gap="+2")],
-    "roll-for": [_at("obstacle", "chasm", "gm", "Roll for the ticked")],
+    "roll-for": [_at("obstacle", "chasm", "gm", "Roll their jumps")],
     "call-on": [_at("obstacle", "chasm", "gm", "Call on them")],
-    "cross-again": [_at("obstacle", "chasm", "gm", "Clear for the way back")],
+    "cross-again": [_at("obstacle", "chasm", "gm", "Start the way back")],
     "reveal-gap": [
         lambda cast, scene: form(
-            cast.gm, cast.obstacle(hidden=True).get_absolute_url(), "Reveal the width"
+            cast.gm, cast.obstacle(hidden=True).get_absolute_url(), "Reveal the gap"
         )
     ],
     "put-away": [
@@ -302,7 +302,7 @@ FORMS = {
     ],
     "sheet-roll": [_at("sheet-roll", "borin", "player", "Roll", offer="wisdom 1d20<=10")],
     "roll-up": [_at("roll-up", "", "player", "Roll them up")],
-    "new-call": [_at("new-call", "", "gm", "Call for it", modifier="-2")],
+    "new-call": [_at("new-call", "", "gm", "Call for the roll", modifier="-2")],
     "answer": [
         _at("table", "", "player", "Roll for Borin"),
         _at("answer", "call borin", "player", "Roll", thrown="17"),

@@ -101,8 +101,8 @@ class CampaignLabeled(Event):
 
     def sentence(self) -> str:
         if self.label:
-            return f"{self.author} set the label to “{isolated(self.label)}”."
-        return f"{self.author} cleared the label."
+            return f"{self.author} named the game night “{isolated(self.label)}”."
+        return f"{self.author} cleared the game night's name."
 
     def begin(self, replay: Replay) -> None:
         replay.campaign.label = self.label

@@ -27,7 +27,7 @@ class SettingsForm(EditForm[Campaign]):
     )
     typed_dice = checkbox(
         "Allow physical dice",
-        help_text="Typed faces are checked, and marked for ever with who typed them.",
+        help_text="Typed faces are checked, and marked forever with who typed them.",
     )
     manual_damage = checkbox(
         "Leave hit points to the GM",

@@ -131,7 +131,7 @@ class NewCharacterForm(SheetFields):
         values.Weight,
         "Total load, lb",
         attrs=DECIMAL,
-        help_text="Armor included. Leave it blank to list equipment next.",
+        help_text="Armor included. Leave it blank to list gear next.",
     )
 
     def sheet(self) -> values.Sheet:

@@ -2,6 +2,7 @@ from typing import Annotated, Any
 
 from django import forms
 
+from campaign.character_tokens import with_token
 from campaign.forms.base import NUMERIC, Form, ValueField
 from campaign.forms.editing import Adjustment, CountField
 from campaign.models import Character
@@ -79,7 +80,8 @@ class ExperienceForm(Form):
         self.party = {c.ref: c for c in party if c.is_in_the_party and not c.is_storage}
         usual = [ref for ref, each in self.party.items() if each.role == Character.Role.ADVENTURER]
         super().__init__(*args, initial={"who": usual}, **kwargs)
-        self.fields["who"].choices = [(ref, str(each)) for ref, each in self.party.items()]  # type: ignore[attr-defined]
+        labels = [(ref, with_token(each)) for ref, each in self.party.items()]
+        self.fields["who"].choices = labels  # type: ignore[attr-defined]
 
     def award(self) -> dict[str, Any]:
         """A split rounds toward zero."""

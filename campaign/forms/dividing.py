@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
+from campaign.character_tokens import with_token
 from campaign.forms.base import DECIMAL, Form, ValueField, checkbox
 from campaign.models import Character
 from campaign.rules import dividing
@@ -45,7 +46,7 @@ class DivideForm(Form):
             label="Show jumps at", required=False, widget=forms.Select(choices=obstacles)
         )
         for each in party:
-            self.fields[f"with-{each.ref}"] = checkbox(str(each), initial=True)
+            self.fields[f"with-{each.ref}"] = checkbox(with_token(each), initial=True)
             self.fields[f"shares-{each.ref}"] = ValueField(
                 dividing.Shares,
                 f"Shares for {each}",

@@ -89,7 +89,7 @@ def _differ(field: forms.Field, one: Any, other: Any) -> bool:
 
 def _in_words(field: forms.Field, text: str) -> str:
     if isinstance(field, forms.BooleanField):
-        return "ticked" if field.to_python(text) else "unticked"
+        return "on" if field.to_python(text) else "off"
     labels = {str(value): label for value, label in getattr(field, "choices", ())}
     words = str(labels.get(text, text.removeprefix("=") if isinstance(field, CountField) else text))
     return f"“{isolated(words)}”" if words else "blank"

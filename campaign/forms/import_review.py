@@ -49,7 +49,7 @@ class ReviewForm(SheetFields):
 
     action = forms.ChoiceField(label="What to do")
     hidden = checkbox("Hidden from the players")
-    give_up_list = checkbox("Replace their listed equipment with the file's armor and total")
+    give_up_list = checkbox("Replace their listed gear with the file's armor and total")
     overwrite = checkbox("Make the sheet match the file, undoing what has changed in play")
     previewed = forms.CharField(required=False)
 

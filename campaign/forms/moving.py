@@ -82,7 +82,7 @@ class MoveForm(Form):
             except Refused as refusal:
                 self.add_error(None, f"{isolated(self.names.get(ref, 'One item'))}: {refusal}")
         if not (self.goods or self.errors):
-            self.add_error(None, "Tick something, or type how many.")
+            self.add_error(None, "Choose something, or type how many.")
         to = self.cleaned_data.get("to")
         if to == "" and not self.is_removing:
             self.add_error("to", "Choose where it goes.")

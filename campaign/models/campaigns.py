@@ -5,6 +5,7 @@ from typing import Self, cast
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
@@ -81,6 +82,11 @@ class Campaign(models.Model):
     def version(self) -> int:
         """Goes up whenever any of its pages may have changed."""
         return self.revision + self.unrecorded_changes
+
+    @cached_property
+    def token_holders(self) -> dict[str, int]:
+        """Each character's id, by the ref that entries know them by."""
+        return dict(self.characters.exclude(role="stash").values_list("ref", "pk"))
 
     @property
     def carrying(self) -> Carrying:

@@ -111,7 +111,7 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
             equipment.hand_over(member, character=character, ref=row.ref, **give.cleaned_data)
             count = give.cleaned_data["quantity"] or row.quantity
             given = f"{count:,} × {row}" if count > 1 else row
-            messages.success(request, f"Handed {given} to {give.cleaned_data['to']}.")
+            messages.success(request, f"Gave {given} to {give.cleaned_data['to']}.")
             return redirect(character)
     context = {"character": character, "item": row, "form": form, "give": give, "split": split}
     context["lying"] = None if member.is_gm else piles.lying_with(row)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import erfc, exp, lgamma, log, sqrt
 
 from campaign import visibility
+from campaign.entries.base import Mention
 from campaign.models import Member
 from campaign.models.history import Topic
 from campaign.visibility import event_for
@@ -75,14 +76,13 @@ class DieRecord:
 
 @dataclass
 class Luck:
-    name: str = ""
+    who: Mention | None = None
     jumps: int = 0  # or other rolls with a target
     safe: int = 0
     expected: float = 0
     variance: float = 0
 
-    def add(self, name: str, chance: Fraction | float, went_well: bool) -> None:
-        self.name = self.name or name
+    def add(self, chance: Fraction | float, went_well: bool) -> None:
         self.jumps += 1
         self.safe += went_well
         self.expected += float(chance)
@@ -124,13 +124,13 @@ def fairness(member: Member) -> Fairness:
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
 
     def luck_in(topic: str) -> list[Luck]:
-        luck: defaultdict[str, Luck] = defaultdict(Luck)
+        luck: dict[str, Luck] = {}
         for event in _first_results(member, topic):
             for sides, face in event.rolled_dice() or ():
                 faces[sides][face] += 1
             if (tried := event.luck()) and (who := event.whose):
-                luck[who.ref].add(str(who), *tried)
-        return sorted(luck.values(), key=lambda record: record.name)
+                luck.setdefault(who.ref, Luck(who)).add(*tried)
+        return sorted(luck.values(), key=lambda record: str(record.who))
 
     in_jumps, in_others = luck_in(Topic.ROLL), luck_in(Topic.DICE)
     dice = [

@@ -38,7 +38,7 @@ class FilterForm(Form):
             "failure": "Failed",
         },
     )
-    label = forms.ChoiceField(required=False)
+    label = forms.ChoiceField(label="Game night", required=False)
     since = _day("From")
     until = _day("To")
     before = forms.IntegerField(

@@ -89,7 +89,7 @@ def story_of(member: Member, character: Character) -> Story | None:
     if not (chapters or drops):
         return None
     for tried in filter(None, (chapter.luck for chapter in chapters)):
-        luck.add(character.name, *tried)
+        luck.add(*tried)
     leaps = (chapter.leap for chapter in chapters if chapter.leap)
     falls = (*(chapter.fall for chapter in chapters if chapter.fall), *drops)
     longest, worst = (max(f, key=lambda feat: feat.rank, default=None) for f in (leaps, falls))

@@ -32,7 +32,7 @@ def account(request: HttpRequest) -> HttpResponse:
                     mail.start_afresh(user)
             if is_tested:
                 is_on = form.cleaned_data.get("wants_mail", user.wants_mail)
-                rest = "" if is_on else " You get no other mail until you tick “Send me mail”."
+                rest = "" if is_on else " You get no other mail until you turn on “Send me mail”."
                 messages.success(
                     request, f"Saved. The mail server took a test for {address}.{rest}"
                 )

@@ -15,7 +15,7 @@ from campaign.forms.imports import ColumnsForm, ReadingForm, Source, UploadForm
 from campaign.models import Member
 from campaign.rules.amounts import counted
 from campaign.rules.errors import Refused, quoted
-from campaign.services.imports import import_characters
+from campaign.services.imports import Arrival, import_characters
 from campaign.services.own_items import remembered
 from campaign.views.access import ACT, FORM, campaign_view, page, report_success
 from jumps import lookups
@@ -96,11 +96,18 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
             forms = review_forms(member, reading, request.POST)
             problem = f"Nothing was saved. {refusal}"
         else:
-            report_success(request, member, f"Imported {counted(len(saved), 'character')}.")
+            report_success(request, member, _outcome(arrivals))
             return redirect(saved[0] if len(saved) == 1 else member.campaign)
     source = Source.unsigned(request.POST.get("source", ""))
     columns = source and ColumnsForm(source=source, own_items={})
     return _review(request, member, reading, forms, problem=problem, columns=columns)
+
+
+def _outcome(arrivals: list[Arrival]) -> str:
+    updated = sum(bool(arrival.updates) for arrival in arrivals)
+    counts = {"imported": len(arrivals) - updated, "updated": updated}
+    done = (f"{verb} {counted(count, 'character')}" for verb, count in counts.items() if count)
+    return f"{' and '.join(done).capitalize()}."
 
 
 def _refuse_double_updates(forms: list[ReviewForm]) -> None:

@@ -28,6 +28,7 @@ from jumps.call_board import calls_on
 from jumps.models import Obstacle
 
 JUST_NOW = timedelta(minutes=2)
+MOST_PLAYED_TOGETHER = 8
 
 
 def _lying_at_obstacles(character: Character) -> dict[str, str]:
@@ -77,6 +78,14 @@ def _crossing(character: Character) -> dict[str, Any]:
     return {"obstacle": obstacle, "position": position, "drop_url": drop_url}
 
 
+def _played_together(member: Member, character: Character) -> list[Character]:
+    """The Sheet tab leads to one of a player's characters, and that one leads to the rest."""
+    if character.owner_id != member.pk:
+        return []
+    own = member.characters.filter(status=Character.Status.ACTIVE)
+    return list(own.exclude(role=Character.Role.STASH).order_by("pk")[:MOST_PLAYED_TOGETHER])
+
+
 def _sheet(
     request: HttpRequest, member: Member, character: Character, add_form: AddItemForm | None = None
 ) -> HttpResponse:
@@ -107,6 +116,7 @@ def _sheet(
         can_roll=is_editable and character.is_active,
         rolled_up=timeline.rolling_up_of(member, character.ref),
         open_calls=calls_on(member, character) if is_editable else [],
+        own_characters=_played_together(member, character),
         **_crossing(character),
     )
 

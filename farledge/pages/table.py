@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaign.character_tokens import token
 from campaign.models import Member
 from campaign.rules.load import Jumper
 from campaign.services import visits
@@ -13,13 +14,14 @@ from campaign.views.access import ACT, READ, campaign_view, page
 from farledge.history import summary
 from farledge.notifications import reminders
 from farledge.notifications.webhooks import webhook_of
-from jumps import lookups, queue, timeline, turns
+from farledge.pages.first_steps import first_steps
+from jumps import crossing, lookups, queue, timeline, turns
 from jumps.call_board import open_calls
 from jumps.models import Call, Jump
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 
-LATEST_ROLLS = 6
+LATEST_ROLLS = 4
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class PartyRow:
     campaign_id: int
     ref: str
     name: str
+    token: str
     summary: str
     role: str
     player: str
@@ -66,15 +69,19 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     )
     roll_calls = open_calls(member, characters)
     missed = None
-    if "HX-Request" not in request.headers:  # it is no live part
+    if "HX-Request" not in request.headers:  # an update can only take it away
         missed = summary.missed_by(member)
         visits.note_missed_shown(member)
     asking = {jump.character_id for jump in pending}
+    active = [each for each in characters if each.is_active and not each.is_stash]
+    jumps = timeline.latest_jumps(member, LATEST_ROLLS)
+    glance = crossing.in_progress(member, obstacles, characters)
     party = [
         PartyRow(
             campaign_id=character.campaign_id,
             ref=character.ref,
             name=str(character),
+            token=token(character),
             summary=character.summary,
             role=character.role,
             player=str(character.owner or ""),
@@ -86,25 +93,32 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
             is_editable=character.is_editable_by(member),
             has_asked=character.pk in asking,
         )
-        for character in characters
-        if character.is_active and not character.is_stash
+        for character in active
     ]
     return page(
         request,
         member,
         "farledge/pages/table.html",
         party=party,
-        has_own=any(row.is_editable for row in party),
+        steps=first_steps(member, active, has_obstacle=bool(obstacles), has_jumps=bool(jumps)),
+        crossing=glance,
+        ready=[
+            character
+            for character in (glance.to_go if glance else ())
+            if character.owner_id == member.pk and character.can_jump and character.pk not in asking
+        ],
         stashes=[each for each in characters if each.is_stash and each.is_active],
         gone=[each for each in characters if not (each.is_active or each.is_stash)],
         queue=[queue.waiting(member, jump, version) for jump in pending],
         calls=[each for each in calls if each.call.character.owner_id == member.pk],
         waited_on=_waited_on(member, calls, bool(roll_calls)),
         missed=missed,
+        is_caught_up=not member.missed_through,
         turned_down=queue.turned_down([member]),
-        obstacles=obstacles,
-        open_calls=roll_calls,
-        rolls=timeline.latest_jumps(member, LATEST_ROLLS),
+        obstacles=[each for each in obstacles if not (glance and each is glance.obstacle)],
+        calls_on_me=[each for each in roll_calls if each.wants_own],
+        calls_on_others=[each for each in roll_calls if not each.wants_own],
+        rolls=jumps,
         latest=timeline.latest_dice(member, LATEST_ROLLS),
         webhook=webhook_of(member),
     )

@@ -10,15 +10,13 @@ from types import FrameType
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
-from django.conf import settings
-from django.contrib.staticfiles.finders import get_finders
 from django.core.wsgi import get_wsgi_application
-from servestatic import ServeStaticASGI
 
 from farledge.notifications import courier
 from farledge.server import janitor
 from farledge.server.bodies import CutOff, whole_body
 from farledge.server.live import LISTENER, watcher
+from farledge.server.static_files import with_static_files
 from farledge.server.work.errand import ERRAND
 from farledge.server.work.pool import pool
 
@@ -95,9 +93,4 @@ async def _site(scope: Any, receive: Any, send: Any) -> None:
         await _request(scope, receive, send)
 
 
-application = ServeStaticASGI(
-    _site, autorefresh=settings.DEBUG, max_age=0 if settings.DEBUG else 60
-)
-for finder in get_finders():
-    for storage in finder.storages.values():  # type: ignore[attr-defined]
-        application.add_files(storage.location, settings.STATIC_URL)
+application = with_static_files(_site)

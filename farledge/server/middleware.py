@@ -5,10 +5,10 @@ from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -19,7 +19,6 @@ from campaign.views.access import go_back
 from farledge.server import errors
 from farledge.server.guards import Handler
 from jumps.services.rolls.recording import WrongStatus
-from jumps.views.dice_box import is_for_the_box
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -29,28 +28,12 @@ class SignInRequired(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-def in_place(get_response: Handler) -> Handler:
-    """htmx follows a redirect to its own page or for the dice box. Any other moves the browser."""
+class CompressedPages(GZipMiddleware):
+    """Django pads each one at random, so that its length says little of a secret on it."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        if "HX-Request" in request.headers:
-            here = request.headers.get("HX-Current-URL", "").partition("#")[0]
-            target = response.get("Location")
-            if (
-                target
-                and request.build_absolute_uri(target) != here
-                and not is_for_the_box(request)
-            ):
-                response.status_code = 200
-                response["HX-Redirect"] = target
-                del response["Location"]
-            # Or Back would show this part of a page in place of the whole.
-            response["Cache-Control"] = "no-store"
-        patch_vary_headers(response, ["HX-Request"])
-        return response
-
-    return middleware
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        is_page = response.get("Content-Type", "").startswith("text/html")
+        return super().process_response(request, response) if is_page else response
 
 
 def time_zone(get_response: Handler) -> Handler:

@@ -119,7 +119,8 @@ class OnceMiddleware:
 
     def _once(self, request: HttpRequest) -> HttpResponse:
         sent = Submission(key=_key(request), sender=request.user.pk or ANONYMOUS)
-        request.META[__name__], session = sent, _session(request)
+        request.submission = sent  # type: ignore[attr-defined]
+        session = _session(request)
         with attempting(sent) as attempt:
             response = self.get_response(request)
             if attempt.has_written and response.status_code < 400:
@@ -134,7 +135,7 @@ class OnceMiddleware:
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         """Spare a known repeat the view's work. This runs only once the CSRF check has passed."""
-        sent = request.META.get(__name__)
+        sent = getattr(request, "submission", None)
         request.META[_CHECKED] = True
         return HttpResponse(status=409) if sent and _first_success(sent) else None
 

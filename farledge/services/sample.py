@@ -1,18 +1,21 @@
-"""A sample campaign, played for a few minutes through the ordinary services."""
+"""A sample campaign, played for three nights through the ordinary services."""
 
 import secrets
 from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from campaign.models import Character, Member, User
 from campaign.rules import catalog
-from campaign.rules.sheet import Item, Sheet
-from campaign.services import campaigns, characters, equipment, members
+from campaign.rules.sheet import Item, NamedRoll, Sheet
+from campaign.services import campaigns, characters, counts, equipment, members
 from campaign.services.once import writing
 from farledge.services.managing import start_campaign
 from jumps.assessment import Ruling
+from jumps.rules.checks import Attempt
 from jumps.rules.plan import Modifier
-from jumps.services import obstacles, requests
+from jumps.services import calls, moving, obstacles, requests
+from jumps.services.kinds.dice import DiceAsk, roll_dice
 from jumps.services.requests import Ask
 
 SAMPLE_NAME = "The Sunken Stair"
@@ -30,6 +33,8 @@ def _pack(*names: str, torches: int = 3) -> Item:
 PARTY = (
     Sheet(
         "Borin", "Dwarf", "Fighter", 4, strength=17, dexterity=8,
+        intelligence=9, wisdom=11, constitution=16, charisma=10, hp=27, max_hp=27, ac=2, xp=8200,
+        rolls=(NamedRoll("Battle axe", "1d8+1"), NamedRoll("Spot stonework", "2 in 6")),
         items=(
             *_gear("Plate mail", "Battle axe", "Shield"),
             _pack("Iron rations", "Bedroll", torches=3),
@@ -38,6 +43,7 @@ PARTY = (
     ),
     Sheet(
         "Ann", "Human", "Fighter", 1, strength=12, dexterity=10,
+        intelligence=11, wisdom=13, constitution=12, charisma=14, hp=8, max_hp=8, ac=5, xp=300,
         items=(
             *_gear("Chain mail", "Long sword"),
             _pack("Iron rations", "Rope, 50 ft", torches=2),
@@ -46,46 +52,110 @@ PARTY = (
     ),
     Sheet(
         "Pip", "Halfling", "Thief", 5, strength=9, dexterity=17,
+        intelligence=12, wisdom=8, constitution=11, charisma=13, hp=14, max_hp=14, ac=6, xp=10400,
+        rolls=(NamedRoll("Open locks", "d%<=40"), NamedRoll("Hear noise", "4 in 6")),
         items=(*_gear("Leather armor", "Short sword", "Sling"), _pack("Spike", "Mirror")),
     ),
     Sheet(
         "Céleste", "Elf", "Magic-user", 3, strength=6, dexterity=14,
+        intelligence=17, wisdom=12, constitution=9, charisma=12, hp=9, max_hp=9, ac=8, xp=5100,
         items=(*_gear("Staff", "Dagger", "Cloak"), catalog.coins("gems", 4)),
     ),
 )  # fmt: skip
-HIRELING = Sheet("Wat", "Human", level=0, items=_gear("Lantern", "Standard rations", "Pole, 10 ft"))
+HIRELING = Sheet(
+    "Wat", "Human", level=0, hp=7, max_hp=7,
+    items=_gear("Lantern", "Standard rations", "Pole, 10 ft"),
+)  # fmt: skip
+HOARD = Sheet(
+    "The drowned king's hoard",
+    items=(
+        catalog.coins("gp", 2400),
+        catalog.coins("sp", 900),
+        Item("Jade idol", Decimal(12), kind="treasure", value=Decimal(750)),
+        Item("Pearl", Decimal(0), quantity=6, kind="treasure", value=Decimal(100)),
+    ),
+)
 
 
-@writing()
-def add_sample_campaign(*, user: User, player_user: User | None = None) -> Member:
-    gm = start_campaign(user=user, name=SAMPLE_NAME)
-    player = None
+class Table(NamedTuple):
+    gm: Member
+    player: Member  # the GM again, if nobody else is there
+    borin: Character
+    ann: Character
+    pip: Character
+    celeste: Character
+    wat: Character
+
+    @property
+    def adventurers(self) -> list[Character]:
+        return [self.borin, self.ann, self.pip, self.celeste]
+
+
+def _ask(character: Character, feet: int, note: str = "") -> Ask:
+    return Ask(character, "running", Decimal(feet), note=note, client_seed=secrets.token_hex(16))
+
+
+def _gather(user: User, player_user: User | None) -> Table:
+    gm, player = start_campaign(user=user, name=SAMPLE_NAME), None
+    campaigns.set_label(gm, label="Night 1: the flooded halls")
     if player_user:
         invite = members.make_invite(gm, days=1)
         player = members.join(user=player_user, invite=invite)
         members.revoke_invite(gm, invite=invite)
-    borin, ann, pip, celeste = (
+    borin, ann, pip, celeste = [
         characters.create_character(gm, sheet=sheet, owner=player if number < 2 else None)
         for number, sheet in enumerate(PARTY)
-    )
-    characters.create_character(gm, sheet=HIRELING, role=Character.Role.HIRELING)
-    campaigns.set_label(gm, label="Night 1: the flooded halls")
+    ]
+    wat = characters.create_character(gm, sheet=HIRELING, role=Character.Role.HIRELING)
+    return Table(gm, player or gm, borin, ann, pip, celeste, wat)
 
-    def ask(character: Character, feet: int, note: str = "") -> Ask:
-        return Ask(
-            character, "running", Decimal(feet), note=note, client_seed=secrets.token_hex(16)
-        )
 
-    requests.confirm(gm, jump=requests.request_jump(player or gm, ask(ann, 8, "Over the drain.")))
-    equipment.add_item(player or gm, character=ann, item=catalog.coins("sp", 60))
+def _first_night(table: Table) -> None:
+    gm, player = table.gm, table.player
+    over_the_drain = requests.request_jump(player, _ask(table.ann, 8, "Over the drain."))
+    requests.confirm(gm, jump=over_the_drain)
+    equipment.add_item(player, character=table.ann, item=catalog.coins("sp", 60))
     wet = Ruling(modifiers=(Modifier("Wet flagstones", Decimal(-1)),))
-    requests.confirm(gm, jump=requests.request_jump(player or gm, ask(borin, 5)), ruling=wet)
+    requests.confirm(gm, jump=requests.request_jump(player, _ask(table.borin, 5)), ruling=wet)
+
+
+def _second_night(table: Table) -> None:
+    gm = table.gm
+    campaigns.set_label(gm, label="Night 2: the drowned king")
+    roll_dice(gm, DiceAsk(attempt=Attempt(named="Open locks"), character=table.pip))
+    gas = calls.call_for_roll(
+        gm, attempt=Attempt("save"), characters=table.adventurers, note="Marsh gas"
+    )
+    calls.roll_for_the_rest(gm, call=gas)
+    counts.change_count(gm, character=table.borin, what="hp", by=-6)
+    characters.create_character(gm, sheet=HOARD, role=Character.Role.STASH)
+    counts.award_experience(gm, characters=table.adventurers, each=450)
+
+
+def _tonight(table: Table) -> None:
+    """Whatever the dice do, someone is across, someone is still to go and nobody is down."""
+    gm = table.gm
+    campaigns.set_label(gm, label="Night 3: the way out")
     stair = obstacles.create_obstacle(
         gm,
         name="The broken stair",
         description="Six steps have fallen into black water. The far edge is cracked but sound.",
         gap=Decimal(9),
+        depth=Decimal(10),
     )
-    obstacles.roll_for(gm, obstacle=stair, characters=[pip, celeste])
-    requests.request_jump(gm, ask(pip, 12, "I try for the alcove with the idol."))
-    return gm
+    moving.move(gm, obstacle=stair, characters=[table.wat], place="far", how="Vaults with the pole")
+    obstacles.roll_for(gm, obstacle=stair, characters=[table.pip, table.celeste])
+    requests.request_jump(gm, _ask(table.pip, 12, "I try for the alcove with the lamp."))
+    listeners = [table.ann, table.celeste]
+    call = calls.call_for_roll(
+        gm, attempt=Attempt("wisdom"), characters=listeners, note="Something stirs"
+    )
+    calls.answer(gm, call=call, character=table.celeste)
+
+
+@writing()
+def add_sample_campaign(*, user: User, player_user: User | None = None) -> Member:
+    table = _gather(user, player_user)
+    for night in (_first_night, _second_night, _tonight):
+        night(table)
+    return table.gm

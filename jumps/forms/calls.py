@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from campaign.character_tokens import with_token
 from campaign.forms.base import Form, checkbox
 from campaign.models import Character
 from campaign.rules.errors import Refused
@@ -41,7 +42,8 @@ class CallForm(Form):
         self.party = {each.ref: each for each in party if each.is_active and not each.is_hidden}
         usual = [ref for ref, each in self.party.items() if each.role in USUALLY_CALLED]
         super().__init__(*args, initial={"who": usual, **kwargs.pop("initial", {})}, **kwargs)
-        self.fields["who"].choices = [(ref, str(each)) for ref, each in self.party.items()]  # type: ignore[attr-defined]
+        labels = [(ref, with_token(each)) for ref, each in self.party.items()]
+        self.fields["who"].choices = labels  # type: ignore[attr-defined]
 
     def clean_other_dice(self) -> tuple[str, str] | None:
         if not (typed := self.cleaned_data["other_dice"]):

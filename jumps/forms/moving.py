@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
+from campaign.character_tokens import with_token
 from campaign.forms.base import Form, ValueField, checkbox
 from campaign.models import Character
 from campaign.rules.amounts import plain
@@ -36,8 +38,12 @@ class PartyForm(Form):
     def __init__(self, *args: Any, party: Mapping[Character, Position], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.party = {character.ref: character for character in party}
-        who = [(each.ref, f"{each}, {position.words}") for each, position in party.items()]
-        self.fields[self.choosing].choices = who  # type: ignore[attr-defined]
+        field = self.fields[self.choosing]
+        name = str if isinstance(field.widget, forms.Select) else with_token  # an option is text
+        who = [
+            (each.ref, format_html("{}, {}", name(each), at.words)) for each, at in party.items()
+        ]
+        field.choices = who  # type: ignore[attr-defined]
 
 
 class MoveForm(PartyForm):

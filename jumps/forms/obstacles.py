@@ -23,7 +23,7 @@ class ObstacleFields(Form):
     depth = ValueField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE)
     fall_dice = ValueField(
         FallDice,
-        "Or its own dice",
+        "Or damage from a fall",
         blank="",
         attrs={"placeholder": "2d6+1d4"},
         help_text="For spikes, or 0 for water.",
@@ -48,7 +48,7 @@ class ObstacleFields(Form):
         help_text="Each player rolls once without waiting. A second try needs you.",
     )
     hidden = checkbox(
-        "Hide the width and depth",
+        "Hide the gap and depth",
         help_text="Until you reveal them, players see only their own range, the outcome and the "
         "hit points lost.",
     )
@@ -78,7 +78,7 @@ class ObstacleForm(EditForm[Obstacle], ObstacleFields):
         if instance.is_hidden and not instance.draft:
             del self.fields["hidden"]
         elif not instance.draft:
-            self.withhold("hidden", f"The players can already see this width. {SEND_AGAIN}")
+            self.withhold("hidden", f"The players can already see this gap. {SEND_AGAIN}")
 
     def values_of(self, instance: Obstacle) -> dict[str, Any]:
         ticks = {"approved": instance.approver is not None, "hidden": instance.is_hidden}

@@ -221,6 +221,12 @@ class RuleForm(Form):
                 field = self._field_at(place)
                 self.add_error(field, message if field else f"{place_name(place)}: {message}")
 
+    def open_sections(self) -> set[str]:
+        """Those with a fault in them, and any whose button was pressed."""
+        wrong = {name.split(".")[0] for name in self.errors}
+        wrong |= {group for group, fields in self.groups.items() if any(f.errors for f in fields)}
+        return wrong | {str(self.data.get("section"))}
+
     def faults(self) -> list[tuple[str, str, str]]:
         """Each fault's field id, that field's name in words, and its message."""
         return [

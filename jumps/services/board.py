@@ -69,7 +69,7 @@ def able_to_jump(gm: Member) -> QuerySet[Character]:
 def chosen_from(gm: Member, characters: Iterable[Character]) -> list[Character]:
     chosen = list(able_to_jump(gm).filter(pk__in=[character.pk for character in characters]))
     if not chosen:
-        raise Refused("Tick at least one character.")
+        raise Refused("Choose at least one character.")
     return chosen
 
 

@@ -23,7 +23,7 @@ from jumps.services.rolls.resolving import objection
 from jumps.staleness import changes_since_seen
 
 MOST_IN_ONE_GO = 30
-PENDING_ELSEWHERE = "They have a request pending elsewhere."
+PENDING_ELSEWHERE = "They have a request waiting elsewhere."
 
 
 @dataclass

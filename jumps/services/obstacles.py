@@ -83,7 +83,7 @@ def _hide(gm: Actor, draft: Obstacle, hidden: bool) -> None:
     if hidden == draft.is_hidden:
         return
     if not draft.draft:
-        raise Stale(f"{draft} has been shown, so its width cannot be hidden or unhidden here.")
+        raise Stale(f"{draft} has been shown, so its gap cannot be hidden or unhidden here.")
     seal, draft.gap_seal = draft.gap_seal, gm.campaign.seals.create() if hidden else None
     draft.save(update_fields=["gap_seal"])
     if seal:

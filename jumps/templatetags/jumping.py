@@ -24,8 +24,6 @@ register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(cha
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
 register.inclusion_tag("jumps/charts/leap.html", name="leap")(charts.leap)
 register.inclusion_tag("jumps/charts/picture.html")(picture.picture)
-register.filter("letters", picture.letters_of)
-register.filter("tint", picture.tint_of)
 register.filter(places.place_words)
 
 
@@ -35,8 +33,14 @@ def percent(chance: Fraction | str) -> str:
 
 
 @register.filter
-def exactly(chance: Fraction) -> str:
-    return format_html('<small class="exact">{}</small>', chance) if 0 < chance < 1 else ""
+def risk_bar(chances: odds.Odds) -> str:
+    """Clear, then the ledge, then the fall. Its figures always stand beside it."""
+    return format_html(
+        '<svg class="risk" aria-hidden="true">'
+        '<rect class="caught" width="{}%"/><rect class="cleared" width="{}%"/></svg>',
+        round(chances.safe * 100),
+        round(chances.cleared * 100),
+    )
 
 
 @register.filter

@@ -61,15 +61,15 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
             expect(gm.locator("#messages")).to_contain_text("Discord took the test")
             gm.goto(cast.url("new-obstacle"))
             fill(gm, name="The chasm", gap=HIDDEN[0], depth=HIDDEN[1], gm_notes="Xspikes")
-            gm.get_by_label("Hide the width and depth").check()
+            gm.get_by_label("Hide the gap and depth").check()
             press(gm, "Save and show")
-            gm.get_by_label("A line to go with the call").fill("The bridge is burning.")
+            gm.get_by_label("Say something with the call").fill("The bridge is burning.")
             cast.throw(dice="d6", by=cast.gm, secret=True, note="Xsecret")
             revision = str(cast.campaign.revision)  # what is typed outlives that refresh
             expect(gm.locator("#state")).to_have_attribute("data-revision", revision)
             press(gm, "Call on them")
             expect(gm.locator("#about")).to_contain_text("The bridge is burning.")
-            expect(gm.get_by_label("A line to go with the call")).to_have_value("")
+            expect(gm.get_by_label("Say something with the call")).to_have_value("")
 
         with online("pat") as page:
             expect(page.locator("#about")).to_contain_text("The bridge is burning.")

@@ -57,7 +57,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     press(player, "Ask the GM")
     press(player, "See the board")
     expect(gm.locator("#board")).to_contain_text("Carrying Pip")
-    press(gm, "Roll for the ticked")
+    press(gm, "Roll their jumps")
 
     expect(player.locator("#in-words")).to_contain_text("At the bottom: Wat.")
     expect(player.locator("#picture .rope")).to_have_count(1)

@@ -58,7 +58,7 @@ def test_six_characters_are_called_to_save_in_four_gm_actions(committed, server,
     press(gm, "Call for a roll")
     fill(gm, modifier="-2")
     fill(gm, label="gas trap")
-    press(gm, "Call for it")
+    press(gm, "Call for the roll")
     expect(gm.locator("#board")).to_contain_text("Waiting on 6 of 6")
     press(player, "Roll for Cy")
     expect(result(player)).to_contain_text("Cy's saving throw at −2 (“gas trap”)")

@@ -25,7 +25,7 @@ def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, 
     fill(gm, name="The chasm")
     fill(gm, gap=12)
     press(gm, "Save and show")
-    press(gm, "Roll for the ticked")
+    press(gm, "Roll their jumps")
 
     expect(gm.locator("#board .outcome")).to_have_count(12)
     expect(gm.locator("#board input:checked")).to_have_count(0)

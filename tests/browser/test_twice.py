@@ -61,7 +61,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         tap_twice(player, "Save")
         press(player, "Gold pieces")
         fill(player, **{"give-quantity": 50})
-        tap_twice(player, "Hand over")
+        tap_twice(player, "Give")
         press(player, "Jump")
         fill(player, gap=7)
         tap_twice(player, "Ask the GM")

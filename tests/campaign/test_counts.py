@@ -111,13 +111,13 @@ def test_a_bare_sheet_shows_none_of_it(cast, pip):
 @pytest.mark.parametrize(("how", "each"), [("each", 1001), ("split", 500)])
 def test_experience_goes_to_several_at_once(cast, pip, how, each):
     mule = cast.mule()
-    open_page(cast.gm, cast.url("experience")).press("Give it", amount="1,001", how=how)
+    open_page(cast.gm, cast.url("experience")).press("Give experience", amount="1,001", how=how)
     assert [fresh(c).xp for c in (cast.ann, pip, mule)] == [each, each, None]
 
 
 def test_experience_is_given_to_all_or_none(cast, pip):
     characters.update_character(cast.gm, character=cast.ann, xp=100)
-    page = open_page(cast.gm, cast.url("experience")).press("Give it", amount="-50")
+    page = open_page(cast.gm, cast.url("experience")).press("Give experience", amount="-50")
     assert ("Pip has 0" in page.text, fresh(cast.ann).xp) == (True, 100)
 
 

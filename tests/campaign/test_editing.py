@@ -108,7 +108,7 @@ def test_every_kind_of_edit_stops_at_someone_elses_change_to_the_same_thing(cast
         form(cast.gm, cast.url("total", tess), "Save", total="90"),
         form(cast.gm, cast.url("edit-obstacle", chasm), "Save", gap="12"),
         form(cast.gm, cast.url("settings"), "Save", name="Mine"),
-        form(cast.gm, cast.url("label"), "Set label", label="Mine"),
+        form(cast.gm, cast.url("label"), "Save", label="Mine"),
         form(cast.gm, reverse("account"), "Save", time_zone="Europe/Paris"),
     ]
     characters.update_character(cast.gm, character=tess, notes="Theirs", owner=cast.other)
@@ -132,7 +132,7 @@ def test_an_untouched_note_of_several_lines_is_no_edit(cast):
     assert (fresh(cast.ann).name, fresh(cast.ann).notes) == ("Anne", "Three")
 
 
-@pytest.mark.parametrize("button", ["Hand over", "Remove from the sheet"])
+@pytest.mark.parametrize("button", ["Give", "Remove from the sheet"])
 def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess, button):
     stale = item_page(cast, tess, "Gold pieces")
     equipment.set_coins(cast.gm, character=tess, counts={"gp": 260})
@@ -140,7 +140,7 @@ def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess, button):
     assert purse(tess) == {"gp": 260}
 
 
-@pytest.mark.parametrize("button", ["Save", "Hand over", "Remove from the sheet"])
+@pytest.mark.parametrize("button", ["Save", "Give", "Remove from the sheet"])
 def test_a_page_for_an_item_that_has_gone_says_where(cast, tess, button):
     stale, other = item_page(cast, tess, "Arrow"), item_page(cast, tess, "Gold pieces")
     give(cast, tess, "Arrow", cast.ann, by=cast.gm)
@@ -307,7 +307,7 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
         form(cast.gm, cast.url("total", tess), "Save"),
         form(cast.gm, cast.url("edit-obstacle", chasm), "Save"),
         form(cast.gm, cast.url("settings"), "Save"),
-        form(cast.gm, cast.url("label"), "Set label"),
+        form(cast.gm, cast.url("label"), "Save"),
         form(cast.gm, reverse("account"), "Save"),
         form(cast.gm, cast.url("people"), "Make co-GM"),
         form(cast.gm, chasm.get_absolute_url(), "Put away"),
@@ -342,8 +342,8 @@ def test_a_container_that_was_filled_meanwhile_is_not_handed_over_unseen(cast):
     sack = pip.items.get(name="Sack")
     stale = open_page(cast.player, cast.url("item", pip, sack))
     equipment.add_item(cast.gm, character=pip, item=item("Crown", 5), inside=sack.ref)
-    stopped = stale.press("Hand over")
+    stopped = stale.press("Give")
     assert "What Sack holds changed" in stopped.text
     assert pip.items.count() == 3
-    assert stopped.press("Hand over").notices == ["Handed Sack to Ann."]
+    assert stopped.press("Give").notices == ["Gave Sack to Ann."]
     assert pip.items.count() == 0

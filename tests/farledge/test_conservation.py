@@ -78,7 +78,7 @@ class Play:
         row, page = self.item_page()
         to = next(each for each in self.keepers if each.pk != row.character_id)
         quantity = self.random.choice(["", 1, 50])
-        return page.form("Hand over").filled(**{"give-to": to.ref, "give-quantity": quantity}), 0
+        return page.form("Give").filled(**{"give-to": to.ref, "give-quantity": quantity}), 0
 
     def pack_or_drop(self):
         _, page = self.item_page()

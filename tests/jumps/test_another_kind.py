@@ -191,7 +191,7 @@ def test_it_is_declined_and_dismissed_by_the_same_pages(cast):
 
 def test_it_cannot_take_the_commitment_of_a_jump_that_is_waiting(cast):
     cast.ask()
-    with pytest.raises(Refused, match="already has a request pending"):
+    with pytest.raises(Refused, match="already has a request waiting"):
         ask(cast)
 
 
@@ -200,4 +200,4 @@ def test_rolling_for_the_party_passes_over_whoever_is_waiting_to_dodge(cast):
     ask(cast)
     crossing = obstacles.roll_for(cast.gm, obstacle=cast.obstacle(), characters=party)
     assert [jump.character for jump in crossing.rolled] == party[1:]
-    assert crossing.skipped == ["Not rolled: Ann. They have a request pending elsewhere."]
+    assert crossing.skipped == ["Not rolled: Ann. They have a request waiting elsewhere."]

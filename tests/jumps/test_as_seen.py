@@ -87,10 +87,10 @@ def test_at_a_hidden_gap_nothing_that_a_player_gets_depends_on_the_width(cast):
 def test_the_board_passes_over_those_whose_odds_changed(cast, chasm, change):
     stale = open_page(cast.gm, chasm.get_absolute_url())
     CHANGES[change](cast, chasm)
-    stopped = stale.press("Roll for the ticked")
+    stopped = stale.press("Roll their jumps")
     assert "Not rolled: Ann. Their odds changed" in stopped.notices[0]
     assert rolls(cast) == 0
-    stopped.press("Roll for the ticked")
+    stopped.press("Roll their jumps")
     assert rolls(cast) == 1
 
 
@@ -100,7 +100,7 @@ def test_the_board_passes_over_a_request_that_it_did_not_show_or_no_longer_stand
     stale = open_page(cast.gm, chasm.get_absolute_url())
     requests.withdraw(cast.player, jump=shown)
     cast.ask(kind="standing", obstacle=chasm)
-    assert "Not rolled: Ann, Pip." in stale.press("Roll for the ticked").notices[0]
+    assert "Not rolled: Ann, Pip." in stale.press("Roll their jumps").notices[0]
 
 
 def test_rolling_again_shows_its_odds_and_keeps_to_them(cast):
@@ -118,7 +118,7 @@ def test_rolling_again_shows_its_odds_and_keeps_to_them(cast):
 def test_a_board_is_not_cleared_of_results_that_its_page_did_not_show(cast, chasm):
     stale = open_page(cast.gm, chasm.get_absolute_url())
     cast.ask(obstacle=chasm)
-    assert "The board changed" in stale.press("Clear for the way back").notices[0]
+    assert "The board changed" in stale.press("Start the way back").notices[0]
     assert cast.events("obstacle.turned") == []
 
 

@@ -34,7 +34,9 @@ def board(cast, call, who=None):
 
 
 def test_it_waits_on_each_player_and_the_gm_rolls_for_the_absent(cast, bo):
-    page = open_page(cast.gm, cast.url("new-call")).press("Call for it", modifier="−2", label="Gas")
+    page = open_page(cast.gm, cast.url("new-call")).press(
+        "Call for the roll", modifier="−2", label="Gas"
+    )
     assert cast.sentences()[-1] == "gwen called on Ann, Bo to roll: saving throw at −2 (“Gas”)."
     assert "Bo 50% on 1d20-2>=9" in page.text
     home = open_page(cast.player, reverse("home")).text

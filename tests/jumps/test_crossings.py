@@ -132,7 +132,7 @@ def test_a_page_from_before_a_move_is_stopped_and_keeps_what_was_typed(cast):
     revision = cast.campaign.revision
     assert "is now on the far side" in asking.press("Ask the GM", note="Wheee").text
     assert 'value="Slipped"' in text_of(dropping.press("Move", how="Slipped").response)
-    assert "They have moved" in rolling.press("Roll for the ticked").text
+    assert "They have moved" in rolling.press("Roll their jumps").text
     assert cast.campaign.revision == revision
 
 
@@ -260,7 +260,7 @@ def test_a_recap_is_one_post_whose_receipt_verifies(cast):
 def test_an_edit_from_before_a_draft_was_shown_cannot_give_away_what_it_meant_to_hide(cast):
     editing = open_page(cast.gm, cast.url("edit-obstacle", draft := cast.obstacle(draft=True)))
     obstacles.show_obstacle(cast.gm, obstacle=draft)
-    assert "can already see this width" in editing.press("Save", gap="17", hidden="on").text
+    assert "can already see this gap" in editing.press("Save", gap="17", hidden="on").text
     assert fresh(draft).gap == 10
 
 
@@ -318,7 +318,7 @@ def test_on_the_way_back_nobody_is_across_for_having_stayed(cast):
     cast.roll(borin, obstacle=pit)
     obstacles.cross_again(cast.gm, obstacle=pit)
     text = open_page(cast.gm, pit.get_absolute_url()).text
-    assert ("To go 1 Across 0" in text, "Clear for the way back" in text) == (True, False)
+    assert ("To go 1 Across 0" in text, "Start the way back" in text) == (True, False)
 
 
 @pytest.mark.parametrize(("gap", "depth"), [(500, 5), (2, 20), (10, 30), (10, None)])

@@ -299,7 +299,7 @@ def test_a_request_from_a_place_that_an_amendment_took_away_is_shown_to_the_gm_a
     moving_page = open_page(cast.gm, f"{cast.url('move-at', pit)}?who={cast.ann.ref}&way=drop")
     void(cast, first)
     assert "is now on the near side" in moving_page.press("Move").text
-    board = open_page(cast.gm, pit.get_absolute_url()).press("Roll for the ticked")
+    board = open_page(cast.gm, pit.get_absolute_url()).press("Roll their jumps")
     assert "They have moved since their request" in board.text
     assert "Ann is now on the near side" in open_page(cast.gm, back.get_absolute_url()).text
     assert requests.confirm(cast.gm, jump=back).status == "rolled"

@@ -48,7 +48,7 @@ def test_one_request_at_a_time(cast):
     page = client_for(cast.player).post(
         cast.url("ask", cast.ann), {"kind": "running", "gap": 3, "note": "Keep me"}
     )
-    assert all(text in text_of(page) for text in ("already has a request pending", "Keep me"))
+    assert all(text in text_of(page) for text in ("already has a request waiting", "Keep me"))
 
 
 def test_a_double_tap_rolls_once(cast):

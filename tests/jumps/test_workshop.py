@@ -4,6 +4,7 @@ from jumps.forms.workshop import form_values
 from jumps.rules.rulefile import PRESETS, preset
 from jumps.services.rules import save_rule
 from tests.cast import client_for, text_of
+from tests.pages import open_page
 
 
 def save(cast, **edits):
@@ -88,3 +89,31 @@ def test_a_change_of_preset_is_told_briefly(cast):
     assert "version 2, in place of Strength, with " in text_of(
         client_for(cast.gm).get(cast.url("history"))
     )
+
+
+def test_an_unsaved_draft_is_charted_against_any_rule(cast):
+    workshop = open_page(cast.gm, cast.url("workshop"))
+    typed = {"rows.2.running": "1d4+10", "chart-other": "movement", "chart-gap": "13"}
+    page = workshop.press("Show the effect", **typed)
+    assert page.soup.select_one("#effect [role=img]")["aria-label"].startswith("Draft: 11–14 ft")
+    assert [each.text for each in page.soup.select(".paired .number div")][:1] == ["50%"]
+    assert page.soup.select_one(".key.other").text == "Movement"
+    assert cast.campaign.rule_versions.count() == 1
+
+
+def test_a_bad_gap_for_the_chart_is_named_and_does_not_stop_a_save(cast):
+    workshop, typed = open_page(cast.gm, cast.url("workshop")), {"chart-gap": "wide"}
+    assert "Gap, ft:" in workshop.press("Show the effect", **typed).text
+    workshop.press("Save as a new version", name="Ours", **typed)
+    assert cast.campaign.rule_versions.count() == 2
+
+
+def test_a_folded_section_opens_for_a_fault_in_it(cast):
+    def opened(page):
+        return [each.contents[0].strip() for each in page.soup.select(".card[open] > summary")]
+
+    workshop = open_page(cast.gm, cast.url("workshop"))
+    assert opened(workshop) == []
+    wrong = {"load.0.feet": "x", "armor.plate": "x"}
+    assert opened(workshop.press("Save as a new version", **wrong)) == ["Load", "Modifiers"]
+    assert opened(workshop.press("Add a blank row")) == ["Dice"]

@@ -51,6 +51,11 @@ LONG = {
 }
 
 
+def is_long(request: HttpRequest) -> bool:
+    long = LONG.get(request.resolver_match.view_name) if request.resolver_match else None
+    return long is not None and long.takes(request)
+
+
 def at(path: str) -> tuple[Long, str]:
     """What is done at this address, and the page to go back to from it."""
     long = LONG[(route := resolve(path)).view_name]

@@ -48,7 +48,7 @@ def _check_room(
         asking = list(pending.values_list("character", flat=True))
         if character.pk in asking:
             earlier = pending.get(character=character)
-            raise WrongStatus(earlier, f"{character} already has a request pending.")
+            raise WrongStatus(earlier, f"{character} already has a request waiting.")
         waiting += len(asking)
     if waiting >= MOST_PENDING:
         raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} pending.")

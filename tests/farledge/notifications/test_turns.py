@@ -213,7 +213,7 @@ def test_a_line_that_could_not_be_sent_is_not_lost(cast):
     board = open_page(cast.gm, cast.obstacle().get_absolute_url())
     page = board.press("Call on them", note="Run & jump!", who=None)
     assert (page.notices, page.soup.find(id="id_note").text) == (
-        ["Tick at least one character."],
+        ["Choose at least one character."],
         "Run & jump!",
     )
     assert "the limit is 300" in board.press("Call on them", note="n" * 301).notices[0]

@@ -63,7 +63,7 @@ def test_the_limit_on_items(cast):
 def test_the_limit_on_pending_requests(cast, monkeypatch):
     monkeypatch.setattr(requesting, "MOST_PENDING", 1)
     cast.ask()
-    with pytest.raises(Refused, match="at most 1 request pending"):
+    with pytest.raises(Refused, match="at most 1 request waiting"):
         cast.ask(cast.add("Pip"))
 
 

@@ -30,7 +30,7 @@ KEY = {"headers": {"Idempotency-Key": "k1"}}
 def handing_over(cast, quantity="50"):
     rich = cast.add("Tess", coins("gp", 220))
     path = cast.url("item", rich, rich.items.get())
-    return form(cast.player, path, "Hand over", **{"give-quantity": quantity})
+    return form(cast.player, path, "Give", **{"give-quantity": quantity})
 
 
 def test_a_double_tap_on_hand_over_moves_the_coins_once(cast):
@@ -38,7 +38,7 @@ def test_a_double_tap_on_hand_over_moves_the_coins_once(cast):
     pages = [handing.send(), handing.send()]
     assert purse(cast.ann) == {"gp": 50}
     assert pages[0].path == pages[1].path
-    assert pages[0].notices == pages[1].notices == ["Handed 50 × Gold pieces to Ann."]
+    assert pages[0].notices == pages[1].notices == ["Gave 50 × Gold pieces to Ann."]
 
 
 def test_going_back_to_edit_a_form_acts_again(cast):
@@ -51,7 +51,7 @@ def test_going_back_to_edit_a_form_acts_again(cast):
 def test_the_same_values_from_a_new_page_act_again(cast):
     handing = handing_over(cast)
     handing.send()
-    open_page(cast.player, handing.action).press("Hand over", **{"give-quantity": "50"})
+    open_page(cast.player, handing.action).press("Give", **{"give-quantity": "50"})
     assert purse(cast.ann) == {"gp": 100}
 
 

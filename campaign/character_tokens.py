@@ -1,0 +1,39 @@
+"""A character's token: a color and a letter or two, the same on every page."""
+
+import unicodedata
+
+from django.utils.html import format_html
+
+from campaign.models import Character
+
+TINTS = 8
+
+
+def letters_of(name: str) -> str:
+    """There is room for two: Borin is Bo, Kobold 2 is K2, and Kobold 12 is 12. Or for an emoji."""
+    words = name.split() or ["?"]
+    if words[-1].isdecimal():
+        return (words[0][0] * (len(words) > 1) + words[-1])[-2:]
+    if emoji := next((each for each in name if unicodedata.category(each) == "So"), None):
+        return emoji
+    return words[0][0] + words[-1][0].upper()[0] if len(words) > 1 else words[0][:2]
+
+
+def tint_of(character_id: int) -> int:
+    """Those who were added together get different colors."""
+    return character_id % TINTS
+
+
+def drawn(character_id: int, name: str) -> str:
+    """The style sheet writes the letters, so that they are not read aloud or copied."""
+    tag = '<span class="token tint-{}" data-letters="{}" aria-hidden="true"></span>'
+    return format_html(tag, tint_of(character_id), letters_of(name))
+
+
+def token(character: Character | None) -> str:
+    return drawn(character.pk, character.name) if character and not character.is_stash else ""
+
+
+def with_token(character: Character) -> str:
+    """Their name, for a label."""
+    return format_html("{} {}", token(character), character)

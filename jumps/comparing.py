@@ -1,0 +1,89 @@
+"""Rules side by side: which are on offer, whom they are tried on, and the chart."""
+
+from decimal import Decimal
+from typing import Any
+
+from campaign.character_tokens import with_token
+from campaign.models import Character, Member
+from campaign.rules.load import Jumper
+from jumps import charts, lookups
+from jumps.assessment import assess
+from jumps.rules.comparison import AVERAGE_FIGHTER, WORLD_RECORDS
+from jumps.rules.plan import Terms
+from jumps.rules.rulefile import PRESETS, preset
+from jumps.rules.ruleset import KINDS, Kind, RuleSet
+
+MOST_SHOWN = 30
+
+
+def party_of(member: Member) -> list[Character]:
+    return [
+        character
+        for character in lookups.party(member)
+        if character.is_active and character.can_jump
+    ]
+
+
+def jumpers_in(member: Member, party: list[Character]) -> list[tuple[str, Jumper]]:
+    average = Jumper.of(AVERAGE_FIGHTER, member.campaign.carrying)
+    return [(with_token(c), c.jumper()) for c in party[:MOST_SHOWN]] or [
+        (average.sheet.name, average)
+    ]
+
+
+def on_offer(member: Member) -> dict[str, tuple[str, RuleSet]]:
+    """The one in force is first."""
+    versions = member.campaign.rule_versions.order_by("-number")[:5]
+    own = {f"v{v.number}": (f"Ours: {v}", v.rule) for v in versions}
+    return own | {name: (preset(name).name, preset(name)) for name in PRESETS}
+
+
+def comparison(
+    jumpers: list[tuple[str, Jumper]], rules: list[tuple[str, RuleSet]], terms: Terms, gap: Decimal
+) -> dict[str, Any]:
+    rows = [(name, [assess(j, rule, terms, gap) for _, rule in rules]) for name, j in jumpers]
+    record = WORLD_RECORDS[terms.kind]
+    reaches = [cell.plan.longest for _, cells in rows for cell in cells if cell.plan]
+    longest = max(gap, record, *reaches) * Decimal("1.04")
+    panels = [
+        (
+            title,
+            [
+                (name, cells[n], (plan := cells[n].plan) and charts.span(plan, longest))
+                for name, cells in rows
+            ],
+        )
+        for n, (title, _) in enumerate(rules)
+    ]
+    marks = {
+        "scale": charts.scale(longest),
+        "gap_x": charts.mark(gap, longest),
+        "record_x": charts.mark(record, longest),
+    }
+    return {
+        "rows": rows,
+        "panels": panels,
+        "gap": gap,
+        "kind": terms.kind,
+        "record": record,
+        **marks,
+    }
+
+
+def draft_against(
+    member: Member, draft: RuleSet, other: tuple[str, RuleSet], kind: Kind, gap: Decimal
+) -> dict[str, Any]:
+    """The chart of one kind of jump, and the range of every kind under both rules."""
+    jumpers, (title, rule) = jumpers_in(member, party_of(member)), other
+    chart = comparison(jumpers, [("", draft), other], Terms(kind), gap)
+    (_, drafted), (_, compared) = chart["panels"]
+    chart["pairs"] = [
+        (name, [ours, theirs])
+        for (name, *ours), (_, *theirs) in zip(drafted, compared, strict=True)
+    ]
+    kinds = [kind for kind in KINDS if kind in rule.kinds + draft.kinds]
+    rows = [
+        (name, [[assess(jumper, each, Terms(kind)) for each in (rule, draft)] for kind in kinds])
+        for name, jumper in jumpers
+    ]
+    return {"other": title, "chart": chart, "kinds": kinds, "rows": rows}

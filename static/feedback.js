@@ -1,0 +1,77 @@
+// Every tap answers at once, and says so if the connection is slow or lost.
+
+const SLOW = 3_000;
+const GIVE_UP = 30_000;
+const NO_CONNECTION = "There is no connection, so nothing was sent. What you typed is still here.";
+const byId = (id) => document.getElementById(id);
+const underWay = new Set();
+let slowTimer, isVouchedFor;
+
+function begin(task, control) {
+  underWay.add(task);
+  control?.classList.add("pressed");
+  document.documentElement.classList.add("busy");
+  slowTimer ??= setTimeout(() => (byId("slow").hidden = false), SLOW);
+}
+
+function end(task) {
+  if (!underWay.delete(task) || underWay.size) return;
+  clearTimeout(slowTimer);
+  slowTimer = undefined;
+  byId("slow").hidden = true;
+  document.documentElement.classList.remove("busy");
+  for (const control of document.querySelectorAll(".pressed")) control.classList.remove("pressed");
+}
+
+// Nothing tells a page that its leaving was cancelled.
+function leave(control) {
+  begin(location, control);
+  setTimeout(() => end(location), GIVE_UP);
+}
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+  const { type, submitter, target } = requestConfig.triggeringEvent ?? {};
+  if (type !== "submit" && type !== "click") return;
+  begin(xhr, submitter ?? target);
+  xhr.addEventListener("loadend", () => {
+    if (xhr.getResponseHeader("HX-Redirect")) leave();
+    end(xhr);
+  });
+});
+
+// The link or button by which this event leaves the page, if it does.
+function wayOut({ type, target, submitter, ctrlKey, metaKey, shiftKey, altKey }) {
+  if (type === "submit")
+    return target.matches("[hx-post], [method=dialog]") ? null : (submitter ?? target);
+  const link = target.closest("a[href]:not([download], [data-long], [data-tally], [hx-get])");
+  if (!link || ctrlKey || metaKey || shiftKey || altKey || link.origin !== location.origin) return;
+  const isOnThisPage = link.hash && link.href.split("#")[0] === location.href.split("#")[0];
+  return isOnThisPage ? null : link;
+}
+
+// A browser's own error page would take the place of this one, and of what was typed on it.
+// Only the live stream may be down, so the server is asked.
+async function goOnlyIfReachable(event) {
+  const control = !isVouchedFor && !byId("offline").hidden && wayOut(event);
+  if (!control) return;
+  event.preventDefault();
+  event.stopPropagation();
+  begin(event, control);
+  const answer = await fetch("/healthz", { cache: "no-store" }).catch(() => null);
+  end(event);
+  if (!answer?.ok)
+    return Object.assign(byId("failure"), { hidden: false, textContent: NO_CONNECTION });
+  isVouchedFor = true;
+  if (event.type === "submit") event.target.requestSubmit(event.submitter);
+  else control.click();
+  isVouchedFor = false;
+}
+
+for (const type of ["click", "submit"]) {
+  addEventListener(type, goOnlyIfReachable, { capture: true });
+  addEventListener(type, (event) => {
+    const control = !event.defaultPrevented && wayOut(event);
+    if (control) leave(control);
+  });
+}
+addEventListener("pageshow", () => end(location));

@@ -1,0 +1,87 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import DESKTOP, PHONE
+
+NAME_OF_THE_FOCUSED = """() => {
+    const control = document.activeElement, box = control.getBoundingClientRect();
+    const name = control.ariaLabel ?? (control.labels?.[0] ?? control).textContent;
+    return box.width && box.height ? name.replace(/\\s+/g, " ").trim() : "";
+}"""
+
+
+def tab_to(page, name):
+    for _ in range(120):
+        page.keyboard.press("Tab")
+        if page.evaluate(NAME_OF_THE_FOCUSED) == name:
+            return
+    pytest.fail(f"Tab never reaches {name!r} on {page.url}")
+
+
+def enter(page, *names):
+    """Each leads to another page."""
+    for name in names:
+        tab_to(page, name)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+
+
+def act(page, name, then_shown):
+    """In place if there is JavaScript."""
+    tab_to(page, name)
+    page.keyboard.press("Enter")
+    expect(page.locator("body")).to_contain_text(then_shown, use_inner_text=True)
+    page.wait_for_load_state()
+
+
+def write(page, texts):
+    for name, text in texts.items():
+        tab_to(page, name)
+        page.keyboard.type(text)
+
+
+@pytest.mark.parametrize("scripts", [True, False], ids=["with JavaScript", "without"])
+def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
+    table = committed.url("table")
+    gm = visit(server, table, committed.gm, DESKTOP, java_script_enabled=scripts)
+    player = visit(server, table, committed.other, PHONE, java_script_enabled=scripts)
+
+    enter(player, "Add your character")
+    write(player, {"Name": "Borin", "Strength": "15", "Hit points": "30", "Maximum": "30"})
+    enter(player, "Add character")
+    write(player, {"Add an item": "6 torches"})
+    act(player, "Add", "Torch")
+    act(player, "Take 1 damage", "29/30")
+    write(player, {"Dice": "2d6+100"})
+    act(player, "Roll dice", "Borin's 2d6+100")
+
+    enter(gm, "New obstacle")
+    write(gm, {"Name": "The pit", "Gap, ft": "40", "Depth, ft": "10"})
+    enter(gm, "Save and show")
+    enter(player, "Table", "Jump it with Borin", "Ask the GM")
+    enter(gm, "Table")
+    act(gm, "Confirm", "At the bottom: Borin")
+    enter(gm, "Run the crossing", "Haul up", "Move")
+    act(gm, "More", "Put away")
+    act(gm, "Put away", "put away")
+
+    enter(gm, "Table", "Call for a roll", "Call for the roll")
+    enter(player, "Table")
+    act(player, "Roll for Borin", re.compile("Succeeded|Failed"))
+
+    enter(gm, "Party", "New stash")
+    write(gm, {"Name": "The hoard"})
+    enter(gm, "Add stash")
+    write(gm, {"Add an item": "100 gp"})
+    act(gm, "Add", "Gold pieces")
+    enter(gm, "Divide", "Divide it", "Party", "Give experience")
+    write(gm, {"Experience": "50"})
+    tab_to(gm, "Select all or none" if scripts else "Borin")
+    enter(gm, "Give experience")
+
+    enter(player, "Sheet")
+    expect(player.locator("#purse")).to_contain_text("50 gp")
+    expect(player.locator("#vitals")).to_contain_text("50")
+    assert committed.verified().replayed == 3

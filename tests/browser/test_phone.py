@@ -1,0 +1,83 @@
+"""Under a thumb, on a poor connection."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE, fill, press
+
+BUSY = re.compile("busy")
+
+
+def test_the_sheet_the_dice_and_the_table_are_each_one_tap_away(committed, server, visit):
+    page = visit(server, committed.url("history"), committed.player)
+
+    def tap(control):
+        assert control.bounding_box()["y"] > PHONE["height"] - 70
+        control.click()
+
+    tap(page.get_by_role("link", name="Sheet", exact=True))
+    expect(page.locator("h1")).to_have_text("Ann")
+    tap(page.get_by_label("More dice"))
+    press(page, "d20")
+    expect(page.locator("#dice-result")).to_contain_text("Ann's 1d20")
+    tap(page.get_by_role("link", name="Table", exact=True))
+    expect(page.locator("#other-rolls")).to_contain_text("1d20")
+
+
+def test_a_first_visit_is_small_installable_and_from_this_site_alone(committed, server, visit):
+    committed.roll(obstacle=committed.obstacle())
+    page = visit(server, committed.url("table"), committed.player)
+    entries = "['navigation', 'resource'].flatMap(type => performance.getEntriesByType(type))"
+    sizes = dict(page.evaluate(f"{entries}.map(each => [each.name, each.transferSize])"))
+    assert all(address.startswith(server.url) for address in sizes)
+    assert 30_000 < sum(sizes.values()) < 120_000
+
+    address = page.locator("[rel=manifest]").evaluate("link => link.href")
+    manifest = page.request.get(address)
+    assert "immutable" in manifest.headers["cache-control"]
+    assert manifest.json()["display"] == "standalone"
+    for icon in manifest.json()["icons"]:
+        picture = page.request.get(address.replace("manifest.webmanifest", icon["src"]))
+        assert picture.headers["content-type"] == "image/png"
+
+
+def test_a_tap_answers_at_once_and_costs_one_round_trip(committed, server, visit):
+    borin = committed.add("Borin", hp=9, max_hp=12)
+    page, held = visit(server, borin.get_absolute_url(), committed.player), []
+    page.route("**/count/hp/", lambda route: held.append(route))
+    damage = page.get_by_label("Take 1 damage")
+    damage.click()
+    expect(damage).to_have_class(re.compile("pressed"))
+    expect(page.locator("#slow")).to_be_visible()
+    with page.expect_response("**/count/hp/") as answer:
+        held[0].continue_()
+    assert answer.value.status == 200
+    expect(page.locator("#hit-points")).to_contain_text("8")
+    expect(page.locator("html")).not_to_have_class(BUSY)
+    expect(page.locator("#slow")).to_be_hidden()
+    expect(damage).to_be_focused()
+
+
+def test_a_form_that_would_leave_the_page_stays_while_there_is_no_connection(
+    committed, server, visit
+):
+    page = visit(server, committed.url("new-character"), committed.player)
+    fill(page, name="Borin")
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_be_visible()
+    press(page, "Add character")
+    expect(page.locator("#failure")).to_contain_text("nothing was sent")
+    expect(page.locator("[name=name]")).to_have_value("Borin")
+    page.context.set_offline(False)
+    press(page, "Add character")
+    expect(page.locator("h1")).to_have_text("Borin")
+
+
+def test_a_menu_shuts_on_escape_and_on_a_tap_elsewhere(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    for shut in (lambda: page.keyboard.press("Escape"), page.locator("h1").click):
+        page.locator("#sheet-menu summary").click()
+        expect(page.get_by_role("link", name="Download")).to_be_visible()
+        shut()
+        expect(page.get_by_role("link", name="Download")).to_be_hidden()

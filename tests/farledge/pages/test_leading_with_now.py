@@ -1,0 +1,113 @@
+"""What the table puts first, from an empty campaign to a crossing."""
+
+import pytest
+
+from campaign.character_tokens import letters_of
+from campaign.services import characters, members
+from farledge.services.managing import set_status, start_campaign
+from farledge.services.sample import add_sample_campaign
+from jumps import lookups
+from jumps.rules.rulefile import DEFAULT_PRESET, preset
+from jumps.services import moving
+from tests.cast import Cast
+from tests.factories import CharacterFactory, ObstacleFactory
+from tests.pages import open_page
+
+
+def table_of(member):
+    return open_page(member, member.campaign.get_absolute_url())
+
+
+def words(page, selector):
+    return [" ".join(each.text.split()) for each in page.soup.select(selector)]
+
+
+def test_an_empty_campaign_shows_each_person_their_next_step(cast):
+    gm = start_campaign(user=cast.stranger, name="New")
+    steps = ["Invite your players", "Add a character", "Describe an obstacle"]
+    assert words(table_of(gm), "#first-steps a") == steps
+    player = members.join(user=cast.player.user, invite=members.make_invite(gm, days=1))
+    assert words(table_of(gm), "#first-steps a") == steps[1:]
+    assert words(table_of(player), "#first-steps a") == ["Add your character"]
+    CharacterFactory(member=player)
+    assert words(table_of(player), "#first-steps section") == []
+    assert words(table_of(gm), "#first-steps a") == steps[2:]
+    ObstacleFactory(member=gm)
+    assert words(table_of(gm), "#first-steps section") == []
+
+
+def test_what_waits_on_others_comes_after_the_crossing(cast):
+    cast.obstacle()
+    cast.ask(cast.add("Borin"))
+    cast.call(cast.ann)
+    headings = {who: words(table_of(who), "#now h2") for who in (cast.gm, cast.player)}
+    save, chasm = "Saving throw at −2", "The chasm"
+    assert headings[cast.gm] == ["Waiting on you", chasm, save, "The table is waiting on"]
+    assert headings[cast.player] == [save, chasm, "Waiting on the GM"]
+
+
+def test_the_crossing_shown_is_the_last_that_the_viewer_saw_anything_happen_at(cast):
+    first, second = cast.obstacle(name="First"), cast.obstacle(name="Second")
+    cast.obstacle(name="Draft", draft=True)
+    assert words(table_of(cast.player), "#crossing h2") == ["Second"]
+    moving.move(cast.gm, obstacle=first, characters=[cast.ann], place="far")
+    cast.roll(cast.add("Lurker", hidden=True), by=cast.gm, obstacle=second)
+    assert words(table_of(cast.gm), "#crossing h2") == ["Second"]
+    assert words(table_of(cast.player), "#crossing .heading") == ["First 1 of 1 across"]
+
+
+def test_the_crossing_offers_a_jump_only_to_ones_own_who_have_yet_to_ask(cast):
+    chasm, borin, pip = cast.obstacle(), cast.add("Borin"), cast.add("Pip")
+    cast.ask(borin, obstacle=chasm)
+    moving.move(cast.gm, obstacle=chasm, characters=[pip], place="far")
+    assert words(table_of(cast.player), "#crossing .primary") == ["Jump it with Ann"]
+    assert words(table_of(cast.other), "#crossing .primary") == []
+
+
+def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play(cast):
+    def second_tab(member):
+        return table_of(member).soup.select(".tabs a")[1]["href"]
+
+    wat, borin = cast.add("Wat"), cast.add("Borin")
+    characters.update_character(cast.player, character=wat, role="hireling")
+    assert second_tab(cast.player) == cast.ann.get_absolute_url()
+    set_status(cast.player, character=cast.ann, status="retired")
+    assert second_tab(cast.player) == borin.get_absolute_url()
+    assert second_tab(cast.other) == cast.url("new-character")
+    assert second_tab(cast.gm) == cast.url("obstacles")
+
+
+def test_a_character_has_one_token_on_every_page(cast):
+    chasm = cast.obstacle()
+    jump = cast.roll(obstacle=chasm)
+    paths = [cast.url(name) for name in ("table", "party", "history", "people", "new-call")]
+    paths += [each.get_absolute_url() for each in (cast.ann, chasm, jump, cast.call(cast.ann))]
+    tokens = [{*map(str, open_page(cast.gm, path).soup.select("span.token"))} for path in paths]
+    assert len(tokens[0]) == 1
+    assert tokens == [tokens[0]] * len(paths)
+
+
+@pytest.mark.parametrize(
+    ("name", "letters"),
+    [("Borin", "Bo"), ("Old Tom", "OT"), ("Kobold 2", "K2"), ("Smaug 🐉", "🐉"), ("🐀 3", "🐀3")],
+)
+def test_a_tokens_letters(name, letters):
+    assert letters_of(name) == letters
+
+
+def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
+    gm = add_sample_campaign(user=cast.stranger, player_user=cast.player.user)
+    player = gm.campaign.members.get(is_gm=False)
+    first = lookups.roster(player)[0]
+    sample = Cast(gm, player, player, cast.gm.user, first)
+    assert (first.role, first.status, first.is_down) == ("adventurer", "active", False)
+    assert lookups.version_in_force(sample.campaign).rule == preset(DEFAULT_PRESET)
+    assert sample.campaign.settings == cast.campaign.settings
+
+    assert words(table_of(player), "#queue button") == ["Skip", "Roll"]
+    assert words(table_of(player), "#crossing .primary")[0] == "Jump it with Borin"
+    assert "Wat" in words(table_of(player), "#in-words div")[-1]
+    assert "Divide" in words(open_page(gm, sample.url("party")), "#stashes a")
+    assert len(sample.events("campaign.labeled")) == 3
+    assert sample.ask().is_pending
+    assert sample.verified().replayed >= 4
