@@ -9,12 +9,18 @@ from campaign.models import Character
 TINTS = 8
 
 
+def _is_a_picture(letter: str) -> bool:
+    """Signs such as ° and ™ come before the sun, and a flag is two symbols."""
+    is_symbol = unicodedata.category(letter) == "So" and letter >= "\N{BLACK SUN WITH RAYS}"
+    return is_symbol and not unicodedata.name(letter, "").startswith("REGIONAL INDICATOR")
+
+
 def letters_of(name: str) -> str:
     """There is room for two: Borin is Bo, Kobold 2 is K2, and Kobold 12 is 12. Or for an emoji."""
     words = name.split() or ["?"]
     if words[-1].isdecimal():
         return (words[0][0] * (len(words) > 1) + words[-1])[-2:]
-    if emoji := next((each for each in name if unicodedata.category(each) == "So"), None):
+    if emoji := next(filter(_is_a_picture, name), None):
         return emoji
     return words[0][0] + words[-1][0].upper()[0] if len(words) > 1 else words[0][:2]
 

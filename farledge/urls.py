@@ -20,6 +20,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
     path("news/", table.news, name="campaign-news"),
     path("caught-up/", table.caught_up, name="caught-up"),
+    path("sheet/", sheet.own_sheet, name="own-sheet"),
     path("party/", party.party, name="party"),
     path("party/experience/", party.experience, name="experience"),
     path("characters/<ref:ref>/", include(for_a_character)),

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from campaign import visibility
 from campaign.models import Character, Item, Member
 from jumps import positions
-from jumps.assessment import visible_gap
+from jumps.assessment import best_at, visible_gap
 from jumps.board import start_at
 from jumps.models import Obstacle
 from jumps.rules.places import Position, Side, opposite
+from jumps.rules.ruleset import RuleSet
 from jumps.whereabouts import in_words
 
 
@@ -18,6 +19,7 @@ class Standing(NamedTuple):
     character: Character
     position: Position
     start: Side
+    has_set_out: bool  # in this crossing
 
 
 @dataclass(frozen=True)
@@ -29,15 +31,32 @@ class Glance:
 
     @property
     def party(self) -> list[Standing]:
-        return [each for each in self.places if each.character.is_in_the_party]
+        """Without anyone who was left on the other side last time, and so has nothing to cross."""
+        return [
+            each
+            for each in self.places
+            if each.character.is_in_the_party
+            if each.has_set_out or each.position.place != opposite(each.start)
+        ]
 
     @property
     def across(self) -> list[Character]:
-        return [who for who, position, start in self.party if position.place == opposite(start)]
+        return [
+            each.character for each in self.party if each.position.place == opposite(each.start)
+        ]
 
     @property
     def to_go(self) -> list[Character]:
-        return [who for who, position, start in self.party if position.place == start]
+        return [each.character for each in self.party if each.position.place == each.start]
+
+    def ready_to_jump(self, member: Member, rule: RuleSet) -> list[Character]:
+        """Of the member's own characters."""
+        return [
+            character
+            for character in self.to_go
+            if character.owner_id == member.pk and character.can_jump and not character.is_down
+            if best_at(self.obstacle, character.jumper(), rule, None).plan
+        ]
 
     @property
     def in_words(self) -> dict[str, str]:
@@ -59,11 +78,18 @@ def in_progress(
     if not (in_play := [each for each in obstacles if not (each.closed or each.draft)]):
         return None
     obstacle = _latest(member, in_play)
-    here = positions.among([each for each in roster if not each.is_stash], obstacle)
-    start = start_at(obstacle, obstacle.crossing, list(here))
+    moves = positions.latest_moves(obstacle)
+    here = [each for each in roster if not each.is_stash and (each.is_active or each.pk in moves)]
+    start = start_at(obstacle, obstacle.crossing, here)
+
+    def standing(character: Character) -> Standing:
+        if move := moves.get(character.pk):
+            return Standing(character, move.position, start, move.crossing == obstacle.crossing)
+        return Standing(character, Position(), start, has_set_out=False)
+
     return Glance(
         obstacle=obstacle,
         gap=visible_gap(member, obstacle),
-        places=[Standing(character, position, start) for character, position in here.items()],
+        places=[standing(character) for character in here],
         gear=list(positions.gear_at(member, obstacle)),
     )

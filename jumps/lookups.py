@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
+from campaign.rules.sheet import STORAGE_ROLES
 from jumps.models import (
     Awaited,
     Call,
@@ -34,6 +35,15 @@ def roster(member: Member) -> list[Character]:
         return not is_own, ROLE_ORDER.index(character.role), character.pk
 
     return sorted(visibility.characters(member), key=place)
+
+
+def own_sheet(member: Member) -> str | None:
+    """The ref of their first adventurer, or else of whoever else they play. Every page asks."""
+    own = member.characters.filter(status=Character.Status.ACTIVE).values_list("role", "pk", "ref")
+    played = [
+        (ROLE_ORDER.index(role), pk, ref) for role, pk, ref in own if role not in STORAGE_ROLES
+    ]
+    return min(played)[-1] if played else None
 
 
 def party(member: Member) -> list[Character]:

@@ -25,18 +25,14 @@ def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Mov
     return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
 
 
-def among(characters: list[Character], obstacle: Obstacle) -> dict[Character, Position]:
-    """Of those in play, and any other who has been here."""
+def of_everyone(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
+    """Of everyone in play, and anyone else who has been here."""
     moves = latest_moves(obstacle)
     return {
         character: moves[character.pk].position if character.pk in moves else Position()
-        for character in characters
+        for character in lookups.party(member)
         if character.is_active or character.pk in moves
     }
-
-
-def of_everyone(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
-    return among(lookups.party(member), obstacle)
 
 
 def present_at(character: Character) -> tuple[Obstacle, Position] | None:

@@ -2,6 +2,9 @@
 
 const SLOW = 3_000;
 const GIVE_UP = 30_000;
+const PROBE = "/healthz";
+const PROBE_TIME = 8_000;
+const PAGE_CHANGED = "The connection is back, and this page has changed. Nothing was sent yet.";
 const NO_CONNECTION = "There is no connection, so nothing was sent. What you typed is still here.";
 const byId = (id) => document.getElementById(id);
 const underWay = new Set();
@@ -56,11 +59,16 @@ async function goOnlyIfReachable(event) {
   if (!control) return;
   event.preventDefault();
   event.stopPropagation();
-  begin(event, control);
-  const answer = await fetch("/healthz", { cache: "no-store" }).catch(() => null);
-  end(event);
-  if (!answer?.ok)
-    return Object.assign(byId("failure"), { hidden: false, textContent: NO_CONNECTION });
+  if (underWay.has(PROBE)) return;
+  begin(PROBE, control);
+  const options = { cache: "no-store", signal: AbortSignal.timeout?.(PROBE_TIME) };
+  const answer = await fetch(PROBE, options).catch(() => null);
+  end(PROBE);
+  // Coming back online refreshes the page, which may have replaced what was pressed.
+  if (!answer?.ok || !control.isConnected) {
+    const textContent = answer?.ok ? PAGE_CHANGED : NO_CONNECTION;
+    return Object.assign(byId("failure"), { hidden: false, textContent });
+  }
   isVouchedFor = true;
   if (event.type === "submit") event.target.requestSubmit(event.submitter);
   else control.click();

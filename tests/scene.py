@@ -23,6 +23,7 @@ revoke-token NOBODY POST token | reset-link NOBODY GET | sign-up NOBODY GET | se
 sign-in ANYONE GET | sign-out SIGNED_IN POST | join ANYONE GET code | live ANYONE GET
 reset-password ANYONE GET uid reset | unsubscribe ANYONE GET user stop | shared ANYONE GET public
 test-webhook GM POST id | forget-skipped GM POST id | remind GM POST id player
+own-sheet MEMBER GET id
 caught-up MEMBER POST id | night MEMBER GET id number | public-links MEMBER GET id
 share-roll MEMBER POST id save | share-crossing MEMBER POST id chasm number
 revoke-link KEEPER POST id link

@@ -68,4 +68,5 @@ def note_missed_shown(member: Member) -> None:
 @writing()
 def catch_up(member: Member) -> None:
     caught_up = {"missed_after": 0, "missed_through": 0, "was_shown_missed": True}
-    Member.objects.filter(pk=member.pk).update(**caught_up)
+    here = {"seen_at": timezone.now(), "seen_through": member.campaign.revision}
+    Member.objects.filter(pk=member.pk).update(**caught_up, **here)

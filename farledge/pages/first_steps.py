@@ -14,7 +14,7 @@ class Step(NamedTuple):
     is_done: bool
 
 
-def _of_a_gm(gm: Member, party: list[Character], has_obstacle: bool) -> list[Step]:
+def _of_a_gm(gm: Member, party: list[Character]) -> list[Step]:
     def path(name: str) -> str:
         return reverse(name, args=[gm.campaign_id])
 
@@ -35,7 +35,7 @@ def _of_a_gm(gm: Member, party: list[Character], has_obstacle: bool) -> list[Ste
             "Describe an obstacle",
             "A name and a gap are enough. Everyone then sees their odds.",
             path("new-obstacle"),
-            has_obstacle,
+            gm.campaign.obstacles.exists(),
         ),
     ]
 
@@ -47,12 +47,10 @@ def _of_a_player(player: Member, party: list[Character]) -> list[Step]:
     return [Step("Add your character", why, path, bool(own))]
 
 
-def first_steps(
-    member: Member, party: list[Character], *, has_obstacle: bool, has_jumps: bool
-) -> list[Step]:
+def first_steps(member: Member, party: list[Character], *, has_jumps: bool) -> list[Step]:
     """None once they are all done. A player who joins late is still shown theirs."""
     if member.is_gm:
-        steps = [] if has_jumps else _of_a_gm(member, party, has_obstacle)
+        steps = [] if has_jumps else _of_a_gm(member, party)
     else:
         steps = _of_a_player(member, party)
     return [] if all(step.is_done for step in steps) else steps

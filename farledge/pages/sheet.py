@@ -130,6 +130,14 @@ def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return _sheet(request, member, character)
 
 
+@campaign_view(READ)
+def own_sheet(request: HttpRequest, member: Member) -> HttpResponse:
+    """For a page that was drawn before they had a character. A GM may have given them one since."""
+    if ref := lookups.own_sheet(member):
+        return redirect("sheet", member.campaign_id, ref)
+    return redirect("new-character", member.campaign_id)
+
+
 @campaign_view(FORM)
 def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)

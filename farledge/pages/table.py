@@ -76,6 +76,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     active = [each for each in characters if each.is_active and not each.is_stash]
     jumps = timeline.latest_jumps(member, LATEST_ROLLS)
     glance = crossing.in_progress(member, obstacles, characters)
+    ready = glance.ready_to_jump(member, version.rule) if glance else []
     party = [
         PartyRow(
             campaign_id=character.campaign_id,
@@ -100,13 +101,9 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "farledge/pages/table.html",
         party=party,
-        steps=first_steps(member, active, has_obstacle=bool(obstacles), has_jumps=bool(jumps)),
+        steps=first_steps(member, active, has_jumps=bool(jumps)),
         crossing=glance,
-        ready=[
-            character
-            for character in (glance.to_go if glance else ())
-            if character.owner_id == member.pk and character.can_jump and character.pk not in asking
-        ],
+        ready=[character for character in ready if character.pk not in asking],
         stashes=[each for each in characters if each.is_stash and each.is_active],
         gone=[each for each in characters if not (each.is_active or each.is_stash)],
         queue=[queue.waiting(member, jump, version) for jump in pending],
@@ -116,8 +113,8 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         is_caught_up=not member.missed_through,
         turned_down=queue.turned_down([member]),
         obstacles=[each for each in obstacles if not (glance and each is glance.obstacle)],
-        calls_on_me=[each for each in roll_calls if each.wants_own],
-        calls_on_others=[each for each in roll_calls if not each.wants_own],
+        calls_on_me=[each for each in roll_calls if each.own_lines],
+        calls_on_others=[each for each in roll_calls if not each.own_lines],
         rolls=jumps,
         latest=timeline.latest_dice(member, LATEST_ROLLS),
         webhook=webhook_of(member),

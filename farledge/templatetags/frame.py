@@ -4,27 +4,15 @@ from django import template
 from django.http import HttpRequest
 
 from campaign.models import Character, Member, User
-from campaign.rules.sheet import STORAGE_ROLES
 from jumps import lookups, timeline
 
 register = template.Library()
+register.simple_tag(lookups.own_sheet)
 
 
 @register.simple_tag
 def waiting_count(user: User) -> int:
     return lookups.count_waiting_on(user) if user.is_authenticated else 0
-
-
-@register.simple_tag
-def own_sheet(member: Member) -> str | None:
-    """The ref of their first adventurer, or else of whoever else they play."""
-    own = member.characters.filter(status=Character.Status.ACTIVE).exclude(role__in=STORAGE_ROLES)
-    first = min(own.values_list("role", "pk", "ref"), key=_in_the_roster, default=None)
-    return first[-1] if first else None
-
-
-def _in_the_roster(row: tuple[str, int, str]) -> tuple[int, int]:
-    return lookups.ROLE_ORDER.index(row[0]), row[1]
 
 
 @register.simple_tag

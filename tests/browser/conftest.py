@@ -59,6 +59,10 @@ def press(page, name):
     control.or_(page.get_by_role("link", name=name, exact=True)).first.click()
 
 
+def unfold(page, words):
+    page.locator("summary", has_text=words).first.click()
+
+
 def fill(page, **fields):
     for name, value in fields.items():
         page.locator(f'[name="{name}"]').fill(str(value))

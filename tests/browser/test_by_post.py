@@ -12,7 +12,7 @@ from campaign.models import Member
 from campaign.rules.dice import parse_dice
 from campaign.services import characters
 from jumps.models import Channel
-from tests.browser.conftest import fill, press
+from tests.browser.conftest import fill, press, unfold
 from tests.factories import CharacterFactory, InviteFactory, PlayerFactory, SheetFactory
 from tests.mocks import pinged_by
 from tests.site import wait_for
@@ -60,6 +60,7 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
             press(gm, "Test and save")
             expect(gm.locator("#messages")).to_contain_text("Discord took the test")
             gm.goto(cast.url("new-obstacle"))
+            unfold(gm, "Run-up")
             fill(gm, name="The chasm", gap=HIDDEN[0], depth=HIDDEN[1], gm_notes="Xspikes")
             gm.get_by_label("Hide the gap and depth").check()
             press(gm, "Save and show")
@@ -89,7 +90,7 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
             fill(gm, reason="The rope has burned.")
             press(gm, "Decline")
             press(gm, "Remind quinn")
-            expect(gm.locator("#queue")).to_contain_text("reminded a moment ago")
+            expect(gm.locator("#others")).to_contain_text("reminded a moment ago")
 
         with online("olly") as page:
             expect(page.locator("#result")).to_contain_text("The rope has burned.")

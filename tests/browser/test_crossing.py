@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from campaign.rules.dice import parse_dice
 from campaign.services import characters
 from jumps.services import moving
-from tests.browser.conftest import DESKTOP, fill, press
+from tests.browser.conftest import DESKTOP, fill, press, unfold
 from tests.cast import fresh
 from tests.factories import item
 
@@ -32,6 +32,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     player = visit(server, committed.url("table"), committed.player)
 
     press(gm, "New obstacle")
+    unfold(gm, "Run-up")
     fill(gm, name="The chasm", gap=10, depth=30, gm_notes="Rats below")
     press(gm, "Save as a draft")
     expect(gm.locator("#about")).to_contain_text("Rats below")
@@ -68,6 +69,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     press(player, "Pick up")
     press(player, "Pick it up")
     expect(gm.locator("#in-words")).to_have_text("On the far side: Ann, Borin (roped), Pip, Wat.")
+    unfold(gm, "More")
     press(gm, "Put away")
     expect(gm.locator("h1")).to_contain_text("put away")
     assert (fresh(borin).jumper().load, committed.verified().replayed) == (45, 3)

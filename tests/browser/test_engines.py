@@ -26,7 +26,7 @@ def test_from_an_empty_database_to_a_roll(engine, empty_site, tmp_path):
 
         player.fill(username="pat", password="another long one")
         player.follow("Join")
-        player.follow("Add a character")
+        player.follow("Add your character")
         player.fill(name="Borin", ancestry="Dwarf", character_class="Fighter", level=4)
         player.fill(strength=17, dexterity=8, total=125)
         player.find('option[value="Plate mail"]').click()

@@ -22,7 +22,7 @@ def test_from_an_empty_database_to_a_roll_that_survives_a_restart(empty_site, vi
 
         fill(player, username="pat", password="another long one")
         press(player, "Join")
-        press(player, "Add a character")
+        press(player, "Add your character")
         fill(player, name="Borin", ancestry="Dwarf", character_class="Fighter", level=4)
         fill(player, strength=17, dexterity=8, total=125)
         player.get_by_label("Armor worn").select_option("Plate mail")

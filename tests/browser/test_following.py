@@ -99,13 +99,13 @@ def test_the_gms_pages_follow_a_webhook_that_fails_and_recovers(
 def test_a_page_recovers_when_the_browser_ends_its_worker(committed, server, visit, chromium):
     page = visit(server, committed.url("table"), committed.player)
     jump = committed.ask()
-    expect(page.locator("#queue")).to_contain_text("Ann")
+    expect(page.locator("#now")).to_contain_text("Ann")
     devtools = chromium.new_browser_cdp_session()
     targets = devtools.send("Target.getTargets")["targetInfos"]
     (worker,) = (t for t in targets if t["type"] == "shared_worker" and server.url in t["url"])
     assert devtools.send("Target.closeTarget", {"targetId": worker["targetId"]})["success"]
     requests.decline(committed.gm, jump=jump, reason="You are asleep.")
-    expect(page.locator("#queue")).to_contain_text("You are asleep.")
+    expect(page.locator("#now")).to_contain_text("You are asleep.")
     committed.roll()
     expect(page.locator("#rolls")).to_contain_text("Ann")
     expect(page.locator("#offline")).to_be_hidden()

@@ -14,7 +14,7 @@ def test_a_question_is_answered_and_a_post_is_edited(committed, server, visit, j
     page.get_by_label("Column “Weight”").select_option("load")
     press(page, "Read it this way")
     press(page, "Update the preview")
-    expect(page.get_by_text("60 lb")).to_be_visible()
+    expect(page.get_by_text("60 lb", exact=True)).to_be_visible()
 
     page.get_by_text("Edit what you pasted").click()
     expect(page.get_by_label("What you pasted")).to_have_value("Name,Weight\nPip,60")

@@ -48,7 +48,7 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
     with shared_site().serving() as site:
         page = visit(site, committed.url("table"), committed.player)
         jump = committed.ask()
-        expect(page.locator("#queue")).to_contain_text("Ann")
+        expect(page.locator("#now")).to_contain_text("Ann")
     expect(page.locator("#offline")).to_be_visible()
     press(page, "Withdraw")
     expect(page.locator("#failure")).to_contain_text("could not be reached")
@@ -61,7 +61,7 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
 def test_a_removed_players_page_tells_them(committed, server, visit):
     page = visit(server, committed.url("table"), committed.other)
     committed.ask()
-    expect(page.locator("#queue")).to_contain_text("Ann")
+    expect(page.locator("#now")).to_contain_text("Ann")
     remove_member(committed.gm, target=committed.other)
     expect(page.locator("h1")).to_have_text("You are no longer in this campaign")
 

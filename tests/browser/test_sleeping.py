@@ -46,7 +46,7 @@ def test_a_phone_catches_up_on_waking(engine, committed, line, tmp_path):
         page.driver.add_cookie({"name": "sessionid", "value": session})
         page.driver.get(line.url + committed.url("table"))
         jump = committed.ask()
-        page.shows("#queue", "Ann")
+        page.shows("#now", "Ann")
         page.find("#dice-text").send_keys("2d6")
 
         with page.hidden(), asleep(page.processes(), line):
@@ -63,7 +63,7 @@ def test_a_phone_catches_up_on_waking(engine, committed, line, tmp_path):
 def test_chromium_catches_up_on_waking(has_workers, committed, line, visit, processes):
     pip, page = committed.add("Pip"), table(committed, line, visit, has_workers)
     jump = committed.ask()
-    expect(page.locator("#queue")).to_contain_text("Ann")
+    expect(page.locator("#now")).to_contain_text("Ann")
     page.locator("#dice-text").fill("2d6")
 
     page.evaluate(SET_HIDDEN, True)
@@ -83,7 +83,7 @@ def test_a_page_that_was_never_hidden_notices_the_silence(committed, line, visit
     page.clock.install()
     page.reload()
     jump = committed.ask()
-    expect(page.locator("#queue")).to_contain_text("Ann")
+    expect(page.locator("#now")).to_contain_text("Ann")
     with asleep(processes(), line):
         requests.confirm(committed.gm, jump=jump)
     page.clock.fast_forward("01:00")
@@ -95,7 +95,7 @@ def test_a_page_that_was_never_hidden_notices_the_silence(committed, line, visit
 def test_with_no_shared_workers_a_hidden_tab_lets_go_and_then_hears_again(committed, server, visit):
     page = table(committed, server, visit, has_workers=False)
     jump = committed.ask()
-    expect(page.locator("#queue")).to_contain_text("Ann")
+    expect(page.locator("#now")).to_contain_text("Ann")
     # Six hidden tabs that kept their streams would leave no connection for a seventh.
     with page.expect_event("requestfailed", lambda sent: sent.resource_type == "eventsource"):
         page.evaluate(SET_HIDDEN, True)

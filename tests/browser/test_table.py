@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from campaign.models import Character
 from campaign.services import characters
 from jumps.services import moving, obstacles
-from tests.browser.conftest import DESKTOP, fill, press
+from tests.browser.conftest import DESKTOP, fill, press, unfold
 from tests.browser.test_first_night import RESULT
 from tests.cast import fresh
 from tests.factories import SheetFactory, item, plate
@@ -79,6 +79,7 @@ def test_advice_is_one_tap_and_the_gear_waits_at_the_obstacle(committed, server,
 
 def test_a_house_rule_from_the_workshop_is_used_by_a_player(committed, server, visit):
     gm = visit(server, committed.url("workshop"), committed.gm, DESKTOP)
+    unfold(gm, "Which dice")
     fill(gm, name="Springheel", **{"rows.2.running": "1d0"})
     expect(gm.locator("#effect")).to_contain_text("Row 3: Running")
     fill(gm, **{"rows.2.running": "3d6+10"})

@@ -68,7 +68,8 @@ def test_the_comparison_says_who_clears_a_pit(cast):
     }
     response = client_for(cast.player).get(cast.url("compare"), query)
     rows = {
-        name: [str(cell.odds.cleared) for cell in cells] for name, cells in response.context["rows"]
+        name: [str(cell.odds.cleared) for cell in cells]
+        for name, cells in response.context["chart"]["rows"]
     }
     assert (rows["Level 1"], rows["Level 7"]) == (["15/16", "0"], ["15/16", "1/4"])
     assert "29.4 ft" in text_of(response)
@@ -103,7 +104,7 @@ def test_an_unsaved_draft_is_charted_against_any_rule(cast):
 
 def test_a_bad_gap_for_the_chart_is_named_and_does_not_stop_a_save(cast):
     workshop, typed = open_page(cast.gm, cast.url("workshop")), {"chart-gap": "wide"}
-    assert "Gap, ft:" in workshop.press("Show the effect", **typed).text
+    assert "Gap, ft :" in workshop.press("Show the effect", **typed).text
     workshop.press("Save as a new version", name="Ours", **typed)
     assert cast.campaign.rule_versions.count() == 2
 
@@ -116,4 +117,4 @@ def test_a_folded_section_opens_for_a_fault_in_it(cast):
     assert opened(workshop) == []
     wrong = {"load.0.feet": "x", "armor.plate": "x"}
     assert opened(workshop.press("Save as a new version", **wrong)) == ["Load", "Modifiers"]
-    assert opened(workshop.press("Add a blank row")) == ["Dice"]
+    assert opened(workshop.press("Check and add a row")) == ["Dice"]

@@ -1,7 +1,8 @@
 """What was stored in the second formats opens, whole, in this version."""
 
 import json
-import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -43,7 +44,8 @@ def test_a_history_that_began_in_the_first_format_passes_both_verifiers():
 
 def test_a_database_keeps_its_history_and_everything_beside_it(tmp_path):
     site = Site(tmp_path / "site")
-    shutil.copy(V2 / "database.sqlite3", site.data / "farledge.sqlite3")
+    with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:
+        database.executescript((V2 / "database.sql").read_text())
     assert parsed(site.run("history", 1).stdout.splitlines()) == parsed(HISTORY)
     site.run("export", 1, file := tmp_path / "campaign.jsonl")
     assert STORED.items() <= header_of(file.read_bytes()).items()

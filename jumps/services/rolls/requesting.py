@@ -51,7 +51,7 @@ def _check_room(
             raise WrongStatus(earlier, f"{character} already has a request waiting.")
         waiting += len(asking)
     if waiting >= MOST_PENDING:
-        raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} pending.")
+        raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} waiting.")
     if is_open and ask.commitment not in ("", character.commitment):
         since = f"{character} has {kind.past_tense} since this page was opened."
         raise Stale(f"{since} Check it and ask again.")

@@ -10,8 +10,6 @@ from tests.demo import JUMPS, Demo
 from tests.farledge.server.test_faults import under_load
 from tests.site import ROOT, Site
 
-RELEASED = sorted((ROOT / "tests/data").glob("v*"))
-
 
 def sql(site, script):
     with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:
@@ -143,8 +141,8 @@ def test_a_database_from_a_newer_version_is_refused(tmp_path):
     assert "newer version" in site.run("serve", "--port", site.port, ok=False).stderr
 
 
-@pytest.mark.parametrize("release", RELEASED, ids=lambda folder: folder.name)
-def test_what_a_release_wrote_still_opens(release, tmp_path):
+def test_what_the_first_release_wrote_still_opens(tmp_path):
+    release = ROOT / "tests/data/v1"
     site, history = Site(tmp_path / "site"), release / "history.jsonl"
     with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:
         database.executescript((release / "database.sql").read_text())

@@ -8,9 +8,9 @@ from farledge.services.managing import set_status, start_campaign
 from farledge.services.sample import add_sample_campaign
 from jumps import lookups
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
-from jumps.services import moving
+from jumps.services import board, moving, obstacles
 from tests.cast import Cast
-from tests.factories import CharacterFactory, ObstacleFactory
+from tests.factories import CharacterFactory, ObstacleFactory, item
 from tests.pages import open_page
 
 
@@ -32,7 +32,7 @@ def test_an_empty_campaign_shows_each_person_their_next_step(cast):
     CharacterFactory(member=player)
     assert words(table_of(player), "#first-steps section") == []
     assert words(table_of(gm), "#first-steps a") == steps[2:]
-    ObstacleFactory(member=gm)
+    obstacles.update_obstacle(gm, obstacle=ObstacleFactory(member=gm), closed=True)
     assert words(table_of(gm), "#first-steps section") == []
 
 
@@ -58,10 +58,24 @@ def test_the_crossing_shown_is_the_last_that_the_viewer_saw_anything_happen_at(c
 
 def test_the_crossing_offers_a_jump_only_to_ones_own_who_have_yet_to_ask(cast):
     chasm, borin, pip = cast.obstacle(), cast.add("Borin"), cast.add("Pip")
+    cast.add("Down", hp=0), cast.add("Laden", item("Anvil", 900))
     cast.ask(borin, obstacle=chasm)
     moving.move(cast.gm, obstacle=chasm, characters=[pip], place="far")
     assert words(table_of(cast.player), "#crossing .primary") == ["Jump it with Ann"]
     assert words(table_of(cast.other), "#crossing .primary") == []
+
+
+def test_whoever_never_crossed_is_not_across_on_the_way_back(cast):
+    chasm, _ = cast.obstacle(), cast.add("Borin")
+    moving.move(cast.gm, obstacle=chasm, characters=[cast.ann], place="far")
+    board.cross_again(cast.gm, obstacle=chasm)
+    assert words(table_of(cast.gm), "#crossing .heading span") == ["0 of 1 across"]
+
+
+def test_a_gm_who_plays_can_still_reach_what_is_put_away(cast):
+    characters.update_character(cast.gm, character=cast.ann, owner=cast.gm)
+    obstacles.update_obstacle(cast.gm, obstacle=cast.obstacle(), closed=True)
+    assert table_of(cast.gm).soup.find(href=cast.url("obstacles"))
 
 
 def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play(cast):
@@ -73,7 +87,10 @@ def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play(cast):
     assert second_tab(cast.player) == cast.ann.get_absolute_url()
     set_status(cast.player, character=cast.ann, status="retired")
     assert second_tab(cast.player) == borin.get_absolute_url()
-    assert second_tab(cast.other) == cast.url("new-character")
+    tab = second_tab(cast.other)
+    assert open_page(cast.other, tab).path == cast.url("new-character")
+    characters.update_character(cast.gm, character=wat, owner=cast.other)
+    assert open_page(cast.other, tab).path == wat.get_absolute_url()
     assert second_tab(cast.gm) == cast.url("obstacles")
 
 
@@ -89,7 +106,7 @@ def test_a_character_has_one_token_on_every_page(cast):
 
 @pytest.mark.parametrize(
     ("name", "letters"),
-    [("Borin", "Bo"), ("Old Tom", "OT"), ("Kobold 2", "K2"), ("Smaug 🐉", "🐉"), ("🐀 3", "🐀3")],
+    [("Borin", "Bo"), ("Old Tom", "OT"), ("Kobold 2", "K2"), ("Smaug 🐉", "🐉"), ("Bob™", "Bo")],
 )
 def test_a_tokens_letters(name, letters):
     assert letters_of(name) == letters

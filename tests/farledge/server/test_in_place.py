@@ -1,5 +1,6 @@
 from campaign.rules.catalog import coins
 from tests.cast import fresh, text_of
+from tests.clock import later
 from tests.pages import open_page
 
 
@@ -31,3 +32,11 @@ def test_an_action_that_leads_elsewhere_moves_the_browser(cast):
     cast.ask()
     answer = tap(cast, cast.gm, cast.url("table"), "Confirm", here=cast.url("party"))()
     assert (answer["HX-Redirect"], answer.content) == (cast.url("table"), b"")
+
+
+def test_what_was_missed_goes_away_however_long_its_page_was_open(cast):
+    cast.roll(obstacle=cast.obstacle())
+    with later(hours=2):
+        got_it = tap(cast, cast.other, cast.url("table"), "Got it")
+    with later(hours=4):
+        assert '<div id="missed" hx-swap-oob="true"></div>' in text_of(got_it())
