@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.character_tokens import token
-from campaign.models import Member
+from campaign.models import Character, Member
 from campaign.rules.load import Jumper
 from campaign.services import visits
 from campaign.views.access import ACT, READ, campaign_view, page
@@ -17,7 +17,7 @@ from farledge.notifications.webhooks import webhook_of
 from farledge.pages.first_steps import first_steps
 from jumps import crossing, lookups, queue, timeline, turns
 from jumps.call_board import open_calls
-from jumps.models import Call, Jump
+from jumps.models import Call, Jump, Obstacle, RuleVersion
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 
@@ -48,6 +48,30 @@ class PartyRow:
         return read_rule(self.rule_file)
 
 
+def _row(member: Member, character: Character, version: RuleVersion, has_asked: bool) -> PartyRow:
+    return PartyRow(
+        campaign_id=character.campaign_id,
+        ref=character.ref,
+        name=str(character),
+        token=token(character),
+        summary=character.summary,
+        role=character.role,
+        player=str(character.owner or ""),
+        jumper=character.jumper(),
+        rule_file=version.toml,
+        is_hidden=character.is_hidden,
+        is_down=character.is_down,
+        can_jump=character.can_jump,
+        is_editable=character.is_editable_by(member),
+        has_asked=has_asked,
+    )
+
+
+def _calls_to_jump(member: Member, obstacles: list[Obstacle]) -> list[turns.JumpCall]:
+    calls = Call.objects.filter(obstacle__in=obstacles)
+    return turns.jump_calls(calls if member.is_gm else calls.filter(character__owner=member))
+
+
 def _waited_on(
     member: Member, calls: list[turns.JumpCall], has_roll_calls: bool
 ) -> list[reminders.Reachable]:
@@ -63,10 +87,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
     pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
     obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk"))
-    everyones = Call.objects.filter(obstacle__in=obstacles)
-    calls = turns.jump_calls(
-        everyones if member.is_gm else everyones.filter(character__owner=member)
-    )
+    calls = _calls_to_jump(member, obstacles) if obstacles else []
     roll_calls = open_calls(member, characters)
     missed = None
     if "HX-Request" not in request.headers:  # an update can only take it away
@@ -77,30 +98,11 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     jumps = timeline.latest_jumps(member, LATEST_ROLLS)
     glance = crossing.in_progress(member, obstacles, characters)
     ready = glance.ready_to_jump(member, version.rule) if glance else []
-    party = [
-        PartyRow(
-            campaign_id=character.campaign_id,
-            ref=character.ref,
-            name=str(character),
-            token=token(character),
-            summary=character.summary,
-            role=character.role,
-            player=str(character.owner or ""),
-            jumper=character.jumper(),
-            rule_file=version.toml,
-            is_hidden=character.is_hidden,
-            is_down=character.is_down,
-            can_jump=character.can_jump,
-            is_editable=character.is_editable_by(member),
-            has_asked=character.pk in asking,
-        )
-        for character in active
-    ]
     return page(
         request,
         member,
         "farledge/pages/table.html",
-        party=party,
+        party=[_row(member, each, version, each.pk in asking) for each in active],
         steps=first_steps(member, active, has_jumps=bool(jumps)),
         crossing=glance,
         ready=[character for character in ready if character.pk not in asking],

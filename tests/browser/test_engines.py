@@ -37,7 +37,7 @@ def test_from_an_empty_database_to_a_roll(engine, empty_site, tmp_path):
         player.follow("Jump with Borin")
         player.press("Running")
         player.fill(gap=7)
-        player.shows("#verdict", "3/8")
+        player.shows("#verdict", "38%")
         player.follow("Ask the GM")
         player.driver.execute_script("window.isSamePage = true")
 
