@@ -65,7 +65,11 @@ class Row:
         jump, move = self.jump, self.move
         if not (jump and self.result):
             return False
-        return not (move and move.roll != jump.ref and move.seq > jump.entry.seq)
+        if not move or move.roll == jump.ref:
+            return True
+        # A correction is a later entry than a rescue, but leaves them where that put them.
+        is_corrected = isinstance(self.result, JumpCorrected) and self.result.plan.kind != "high"
+        return move.seq <= jump.entry.seq and not is_corrected
 
     @property
     def _arithmetic(self) -> str:

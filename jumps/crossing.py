@@ -49,6 +49,10 @@ class Glance:
     def to_go(self) -> list[Character]:
         return [each.character for each in self.party if each.position.place == each.start]
 
+    @property
+    def stuck(self) -> list[Standing]:
+        return [each for each in self.party if not each.position.is_on_a_side]
+
     def ready_to_jump(self, member: Member, rule: RuleSet) -> list[Character]:
         """Of the member's own characters."""
         return [

@@ -2,6 +2,7 @@
 
 import "./live.js";
 import "./once.js";
+import "./adding.js";
 import "./dice.js";
 import "./tally.js";
 import "./feedback.js";

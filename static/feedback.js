@@ -5,7 +5,7 @@ const GIVE_UP = 30_000;
 const PROBE = "/healthz";
 const PROBE_TIME = 8_000;
 const PAGE_CHANGED = "The connection is back, and this page has changed. Nothing was sent yet.";
-const NO_CONNECTION = "There is no connection, so nothing was sent. What you typed is still here.";
+const NO_CONNECTION = "There is no connection, so nothing was sent. Try again in a moment.";
 const byId = (id) => document.getElementById(id);
 const underWay = new Set();
 let slowTimer, isVouchedFor;

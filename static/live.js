@@ -11,7 +11,7 @@ const WORKER_CHECK = 5_000;
 const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds)$/;
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
-let known, focused, focusedPart, isAdding, hasActionFailed, toastTimer, offlineTimer;
+let known, focused, focusedPart, hasActionFailed, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
@@ -132,7 +132,6 @@ if (byId("refresh")) {
   on("beforeSwap", ({ detail }) => {
     focused = document.activeElement;
     focusedPart = [...lastSent.keys()].find((id) => byId(id)?.contains(focused));
-    isAdding = detail.requestConfig.elt.id === "add-item";
     // A refresh does not answer for an action that failed.
     const isRefresh = detail.requestConfig.elt.id === "refresh";
     if (!detail.isError && !(isRefresh && hasActionFailed)) byId("failure").hidden = true;
@@ -165,11 +164,6 @@ if (byId("refresh")) {
   on("afterSettle", () => {
     const waiting = Number(byId("state").dataset.waiting);
     document.title = waiting ? `(${waiting}) ${title}` : title;
-    if (isAdding) {
-      const form = byId("add-item");
-      (form.querySelector("[aria-invalid]") ?? form.elements.name).focus();
-      form.querySelector(".choices")?.scrollIntoView({ block: "nearest" });
-    }
   });
   for (const failure of ["responseError", "sendError", "timeout"]) on(failure, showFailure);
   connect(byId("refresh").dataset);

@@ -280,7 +280,7 @@ FORMS = {
     "discard-obstacle": [_at("discard-obstacle", "draft", "gm", "Discard it")],
     "move-at": [_move_at],
     "throw": [_throw],
-    "end-jump-call": [_at("obstacle", "chasm", "player", "End the call on Borin")],
+    "end-jump-call": [_at("obstacle", "chasm", "player", "Skip the jump for Borin")],
     "edit-obstacle": [_at("edit-obstacle", "chasm", "gm", "Save", gap="+2")],
     "roll-for": [_at("obstacle", "chasm", "gm", "Roll their jumps")],
     "call-on": [_at("obstacle", "chasm", "gm", "Call on them")],

@@ -106,7 +106,10 @@ class PreferencesForm(EditForm[User]):
     email = forms.EmailField(required=False, max_length=254)
     wants_mail = checkbox("Send me mail")
     mail_about = forms.ChoiceField(
-        label="About", required=False, choices=User.MailAbout.choices, widget=forms.RadioSelect
+        label="What to send",
+        required=False,
+        choices=User.MailAbout.choices,
+        widget=forms.RadioSelect,
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

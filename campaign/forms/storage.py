@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from campaign.forms.base import Form, ValueField, checkbox
-from campaign.forms.characters import PRIVATE, SHARED
+from campaign.forms.characters import SHARED
 from campaign.forms.editing import EditForm
 from campaign.models import Character, Member
 from campaign.rules.gear import ANIMALS
@@ -20,7 +20,12 @@ class StashFields(Form):
     )
     shared = checkbox(SHARED, initial=True, help_text="Anyone can always put things in.")
     notes = ValueField(Note, blank="", rows=2, help_text="Everyone who can see it sees these.")
-    private_notes = ValueField(Note, blank="", rows=2, help_text=PRIVATE)
+    private_notes = ValueField(
+        Note,
+        blank="",
+        rows=2,
+        help_text="Only its owner and the GMs see these. They are not in the history.",
+    )
 
 
 class NewStashForm(StashFields):

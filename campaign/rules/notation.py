@@ -150,6 +150,8 @@ class _Reader:
             self.refuse("say how many dice to keep, with kh or kl.", "4d6kh3")
         if (rest and not rest.startswith(" ")) or self.sees("[/!^]"):
             self.refuse("that is not dice. Any words come after a space.", "1d6<=2 listen")
+        if self.sees("(?:plus|minus) *[0-9]") and not dice.comparison:
+            self.refuse("write plus as + and minus as -.", "2d6+1")
         if self.sees(r"[0-9]*d[0-9%]") and not dice.comparison:
             self.refuse("join these dice to the others with + or -.", "1d8+1d6")
         if len(rest.strip()) > NAME_LENGTH:

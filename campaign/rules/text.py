@@ -1,5 +1,6 @@
 """What Unicode lets a name do: hide, pass for another, or turn its neighbors around."""
 
+from collections.abc import Sequence
 from unicodedata import bidirectional, category, normalize
 
 from campaign.rules.errors import Refused
@@ -42,6 +43,11 @@ def isolated(text: str) -> str:
             kept.append(letter)
             depth += (letter in "\u2066\u2067\u2068") - (letter == END_ISOLATE)
     return ISOLATE + "".join(kept) + END_ISOLATE * (depth + 1)
+
+
+def with_and(names: Sequence[object]) -> str:
+    *others, last = map(str, names or [""])
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def because(reason: str) -> str:

@@ -98,7 +98,7 @@ def change_count(
             return before, hp
         after = now + by if to is None else to
         if to is None and after < 0:
-            raise Refused(f"{name}: {character} has {now:,}, so {-by:,} cannot come off.")
+            raise Refused(f"{name}: {character} has only {now:,}, not {-by:,}.")
         if what == "xp":
             update_character(actor, character=character, xp=_checked(_EXPERIENCE, after))
         elif what not in GOLD_IN:

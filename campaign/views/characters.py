@@ -6,7 +6,7 @@ from campaign import visibility
 from campaign.files.character_file import write_character
 from campaign.forms.characters import CharacterForm, CreatureForm, NewCharacterForm
 from campaign.forms.storage import AnimalForm, EditStashForm, NewStashForm
-from campaign.models import Member
+from campaign.models import Character, Member
 from campaign.services import characters
 from campaign.services.locking import acting
 from campaign.views.access import (
@@ -23,6 +23,8 @@ from campaign.views.access import (
 @campaign_view(FORM)
 def new(request: HttpRequest, member: Member) -> HttpResponse:
     form = NewCharacterForm.of(request, member=member)
+    if request.GET.get("role") == Character.Role.HIRELING:
+        form.initial["role"] = Character.Role.HIRELING
     if form.is_valid():
         with form.showing_refusals():
             data = form.cleaned_data

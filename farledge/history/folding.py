@@ -92,7 +92,7 @@ def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
         if any(one.after != following.before for one, following in pairwise(changes)):
             yield f"{isolated(fact)} changed"  # a filter has left some out
         elif len(changes) > 1 and net.before == net.after:
-            yield f"{isolated(fact)} changed and put back"
+            yield f"{isolated(fact)} ended as it began"
         else:
             yield str(net)
 

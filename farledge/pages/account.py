@@ -34,7 +34,7 @@ def account(request: HttpRequest) -> HttpResponse:
                 is_on = form.cleaned_data.get("wants_mail", user.wants_mail)
                 rest = "" if is_on else " You get no other mail until you turn on “Send me mail”."
                 messages.success(
-                    request, f"Saved. The mail server took a test for {address}.{rest}"
+                    request, f"Saved. The mail server accepted a test for {address}.{rest}"
                 )
             elif edits:
                 messages.success(request, "Saved.")

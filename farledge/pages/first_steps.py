@@ -35,7 +35,7 @@ def _of_a_gm(gm: Member, party: list[Character]) -> list[Step]:
             "Describe an obstacle",
             "A name and a gap are enough. Everyone then sees their odds.",
             path("new-obstacle"),
-            gm.campaign.obstacles.exists(),
+            gm.campaign.obstacles.filter(draft=False).exists(),
         ),
     ]
 

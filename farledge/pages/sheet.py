@@ -151,5 +151,6 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         with form.showing_refusals():
             item, inside = form.item(character), form.cleaned_data["inside"]
             equipment.add_item(member, character=character, item=item, inside=inside)
+            messages.success(request, f"Added {item.portion(item.pieces)}.")
             return redirect(character)
     return _sheet(request, member, character, form)

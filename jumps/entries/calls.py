@@ -7,11 +7,11 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from campaign.entries.base import Event, Mention, Ref, Text
-from campaign.entries.changes import listed
+from campaign.entries.changes import MOST_LISTED, listed
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.notation import parse_notation
-from campaign.rules.text import because, isolated
+from campaign.rules.text import because, isolated, with_and
 from jumps.entries.rolls import OUT_OF_PLAY
 from jumps.rules.checks import LARGEST_MODIFIER, Attempt, Check
 
@@ -74,7 +74,8 @@ class CallEvent(Attempted):
 
     @property
     def names(self) -> str:
-        return listed([str(character) for character in self.called])
+        names = [str(character) for character in self.called]
+        return with_and(names) if len(names) <= MOST_LISTED else listed(names)
 
     def filters(self) -> dict[str, str]:
         """The column for a character holds only one."""

@@ -285,7 +285,7 @@ class JumpCorrected(JumpRolled):
     def sentence(self) -> str:
         was = "".join(f" ({change})" for change in gap_change(self.gap_was, self.gap))
         result = f"{self.result}{because(self.reason)}"
-        return f"{self.author} corrected {self.character}'s gap{was}: {result}"
+        return f"{self.author} corrected {self.character}'s jump{was}: {result}"
 
     def source_of(self, die: Die) -> Source:
         """Older corrections do not say which of their dice are new."""

@@ -11,7 +11,7 @@ from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.amounts import ZERO, as_stored, plain
 from campaign.rules.changes import Named, changes_between
-from campaign.rules.text import because
+from campaign.rules.text import because, with_and
 from campaign.rules.values import Exact
 from jumps.rules.falling import FallDice, fall_of
 from jumps.rules.places import PLACES, Place, places_of
@@ -230,7 +230,7 @@ class ObstacleCalled(ObstacleEvent):
     note: Text = ""
 
     def sentence(self) -> str:
-        names = ", ".join(map(str, self.called))
+        names = with_and(self.called)
         return f"{self.author} called on {names} to jump {self.obstacle}.{because(self.note)}"
 
     def check_state(self, replay: Replay) -> None:

@@ -50,7 +50,13 @@ class TermsForm(Form):
         widget=forms.RadioSelect,
         error_messages={"invalid_choice": "That kind of jump is not on offer here."},
     )
-    gap = GapField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    gap = GapField(
+        Gap,
+        "Gap, ft",
+        required=True,
+        attrs=DECIMAL,
+        error_messages={"required": "Type the gap, or choose an obstacle."},
+    )
     modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
     reason = ValueField(Word, "Reason", blank="", attrs={"placeholder": "Wet stone"})
     faces = ValueField(

@@ -63,11 +63,11 @@ def _single_fields() -> dict[str, dict[str, forms.Field]]:
             "options.advance_by_class": _text("Except by class", "For example thief:2, fighter:3"),
             "options.advance_needs_proficiency": _tick("Only the proficient improve with level"),
             "options.strength_carry": _tick("The carry modifier shifts the load limits"),
-            "options.exploding": _tick("A running stumble's top face explodes"),
         },
         "table": {"rows_by": _score("The row depends on")},
         "load": {"weight_allowance": _tick("The AD&D weight allowance shifts these limits")},
         "checks": {
+            "options.exploding": _tick("A running stumble's top face explodes"),
             "check_from_level": _text("A Dexterity check avoids a stumble from level"),
             "landing_damage": _text(
                 "High jump: damage on a bad landing", "Blank: no landing check."

@@ -84,6 +84,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         to_go=sum(place.is_to_go for place in places),
         is_in_play=is_in_play,
         is_running=is_in_play and member.is_gm,
+        has_choices=is_in_play and member.is_gm and any(place.can_be_ticked for place in places),
         has_begun=obstacle.crossing == 1 or any(place.has_begun for place in places),
         left=gear,
         said={each.entry.seq: each.event for each in calls if each.event.note}.values(),

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from campaign.rules.catalog import coins
 from tests.browser.conftest import PHONE, fill, press
 
 BUSY = re.compile("busy")
@@ -81,3 +82,27 @@ def test_a_menu_shuts_on_escape_and_on_a_tap_elsewhere(committed, server, visit)
         expect(page.get_by_role("link", name="Download")).to_be_visible()
         shut()
         expect(page.get_by_role("link", name="Download")).to_be_hidden()
+
+
+def test_the_next_item_can_be_typed_before_the_last_is_answered(committed, server, visit):
+    page, held = visit(server, committed.ann.get_absolute_url(), committed.player), []
+    page.route("**/items/", lambda route: held.append(route))
+    box = page.get_by_label("Add an item")
+    box.fill("dagger")
+    box.press("Enter")
+    expect(page.locator("html")).to_have_class(BUSY)
+    page.keyboard.type("iron sp")
+    held[0].continue_()
+    expect(page.locator("#messages")).to_contain_text("Added Dagger.")
+    page.keyboard.type("ikes")
+    expect(box).to_have_value("iron spikes")
+
+
+def test_a_menu_stays_on_a_narrow_screen(committed, server, visit):
+    committed.add("Wat the Torchbearer")
+    cart = committed.stash("Cart", coins("gp", 9), by=committed.player)
+    page = visit(server, cart.get_absolute_url(), committed.player, {**PHONE, "width": 320})
+    for menu in page.locator(".menu").all():
+        menu.locator("summary").click()
+        expect(menu.locator("div")).to_be_in_viewport(ratio=1)
+        page.keyboard.press("Escape")

@@ -53,7 +53,7 @@ def test_a_signed_number_is_a_change_and_a_plain_one_sets(cast, pip, button, amo
         ("hp", "Set", "", "Type a number"),
         ("hp", "Damage", "1d6", "not a number"),
         ("hp", "Damage", "99999", "from -10,000 to 10,000"),
-        ("gp", "Take", "41", "Pip has 40, so 41 cannot come off"),
+        ("gp", "Take", "41", "Pip has only 40, not 41"),
         ("xp", "Set", "=-1", "from 0 to"),
     ],
 )
@@ -84,7 +84,7 @@ def test_coins_are_spent_from_and_added_to_a_pouch(cast, pip):
 
 def test_coins_with_a_value_of_their_own_are_not_spent_at_their_face(cast):
     pip = cast.add("Pip", replace(coins("gp", 10), name="Old crowns", value=Decimal(50)))
-    assert "Pip has 0, so 1 cannot come off" in counter(cast, pip, "gp").press("Take").text
+    assert "Pip has only 0, not 1" in counter(cast, pip, "gp").press("Take").text
 
 
 def test_a_stack_changes_in_place(cast, pip):

@@ -143,7 +143,7 @@ def test_a_hidden_gap_gives_no_odds_advice_faces_or_distance(cast, planted):
     for path in pages:
         assert not re.search(
             r"% safe|What to drop|class=\"die\"|jumped \d|rolled \d|ft short<|Cleared by"
-            "|brought down",
+            "| 0 hp",
             text_of(player.get(path)),
         )
     assert not re.search('"(odds|roll|secret)"', "".join(cast.history(visibility.PLAYERS)))

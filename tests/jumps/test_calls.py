@@ -37,7 +37,7 @@ def test_it_waits_on_each_player_and_the_gm_rolls_for_the_absent(cast, bo):
     page = open_page(cast.gm, cast.url("new-call")).press(
         "Call for the roll", modifier="−2", label="Gas"
     )
-    assert cast.sentences()[-1] == "gwen called on Ann, Bo to roll: saving throw at −2 (“Gas”)."
+    assert cast.sentences()[-1] == "gwen called on Ann and Bo to roll: saving throw at −2 (“Gas”)."
     assert "Bo 50% on 1d20-2>=9" in page.text
     home = open_page(cast.player, reverse("home")).text
     assert ("1 waiting on you" in home, "roll: saving throw at −2" in home) == (True, True)
@@ -102,7 +102,7 @@ def test_a_call_waits_on_the_sheet_and_is_news_on_other_pages(cast, bo):
     seen = {"HX-Request": "true", "Seen-Revision": str(cast.campaign.revision)}
     cast.call(cast.ann, bo, note="Dragon")
     news = client_for(cast.player).get(cast.url("campaign-news"), headers=seen)
-    assert "gwen called on Ann, Bo" in text_of(news)
+    assert "gwen called on Ann and Bo" in text_of(news)
     open_page(cast.player, cast.ann.get_absolute_url()).press("Roll for Ann")
     (roll,) = cast.events("dice.rolled")
     assert (roll.modifier, roll.note) == (-2, "Dragon")

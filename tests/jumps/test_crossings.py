@@ -185,7 +185,7 @@ def test_a_call_outlasts_a_withdrawn_request_and_either_side_can_end_it(cast):
     assert lookups.calls_waiting_on(cast.player.user).count() == 1
     requests.withdraw(cast.player, jump=typed)
     assert cast.ask(obstacle=pit).status == "rolled"
-    open_page(cast.player, cast.url("table")).press("Do not jump with Borin")
+    open_page(cast.player, cast.url("table")).press("Skip the jump for Borin")
     with pytest.raises(Stale, match="no longer called on"):
         board.end_call(cast.gm, obstacle=pit, character=borin)
     assert cast.ask(borin, obstacle=pit).is_pending
@@ -308,7 +308,7 @@ def test_a_passengers_player_is_told_on_the_board_and_can_refuse(cast):
     pip = characters.create_character(cast.other, sheet=Sheet("Pip", "Halfling", hp=1))
     jump = cast.ask(obstacle=(pit := cast.obstacle(40, depth=Decimal(10))), passenger=pip)
     page = open_page(cast.other, pit.get_absolute_url())
-    assert re.search("Ann asks to carry them ?: 100% brought down", page.text)
+    assert re.search("Ann asks to carry them ?: 100% risk of 0 hp", page.text)
     page.press("Refuse to be carried by Ann")
     assert fresh(jump).status == "withdrawn"
 

@@ -95,6 +95,19 @@ def test_a_correction_rolls_the_damage_once(cast, borin):
     cast.verified()
 
 
+def test_someone_hauled_up_before_a_correction_is_still_to_go(cast, borin, pit):
+    jump = cast.roll(borin, obstacle=pit)
+    moving.move(cast.gm, obstacle=pit, characters=[borin], place="near")
+    correct(cast, jump, A_STEP)
+    assert "To go 2 Across 0" in open_page(cast.gm, pit.get_absolute_url()).text
+
+
+def test_a_gm_confirms_from_the_board(cast, borin, pit):
+    jump = cast.ask(borin, obstacle=pit)
+    page = open_page(cast.gm, pit.get_absolute_url()).press("Confirm Borin's jump")
+    assert (page.path, fresh(jump).status) == (pit.get_absolute_url(), "rolled")
+
+
 def test_a_campaign_can_leave_hit_points_to_the_gm(cast, borin, pit):
     campaigns.change_settings(cast.gm, manual_damage=True)
     jump = cast.roll(borin, obstacle=pit)

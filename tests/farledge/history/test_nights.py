@@ -93,7 +93,7 @@ def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
     anns, pips, _ = nights(cast)[0].items
     assert pips.sentence == "gwen made 2 changes to Pip: hit points 9 → 5."
     assert anns.sentence == (
-        "pat made 3 changes to Ann: strength changed and put back, load 0 → 2 lb, 300 gp richer, "
+        "pat made 3 changes to Ann: strength ended as it began, load 0 → 2 lb, 300 gp richer, "
         "got Jade idol."
     )
     assert kinds(nights(cast, text="strength")[0]) == [["sheet.changed"]] * 2

@@ -25,13 +25,13 @@ def words(page, selector):
 def test_an_empty_campaign_shows_each_person_their_next_step(cast):
     gm = start_campaign(user=cast.stranger, name="New")
     steps = ["Invite your players", "Add a character", "Describe an obstacle"]
-    assert words(table_of(gm), "#first-steps a") == steps
+    assert words(table_of(gm), "#first-steps li a") == steps
     player = members.join(user=cast.player.user, invite=members.make_invite(gm, days=1))
-    assert words(table_of(gm), "#first-steps a") == steps[1:]
-    assert words(table_of(player), "#first-steps a") == ["Add your character"]
+    assert words(table_of(gm), "#first-steps li a") == steps[1:]
+    assert words(table_of(player), "#first-steps li a") == ["Add your character"]
     CharacterFactory(member=player)
     assert words(table_of(player), "#first-steps section") == []
-    assert words(table_of(gm), "#first-steps a") == steps[2:]
+    assert words(table_of(gm), "#first-steps li a") == steps[2:]
     obstacles.update_obstacle(gm, obstacle=ObstacleFactory(member=gm), closed=True)
     assert words(table_of(gm), "#first-steps section") == []
 
@@ -70,6 +70,12 @@ def test_whoever_never_crossed_is_not_across_on_the_way_back(cast):
     moving.move(cast.gm, obstacle=chasm, characters=[cast.ann], place="far")
     board.cross_again(cast.gm, obstacle=chasm)
     assert words(table_of(cast.gm), "#crossing .heading span") == ["0 of 1 across"]
+
+
+def test_someone_at_the_bottom_waits_on_the_gm(cast):
+    cast.roll(obstacle=cast.obstacle(40))
+    assert words(table_of(cast.gm), "#queue li") == ["Ann is at the bottom of The chasm. Move"]
+    assert words(table_of(cast.player), "#queue li") == []
 
 
 def test_a_gm_who_plays_can_still_reach_what_is_put_away(cast):

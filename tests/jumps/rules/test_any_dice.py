@@ -138,6 +138,7 @@ def test_dice_as_people_type_them(typed, dice, label):
         ("1d6+1.5", "At “.5”: that is not dice"),
         ("1d8 1d6", "join these dice to the others"),
         ("1 0d6", "there are no dice"),
+        ("2d6 plus 1", "write plus as +"),
         ("d6 " + "y" * 101, "a label can have at most 100"),
         ("d6+" * 400, "at most 1,000 characters"),
     ],
