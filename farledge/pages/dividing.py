@@ -52,9 +52,8 @@ class Division:
         self.rule: RuleSet = lookups.version_in_force(member.campaign).rule
         self.items = self.stash.inventory()
         self.lots = dividing.lots_in(self.items)
-        self.obstacles = {
-            o.ref: o for o in lookups.obstacles(member).filter(closed=False).order_by("-pk")
-        }
+        ahead = lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk")
+        self.obstacles = {obstacle.ref: obstacle for obstacle in ahead}
         self.form = DivideForm.of(
             request,
             lots=self.lots,
