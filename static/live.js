@@ -9,6 +9,7 @@ const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const WORKER_CHECK = 5_000;
 const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds)$/;
+const TEXT_BOX = 'main :is(input:not([type]), [type="text"], textarea)';
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
 let known, focused, focusedPart, hasActionFailed, toastTimer, offlineTimer;
@@ -106,6 +107,7 @@ function showNews() {
   // What is already on the screen, or on the board, is announced but not shown twice.
   const rolls = [...news.querySelectorAll("[data-roll]")];
   news.classList.toggle("quiet", rolls.some(isInView));
+  news.classList.toggle("overhead", document.activeElement.matches(TEXT_BOX));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => news.replaceChildren(), TOAST_TIME);
 }

@@ -1,6 +1,7 @@
 """Pages and forms as a browser with no JavaScript has them."""
 
 from dataclasses import dataclass, replace
+from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
 from django.apps import apps
@@ -81,9 +82,10 @@ class Page:
         for control in controls:
             if (value := _value(control)) is not None:
                 values.setdefault(control["name"], []).append(value)
+        here = self.response.wsgi_request.get_full_path()
         return Form(
             self.client,
-            button.get("formaction") or form.get("action") or self.path,
+            urljoin(here, button.get("formaction") or form.get("action")),
             {name: each[0] if len(each) == 1 else each for name, each in values.items()},
         )
 

@@ -118,13 +118,18 @@ def revision_seen(request: HttpRequest) -> int | None:
     return int(seen) if seen.isdecimal() and len(seen) <= 15 else None
 
 
+def own_address(path: str) -> str:
+    """The path, or nothing if it could lead off this site."""
+    is_ours = (
+        path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
+    )
+    return path[:2000] if is_ours else ""
+
+
 def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
     """To the page that the button was on."""
-    back = request.POST.get("back", "")
-    is_ours = (
-        back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
-    )
-    return HttpResponseRedirect(back[:2000]) if is_ours else redirect(otherwise)
+    back = own_address(request.POST.get("back", ""))
+    return HttpResponseRedirect(back) if back else redirect(otherwise)
 
 
 def site_address(request: HttpRequest) -> str:

@@ -1,10 +1,18 @@
 """What can be done about a roll of any kind."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 
 from campaign.models import Member
-from campaign.views.access import ACT, FORM, campaign_view, go_back, page, revision_seen
+from campaign.views.access import (
+    ACT,
+    FORM,
+    campaign_view,
+    go_back,
+    own_address,
+    page,
+    revision_seen,
+)
 from jumps.forms.jumps import DeclineForm, VoidForm
 from jumps.services.rolls import amending, ending, resolving
 from jumps.views.access import request_or_404, roll_or_404
@@ -24,10 +32,13 @@ def withdraw(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(FORM, gm=True)
 def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     roll, form = request_or_404(member, ref), DeclineForm.of(request)
+    if not form.is_bound and not roll.is_pending:
+        return redirect(roll)
+    back = own_address(request.GET.get("back", "")) or member.campaign.get_absolute_url()
     if form.is_valid():
         ending.decline(member, roll, form.cleaned_data["reason"])
-        return redirect(member.campaign)
-    return page(request, member, "jumps/decline.html", roll=roll, form=form)
+        return HttpResponseRedirect(back)
+    return page(request, member, "jumps/decline.html", roll=roll, form=form, back=back)
 
 
 @campaign_view(ACT)

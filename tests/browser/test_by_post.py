@@ -50,7 +50,7 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
                 page.get_by_label("Send me mail").check()
                 page.get_by_label("Results too" if name == "olly" else "Only what waits").check()
                 press(page, "Test mail and save")
-                expect(page.locator("#messages")).to_contain_text("took a test")
+                expect(page.locator("#messages")).to_contain_text("accepted a test")
 
         with online("gwen", cast.url("settings")) as gm:
             gm.get_by_label("Allow public links").check()

@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from campaign.rules.catalog import coins
+from jumps.services import requests
 from tests.browser.conftest import PHONE, fill, press
 
 BUSY = re.compile("busy")
@@ -84,18 +86,61 @@ def test_a_menu_shuts_on_escape_and_on_a_tap_elsewhere(committed, server, visit)
         expect(page.get_by_role("link", name="Download")).to_be_hidden()
 
 
-def test_the_next_item_can_be_typed_before_the_last_is_answered(committed, server, visit):
-    page, held = visit(server, committed.ann.get_absolute_url(), committed.player), []
-    page.route("**/items/", lambda route: held.append(route))
-    box = page.get_by_label("Add an item")
-    box.fill("dagger")
-    box.press("Enter")
-    expect(page.locator("html")).to_have_class(BUSY)
-    page.keyboard.type("iron sp")
-    held[0].continue_()
-    expect(page.locator("#messages")).to_contain_text("Added Dagger.")
+@pytest.fixture
+def slowly_add(committed, server, visit):
+    """Sends an item and types on. Gives the page, and the request that has yet to arrive."""
+
+    def add(item, typed_on):
+        page, held = visit(server, committed.ann.get_absolute_url(), committed.player), []
+        page.route("**/items/", lambda route: held.append(route), times=1)
+        page.get_by_label("Add an item").fill(item)
+        page.keyboard.press("Enter")
+        expect(page.locator("html")).to_have_class(BUSY)
+        page.keyboard.type(typed_on)
+        return page, held[0]
+
+    return add
+
+
+@pytest.mark.parametrize(
+    ("item", "typed_on", "answer", "left"),
+    [
+        ("dagger", "iron sp", "Added dagger.", "iron spikes"),
+        ("dagger", "rope\n\niron sp", "Added dagger.", "rope, iron spikes"),
+        ("weird thing", "iron sp", "give its weight", "weird thing, iron spikes"),
+    ],
+)
+def test_what_is_typed_before_an_item_is_answered_stays(slowly_add, item, typed_on, answer, left):
+    page, request = slowly_add(item, typed_on)
+    request.continue_()
+    expect(page.locator("body")).to_contain_text(answer)
     page.keyboard.type("ikes")
-    expect(box).to_have_value("iron spikes")
+    expect(page.get_by_label("Add an item")).to_have_value(left)
+
+
+def test_an_item_entered_before_the_last_is_answered_follows_it(committed, slowly_add):
+    page, request = slowly_add("dagger", "lantern\n")
+    request.continue_()
+    expect(page.locator("#messages")).to_contain_text("Added lantern.")
+    expect(page.get_by_label("Add an item")).to_have_value("")
+    assert sorted(item.name for item in committed.ann.items.all()) == ["dagger", "lantern"]
+
+
+def test_an_item_that_never_arrived_comes_back_to_the_box(slowly_add):
+    page, request = slowly_add("dagger", "lantern")
+    request.abort()
+    expect(page.get_by_label("Add an item")).to_have_value("dagger, lantern")
+    press(page, "Add")
+    expect(page.locator("body")).to_contain_text("That looks like several things.")
+
+
+def test_news_can_be_tapped_while_typing(committed, server, visit):
+    jump = committed.ask(committed.add("Pip"))
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    page.get_by_label("Add an item").focus()
+    requests.confirm(committed.gm, jump=jump)
+    page.locator("#news.overhead a").first.click()
+    page.wait_for_url(f"**{jump.get_absolute_url()}")
 
 
 def test_a_menu_stays_on_a_narrow_screen(committed, server, visit):

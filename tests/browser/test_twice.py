@@ -71,6 +71,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         press(gm, "Table")
         tap_twice(gm, "Confirm")
         gm.locator("#rolls").get_by_role("link", name="Borin").click()
+        gm.locator("#jump-menu summary").click()
         press(gm, "Void")
         fill(gm, reason="Cocked die")
         tap_twice(gm, "Void it")

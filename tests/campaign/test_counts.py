@@ -118,7 +118,7 @@ def test_experience_goes_to_several_at_once(cast, pip, how, each):
 def test_experience_is_given_to_all_or_none(cast, pip):
     characters.update_character(cast.gm, character=cast.ann, xp=100)
     page = open_page(cast.gm, cast.url("experience")).press("Give experience", amount="-50")
-    assert ("Pip has 0" in page.text, fresh(cast.ann).xp) == (True, 100)
+    assert ("Pip has only 0" in page.text, fresh(cast.ann).xp) == (True, 100)
 
 
 def test_the_overview_says_who_sets_the_partys_move(cast, pip):

@@ -108,6 +108,19 @@ def test_a_gm_confirms_from_the_board(cast, borin, pit):
     assert (page.path, fresh(jump).status) == (pit.get_absolute_url(), "rolled")
 
 
+def test_a_gm_declines_from_the_board_and_comes_back(cast, borin, pit):
+    jump = cast.ask(borin, obstacle=pit)
+    link = open_page(cast.gm, pit.get_absolute_url()).soup.find("a", string="Decline")["href"]
+    page = open_page(cast.gm, link).press("Decline")
+    assert (page.path, fresh(jump).status) == (pit.get_absolute_url(), "declined")
+    assert open_page(cast.gm, link).path == jump.get_absolute_url()
+
+
+def test_declining_never_leads_off_the_site(cast):
+    page = open_page(cast.gm, cast.url("decline", cast.ask()) + "?back=//elsewhere.example/")
+    assert page.press("Decline").path == cast.url("table")
+
+
 def test_a_campaign_can_leave_hit_points_to_the_gm(cast, borin, pit):
     campaigns.change_settings(cast.gm, manual_damage=True)
     jump = cast.roll(borin, obstacle=pit)

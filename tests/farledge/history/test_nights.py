@@ -282,7 +282,8 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
         assert "Ann gained 50 experience." in missed
         assert not any(word in missed for word in ("Seen", "Afterward", "Xlurker"))
         assert "Since you were last here" not in page.press("Got it").text
-    assert "Crossings" in table(96)["missed"].sections
+        cast.obstacle(name="Last")
+    assert ["Last" in line for line in table(96)["missed"].sections["Crossings"]] == [True]
     assert table(144)["missed"] is None
 
 

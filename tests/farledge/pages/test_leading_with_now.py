@@ -134,3 +134,11 @@ def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
     assert len(sample.events("campaign.labeled")) == 3
     assert sample.ask().is_pending
     assert sample.verified().replayed >= 4
+
+
+def test_adding_a_hireling_says_so_and_makes_one(cast):
+    link = open_page(cast.player, cast.url("party")).soup.find("a", string="Add a hireling")
+    page = open_page(cast.player, link["href"])
+    assert page.soup.h1.get_text(strip=True) == "New hireling"
+    page.press("Add character", name="Wat")
+    assert cast.campaign.characters.get(name="Wat").role == "hireling"
