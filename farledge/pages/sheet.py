@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
@@ -98,7 +99,10 @@ def _sheet(
         "private_notes": visibility.private_notes(member, character),
         **_equipment(request, character, jumper, is_editable),
         **(_editing(character, jumper, add_form) if is_editable else {}),
+        **({} if character.is_stash else _crossing(character)),
     }
+    # A long list takes CPython twice as long to draw from deep inside the page's templates.
+    context["carried_list"] = render_to_string("campaign/_carried.html", context)
     if character.is_storage:
         party = (each for each in lookups.party(member) if each.is_in_the_party)
         context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
@@ -117,7 +121,6 @@ def _sheet(
         rolled_up=timeline.rolling_up_of(member, character.ref),
         open_calls=calls_on(member, character) if is_editable else [],
         own_characters=_played_together(member, character),
-        **_crossing(character),
     )
 
 
