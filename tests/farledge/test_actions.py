@@ -3,6 +3,7 @@
 import json
 from copy import deepcopy
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -83,7 +84,7 @@ def test_a_form_that_only_shows_something_writes_nothing(cast, scene, name):
 @every_form
 def test_a_form_acts_once_and_only_for_those_with_the_right(cast, scene, name, case):
     form, route = case(cast, scene), ROUTES[name]
-    assert resolve(form.action).url_name == name
+    assert resolve(urlsplit(form.action).path).url_name == name
     before = stored_for(form.client)
     for user in without_the_right(cast, route) if name != "sign-up" else []:
         replace(form, client=client_for(user) if user else Client()).post()
