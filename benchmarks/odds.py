@@ -55,4 +55,4 @@ def run():
             f"icepool {they * 1e6:.0f} µs; {they / we:.1f}× as fast"
         )
     worst = build_rule(WORST)
-    print(f"  the worst rule within the limits: {best(lambda: ours(BORIN, worst), 1) * 1e3:.0f} ms")
+    print(f"  the worst rule within the limits: {best(lambda: ours(BORIN, worst), 1) * 1e3:.1f} ms")
