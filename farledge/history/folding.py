@@ -13,6 +13,7 @@ from campaign.proof.state import is_fact
 from campaign.rules.amounts import counted, grouped
 from campaign.rules.text import isolated
 from campaign.rules.treasure import COIN_NAMES
+from campaign.wording import names
 from farledge.history import nights
 from jumps.entries.requests import Ended
 from jumps.entries.rolls import Result, RollEvent, Voided
@@ -109,11 +110,8 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
             )
             named.setdefault(verb, {}).update(dict.fromkeys(map(isolated, things)))
     for verb, found in named.items():
-        names = list(found)
-        if len(names) > MOST_THINGS_NAMED:
-            names[MOST_THINGS_NAMED:] = ["more"]
-        if names:
-            yield f"{verb} {' and '.join(names)}"
+        if found:
+            yield f"{verb} {names(found, most=MOST_THINGS_NAMED)}"
 
 
 def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:

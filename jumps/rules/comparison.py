@@ -7,7 +7,7 @@ from campaign.rules.load import Jumper
 from campaign.rules.sheet import Sheet
 
 SWEEPS = {"strength": "Strength", "level": "Level", "load": "Load"}
-AVERAGE_FIGHTER = Sheet("An average fighter", "human", "fighter", strength=10, dexterity=10)
+AVERAGE_FIGHTER = Sheet("A fighter", "human", "fighter", strength=10, dexterity=10)
 WORLD_RECORDS = {"standing": Decimal("12.2"), "running": Decimal("29.4"), "high": Decimal("8.0")}
 
 

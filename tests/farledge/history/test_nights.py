@@ -243,6 +243,19 @@ def test_a_crowd_of_creatures_hides_no_death(cast):
     }
 
 
+def test_those_who_joined_share_a_line(cast):
+    assert told(cast)["Also"].count("pat and olly joined.") == 1
+
+
+def test_a_run_of_edits_counts_the_things_that_it_does_not_name(cast):
+    campaigns.set_label(cast.gm, label="Night 2")
+    for name in "ABCDEF":
+        equipment.add_item(cast.player, character=cast.ann, item=item(name, 0))
+    assert nights(cast)[0].items[0].sentence == (
+        "pat made 6 changes to Ann: got A, B, C, D and 2 others."
+    )
+
+
 def test_treasure_is_what_was_kept_or_parted_with(cast):
     pip = cast.add("Pip", IDOL)
     typo = equipment.add_item(cast.player, character=cast.ann, item=replace(IDOL, name="Typo"))

@@ -142,3 +142,10 @@ def test_adding_a_hireling_says_so_and_makes_one(cast):
     assert page.soup.h1.get_text(strip=True) == "New hireling"
     page.press("Add character", name="Wat")
     assert cast.campaign.characters.get(name="Wat").role == "hireling"
+
+
+def test_people_are_listed_with_their_characters_and_not_their_stashes(cast):
+    cast.stash("Cart", by=cast.player)
+    page = open_page(cast.gm, cast.url("people"))
+    assert "Ann" in page.text
+    assert "Cart" not in page.text
