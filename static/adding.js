@@ -1,59 +1,108 @@
-// The next item may be typed before the last is answered. Whatever has not been added stays in
-// the box, where several things make a list.
+// Items can be typed faster than they are answered. So each leaves the box at once, as a small form
+// of its own that stays below the box until it is answered. No answer overwrites what is being typed.
 
-const SEPARATOR = ", ";
-const form = () => document.getElementById("add-item");
-const isAdding = ({ requestConfig }) => requestConfig?.elt.id === "add-item";
-let underWay = null;
+import { randomHex } from "./once.js";
 
-document.addEventListener("htmx:beforeSend", ({ detail }) => {
-  if (!isAdding(detail)) return;
-  const box = form().elements.name;
-  underWay = { box, sent: box.value, hasTypedOn: false };
-  box.focus();
-  box.select();
-  form().querySelector("details").inert = true; // The answer will replace these fields.
-});
+const byId = (id) => document.getElementById(id);
+const form = () => byId("add-item");
+const fields = () => [...form().querySelectorAll("input:not([type=hidden]), select")];
+const entries = () => [...byId("entered").children];
+const entryOf = ({ requestConfig }) => requestConfig?.elt.closest("#entered > form");
+let answered;
 
-document.addEventListener("input", ({ target }) => {
-  if (target === underWay?.box) underWay.hasTypedOn = true;
-});
+const isTyping = () => fields().some((field) => field.value);
+const others = () => entries().filter((entry) => entry !== answered);
+const hasMovedOn = () => isTyping() || others().some((entry) => !entry.matches(".failed"));
+const canLeave = () => !isTyping() && !others().length && byId("unfinished").hidden;
 
-function holdBack(event) {
-  if (!underWay || event.target !== form()) return;
+function emptyTheBox() {
+  for (const field of fields()) {
+    field.value = "";
+    field.removeAttribute("aria-invalid");
+  }
+  for (const note of form().querySelectorAll(".errorlist, .notice, .choices")) note.remove();
+  form().elements.name.focus();
+}
+
+function newEntry(values, typed) {
+  const entry = byId("entry").content.firstElementChild.cloneNode(true);
+  Object.assign(entry.dataset, { typed, text: values.get("name") });
+  entry.querySelector(".what").textContent = entry.dataset.text;
+  values.set("form_key", randomHex()); // A second torch is no repeat of the first.
+  for (const [name, value] of values)
+    entry.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  htmx.process(byId("entered").appendChild(entry));
+  return entry;
+}
+
+// The page for lists asks all their questions at once.
+function setAside(text) {
+  const unfinished = byId("unfinished");
+  const list = unfinished.elements.text;
+  list.value = `${list.value}\n${text}`.trim();
+  unfinished.querySelector(".what").textContent = list.value.replaceAll("\n", ", ");
+  unfinished.hidden = false;
+}
+
+function enter(event) {
+  const { target, submitter } = event;
+  if (target.matches("#entered > form")) target.classList.remove("failed");
+  if (target !== form()) return;
   event.preventDefault();
-  event.stopPropagation();
-  const { box, hasTypedOn } = underWay;
-  if (hasTypedOn && !box.value.endsWith(SEPARATOR)) box.value += SEPARATOR;
+  event.stopImmediatePropagation();
+  const values = new FormData(target);
+  if (submitter?.name) values.set(submitter.name, submitter.value);
+  const typed = JSON.stringify([values.get("pick"), ...fields().map((field) => field.value)]);
+  const retried = entries().find((each) => each.matches(".failed") && each.dataset.typed === typed);
+  emptyTheBox();
+  (retried ?? newEntry(values, typed)).requestSubmit();
 }
-addEventListener("submit", holdBack, { capture: true });
+addEventListener("submit", enter, { capture: true });
 
-function sendIfEntered(box) {
-  const [first, ...rest] = box.value.split(SEPARATOR);
-  if (rest.length !== 1 || rest[0]) return;
-  box.value = first;
-  htmx.process(box.form);
-  box.form.requestSubmit();
+// The second half of a double tap finds the box empty, which is no fault.
+function excuseEmptiness(event) {
+  if (event.target.form === form() && entries().length) event.preventDefault();
 }
+addEventListener("invalid", excuseEmptiness, { capture: true });
+
+// A box of one line would run the lines together.
+document.addEventListener("paste", (event) => {
+  const text = event.clipboardData.getData("text").trim();
+  if (event.target !== form()?.elements.name || !text.includes("\n")) return;
+  event.preventDefault();
+  const isAllThereIs = canLeave();
+  setAside(text);
+  if (isAllThereIs) byId("unfinished").requestSubmit();
+});
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  answered = entryOf(event.detail);
+  const way = answered && event.detail.xhr.getResponseHeader("HX-Redirect");
+  if (!way?.startsWith(byId("unfinished").getAttribute("action")) || canLeave()) return;
+  event.preventDefault();
+  setAside(answered.dataset.text);
+});
+
+// The form comes back empty if the item was added, or else with a question about it.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (detail.target !== form()) return;
+  const isQuestion = Boolean(detail.fragment.querySelector("[name=name]").value);
+  detail.shouldSwap = isQuestion ? !hasMovedOn() : !isTyping();
+  if (isQuestion && !detail.shouldSwap) setAside(answered.dataset.text);
+});
+
+document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
+  if (detail.target.id !== "add-item") return;
+  // After htmx has put the focus back where it was.
+  queueMicrotask(() => {
+    form().querySelector("[aria-invalid]")?.focus();
+    form().querySelector(".choices")?.scrollIntoView({ block: "nearest" });
+  });
+});
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (!isAdding(detail)) return;
-  const { box: oldBox, sent, hasTypedOn } = underWay;
-  underWay = null;
-  const box = form().elements.name;
-  const notAdded = box === oldBox ? sent : box.value;
-  const ahead = hasTypedOn ? oldBox.value : "";
-  box.value = [notAdded, ahead].filter(Boolean).join(SEPARATOR);
-  box.setSelectionRange(box.value.length, box.value.length);
-  form().querySelector("details").inert = false;
-
-  const choices = form().querySelector(".choices");
-  if (ahead) {
-    choices?.remove(); // A choice would take the place of the whole list.
-    box.focus();
-    if (!notAdded) sendIfEntered(box);
-  } else {
-    (form().querySelector("[aria-invalid]") ?? box).focus();
-    choices?.scrollIntoView({ block: "nearest" });
-  }
+  const entry = entryOf(detail);
+  answered = undefined;
+  if (detail.xhr.status === 200) entry?.remove();
+  else entry?.classList.add("failed");
 });

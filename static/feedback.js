@@ -36,10 +36,11 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   const { type, submitter, target } = requestConfig.triggeringEvent ?? {};
   if (type !== "submit" && type !== "click") return;
   begin(xhr, submitter ?? target);
-  xhr.addEventListener("loadend", () => {
-    if (xhr.getResponseHeader("HX-Redirect")) leave();
-    end(xhr);
-  });
+  xhr.addEventListener("loadend", () => end(xhr));
+});
+
+addEventListener("htmx:beforeOnLoad", ({ detail: { xhr }, defaultPrevented }) => {
+  if (underWay.has(xhr) && xhr.getResponseHeader("HX-Redirect") && !defaultPrevented) leave();
 });
 
 // The link or button by which this event leaves the page, if it does.

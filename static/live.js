@@ -158,6 +158,10 @@ if (byId("refresh")) {
     for (const open of event.detail.target.querySelectorAll("details[id][open]"))
       fragment.querySelector(`#${open.id}`)?.setAttribute("open", "");
   });
+  // It never moves back, or it would slip from under the tap that takes the focus.
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.matches(TEXT_BOX)) byId("news").classList.add("overhead");
+  });
   on("oobAfterSwap", ({ detail }) => detail.target.id === "news" && setTimeout(showNews));
   on(
     "afterSwap",

@@ -10,6 +10,22 @@ export function randomHex() {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+const isSameSpot = (one, other) =>
+  Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) < FINGER_WIDTH;
+
+// The second half of a double tap on a toast's × would hit whatever the toast was covering.
+let dismissal = {};
+addEventListener(
+  "click",
+  (event) => {
+    if (event.timeStamp - dismissal.timeStamp < DOUBLE_TAP && isSameSpot(event, dismissal)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (event.detail && event.target.matches("[data-dismiss]")) dismissal = event;
+  },
+  { capture: true },
+);
+
 // Rows move when one is acted on, so the second half of a double tap would hit another.
 let lastTap = { time: 0 };
 document.addEventListener(
@@ -19,9 +35,7 @@ document.addEventListener(
     const time = Date.now();
     if (!target.matches("button[form]:not([data-stepper])") || !event.detail) return;
     const action = `${target.formAction} ${target.value}`;
-    const isSameSpot =
-      Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH;
-    const hasSlidUnder = isSameSpot && action !== lastTap.action;
+    const hasSlidUnder = isSameSpot(event, lastTap) && action !== lastTap.action;
     if (time - lastTap.time < (hasSlidUnder ? SLOW_DOUBLE_TAP : DOUBLE_TAP)) event.preventDefault();
     else lastTap = { action, time, clientX, clientY };
   },

@@ -127,4 +127,5 @@ def delete_item(request: HttpRequest, member: Member, ref: str, item_ref: str) -
         equipment.delete_item(member, character=character, ref=item_ref, seen=seen)
     except Stale as refusal:
         messages.error(request, str(refusal))
-    return redirect(character)
+        return redirect(character)
+    return redirect(f"{character.get_absolute_url()}#equipment")  # where Undo is

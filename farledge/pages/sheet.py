@@ -147,7 +147,6 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     containers = container_choices(character.inventory())
     form = AddItemForm.of(request, containers=containers, own=remembered(member.campaign))
     if form.is_a_list:
-        messages.info(request, "That looks like several things. Check them, then save.")
         query = {"text": form.data["name"]}
         return redirect(reverse("add-list", args=[member.campaign_id, ref], query=query))
     if form.is_valid():

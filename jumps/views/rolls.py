@@ -1,5 +1,6 @@
 """What can be done about a roll of any kind."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 
@@ -37,6 +38,7 @@ def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     back = own_address(request.GET.get("back", "")) or member.campaign.get_absolute_url()
     if form.is_valid():
         ending.decline(member, roll, form.cleaned_data["reason"])
+        messages.success(request, f"You declined {roll.character}'s request.")
         return HttpResponseRedirect(back)
     return page(request, member, "jumps/decline.html", roll=roll, form=form, back=back)
 

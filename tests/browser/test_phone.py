@@ -2,12 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from campaign.rules.catalog import coins
 from jumps.services import requests
 from tests.browser.conftest import PHONE, fill, press
+from tests.factories import item
 
 BUSY = re.compile("busy")
 
@@ -86,54 +86,6 @@ def test_a_menu_shuts_on_escape_and_on_a_tap_elsewhere(committed, server, visit)
         expect(page.get_by_role("link", name="Download")).to_be_hidden()
 
 
-@pytest.fixture
-def slowly_add(committed, server, visit):
-    """Sends an item and types on. Gives the page, and the request that has yet to arrive."""
-
-    def add(item, typed_on):
-        page, held = visit(server, committed.ann.get_absolute_url(), committed.player), []
-        page.route("**/items/", lambda route: held.append(route), times=1)
-        page.get_by_label("Add an item").fill(item)
-        page.keyboard.press("Enter")
-        expect(page.locator("html")).to_have_class(BUSY)
-        page.keyboard.type(typed_on)
-        return page, held[0]
-
-    return add
-
-
-@pytest.mark.parametrize(
-    ("item", "typed_on", "answer", "left"),
-    [
-        ("dagger", "iron sp", "Added dagger.", "iron spikes"),
-        ("dagger", "rope\n\niron sp", "Added dagger.", "rope, iron spikes"),
-        ("weird thing", "iron sp", "give its weight", "weird thing, iron spikes"),
-    ],
-)
-def test_what_is_typed_before_an_item_is_answered_stays(slowly_add, item, typed_on, answer, left):
-    page, request = slowly_add(item, typed_on)
-    request.continue_()
-    expect(page.locator("body")).to_contain_text(answer)
-    page.keyboard.type("ikes")
-    expect(page.get_by_label("Add an item")).to_have_value(left)
-
-
-def test_an_item_entered_before_the_last_is_answered_follows_it(committed, slowly_add):
-    page, request = slowly_add("dagger", "lantern\n")
-    request.continue_()
-    expect(page.locator("#messages")).to_contain_text("Added lantern.")
-    expect(page.get_by_label("Add an item")).to_have_value("")
-    assert sorted(item.name for item in committed.ann.items.all()) == ["dagger", "lantern"]
-
-
-def test_an_item_that_never_arrived_comes_back_to_the_box(slowly_add):
-    page, request = slowly_add("dagger", "lantern")
-    request.abort()
-    expect(page.get_by_label("Add an item")).to_have_value("dagger, lantern")
-    press(page, "Add")
-    expect(page.locator("body")).to_contain_text("That looks like several things.")
-
-
 def test_news_can_be_tapped_while_typing(committed, server, visit):
     jump = committed.ask(committed.add("Pip"))
     page = visit(server, committed.ann.get_absolute_url(), committed.player)
@@ -141,6 +93,38 @@ def test_news_can_be_tapped_while_typing(committed, server, visit):
     requests.confirm(committed.gm, jump=jump)
     page.locator("#news.overhead a").first.click()
     page.wait_for_url(f"**{jump.get_absolute_url()}")
+
+
+def test_news_gets_out_of_the_way_of_someone_who_begins_to_type(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    committed.throw(dice="d20", by=committed.gm)
+    expect(page.locator("#news:not(.overhead) .toast")).to_be_visible()
+    page.get_by_label("Add an item").focus()
+    expect(page.locator("#news.overhead .toast")).to_be_visible()
+
+
+def test_news_leaves_the_button_that_jumps_uncovered(committed, server, visit):
+    path = committed.url("ask-at", committed.ann, committed.obstacle(depth=30))
+    page = visit(server, path, committed.player, {**PHONE, "height": 500})
+    committed.throw(dice="d20", by=committed.gm)
+    toast = page.locator("#news .toast").bounding_box()
+    assert toast["y"] + toast["height"] <= page.locator(".sticky").bounding_box()["y"]
+
+
+def test_a_double_tap_that_dismisses_news_presses_nothing_under_it(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    committed.throw(dice="d20", by=committed.gm)
+    page.evaluate("() => { taps = 0; document.addEventListener('click', () => taps++); }")
+    page.get_by_label("Dismiss").dblclick()
+    expect(page.locator("#news .toast")).to_have_count(0)
+    assert page.evaluate("taps") == 1
+
+
+def test_undo_is_in_view_after_a_removal(committed, server, visit):
+    pip = committed.add("Pip", item("Rope", 5), hp=4)
+    page = visit(server, committed.url("item", pip, pip.items.get()), committed.player)
+    press(page, "Remove from the sheet")
+    expect(page.get_by_role("button", name="Undo")).to_be_in_viewport()
 
 
 def test_a_menu_stays_on_a_narrow_screen(committed, server, visit):

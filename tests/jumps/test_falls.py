@@ -116,6 +116,14 @@ def test_a_gm_declines_from_the_board_and_comes_back(cast, borin, pit):
     assert open_page(cast.gm, link).path == jump.get_absolute_url()
 
 
+def test_a_gm_declines_from_the_request_and_comes_back(cast):
+    path = cast.ask().get_absolute_url()
+    page = open_page(cast.gm, open_page(cast.gm, path).soup.find("a", string="Decline")["href"])
+    assert page.soup.find("a", string="Cancel")["href"] == path
+    page = page.press("Decline")
+    assert (page.path, page.notices[0]) == (path, "You declined Ann's request.")
+
+
 def test_declining_never_leads_off_the_site(cast):
     page = open_page(cast.gm, cast.url("decline", cast.ask()) + "?back=//elsewhere.example/")
     assert page.press("Decline").path == cast.url("table")
