@@ -8,9 +8,10 @@ const form = () => byId("add-item");
 const fields = () => [...form().querySelectorAll("input:not([type=hidden]), select")];
 const entries = () => [...byId("entered").children];
 const entryOf = ({ requestConfig }) => requestConfig?.elt.closest("#entered > form");
-let answered;
+let answered, isFinishing;
 
-const isTyping = () => fields().some((field) => field.value);
+const isTyping = () =>
+  fields().some((field) => field.value) || document.activeElement.matches("#add-item details *");
 const others = () => entries().filter((entry) => entry !== answered);
 const hasMovedOn = () => isTyping() || others().some((entry) => !entry.matches(".failed"));
 const canLeave = () => !isTyping() && !others().length && byId("unfinished").hidden;
@@ -26,8 +27,11 @@ function emptyTheBox() {
 
 function newEntry(values, typed) {
   const entry = byId("entry").content.firstElementChild.cloneNode(true);
-  Object.assign(entry.dataset, { typed, text: values.get("name") });
-  entry.querySelector(".what").textContent = entry.dataset.text;
+  const text = values.get("name");
+  const hasDetails = typed.filter(Boolean).length > 1;
+  Object.assign(entry.dataset, { text, typed: JSON.stringify(typed) });
+  entry.classList.toggle("detailed", hasDetails);
+  entry.querySelector(".what").textContent = text;
   values.set("form_key", randomHex()); // A second torch is no repeat of the first.
   for (const [name, value] of values)
     entry.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
@@ -46,18 +50,35 @@ function setAside(text) {
 
 function enter(event) {
   const { target, submitter } = event;
-  if (target.matches("#entered > form")) target.classList.remove("failed");
+  if (target.matches("#entered > .failed")) {
+    form().elements.name.focus({ preventScroll: true });
+    target.classList.remove("failed");
+  }
+  if (target.id === "unfinished" && form().elements.name.value) {
+    setAside(form().elements.name.value);
+    emptyTheBox();
+  }
+  isFinishing = target.id === "unfinished";
   if (target !== form()) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   const values = new FormData(target);
   if (submitter?.name) values.set(submitter.name, submitter.value);
-  const typed = JSON.stringify([values.get("pick"), ...fields().map((field) => field.value)]);
-  const retried = entries().find((each) => each.matches(".failed") && each.dataset.typed === typed);
+  const typed = [values.get("pick"), ...fields().map((field) => field.value)];
+  // Typing it again is a retry, since it may have been added already.
+  const retried = entries().find(
+    (each) => each.matches(".failed") && each.dataset.typed === JSON.stringify(typed),
+  );
   emptyTheBox();
   (retried ?? newEntry(values, typed)).requestSubmit();
 }
 addEventListener("submit", enter, { capture: true });
+
+addEventListener("beforeunload", (event) => {
+  if (!form()) return;
+  if (others().length || !(byId("unfinished").hidden || isFinishing)) event.preventDefault();
+  isFinishing = false;
+});
 
 // The second half of a double tap finds the box empty, which is no fault.
 function excuseEmptiness(event) {
@@ -83,19 +104,32 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   setAside(answered.dataset.text);
 });
 
+function offerContainers({ options }) {
+  const { inside } = form().elements;
+  const chosen = inside.value;
+  inside.replaceChildren(...options);
+  inside.value = chosen;
+}
+
 // The form comes back empty if the item was added, or else with a question about it.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.target !== form()) return;
   const isQuestion = Boolean(detail.fragment.querySelector("[name=name]").value);
   detail.shouldSwap = isQuestion ? !hasMovedOn() : !isTyping();
-  if (isQuestion && !detail.shouldSwap) setAside(answered.dataset.text);
+  if (detail.shouldSwap) return;
+  if (!isQuestion) offerContainers(detail.fragment.querySelector("[name=inside]"));
+  // A list would lose its count, value and container.
+  else if (answered.matches(".detailed")) answered.classList.add("failed");
+  else setAside(answered.dataset.text);
 });
 
 document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
   if (detail.target.id !== "add-item") return;
   // After htmx has put the focus back where it was.
   queueMicrotask(() => {
-    form().querySelector("[aria-invalid]")?.focus();
+    const asked = form().querySelector("input[aria-invalid]");
+    asked?.focus();
+    asked?.setSelectionRange(asked.value.length, asked.value.length);
     form().querySelector(".choices")?.scrollIntoView({ block: "nearest" });
   });
 });
@@ -103,6 +137,6 @@ document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const entry = entryOf(detail);
   answered = undefined;
-  if (detail.xhr.status === 200) entry?.remove();
+  if (detail.xhr.status === 200 && !entry?.matches(".failed")) entry?.remove();
   else entry?.classList.add("failed");
 });

@@ -84,3 +84,4 @@ for (const type of ["click", "submit"]) {
   });
 }
 addEventListener("pageshow", () => end(location));
+addEventListener("beforeunload", ({ defaultPrevented }) => defaultPrevented && end(location));

@@ -4,6 +4,7 @@
 const DOUBLE_TAP = 450;
 const SLOW_DOUBLE_TAP = 1_000;
 const FINGER_WIDTH = 20;
+const GOES_AWAY = "[data-dismiss], #entered button, #add-item .choices button";
 
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -13,7 +14,7 @@ export function randomHex() {
 const isSameSpot = (one, other) =>
   Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) < FINGER_WIDTH;
 
-// The second half of a double tap on a toast's × would hit whatever the toast was covering.
+// The second half of a double tap on a button that goes away would hit whatever takes its place.
 let dismissal = {};
 addEventListener(
   "click",
@@ -21,7 +22,7 @@ addEventListener(
     if (event.timeStamp - dismissal.timeStamp < DOUBLE_TAP && isSameSpot(event, dismissal)) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else if (event.detail && event.target.matches("[data-dismiss]")) dismissal = event;
+    } else if (event.detail && event.target.matches(GOES_AWAY)) dismissal = event;
   },
   { capture: true },
 );

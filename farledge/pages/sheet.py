@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import visibility
 from campaign.forms.adding import AddItemForm
@@ -148,7 +149,11 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     form = AddItemForm.of(request, containers=containers, own=remembered(member.campaign))
     if form.is_a_list:
         query = {"text": form.data["name"]}
-        return redirect(reverse("add-list", args=[member.campaign_id, ref], query=query))
+        preview = reverse("add-list", args=[member.campaign_id, ref], query=query)
+        if "HX-Request" in request.headers:  # which may not follow, and so must leave no notice
+            return HttpResponseClientRedirect(preview)
+        messages.info(request, "That looks like several things. Check them, then save.")
+        return redirect(preview)
     if form.is_valid():
         with form.showing_refusals():
             item, inside = form.item(character), form.cleaned_data["inside"]

@@ -44,6 +44,7 @@ def test_questions_and_lists_wait_for_someone_who_has_typed_on(committed, page):
     type_ahead(page, "zorblat\nmace\ntinderbox, crowbar\nlantern\n").continue_()
     settle(page)
     expect(page.locator("#unfinished span")).to_have_text("zorblat, mace, tinderbox, crowbar")
+    expect(page.locator("#messages")).to_have_text("Added lantern.")
     assert carried(committed) == ["lantern"]
     press(page, "Finish adding")
     page.get_by_label("is new here").fill("3")
@@ -55,6 +56,8 @@ def test_questions_and_lists_wait_for_someone_who_has_typed_on(committed, page):
 
 def test_a_question_comes_back_to_the_box_if_that_is_free(committed, page):
     page.keyboard.type("mace\n")
+    page.get_by_role("button", name="Light mace (5 lb)").wait_for()
+    assert page.get_by_label("Add an item").evaluate("box => box.selectionStart") == len("mace")
     press(page, "Light mace (5 lb)")
     expect(page.locator("#messages")).to_contain_text("Added Light mace.")
     expect(page.get_by_label("Add an item")).to_be_focused()
@@ -85,6 +88,7 @@ def test_what_is_entered_offline_waits_with_its_details(committed, page):
     page.context.set_offline(False)
     press(page, "Try again")
     expect(page.locator("#entered span")).to_have_text(["lantern"])
+    expect(page.get_by_label("Add an item")).to_be_focused()
     assert committed.ann.items.get().weight == 35
 
 
@@ -97,3 +101,45 @@ def test_a_list_that_is_typed_or_pasted_is_previewed(page):
     press(page, "Cancel")
     page.get_by_label("Add an item").press("Control+V")
     expect(page.locator(".preview span")).to_have_text(["Torch × 6", "Lantern"])
+
+
+def test_a_question_that_must_wait_keeps_its_details(committed, page):
+    page.locator("#add-item summary").click()
+    fill(page, name="mace", quantity="4")
+    type_ahead(page, "\nlantern\n").continue_()
+    settle(page)
+    press(page, "Try again")
+    page.get_by_role("button", name="Light mace").click()
+    expect(page.locator("#messages")).to_contain_text("Light mace")
+    assert carried(committed) == ["lantern", *["light mace"] * 4]
+
+
+def test_an_answer_leaves_the_details_open_and_offers_the_new_container(page):
+    request = type_ahead(page, "backpack\n")
+    page.locator("#add-item summary").click()
+    page.get_by_label("How many").focus()
+    request.continue_()
+    settle(page)
+    expect(page.get_by_label("How many")).to_be_focused()
+    expect(page.locator("[name=inside]")).to_contain_text("backpack")
+
+
+def test_a_double_tap_on_a_choice_presses_nothing_else(page):
+    page.keyboard.type("mace\n")
+    page.evaluate("() => { taps = 0; document.addEventListener('click', () => taps++); }")
+    page.get_by_role("button", name="Light mace").wait_for()
+    before = page.evaluate("taps")
+    page.get_by_role("button", name="Light mace").dblclick()
+    assert page.evaluate("taps") == before + 1
+
+
+def test_leaving_with_something_not_added_asks_first(page):
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    type_ahead(page, "mace\nlant").continue_()
+    settle(page)
+    page.get_by_role("link", name="Table", exact=True).click(no_wait_after=True)
+    page.get_by_label("Add an item").fill("lantern")
+    press(page, "Finish adding")
+    expect(page.get_by_label("Items, with commas")).to_have_value("mace\nlantern")
+    assert asked == ["beforeunload"]

@@ -78,7 +78,7 @@ def test_a_pack_joins_what_was_typed(cast):
 
 def test_a_list_typed_as_one_item_goes_to_the_preview(cast):
     page = sheet_of(cast, cast.ann).press("Add", name="dagger, 2 torches")
-    assert page.soup.h1.text == "Check the list"
+    assert page.notices == ["That looks like several things. Check them, then save."]
     page.press("Save to Ann")
     assert carried(cast.ann) == ["1 Dagger", "2 Torch"]
 
