@@ -35,11 +35,11 @@ def decline(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     roll, form = request_or_404(member, ref), DeclineForm.of(request)
     if not form.is_bound and not roll.is_pending:
         return redirect(roll)
-    back = own_address(request.GET.get("back", "")) or member.campaign.get_absolute_url()
+    back = own_address(request.GET.get("back", ""))
     if form.is_valid():
         ending.decline(member, roll, form.cleaned_data["reason"])
         messages.success(request, f"You declined {roll.character}'s request.")
-        return HttpResponseRedirect(back)
+        return HttpResponseRedirect(back or member.campaign.get_absolute_url())
     return page(request, member, "jumps/decline.html", roll=roll, form=form, back=back)
 
 

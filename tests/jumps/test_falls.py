@@ -116,12 +116,14 @@ def test_a_gm_declines_from_the_board_and_comes_back(cast, borin, pit):
     assert open_page(cast.gm, link).path == jump.get_absolute_url()
 
 
-def test_a_gm_declines_from_the_request_and_comes_back(cast):
-    path = cast.ask().get_absolute_url()
+@pytest.mark.parametrize("is_from_the_table", [False, True])
+def test_declining_goes_on_to_the_table_and_cancelling_goes_back(cast, is_from_the_table):
+    jump, table = cast.ask(), cast.url("table")
+    path = table if is_from_the_table else jump.get_absolute_url()
     page = open_page(cast.gm, open_page(cast.gm, path).soup.find("a", string="Decline")["href"])
     assert page.soup.find("a", string="Cancel")["href"] == path
     page = page.press("Decline")
-    assert (page.path, page.notices[0]) == (path, "You declined Ann's request.")
+    assert (page.path, page.notices[0]) == (table, "You declined Ann's request.")
 
 
 def test_declining_never_leads_off_the_site(cast):
