@@ -20,7 +20,8 @@ WORST = {
 
 
 def ours(sheet, rule):
-    return odds_of(make_plan(Jumper.of(sheet), rule, Terms("running")), Decimal(7)).distances
+    plan = make_plan(Jumper.of(sheet), rule, Terms("running"))
+    return odds_of.__wrapped__(plan, Decimal(7)).distances  # without its cache
 
 
 def d(sides):
