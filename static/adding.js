@@ -8,6 +8,8 @@ const form = () => byId("add-item");
 const fields = () => [...form().querySelectorAll("input:not([type=hidden]), select")];
 const entries = () => [...byId("entered").children];
 const entryOf = ({ requestConfig }) => requestConfig?.elt.closest("#entered > form");
+const textOf = (entry) => entry.elements.name.value;
+const hasDetails = (entry) => JSON.parse(entry.dataset.typed).filter(Boolean).length > 1;
 let answered, isFinishing;
 
 const isTyping = () =>
@@ -27,11 +29,8 @@ function emptyTheBox() {
 
 function newEntry(values, typed) {
   const entry = byId("entry").content.firstElementChild.cloneNode(true);
-  const text = values.get("name");
-  const hasDetails = typed.filter(Boolean).length > 1;
-  Object.assign(entry.dataset, { text, typed: JSON.stringify(typed) });
-  entry.classList.toggle("detailed", hasDetails);
-  entry.querySelector(".what").textContent = text;
+  entry.dataset.typed = typed;
+  entry.querySelector(".what").textContent = values.get("name");
   values.set("form_key", randomHex()); // A second torch is no repeat of the first.
   for (const [name, value] of values)
     entry.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
@@ -49,30 +48,38 @@ function setAside(text) {
 }
 
 function enter(event) {
-  const { target, submitter } = event;
-  if (target.matches("#entered > .failed")) {
-    form().elements.name.focus({ preventScroll: true });
-    target.classList.remove("failed");
-  }
-  if (target.id === "unfinished" && form().elements.name.value) {
-    setAside(form().elements.name.value);
-    emptyTheBox();
-  }
-  isFinishing = target.id === "unfinished";
-  if (target !== form()) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  const values = new FormData(target);
+  const { submitter } = event;
+  const values = new FormData(form());
   if (submitter?.name) values.set(submitter.name, submitter.value);
-  const typed = [values.get("pick"), ...fields().map((field) => field.value)];
+  const typed = JSON.stringify([values.get("pick"), ...fields().map((field) => field.value)]);
   // Typing it again is a retry, since it may have been added already.
-  const retried = entries().find(
-    (each) => each.matches(".failed") && each.dataset.typed === JSON.stringify(typed),
-  );
+  const retried = entries().find((each) => each.matches(".failed") && each.dataset.typed === typed);
   emptyTheBox();
   (retried ?? newEntry(values, typed)).requestSubmit();
 }
-addEventListener("submit", enter, { capture: true });
+
+function retry(entry) {
+  form().elements.name.focus({ preventScroll: true });
+  entry.classList.remove("failed");
+}
+
+function takeTheBoxAlong() {
+  const { value } = form().elements.name;
+  if (!value) return;
+  setAside(value);
+  emptyTheBox();
+}
+
+function onSubmit(event) {
+  const { target } = event;
+  isFinishing = target.id === "unfinished";
+  if (isFinishing) takeTheBoxAlong();
+  else if (target.matches("#entered > .failed")) retry(target);
+  else if (target === form()) enter(event);
+}
+addEventListener("submit", onSubmit, { capture: true });
 
 addEventListener("beforeunload", (event) => {
   if (!form()) return;
@@ -101,7 +108,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   const way = answered && event.detail.xhr.getResponseHeader("HX-Redirect");
   if (!way?.startsWith(byId("unfinished").getAttribute("action")) || canLeave()) return;
   event.preventDefault();
-  setAside(answered.dataset.text);
+  setAside(textOf(answered));
 });
 
 function offerContainers({ options }) {
@@ -119,8 +126,8 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.shouldSwap) return;
   if (!isQuestion) offerContainers(detail.fragment.querySelector("[name=inside]"));
   // A list would lose its count, value and container.
-  else if (answered.matches(".detailed")) answered.classList.add("failed");
-  else setAside(answered.dataset.text);
+  else if (hasDetails(answered)) answered.classList.add("failed");
+  else setAside(textOf(answered));
 });
 
 document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {

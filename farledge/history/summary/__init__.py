@@ -60,8 +60,8 @@ def _also(events: Sequence[Event], everyone: Sequence[sheets.Doings]) -> Iterato
     met += [e.character for e in reveals if e.what == "creature" and e.character]
     if met:
         yield f"New to the table: {names({who.ref: who for who in met}.values())}."
-    if joined := [each.author for each in of_kind(MemberJoined, events) if not each.member]:
-        yield f"{names(dict.fromkeys(joined))} joined."
+    joined = dict.fromkeys(each.author for each in of_kind(MemberJoined, events) if not each.member)
+    yield from together((who, "joined") for who in joined)
     for event in events:
         took_a_seat = isinstance(event, MemberJoined) and event.member
         if took_a_seat or isinstance(event, Departure | RulesSaved | Declined):
