@@ -38,12 +38,13 @@ class Bystander:
         gm, _, (self.hero,) = campaign_of(1, 8)
         self.api, self.jumps = server.api(token_for(gm)), f"/campaigns/{gm.campaign_id}/jumps"
 
-    def waits_during(self, work):
+    def waits_during(self, work, least_seconds=LEAST_SECONDS):
         """The time of each request, and how many were not answered as they should be."""
         replies, ask = [], {"character": self.hero.ref, "kind": "running", "gap": 9}
 
         def keep_at_it():
-            until = time.monotonic() + LEAST_SECONDS
+            until = time.monotonic() + least_seconds
+            work()
             while time.monotonic() < until:
                 work()
             connection.close()
@@ -178,6 +179,20 @@ def campaigns(server):
     yield f"Importing {LARGE:,} entries, by command", lambda: server.run("import", path)
 
 
+def backups(server):
+    """The server's own, which it makes again whenever its last is missing."""
+    long_campaign(100_000)
+
+    def is_made():
+        return any(settings.BACKUPS.glob("*.sqlite3"))
+
+    for _ in range(3):
+        for path in settings.BACKUPS.glob("*.sqlite3"):
+            path.unlink()
+        wait_for(lambda: any(settings.BACKUPS.glob(".draft-*")))
+        yield "An automatic backup of 100,000 entries", lambda: wait_for(is_made, 600)
+
+
 def refusals_alone(server):
     """With the growth in the most memory that the server and its worker have had. Linux only."""
 
@@ -192,20 +207,30 @@ def refusals_alone(server):
         print(f"Refusing {name!r}: {seconds:.2f} s, {peak_megabytes() - before} MB so far")
 
 
+def measure(server, *groups, least_seconds=LEAST_SECONDS):
+    bystander = Bystander(server)
+    bystander.waits_during(lambda: time.sleep(1))  # to warm it
+    idle = quantiles(bystander.waits_during(lambda: time.sleep(30))[0], n=20)[-1]
+    print(f"Idle, the 95th percentile is {idle * 1000:.0f} ms. Ratios are against that.")
+    for cases in groups:
+        for name, work in cases(server):
+            began = time.monotonic()
+            waits, failed = bystander.waits_during(work, least_seconds)
+            print(
+                f"{name}: 95th percentile {quantiles(waits, n=20)[-1] / idle:.1f}×, "
+                f"worst {max(waits) / idle:.1f}×, {failed} of {len(waits)} failed, "
+                f"in {time.monotonic() - began:.0f} s",
+                flush=True,
+            )
+
+
+def run_backups():
+    with site(FARLEDGE_BACKUPS="on").serving() as server:
+        measure(server, backups, least_seconds=0)
+
+
 def run():
+    run_backups()
     with site().serving() as server:
-        bystander = Bystander(server)
-        bystander.waits_during(lambda: time.sleep(1))  # to warm it
-        idle = quantiles(bystander.waits_during(lambda: time.sleep(30))[0], n=20)[-1]
-        print(f"Idle, the 95th percentile is {idle * 1000:.0f} ms. Ratios are against that.")
         refusals_alone(server)
-        for cases in (refused_files, parties, campaigns):
-            for name, work in cases(server):
-                began = time.monotonic()
-                waits, failed = bystander.waits_during(work)
-                print(
-                    f"{name}: 95th percentile {quantiles(waits, n=20)[-1] / idle:.1f}×, "
-                    f"worst {max(waits) / idle:.1f}×, {failed} of {len(waits)} failed, "
-                    f"in {time.monotonic() - began:.0f} s",
-                    flush=True,
-                )
+        measure(server, refused_files, parties, campaigns)

@@ -34,6 +34,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("invites/<id:invite_id>/revoke/", people.revoke_invite, name="revoke-invite"),
     path("label/", settings.label, name="label"),
     path("delete/", settings.delete, name="delete-campaign"),
+    path("undelete/", settings.undelete, name="undelete-campaign"),
+    path("purge/", settings.purge, name="purge-campaign"),
 ]
 
 urlpatterns = [

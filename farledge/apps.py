@@ -1,15 +1,16 @@
 from django.apps import AppConfig, apps
 from django.core import checks
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_migrate, pre_migrate
 
 
 class FarledgeConfig(AppConfig):
     name = "farledge"
 
     def ready(self) -> None:
+        from farledge import upgrading
         from farledge.checks import environment
-        from farledge.database import finish_upgrade
 
         checks.register(environment)
-        # The signal is sent only for apps that have models.
-        post_migrate.connect(finish_upgrade, sender=apps.get_app_config("jumps"))
+        # These are sent for each app that has models, in order: so before and after all the rest.
+        pre_migrate.connect(upgrading.before_migrating, sender=apps.get_app_config("campaign"))
+        post_migrate.connect(upgrading.after_migrating, sender=apps.get_app_config("jumps"))

@@ -2,9 +2,12 @@
 
 import io
 import os
+import sqlite3
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -17,12 +20,14 @@ from django.db import Error as DatabaseError
 from campaign.rules.errors import Refused
 from farledge import __version__, paths
 from farledge.checks import refuse_bad_settings
+from farledge.damage import Damaged
 from farledge.server import network
 
 DJANGO_COMMANDS = (
     "check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell", "runserver",
 )  # fmt: skip
 NEED_NO_DATABASE = ("odds", "verify")
+NEED_NO_UPGRADE = ("backup", "restore")
 
 
 class Parser(ArgumentParser):
@@ -58,7 +63,8 @@ def _parser() -> Parser:
 
     add = command("serve", "serve:serve", "prepare or upgrade the database, then serve the site")
     add("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
-    add("--lan", dest="host", action="store_const", const="0.0.0.0", help="serve the local network")
+    lan = {"dest": "host", "action": "store_const", "const": network.LAN}
+    add("--lan", **lan, help="serve the local network, on private addresses only")
     add("--port", type=_whole(0, 65535), default=8000, help="default: 8000")
     add("--workers", type=_whole(1, 64), default=1, help="how many processes (default: 1)")
 
@@ -102,6 +108,21 @@ def _parser() -> Parser:
     return parser
 
 
+def _run_djangos(words: list[str]) -> None:
+    command = words[0]
+    if command != "check":
+        refuse_bad_settings()
+    with ExitStack() as held:
+        if command not in ("check", "runserver"):  # the first uses no database; the second prepares
+            django.setup()
+            database = import_module("farledge.database")
+            held.enter_context(database.alone())
+            database.connect()
+            if command != "migrate":
+                held.close()
+        execute_from_command_line(["farledge", *words])
+
+
 def _run(words: list[str]) -> int:
     first = words[0] if words else ""
     if first == "test" and paths.IN_CHECKOUT:
@@ -110,9 +131,7 @@ def _run(words: list[str]) -> int:
     if first == "runserver":
         os.environ.setdefault("FARLEDGE_DEBUG", "true")
     if first in DJANGO_COMMANDS:
-        if first != "check":
-            refuse_bad_settings()
-        execute_from_command_line(["farledge", *words])
+        _run_djangos(words)
         return 0
     arguments = vars(_parser().parse_args(words or ["--help"]))
     command, function = arguments.pop("command"), arguments.pop("function")
@@ -126,7 +145,8 @@ def _run(words: list[str]) -> int:
         for warning in refuse_bad_settings():
             print(f"farledge: {warning}", file=sys.stderr)
         django.setup()
-        resolve_name("farledge.commands.installation:prepare")()
+        if command not in NEED_NO_UPGRADE:
+            resolve_name("farledge.commands.installation:prepare")()
     resolve_name(function)(**arguments)
     sys.stdout.flush()
     return 0
@@ -144,8 +164,8 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:
         cause = f"{error.filename2 or error.filename or 'A file'}: {error.strerror}."
-    except DatabaseError as error:
-        cause = f"The database cannot be used: {error}"
+    except (DatabaseError, sqlite3.Error, Damaged) as error:
+        cause = resolve_name("farledge.commands.installation:explain")(error)
     except (Refused, ImproperlyConfigured) as error:
         cause = str(error)
         if "psycopg" in cause:

@@ -6,19 +6,22 @@ A fault never quotes a value, since any of them may hold a password.
 import os
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from email.utils import parseaddr
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
+import idna
 from environ import Env
 
 ESCAPING = "In a user name or password, write / as %2F, # as %23, ? as %3F, [ as %5B and ] as %5D."
 NO_DATABASE = {"ENGINE": "django.db.backends.dummy"}
-STARTTLS_PORTS, TLS_PORT = (25, 587, 2525, 2587), 465
+STARTTLS_PORTS, SUBMISSION_PORT, TLS_PORT = (25, 587, 2525, 2587), 587, 465
 SMTP = "farledge.notifications.tls.MailBackend"
 YES, NO = ("true", "on", "ok", "y", "yes", "1"), ("false", "off", "n", "no", "0", "")
-HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-f:.]+\]")
+HOST = re.compile(r"\*|[\w.-]+|\[[0-9a-f:.]+\]", re.ASCII)
 _NAME_IN_QUERY = re.compile(r"(^|&)(user|password)=[^&]*")
 
 
@@ -39,11 +42,28 @@ def _address(text: str) -> SplitResult | None:
         return None
 
 
+def _as_sent(text: str) -> str:
+    """A host's name, or an address, as a browser sends it: würfel is xn--wrfel-kva."""
+
+    def encoded(name: re.Match[str]) -> str:
+        with suppress(idna.IDNAError):
+            return name[0] if name[0].isascii() else idna.encode(name[0], uts46=True).decode()
+        return name[0]
+
+    return re.sub(r"[^/:@.]+", encoded, text)
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
+
+
 def _is_an_origin(text: str) -> bool:
     url = _address(text)
     if url is None or url.username is not None or url.path or url.query or url.fragment:
         return False
-    return url.scheme in ("http", "https") and bool(url.hostname)
+    return url.scheme in ("http", "https") and bool(url.hostname) and text.isascii()
 
 
 class Environment:
@@ -75,21 +95,27 @@ class Environment:
         self.fault(name, "is not a whole number above 0", f"Write digits alone, such as {usual}.")
         return usual
 
+    def switched_folder(self, name: str, usual: Path) -> tuple[bool, Path]:
+        """Whether it is on, and which folder it is. It holds a path, or any word for off or on."""
+        if (word := (text := self.text(name)).lower()) in (*YES, *NO):
+            return word in (*YES, ""), usual
+        return True, Path(text).expanduser().resolve()
+
     def hosts(self, name: str) -> list[str]:
-        if not all(map(HOST.fullmatch, hosts := self.words(name))):
+        if not all(map(HOST.fullmatch, hosts := [*map(_as_sent, self.words(name))])):
             hint = "Write names with no http:// and no port, such as jump.example.org,192.168.1.20."
             self.fault(name, "holds something that is no host name", hint, is_fatal=False)
         return hosts
 
     def origins(self, name: str) -> list[str]:
-        origins = [word.rstrip("/") for word in self.words(name)]
+        origins = [_as_sent(word.rstrip("/")) for word in self.words(name)]
         if not all(map(_is_an_origin, origins)):
             hint = "Write each like https://chat.example.org, with no path, and commas between."
             self.fault(name, "holds something that is no address", hint, is_fatal=False)
         return origins
 
     def site(self, name: str) -> str:
-        if not (text := self.text(name).rstrip("/").lower()) or _is_an_origin(text):
+        if not (text := _as_sent(self.text(name).rstrip("/").lower())) or _is_an_origin(text):
             return text
         hint = "It should look like https://jump.example.org, with no path."
         self.fault(name, "is not a site's address", hint)
@@ -139,6 +165,10 @@ class Environment:
             config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True, "EMAIL_PORT": port}
         elif url.port == TLS_PORT and not config.get("EMAIL_USE_SSL"):
             self.fault(name, "has port 465, which needs TLS at once", "Begin it with smtps://.")
+        elif not config.get("EMAIL_USE_SSL"):
+            needs_tls = url.password and not _is_loopback(url.hostname or "")
+            if needs_tls or config.get("EMAIL_USE_TLS"):
+                config |= {"EMAIL_USE_TLS": True, "EMAIL_PORT": url.port or SUBMISSION_PORT}
         return config | {"EMAIL_BACKEND": SMTP}
 
     def sender(self, name: str, usual: str) -> str:

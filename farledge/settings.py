@@ -15,6 +15,7 @@ ENVIRONMENT_FAULTS = env.faults
 DATA = paths.data_folder()
 SECRET_KEY = env.exactly("FARLEDGE_SECRET_KEY") or paths.secret_key(DATA)
 DEBUG = env.flag("FARLEDGE_DEBUG")
+BACKS_UP, BACKUPS = env.switched_folder("FARLEDGE_BACKUPS", DATA / "backups")
 
 SITE_URL = env.site("FARLEDGE_URL")
 _site = urlsplit(SITE_URL)
@@ -27,7 +28,8 @@ if _site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = _site.netloc
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # HSTS is for this host alone: its subdomains may be other people's, and preloading is for good.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 OPEN_SIGN_UP = env.flag("FARLEDGE_OPEN_SIGN_UP")
 WEBHOOK_ORIGINS = env.origins("FARLEDGE_WEBHOOK_ORIGINS")

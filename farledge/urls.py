@@ -3,7 +3,18 @@ from django.urls import URLPattern, URLResolver, include, path
 from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.notifications import views as notifications
-from farledge.pages import account, dividing, home, importing, managing, party, shared, sheet, table
+from farledge.pages import (
+    account,
+    dividing,
+    home,
+    importing,
+    managing,
+    operator,
+    party,
+    shared,
+    sheet,
+    table,
+)
 from farledge.server import errors, live
 from farledge.server.work import views as work
 
@@ -54,6 +65,8 @@ urlpatterns = [
     path("unsubscribe/<id:user_id>/<slug:code>/", notifications.unsubscribe, name="unsubscribe"),
     path("account/", account.account, name="account"),
     path("account/delete/", home.delete_account, name="delete-account"),
+    path("operator/backup/", operator.download_backup, name="download-backup"),
+    path("operator/resume/", operator.resume_notices, name="resume-notices"),
     path("campaigns/sample/", home.sample, name="sample"),
     path("campaigns/import/", archive.import_campaign, name="import-campaign"),
     path("campaigns/<id:campaign_id>/", include(in_a_campaign)),

@@ -69,9 +69,8 @@ def obstacles(member: Member) -> QuerySet[Obstacle]:
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:
-    return Jump.objects.filter(
-        status=Jump.Status.PENDING, campaign__members__user=user, campaign__members__is_gm=True
-    )
+    running = user.seats.active().filter(is_gm=True).values("campaign")
+    return Jump.objects.filter(status=Jump.Status.PENDING, campaign__in=running)
 
 
 def unanswered(calls: QuerySet[Call]) -> QuerySet[Call]:
@@ -86,12 +85,12 @@ def unanswered(calls: QuerySet[Call]) -> QuerySet[Call]:
 
 
 def calls_waiting_on(user: User) -> QuerySet[Call]:
-    own = Call.objects.filter(character__owner__user=user, character__owner__left_at=None)
+    own = Call.objects.filter(character__owner__in=user.seats.active())
     return unanswered(own)
 
 
 def rolls_waiting_on(user: User) -> QuerySet[Awaited]:
-    return Awaited.objects.filter(character__owner__user=user, character__owner__left_at=None)
+    return Awaited.objects.filter(character__owner__in=user.seats.active())
 
 
 def count_waiting_on(user: User) -> int:

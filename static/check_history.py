@@ -36,7 +36,7 @@ IN_GAP_SEAL |= {"dice.rolled": {"secret", "dice", "total"}}
 TERMS = ["check", "named", "notation", "modifier"]
 NOT_IN_BLIND_SEAL = {*TERMS, "commitment", "seed", "guarantee", "typed_by", "note", "replaces"}
 NOT_IN_BLIND_SEAL |= {"call", "tables", "formula", "chance", "jump", "character", "commits"}
-NOT_IN_BLIND_SEAL |= {"at", "by", "label"}
+NOT_IN_BLIND_SEAL |= {"at", "clock", "by", "label"}
 START_KEY = {"campaign.imported": "gm", "obstacle.made": "state", "sheet.changed": "update"}
 START_KEY |= {"obstacle.changed": "state", "jump.requested": "drops", "sheet.created": "standing"}
 START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earlier"}
@@ -100,7 +100,7 @@ def read_chain(lines: Iterable[str]) -> Iterator[Json]:
         try:
             entry = parser.decode(line)
             if index == 0 and entry.get("format") == "farledge-history":
-                if entry["version"] > 2:
+                if entry["version"] > 3:
                     raise Fault(0, "This history is in a newer format than this script reads.")
                 continue
             need(entry["seq"] == seq and entry["prev"] == prev, "The chain breaks here.")
@@ -317,6 +317,9 @@ class Verifier:
         time = datetime.fromisoformat(body["at"].replace("Z", "+00:00"))
         need(time.tzinfo and time.timestamp() >= self.time, "Its time goes back, or has no zone.")
         self.time = time.timestamp()
+        if body.get("clock"):
+            clock = datetime.fromisoformat(body["clock"].replace("Z", "+00:00"))
+            need(clock.tzinfo and clock < time, "Its clock was not behind, or has no zone.")
         self.is_interrupted &= bool(self.pending)  # An import leaves requests to withdraw.
         need(not self.is_interrupted or kind.endswith(".withdrawn"), "A withdrawal is due here.")
         self.check_start(seq, body, is_due)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from campaign.forms.imports import Source
-from campaign.models import User
-from campaign.services import accounts, members
+from campaign.models import Installation, User
+from campaign.services import accounts, deleting, members
 from campaign.views.accounts import reset_path
 from farledge import archive
 from farledge.notifications.webhooks import set_webhook
 from farledge.server.work import books
 from farledge.services.managing import set_status
 from jumps.services import amendments, calls, obstacles, requests
+from tests.factories import UserFactory
 from tests.pages import open_page
 
 WEBHOOK = "https://discord.com/api/webhooks/1/a"
@@ -165,6 +166,21 @@ def _throw(cast, scene):
     return form(cast.player, path, "Throw it", things=f"{scene['item']}:1")
 
 
+def _undelete(cast, scene):
+    deleting.delete_campaign(cast.gm)
+    return form(cast.gm, "/", "Bring back")
+
+
+def _purge(cast, scene):
+    deleting.delete_campaign(cast.gm)
+    return form(cast.gm, cast.url("purge-campaign"), "Purge The Deep", name="The Deep")
+
+
+def _resume_notices(cast, scene):
+    Installation.change(is_paused=True)
+    return form(UserFactory(is_operator=True), "/", "Turn on Discord and mail")
+
+
 def _own(route, button, /, **typed):
     return lambda cast, scene: form(cast.stranger, reverse(route), button, **typed)
 
@@ -200,6 +216,9 @@ FORMS = {
     "settings": [_at("settings", "", "gm", "Save", flat_gear="on")],
     "label": [_at("label", "", "gm", "Save", label="Night 2")],
     "delete-campaign": [_at("delete-campaign", "", "gm", "Delete The Deep", name="The Deep")],
+    "undelete-campaign": [_undelete],
+    "purge-campaign": [_purge],
+    "resume-notices": [_resume_notices],
     "webhook": [_at("webhook", "", "gm", "Save", address=WEBHOOK)],
     "remove-webhook": [_remove_webhook],
     "forget-skipped": [_forget_skipped],

@@ -11,7 +11,7 @@ from campaign import visibility
 from campaign.models import Campaign, Character, Member, User
 from campaign.rules import catalog
 from campaign.rules.sheet import Sheet
-from campaign.services import accounts
+from campaign.services import accounts, deleting
 from campaign.visibility import event_for
 from farledge.history.downloads import json_lines
 from jumps.proof.verify import verify
@@ -86,6 +86,10 @@ class Cast:
 
     def call(self, *characters, attempt=A_SAVE, **fields):
         return calls.call_for_roll(self.gm, attempt=attempt, characters=characters, **fields)
+
+    def purge(self):
+        deleting.delete_campaign(self.gm)
+        deleting.purge_campaign(self.gm)
 
     def events(self, kind=None):
         entries = self.campaign.entries.order_by("seq").select_related("seal", "gap_seal")

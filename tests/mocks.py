@@ -60,10 +60,15 @@ class Webhook(BaseHTTPRequestHandler):
             saved = {"channel_id": thread or CHANNEL, "content": message["content"]}
             answer = (200, saved) if query.get("wait") == ["true"] else (204, None)
         server.may_answer.wait()
-        self.send_response(answer[0])
-        self.send_header("Location", f"{server.origin}/moved")
+        status, body = answer
+        if status is None:
+            return  # it hangs up
+        self.send_response(status)
+        for name, value in {"Location": f"{server.origin}/moved", **server.headers}.items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(json.dumps(answer[1]).encode() if answer[1] is not None else b"")
+        if body is not None:
+            self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
     def log_message(self, *_):
         pass
@@ -73,7 +78,7 @@ class Webhook(BaseHTTPRequestHandler):
 def mock_discord():
     """It gives its `answers` in turn, and then acts as Discord does."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Webhook) as server:
-        server.answers, server.received, server.tries = [], [], 0
+        server.answers, server.received, server.tries, server.headers = [], [], 0, {}
         server.is_forum, server.threads, server.blocked_words = False, {THREAD: "Old"}, []
         server.may_answer = threading.Event()
         server.may_answer.set()
@@ -90,11 +95,13 @@ class Mailbox:
 
     def __init__(self):
         self.received, self.unknown, self.blocked_words, self.port = [], [], [], free_port()
-        self.delay = 0
+        self.delay, self.refusals = 0, {}  # a reply for all, by the command that gets it
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if address in self.unknown:
             return "550 No such user here"
+        if "RCPT" in self.refusals:
+            return self.refusals["RCPT"]
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -102,6 +109,8 @@ class Mailbox:
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         if any(word in message.get_content() for word in self.blocked_words):
             return "554 That looks like spam"
+        if "DATA" in self.refusals:
+            return self.refusals["DATA"]
         self.received.append(message)
         await asyncio.sleep(self.delay)
         return "250 OK"

@@ -2,11 +2,14 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
 from django.core.exceptions import PermissionDenied
 
+from campaign.files import updating
+from campaign.files.detect import read_file
 from campaign.models import Campaign, Item, User
 from campaign.rules import catalog
 from campaign.rules import sheet as values
@@ -16,7 +19,9 @@ from campaign.services import (
     campaigns,
     characters,
     counts,
+    deleting,
     equipment,
+    imports,
     members,
     removing,
     transfers,
@@ -58,7 +63,7 @@ class Game:
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
             self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
-            self.share: 2, self.remind: 1,
+            self.share: 2, self.remind: 1, self.import_again: 4, self.delete_and_bring_back: 1,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -184,6 +189,29 @@ class Game:
             lambda: equipment.set_total(**theirs, total=Decimal(self.pick(40, 90))),
             lambda: characters.replace_sheet(**theirs, sheet=character.sheet((self.gear(),))),
         )()
+
+    def shuffled(self, items):
+        chosen = self.random.sample(items, len(items) - (len(items) > 1 and self.sometimes()))
+        return tuple(replace(item, contents=self.shuffled(item.contents)) for item in chosen)
+
+    def import_again(self):
+        character, member = self.character()
+        sheet = character.sheet(character.inventory())
+        file = self.pick(
+            f"Name,Strength,Load\nTam,14,{self.pick(60, 90)}",
+            "Name,Armor,GP\nTam,Chain mail,30",
+            None,
+        )
+        if file:
+            (found,) = read_file(file.encode()).found
+            sheet = updating.updated(sheet, found, give_up_list=self.sometimes(0.5))
+        else:
+            sheet = replace(sheet, items=self.shuffled((*sheet.items, self.gear())))
+        imports.import_characters(member, arrivals=[imports.Arrival(sheet, updates=character)])
+
+    def delete_and_bring_back(self):
+        deleting.delete_campaign(gm := self.gm)
+        deleting.undelete_campaign(gm)
 
     def hand_over(self):
         (character, member), (to, _) = self.character(), self.character()

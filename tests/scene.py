@@ -17,6 +17,8 @@ ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY, REQUESTER = range(7)
 # A route's name, who may use it, its method, and which of the scene's things it names.
 ROUTES = """
 work SIGNED_IN GET | stop-work SIGNED_IN POST
+download-backup NOBODY GET | resume-notices NOBODY POST
+undelete-campaign GM POST id | purge-campaign GM GET id
 home SIGNED_IN GET | news SIGNED_IN GET | sample SIGNED_IN POST | import-campaign SIGNED_IN GET
 account SIGNED_IN GET | password SIGNED_IN GET | tokens SIGNED_IN GET | delete-account SIGNED_IN GET
 revoke-token NOBODY POST token | reset-link NOBODY GET | sign-up NOBODY GET | setup ANYONE GET setup

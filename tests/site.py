@@ -59,6 +59,7 @@ class Site:
             name: value for name, value in os.environ.items() if not name.startswith(NOT_INHERITED)
         }
         self.env = {**inherited, "FARLEDGE_DATA": str(data), **variables}
+        self.env.setdefault("FARLEDGE_BACKUPS", "off")  # each would cost a test a process
         self.url = f"http://127.0.0.1:{self.port}"
 
     def run(self, *words, ok=True):

@@ -24,9 +24,12 @@ ENTRY_KINDS: dict[str, type["Event"]] = {}
 
 
 def _in_range(moment: datetime) -> datetime:
-    if not 1970 < moment.year < 9000:
+    if not 1970 <= moment.year < 9000:
         raise Refused("This time is out of range.")
     return moment
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 
 
 class Mention(BaseModel):
@@ -52,11 +55,12 @@ class Event(BaseModel):
     # The field that it has once the full checks have begun, and did not have in format 1.
     state_field: ClassVar[str] = ""
     is_starting_state: ClassVar[bool] = False
+    # Whether a restore may write it with no author, to take away access that the backup had.
+    may_be_by_a_restore: ClassVar[bool] = False
 
-    # `services.log.append` sets these four.
-    at: Annotated[AwareDatetime, AfterValidator(_in_range)] = Field(
-        default_factory=lambda: datetime.now(UTC)
-    )
+    # `services.log.append` sets these five.
+    chain_at: Moment = Field(alias="at", default_factory=lambda: datetime.now(UTC))  # never falls
+    clock: Moment | None = None  # what the server's clock said, if that was earlier
     by: Mention | None = None
     label: Annotated[Text, Field(max_length=NAME_LENGTH)] = ""
     seals: dict[str, str] = Field(default_factory=dict)
@@ -85,6 +89,15 @@ class Event(BaseModel):
         if missing and not is_sealed:
             raise Refused(f"It has no {missing[0]}.")
         return self
+
+    def data(self) -> Json:
+        """The fields that it was given, as an entry holds them."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    @property
+    def at(self) -> datetime:
+        """When it happened."""
+        return self.clock or self.chain_at
 
     @property
     def has_hidden_gap(self) -> bool:
@@ -116,14 +129,17 @@ class Event(BaseModel):
 
     def follow(self, replay: Replay) -> None:
         """Raise `Refused` unless it follows from the entries before it, and then apply it."""
-        require(self.at >= replay.at, "It is dated before the entry that it follows.")
-        replay.at = self.at
+        require(self.chain_at >= replay.at, "It is dated before the entry that it follows.")
+        require(not self.clock or self.clock < self.chain_at, "Its clock was not behind.")
+        replay.at = self.chain_at
+        replay.is_restoring &= self.by is None
         self._check_seals(replay)
         self.begin(replay)
         self._check_shape(replay)
         if replay.start:
             require(self.label == replay.campaign.label, "Its label is not the one then set.")
-            self.check_author(replay.campaign)
+            if not (replay.is_restoring and self.may_be_by_a_restore):
+                self.check_author(replay.campaign)
             self.check_state(replay)
             holders = self.commitment_holders(replay)
             require(self.commits.keys() == holders, "It does not make the commitments it should.")

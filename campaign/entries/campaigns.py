@@ -78,6 +78,7 @@ class CampaignChanged(Event):
     kind = "campaign.changed"
     topic = "rules"
     state_field = "settings"
+    may_be_by_a_restore = True
 
     changes: tuple[Change, ...] = ()
     settings: Settings | None = None
@@ -92,7 +93,26 @@ class CampaignChanged(Event):
         is_once_each = len({change.field for change in self.changes}) == len(self.changes)
         require(is_once_each, "It lists changes that are not its own.")
         require_listed(settings, replay.campaign.settings.facts(), self.settings.facts())
+        is_access = all(change.field in ("Discord", "public links") for change in self.changes)
+        require(self.by or is_access, "A restore does not change that.")
         replay.campaign.settings = self.settings
+
+
+class CampaignDeleted(Event):
+    kind = "campaign.deleted"
+    topic = "rules"
+    may_be_by_a_restore = True
+
+    def sentence(self) -> str:
+        return f"{self.author} deleted the campaign."
+
+
+class CampaignUndeleted(Event):
+    kind = "campaign.undeleted"
+    topic = "rules"
+
+    def sentence(self) -> str:
+        return f"{self.author} brought the campaign back."
 
 
 class CampaignLabeled(Event):

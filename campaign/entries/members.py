@@ -20,6 +20,7 @@ class InviteMade(Event):
 class InviteRevoked(Event):
     kind = "invite.revoked"
     topic = "people"
+    may_be_by_a_restore = True
 
     def sentence(self) -> str:
         return f"{self.author} revoked an invite."
@@ -79,6 +80,7 @@ class MemberLeft(Departure):
 
 class MemberRemoved(Departure):
     kind = "member.removed"
+    may_be_by_a_restore = True
 
     def sentence(self) -> str:
         return f"{self.author} removed {self.member}."
@@ -87,6 +89,7 @@ class MemberRemoved(Departure):
 class MemberRole(Event):
     kind = "member.role"
     topic = "people"
+    may_be_by_a_restore = True
 
     member: Mention
     role: Literal["GM", "player"]
@@ -96,7 +99,28 @@ class MemberRole(Event):
 
     def check_state(self, replay: Replay) -> None:
         seat = replay.campaign.member(self.member)
+        is_due = self.by or self.role == "player" or not replay.campaign.has_a_gm()
+        require(is_due, "The site makes a GM only where a restore has left none.")
         replay.campaign.seats[self.member.ref] = replace(seat, is_gm=self.role == "GM")
+
+
+class SeatOpened(Event):
+    """A restore can leave a campaign with no GM, and nobody who was one since."""
+
+    kind = "member.seat_opened"
+    topic = "people"
+    may_be_by_a_restore = True
+
+    member: Mention
+
+    def sentence(self) -> str:
+        return f"{self.author} opened a seat for a GM, since the campaign had none left."
+
+    def check_state(self, replay: Replay) -> None:
+        campaign = replay.campaign
+        is_due = not (self.by or campaign.has_a_gm() or self.member.ref in campaign.seats)
+        require(is_due, "The site makes a GM only where a restore has left none.")
+        campaign.seats[self.member.ref] = Seat(self.member.name, is_gm=True, status="waiting")
 
 
 class MemberPasswordReset(Event):

@@ -185,14 +185,17 @@ class WholeSheet(SheetEvent):
     def recorded(self) -> values.Sheet:
         return values.SHEET.validate_python(self.sheet, context=AS_RECORDED)
 
-    def check_state(self, replay: Replay) -> None:
+    def rebuilt(self) -> CharacterState:
         assert self.standing
-        require(self.character.ref not in replay.campaign.characters, "It adds a character twice.")
         sheet = self.recorded
         count = sum(1 for _ in values.walk(sheet.items))
         require(count == len(self.refs) == len(set(self.refs)), "Its items do not fit together.")
         sheet = replace(sheet, items=placement.with_refs(sheet.items, iter(self.refs)))
-        self.keep(replay, CharacterState(sheet, **dict(self.standing)))
+        return CharacterState(sheet, **dict(self.standing))
+
+    def check_state(self, replay: Replay) -> None:
+        require(self.character.ref not in replay.campaign.characters, "It adds a character twice.")
+        self.keep(replay, self.rebuilt())
 
 
 class SheetCreated(WholeSheet):
@@ -312,7 +315,7 @@ class SheetChanged(SheetEvent):
         campaign, update, ref = replay.campaign, self.update, self.character.ref
         assert update
         before = campaign.character(ref)
-        after = self._applied_to(before, update)
+        after = self.applied_to(before)
         is_restricted = update.fields.keys() & values.GM_FIELDS or after.owner != before.owner
         if is_restricted or replay.is_secret:
             campaign.require_gm(self.by)
@@ -392,8 +395,9 @@ class SheetChanged(SheetEvent):
             and placement.only_grew(before.sheet.items, after.sheet.items)
         )
 
-    def _applied_to(self, before: CharacterState, update: SheetUpdate) -> CharacterState:
-        sheet, items = before.sheet, before.sheet.items
+    def applied_to(self, before: CharacterState) -> CharacterState:
+        sheet, items, update = before.sheet, before.sheet.items, self.update
+        assert update
         if update.fields:
             data = {k: v for k, v in (_fields(sheet) | update.fields).items() if v is not None}
             sheet = values.SHEET.validate_python(data, context=AS_RECORDED)

@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Self, cast
 
@@ -16,10 +17,17 @@ from campaign.rules.tables import current_tables
 from campaign.rules.text import isolated
 from campaign.rules.values import NAME_LENGTH
 
+DELETED_KEPT_FOR = timedelta(days=30)
+
 
 class InSight(models.Manager["Campaign"]):
     def get_queryset(self) -> models.QuerySet["Campaign"]:
-        return super().get_queryset().filter(clear_after=None)
+        return super().get_queryset().filter(clear_after=None, deleted_at=None)
+
+
+class Deleted(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(clear_after=None, deleted_at__isnull=False)
 
 
 class Campaign(models.Model):
@@ -61,15 +69,19 @@ class Campaign(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     head = models.CharField(max_length=64, default=GENESIS)
     changed_at = models.DateTimeField(default=timezone.now)
+    chain_at = models.DateTimeField(null=True)  # as on that entry
     imported_through = models.PositiveBigIntegerField(default=0)
     # The entry at which the full checks begin. 0 only while one from format 1 is being upgraded.
     checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
-    # Set while it is out of sight: being imported, or deleted and not yet cleared away.
+    # Set while nothing of it is served, but its GMs can still bring it back.
+    deleted_at = models.DateTimeField(null=True)
+    # Set while it is being imported, and once it is purged but not yet cleared away.
     clear_after = models.DateTimeField(null=True)
 
     objects = InSight()
+    deleted = Deleted()
     everything = models.Manager["Campaign"]()
 
     def __str__(self) -> str:
@@ -82,6 +94,10 @@ class Campaign(models.Model):
     def version(self) -> int:
         """Goes up whenever any of its pages may have changed."""
         return self.revision + self.unrecorded_changes
+
+    @property
+    def purged_at(self) -> datetime | None:
+        return self.deleted_at and self.deleted_at + DELETED_KEPT_FOR
 
     @cached_property
     def token_holders(self) -> dict[str, int]:
@@ -107,8 +123,15 @@ class Campaign(models.Model):
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
-    def active(self) -> Self:
+    def seated(self) -> Self:
+        """Even in a deleted campaign."""
         return self.filter(left_at=None, user__isnull=False)
+
+    def active(self) -> Self:
+        return self.seated().filter(campaign__deleted_at=None)
+
+    def able_to_undelete(self) -> Self:
+        return self.seated().filter(is_gm=True, campaign__in=Campaign.deleted.all())
 
 
 class Member(models.Model):
@@ -170,7 +193,7 @@ def new_invite_code() -> str:
 
 class InviteQuerySet(models.QuerySet["Invite"]):
     def usable(self) -> Self:
-        return self.filter(expires_at__gt=timezone.now())
+        return self.filter(expires_at__gt=timezone.now(), campaign__deleted_at=None)
 
 
 class Invite(models.Model):

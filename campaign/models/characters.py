@@ -211,9 +211,9 @@ class Character(models.Model):
         burden, role = BURDEN.validate_python(self.burden), cast(values.Role, str(self.role))
         return Jumper(self.sheet(items), burden, self.campaign.carrying, role=role)
 
-    def state(self) -> CharacterState:
+    def state(self, items: tuple[values.Item, ...] | None = None) -> CharacterState:
         return CharacterState(
-            self.sheet(self.inventory()),
+            self.sheet(self.inventory() if items is None else items),
             self.owner.ref if self.owner else None,
             cast(values.Role, str(self.role)),
             cast(values.Status, str(self.status)),

@@ -34,6 +34,7 @@ class Topic(models.TextChoices):
 
 
 RESULT_TOPICS = (Topic.ROLL, Topic.DICE)
+FILTERED = ("at", "topic", "person", "character", "obstacle", "jump", "outcome", "label")
 
 
 def _filter_index(column: str) -> models.Index:
@@ -56,7 +57,8 @@ class Entry(models.Model):
     gap_seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
 
     # Copied out of the body for filtering. Never anything from the gap's part.
-    at = models.DateTimeField()
+    at = models.DateTimeField()  # when it happened
+    chain_at = models.DateTimeField(null=True)  # its body's `at`, if the clock was behind that
     kind = models.CharField(max_length=32)
     topic = models.CharField(max_length=16, choices=Topic)
     person = models.CharField(max_length=REF_LENGTH, blank=True)
@@ -70,17 +72,12 @@ class Entry(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="one_chain")]
         indexes = [
-            _filter_index(column)
-            for column in (
-                "at",
-                "topic",
-                "person",
-                "character",
-                "obstacle",
-                "jump",
-                "outcome",
-                "label",
-            )
+            *map(_filter_index, FILTERED),
+            models.Index(
+                fields=["campaign", "at", "seq"],
+                condition=models.Q(chain_at__isnull=False),
+                name="entry_out_of_order",
+            ),
         ]
 
     def __str__(self) -> str:

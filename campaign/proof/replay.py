@@ -21,6 +21,7 @@ class Replay:
         # The entries that give the starting state. Empty until the full checks begin.
         self.start = range(0)
         self.unread = 0  # how many entries so far were sealed whole
+        self.is_restoring = False  # from a restore until the next entry that has an author
         # Of the entry that is being checked.
         self.seq, self.prev, self.is_secret = 0, chain.GENESIS, False
         self.can_read_all = True  # not if its gap is sealed from this reader

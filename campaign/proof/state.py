@@ -12,6 +12,7 @@ from campaign.proof.chain import Json
 from campaign.proof.ledgers import require
 from campaign.rules.changes import NAMED_ROLL, Named, facts
 from campaign.rules.load import Burden, Carrying, Jumper, Scheme
+from campaign.rules.placement import in_any_order
 from campaign.rules.sheet import Role, Sheet, Status, sheet_data
 from campaign.rules.tables import VERSIONS, Tables
 
@@ -67,6 +68,10 @@ class CharacterState:
     @cached_property
     def sheet_data(self) -> Json:
         return sheet_data(self.sheet)
+
+    def has_sheet(self, data: Json) -> bool:
+        """Format 2 did not record it when a file put items in a new order, so any order will do."""
+        return data == self.sheet_data or in_any_order(data) == in_any_order(self.sheet_data)
 
     def jumper(self, carrying: Carrying, tables: Tables) -> Jumper:
         return Jumper(self.sheet, self.burden, carrying, tables, self.role)
@@ -124,6 +129,9 @@ class CampaignState:
 
     def present(self) -> set[str]:
         return {ref for ref, seat in self.seats.items() if seat.status == "present"}
+
+    def has_a_gm(self) -> bool:
+        return any(self.seats[ref].is_gm for ref in self.present())
 
     def require_gm(self, who: Mentioned | None) -> None:
         require(self.member(who).is_gm, "Only a GM could do this, and no GM did.")

@@ -76,6 +76,11 @@ class Burden:
     def weight(self) -> Decimal:
         return self.other + (self.gear or 0)
 
+    def is_like(self, other: Self) -> bool:
+        """The same, but for the order in which its bonuses are listed."""
+        have_same_bonuses = sorted(self.bonuses) == sorted(other.bonuses)
+        return have_same_bonuses and replace(self, bonuses=other.bonuses) == other
+
     def plus(self, items: Iterable[Item]) -> Self:
         """With more things carried, and none of them worn."""
         more = self.of(items)

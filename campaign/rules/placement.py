@@ -1,12 +1,17 @@
 """The difference between two inventories, from which the first can be made into the second."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from more_itertools import map_reduce
 
 from campaign.rules.errors import Refused
-from campaign.rules.sheet import Item, walk
+from campaign.rules.sheet import Item, item_data, walk
+
+_as_text = json.JSONEncoder(sort_keys=True).encode
 
 
 class Placed(NamedTuple):
@@ -22,12 +27,39 @@ def placed(items: Iterable[Item], inside: str = "") -> Iterator[Placed]:
 
 
 def difference(before: Iterable[Item], after: Iterable[Item]) -> tuple[list[str], list[Placed]]:
-    """The refs to take out, and what to put in. Items that stay keep their order."""
-    old, new = list(placed(before)), list(placed(after))
-    same = {(row.item, row.inside) for row in old} & {(row.item, row.inside) for row in new}
+    """The refs to take out, and what to put in. An item that is out of its order does both."""
+    old, new = {row.item.ref: row for row in placed(before)}, list(placed(after))
+    staying, last_place = set(), dict[str, int]()
+    for item, inside, _ in new:
+        was = old.get(item.ref)
+        is_same = was is not None and (was.item, was.inside) == (item, inside)
+        if was and is_same and was.place > last_place.get(inside, -1):
+            staying.add(item.ref)
+            last_place[inside] = was.place
     return (
-        [row.item.ref for row in old if (row.item, row.inside) not in same],
-        [row for row in new if (row.item, row.inside) not in same],
+        [ref for ref in old if ref not in staying],
+        [row for row in new if row.item.ref not in staying],
+    )
+
+
+def in_any_order(data: Any) -> Any:
+    """The data of a sheet or an item, in a form that the order of its items does not change."""
+    if not isinstance(data, dict):
+        return data
+    lists = (key for key in ("items", "contents") if isinstance(data.get(key), list))
+    return data | {key: sorted(map(in_any_order, data[key]), key=_as_text) for key in lists}
+
+
+def in_order_of(model: Iterable[Item], items: Iterable[Item]) -> tuple[Item, ...]:
+    """`items`, with their refs, in the order of `model`, which has the same things."""
+
+    def likeness(item: Item) -> str:
+        return _as_text(in_any_order(item_data(item)))
+
+    alike = map_reduce(items, likeness, reducefunc=iter)
+    pairs = ((each, next(alike[likeness(each)])) for each in model)
+    return tuple(
+        replace(item, contents=in_order_of(each.contents, item.contents)) for each, item in pairs
     )
 
 

@@ -4,10 +4,11 @@ from django.core import signing
 from django.db import IntegrityError
 
 from campaign.entries.members import MemberPasswordReset
-from campaign.models import ApiToken, Invite, Setup, User
+from campaign.models import ApiToken, Campaign, Invite, Setup, User
 from campaign.proof.chain import digest
 from campaign.rules.errors import Refused, Stale, quoted
 from campaign.services import members
+from campaign.services.deleting import as_if_undeleted
 from campaign.services.locking import locked
 from campaign.services.log import record
 from campaign.services.once import writing
@@ -83,9 +84,10 @@ def record_password_reset(*, user: User) -> None:
     Whoever had the old password could have made tokens, so those are revoked.
     """
     user.tokens.all().delete()
-    for seat in user.seats.active().order_by("campaign"):
-        with locked(seat.campaign_id) as campaign:
-            record(campaign, MemberPasswordReset(member=seat.mention))
+    with as_if_undeleted(Campaign.deleted.filter(members__user=user)):
+        for seat in user.seats.active().order_by("campaign"):
+            with locked(seat.campaign_id) as campaign:
+                record(campaign, MemberPasswordReset(member=seat.mention))
 
 
 @writing()

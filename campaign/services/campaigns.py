@@ -11,10 +11,9 @@ from campaign.entries.campaigns import (
 from campaign.models import Campaign, Member, User
 from campaign.proof.state import SETTING_NAMES
 from campaign.rules.changes import changes_between
-from campaign.services.clearing import discard
 from campaign.services.commitments import renew_secrets
 from campaign.services.locking import acting
-from campaign.services.log import record, tell_open_pages
+from campaign.services.log import record
 from campaign.services.once import writing
 
 
@@ -52,14 +51,3 @@ def set_label(member: Member, *, label: str) -> None:
             gm.campaign.label = label
             gm.campaign.save(update_fields=["label"])
             record(gm, CampaignLabeled())
-
-
-def delete_campaign(member: Member) -> None:
-    with acting(member, as_gm=True) as gm:
-        campaign = gm.campaign
-        # These are the ways in, which a large campaign loses before the rest of it is cleared.
-        for ways_in in (campaign.invites, campaign.channels, campaign.public_links):
-            ways_in.all().delete()
-        campaign.members.update(user=None)
-        tell_open_pages(campaign.pk)
-        discard(campaign.pk)

@@ -1,3 +1,4 @@
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,10 +10,9 @@ from django.core.exceptions import PermissionDenied
 from campaign import visibility
 from campaign.entries.sheets import SheetChanged, SheetCreated, update_between
 from campaign.models import Campaign, Character, Member
-from campaign.models.characters import (
-    SHEET_FIELDS,
-)
+from campaign.models.characters import COLUMNS, SHEET_FIELDS
 from campaign.proof.chain import Json
+from campaign.proof.replay import require
 from campaign.proof.state import CharacterState, is_fact
 from campaign.rules import sheet as values
 from campaign.rules.changes import Named, changes_between
@@ -26,7 +26,14 @@ from campaign.services.inventory import store_items as store_items  # released f
 from campaign.services.locking import ONLY_A_GM, Actor, acting
 from campaign.services.log import lift, record, tell_open_pages
 
-MOST_CHARACTERS = 1000
+logger = logging.getLogger(__name__)
+
+MOST_CHARACTERS = 1000  # in play
+SHEET_COLUMNS = [COLUMNS.get(name, name) for name in SHEET_FIELDS]
+UNRECORDABLE = (
+    "Farledge could not record that change exactly, so it was not made. The fault is Farledge's, "
+    "and it is in the server's log."
+)
 NOT_SHARED = "That is not shared, so only its player or a GM can take from it."
 
 
@@ -60,8 +67,12 @@ def _refuse_gm_fields(actor: Member, before: values.Sheet, after: values.Sheet) 
 
 
 def check_room(campaign: Campaign, more: int = 1) -> None:
-    if more and campaign.characters.count() + more > MOST_CHARACTERS:
-        raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
+    in_play = campaign.characters.filter(status=Character.Status.ACTIVE)
+    if more and in_play.count() + more > MOST_CHARACTERS:
+        raise Refused(
+            f"A campaign can have at most {MOST_CHARACTERS:,} characters in play. "
+            "Retire some, or mark them as dead."
+        )
 
 
 def check_new(
@@ -77,18 +88,43 @@ def check_new(
     return owner if member.is_gm else member
 
 
+def stored_state(character: Character, items: tuple[values.Item, ...]) -> CharacterState:
+    """With its fields as the database gives them back, which is how later rolls record them."""
+    character.refresh_from_db(fields=SHEET_COLUMNS)
+    return character.state(items)
+
+
+def _check_rebuilds(
+    event: SheetCreated | SheetChanged, stored: CharacterState, before: CharacterState | None = None
+) -> None:
+    """An entry cannot be mended once it is in the chain, so it is read back as a verifier would."""
+    try:
+        read = type(event).model_validate(event.data(), by_name=False)
+        if isinstance(read, SheetCreated):
+            rebuilt = read.rebuilt()
+        else:
+            assert before
+            rebuilt = read.applied_to(before)
+        require(rebuilt.sheet_data == stored.sheet_data and rebuilt == stored, "It differs.")
+    except ValueError:
+        logger.exception("A %s entry does not rebuild the sheet that was stored.", event.kind)
+        raise Refused(UNRECORDABLE) from None
+
+
 def creation_of(character: Character, state: CharacterState, **notes: Any) -> SheetCreated:
-    return SheetCreated(
+    event = SheetCreated(
         character=character.mention,
         owner=character.owner.mention if character.owner else None,
         **SheetCreated.fields_of(state),
         commits={} if character.is_hidden else {character.ref: character.commitment},
         **notes,
     )
+    _check_rebuilds(event, state)
+    return event
 
 
 def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
-    state = character.state()
+    state = stored_state(character, character.inventory())
     record(actor, creation_of(character, state, **notes), seal=character.seal)
     own_items.learn(character, state.sheet.items)
 
@@ -119,9 +155,9 @@ def create_character(
 
 def numbered_names(viewer: Member, name: str, count: int, *, hidden: bool) -> list[str]:
     """On from any of that name, but never from hidden ones, which would give those away."""
-    stem, rows = name[: NAME_LENGTH - 5], viewer.campaign.characters.all()
+    stem, rows = name[: NAME_LENGTH - 7], viewer.campaign.characters.all()
     rows = rows if hidden else visibility.only_visible(visibility.PLAYERS, rows)
-    namesake = re.compile(rf"{re.escape(stem)}(?: ([0-9]{{1,3}}))?", re.IGNORECASE)
+    namesake = re.compile(rf"{re.escape(stem)}(?: ([0-9]{{1,6}}))?", re.IGNORECASE)
     taken = map(namesake.fullmatch, rows.values_list("name", flat=True))
     last = max((int(match[1] or 1) for match in taken if match), default=0)
     numbers = range(last + 1, last + count + 1)
@@ -181,12 +217,14 @@ def change_of(
         for note in notes.get("changes", [])
     ]
     changes = noted + changes_between(facts_before, facts_of(character, after))
-    return SheetChanged(
+    event = SheetChanged(
         **notes | {"changes": changes},
         **update_between(before, after),
         character=character.mention,
         tables=current_tables().version,
     )
+    _check_rebuilds(event, after, before)
+    return event
 
 
 @contextmanager
@@ -204,6 +242,7 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
         if character.is_draft:
             tell_open_pages(character.campaign_id)
             return
+        after = stored_state(character, after.sheet.items)
         own_items.learn(character, after.sheet.items, had=before.sheet.items)
         changed = change_of(character, before, facts_before, after, edit.notes)
         record(actor, changed, seal=character.seal)
@@ -225,6 +264,8 @@ def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> 
     becomes_a_stash = fields.get("role", character.role) == Character.Role.STASH
     if character.is_hidden and becomes_a_stash != character.is_stash:
         raise Refused(f"Reveal {character} before changing its role.", field="role")
+    if fields.get("status") == Character.Status.ACTIVE and not character.is_active:
+        check_room(character.campaign)
     standing = {name: fields[name] for name in {"owner", "role", "status"} & fields.keys()}
     of_the_sheet = {name: value for name, value in fields.items() if name not in standing}
     before = character.sheet()

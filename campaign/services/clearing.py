@@ -1,4 +1,4 @@
-"""Clearing away a campaign that is out of sight: one that was deleted, or never finished."""
+"""Clearing away a campaign that is out of sight: one that was purged, or never finished."""
 
 from graphlib import TopologicalSorter
 from typing import Any

@@ -75,11 +75,12 @@ def _update(stage: Stage, member: Member, arrival: Arrival, target: Character) -
     if arrival.revision not in (None, was.revision):
         raise _has_changed(was)
     check_inventory(sheet.items)
-    character, row = copy(was), Character(campaign=stage.campaign)
+    character = copy(was)
     fields = {name: getattr(sheet, name) for name in SHEET_FIELDS} | dict(arrival.standing)
     characters.set_fields(member, character, fields)
     if arrival.private_notes is not None:
         character.private_notes = arrival.private_notes
+    row = Character(campaign=stage.campaign, **characters.sheet_columns(sheet))
     items = inventory.replacements(was, sheet.items, holder=row)
     return _Staged(row, items or [], arrival.said, character, was, has_new_items=items is not None)
 
@@ -95,13 +96,13 @@ def _draft_entry(member: Member, staged: _Staged) -> None:
     character, was = staged.character, staged.was
     if was is None:
         character.campaign, character.owner = member.campaign, staged.owner
-        state = character.state()
+        state = characters.stored_state(character, character.inventory())
         staged.event = characters.creation_of(character, state)
         staged.learned = own_items.news(character, state.sheet.items)
         return
-    before, after = was.state(), character.state()
-    if staged.has_new_items:
-        after = replace(after, sheet=character.sheet(staged.row.inventory()))
+    before = was.state()
+    items = staged.row.inventory() if staged.has_new_items else before.sheet.items
+    after = replace(character.state(items), sheet=characters.stored_state(staged.row, items).sheet)
     if after != before:
         notes = {"action": "imported"} if staged.has_new_items else {}
         character.burden = inventory.burden_data(after.sheet.items)

@@ -45,7 +45,7 @@ def locked(campaign_id: int) -> Iterator[LockedCampaign]:
         finally:
             _held.reset(token)
         if campaign.revision != revision:
-            campaign.save(update_fields=["revision", "head", "changed_at"])
+            campaign.save(update_fields=["revision", "head", "changed_at", "chain_at"])
 
 
 def _seat_in(campaign: Campaign, member: Member, as_gm: bool) -> Member:

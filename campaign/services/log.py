@@ -30,7 +30,7 @@ def record(
     gap_seal: Seal | None = None,
 ) -> Entry:
     """Add an entry. `seal` hides all of it, and `gap_seal` its kind's `gap_fields`."""
-    data = event.model_dump(mode="json", by_alias=True, exclude_unset=True)
+    data = event.data()
     gap = {name: data.pop(name) for name in event.gap_fields if name in data}
     return append(author, event.kind, data, seal=seal, gap_seal=gap_seal, gap=gap)
 
@@ -48,14 +48,12 @@ def append(
     campaign = held_lock(author.campaign_id if isinstance(author, Member) else author.pk)
     if campaign is None:
         raise RuntimeError("The history can be appended to only under the campaign's lock.")
-    # Date filters rely on time never running backward along the chain.
-    campaign.changed_at = max(timezone.now(), campaign.changed_at)
     seal = seal if seal and not seal.lifted else None
     gap_seal = gap_seal if gap and gap_seal and not gap_seal.lifted else None
     clear = {
         **data,
         "kind": kind,
-        "at": campaign.changed_at.isoformat(timespec="microseconds"),
+        **_times_after(campaign),
         "by": author.mention if isinstance(author, Member) else None,
         "label": campaign.label,
     }
@@ -80,7 +78,15 @@ def append(
         **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
     )
     campaign.revision, campaign.head = seq, entry.hash
+    campaign.changed_at, campaign.chain_at = entry.at, entry.chain_at
     return entry
+
+
+def _times_after(campaign: Campaign) -> chain.Json:
+    """`at` never falls, so once a clock has been set back, an entry has that clock's time too."""
+    now, latest = timezone.now(), campaign.chain_at or campaign.changed_at
+    times = {"at": latest, "clock": now} if now < latest else {"at": now}
+    return {key: time.isoformat(timespec="microseconds") for key, time in times.items()}
 
 
 def tell_open_pages(campaign_id: int) -> None:
@@ -96,6 +102,7 @@ def filter_columns(body: chain.Json) -> dict[str, Any]:
     words = "\n".join(dict.fromkeys([event.kind, event.sentence(), *_searchable(searched)]))
     return {
         "at": event.at,
+        "chain_at": event.chain_at if event.clock else None,
         "kind": event.kind,
         "topic": event.topic,
         "label": event.label,

@@ -50,11 +50,12 @@ def _last_known_to(member: Member) -> int:
 
 def note_visit(member: Member) -> None:
     now, revision = timezone.now(), member.campaign.revision
-    if now - member.seen_at >= AWAY:
+    away = abs(now - member.seen_at)  # the clock may have been set back
+    if away >= AWAY:
         after = _last_known_to(member) if member.was_shown_missed else member.missed_after
         missed = {"missed_after": after, "missed_through": revision, "was_shown_missed": False}
         _note(member, seen_at=now, seen_through=revision, **missed)
-    elif now - member.seen_at >= NOTED_EVERY:
+    elif away >= NOTED_EVERY:
         through = member.missed_through if member.was_shown_missed else revision
         _note(member, seen_at=now, seen_through=revision, missed_through=through)
 

@@ -49,6 +49,9 @@ def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
     if not member.is_active:
         detail = "You left it, or a GM removed you. To come back, ask a GM for a new invite."
         raise Gone("You are no longer in this campaign", detail)
+    if member.campaign.deleted_at:
+        detail = "Until it is purged, its GMs can bring it back from their home page."
+        raise Gone("This campaign has been deleted", "" if member.campaign.clear_after else detail)
     if gm and not member.is_gm:
         raise PermissionDenied(ONLY_A_GM)
     return member

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from campaign.entries.campaigns import NO_ROLL_READS
 from campaign.proof.replay import Replay, require
+from campaign.rules.placement import in_any_order
 from campaign.rules.sheet import sheet_data
 from farledge.archive.schema import Header
 from jumps.entries.obstacles import ObstaclesSoFar, ObstacleState
@@ -18,7 +19,7 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
         "settings": header.campaign.model_dump(exclude=set(NO_ROLL_READS)),
         "members": {m.ref: (m.name, m.is_gm and not m.left) for m in header.members},
         "characters": {
-            c.ref: (sheet_data(c.sheet), c.owner, c.role, c.status, c.seal in hidden)
+            c.ref: (in_any_order(sheet_data(c.sheet)), c.owner, c.role, c.status, c.seal in hidden)
             for c in header.characters
             # The history knows nothing of a stash until it is revealed.
             if not (c.role == "stash" and c.seal in hidden and c.owner is None)
@@ -42,7 +43,13 @@ def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
         "settings": asdict(campaign.settings) | {"label": campaign.label},
         "members": {ref: (seat.name, seat.is_gm) for ref, seat in campaign.seats.items()},
         "characters": {
-            ref: (c.sheet_data, c.owner, c.role, c.status, is_hidden(f"character {ref}"))
+            ref: (
+                in_any_order(c.sheet_data),
+                c.owner,
+                c.role,
+                c.status,
+                is_hidden(f"character {ref}"),
+            )
             for ref, c in campaign.characters.items()
         },
         "obstacles": {

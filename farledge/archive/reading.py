@@ -55,6 +55,7 @@ class _File:
                 header.extend(Lists.model_validate(parse_line(line), context=AS_STORED))
         except ValidationError as error:
             raise Refused(f"{DAMAGED} {explain(error)}") from None
+        header.check_room()
         return header
 
 

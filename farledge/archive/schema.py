@@ -18,7 +18,7 @@ from jumps.rules.falling import FallDice
 from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.places import Place, Side
 
-ARCHIVE_VERSION = 2
+ARCHIVE_VERSION = 3
 DAMAGED = "This campaign file is damaged or cut short."
 Counter = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -104,7 +104,7 @@ class Lists(BaseModel):
 
     seals: list[SavedSeal] = Field([], fail_fast=True)
     members: list[SavedMember] = Field([], fail_fast=True)
-    characters: list[SavedCharacter] = Field([], max_length=MOST_CHARACTERS, fail_fast=True)
+    characters: list[SavedCharacter] = Field([], fail_fast=True)
     obstacles: list[SavedObstacle] = Field([], fail_fast=True)
 
 
@@ -124,5 +124,10 @@ class Header(Lists):
                 self.obstacles[-1].moves += obstacle.moves
             else:
                 self.obstacles.append(obstacle)
-        if len(self.characters) > MOST_CHARACTERS:
-            raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters.")
+
+    def check_room(self) -> None:
+        if (
+            sum(each.status == Character.Status.ACTIVE for each in self.characters)
+            > MOST_CHARACTERS
+        ):
+            raise Refused(f"A campaign can have at most {MOST_CHARACTERS:,} characters in play.")

@@ -16,6 +16,7 @@ from campaign.proof import chain
 from campaign.proof.replay import Replay
 from campaign.proof.state import CampaignState
 from campaign.rules.errors import Refused
+from campaign.rules.placement import in_order_of
 from campaign.rules.sheet import check_inventory
 from campaign.services.characters import sheet_columns
 from campaign.services.inventory import insert_items, unsaved_items
@@ -83,7 +84,9 @@ class _Importer:
             self.stage.insert([LastImport(character=character, said=saved.last_import.data)])
         # Later entries name items by the refs that the history gave them.
         rebuilt = self.rebuilt.characters.get(saved.ref)
-        items = (rebuilt or saved).sheet.items
+        items = (
+            in_order_of(saved.sheet.items, rebuilt.sheet.items) if rebuilt else saved.sheet.items
+        )
         rows = list(unsaved_items(character, items, keep_refs=rebuilt is not None))
         for place, obstacle in saved.left_at.items():
             rows[place].lie_at(obstacle, saved.left_place.get(place, "near"))
@@ -143,7 +146,9 @@ class _Importer:
     @writing()
     def bring_into_sight(self, user: User | None) -> Member:
         last = self.campaign.entries.latest("seq")
-        self.stage.show(revision=last.seq, head=last.hash, changed_at=last.at)
+        self.stage.show(
+            revision=last.seq, head=last.hash, changed_at=last.at, chain_at=last.chain_at
+        )
         gm = self._seat_the_gm(user)
         with locked(self.campaign.pk) as campaign:
             gm.campaign, expires_at = campaign, timezone.now() + timedelta(days=SEAT_INVITE_DAYS)

@@ -16,6 +16,8 @@ from farledge.history.downloads import FORMATS
 def _campaign(campaign_id: int) -> Campaign:
     if campaign := Campaign.objects.filter(pk=campaign_id).first():
         return campaign
+    if Campaign.deleted.filter(pk=campaign_id).exists():
+        raise Refused(f"Campaign {campaign_id} is deleted. A GM can bring it back from home.")
     raise Refused(f"There is no campaign {campaign_id}. The number is in its page's address.")
 
 
@@ -37,6 +39,7 @@ def export(campaign_id: int, file: Path) -> None:
     with TemporaryDirectory(dir=file.parent) as folder, showing_progress():
         with (draft := Path(folder) / "draft").open("wb") as out:
             out.writelines(lines)
+        draft.chmod(0o600)  # it has private notes, and all that is hidden
         draft.replace(file)
 
 

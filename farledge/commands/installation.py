@@ -1,45 +1,87 @@
+import os
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.conf import settings
 
-from campaign import triggers
 from campaign.rules.errors import Refused
-from farledge import backup as backups
-from farledge import database
+from campaign.templatetags.amounts import moment
+from farledge import database, paths, upgrading
+from farledge.backups import files, restoring, rotation
+from farledge.commands.accounts import site
 from farledge.commands.progress import showing_progress
-from farledge.services.starting import record_missing_starting_states
+from farledge.damage import Damaged, is_damage
+
+# As the terminal needs it, since the data folder's path may have a space.
+_as_command = subprocess.list2cmdline if os.name == "nt" else shlex.join
 
 
 def prepare() -> None:
     with database.alone():
-        if database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):
-            if connection.vendor == "sqlite" and connection.introspection.table_names():
-                saved = backups.back_up_before("upgrade")
-                print(f"Upgrading the database. The old one is kept as {saved}", file=sys.stderr)
-            database.migrate(DEFAULT_DB_ALIAS)
-            return
-        # An upgrade may have been cut off after its migrations.
-        if not triggers.are_installed():
-            triggers.install()
-        record_missing_starting_states()
+        database.connect()
+        upgrading.bring_up_to_date()
+
+
+def explain(error: Exception) -> str:
+    """Why the database cannot be used and, if it is damaged, what to do."""
+    if not is_damage(error):
+        return f"The database cannot be used: {error}"
+    cause = f"The database {database.address()} is damaged: {error}."
+    cause = str(error) if isinstance(error, Damaged) else cause
+    if (newest := rotation.newest_to_restore()) is None:
+        return (
+            f"{cause} There is no backup in {settings.BACKUPS}, so restore one from elsewhere with "
+            f"farledge restore. Or move the database away and delete {database.marker()} to start "
+            "a new site."
+        )
+    where = f" in {paths.ASSETS}" if paths.IN_CHECKOUT else ""
+    command = _as_command([sys.executable, "-m", "farledge", "restore", str(newest.path)])
+    return (
+        f"{cause} To go back to the backup of {moment(newest.made_at)}, run this{where}: {command}"
+    )
 
 
 def backup(file: Path) -> None:
+    """It never upgrades, so it works while an older version serves."""
+    with database.alone():
+        database.connect()
     if database.is_empty():  # or a job with the wrong settings would overwrite a good backup
         raise Refused(
             f"There is nothing to back up in {database.whereabouts()}. "
             "Check FARLEDGE_DATA and DATABASE_URL."
         )
     with showing_progress():
-        backups.back_up(file)
+        files.back_up(file)
     print(f"Backed up to {file}. It holds every secret, so keep it private.", file=sys.stderr)
 
 
+def _listed(heading: str, lines: list[str]) -> list[str]:
+    return [heading, *(f"  - {line}" for line in lines)] if lines else []
+
+
 def restore(file: Path) -> None:
-    database.refuse_if_served()
-    with showing_progress():
-        earlier = backups.restore(file)
-    if earlier:
-        print(f"What was here before is kept as {earlier}", file=sys.stderr)
-    print("Restored. Start the server again.", file=sys.stderr)
+    with database.alone(), showing_progress():
+        database.refuse_if_served("and then restore")
+        done = restoring.restore(file)
+    lines, replaced = [], done.replaced
+    if replaced.kept_as:
+        what = "The damaged database" if replaced.is_damaged else "What was here before"
+        lines += [f"{what} is kept as {replaced.kept_as}"]
+    lines += _listed(
+        "These were changed or revoked after the backup, and stay so:", done.still_revoked
+    )
+    is_unread = replaced.was_a_site and not replaced.installation
+    why = "The old database could not be read, so these" if is_unread else "These"
+    lines += _listed(
+        f"{why} work again as they did in the backup, even if they were changed or revoked since:",
+        done.back_again,
+    )
+    lines += _listed("These are deleted. Their GMs can bring them back from home:", done.deleted)
+    invites = [f"{name}: {site()}{path}" for name, path in done.gm_invites]
+    lines += _listed("These have no GM. Give each link to whoever is to run it:", invites)
+    if done.is_paused:
+        lines += ["Discord and mail are paused, until the operator turns them on from home."]
+    lines += ["Restored. Start the server again. Everyone must sign in again."]
+    print(*lines, sep="\n", file=sys.stderr)

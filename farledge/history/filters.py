@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Max, Min, Q, QuerySet
 from django.utils import timezone
 
 from campaign import search_index, visibility
@@ -17,19 +17,33 @@ MOST_CANDIDATES = 500
 EXACT_FILTERS = ("character", "person", "obstacle", "outcome", "topic", "label")
 
 
-def first_entry_from(campaign: Campaign, day: date, hour: int = 0) -> int:
-    """The first entry at or after that hour of the viewer's local day."""
-    later = campaign.entries.filter(at__gte=timezone.make_aware(datetime.combine(day, time(hour))))
-    first = later.order_by("at", "seq").values_list("seq", flat=True).first()
-    return first or campaign.revision + 1
+def start_of(day: date, hour: int = 0) -> datetime:
+    """In the viewer's time zone."""
+    return timezone.make_aware(datetime.combine(day, time(hour)))
+
+
+def _period(filters: dict[str, Any]) -> dict[str, datetime]:
+    since, until = filters.get("since"), filters.get("until")
+    period = {"gte": since, "lt": until and until + timedelta(days=1)}
+    return {f"at__{lookup}": start_of(day) for lookup, day in period.items() if day}
 
 
 def _span(campaign: Campaign, filters: dict[str, Any]) -> range:
-    ends = [campaign.revision + 1, *filter(None, [filters.get("before")])]
-    if until := filters.get("until"):
-        ends.append(first_entry_from(campaign, until + timedelta(days=1)))
-    since = filters.get("since")
-    return range(first_entry_from(campaign, since) if since else 1, min(ends))
+    """A stretch of the history that has all the entries of the dates asked for."""
+    end, period = campaign.revision + 1, _period(filters)
+    in_order = campaign.entries.filter(chain_at=None).order_by("at", "seq")
+
+    def first_from(moment: datetime) -> int:
+        return in_order.filter(at__gte=moment).values_list("seq", flat=True).first() or end
+
+    start = first_from(period["at__gte"]) if "at__gte" in period else 1
+    stop = first_from(period["at__lt"]) if "at__lt" in period else end
+    if period:
+        others = campaign.entries.filter(chain_at__isnull=False, **period)
+        first, last = others.aggregate(Min("seq"), Max("seq")).values()
+        if first:
+            start, stop = min(start, first), max(stop, last + 1)
+    return range(start, min(stop, filters.get("before") or end))
 
 
 def words_of(text: str) -> list[str]:
@@ -41,6 +55,9 @@ def _newest(member: Member, filters: dict[str, Any], most: int) -> list[Entry]:
     exact = {name: filters[name] for name in EXACT_FILTERS if filters.get(name)}
     entries = visibility.entries(member).filter(**exact).order_by("-seq")
     words, span = words_of(filters.get("text") or ""), _span(member.campaign, filters)
+    if period := _period(filters):
+        # Asked in this way, the database still walks the entries by their numbers.
+        entries = entries.alias(is_within=Q(**period)).filter(is_within=True)
     for word in words:
         entries = entries.filter(words__contains=word)
 

@@ -10,7 +10,7 @@ from campaign import visibility
 from campaign.entries import Event
 from campaign.models import Entry, Member
 from campaign.rules.text import isolated
-from farledge.history.filters import first_entry_from, labelings
+from farledge.history.filters import labelings, start_of
 
 DAY_BEGINS = 6  # o'clock, so that a game which runs past midnight is one night
 
@@ -40,7 +40,11 @@ def night_of(member: Member, entry: Entry) -> Night:
     stop = changes.filter(seq__gt=entry.seq).first() or campaign.revision + 1
     if not entry.label:
         day = day_of(entry)
-        start = max(start, first_entry_from(campaign, day, DAY_BEGINS))
-        stop = min(stop, first_entry_from(campaign, day + timedelta(days=1), DAY_BEGINS))
+        begins, ends = start_of(day, DAY_BEGINS), start_of(day + timedelta(days=1), DAY_BEGINS)
+        # The nearest on either side, since a clock that was set back can repeat a day.
+        other_days = campaign.entries.exclude(at__gte=begins, at__lt=ends).order_by("seq")
+        numbers = other_days.filter(seq__gte=start, seq__lt=stop).values_list("seq", flat=True)
+        start = (numbers.filter(seq__lt=entry.seq).last() or start - 1) + 1
+        stop = numbers.filter(seq__gt=entry.seq).first() or stop
     earlier, later = visible.filter(seq__lt=start).last(), visible.filter(seq__gte=stop).first()
     return Night(title_of(entry), range(start, stop), earlier, later)

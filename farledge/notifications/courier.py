@@ -17,10 +17,10 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from campaign.services.log import tell_open_pages
-from farledge.notifications import news, reminders
+from farledge.notifications import news, pausing, reminders
 from farledge.notifications.discord import Discord
 from farledge.notifications.mail import Mail
-from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
+from farledge.notifications.transport import Rejected, Sent, Transport, Unconfirmed, Undelivered
 from jumps.models import Channel
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,22 @@ ROUND_SECONDS = 1
 REMINDER_ROUND_SECONDS = 30
 LEASE = timedelta(minutes=2)
 LONGEST_WAIT = 3600
+LONGEST_ASKED = timedelta(days=1)  # that a receiver can have us wait
 MOST_SKIPPED_KEPT = 5
+
+
+def _after(asked: float | None, otherwise: float) -> datetime:
+    """Both are in seconds. The receiver's own word counts, within reason."""
+    is_heeded = asked is not None and 0 <= asked <= LONGEST_ASKED.total_seconds()
+    return timezone.now() + timedelta(seconds=asked or 0 if is_heeded else otherwise)
+
+
+def _waiting_channels(transport: Transport) -> QuerySet[Channel]:
+    """A time that is further off than any wait was set by a clock that ran ahead."""
+    now, channels = timezone.now(), Channel.objects.filter(transport.channels(), stopped=False)
+    behind = channels.filter(campaign__deleted_at=None, sent_through__lt=F("campaign__revision"))
+    free = behind.exclude(leased_until__gt=now, leased_until__lte=now + 2 * LEASE)
+    return free.exclude(due_at__gt=now, due_at__lte=now + LONGEST_ASKED)
 
 
 @dataclass
@@ -74,31 +89,31 @@ class Delivery:
                 break
             notices.append(notice)
 
-    def send(self) -> dict[str, Any]:
+    def send(self) -> Sent:
         return self.transport.send(self.channel, self.notices)
 
-    def succeed(self, **columns: Any) -> None:
+    def succeed(self, sent: Sent) -> None:
         self._held.update(sent_through=Greatest("sent_through", self.through))
-        self._release(failures=0, problem="", **columns)
+        self._release(failures=0, problem="", due_at=_after(sent.wait, 0), **sent.columns)
 
     def fail(self, failure: Undelivered) -> None:
         channel = self.channel
         logger.warning("A notice for campaign %s was not sent: %s", channel.campaign_id, failure)
         if isinstance(failure, Rejected) and len(self.notices) > 1:
-            self._release(singly_through=self.through)  # only one of them need be at fault
+            # Only one of them need be at fault.
+            self._release(singly_through=self.through, due_at=_after(failure.retry_after, 0))
         elif isinstance(failure, Rejected | Unconfirmed):
             skipped = {"entries": [each.seq for each in self.notices], "problem": str(failure)}
             self._release(
                 sent_through=Greatest("sent_through", self.through),
                 skipped=[*channel.skipped, skipped][-MOST_SKIPPED_KEPT:],
+                due_at=_after(failure.retry_after, otherwise=0),
                 problem="",
             )
         else:
             backoff = min(5 * 2 ** min(channel.failures, 10), LONGEST_WAIT)
-            asked = failure.retry_after
-            pause = asked if asked is not None and 0 <= asked <= 24 * LONGEST_WAIT else backoff
             self._release(
-                due_at=timezone.now() + timedelta(seconds=pause),
+                due_at=_after(failure.retry_after, otherwise=backoff),
                 failures=channel.failures + 1,
                 problem=str(failure)[: Channel.PROBLEM_LENGTH],
                 stopped=failure.final,
@@ -122,17 +137,14 @@ def _own_fault(error: BaseException) -> Undelivered:
 class Courier:
     def __init__(self) -> None:
         self.pool = ThreadPoolExecutor(sum(each.most_at_once for each in TRANSPORTS), "delivery")
-        self.under_way: dict[Future[dict[str, Any]], Delivery] = {}
+        self.under_way: dict[Future[Sent], Delivery] = {}
 
     def dispatch(self) -> int:
         """Start a message for each channel that is behind. Returns how many had none to send."""
         caught_up = 0
-        for transport in TRANSPORTS:
+        for transport in () if pausing.is_paused() else TRANSPORTS:
             busy = [d.channel.pk for d in self.under_way.values() if d.transport is transport]
-            channels = Channel.objects.filter(transport.channels(), stopped=False)
-            now = timezone.now()
-            behind = channels.exclude(pk__in=busy).exclude(leased_until__gt=now)
-            behind = behind.filter(due_at__lte=now, sent_through__lt=F("campaign__revision"))
+            behind = _waiting_channels(transport).exclude(pk__in=busy)
             room = transport.most_at_once - len(busy)
             for channel in behind.select_related("campaign", "member__user").order_by("due_at"):
                 if not room or not (delivery := Delivery.claim(transport, channel)):
@@ -146,7 +158,7 @@ class Courier:
                     self.under_way[self.pool.submit(delivery.send)] = delivery
                     room -= 1
                 else:
-                    delivery.succeed()
+                    delivery.succeed(Sent())
                     caught_up += 1
         return caught_up
 
@@ -158,7 +170,7 @@ class Courier:
                 delivery.renew()
                 continue
             if (failure := future.exception()) is None:
-                delivery.succeed(**future.result())
+                delivery.succeed(future.result())
             else:
                 delivery.fail(failure if isinstance(failure, Undelivered) else _own_fault(failure))
             # Only now, so that it is not sent again if the database was away.

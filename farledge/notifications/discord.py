@@ -1,7 +1,6 @@
 """Telling a campaign's Discord channel, and mentioning whoever a thing waits on."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.conf import settings
 from django.db.models import Q
@@ -10,9 +9,9 @@ from django.utils.text import get_text_list
 from campaign.models import Member
 from campaign.rules.errors import Refused
 from farledge.notifications import discord_api
-from farledge.notifications.discord_api import LONGEST_MESSAGE, Thread
+from farledge.notifications.discord_api import LONGEST_MESSAGE, Posted, Thread
 from farledge.notifications.news import Notice, site_of
-from farledge.notifications.transport import Rejected, Transport, Undelivered
+from farledge.notifications.transport import Rejected, Sent, Transport, Undelivered
 from jumps.models import Channel
 from jumps.sharing import markdown_text
 
@@ -57,7 +56,7 @@ def _text_of(notice: Notice) -> str:
 
 def post_to(
     channel: Channel, text: str, mentions: Sequence[str] = (), timeout: float | None = None
-) -> Thread:
+) -> Posted:
     try:
         address = discord_api.check_address(channel.address, settings.WEBHOOK_ORIGINS)
     except Refused:
@@ -82,10 +81,10 @@ class Discord(Transport):
     def has_room_for(self, notices: Sequence[Notice]) -> bool:
         return length("\n\n".join(map(_text_of, notices))) <= LONGEST_MESSAGE
 
-    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> Sent:
         mentions = list(dict.fromkeys(user for notice in notices for user in _mentions(notice)))
         try:
-            thread = post_to(channel, "\n\n".join(map(_text_of, notices)), mentions)
+            thread, wait = post_to(channel, "\n\n".join(map(_text_of, notices)), mentions)
         except Rejected:
             first, *others = notices
             is_starting_a_post = channel.thread_name and not channel.thread_id
@@ -93,4 +92,4 @@ class Discord(Transport):
                 # The link alone still tells them that it is their turn.
                 post_to(channel, _with_turn(first, first.text.rpartition("\n")[2]), mentions)
             raise
-        return {"thread_id": thread.id}
+        return Sent({"thread_id": thread.id}, wait)

@@ -1,10 +1,11 @@
 """Mail to the members who have asked for it."""
 
+import re
 import smtplib
 from collections.abc import Sequence
 from contextlib import suppress
+from email.header import Header
 from textwrap import shorten
-from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -16,7 +17,7 @@ from campaign.models import Member, User
 from campaign.services.once import writing
 from farledge.notifications import unsubscribing
 from farledge.notifications.news import Notice
-from farledge.notifications.transport import Rejected, Transport, Unconfirmed, Undelivered
+from farledge.notifications.transport import Rejected, Sent, Transport, Unconfirmed, Undelivered
 from jumps.entries.reminders import MemberReminded
 from jumps.entries.requests import Requested, Withdrawn
 from jumps.models import Channel
@@ -26,6 +27,17 @@ SUBJECT_LENGTH = 100
 REPLY_LENGTH = 100
 MOST_REPEATS = 2
 FELL_SILENT = "The mail server fell silent, and may not have taken a message."
+# By the status codes of RFC 3463 and 7505, or by the plainest words of a server that has none.
+BAD_RECIPIENT = re.compile(
+    r"5\.(1\.([1-46]|10)|2\.1)\b|(?!5\.\d).*(no such (user|mailbox)|user unknown|unknown user)",
+    re.I,
+)
+BAD_CONTENT = re.compile(r"5\.(6\.\d+|2\.3|3\.4)\b|(?!5\.4\.).*\b(spam|virus)\b", re.I | re.S)
+MOST_DOUBTED_TRIES = 100  # nearly four days, as long as a mail server itself goes on trying
+
+
+class Doubted(Undelivered):
+    """Refused for good, but it does not say whether for this message or for all of the site's."""
 
 
 def _match_channels_to_wishes() -> None:
@@ -55,32 +67,56 @@ def problem_of(user: User) -> str:
     return ""
 
 
-def _failure(error: Exception) -> Undelivered:
-    def reply(code: int, words: bytes | str) -> str:
-        text = words if isinstance(words, str) else words.decode(errors="replace")
-        return f"“{code} {shorten(text.replace(chr(0), ''), REPLY_LENGTH, placeholder='…')}”"
+def problem_of_the_site() -> str:
+    """Whatever is holding mail up, but for an address that its owner must mend."""
+    held_up = Channel.objects.exclude(member=None).filter(stopped=False).exclude(problem="")
+    return held_up.values_list("problem", flat=True).first() or ""
 
+
+def _text(words: bytes | str) -> str:
+    return (words if isinstance(words, str) else words.decode(errors="replace")).replace("\0", "")
+
+
+def _reply(code: int, words: bytes | str) -> str:
+    return f"“{code} {shorten(_text(words), REPLY_LENGTH, placeholder='…')}”"
+
+
+def _refusal(code: int, words: bytes | str, *, of_the_message: bool) -> Undelivered:
+    """Most refusals are about the site or its mail server, which the operator can mend."""
+    text, said = _text(words), _reply(code, words)
+    if code >= 500 and BAD_RECIPIENT.match(text):
+        return Undelivered(f"The mail server refused your address: {said}.", final=True)
+    problem = f"The mail server refused it: {said}."
+    if code >= 500 and of_the_message:
+        return Rejected(problem) if BAD_CONTENT.match(text) else Doubted(problem)
+    return Undelivered(problem)
+
+
+def _failure(error: Exception) -> Undelivered:
     match error:
         case smtplib.SMTPRecipientsRefused():
             ((code, words),) = error.recipients.values()
-            problem = f"The mail server refused your address: {reply(code, words)}."
-            return Undelivered(problem, final=code >= 500)
+            return _refusal(code, words, of_the_message=False)
+        case smtplib.SMTPDataError():
+            return _refusal(error.smtp_code, error.smtp_error, of_the_message=True)
         case smtplib.SMTPAuthenticationError():
             return Undelivered("The mail server refused the name or password that the site has.")
-        case smtplib.SMTPSenderRefused():
-            said = reply(error.smtp_code, error.smtp_error)
-            return Undelivered(f"The mail server refused the site's own address: {said}.")
         case smtplib.SMTPResponseException():
-            is_for_good = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
-            said = reply(error.smtp_code, error.smtp_error)
-            return (Rejected if is_for_good else Undelivered)(
-                f"The mail server refused it: {said}."
+            what = (
+                "the site's own address" if isinstance(error, smtplib.SMTPSenderRefused) else "it"
             )
+            said = _reply(error.smtp_code, error.smtp_error)
+            return Undelivered(f"The mail server refused {what}: {said}.")
         case smtplib.SMTPNotSupportedError():
             return Undelivered(f"The mail server lacks something that is needed. {error}")
         case ValueError():
             return Undelivered("Mail cannot be sent to or from an address of that form.")
     return Undelivered.unreachable("The mail server", error)
+
+
+def _as_text(subject: str) -> str:
+    """A reader decodes whatever looks like an encoded word, so that is encoded in its turn."""
+    return " ".join(Header(subject, "utf-8").encode().split()) if "=?" in subject else subject
 
 
 def send_to(user: User, subject: str, text: str, timeout: float | None = None) -> None:
@@ -91,7 +127,9 @@ def send_to(user: User, subject: str, text: str, timeout: float | None = None) -
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
     }
-    message = EmailMessage(subject, f"{text}\n\n{footer}", to=[user.email], headers=headers)
+    message = EmailMessage(
+        _as_text(subject), f"{text}\n\n{footer}", to=[user.email], headers=headers
+    )
     connection, is_open = get_connection(timeout=timeout or TIMEOUT), False
     try:
         is_open = bool(connection.open())
@@ -125,7 +163,7 @@ class Mail(Transport):
         is_for_them = member.is_gm or not isinstance(notice.event, Withdrawn)
         return notice.is_chosen and is_for_them and member.user.mail_about == User.MailAbout.RESULTS
 
-    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> Sent:
         assert channel.member and channel.member.user
         turns = [notice for notice in notices if channel.member in notice.waits_on]
         first = shorten((turns or notices)[0].text.partition("\n")[0], SUBJECT_LENGTH)
@@ -135,8 +173,10 @@ class Mail(Transport):
         try:
             send_to(channel.member.user, subject, "\n\n".join(texts))
         except Undelivered as failure:
+            if isinstance(failure, Doubted) and channel.failures >= MOST_DOUBTED_TRIES:
+                raise Rejected(str(failure)) from None
             # It may have taken the message every time.
             if str(failure) == channel.problem == FELL_SILENT and channel.failures >= MOST_REPEATS:
                 raise Unconfirmed(FELL_SILENT) from None
             raise
-        return {}
+        return Sent()

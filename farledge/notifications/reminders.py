@@ -16,6 +16,7 @@ from campaign.rules.errors import Refused, Stale
 from campaign.services.locking import acting, locked
 from campaign.services.log import record
 from campaign.templatetags.amounts import waited
+from farledge.notifications import pausing
 from jumps import turns
 from jumps.entries.reminders import MemberReminded
 from jumps.models import Awaited, Call, Jump
@@ -35,14 +36,15 @@ class Reachable:
     @property
     def was_just_reminded(self) -> bool:
         reminder = self.waited.reminder
-        is_recent = reminder is not None and reminder.at > timezone.now() - BETWEEN_REMINDERS
+        is_recent = reminder is not None and abs(timezone.now() - reminder.at) < BETWEEN_REMINDERS
         return is_recent and not self.waited.unreminded
 
 
 def reachable(campaign: Campaign, waiting: list[turns.Turn]) -> list[Reachable]:
     if not waiting:
         return []
-    working = set(campaign.channels.filter(stopped=False).values_list("member", flat=True))
+    channels = campaign.channels.filter(stopped=False).values_list("member", flat=True)
+    working = set(channels) if not pausing.is_paused() else set()
 
     def ways(member: Member) -> list[str]:
         assert member.user

@@ -4,6 +4,7 @@ import socket
 import ssl
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from django.db.models import Q
@@ -44,6 +45,12 @@ class Unconfirmed(Undelivered):
     """It has probably arrived, so it is not to be sent again."""
 
 
+@dataclass(frozen=True)
+class Sent:
+    columns: dict[str, Any] = field(default_factory=dict)  # any new values for the channel's
+    wait: float | None = None  # the seconds that the receiver wants before the next message
+
+
 class Transport(ABC):
     style: ClassVar[str]  # one of `jumps.sharing.STYLES`
     most_at_once: ClassVar[int]
@@ -56,11 +63,8 @@ class Transport(ABC):
     def wants(self, channel: Channel, notice: Notice) -> bool: ...
 
     @abstractmethod
-    def send(self, channel: Channel, notices: Sequence[Notice]) -> dict[str, Any]:
-        """As one message, in a thread that must not use the database.
-
-        Returns any new values for the channel's columns, or raises `Undelivered`.
-        """
+    def send(self, channel: Channel, notices: Sequence[Notice]) -> Sent:
+        """As one message, in a thread that must not use the database. Raises `Undelivered`."""
 
     def has_room_for(self, notices: Sequence[Notice]) -> bool:
         return True

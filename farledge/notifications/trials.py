@@ -8,7 +8,7 @@ from django.core.cache import cache
 
 from campaign.models import Member, User
 from campaign.rules.errors import Refused
-from farledge.notifications import discord, mail
+from farledge.notifications import discord, mail, pausing
 from farledge.notifications.discord_api import Thread
 from farledge.notifications.transport import Unconfirmed, Undelivered
 from jumps.models import Channel
@@ -24,6 +24,8 @@ _turnstile = threading.Lock()
 
 @contextmanager
 def _trial(user_id: int | None) -> Iterator[None]:
+    if pausing.is_paused():
+        raise Refused(pausing.PAUSED)
     key = f"trials:{user_id}"
     if not cache.add(key, 1, timeout=3600) and cache.incr(key) > MOST_AN_HOUR:
         raise Refused(f"You can send {MOST_AN_HOUR} tests in an hour. Try again later.")
@@ -47,7 +49,7 @@ def try_webhook(gm: Member, channel: Channel) -> Thread:
     """The channel need not be saved."""
     text = markdown_text(f"This is a test from {gm}. News of {gm.campaign} will come here.")
     with _trial(gm.user_id):
-        return discord.post_to(channel, text, timeout=TIMEOUT)
+        return discord.post_to(channel, text, timeout=TIMEOUT).thread
 
 
 def try_mail(user: User, address: str) -> None:

@@ -12,6 +12,7 @@ from campaign.services import accounts
 from campaign.services.once import writing
 from campaign.views.access import FORM, NOTHING_CHANGED, signed_in
 from farledge.notifications import mail, trials
+from farledge.pages.operator import site_report
 
 
 @require_http_methods(FORM)
@@ -42,4 +43,5 @@ def account(request: HttpRequest) -> HttpResponse:
                 messages.info(request, NOTHING_CHANGED)
             return redirect("account")
     problem = mail.problem_of(user) if settings.SENDS_MAIL and user.wants_mail else ""
-    return render(request, "farledge/pages/account.html", {"form": form, "mail_problem": problem})
+    context = {"form": form, "mail_problem": problem, "site": site_report(user)}
+    return render(request, "farledge/pages/account.html", context)

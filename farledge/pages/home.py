@@ -14,6 +14,7 @@ from campaign.forms.accounts import DeleteAccountForm
 from campaign.forms.campaigns import StartForm
 from campaign.views.access import ACT, FORM, READ, signed_in
 from campaign.visibility import event_for
+from farledge.pages.operator import site_report
 from farledge.services import managing
 from farledge.services.sample import add_sample_campaign
 from jumps import lookups, queue, turns
@@ -30,10 +31,13 @@ def home(request: HttpRequest) -> HttpResponse:
     seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
     called = lookups.rolls_waiting_on(user).select_related("character__campaign", "call__entry")
     awaited = called.order_by("pk")
+    left = user.seats.filter(left_at__gt=timezone.now() - LATELY, campaign__deleted_at=None)
     context = {
         "form": form,
         "seats": seats,
-        "left": user.seats.filter(left_at__gt=timezone.now() - LATELY).select_related("campaign"),
+        "deleted": user.seats.able_to_undelete().select_related("campaign").order_by("campaign"),
+        "left": left.select_related("campaign"),
+        "site": site_report(user),
         "turned_down": queue.turned_down(seats),
         "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
         "awaited": [(row, event_for(visibility.PLAYERS, row.call.entry)) for row in awaited],
@@ -63,4 +67,5 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("sign-in")
-    return render(request, "farledge/pages/delete_account.html", {"form": form})
+    context = {"form": form, "purged": managing.sole_gm_of_deleted(user)}
+    return render(request, "farledge/pages/delete_account.html", context)

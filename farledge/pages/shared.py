@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaign import visibility
-from campaign.models import Character, Member
+from campaign.models import Campaign, Character, Member
 from campaign.views.access import Gone, site_address
 from campaign.visibility import event_for
 from jumps import links, lookups, recap, timeline
@@ -83,7 +83,8 @@ def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
 @login_not_required
 @require_safe
 def shared(request: HttpRequest, code: str) -> HttpResponse:
-    working = PublicLink.objects.filter(campaign__allows_links=True).select_related("campaign")
+    sharing = Campaign.objects.filter(allows_links=True)
+    working = PublicLink.objects.filter(campaign__in=sharing).select_related("campaign")
     if (link := working.filter(code=code).first()) is None:
         raise Gone("This link does not work", "It is mistyped, or it is no longer shared.")
     onlooker = visibility.onlooker(link.campaign)

@@ -1,6 +1,7 @@
 """Pages that say what went wrong, and what to do. None of them needs the database."""
 
 import logging
+import sys
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
@@ -10,6 +11,7 @@ from django.template.loader import render_to_string
 
 from campaign.rules.errors import quoted
 from campaign.views.access import Gone
+from farledge.damage import is_damage
 
 logger = logging.getLogger(__name__)
 
@@ -61,13 +63,15 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if (error := sys.exception()) and is_damage(error):  # in a middleware, and so not yet caught
+        return database_unavailable(request)
     detail = "The fault is Farledge's, and it is in the server's log. Go back and try again."
     return problem(request, 500, "Something broke", detail)
 
 
 def database_unavailable(request: HttpRequest) -> HttpResponse:
     detail = (
-        "It may be restarting, or its disk may be full. Nothing is ever half saved: "
+        "It may be restarting or damaged, or its disk may be full. Nothing is ever half saved: "
         "go back, see whether your action took effect, and if not try it again."
     )
     response = problem(request, 503, "The database cannot be used just now", detail)

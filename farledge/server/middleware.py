@@ -16,6 +16,7 @@ from campaign.forms.accounts import time_zones
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.views.access import go_back
+from farledge.damage import is_damage
 from farledge.server import errors
 from farledge.server.guards import Handler
 from jumps.services.rolls.recording import WrongStatus
@@ -49,7 +50,7 @@ class Refusals(MiddlewareMixin):
     """A refused button press has no form to show it on, so it becomes a message."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, errors.DATABASE_FAILURES):
+        if isinstance(exception, errors.DATABASE_FAILURES) or is_damage(exception):
             return errors.database_failed(request, exception)
         route = request.resolver_match.kwargs if request.resolver_match else {}
         campaign = route.get("campaign_id")

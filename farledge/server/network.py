@@ -1,29 +1,39 @@
-"""The names by which this machine can be reached."""
+"""The addresses and names by which this machine can be reached."""
 
 import socket
-from ipaddress import ip_address
+from ipaddress import IPv4Address, ip_network
 
 import ifaddr
 
 from farledge.environment import HOST
 
+LAN = "the local network"
 EVERYWHERE = ("0.0.0.0", "::")
+LOOPBACK = "127.0.0.1"
+# Those of RFC 1918, and the shared range of RFC 6598, which Tailscale uses.
+PRIVATE = [*map(ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "100.64.0.0/10"))]
 
 
 def in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def lan_addresses() -> list[str]:
-    """Home networks first: 192.168 is likelier than a container's 172.17."""
+def addresses_for(host: str) -> list[str]:
+    """Those that other devices can use. Home networks first: 192.168 is likelier than 172.17."""
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    addresses = (ip_address(text) for text in found if isinstance(text, str))
-    usable = [str(a) for a in addresses if not (a.is_loopback or a.is_link_local)]
+    own = {IPv4Address(text) for text in found if isinstance(text, str)}
+    if host == LAN:
+        own = {address for address in own if any(address in network for network in PRIVATE)}
+    usable = [str(a) for a in own if not (a.is_loopback or a.is_link_local)]
     return sorted(usable, key=lambda text: (not text.startswith("192.168."), text))
 
 
+def is_shared(host: str) -> bool:
+    return host in (LAN, *EVERYWHERE)
+
+
 def names_for(host: str) -> list[str]:
-    if host not in EVERYWHERE:
+    if not is_shared(host):
         return [in_url(host)]
     name = socket.gethostname().lower()
-    return [*lan_addresses(), *filter(HOST.fullmatch, [name, f"{name}.local"])]
+    return [*addresses_for(host), *filter(HOST.fullmatch, [name, f"{name}.local"])]

@@ -15,6 +15,7 @@ UNVERSIONED = "/static/"
 def with_static_files(site: ASGIApp) -> ASGIApp:
     files = ServeStaticASGI(
         site,
+        mimetypes={".webmanifest": "application/manifest+json"},
         autorefresh=settings.DEBUG,
         max_age=0 if settings.DEBUG else 60,
         immutable_file_test=lambda _, url: (

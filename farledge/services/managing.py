@@ -1,10 +1,10 @@
 """Starting a campaign, and the changes to one that also end its requests and calls."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from campaign.models import Character, Member, User
+from campaign.models import Campaign, Character, Member, User
 from campaign.rules.errors import Stale
-from campaign.services import campaigns, characters, members
+from campaign.services import campaigns, characters, deleting, members
 from campaign.services.commitments import renew_secrets
 from campaign.services.locking import Actor, LockedCampaign, acting
 from campaign.services.log import record
@@ -13,7 +13,7 @@ from farledge.services.starting import record_starting_state
 from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
 from jumps.models import Call
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
-from jumps.services import calls
+from jumps.services import calls, links
 from jumps.services.rolls import ending
 from jumps.services.rules import save_rule
 
@@ -34,6 +34,7 @@ def remove_member(member: Member, *, target: Member, revoke_invites: bool = Fals
         if revoke_invites:
             members.revoke_open_invites(actor)
         members.unseat(actor, target=target)
+        links.end_for_the_departed(LockedCampaign(actor.campaign))
 
 
 def set_status(member: Member, *, character: Character, status: str, was: str = "") -> None:
@@ -49,11 +50,20 @@ def set_status(member: Member, *, character: Character, status: str, was: str = 
             calls.end_all_for(actor, character, f"{character} is {status}.")
 
 
+def sole_gm_of_deleted(user: User) -> QuerySet[Member]:
+    """Their seats in the deleted campaigns that nobody else could bring back."""
+    others = Member.objects.able_to_undelete().exclude(user=user).values("campaign")
+    return user.seats.able_to_undelete().exclude(campaign__in=others).select_related("campaign")
+
+
 @writing()
 def delete_account(*, user: User) -> None:
     """Their name stays wherever the history has it."""
-    for seat in user.seats.active().select_related("campaign").order_by("campaign"):
-        remove_member(seat, target=seat)
+    for seat in sole_gm_of_deleted(user):
+        deleting.purge_campaign(seat)
+    with deleting.as_if_undeleted(Campaign.deleted.filter(members__user=user)):
+        for seat in user.seats.active().select_related("campaign").order_by("campaign"):
+            remove_member(seat, target=seat)
     user.delete()
 
 

@@ -4,6 +4,7 @@ from django import template
 from django.http import HttpRequest
 
 from campaign.models import Character, Member, User
+from farledge.notifications import pausing
 from jumps import lookups, timeline
 
 register = template.Library()
@@ -30,3 +31,8 @@ def rolls_since_seen(request: HttpRequest, member: Member) -> list[timeline.Time
     if not seen.isdecimal() or int(seen) >= member.campaign.revision:
         return []
     return timeline.news_since(member, int(seen))
+
+
+@register.simple_tag
+def pause_notice() -> str:
+    return pausing.PAUSED if pausing.is_paused() else ""

@@ -56,3 +56,7 @@ class CampaignRestored(Interruption):
 
     def sentence(self) -> str:
         return "The site was restored from a backup. Anything after that backup is gone."
+
+    def check(self, replay: Replay) -> None:
+        super().check(replay)
+        replay.is_restoring = True

@@ -1,5 +1,6 @@
 """A jump's entries before its dice are rolled."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any
@@ -12,8 +13,9 @@ from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
-from campaign.rules.leaving import can_leave, described
+from campaign.rules.leaving import Drops, can_leave, described
 from campaign.rules.load import Carrying, Jumper
+from campaign.rules.sheet import Item
 from campaign.rules.text import because, isolated
 from campaign.rules.values import Exact
 from jumps.entries.obstacles import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
@@ -40,8 +42,9 @@ def recorded(value: Terms | Plan | Roll | Carrying) -> Json:
 
 
 def _numbers(plan: Plan) -> Plan:
-    """A plan without its wording, which a later version is free to improve."""
-    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in plan.modifiers))
+    """A plan without its wording or the order of its modifiers, neither of which changes a roll."""
+    modifiers = sorted(plan.modifiers, key=lambda modifier: modifier.feet)
+    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in modifiers))
 
 
 class Chances(BaseModel):
@@ -116,6 +119,10 @@ class AssessedJump(JumpTerms, AsRequested):
     def is_plain(self) -> bool:
         return not (self.roped or self.passenger)
 
+    def leaves(self, items: Iterable[Item], drops: Drops) -> bool:
+        """Whether `leaving` names just these, in any order."""
+        return sorted(self.leaving) == sorted(described(items, drops))
+
     def laden_jumper(self, replay: Replay) -> Jumper:
         """The character as they stand, with any passenger."""
         campaign = replay.campaign
@@ -182,7 +189,7 @@ class JumpRequested(Requested, AssessedJump):
             campaign.require_gm(self.by)
         character = campaign.character(self.character.ref)
         items = character.sheet.items if drops and not replay.is_secret else ()
-        is_held = can_leave(items, drops) and list(self.leaving) == described(items, drops)
+        is_held = can_leave(items, drops) and self.leaves(items, drops)
         require(is_held, "What it leaves behind is not what the character has.")
         self.check_plan(
             after_dropping(self.laden_jumper(replay), drops), self.rule.in_force(replay)

@@ -15,7 +15,7 @@ from campaign.proof.chain import Json
 from campaign.proof.replay import Replay, require
 from campaign.proof.state import CampaignState
 from campaign.rules.amounts import plain, signed
-from campaign.rules.leaving import Drops, described, still_to_leave
+from campaign.rules.leaving import Drops, still_to_leave
 from campaign.rules.load import Carrying, Jumper
 from campaign.rules.sheet import SHEET, Sheet
 from campaign.rules.text import because
@@ -187,7 +187,7 @@ class JumpRolled(Rolled, AssessedJump):
         campaign, request = replay.campaign, self.pending_request(replay)
         character, asked = campaign.character(self.character.ref), request.event
         assert isinstance(asked, JumpRequested)
-        require(self.sheet == character.sheet_data, "Its sheet is not the one that was recorded.")
+        require(character.has_sheet(self.sheet), "Its sheet is not the one that was recorded.")
         is_set = self.carrying == campaign.settings.carrying
         require(is_set, "It does not count load as the campaign then did.")
         require((self.owner and self.owner.ref) == character.owner, "It names another player.")
@@ -226,7 +226,7 @@ class JumpRolled(Rolled, AssessedJump):
         items = step.before.sheet.items
         left = {item.ref: count for item, count in still_to_leave(items, drops)}
         lighter = after_dropping(Jumper.of(step.before.sheet), left)
-        is_done = list(self.leaving) == described(items, drops) and now.burden == lighter.burden
+        is_done = self.leaves(items, drops) and now.burden.is_like(lighter.burden)
         require(is_done and step.seq > max(requested, replay.seq - 3), problem)
 
     def check_result(

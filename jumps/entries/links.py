@@ -3,7 +3,9 @@
 from typing import ClassVar
 
 from campaign.entries.base import Event, Mention, Topic
+from campaign.proof.replay import require
 from campaign.proof.state import CampaignState
+from campaign.rules.amounts import counted
 
 
 class LinkEvent(Event):
@@ -30,6 +32,23 @@ class LinkShared(LinkEvent):
 
 class LinkRevoked(LinkEvent):
     kind = "link.revoked"
+    may_be_by_a_restore = True
 
     def sentence(self) -> str:
         return f"{self.author} revoked a public link to {self.subject}."
+
+
+class LinksEnded(Event):
+    kind = "link.ended"
+    topic = "people"
+
+    member: Mention
+    count: int
+
+    def sentence(self) -> str:
+        links = counted(self.count, "public link")
+        return f"{self.member} is no longer in the campaign, so their {links} ended."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by is None, "Only the site itself records this.")
+        require(campaign.seat(self.member).status == "left", "Their maker had not left.")

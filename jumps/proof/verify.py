@@ -23,7 +23,7 @@ from jumps.proof.replay import RollsSoFar
 from jumps.proof.report import Report as Report
 
 HISTORY_FORMAT = "farledge-history"
-HISTORY_VERSION = 2
+HISTORY_VERSION = 3
 ARCHIVE_FORMAT = "farledge-campaign"
 LEAST_BYTES_A_VALUE = 6  # on a long line. Nothing that Farledge writes is as dense as that.
 UNREPORTED = ("pending", "interrupted")

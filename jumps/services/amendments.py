@@ -19,7 +19,7 @@ from jumps.services.rolls.committing import secret_for_correction
 from jumps.services.rolls.recording import write
 
 # A correction repeats the rest of the result that it corrects.
-_NOT_CARRIED_OVER = {"at", "by", "label", "seals", "commits"}
+_NOT_CARRIED_OVER = {"chain_at", "clock", "by", "label", "seals", "commits"}
 
 
 def void(member: Member, *, jump: Jump, reason: str, seen: int | None = None) -> Jump:

@@ -4,10 +4,10 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.models import Member
 from campaign.rules.errors import Refused, Stale
-from campaign.services.locking import Actor, acting
+from campaign.services.locking import Actor, LockedCampaign, acting
 from campaign.services.log import record
 from jumps import links
-from jumps.entries.links import LinkRevoked, LinkShared
+from jumps.entries.links import LinkRevoked, LinksEnded, LinkShared
 from jumps.models import Obstacle, PublicLink, Roll
 from jumps.services.board import shown_obstacle
 from jumps.services.rolls.recording import current
@@ -51,3 +51,11 @@ def revoke(member: Member, *, link: PublicLink) -> None:
         if not actor.campaign.public_links.filter(pk=link.pk).delete()[0]:
             raise Stale("That link has already been revoked.")
         record(actor, LinkRevoked(**links.subject_of(link)))
+
+
+def end_for_the_departed(campaign: LockedCampaign) -> None:
+    """A link shows play as it goes on, so it ends with its maker's seat."""
+    makers = campaign.members.filter(left_at__isnull=False, public_links__isnull=False)
+    for member in makers.distinct().order_by("pk"):
+        count, _ = member.public_links.all().delete()
+        record(campaign, LinksEnded(member=member.mention, count=count))

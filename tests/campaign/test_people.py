@@ -5,7 +5,7 @@ from django.db import DatabaseError, connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.models import Entry, Invite, User
+from campaign.models import Invite, User
 from campaign.rules.errors import Refused
 from campaign.services import accounts, members
 from farledge.services.managing import remove_member, start_campaign
@@ -104,13 +104,3 @@ def test_the_database_refuses_to_change_the_history(cast, statement):
         connection.cursor() as cursor,
     ):
         cursor.execute(statement)
-
-
-def test_a_whole_campaign_can_be_deleted_deliberately(cast):
-    cast.roll(obstacle=cast.obstacle(hidden=True))
-    cast.roll(cast.add("Lurker", hidden=True), by=cast.gm)
-    kept, gm = start_campaign(user=cast.stranger, name="Another"), client_for(cast.gm)
-    assert "is called The Deep" in text_of(gm.post(cast.url("delete-campaign"), {"name": "yes"}))
-    gm.post(cast.url("delete-campaign"), {"name": "the deep"})
-    connection.check_constraints()
-    assert set(Entry.objects.values_list("campaign", flat=True)) == {kept.campaign_id}

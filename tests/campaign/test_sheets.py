@@ -1,3 +1,4 @@
+import io
 from decimal import Decimal
 
 import pytest
@@ -7,6 +8,7 @@ from campaign.forms.characters import CharacterForm
 from campaign.rules.catalog import coins
 from campaign.rules.errors import Refused
 from campaign.services import campaigns, characters, equipment
+from farledge import archive
 from farledge.services.managing import set_status
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item, plate
@@ -140,3 +142,24 @@ def test_the_dead_do_not_jump_until_brought_back(cast):
         cast.ask()
     set_status(cast.player, character=cast.ann, status="active")
     assert cast.ask().is_pending
+
+
+def test_only_characters_in_play_count_toward_the_limit(cast, monkeypatch):
+    monkeypatch.setattr(characters, "MOST_CHARACTERS", 2)
+    monkeypatch.setattr("farledge.archive.schema.MOST_CHARACTERS", 2)
+    for fate in ("dead", "retired", "dead"):
+        set_status(cast.gm, character=(goblin := cast.add("Goblin")), status=fate)
+    cast.add("Bo")
+    for one_more in (
+        lambda: cast.add("Cy"),
+        lambda: set_status(cast.gm, character=goblin, status="active"),
+    ):
+        with pytest.raises(Refused, match="at most 2 characters in play"):
+            one_more()
+    file = io.BytesIO(b"".join(archive.export_campaign(cast.gm.campaign_id)))
+    assert archive.import_campaign(file, user=cast.stranger).campaign.characters.count() == 5
+
+
+def test_creatures_are_numbered_on_past_a_thousand(cast):
+    cast.add("Goblin 1000")
+    assert characters.numbered_names(cast.gm, "Goblin", 1, hidden=False) == ["Goblin 1001"]

@@ -59,6 +59,9 @@ def test_every_command_names_a_bad_setting_and_prints_no_secret(tmp_path, words)
         ("hosts", "a.example, B.example,", ["a.example", "b.example"]),
         ("flag", " Yes ", True),
         ("site", "HTTPS://Jump.Example.org/", "https://jump.example.org"),
+        ("site", "https://Würfel.example:8443", "https://xn--wrfel-kva.example:8443"),
+        ("hosts", "straße.example", ["xn--strae-oqa.example"]),
+        ("origins", "https://würfel.example/", ["https://xn--wrfel-kva.example"]),
     ],
 )
 def test_settings_as_people_type_them(method, value, expected):
@@ -94,6 +97,23 @@ def test_smtps_is_tls_from_the_start_except_on_a_port_for_starttls(address, port
     settings, _ = read("mail", address)
     used = [name for name in ("SSL", "TLS") if settings.get(f"EMAIL_USE_{name}")]
     assert (settings["EMAIL_PORT"], used) == (port, [protocol])
+
+
+@pytest.mark.parametrize(
+    ("address", "port", "is_tls"),
+    [
+        ("smtp://me:pw@mail.example:587", 587, True),
+        ("smtp://me:pw@mail.example:25?EMAIL_USE_TLS=0", 25, True),
+        ("smtp://me:pw@127.example", 587, True),
+        ("smtp+tls://mail.example", 587, True),
+        ("smtp://me:pw@localhost:1025", 1025, False),
+        ("smtp://me:pw@[::1]:25", 25, False),
+        ("smtp://mail.example:25", 25, False),
+    ],
+)
+def test_a_mail_password_leaves_this_machine_only_under_tls(address, port, is_tls):
+    settings, _ = read("mail", address)
+    assert (settings["EMAIL_PORT"], bool(settings.get("EMAIL_USE_TLS"))) == (port, is_tls)
 
 
 def test_mail_goes_by_smtps_to_a_server_that_the_system_trusts(tmp_path):

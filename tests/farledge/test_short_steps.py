@@ -18,7 +18,7 @@ from campaign.models import Campaign, Character, Entry, Item
 from campaign.progress import reporting_to
 from campaign.proof import chain
 from campaign.rules.errors import Refused, Stale
-from campaign.services import accounts, campaigns, characters, imports, log, staging
+from campaign.services import accounts, characters, imports, log, staging
 from campaign.services.clearing import clear_discarded
 from campaign.services.imports import Arrival, import_characters
 from farledge import archive
@@ -216,7 +216,7 @@ def test_a_large_campaign_vanishes_at_once_and_is_cleared_in_steps(committed):
     other.gm = imported(committed, exported(committed.gm))
     heavy.add_sheets(committed.gm, 1, items=400)
     invite = committed.campaign.invites.first().get_absolute_url()
-    campaigns.delete_campaign(committed.gm)
+    committed.purge()
     assert client_for(committed.player).get(committed.url("table")).status_code == 404
     assert client_for(committed.stranger).get(invite).status_code == 404
     assert "The Deep" not in open_page(committed.gm, "/").text
@@ -234,7 +234,7 @@ def test_a_campaign_that_is_deleted_while_the_api_reads_it_is_not_found(cast):
     jump, bot = cast.roll(), bot_for(cast.player)
 
     def read_what_has_gone(request, member, jump):
-        campaigns.delete_campaign(cast.gm)
+        cast.purge()
         return Character.objects.get(pk=jump.character_id)
 
     with patch.object(shapes, "jump", read_what_has_gone):
@@ -246,7 +246,7 @@ def test_an_export_of_a_campaign_that_is_deleted_is_broken_off(cast, monkeypatch
     monkeypatch.setattr(downloads, "BATCH", 2)
     lines = archive.export_campaign(cast.gm.campaign_id)
     assert next(lines) != next(lines)
-    campaigns.delete_campaign(cast.gm)
+    cast.purge()
     with pytest.raises(PermissionDenied, match="has been deleted"):
         list(lines)
 
@@ -255,7 +255,7 @@ def test_an_export_that_is_under_way_on_the_server_outlasts_a_deletion(cast):
     whole, lines = exported(cast.gm), archive.export_campaign(cast.gm.campaign_id)
     work = books.begin(cast.gm.user, "Exporting", cast.url("export"), cast.gm.campaign_id)
     header = next(lines)
-    campaigns.delete_campaign(cast.gm)
+    cast.purge()
     clear_discarded()
     assert header + b"".join(lines) == whole
     books.end(work)

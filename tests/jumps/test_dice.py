@@ -87,7 +87,7 @@ def test_no_refusal_comes_after_a_face_is_drawn(cast, tam, monkeypatch):
     monkeypatch.setattr(
         "jumps.proof.faces.seeded_faces", lambda *_: lambda *_: pytest.fail("It drew.")
     )
-    monkeypatch.setattr(characters, "MOST_CHARACTERS", 2)
+    monkeypatch.setattr(characters, "MOST_CHARACTERS", 1)
     managing.set_status(cast.player, character=cast.ann, status="dead")
     before = everything_stored()
     for refused in (

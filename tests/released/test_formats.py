@@ -48,7 +48,7 @@ def test_a_database_keeps_its_history_and_everything_beside_it(tmp_path):
         database.executescript((V2 / "database.sql").read_text())
     assert parsed(site.run("history", 1).stdout.splitlines()) == parsed(HISTORY)
     site.run("export", 1, file := tmp_path / "campaign.jsonl")
-    assert STORED.items() <= header_of(file.read_bytes()).items()
+    assert (STORED | {"version": 3}).items() <= header_of(file.read_bytes()).items()
 
 
 def test_a_campaign_file_imports_and_plays_on(cast):

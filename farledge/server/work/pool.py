@@ -1,16 +1,14 @@
 """A server's worker processes. One stays ready, and more are started when it is busy."""
 
 import asyncio
-import os
-import subprocess
-import sys
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pickle import UnpicklingError
 from typing import IO, Any
 
+from farledge import processes
 from farledge.server.work import messages
 from farledge.server.work.messages import CHUNK, End
 
@@ -19,23 +17,9 @@ MOST_AT_ONCE = 4
 REUSED_WITHIN_SECONDS = 10
 
 
-def _start_process() -> "subprocess.Popen[bytes]":
-    """Pages come first for the processor. In a group of its own, it does not hear Ctrl-C."""
-    command = [sys.executable, "-P", "-m", "farledge.server.work.worker"]
-    options: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    options["env"] = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        return subprocess.Popen(command, creationflags=flags, **options)
-    process = subprocess.Popen(command, process_group=0, **options)
-    with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, process.pid, 10)
-    return process
-
-
 class Worker:
     def __init__(self) -> None:
-        self.process, self.is_free = _start_process(), True
+        self.process, self.is_free = processes.start("farledge.server.work.worker"), True
         self.thread = ThreadPoolExecutor(1, "worker")  # it only waits on the pipes
 
     def _exchange(self, variables: dict[str, str], body: IO[bytes]) -> Iterator[Any]:

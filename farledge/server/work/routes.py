@@ -38,6 +38,7 @@ _ROLLING = Long(
 LONG = {
     "import-campaign": Long("Importing a campaign", "home", if_stopped=_WHOLE),
     "export": Long("Exporting the campaign", "settings", READ),
+    "download-backup": Long("Downloading the backup", "account", READ),
     "history-csv": _DOWNLOAD,
     "history-jsonl": _DOWNLOAD,
     "verify": Long("Verifying the history", "verify"),

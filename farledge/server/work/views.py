@@ -91,7 +91,8 @@ def _follow(request: HttpRequest, route: ResolverMatch) -> HttpResponse:
 @require_http_methods(READ)
 def overview(request: HttpRequest, followed: Work | None = None) -> HttpResponse:
     books.note_watching(user := signed_in(request))
-    listed = user.work.current().select_related("campaign").defer("content").order_by("pk")
+    served = user.work.current().exclude(campaign__deleted_at__isnull=False)
+    listed = served.select_related("campaign").defer("content").order_by("pk")
     context = {"listed": listed, "followed": followed, "most": books.MOST_EACH}
     return render(request, "farledge/server/work.html", context)
 

@@ -99,7 +99,7 @@ def test_an_export_holds_no_secrets(cast, discord):
     [
         (lambda file: file[:-200], "damaged or cut short"),
         (lambda file: file.replace(b'"strength": 12', b'"strength": 18'), "damaged or cut short"),
-        (lambda file: file.replace(b'"version": 2', b'"version": 3'), "newer version"),
+        (lambda file: file.replace(b'"version": 3', b'"version": 4'), "newer version"),
         (lambda file: b"Name,STR\n", "not a Farledge campaign"),
     ],
 )

@@ -123,15 +123,6 @@ def test_what_a_restore_replaces_is_kept_and_can_be_restored(empty_site, tmp_pat
         demo.check_nothing_lost()
 
 
-def test_an_upgrade_is_backed_up_first_and_keeps_the_triggers(tmp_path):
-    site = Demo(Site(tmp_path / "site")).site
-    site.run("migrate", "sessions", "zero")
-    assert "Upgrading" in site.run("token", "gm").stderr
-    assert len(list((site.data / "backups").iterdir())) == 1
-    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-        sql(site, "DELETE FROM campaign_entry")
-
-
 def test_a_database_from_a_newer_version_is_refused(tmp_path):
     site = Demo(Site(tmp_path / "site")).site
     sql(

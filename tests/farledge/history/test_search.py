@@ -85,7 +85,7 @@ def test_a_database_with_no_index_is_searched_and_then_given_one(cast):
 @on_sqlite
 def test_a_deleted_campaign_leaves_the_index(cast):
     cast.roll(note="Zebra")
-    campaigns.delete_campaign(cast.gm)
+    cast.purge()
     assert search_index.candidates(cast.gm.campaign_id, ["zebra"], range(1, 99), 9) == []
 
 
@@ -97,5 +97,6 @@ def test_a_backup_has_no_index_and_what_it_restores_can_be_searched(
     with closing(sqlite3.connect(file)) as copy:
         assert search_index.TABLE not in str(copy.execute("SELECT * FROM sqlite_master").fetchall())
     committed.roll(note="Okapi")
+    connection.close()
     site.run("restore", file)
     assert [len(found(committed.player, word)) for word in ("zebra", "okapi")] == [2, 0]

@@ -5,8 +5,10 @@ from django.test import Client
 from django.urls import reverse
 
 from campaign.models import User
+from farledge.notifications import mail
 from jumps.services import calls, requests
 from tests.cast import client_for, fresh
+from tests.factories import UserFactory
 from tests.farledge.notifications.test_notifications import drain
 from tests.pages import open_page
 from tests.site import free_port
@@ -114,3 +116,69 @@ def test_a_server_that_never_answers_gets_a_message_three_times_at_most(cast, ma
         drain()
     assert 1 <= len(mailbox.received) <= 3
     assert "fell silent" in open_page(cast.player, reverse("account")).text
+
+
+@pytest.mark.parametrize(
+    ("command", "reply"),
+    [
+        ("RCPT", "554 5.7.1 Relay access denied"),
+        ("RCPT", "550 relay not permitted"),
+        ("RCPT", "550 5.1.8 Sender address rejected: User unknown"),
+        ("RCPT", "552 5.2.2 Mailbox full"),
+        ("RCPT", "450 4.1.1 User unknown for now"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded"),
+        ("DATA", "554 Message rejected: Email address is not verified"),
+        ("DATA", "550 5.7.26 Unauthenticated mail is not accepted"),
+    ],
+)
+def test_a_refusal_that_can_be_mended_is_retried_and_the_operator_is_told(
+    cast, mailbox, command, reply
+):
+    operator = UserFactory(is_operator=True)
+    subscribe(cast.player)
+    mailbox.refusals = {command: reply}
+    cast.roll(note="Xfirst")
+    cast.roll(note="Xsecond")
+    drain()
+    drain()
+    for path in ("/", reverse("account")):
+        assert reply in open_page(operator, path).text
+        assert reply not in open_page(cast.gm, path).text
+    mailbox.refusals = {}
+    drain()
+    assert [mailbox.text_to("pat").count(word) for word in ("Xfirst", "Xsecond")] == [1, 1]
+    assert "held up" not in open_page(operator, "/").text
+
+
+@pytest.mark.parametrize("status", ["5.1.1", "5.1.2", "5.1.10", "5.2.1"])
+def test_a_bad_recipient_stops_their_mail(cast, mailbox, status):
+    subscribe(cast.player)
+    mailbox.refusals = {"RCPT": f"550 {status} No"}
+    cast.roll()
+    drain()
+    mailbox.refusals = {}
+    drain()
+    assert mailbox.received == []
+    assert "refused your address" in open_page(cast.player, reverse("account")).text
+
+
+def test_a_message_that_is_refused_for_days_is_skipped_in_the_end(cast, mailbox, monkeypatch):
+    monkeypatch.setattr(mail, "MOST_DOUBTED_TRIES", 2)
+    subscribe(cast.player)
+    mailbox.refusals = {"DATA": "554 5.7.1 No"}
+    cast.roll(note="Xfirst")
+    for _ in range(3):
+        drain()
+    mailbox.refusals = {}
+    cast.roll(note="Xnext")
+    drain()
+    assert [mailbox.text_to("pat").count(word) for word in ("Xfirst", "Xnext")] == [0, 1]
+
+
+@pytest.mark.parametrize("more", ["", " Zoë", " and a very long name" * 3])
+def test_a_name_stays_text_in_a_subject(cast, mailbox, more):
+    subscribe(cast.player)
+    cast.roll(cast.add(name := f"=?utf-8?q?=0D=0AX:_y?={more}"))
+    drain()
+    (message,) = mailbox.received
+    assert message["Subject"].startswith(f"[The Deep] {name}'s")

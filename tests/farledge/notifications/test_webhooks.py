@@ -10,6 +10,7 @@ from farledge.notifications import courier, trials
 from farledge.notifications.discord_api import versioned
 from farledge.notifications.webhooks import set_webhook
 from jumps.models import Channel
+from tests.clock import later
 from tests.factories import CharacterFactory, GMFactory, JumpFactory
 from tests.farledge.notifications.test_notifications import connect, drain
 from tests.mocks import THREAD, mock_discord
@@ -183,6 +184,7 @@ def test_a_released_address_keeps_its_own_thread(cast, discord):
     [
         ((401, {"code": 50027}), "", "does not know this webhook's token"),
         ((404, {"code": 10015}), "", "no longer exists"),
+        ((400, {"code": 40067}), "A title", "This forum needs a tag"),
         ((403, ["no"]), "", "error 403"),
         (None, "A title", "only in a forum channel"),
         (None, "900000000000000009", "no such thread"),
@@ -233,3 +235,66 @@ def test_links_that_will_not_open_elsewhere_are_warned_of(cast, settings, site, 
     text = open_page(client, cast.url("webhook")).text
     assert warning in text
     assert ("FARLEDGE_URL" in text) == bool(warning)
+
+
+UNCONFIRMED = [(None, None), (504, b"<h1>Gateway Time-out</h1>"), (524, b"error code: 524")]
+
+
+@pytest.mark.parametrize("answer", UNCONFIRMED)
+def test_a_message_that_may_have_been_saved_is_not_repeated(cast, discord, answer):
+    connect(cast, discord)
+    discord.answers = [answer]
+    cast.roll(note="Xfirst")
+    drain()
+    cast.roll(note="Xnext")
+    drain()
+    assert (discord.tries, "Xfirst" in posted(discord), "Xnext" in posted(discord)) == (
+        2,
+        False,
+        True,
+    )
+    assert "Discord gave no answer" in open_page(cast.gm, cast.url("table")).text
+
+
+@pytest.mark.parametrize("answer", [*UNCONFIRMED, (200, b'{"channel_id": "9')])
+def test_a_forums_post_that_may_have_been_started_is_not_started_again(cast, discord, answer):
+    discord.is_forum = True
+    set_up(cast, discord, thread="The Deep")
+    discord.answers = [answer]
+    cast.roll()
+    drain()
+    drain()
+    assert discord.tries == 1
+    assert "may have started the post" in open_page(cast.gm, cast.url("table")).text
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (408, {}),
+        (403, b"<html>Blocked</html>"),
+        (404, b"<html>"),
+        (403, {"code": 40333}),
+        (502, b"<"),
+    ],
+)
+def test_a_failure_on_the_way_to_discord_is_retried(cast, discord, answer):
+    connect(cast, discord)
+    discord.answers = [answer]
+    cast.roll(note="Xwaiting")
+    drain()
+    drain()
+    assert posted(discord).count("Xwaiting") == 1
+
+
+@pytest.mark.parametrize(("remaining", "tries"), [("0", 1), ("1", 2)])
+def test_it_waits_when_the_rate_limit_is_used_up(cast, discord, remaining, tries):
+    connect(cast, discord)
+    discord.headers = {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset-After": "60.5"}
+    for _ in range(2):
+        cast.roll()
+        courier.deliver_due()
+    assert discord.tries == tries
+    with later(seconds=61):
+        courier.deliver_due()
+    assert discord.tries == 2

@@ -7,8 +7,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaign.rules.errors import Refused
-from campaign.services import campaigns, characters
-from farledge.services.managing import set_status
+from campaign.services import campaigns, characters, members
+from farledge.services.managing import remove_member, set_status
 from jumps.services import amendments, links, moving, obstacles
 from jumps.services.rolls import amending
 from tests.cast import client_for, fresh, text_of
@@ -151,3 +151,17 @@ def test_a_link_is_revoked_by_its_maker_or_a_gm_and_breaks_no_other(cast, sharin
     assert links.share_roll(fresh(cast.other), roll=roll).code != ollys.code
     assert cast.sentences("link.revoked") == ["gwen revoked a public link to a roll by pat."]
     assert cast.verified()
+
+
+@pytest.mark.parametrize("who", ["gm", "player"])
+def test_links_end_for_good_when_their_maker_is_removed_or_leaves(cast, sharing, who):
+    cast.roll(obstacle=(chasm := cast.obstacle()))
+    theirs, others = (
+        links.share_crossing(member, obstacle=chasm, crossing=1)
+        for member in (cast.player, cast.other)
+    )
+    remove_member(getattr(cast, who), target=cast.player)
+    assert cast.sentences()[-1] == "pat is no longer in the campaign, so their 1 public link ended."
+    members.join(user=cast.player.user, invite=members.make_invite(cast.gm, days=1))
+    assert [seen(link).response.status_code for link in (theirs, others)] == [404, 200]
+    assert cast.verified().replayed == 1

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Work
 from campaign.progress import Progress
-from campaign.services import accounts, campaigns
+from campaign.services import accounts
 from farledge import archive
 from farledge.server.asgi import THREADS
 from farledge.server.work import books, routes
@@ -195,5 +195,5 @@ def test_work_ends_when_its_page_is_left_or_its_server_dies(cast):
 
 def test_a_server_clears_away_a_large_campaign_that_was_deleted(committed, server):
     heavy.add_sheets(committed.gm, 1, items=400)
-    campaigns.delete_campaign(committed.gm)
+    committed.purge()
     wait_for(lambda: not Campaign.everything.exists())

@@ -135,7 +135,7 @@ def test_the_start_cannot_move_a_gap(moved):
 
 
 def test_a_new_campaign_cannot_be_passed_off_as_an_old_one(cast):
-    assert (cast.verified().checked_from, json.loads(cast.history()[0])["version"]) == (1, 2)
+    assert (cast.verified().checked_from, json.loads(cast.history()[0])["version"]) == (1, 3)
     entries = parsed(cast.history())
     del entries[0]["body"]["settings"]
     assert caught_at(forged(entries)) == first(entries, "sheet.created")["seq"]

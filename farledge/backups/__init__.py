@@ -1,0 +1,1 @@
+"""The whole installation as one SQLite file: making it, keeping some, and restoring one."""

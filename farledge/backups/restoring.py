@@ -1,0 +1,206 @@
+"""Restoring a backup. A copy of it is made ready first, and then takes the database's place."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, transaction
+from django.utils import timezone
+
+from campaign import models, search_index, triggers
+from campaign.models import Campaign, Entry, Installation, Invite, Setup, User
+from campaign.models.fields import new_ref
+from campaign.rules.errors import Refused
+from campaign.services.locking import locked
+from farledge import database, paths, upgrading
+from farledge.backups import files, grants
+from farledge.backups.grants import Grant
+from farledge.backups.revoking import Revocations, in_words
+from farledge.damage import Damaged, is_damage
+from farledge.services.managing import mark_interruption
+from jumps.entries.interruptions import CampaignRestored
+from jumps.models import Channel, PublicLink
+
+ACCESS_MODELS = (
+    User, Campaign, Invite, Channel, PublicLink, Installation, Setup,
+    models.ApiToken, models.Member, models.BackedUpGrant,
+)  # fmt: skip
+
+
+@dataclass
+class Replaced:
+    """What could be learned from the database that is being replaced."""
+
+    was_a_site: bool
+    is_damaged: bool = False
+    kept_as: Path | None = None
+    grants: dict[str, Grant] = field(default_factory=dict)
+    revoked: set[str] = field(default_factory=set)
+    installation: Installation | None = None  # None if it could not be read
+    setups: int = 0
+
+    def read(self, held: dict[str, Grant]) -> None:
+        if self.is_damaged:  # it may still have all of these
+            for model in ACCESS_MODELS:
+                database.check_pages(f"integrity_check({model._meta.db_table})")
+        current, backed_up = grants.in_force(), grants.backed_up()
+        with suppress(DatabaseError):
+            backed_up |= held.keys() if _continues(held, current) else set()
+        self.setups, self.installation = Setup.objects.count(), Installation.current()
+        self.grants, self.revoked = current, backed_up - current.keys()
+
+
+@dataclass
+class Restored:
+    replaced: Replaced
+    still_revoked: list[str]
+    back_again: list[str]  # what may have been revoked since
+    deleted: list[str]
+    gm_invites: list[tuple[str, str]]  # a campaign's name, and the invite's path
+    is_paused: bool
+
+
+def _continues(held: dict[str, Grant], current: dict[str, Grant]) -> bool:
+    """Whether these histories run on from the backup's. An older version noted no grants."""
+    shared = [g.row for digest, g in held.items() if g.kind == "campaign" and digest in current]
+    for then in shared:
+        entries = Entry.objects.filter(campaign=then.pk)
+        restores = entries.filter(topic=CampaignRestored.topic, kind=CampaignRestored.kind)
+        has_its_end = entries.filter(seq=then.revision, hash=then.head).exists()
+        if not has_its_end or restores.filter(seq__gt=then.revision).exists():
+            return False
+    return bool(shared)
+
+
+@contextmanager
+def _standing_in(copy: Path, what: str) -> Iterator[None]:
+    with files.attached(copy, "copy") as alias:
+        if database.needs_migrating(alias, what):
+            database.migrate(alias)
+    with files.attached(copy, DEFAULT_DB_ALIAS):
+        yield
+
+
+def _examine(held: dict[str, Grant], folder: Path) -> Replaced:
+    try:
+        database.connect()
+        database.check_pages("integrity_check")
+        replaced = Replaced(was_a_site=not database.is_empty())
+    except (Damaged, DatabaseError) as error:
+        if not is_damage(error):
+            raise
+        replaced = Replaced(was_a_site=True, is_damaged=True)
+    if replaced.was_a_site and not replaced.is_damaged:
+        replaced.kept_as = files.back_up_before("restore")
+    if (file := database.sqlite_file()) and not (file.exists() and file.stat().st_size):
+        return replaced  # opening it would delete its journal
+    with suppress(Damaged, DatabaseError, Refused):  # it is too damaged, or from a newer version
+        if not database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):
+            replaced.read(held)
+        elif replaced.kept_as:
+            with _standing_in(Path(shutil.copy(replaced.kept_as, folder)), "This database"):
+                replaced.read(held)
+    return replaced
+
+
+def _settle_installation(replaced: Replaced, is_from_here: bool) -> bool:
+    """Returns whether notices are paused. Anywhere but where it was made, it may be a trial."""
+    site = replaced.installation or Installation.current()
+    has_readers = Channel.objects.exists() or User.objects.filter(wants_mail=True).exists()
+    is_paused = has_readers and (site.is_paused or not is_from_here)
+    ref = site.ref if is_from_here or replaced.installation else new_ref()
+    Installation.objects.all().delete()
+    Installation.change(ref=ref, is_paused=is_paused)
+    return is_paused
+
+
+def _end_sessions_and_links(replaced: Replaced) -> None:
+    """A reset link is signed with the last sign-in, and a setup link with the count of its uses."""
+    Session.objects.all().delete()
+    User.objects.update(last_login=timezone.now())
+    uses = Setup.objects.count()
+    numbers = range(uses, max(uses, replaced.setups) + 1)
+    Setup.objects.bulk_create(Setup(number=number) for number in numbers)
+
+
+def _make_ready(held: dict[str, Grant], replaced: Replaced, is_paused: bool) -> Restored:
+    revocations = Revocations(held, replaced.revoked, replaced.grants)
+    still_revoked = list(in_words(revocations.made))
+    _end_sessions_and_links(replaced)
+    grants.note_backed_up(held.keys() | replaced.revoked)
+    were_deleted = list(Campaign.deleted.values_list("pk", flat=True))
+    Campaign.deleted.update(deleted_at=None)
+    for campaign_id in Campaign.objects.values_list("pk", flat=True):
+        with locked(campaign_id) as campaign:
+            mark_interruption(campaign, CampaignRestored.kind)
+            revocations.apply_to(campaign)
+    revocations.apply_to_accounts()
+    # The days in which to bring one back begin again, or an old backup's would be purged at once.
+    Campaign.objects.filter(pk__in=were_deleted).update(deleted_at=timezone.now())
+    invites = [(str(i.campaign), i.get_absolute_url()) for i in revocations.gm_invites]
+    back_again, deleted = in_words(revocations.unknown), map(str, Campaign.deleted.all())
+    return Restored(replaced, still_revoked, list(back_again), list(deleted), invites, is_paused)
+
+
+def _set_aside(file: Path) -> Path | None:
+    aside = file.with_name(f"{file.name}.damaged-{timezone.now():%Y%m%d-%H%M%S}")
+    pairs = zip(database.with_journals(file), database.with_journals(aside), strict=True)
+    moved = [old.rename(new) for old, new in pairs if old.exists()]
+    return moved[0] if moved else None
+
+
+def _replace_sqlite(copy: Path, file: Path, replaced: Replaced) -> None:
+    with files.attached(copy, DEFAULT_DB_ALIAS):
+        triggers.install()
+        search_index.install()
+    connection.close()
+    if replaced.is_damaged:
+        replaced.kept_as = _set_aside(file)
+        file.touch(0o600)
+    with closing(sqlite3.connect(copy)) as source, closing(sqlite3.connect(file)) as target:
+        source.execute("DROP TABLE farledge_backup")
+        target.execute("PRAGMA fullfsync=ON")
+        source.backup(target)  # in one transaction
+
+
+def _replace_postgresql(copy: Path) -> None:
+    own, operations = files.own_models(apps), connection.ops
+    upgrading.bring_up_to_date()
+    with files.attached(copy, "copy") as source, transaction.atomic():
+        triggers.remove()
+        tables = [Session._meta.db_table, *(model._meta.db_table for model in own)]
+        operations.execute_sql_flush(operations.sql_flush(no_style(), tables))
+        files.copy_rows(own, source, DEFAULT_DB_ALIAS)
+        connection.check_constraints()
+        with connection.cursor() as cursor:
+            for statement in operations.sequence_reset_sql(no_style(), own):
+                cursor.execute(statement)
+        triggers.install()
+
+
+def restore(path: Path) -> Restored:
+    """All or nothing. Call it inside `database.alone`."""
+    with TemporaryDirectory(dir=settings.DATA) as private:
+        copy = shutil.copyfile(path, Path(private) / "copy")
+        label = files.checked_label(copy)
+        with _standing_in(copy, "This backup"):
+            held = grants.in_force()
+        replaced = _examine(held, Path(private))
+        is_from_here = replaced.was_a_site and label.is_from_here()
+        with files.attached(copy, DEFAULT_DB_ALIAS), transaction.atomic():
+            restored = _make_ready(held, replaced, _settle_installation(replaced, is_from_here))
+        if file := database.sqlite_file():
+            _replace_sqlite(copy, file, replaced)
+        else:
+            _replace_postgresql(copy)
+    database.marker().touch()
+    paths.store_secret_key(settings.DATA, label.secret_key)
+    return restored

@@ -1,0 +1,175 @@
+"""Taking from a restored backup the access that has been revoked since it was made."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.text import get_text_list
+from more_itertools import map_reduce
+
+from campaign.entries.campaigns import NO_ROLL_READS, CampaignChanged, CampaignDeleted
+from campaign.entries.members import InviteRevoked, MemberRemoved, MemberRole, SeatOpened
+from campaign.models import Campaign, Invite, Member
+from campaign.rules.amounts import counted
+from campaign.rules.changes import changes_between
+from campaign.rules.errors import quoted
+from campaign.services.locking import LockedCampaign
+from campaign.services.log import record
+from campaign.services.members import SEAT_INVITE_DAYS
+from farledge.backups.grants import Grant, GrantKind
+from jumps import links
+from jumps.entries.links import LinkRevoked
+from jumps.models import Call
+from jumps.services.links import end_for_the_departed
+
+PLURALS: dict[GrantKind, str] = {
+    "account": "the accounts of",
+    "password": "the passwords of",
+    "mail": "mail to",
+    "token": "the API tokens",
+    "seat": "the seats of",
+    "gm": "the GM's role of",
+}
+COUNTED: dict[GrantKind, str] = {
+    "invite": "invite",
+    "link": "public link",
+    "webhook": "Discord webhook",
+}
+
+
+def _name(grant: Grant) -> str:
+    if grant.kind == "token":
+        return f"{quoted(grant.row.name)} of {grant.row.user}"
+    return str(grant.row)
+
+
+def in_words(grants: list[Grant]) -> Iterator[str]:
+    """A line for each kind, on the site and in each campaign."""
+    for (campaign, kind), some in map_reduce(grants, lambda g: (g.campaign, g.kind)).items():
+        where = f"in {campaign}, " if campaign else ""
+        if kind in PLURALS:
+            yield f"{where}{PLURALS[kind]} {get_text_list([*map(_name, some)], 'and')}"
+        elif kind in COUNTED:
+            yield f"{where}{counted(len(some), COUNTED[kind])}"
+        elif kind == "sharing":
+            yield f"{where}allowing public links"
+
+
+@dataclass
+class Revocations:
+    held: dict[str, Grant]  # in the backup, which stands in for the site's database
+    revoked: set[str]
+    current: dict[str, Grant]  # in the database that is being replaced
+    gm_invites: list[Invite] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._successors = {(g.kind, g.subject): g for g in self.current.values()}
+        self._lost: dict[tuple[GrantKind, int | None], list[Grant]] = map_reduce(
+            (grant for digest, grant in self.held.items() if digest in self.revoked),
+            lambda grant: (grant.kind, grant.campaign.pk if grant.campaign else None),
+        )
+        # A name and a number can be another site's too, but a password's hash cannot.
+        changed = {grant.subject for grant in self._of("password")}
+        self._lost["account", None] = [g for g in self._of("account") if g.subject in changed]
+        gone = {grant.row.pk for grant in self._of("account")}
+        # A purged campaign has no seats, though nobody lost theirs.
+        for campaign in (g.campaign for g in self.made if g.kind == "campaign" and g.campaign):
+            seats = (g for g in self.held.values() if g.kind == "seat" and g.campaign == campaign)
+            self._lost["seat", campaign.pk] = [g for g in seats if g.row.user_id in gone]
+            self._lost["gm", campaign.pk] = []
+
+    @property
+    def made(self) -> list[Grant]:
+        return [grant for grants in self._lost.values() for grant in grants]
+
+    @property
+    def unknown(self) -> list[Grant]:
+        """Those that come back, though they may have been revoked."""
+        known = self.revoked | self.current.keys()
+        return [grant for digest, grant in self.held.items() if digest not in known]
+
+    def _of(self, kind: GrantKind, campaign: Campaign | None = None) -> list[Grant]:
+        return self._lost.get((kind, campaign.pk if campaign else None), [])
+
+    def _successor(self, kind: GrantKind, grant: Grant) -> Grant | None:
+        return self._successors.get((kind, grant.subject))
+
+    def apply_to_accounts(self) -> None:
+        """After the campaigns, where a deleted account first loses its seats."""
+        for grant in self._of("token"):
+            grant.row.delete()
+        for grant in self._of("password"):
+            if now := self._successor("password", grant):
+                grant.row.password = now.value
+            else:
+                grant.row.set_unusable_password()
+            grant.row.save(update_fields=["password"])
+        for grant in self._of("mail"):
+            now = self._successor("mail", grant)
+            grant.row.email, grant.row.wants_mail = now.value if now else grant.value, bool(now)
+            grant.row.save(update_fields=["email", "wants_mail"])
+        for grant in self._of("account"):
+            grant.row.delete()
+
+    def apply_to(self, campaign: LockedCampaign) -> None:
+        """Each change is an entry by the site."""
+        self._unseat(campaign)
+        for grant in self._of("link", campaign):
+            record(campaign, LinkRevoked(**links.subject_of(grant.row)))
+            grant.row.delete()
+        end_for_the_departed(campaign)
+        for grant in self._of("invite", campaign):
+            record(campaign, InviteRevoked())
+            grant.row.delete()
+        self._change_settings(campaign)
+        if self._of("undeleted", campaign):
+            record(campaign, CampaignDeleted())
+            Campaign.objects.filter(pk=campaign.pk).update(deleted_at=timezone.now())
+        elif not campaign.members.seated().filter(is_gm=True).exists():
+            self._find_a_gm(campaign)
+
+    def _unseat(self, campaign: LockedCampaign) -> None:
+        seats = campaign.members.seated()
+        for grant in self._of("seat", campaign):
+            seats.filter(pk=grant.row.pk).update(left_at=timezone.now(), is_gm=False)
+            Call.objects.filter(character__owner=grant.row).delete()
+            record(campaign, MemberRemoved(member=grant.row.mention))
+        for grant in self._of("gm", campaign):
+            if seats.filter(pk=grant.row.pk).update(is_gm=False):
+                record(campaign, MemberRole(member=grant.row.mention, role="player"))
+        if not seats.filter(is_gm=True).exists():
+            own = (g for g in self.held.values() if g.kind == "seat" and g.campaign == campaign)
+            for heir in (grant.row for grant in own if self._successor("gm", grant)):
+                if seats.filter(pk=heir.pk).update(is_gm=True):
+                    record(campaign, MemberRole(member=heir.mention, role="GM"))
+                    break
+
+    def _find_a_gm(self, campaign: LockedCampaign) -> None:
+        """Whoever ran it last is not in the backup, so the operator passes a link on."""
+        seat: Member | None = campaign.members.filter(is_gm=True, left_at=None).first()
+        if seat is None:
+            seat = campaign.members.create(name="GM", is_gm=True)
+            record(campaign, SeatOpened(member=seat.mention))
+        expiry = {"expires_at": timezone.now() + timedelta(days=SEAT_INVITE_DAYS)}
+        self.gm_invites.append(campaign.invites.update_or_create(seat=seat, defaults=expiry)[0])
+
+    def _change_settings(self, campaign: LockedCampaign) -> None:
+        before, after = dict[str, object](), dict[str, object]()
+        if self._of("sharing", campaign):
+            campaign.allows_links = False
+            campaign.save(update_fields=["allows_links"])
+            before[NO_ROLL_READS["allows_links"]], after[NO_ROLL_READS["allows_links"]] = (
+                True,
+                False,
+            )
+        for grant in self._of("webhook", campaign):
+            webhook = campaign.channels.filter(pk=grant.row.pk)
+            if now := self._successor("webhook", grant):
+                columns = ("address", "thread_id", "thread_name", "stopped", "problem")
+                webhook.update(**{name: getattr(now.row, name) for name in columns})
+            else:
+                webhook.delete()
+            before["Discord"], after["Discord"] = "on", "a new address" if now else "off"
+        if changes := changes_between(before, after):
+            record(campaign, CampaignChanged(changes=changes, settings=campaign.settings))

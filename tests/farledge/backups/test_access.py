@@ -1,0 +1,235 @@
+"""A restore brings back no access that it can tell was taken away."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.urls import reverse
+
+from campaign.models import Campaign, Installation, Invite, Member, User
+from campaign.services import accounts, campaigns, deleting, members
+from campaign.views.accounts import reset_path
+from farledge import database
+from farledge.backups import files, restoring
+from farledge.notifications.webhooks import set_webhook
+from farledge.services.managing import delete_account, remove_member, start_campaign
+from jumps.models import Channel
+from jumps.services import links
+from tests.cast import client_for, fresh
+from tests.clock import later
+from tests.factories import UserFactory
+from tests.farledge.notifications.test_mail import subscribe
+from tests.farledge.notifications.test_notifications import connect, drain
+from tests.forging import caught_at, forged, last, parsed
+from tests.jumps.proof.test_reordering import old_backup
+from tests.pages import open_page
+from tests.site import Site, wait_for
+
+
+@pytest.fixture
+def cast(committed):
+    campaigns.change_settings(committed.gm, allows_links=True)
+    return committed
+
+
+@pytest.fixture
+def back_up(tmp_path):
+    def made(name="backup"):
+        files.back_up(tmp_path / name)
+        return tmp_path / name
+
+    return made
+
+
+def restore(path):
+    with database.alone():
+        return restoring.restore(path)
+
+
+def status_of(path, client=None, **headers):
+    return (client or Client()).get(path, headers=headers).status_code
+
+
+def by_the_site(cast):
+    sentences = cast.sentences()
+    return sentences[
+        max(n for n, each in enumerate(sentences) if "was restored from" in each) + 1 :
+    ]
+
+
+def test_a_player_who_was_reset_and_removed_stays_out(cast, back_up):
+    pat, jump = cast.player.user, cast.roll()
+    token, cookie = accounts.make_token(user=pat, name="bot"), client_for(pat)
+    theirs, others = (links.share_roll(who, roll=jump) for who in (cast.player, cast.other))
+    kept, gms_cookie = accounts.make_token(user=cast.gm.user, name="bot"), client_for(cast.gm)
+    invite, reset, setup = Invite.objects.get(), reset_path(fresh(pat)), accounts.setup_code()
+    backup = back_up()
+    accounts.set_password(user=fresh(pat), password="a new one", is_reset=True)
+    remove_member(cast.gm, target=cast.player, revoke_invites=True)
+    with later(seconds=2):
+        done = restore(backup)
+    assert fresh(pat).check_password("a new one")
+    assert [status_of("/", each) for each in (cookie, gms_cookie)] == [302, 302]
+    assert [status_of("/api/v1/campaigns", Authorization=f"Bearer {t}") for t in (token, kept)] == [
+        401,
+        200,
+    ]
+    assert status_of(cast.url("table"), client_for(fresh(pat))) == 404
+    assert [status_of(each.get_absolute_url()) for each in (theirs, invite, others)] == [
+        404,
+        404,
+        200,
+    ]
+    assert ("new_password1" in str(open_page(None, reset).soup), accounts.is_setup_code(setup)) == (
+        False,
+        False,
+    )
+    assert by_the_site(cast) == [
+        "Farledge removed pat.",
+        "Farledge revoked a public link to a roll by Ann.",
+        "Farledge revoked an invite.",
+    ]
+    assert "in The Deep, the seats of pat" in done.still_revoked
+    assert (done.back_again, done.is_paused, cast.verified().replayed) == ([], False, 1)
+
+
+def test_settings_that_were_closed_stay_closed(cast, back_up, discord, mailbox):
+    connect(cast, discord)
+    subscribe(cast.player)
+    subscribe(cast.other)
+    backup = back_up()
+    set_webhook(cast.gm, address=f"{discord.origin}/new", site="")
+    campaigns.change_settings(cast.gm, allows_links=False)
+    subscribe(cast.player, wants_mail=None)
+    subscribe(cast.other, email="new@example.org")
+    delete_account(user=cast.stranger)
+    assert not restore(backup).is_paused
+    assert Channel.objects.get(member=None).address.endswith("/new")
+    assert [user.email for user in User.objects.filter(wants_mail=True)] == ["new@example.org"]
+    assert not User.objects.filter(username="stan").exists()
+    assert by_the_site(cast) == [
+        "Farledge changed the settings: public links turned off, Discord on → a new address."
+    ]
+    assert cast.verified().entries == cast.campaign.revision
+
+
+def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
+    backup = back_up()
+    members.hand_over(cast.gm, target=cast.player)
+    restore(backup)
+    assert by_the_site(cast) == ["Farledge made gwen a player.", "Farledge made pat a GM."]
+    assert cast.verified().entries == cast.campaign.revision
+
+
+def test_a_campaign_whose_gm_is_not_in_the_backup_gets_a_link_for_one(cast, back_up):
+    backup = back_up()
+    stan = members.join(user=cast.stranger, invite=Invite.objects.get())
+    members.hand_over(cast.gm, target=stan)
+    remove_member(stan, target=cast.gm)
+    ((_, path),) = restore(backup).gm_invites
+    open_page(fresh(cast.stranger), path).press("Join")
+    assert [str(each) for each in Member.objects.active().filter(is_gm=True)] == ["stan"]
+    assert cast.verified().entries == cast.campaign.revision
+
+
+@pytest.mark.parametrize("when", ["before", "since", "purged"])
+def test_a_deleted_campaign_stays_deleted_and_can_be_brought_back(cast, back_up, when):
+    cast.ask()
+    if when == "before":
+        with later(days=-40):
+            deleting.delete_campaign(cast.gm)
+    backup = back_up()
+    if when != "before":
+        cast.purge() if when == "purged" else deleting.delete_campaign(cast.gm)
+    assert restore(backup).deleted == ["The Deep"]
+    deleting.purge_expired()
+    assert status_of(cast.url("table"), client_for(fresh(cast.player.user))) == 404
+    open_page(fresh(cast.gm.user), "/").press("Bring back")
+    cast.roll()
+    assert cast.verified().replayed == 1
+
+
+def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(cast, back_up):
+    older = back_up("older")
+    nell = UserFactory(username="nell")
+    start_campaign(user=nell, name="Hers")
+    kept, revoked = (accounts.make_token(user=nell, name=name) for name in ("kept", "revoked"))
+    newer = back_up("newer")
+    accounts.revoke_token(token=nell.tokens.get(name="revoked"))
+    remove_member(cast.gm, target=cast.other)
+    restore(older)
+    restore(newer)
+    assert [accounts.token_owner(token) for token in (kept, revoked)] == [nell, None]
+    assert (Campaign.objects.count(), fresh(cast.other).is_active) == (2, False)
+    assert fresh(nell).check_password("correct horse")
+
+
+def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):
+    backup = back_up()
+    remove_member(cast.gm, target=cast.other)
+    members.join(user=cast.other.user, invite=members.make_invite(cast.gm, days=1))
+    assert (restore(backup).still_revoked, fresh(cast.other).is_active) == ([], True)
+
+
+@pytest.mark.parametrize("kind", ["member.removed", "campaign.deleted", "campaign.changed"])
+def test_only_a_restore_can_do_these_with_no_author(cast, back_up, kind):
+    restore(back_up())
+    remove_member(cast.gm, target=cast.other)
+    campaigns.change_settings(cast.gm, allows_links=False)
+    deleting.delete_campaign(cast.gm)
+    deleting.undelete_campaign(cast.gm)
+    remove_member(cast.gm, target=cast.player)
+    entry = last(entries := parsed(cast.history()), kind)
+    entry["body"]["by"] = None
+    assert caught_at(forged(entries)) == entry["seq"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It has a database of its own.")
+def test_what_was_revoked_under_an_older_version_stays_revoked(tmp_path):
+    site, backup = Site(tmp_path / "site"), old_backup(tmp_path / "backup")
+    with closing(sqlite3.connect(old_backup(site.data / "farledge.sqlite3"))) as file:
+        file.executescript(
+            "DELETE FROM campaign_invite; UPDATE campaign_user SET password = 'x' || id"
+        )
+    said = site.run("restore", backup).stderr
+    assert (
+        "stay so:\n  - the passwords of gwen, pat, olly and stan\n  - in The Deep, 1 invite" in said
+    )
+    (history := tmp_path / "history").write_text(site.run("history", 1).stdout)
+    assert "was restored" in site.run("verify", history).stdout
+
+
+def test_a_trial_restore_sends_nothing_until_it_is_turned_on(cast, back_up, empty_site, discord):
+    connect(cast, discord)
+    token, jump = accounts.make_token(user=cast.gm.user, name="bot"), cast.roll(note="Xunsent")
+    link, backup = links.share_roll(cast.player, roll=jump), back_up()
+    empty_site.env["FARLEDGE_WEBHOOK_ORIGINS"] = discord.origin
+    for _ in range(2):  # the second is over the first
+        assert "Discord and mail are paused" in empty_site.run("restore", backup).stderr
+    with empty_site.serving() as site, site.api(token) as api:
+        assert api.post(f"/campaigns/{jump.campaign_id}/rolls", json={"dice": "d6"}).is_success
+        assert api.get(site.url + link.get_absolute_url()).status_code == 200
+        site.run("showmigrations")  # long enough for a round of the courier's
+        assert discord.tries == 0
+        site.run("shell", "-c", "Installation.change(is_paused=False)")
+        wait_for(lambda: "Xunsent" in str(discord.received))
+
+
+def test_the_pause_is_shown_and_only_the_operator_ends_it(cast, discord, mailbox):
+    operator = UserFactory(is_operator=True)
+    connect(cast, discord)
+    subscribe(cast.player)
+    Installation.change(is_paused=True)
+    cast.roll()
+    drain()
+    pages = [(operator, "/"), (cast.gm, cast.url("table")), (cast.player, reverse("account"))]
+    assert all("Discord and mail are paused" in open_page(*each).text for each in pages)
+    assert "paused" in open_page(cast.gm, cast.url("settings")).press("Send a test").notices[0]
+    assert client_for(cast.gm).post(reverse("resume-notices")).status_code == 403
+    assert (discord.tries, mailbox.received) == (0, [])
+    open_page(operator, "/").press("Turn on Discord and mail")
+    drain()
+    assert (discord.tries, len(mailbox.received)) == (1, 1)
+    assert not any("paused" in open_page(*each).text for each in pages)
