@@ -104,7 +104,8 @@ def check_pages(pragma: str = "quick_check") -> None:
     """SQLite notices a damaged page only when it reads it."""
     if file := sqlite_file():
         with connection.cursor() as cursor:
-            if cursor.execute(f"PRAGMA {pragma}").fetchall() != [("ok",)]:
+            cursor.execute(f"PRAGMA {pragma}")
+            if cursor.fetchall() != [("ok",)]:
                 raise Damaged(f"The database {file} is damaged.")
 
 

@@ -48,7 +48,6 @@ def attached(path: Path, alias: str) -> Iterator[str]:
     usual = connections[alias] if alias == DEFAULT_DB_ALIAS else None
     sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {}}
     connections[alias] = DatabaseWrapper({**connection.settings_dict, **sqlite}, alias)
-    connections.settings.setdefault(alias, connections[alias].settings_dict)
     try:
         yield alias
     finally:
@@ -56,7 +55,7 @@ def attached(path: Path, alias: str) -> Iterator[str]:
         if usual:
             connections[alias] = usual
         else:
-            del connections[alias], connections.settings[alias]
+            del connections[alias]
 
 
 def own_models(registry: Apps) -> list[type[Model]]:

@@ -116,7 +116,9 @@ def _failure(error: Exception) -> Undelivered:
 
 def _as_text(subject: str) -> str:
     """A reader decodes whatever looks like an encoded word, so that is encoded in its turn."""
-    return " ".join(Header(subject, "utf-8").encode().split()) if "=?" in subject else subject
+    if "=?" not in subject:
+        return subject
+    return " ".join(Header(subject, "utf-8", header_name="Subject").encode().split())
 
 
 def send_to(user: User, subject: str, text: str, timeout: float | None = None) -> None:

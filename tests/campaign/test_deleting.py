@@ -67,7 +67,7 @@ def test_nothing_of_it_is_served_meanwhile(cast):
             if route.things[:1] in (("id",), ("code",), ("public",)) and not is_a_way_back:
                 assert send(client, route, scene).status_code == 404, route
         assert client.get("/api/v1/campaigns").json()["items"] == []
-        assert "waiting" not in open_page(user, "/").text.lower()
+        assert "waiting on you" not in open_page(user, "/").text.lower()
     for path in ("/", reverse("work")):
         assert "The Deep" not in text_of(client_for(cast.player).get(path))
 

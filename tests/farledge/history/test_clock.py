@@ -13,7 +13,7 @@ from farledge import archive
 from farledge.history import nights
 from farledge.notifications import courier
 from jumps.services import amendments
-from tests.cast import client_for
+from tests.cast import client_for, fresh
 from tests.clock import at, later
 from tests.farledge.notifications.test_notifications import connect
 from tests.forging import caught_at, forged, last, parsed
@@ -47,7 +47,7 @@ def test_dates_and_nights_go_by_the_true_time(cast, days):
         asked = {"topic": "roll", "since": when.date(), "until": when.date()}
         found = client_for(cast.player).get(cast.url("history"), asked).context["entries"]
         assert [entry.seq for entry in found] == [roll.entry.seq]
-        night = nights.night_of(cast.player, roll.entry)
+        night = nights.night_of(fresh(cast.player), roll.entry)
         assert night.span == range(roll.entry.seq - 1, roll.entry.seq + 1)
 
 

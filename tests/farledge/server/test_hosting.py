@@ -4,7 +4,7 @@ import shutil
 import ssl
 import stat
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from ipaddress import ip_address
 
@@ -185,7 +185,7 @@ def test_a_live_roll_through_the_manuals_proxy(committed, shared_site, tmp_path,
         signed_in = browser.post("/sign-in/", data=form, headers={"Origin": origin})
         assert re.search("sessionid=.*Secure", signed_in.headers["Set-Cookie"])
         assert browser.get("/static/base.css").status_code == 200
-        with browser, browser.stream("GET", "/live/") as live:
+        with closing(browser), browser.stream("GET", "/live/") as live:
             assert next(lines := live.iter_lines()).startswith("data:")
             path = f"/api/v1/campaigns/{jump.campaign_id}/jumps/{jump.ref}/confirm"
             assert browser.post(path, headers=as_gm).json()["status"] == "rolled"

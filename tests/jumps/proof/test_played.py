@@ -128,7 +128,7 @@ def changed(history, index, path, value):
 
 
 def test_changing_any_one_value_fails_to_verify(play):
-    history = history_of(play(2, 100))
+    history = history_of(play(1, 120))
     refs = sorted(set(re.findall('"([0-9a-f]{12})"', "".join(history))))
     entries, by_kind = parsed(history), {}
     assert forged(parsed(history)) == list(map(json.dumps, entries))
