@@ -168,13 +168,14 @@ def campaigns(server):
     )
     yield "Verify, eight times at once", lambda: eight_times(busy.verify_and_leave)
 
-    def delete_while_read():
+    def purge_while_read():
         if Campaign.objects.filter(pk=gm.campaign_id).exists():
             with busy.pages.stream("GET", busy.url("export")):
                 busy.post(busy.url("delete-campaign"), "302", name="Benchmark")
+                busy.post(busy.url("purge-campaign"), "302", name="Benchmark")
         wait_for(lambda: not Campaign.everything.filter(pk=gm.campaign_id).exists(), 600)
 
-    yield "Deleting them while they are read", delete_while_read
+    yield "Purging them while they are read", purge_while_read
     path = exported(long_campaign(LARGE)[0].campaign_id)
     yield f"Importing {LARGE:,} entries, by command", lambda: server.run("import", path)
 

@@ -7,7 +7,7 @@ from campaign.services.log import tell_open_pages
 from campaign.services.once import writing
 
 PAUSED = (
-    "Discord and mail are paused, since this site was restored from another's backup. "
+    "Discord and mail are paused, since this site was restored in a new place. "
     "Its operator can turn them on."
 )
 
