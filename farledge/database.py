@@ -55,8 +55,8 @@ def address() -> str:
 
 def marker() -> Path:
     """This file says that there was a database, so that its loss is not taken for a new site."""
-    name: Path = settings.DATA / f"{slugify(Path(connection.settings_dict['NAME']).stem)}.in-use"
-    return name
+    name = slugify(Path(connection.settings_dict["NAME"]).stem)
+    return Path(settings.DATA, f"{name}-{connection.vendor}.in-use")
 
 
 def has_tables() -> bool:
@@ -130,10 +130,12 @@ def alone() -> Iterator[None]:
         return
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [UPGRADE_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [UPGRADE_LOCK])
+    try:
+        yield
+    finally:
+        if connection.connection:  # Django's commands close it, which lets go of the lock too
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [UPGRADE_LOCK])
 
 
 @cache

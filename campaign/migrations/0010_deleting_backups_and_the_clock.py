@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
             name="BackedUpGrant",
             fields=[
                 ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("seen_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Self, cast
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -193,7 +194,12 @@ def new_invite_code() -> str:
 
 class InviteQuerySet(models.QuerySet["Invite"]):
     def usable(self) -> Self:
-        return self.filter(expires_at__gt=timezone.now(), campaign__deleted_at=None)
+        """A deleted campaign that a restore has left with no GM needs one to bring it back."""
+        stranded = Campaign.deleted.exclude(
+            pk__in=Member.objects.able_to_undelete().values("campaign")
+        )
+        is_open = Q(campaign__deleted_at=None) | Q(seat__is_gm=True, campaign__in=stranded)
+        return self.filter(is_open, expires_at__gt=timezone.now())
 
 
 class Invite(models.Model):

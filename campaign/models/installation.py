@@ -37,6 +37,7 @@ class BackedUpGrant(models.Model):
     """A password, token, seat or link that a backup holds. One not in force was revoked."""
 
     digest = models.CharField(max_length=64, primary_key=True)
+    seen_at = models.DateTimeField()  # when it was last known to be in force
 
     def __str__(self) -> str:
         return self.digest

@@ -11,9 +11,10 @@ from campaign.entries.members import (
     MemberRemoved,
     MemberRole,
 )
-from campaign.models import Invite, Member, User
+from campaign.models import Campaign, Invite, Member, User
 from campaign.rules.errors import Refused, Stale
 from campaign.services.commitments import renew_secrets
+from campaign.services.deleting import as_if_undeleted
 from campaign.services.locking import Actor, acting, locked
 from campaign.services.log import record
 
@@ -48,7 +49,8 @@ def revoke_open_invites(member: Member) -> None:
 
 
 def join(*, user: User, invite: Invite) -> Member:
-    with locked(invite.campaign_id) as campaign:
+    stranded = Campaign.deleted.filter(invites__in=Invite.objects.usable().filter(pk=invite.pk))
+    with as_if_undeleted(stranded), locked(invite.campaign_id) as campaign:
         if not campaign.invites.usable().filter(pk=invite.pk).exists():
             raise Stale("This invite has expired or was revoked. Ask the GM for a new one.")
         seat = campaign.members.get(pk=invite.seat_id) if invite.seat_id else None

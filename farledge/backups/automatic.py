@@ -63,7 +63,7 @@ def make() -> Path:
     for cut_off in folder.glob(f".draft-{ref}-*"):
         shutil.rmtree(cut_off)
     unsound = folder / f"auto-{ref}.unsound"
-    with files.drafting(folder, f".draft-{ref}-") as draft:
+    with files.drafting(folder, rotation.room_for_one(), f".draft-{ref}-") as draft:
         with files.attached(draft, DEFAULT_DB_ALIAS):
             campaigns = Campaign.everything.filter(clear_after=None)
             broken = next((each for each in campaigns if not _is_unbroken(each)), None)

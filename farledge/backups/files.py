@@ -24,11 +24,10 @@ from campaign.progress import tracked
 from campaign.rules.errors import Refused
 from farledge import database, paths
 from farledge.backups import grants
-from farledge.damage import Damaged
+from farledge.damage import Damaged, is_damage
 
 BATCH = 1000
 PAGE_BYTES = 4096
-LEFT_FREE = 200 * 1024 * 1024  # or a tenth of a smaller disk, so that play can go on
 # A restore ends every session, and no page is still waiting for its long work.
 LEFT_OUT = ("django_session", "campaign_work")
 NOT_A_BACKUP = "That is not a whole Farledge backup. Nothing was changed."
@@ -36,7 +35,9 @@ NOT_A_BACKUP = "That is not a whole Farledge backup. Nothing was changed."
 
 class Label(NamedTuple):
     secret_key: str
-    address: str = ""  # of the database that it was taken from. Older backups do not say.
+    # Older backups have neither of these.
+    address: str = ""  # of the database that it was taken from
+    made_at: str = "1970-01-01T00:00:00+00:00"
 
     def is_from_here(self) -> bool:
         return self.secret_key == settings.SECRET_KEY and self.address in ("", database.address())
@@ -69,11 +70,6 @@ def copy_rows(models: list[type[Model]], source: str, target: str) -> None:
         doing = f"Copying each {model._meta.verbose_name}"
         for batch in chunked(tracked(stored.iterator(BATCH), doing, stored.count()), BATCH):
             model._base_manager.using(target).bulk_create(batch)
-
-
-def room_in(folder: Path) -> int:
-    disk = shutil.disk_usage(folder)
-    return disk.free - min(LEFT_FREE, disk.total // 10)
 
 
 def no_room(folder: Path) -> Refused:
@@ -125,28 +121,30 @@ def _finish(label: Label) -> None:
             cursor.execute(f"DELETE FROM {table}")
         cursor.execute("DROP TABLE IF EXISTS farledge_backup")
         cursor.execute(
-            "CREATE TABLE farledge_backup AS SELECT %s AS secret_key, %s AS address", label
+            "CREATE TABLE farledge_backup AS SELECT %s AS secret_key, %s AS address, %s AS made_at",
+            label,
         )
 
 
 @contextmanager
-def drafting(folder: Path, prefix: str = ".draft-") -> Iterator[Path]:
+def drafting(folder: Path, room: int, prefix: str = ".draft-") -> Iterator[Path]:
     """One moment of the installation, taken without stopping anyone, and checked."""
-    if (room := room_in(folder)) <= 0:
+    if room <= 0:
         raise no_room(folder)
     with TemporaryDirectory(prefix=prefix, dir=folder) as private:
         snapshot = _snapshot_sqlite if connection.vendor == "sqlite" else _snapshot_postgresql
+        now = timezone.now()
         snapshot(draft := Path(private) / "draft", room)
-        label, held = Label(settings.SECRET_KEY, database.address()), set[str]()
+        label, held = Label(settings.SECRET_KEY, database.address(), now.isoformat()), set[str]()
         with attached(draft, DEFAULT_DB_ALIAS):
             _finish(label)
-            if not _is_whole(draft):
+            if not is_whole(draft):
                 raise Damaged("The database is damaged: a copy of it failed its check.")
             with suppress(Refused):  # a restore may be about to replace a newer version's
                 if not database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):
                     held = set(grants.in_force())
         with suppress(OperationalError):  # a backup matters most when the site's own disk is full
-            grants.note_backed_up(held)
+            grants.note_seen(dict.fromkeys(held, now))
         yield draft
 
 
@@ -168,7 +166,7 @@ def back_up(path: Path) -> None:
         *(database.with_journals(file) if file else ()),
     ):
         raise Refused(f"{path} is in use by this installation. Choose another name for the backup.")
-    with drafting(path.parent) as draft:
+    with drafting(path.parent, shutil.disk_usage(path.parent).free) as draft:
         publish(draft, path)
 
 
@@ -179,24 +177,24 @@ def back_up_before(event: str) -> Path:
     return path
 
 
-def _opened(path: Path) -> "closing[sqlite3.Connection]":
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True))
-
-
-def _is_whole(path: Path) -> bool:
-    with suppress(sqlite3.DatabaseError), _opened(path) as file:
-        return bool(file.execute("PRAGMA integrity_check").fetchone() == ("ok",))
-    return False
+def is_whole(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path)) as file:
+            return bool(file.execute("PRAGMA integrity_check").fetchone() == ("ok",))
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
 
 
 def label_of(path: Path) -> Label | None:
-    with suppress(sqlite3.DatabaseError), _opened(path) as file:
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as file:
         if row := file.execute("SELECT * FROM farledge_backup").fetchone():
             return Label(*row[: len(Label._fields)])
     return None
 
 
 def checked_label(path: Path) -> Label:
-    if not ((label := label_of(path)) and _is_whole(path)):
+    if not ((label := label_of(path)) and is_whole(path)):
         raise Refused(NOT_A_BACKUP)
     return label

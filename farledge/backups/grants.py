@@ -1,11 +1,12 @@
 """Every way in to the site and out of it, so that a restore can tell which have been revoked.
 
-The database remembers a digest of each grant that a backup of it holds. One that it remembers and
-no longer has was revoked. One that it never had was not, as when a backup is newer than it is.
+The database remembers each grant that a backup of it holds, and when. One that it saw in a backup
+or since, and no longer has, was revoked. Any other was not: the backup may be newer than it is.
 """
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from campaign.models import ApiToken, BackedUpGrant, Campaign, User
@@ -67,11 +68,14 @@ def in_force() -> dict[str, Grant]:
     return {grant.digest: grant for grant in found}
 
 
-def backed_up() -> set[str]:
-    return set(BackedUpGrant.objects.values_list("digest", flat=True))
+def last_seen() -> dict[str, datetime]:
+    return dict(BackedUpGrant.objects.values_list("digest", "seen_at"))
 
 
-def note_backed_up(digests: set[str]) -> None:
-    if digests:
-        rows = (BackedUpGrant(digest=each) for each in digests - backed_up())
-        BackedUpGrant.objects.bulk_create(rows, ignore_conflicts=True)
+def note_seen(times: dict[str, datetime]) -> None:
+    """A time never falls, whatever the clock does."""
+    if times:
+        known = last_seen()
+        rows = (BackedUpGrant(d, max(at, known.get(d, at))) for d, at in times.items())
+        upsert: dict[str, Any] = {"unique_fields": ["digest"], "update_fields": ["seen_at"]}
+        BackedUpGrant.objects.bulk_create(rows, update_conflicts=True, **upsert)

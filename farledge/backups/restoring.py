@@ -1,12 +1,14 @@
 """Restoring a backup. A copy of it is made ready first, and then takes the database's place."""
 
+import gc
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from django.apps import apps
 from django.conf import settings
@@ -26,13 +28,21 @@ from farledge.backups.grants import Grant
 from farledge.backups.revoking import Revocations, in_words
 from farledge.damage import Damaged, is_damage
 from farledge.services.managing import mark_interruption
-from jumps.entries.interruptions import CampaignRestored
+from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
 from jumps.models import Channel, PublicLink
 
 ACCESS_MODELS = (
     User, Campaign, Invite, Channel, PublicLink, Installation, Setup,
     models.ApiToken, models.Member, models.BackedUpGrant,
 )  # fmt: skip
+
+
+class Contents(NamedTuple):
+    """Of the backup."""
+
+    label: files.Label
+    is_older: bool
+    grants: dict[str, Grant]
 
 
 @dataclass
@@ -43,19 +53,21 @@ class Replaced:
     is_damaged: bool = False
     kept_as: Path | None = None
     grants: dict[str, Grant] = field(default_factory=dict)
-    revoked: set[str] = field(default_factory=set)
+    revoked: dict[str, datetime] = field(default_factory=dict)  # and when each was last in force
     installation: Installation | None = None  # None if it could not be read
     setups: int = 0
 
-    def read(self, held: dict[str, Grant]) -> None:
+    def read(self, backup: Contents) -> None:
         if self.is_damaged:  # it may still have all of these
             for model in ACCESS_MODELS:
                 database.check_pages(f"integrity_check({model._meta.db_table})")
-        current, backed_up = grants.in_force(), grants.backed_up()
-        with suppress(DatabaseError):
-            backed_up |= held.keys() if _continues(held, current) else set()
+        current, seen = grants.in_force(), grants.last_seen()
+        if backup.is_older and backup.label.secret_key == settings.SECRET_KEY:
+            with suppress(DatabaseError):
+                seen |= dict.fromkeys(_once_here(backup.grants, current), timezone.now())
         self.setups, self.installation = Setup.objects.count(), Installation.current()
-        self.grants, self.revoked = current, backed_up - current.keys()
+        self.grants = current
+        self.revoked = {digest: at for digest, at in seen.items() if digest not in current}
 
 
 @dataclass
@@ -68,28 +80,44 @@ class Restored:
     is_paused: bool
 
 
-def _continues(held: dict[str, Grant], current: dict[str, Grant]) -> bool:
-    """Whether these histories run on from the backup's. An older version noted no grants."""
+def _runs_on_from(then: Campaign) -> bool:
+    entries, breaks = Entry.objects.filter(campaign=then.pk), (CampaignImported, CampaignRestored)
+    later = entries.filter(seq__gt=then.revision, topic=Interruption.topic)
+    has_its_end = entries.filter(seq=then.revision, hash=then.head).exists()
+    return has_its_end and not later.filter(kind__in=[each.kind for each in breaks]).exists()
+
+
+def _once_here(held: dict[str, Grant], current: dict[str, Grant]) -> list[str]:
+    """An older version noted no grants, but histories that run on unbroken vouch for some."""
     shared = [g.row for digest, g in held.items() if g.kind == "campaign" and digest in current]
-    for then in shared:
-        entries = Entry.objects.filter(campaign=then.pk)
-        restores = entries.filter(topic=CampaignRestored.topic, kind=CampaignRestored.kind)
-        has_its_end = entries.filter(seq=then.revision, hash=then.head).exists()
-        if not has_its_end or restores.filter(seq__gt=then.revision).exists():
-            return False
-    return bool(shared)
+    if not (shared and all(map(_runs_on_from, shared))):
+        return []
+    people = {g.row.pk for digest, g in held.items() if g.kind == "account" and digest in current}
+    people |= {g.row.user_id for g in held.values() if g.kind == "seat" and g.campaign in shared}
+
+    def is_vouched_for(grant: Grant) -> bool:
+        if grant.campaign:
+            return grant.campaign in shared
+        return (grant.row.user_id if grant.kind == "token" else grant.row.pk) in people
+
+    return [digest for digest, grant in held.items() if is_vouched_for(grant)]
 
 
-@contextmanager
-def _standing_in(copy: Path, what: str) -> Iterator[None]:
+def _upgrade(copy: Path, what: str) -> bool:
+    """Returns whether it was from an older version."""
     with files.attached(copy, "copy") as alias:
-        if database.needs_migrating(alias, what):
+        if is_older := database.needs_migrating(alias, what):
             database.migrate(alias)
+    return is_older
+
+
+def _open(copy: Path) -> Contents:
+    label, is_older = files.checked_label(copy), _upgrade(copy, "This backup")
     with files.attached(copy, DEFAULT_DB_ALIAS):
-        yield
+        return Contents(label, is_older, grants.in_force())
 
 
-def _examine(held: dict[str, Grant], folder: Path) -> Replaced:
+def _examine(backup: Contents, folder: Path) -> Replaced:
     try:
         database.connect()
         database.check_pages("integrity_check")
@@ -104,10 +132,11 @@ def _examine(held: dict[str, Grant], folder: Path) -> Replaced:
         return replaced  # opening it would delete its journal
     with suppress(Damaged, DatabaseError, Refused):  # it is too damaged, or from a newer version
         if not database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):
-            replaced.read(held)
+            replaced.read(backup)
         elif replaced.kept_as:
-            with _standing_in(Path(shutil.copy(replaced.kept_as, folder)), "This database"):
-                replaced.read(held)
+            _upgrade(copy := Path(shutil.copy(replaced.kept_as, folder)), "This database")
+            with files.attached(copy, DEFAULT_DB_ALIAS):
+                replaced.read(backup)
     return replaced
 
 
@@ -131,11 +160,13 @@ def _end_sessions_and_links(replaced: Replaced) -> None:
     Setup.objects.bulk_create(Setup(number=number) for number in numbers)
 
 
-def _make_ready(held: dict[str, Grant], replaced: Replaced, is_paused: bool) -> Restored:
-    revocations = Revocations(held, replaced.revoked, replaced.grants)
-    still_revoked = list(in_words(revocations.made))
+def _make_ready(backup: Contents, replaced: Replaced, is_paused: bool) -> Restored:
+    made_at = datetime.fromisoformat(backup.label.made_at)
+    since = {digest for digest, seen_at in replaced.revoked.items() if seen_at >= made_at}
+    revocations = Revocations(backup.grants, since, replaced.grants)
+    still_revoked = list(in_words(revocations.lost))
     _end_sessions_and_links(replaced)
-    grants.note_backed_up(held.keys() | replaced.revoked)
+    grants.note_seen(replaced.revoked | dict.fromkeys(backup.grants, timezone.now()))
     were_deleted = list(Campaign.deleted.values_list("pk", flat=True))
     Campaign.deleted.update(deleted_at=None)
     for campaign_id in Campaign.objects.values_list("pk", flat=True):
@@ -151,6 +182,7 @@ def _make_ready(held: dict[str, Grant], replaced: Replaced, is_paused: bool) -> 
 
 
 def _set_aside(file: Path) -> Path | None:
+    gc.collect()  # Django drops a connection that fails unclosed, and Windows moves no open file
     aside = file.with_name(f"{file.name}.damaged-{timezone.now():%Y%m%d-%H%M%S}")
     pairs = zip(database.with_journals(file), database.with_journals(aside), strict=True)
     moved = [old.rename(new) for old, new in pairs if old.exists()]
@@ -189,18 +221,15 @@ def _replace_postgresql(copy: Path) -> None:
 def restore(path: Path) -> Restored:
     """All or nothing. Call it inside `database.alone`."""
     with TemporaryDirectory(dir=settings.DATA) as private:
-        copy = shutil.copyfile(path, Path(private) / "copy")
-        label = files.checked_label(copy)
-        with _standing_in(copy, "This backup"):
-            held = grants.in_force()
-        replaced = _examine(held, Path(private))
-        is_from_here = replaced.was_a_site and label.is_from_here()
+        backup = _open(copy := shutil.copyfile(path, Path(private) / "copy"))
+        replaced = _examine(backup, Path(private))
+        is_from_here = replaced.was_a_site and backup.label.is_from_here()
         with files.attached(copy, DEFAULT_DB_ALIAS), transaction.atomic():
-            restored = _make_ready(held, replaced, _settle_installation(replaced, is_from_here))
+            restored = _make_ready(backup, replaced, _settle_installation(replaced, is_from_here))
         if file := database.sqlite_file():
             _replace_sqlite(copy, file, replaced)
         else:
             _replace_postgresql(copy)
     database.marker().touch()
-    paths.store_secret_key(settings.DATA, label.secret_key)
+    paths.store_secret_key(settings.DATA, backup.label.secret_key)
     return restored

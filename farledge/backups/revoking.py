@@ -1,7 +1,6 @@
 """Taking from a restored backup the access that has been revoked since it was made."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.utils import timezone
@@ -56,41 +55,40 @@ def in_words(grants: list[Grant]) -> Iterator[str]:
             yield f"{where}allowing public links"
 
 
-@dataclass
+def _lost(held: dict[str, Grant], revoked: Collection[str]) -> Iterator[Grant]:
+    missing = [grant for digest, grant in held.items() if digest in revoked]
+    # A name and a number can be another site's too, but a password's hash cannot.
+    known = {grant.subject for grant in missing if grant.kind == "password"}
+    gone = {grant.row.pk for grant in missing if grant.kind == "account" and grant.subject in known}
+    purged = {grant.campaign for grant in missing if grant.kind == "campaign"}
+    for digest, grant in held.items():
+        is_lost = digest in revoked
+        if grant.kind == "account":
+            is_lost = grant.row.pk in gone
+        elif grant.kind in ("seat", "gm"):  # a purge ends them all, and so tells nothing of any
+            is_lost = grant.row.user_id in gone or (is_lost and grant.campaign not in purged)
+        if is_lost:
+            yield grant
+
+
 class Revocations:
-    held: dict[str, Grant]  # in the backup, which stands in for the site's database
-    revoked: set[str]
-    current: dict[str, Grant]  # in the database that is being replaced
-    gm_invites: list[Invite] = field(default_factory=list)
+    """`held` is what the backup has, and `current` what the replaced database has."""
 
-    def __post_init__(self) -> None:
-        self._successors = {(g.kind, g.subject): g for g in self.current.values()}
-        self._lost: dict[tuple[GrantKind, int | None], list[Grant]] = map_reduce(
-            (grant for digest, grant in self.held.items() if digest in self.revoked),
-            lambda grant: (grant.kind, grant.campaign.pk if grant.campaign else None),
+    def __init__(
+        self, held: dict[str, Grant], revoked: Collection[str], current: dict[str, Grant]
+    ) -> None:
+        self.held, self.lost = held, list(_lost(held, revoked))
+        accounted_for = {grant.digest for grant in self.lost} | current.keys()
+        # These come back, though they may have been revoked.
+        self.unknown = [grant for digest, grant in held.items() if digest not in accounted_for]
+        self.gm_invites: list[Invite] = []
+        self._successors = {(grant.kind, grant.subject): grant for grant in current.values()}
+        self._by_kind: dict[object, list[Grant]] = map_reduce(
+            self.lost, lambda grant: (grant.kind, grant.campaign)
         )
-        # A name and a number can be another site's too, but a password's hash cannot.
-        changed = {grant.subject for grant in self._of("password")}
-        self._lost["account", None] = [g for g in self._of("account") if g.subject in changed]
-        gone = {grant.row.pk for grant in self._of("account")}
-        # A purged campaign has no seats, though nobody lost theirs.
-        for campaign in (g.campaign for g in self.made if g.kind == "campaign" and g.campaign):
-            seats = (g for g in self.held.values() if g.kind == "seat" and g.campaign == campaign)
-            self._lost["seat", campaign.pk] = [g for g in seats if g.row.user_id in gone]
-            self._lost["gm", campaign.pk] = []
-
-    @property
-    def made(self) -> list[Grant]:
-        return [grant for grants in self._lost.values() for grant in grants]
-
-    @property
-    def unknown(self) -> list[Grant]:
-        """Those that come back, though they may have been revoked."""
-        known = self.revoked | self.current.keys()
-        return [grant for digest, grant in self.held.items() if digest not in known]
 
     def _of(self, kind: GrantKind, campaign: Campaign | None = None) -> list[Grant]:
-        return self._lost.get((kind, campaign.pk if campaign else None), [])
+        return self._by_kind.get((kind, campaign), [])
 
     def _successor(self, kind: GrantKind, grant: Grant) -> Grant | None:
         return self._successors.get((kind, grant.subject))
@@ -123,11 +121,11 @@ class Revocations:
             record(campaign, InviteRevoked())
             grant.row.delete()
         self._change_settings(campaign)
+        if not campaign.members.seated().filter(is_gm=True).exists():
+            self._find_a_gm(campaign)
         if self._of("undeleted", campaign):
             record(campaign, CampaignDeleted())
             Campaign.objects.filter(pk=campaign.pk).update(deleted_at=timezone.now())
-        elif not campaign.members.seated().filter(is_gm=True).exists():
-            self._find_a_gm(campaign)
 
     def _unseat(self, campaign: LockedCampaign) -> None:
         seats = campaign.members.seated()

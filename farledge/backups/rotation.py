@@ -16,6 +16,7 @@ from farledge.backups import files
 
 RECENT, DAYS, MONTHS = 6, 7, 6
 SHARE_OF_THE_DISK = 0.1
+LEFT_FREE = 200 * 1024 * 1024  # or a tenth of a smaller disk, so that play can go on
 STAMP = "%Y%m%d-%H%M%S"
 
 
@@ -43,6 +44,11 @@ def _newest_first(paths: Iterable[Path]) -> list[Backup]:
     return sorted(found, key=lambda each: (each.made_at <= now, each.made_at), reverse=True)
 
 
+def room_for_one() -> int:
+    disk = shutil.disk_usage(settings.BACKUPS)
+    return disk.free - min(LEFT_FREE, disk.total // 10)
+
+
 def next_path(ref: str) -> Path:
     path: Path = settings.BACKUPS / f"auto-{timezone.now():{STAMP}}-{ref}.sqlite3"
     return path
@@ -62,7 +68,11 @@ def newest_to_restore() -> Backup | None:
     labeled.sort(
         key=lambda pair: (not pair[1].is_from_here(), "before-restore" in pair[0].path.name)
     )
-    return labeled[0][0] if labeled else None
+    return next((each for each, _ in labeled if files.is_whole(each.path)), None)
+
+
+def newest_unsound() -> Backup | None:
+    return next(iter(_newest_first(settings.BACKUPS.glob("auto-*.unsound"))), None)
 
 
 def to_keep(backups: list[Backup], room: float) -> list[Backup]:

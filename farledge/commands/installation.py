@@ -36,10 +36,15 @@ def explain(error: Exception) -> str:
             f"farledge restore. Or move the database away and delete {database.marker()} to start "
             "a new site."
         )
+    if (unsound := rotation.newest_unsound()) and unsound.made_at > newest.made_at:
+        cause += f" There is a later copy, in which one history is damaged: {unsound.path}."
+    command = [sys.executable, "-m", "farledge", "restore", str(newest.path)]
+    if "FARLEDGE_DATA" in os.environ and os.name != "nt":
+        command = ["env", f"FARLEDGE_DATA={settings.DATA}", *command]
     where = f" in {paths.ASSETS}" if paths.IN_CHECKOUT else ""
-    command = _as_command([sys.executable, "-m", "farledge", "restore", str(newest.path)])
     return (
-        f"{cause} To go back to the backup of {moment(newest.made_at)}, run this{where}: {command}"
+        f"{cause} To go back to the backup of {moment(newest.made_at)}, as the same user and with "
+        f"the same settings, run this{where}: {_as_command(command)}"
     )
 
 

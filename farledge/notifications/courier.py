@@ -108,13 +108,15 @@ class Delivery:
                 sent_through=Greatest("sent_through", self.through),
                 skipped=[*channel.skipped, skipped][-MOST_SKIPPED_KEPT:],
                 due_at=_after(failure.retry_after, otherwise=0),
+                failures=0,
                 problem="",
             )
         else:
-            backoff = min(5 * 2 ** min(channel.failures, 10), LONGEST_WAIT)
+            failures = 0 if failure.restarts_the_count else channel.failures
+            backoff = min(5 * 2 ** min(failures, 10), LONGEST_WAIT)
             self._release(
                 due_at=_after(failure.retry_after, otherwise=backoff),
-                failures=channel.failures + 1,
+                failures=failures + 1,
                 problem=str(failure)[: Channel.PROBLEM_LENGTH],
                 stopped=failure.final,
             )

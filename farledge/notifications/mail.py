@@ -33,6 +33,7 @@ BAD_RECIPIENT = re.compile(
     re.I,
 )
 BAD_CONTENT = re.compile(r"5\.(6\.\d+|2\.3|3\.4)\b|(?!5\.4\.).*\b(spam|virus)\b", re.I | re.S)
+DOUBTED = "The mail server refused a message"
 MOST_DOUBTED_TRIES = 100  # nearly four days, as long as a mail server itself goes on trying
 
 
@@ -41,7 +42,8 @@ class Doubted(Undelivered):
 
 
 def _match_channels_to_wishes() -> None:
-    wanting = Member.objects.active().filter(user__wants_mail=True).exclude(user__email="")
+    seats = Member.objects.seated().filter(campaign__clear_after=None)
+    wanting = seats.filter(user__wants_mail=True).exclude(user__email="")
     if (unwanted := Channel.objects.exclude(member=None).exclude(member__in=wanting)).exists():
         unwanted.delete()
     fresh = [
@@ -61,7 +63,7 @@ def start_afresh(user: User) -> None:
 
 
 def problem_of(user: User) -> str:
-    for channel in Channel.objects.filter(member__user=user):
+    for channel in Channel.objects.filter(member__in=user.seats.active()):
         if channel.problem or channel.skipped:
             return channel.problem or channel.skipped[-1]["problem"]
     return ""
@@ -69,8 +71,8 @@ def problem_of(user: User) -> str:
 
 def problem_of_the_site() -> str:
     """Whatever is holding mail up, but for an address that its owner must mend."""
-    held_up = Channel.objects.exclude(member=None).filter(stopped=False).exclude(problem="")
-    return held_up.values_list("problem", flat=True).first() or ""
+    held_up = Channel.objects.filter(member__in=Member.objects.active(), stopped=False)
+    return held_up.exclude(problem="").values_list("problem", flat=True).first() or ""
 
 
 def _text(words: bytes | str) -> str:
@@ -88,7 +90,7 @@ def _refusal(code: int, words: bytes | str, *, of_the_message: bool) -> Undelive
         return Undelivered(f"The mail server refused your address: {said}.", final=True)
     problem = f"The mail server refused it: {said}."
     if code >= 500 and of_the_message:
-        return Rejected(problem) if BAD_CONTENT.match(text) else Doubted(problem)
+        return Rejected(problem) if BAD_CONTENT.match(text) else Doubted(f"{DOUBTED}: {said}.")
     return Undelivered(problem)
 
 
@@ -175,8 +177,10 @@ class Mail(Transport):
         try:
             send_to(channel.member.user, subject, "\n\n".join(texts))
         except Undelivered as failure:
-            if isinstance(failure, Doubted) and channel.failures >= MOST_DOUBTED_TRIES:
-                raise Rejected(str(failure)) from None
+            if isinstance(failure, Doubted):
+                failure.restarts_the_count = not channel.problem.startswith(DOUBTED)
+                if channel.failures >= MOST_DOUBTED_TRIES and not failure.restarts_the_count:
+                    raise Rejected(str(failure)) from None
             # It may have taken the message every time.
             if str(failure) == channel.problem == FELL_SILENT and channel.failures >= MOST_REPEATS:
                 raise Unconfirmed(FELL_SILENT) from None

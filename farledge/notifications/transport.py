@@ -24,6 +24,8 @@ _CAUSES = {
 class Undelivered(Exception):
     """People read the message, so it never holds a webhook's address or the mail server's."""
 
+    restarts_the_count = False  # whether the channel's earlier failures were another matter
+
     def __init__(
         self, problem: str, *, retry_after: float | None = None, final: bool = False
     ) -> None:

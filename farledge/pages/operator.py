@@ -32,7 +32,7 @@ class SiteReport:
 def _backup_problem(site: Installation) -> str:
     """A full disk may be the database's too, and then the failure could not be stored."""
     with suppress(OSError):
-        if files.room_in(settings.BACKUPS) <= 0:
+        if rotation.room_for_one() <= 0:
             return str(files.no_room(settings.BACKUPS))
     return site.backup_problem
 

@@ -72,7 +72,7 @@ def test_nothing_of_it_is_served_meanwhile(cast):
         assert "The Deep" not in text_of(client_for(cast.player).get(path))
 
 
-def test_nothing_of_it_is_sent_meanwhile(cast, discord, mailbox):
+def test_nothing_of_it_is_sent_until_it_is_back(cast, discord, mailbox):
     connect(cast, discord)
     subscribe(cast.player)
     cast.call(cast.ann)
@@ -82,6 +82,9 @@ def test_nothing_of_it_is_sent_meanwhile(cast, discord, mailbox):
         reminders.send_due()
     drain()
     assert (discord.tries, mailbox.received) == (0, [])
+    deleting.undelete_campaign(cast.gm)
+    drain()
+    assert (discord.tries, len(mailbox.received)) == (1, 1)
 
 
 def test_its_history_is_still_guarded(cast):

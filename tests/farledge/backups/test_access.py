@@ -1,5 +1,6 @@
 """A restore brings back no access that it can tell was taken away."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -19,6 +20,7 @@ from jumps.models import Channel
 from jumps.services import links
 from tests.cast import client_for, fresh
 from tests.clock import later
+from tests.demo import Demo
 from tests.factories import UserFactory
 from tests.farledge.notifications.test_mail import subscribe
 from tests.farledge.notifications.test_notifications import connect, drain
@@ -123,13 +125,18 @@ def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
     assert cast.verified().entries == cast.campaign.revision
 
 
-def test_a_campaign_whose_gm_is_not_in_the_backup_gets_a_link_for_one(cast, back_up):
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_campaign_whose_gm_is_not_in_the_backup_gets_a_link_for_one(cast, back_up, is_deleted):
     backup = back_up()
     stan = members.join(user=cast.stranger, invite=Invite.objects.get())
     members.hand_over(cast.gm, target=stan)
     remove_member(stan, target=cast.gm)
+    if is_deleted:
+        deleting.delete_campaign(stan)
     ((_, path),) = restore(backup).gm_invites
     open_page(fresh(cast.stranger), path).press("Join")
+    if is_deleted:
+        open_page(fresh(cast.stranger), "/").press("Bring back")
     assert [str(each) for each in Member.objects.active().filter(is_gm=True)] == ["stan"]
     assert cast.verified().entries == cast.campaign.revision
 
@@ -143,7 +150,8 @@ def test_a_deleted_campaign_stays_deleted_and_can_be_brought_back(cast, back_up,
     backup = back_up()
     if when != "before":
         cast.purge() if when == "purged" else deleting.delete_campaign(cast.gm)
-    assert restore(backup).deleted == ["The Deep"]
+    assert (done := restore(backup)).deleted == ["The Deep"]
+    assert ("in The Deep, the seats of gwen, pat and olly" in done.back_again) == (when == "purged")
     deleting.purge_expired()
     assert status_of(cast.url("table"), client_for(fresh(cast.player.user))) == 404
     open_page(fresh(cast.gm.user), "/").press("Bring back")
@@ -164,6 +172,19 @@ def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(c
     assert [accounts.token_owner(token) for token in (kept, revoked)] == [nell, None]
     assert (Campaign.objects.count(), fresh(cast.other).is_active) == (2, False)
     assert fresh(nell).check_password("correct horse")
+
+
+def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
+    back_up("before")
+    remove_member(cast.gm, target=cast.other)
+    deleting.delete_campaign(cast.gm)
+    while_out = back_up("while out")
+    deleting.undelete_campaign(cast.gm)
+    members.join(user=cast.other.user, invite=members.make_invite(cast.gm, days=1))
+    after = back_up("after")
+    restore(while_out)
+    restore(after)
+    assert Member.objects.active().count() == 3
 
 
 def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):
@@ -193,12 +214,31 @@ def test_what_was_revoked_under_an_older_version_stays_revoked(tmp_path):
         file.executescript(
             "DELETE FROM campaign_invite; UPDATE campaign_user SET password = 'x' || id"
         )
+    site.env["FARLEDGE_SECRET_KEY"] = files.checked_label(backup).secret_key
     said = site.run("restore", backup).stderr
     assert (
         "stay so:\n  - the passwords of gwen, pat, olly and stan\n  - in The Deep, 1 invite" in said
     )
     (history := tmp_path / "history").write_text(site.run("history", 1).stdout)
     assert "was restored" in site.run("verify", history).stdout
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It has a database of its own.")
+@pytest.mark.parametrize("here", ["an import", "an earlier copy"])
+def test_what_the_replaced_database_never_had_was_not_revoked(tmp_path, here):
+    source = Demo(Site(tmp_path / "source")).site
+    if here == "an import":
+        source.run("export", 1, file := tmp_path / "campaign.jsonl")
+        (site := Site(tmp_path / "site")).run("import", file)
+    else:
+        site = Site(shutil.copytree(source.data, tmp_path / "site"))
+    start = "from farledge.services.managing import start_campaign as start"
+    source.run("shell", "-c", f"{start}; start(user=User.objects.create(username='x'), name='New')")
+    source.run("migrate", "jumps", "0007")  # an older version's backup has no grants noted
+    source.run("backup", backup := tmp_path / "backup")
+    assert "stay so" not in site.run("restore", backup).stderr
+    assert site.run("history", 2, "--as", "x").stdout
+    assert site.run("history", 1, "--as", "gm").stdout
 
 
 def test_a_trial_restore_sends_nothing_until_it_is_turned_on(cast, back_up, empty_site, discord):

@@ -33,6 +33,7 @@ DISK = shutil.disk_usage(".")
 
 @pytest.fixture
 def folder(settings, tmp_path):
+    shutil.rmtree(settings.DATA / "backups", ignore_errors=True)  # what other tests left
     settings.BACKUPS = tmp_path / "elsewhere"
     return settings.BACKUPS
 
@@ -122,10 +123,17 @@ def test_a_backup_from_a_clock_that_ran_ahead_is_not_taken_for_the_newest(commit
     assert rotation.newest_to_restore().path == made
 
 
+def test_a_backup_that_has_since_been_damaged_is_not_the_one_to_restore(committed, folder):
+    with later(hours=-1):
+        good = automatic.make()
+    os.truncate(newest := automatic.make(), newest.stat().st_size - files.PAGE_BYTES)
+    assert rotation.newest_to_restore().path == good
+
+
 @pytest.mark.parametrize("spare", [-1, 50_000])
 def test_it_never_fills_the_disk(committed, folder, monkeypatch, spare):
     good = automatic.make()
-    disk = DISK._replace(total=10**12, free=files.LEFT_FREE + spare)
+    disk = DISK._replace(total=10**12, free=rotation.LEFT_FREE + spare)
     monkeypatch.setattr("shutil.disk_usage", lambda _: disk)
     with later(hours=2), pytest.raises(Refused, match="too full for a backup"):
         automatic.make()

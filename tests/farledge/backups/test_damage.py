@@ -46,7 +46,9 @@ def test_killed_cut_in_half_and_restored_as_the_message_says(tmp_path):
     said = site.run("serve", "--port", site.port, ok=False).stderr
     command = shlex.split(said.rpartition(": ")[2])
     where = ROOT if f"run this in {ROOT}:" in said else tmp_path
-    subprocess.run(command, env=site.env, cwd=where, check=True)
+    subprocess.run(
+        command, env=site.env | {"FARLEDGE_DATA": str(tmp_path / "usual")}, cwd=where, check=True
+    )
     demo.acknowledged.clear()  # that roll came after the backup
     with site.serving():
         assert demo.jump(demo.gm, hero) == 200
@@ -97,7 +99,7 @@ def test_every_command_stops_at_an_empty_database_where_there_was_a_site(tmp_pat
         said = site.run(*words.split(), ok=False).stderr
         assert ("is empty. There is no backup" in said, said.count("\n")) == (True, 1)
     assert file_of(site).stat().st_size == 0
-    for path in (file_of(site), site.data / "farledge.in-use"):
+    for path in (file_of(site), site.data / "farledge-sqlite.in-use"):
         assert path.name in said
         path.unlink()
     site.run("demo")

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from campaign.models import User
 from farledge.notifications import mail
+from jumps.models import Channel
 from jumps.services import calls, requests
 from tests.cast import client_for, fresh
 from tests.factories import UserFactory
@@ -166,11 +167,14 @@ def test_a_message_that_is_refused_for_days_is_skipped_in_the_end(cast, mailbox,
     monkeypatch.setattr(mail, "MOST_DOUBTED_TRIES", 2)
     subscribe(cast.player)
     mailbox.refusals = {"DATA": "554 5.7.1 No"}
+    Channel.objects.update(failures=500, problem="It could not be reached.")
     cast.roll(note="Xfirst")
-    for _ in range(3):
-        drain()
-    mailbox.refusals = {}
     cast.roll(note="Xnext")
+    for _ in range(2):
+        drain()
+        assert Channel.objects.get().skipped == []
+    drain()
+    mailbox.refusals = {}
     drain()
     assert [mailbox.text_to("pat").count(word) for word in ("Xfirst", "Xnext")] == [0, 1]
 
