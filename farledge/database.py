@@ -54,9 +54,30 @@ def address() -> str:
 
 
 def marker() -> Path:
-    """This file says that there was a database, so that its loss is not taken for a new site."""
+    """This file says that there was a database, so that its loss is not taken for a new site.
+
+    It holds the folder that backups last went to.
+    """
     name = slugify(Path(connection.settings_dict["NAME"]).stem)
     return Path(settings.DATA, f"{name}-{connection.vendor}.in-use")
+
+
+def refuse_own_file(path: Path) -> None:
+    own = with_journals(file) if (file := sqlite_file()) else []
+    if path.resolve() in (*own, settings.DATA / paths.KEY_FILE):
+        raise Refused(f"{path} is in use by this installation. Choose another name.")
+
+
+def is_missing() -> bool:
+    """A connection that is open would go on writing to a file that has been deleted."""
+    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+
+
+def checkpoint() -> None:
+    """Brings SQLite's main file up to date, so that little rests on its journal alone."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def has_tables() -> bool:

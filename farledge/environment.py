@@ -99,7 +99,10 @@ class Environment:
         """Whether it is on, and which folder it is. It holds a path, or any word for off or on."""
         if (word := (text := self.text(name)).lower()) in (*YES, *NO):
             return word in (*YES, ""), usual
-        return True, Path(text).expanduser().resolve()
+        if "://" in text or (path := os.path.expanduser(text)).startswith("~"):
+            self.fault(name, "is not a folder on this machine", "Write a folder's path, or off.")
+            return False, usual
+        return True, Path(path).resolve()
 
     def hosts(self, name: str) -> list[str]:
         if not all(map(HOST.fullmatch, hosts := [*map(_as_sent, self.words(name))])):

@@ -58,6 +58,9 @@ def _is_unbroken(campaign: Campaign) -> bool:
 
 def make() -> Path:
     folder: Path = settings.BACKUPS
+    database.connect()
+    if folder.is_file():
+        raise Refused(f"{folder} is a file, and not a folder.")
     folder.mkdir(0o700, parents=True, exist_ok=True)
     ref, now = Installation.objects.get_or_create(pk=1)[0].ref, state()
     for cut_off in folder.glob(f".draft-{ref}-*"):
@@ -75,6 +78,7 @@ def make() -> Path:
             f"The latest copy, damage and all, is {unsound}."
         )
     Installation.change(backed_up_at=timezone.now(), backed_up_state=now, backup_problem="")
+    database.marker().write_text(str(folder), "utf-8")
     unsound.unlink(missing_ok=True)
     rotation.drop_surplus(ref)
     return path

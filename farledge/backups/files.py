@@ -22,7 +22,7 @@ from more_itertools import chunked
 from campaign import search_index
 from campaign.progress import tracked
 from campaign.rules.errors import Refused
-from farledge import database, paths
+from farledge import database
 from farledge.backups import grants
 from farledge.damage import Damaged, is_damage
 
@@ -30,7 +30,10 @@ BATCH = 1000
 PAGE_BYTES = 4096
 # A restore ends every session, and no page is still waiting for its long work.
 LEFT_OUT = ("django_session", "campaign_work")
-NOT_A_BACKUP = "That is not a whole Farledge backup. Nothing was changed."
+NOT_A_BACKUP = (
+    "That is not a whole Farledge backup. Nothing was changed. "
+    "If it is one campaign's file, use farledge import."
+)
 
 
 class Label(NamedTuple):
@@ -160,12 +163,6 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def back_up(path: Path) -> None:
-    file = database.sqlite_file()
-    if path.resolve() in (
-        settings.DATA / paths.KEY_FILE,
-        *(database.with_journals(file) if file else ()),
-    ):
-        raise Refused(f"{path} is in use by this installation. Choose another name for the backup.")
     with drafting(path.parent, shutil.disk_usage(path.parent).free) as draft:
         publish(draft, path)
 

@@ -75,8 +75,12 @@ class Restored:
     replaced: Replaced
     still_revoked: list[str]
     back_again: list[str]  # what may have been revoked since
+    without_password: list[str]
+    campaigns: list[str]
+    not_in_the_backup: list[str]
     deleted: list[str]
     gm_invites: list[tuple[str, str]]  # a campaign's name, and the invite's path
+    last_played: datetime | None
     is_paused: bool
 
 
@@ -176,9 +180,20 @@ def _make_ready(backup: Contents, replaced: Replaced, is_paused: bool) -> Restor
     revocations.apply_to_accounts()
     # The days in which to bring one back begin again, or an old backup's would be purged at once.
     Campaign.objects.filter(pk__in=were_deleted).update(deleted_at=timezone.now())
-    invites = [(str(i.campaign), i.get_absolute_url()) for i in revocations.gm_invites]
-    back_again, deleted = in_words(revocations.unknown), map(str, Campaign.deleted.all())
-    return Restored(replaced, still_revoked, list(back_again), list(deleted), invites, is_paused)
+    here = (grant for digest, grant in replaced.grants.items() if digest not in backup.grants)
+    played = (grant.row.changed_at for grant in backup.grants.values() if grant.kind == "campaign")
+    return Restored(
+        replaced,
+        still_revoked=still_revoked,
+        back_again=list(in_words(revocations.unknown)),
+        without_password=[str(user) for user in revocations.without_password],
+        campaigns=[str(campaign) for campaign in Campaign.objects.order_by("pk")],
+        not_in_the_backup=[str(grant.row) for grant in here if grant.kind == "campaign"],
+        deleted=[str(campaign) for campaign in Campaign.deleted.order_by("pk")],
+        gm_invites=[(str(i.campaign), i.get_absolute_url()) for i in revocations.gm_invites],
+        last_played=max(played, default=None),
+        is_paused=is_paused,
+    )
 
 
 def _set_aside(file: Path) -> Path | None:
@@ -186,7 +201,7 @@ def _set_aside(file: Path) -> Path | None:
     aside = file.with_name(f"{file.name}.damaged-{timezone.now():%Y%m%d-%H%M%S}")
     pairs = zip(database.with_journals(file), database.with_journals(aside), strict=True)
     moved = [old.rename(new) for old, new in pairs if old.exists()]
-    return moved[0] if moved else None
+    return aside if aside in moved else None
 
 
 def _replace_sqlite(copy: Path, file: Path, replaced: Replaced) -> None:

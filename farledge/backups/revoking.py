@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 
 from campaign.entries.campaigns import NO_ROLL_READS, CampaignChanged, CampaignDeleted
 from campaign.entries.members import InviteRevoked, MemberRemoved, MemberRole, SeatOpened
-from campaign.models import Campaign, Invite, Member
+from campaign.models import Campaign, Invite, Member, User
 from campaign.rules.amounts import counted
 from campaign.rules.changes import changes_between
 from campaign.rules.errors import quoted
@@ -22,19 +22,22 @@ from jumps.entries.links import LinkRevoked
 from jumps.models import Call
 from jumps.services.links import end_for_the_departed
 
-PLURALS: dict[GrantKind, str] = {
-    "account": "the accounts of",
-    "password": "the passwords of",
-    "mail": "mail to",
-    "token": "the API tokens",
-    "seat": "the seats of",
-    "gm": "the GM's role of",
+# For one, and for several.
+NAMED: dict[GrantKind, tuple[str, str]] = {
+    "account": ("the account of", "the accounts of"),
+    "password": ("the password of", "the passwords of"),
+    "mail": ("mail to", "mail to"),
+    "token": ("the API token", "the API tokens"),
+    "seat": ("the seat of", "the seats of"),
+    "gm": ("the GM's role of", "the GM's role of"),
 }
 COUNTED: dict[GrantKind, str] = {
     "invite": "invite",
     "link": "public link",
     "webhook": "Discord webhook",
 }
+# No other site has these by chance, as it can an account's name and number.
+UNIQUE: tuple[GrantKind, ...] = ("password", "token", "campaign")
 
 
 def _name(grant: Grant) -> str:
@@ -47,8 +50,8 @@ def in_words(grants: list[Grant]) -> Iterator[str]:
     """A line for each kind, on the site and in each campaign."""
     for (campaign, kind), some in map_reduce(grants, lambda g: (g.campaign, g.kind)).items():
         where = f"in {campaign}, " if campaign else ""
-        if kind in PLURALS:
-            yield f"{where}{PLURALS[kind]} {get_text_list([*map(_name, some)], 'and')}"
+        if kind in NAMED:
+            yield f"{where}{NAMED[kind][len(some) > 1]} {get_text_list([*map(_name, some)], 'and')}"
         elif kind in COUNTED:
             yield f"{where}{counted(len(some), COUNTED[kind])}"
         elif kind == "sharing":
@@ -57,7 +60,7 @@ def in_words(grants: list[Grant]) -> Iterator[str]:
 
 def _lost(held: dict[str, Grant], revoked: Collection[str]) -> Iterator[Grant]:
     missing = [grant for digest, grant in held.items() if digest in revoked]
-    # A name and a number can be another site's too, but a password's hash cannot.
+    # An account is known by its password's hash, which is no other site's.
     known = {grant.subject for grant in missing if grant.kind == "password"}
     gone = {grant.row.pk for grant in missing if grant.kind == "account" and grant.subject in known}
     purged = {grant.campaign for grant in missing if grant.kind == "campaign"}
@@ -77,11 +80,14 @@ class Revocations:
     def __init__(
         self, held: dict[str, Grant], revoked: Collection[str], current: dict[str, Grant]
     ) -> None:
+        if not any(grant.kind in UNIQUE and digest in current for digest, grant in held.items()):
+            current = {}  # it is another site, whose people may have the same names
         self.held, self.lost = held, list(_lost(held, revoked))
         accounted_for = {grant.digest for grant in self.lost} | current.keys()
         # These come back, though they may have been revoked.
         self.unknown = [grant for digest, grant in held.items() if digest not in accounted_for]
         self.gm_invites: list[Invite] = []
+        self.without_password: list[User] = []
         self._successors = {(grant.kind, grant.subject): grant for grant in current.values()}
         self._by_kind: dict[object, list[Grant]] = map_reduce(
             self.lost, lambda grant: (grant.kind, grant.campaign)
@@ -95,6 +101,7 @@ class Revocations:
 
     def apply_to_accounts(self) -> None:
         """After the campaigns, where a deleted account first loses its seats."""
+        gone = [grant.row for grant in self._of("account")]
         for grant in self._of("token"):
             grant.row.delete()
         for grant in self._of("password"):
@@ -102,13 +109,15 @@ class Revocations:
                 grant.row.password = now.value
             else:
                 grant.row.set_unusable_password()
+                if grant.row not in gone:
+                    self.without_password.append(grant.row)
             grant.row.save(update_fields=["password"])
         for grant in self._of("mail"):
             now = self._successor("mail", grant)
             grant.row.email, grant.row.wants_mail = now.value if now else grant.value, bool(now)
             grant.row.save(update_fields=["email", "wants_mail"])
-        for grant in self._of("account"):
-            grant.row.delete()
+        for user in gone:
+            user.delete()
 
     def apply_to(self, campaign: LockedCampaign) -> None:
         """Each change is an entry by the site."""

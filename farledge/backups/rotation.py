@@ -12,6 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 from more_itertools import map_reduce, roundrobin, unique_everseen
 
+from farledge import database
 from farledge.backups import files
 
 RECENT, DAYS, MONTHS = 6, 7, 6
@@ -62,6 +63,8 @@ def automatic(ref: str) -> list[Backup]:
 def newest_to_restore() -> Backup | None:
     """For a site whose database cannot say. Its own come before any other's."""
     folders = {settings.DATA / "backups", settings.BACKUPS}
+    with suppress(OSError, ValueError):  # this command may not have the server's settings
+        folders |= {*map(Path, database.marker().read_text("utf-8").splitlines())}
     found = _newest_first(path for folder in folders for path in folder.glob("*.sqlite3"))
     labeled = [(each, label) for each in found if (label := files.label_of(each.path))]
     # What a restore replaced is newer than the backup that was preferred to it.

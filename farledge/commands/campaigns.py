@@ -7,7 +7,7 @@ from campaign import visibility
 from campaign.models import Campaign
 from campaign.rules.errors import Refused
 from campaign.services import accounts
-from farledge import archive
+from farledge import archive, database
 from farledge.commands.accounts import site
 from farledge.commands.progress import showing_progress
 from farledge.history.downloads import FORMATS
@@ -34,6 +34,7 @@ def history(campaign_id: int, format: str, username: str | None) -> None:
 
 
 def export(campaign_id: int, file: Path) -> None:
+    database.refuse_own_file(file)
     campaign = _campaign(campaign_id)
     lines = archive.export_campaign(campaign.pk)
     with TemporaryDirectory(dir=file.parent) as folder, showing_progress():

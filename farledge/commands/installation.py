@@ -1,10 +1,13 @@
 import os
 import shlex
+import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
+from django.template.defaultfilters import filesizeformat
 
 from campaign.rules.errors import Refused
 from campaign.templatetags.amounts import moment
@@ -50,6 +53,7 @@ def explain(error: Exception) -> str:
 
 def backup(file: Path) -> None:
     """It never upgrades, so it works while an older version serves."""
+    database.refuse_own_file(file)
     with database.alone():
         database.connect()
     if database.is_empty():  # or a job with the wrong settings would overwrite a good backup
@@ -66,27 +70,36 @@ def _listed(heading: str, lines: list[str]) -> list[str]:
     return [heading, *(f"  - {line}" for line in lines)] if lines else []
 
 
+def _report(done: restoring.Restored) -> Iterator[str]:
+    replaced, when = done.replaced, done.last_played and moment(done.last_played)
+    yield from _listed(f"The backup has these campaigns, last played on {when}:", done.campaigns)
+    yield from _listed("These were here, and are not in the backup:", done.not_in_the_backup)
+    if replaced.kept_as:
+        what = "The damaged database" if replaced.is_damaged else "What was here before"
+        yield f"{what} is kept as {replaced.kept_as}"
+    heading = "These were changed or revoked after the backup, and stay so:"
+    yield from _listed(heading, done.still_revoked)
+    is_unread = replaced.was_a_site and not replaced.installation
+    these = "The old database could not be read, so these" if is_unread else "These"
+    heading = f"{these} work again as they did in the backup, even if they were revoked since:"
+    yield from _listed(heading, done.back_again)
+    heading = "These need a link from farledge reset-link, since their new password is not here:"
+    yield from _listed(heading, done.without_password)
+    yield from _listed("These are deleted. Their GMs can bring them back from home:", done.deleted)
+    invites = [f"{name}: {site()}{path}" for name, path in done.gm_invites]
+    yield from _listed("These have no GM. Give each link to whoever is to run it:", invites)
+    if done.is_paused:
+        yield "Discord and mail are paused, until the operator turns them on from home."
+    yield "Restored. Start the server again. Everyone must sign in again."
+
+
 def restore(file: Path) -> None:
     with database.alone(), showing_progress():
         database.refuse_if_served("and then restore")
+        # For a working copy, the new database and its journal.
+        if (needed := 3 * file.stat().st_size) > shutil.disk_usage(settings.DATA).free:
+            raise Refused(
+                f"A restore needs {filesizeformat(needed)} free in {settings.DATA}. Nothing was changed."
+            )
         done = restoring.restore(file)
-    lines, replaced = [], done.replaced
-    if replaced.kept_as:
-        what = "The damaged database" if replaced.is_damaged else "What was here before"
-        lines += [f"{what} is kept as {replaced.kept_as}"]
-    lines += _listed(
-        "These were changed or revoked after the backup, and stay so:", done.still_revoked
-    )
-    is_unread = replaced.was_a_site and not replaced.installation
-    why = "The old database could not be read, so these" if is_unread else "These"
-    lines += _listed(
-        f"{why} work again as they did in the backup, even if they were changed or revoked since:",
-        done.back_again,
-    )
-    lines += _listed("These are deleted. Their GMs can bring them back from home:", done.deleted)
-    invites = [f"{name}: {site()}{path}" for name, path in done.gm_invites]
-    lines += _listed("These have no GM. Give each link to whoever is to run it:", invites)
-    if done.is_paused:
-        lines += ["Discord and mail are paused, until the operator turns them on from home."]
-    lines += ["Restored. Start the server again. Everyone must sign in again."]
-    print(*lines, sep="\n", file=sys.stderr)
+    print(*_report(done), sep="\n", file=sys.stderr)

@@ -10,10 +10,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.urls import reverse
 
 from campaign.models import Campaign
+from farledge import database
 from farledge.archive.views import LARGEST_UPLOAD
+from farledge.damage import Damaged
 from farledge.server import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
+GONE = "Its file is missing. Restart Farledge, which will say how to restore it."
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -36,6 +39,8 @@ class EarlyChecksMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if database.is_missing():
+            return errors.database_failed(request, Damaged(GONE))
         # A balancer checks by IP address and over plain HTTP.
         if request.path == "/healthz":
             return health(request)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from campaign.services.clearing import clear_discarded
 from campaign.services.deleting import purge_expired
+from farledge import database
 from farledge.backups.automatic import Schedule
 from farledge.server.work.books import forget_expired
 
@@ -30,6 +31,7 @@ def clear_expired_sessions() -> None:
 def run_for_ever() -> None:
     chores: list[Callable[[], None]] = [Schedule().look_in] if settings.BACKS_UP else []
     chores += [forget_expired, clear_expired_sessions, purge_expired, clear_discarded]
+    chores += [database.checkpoint]
     while True:
         for chore in chores:
             try:

@@ -93,7 +93,7 @@ def test_a_player_who_was_reset_and_removed_stays_out(cast, back_up):
         "Farledge revoked a public link to a roll by Ann.",
         "Farledge revoked an invite.",
     ]
-    assert "in The Deep, the seats of pat" in done.still_revoked
+    assert "in The Deep, the seat of pat" in done.still_revoked
     assert (done.back_again, done.is_paused, cast.verified().replayed) == ([], False, 1)
 
 
@@ -167,7 +167,7 @@ def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(c
     newer = back_up("newer")
     accounts.revoke_token(token=nell.tokens.get(name="revoked"))
     remove_member(cast.gm, target=cast.other)
-    restore(older)
+    assert restore(older).not_in_the_backup == ["Hers"]
     restore(newer)
     assert [accounts.token_owner(token) for token in (kept, revoked)] == [nell, None]
     assert (Campaign.objects.count(), fresh(cast.other).is_active) == (2, False)
@@ -185,6 +185,19 @@ def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
     restore(while_out)
     restore(after)
     assert Member.objects.active().count() == 3
+
+
+def test_a_namesake_on_another_site_never_lends_their_password(cast, back_up, tmp_path):
+    elsewhere = Site(tmp_path / "elsewhere")
+    pat = f"pk={cast.player.user_id}, username='pat', password='theirs'"
+    elsewhere.run("migrate")
+    elsewhere.run("shell", "-c", f"User.objects.create({pat})")
+    elsewhere.run("backup", wrong := tmp_path / "wrong")
+    right = back_up()
+    accounts.set_password(user=fresh(cast.player.user), password="a new one")
+    restore(wrong)
+    assert restore(right).without_password == ["pat"]
+    assert not fresh(cast.player.user).has_usable_password()
 
 
 def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):

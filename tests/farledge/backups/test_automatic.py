@@ -18,6 +18,7 @@ from campaign import triggers
 from campaign.models import Entry, Installation
 from campaign.rules.errors import Refused
 from campaign.services import accounts, characters
+from farledge import database
 from farledge.backups import automatic, files, rotation
 from farledge.environment import Environment
 from tests.cast import client_for
@@ -34,6 +35,7 @@ DISK = shutil.disk_usage(".")
 @pytest.fixture
 def folder(settings, tmp_path):
     shutil.rmtree(settings.DATA / "backups", ignore_errors=True)  # what other tests left
+    database.marker().write_text("")
     settings.BACKUPS = tmp_path / "elsewhere"
     return settings.BACKUPS
 
@@ -173,6 +175,18 @@ def test_the_setting_is_a_folder_or_off(monkeypatch, value, expected):
     assert (is_on, path.name) == expected
 
 
+@pytest.mark.parametrize("value", ["s3://bucket/x", "~nobody-at-all/x"])
+def test_a_place_that_is_no_folder_is_a_bad_setting(monkeypatch, value):
+    monkeypatch.setenv("VARIABLE", value)
+    (environment := Environment()).switched_folder("VARIABLE", Path("usual"))
+    assert [fault.hint for fault in environment.faults] == ["Write a folder's path, or off."]
+
+
+def test_the_newest_is_found_without_the_servers_setting(committed, folder, settings):
+    made, settings.BACKUPS = automatic.make(), settings.DATA / "backups"
+    assert rotation.newest_to_restore().path == made
+
+
 def test_one_of_several_processes_makes_it_and_the_operator_downloads_it(
     committed, shared_site, folder
 ):
@@ -204,9 +218,7 @@ def test_a_failure_is_shown_until_a_backup_succeeds(committed, shared_site, fold
     with shared_site(FARLEDGE_BACKUPS=str(folder)).serving():
         wait_for(lambda: Installation.current().backup_problem)
     for path in ("/", reverse("account")):
-        assert (
-            f"The automatic backup failed. {folder}: File exists." in open_page(operator, path).text
-        )
+        assert f"The automatic backup failed. {folder} is a file" in open_page(operator, path).text
     folder.unlink()
     automatic.make()
     assert "failed" not in open_page(operator, reverse("account")).text

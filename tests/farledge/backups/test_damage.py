@@ -1,6 +1,7 @@
 """A database that is damaged, empty or missing stops every command, and a restore mends it."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -80,7 +81,7 @@ def test_what_a_damaged_database_can_still_tell_stays_revoked(tmp_path):
     site.run("shell", "-c", "ApiToken.objects.all().delete()")
     zero_a_page(site, "campaign_item")
     said = site.run("restore", good).stderr
-    assert "stay so:\n  - the API tokens “Made from the terminal” of gm" in said
+    assert "stay so:\n  - the API token “Made from the terminal” of gm" in said
     assert "work again" not in said
 
 
@@ -121,6 +122,36 @@ def test_pages_say_that_a_database_was_damaged_under_them(tmp_path):
     with site.serving():
         zero_a_page(site, "campaign_character")
         assert demo.gm.get("/campaigns/1/characters").status_code == 503
+
+
+@on_sqlite
+def test_nothing_is_acknowledged_once_the_file_is_deleted_under_the_server(tmp_path):
+    demo = Demo(site := Site(tmp_path / "site"))
+    with site.serving():
+        assert demo.jump(demo.gm, hero := demo.characters()[0]) == 200
+        file_of(site).unlink()
+        assert (demo.jump(demo.gm, hero), site.is_ready(), file_of(site).exists()) == (
+            503,
+            False,
+            False,
+        )
+
+
+@on_sqlite
+def test_a_roll_soon_reaches_the_main_file_and_so_outlasts_the_journal(tmp_path):
+    demo = Demo(site := Site(tmp_path / "site"))
+    with site.serving():
+        assert demo.jump(demo.gm, demo.characters()[0]) == 200
+        (secret,) = re.findall(r'"secret":"(\w+)"', site.run("history", 1).stdout.splitlines()[-1])
+        wait_for(lambda: f'"secret":"{secret}"'.encode() in file_of(site).read_bytes())
+
+
+@on_sqlite
+@pytest.mark.parametrize("name", ["farledge.sqlite3", "farledge.sqlite3-wal", "secret_key"])
+def test_no_command_writes_over_the_installations_own_files(tmp_path, name):
+    site = Demo(Site(tmp_path / "site")).site
+    for words in (["backup"], ["export", 1]):
+        assert "is in use by this installation" in site.run(*words, name, ok=False).stderr
 
 
 def test_an_emptied_postgresql_database_stops_commands_and_is_restored(postgres, tmp_path):
