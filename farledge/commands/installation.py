@@ -98,8 +98,7 @@ def restore(file: Path) -> None:
         database.refuse_if_served("and then restore")
         # For a working copy, the new database and its journal.
         if (needed := 3 * file.stat().st_size) > shutil.disk_usage(settings.DATA).free:
-            raise Refused(
-                f"A restore needs {filesizeformat(needed)} free in {settings.DATA}. Nothing was changed."
-            )
+            room = f"{filesizeformat(needed)} free in {settings.DATA}"
+            raise Refused(f"A restore needs {room}. Nothing was changed.")
         done = restoring.restore(file)
     print(*_report(done), sep="\n", file=sys.stderr)
