@@ -1,6 +1,7 @@
 """The site's database: where it is, what state it is in, and who is using it."""
 
 import logging
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -68,14 +69,25 @@ def refuse_own_file(path: Path) -> None:
         raise Refused(f"{path} is in use by this installation. Choose another name.")
 
 
+@cache
+def _as_first_seen(name: str) -> os.stat_result:
+    return os.stat(name)
+
+
 def is_missing() -> bool:
-    """A connection that is open would go on writing to a file that has been deleted."""
-    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    """An open connection would go on writing to a file that has been deleted or replaced."""
+    if connection.vendor != "sqlite":
+        return False
+    name = str(connection.settings_dict["NAME"])
+    try:
+        return not os.path.samestat(_as_first_seen(name), os.stat(name))
+    except FileNotFoundError:
+        return True
 
 
 def checkpoint() -> None:
     """Brings SQLite's main file up to date, so that little rests on its journal alone."""
-    if connection.vendor == "sqlite":
+    if connection.vendor == "sqlite" and not is_missing():
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 

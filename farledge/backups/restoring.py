@@ -20,17 +20,20 @@ from django.utils import timezone
 from campaign import models, search_index, triggers
 from campaign.models import Campaign, Entry, Installation, Invite, Setup, User
 from campaign.models.fields import new_ref
+from campaign.proof.chain import entry_hash
 from campaign.rules.errors import Refused
 from campaign.services.locking import locked
 from farledge import database, paths, upgrading
 from farledge.backups import files, grants
-from farledge.backups.grants import Grant
+from farledge.backups.grants import Grant, GrantKind
 from farledge.backups.revoking import Revocations, in_words
 from farledge.damage import Damaged, is_damage
 from farledge.services.managing import mark_interruption
 from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
 from jumps.models import Channel, PublicLink
 
+# No other site has these by chance, as it can an account's name and number.
+UNIQUE: tuple[GrantKind, ...] = ("password", "token", "campaign")
 ACCESS_MODELS = (
     User, Campaign, Invite, Channel, PublicLink, Installation, Setup,
     models.ApiToken, models.Member, models.BackedUpGrant,
@@ -41,6 +44,7 @@ class Contents(NamedTuple):
     """Of the backup."""
 
     label: files.Label
+    is_from_here: bool
     is_older: bool
     grants: dict[str, Grant]
 
@@ -62,6 +66,10 @@ class Replaced:
             for model in ACCESS_MODELS:
                 database.check_pages(f"integrity_check({model._meta.db_table})")
         current, seen = grants.in_force(), grants.last_seen()
+        if not all(
+            _begins_whole(grant.row) for grant in current.values() if grant.kind == "campaign"
+        ):
+            raise Damaged("A campaign is known by its first entry, and one is damaged.")
         if backup.is_older and backup.label.secret_key == settings.SECRET_KEY:
             with suppress(DatabaseError):
                 seen |= dict.fromkeys(_once_here(backup.grants, current), timezone.now())
@@ -82,6 +90,11 @@ class Restored:
     gm_invites: list[tuple[str, str]]  # a campaign's name, and the invite's path
     last_played: datetime | None
     is_paused: bool
+
+
+def _begins_whole(campaign: Campaign) -> bool:
+    first = campaign.entries.filter(seq=1).first()
+    return first is not None and first.hash == entry_hash(1, first.prev, first.body)
 
 
 def _runs_on_from(then: Campaign) -> bool:
@@ -118,7 +131,8 @@ def _upgrade(copy: Path, what: str) -> bool:
 def _open(copy: Path) -> Contents:
     label, is_older = files.checked_label(copy), _upgrade(copy, "This backup")
     with files.attached(copy, DEFAULT_DB_ALIAS):
-        return Contents(label, is_older, grants.in_force())
+        held = grants.in_force()
+    return Contents(label, label.is_from_here(), is_older, held)
 
 
 def _examine(backup: Contents, folder: Path) -> Replaced:
@@ -164,13 +178,25 @@ def _end_sessions_and_links(replaced: Replaced) -> None:
     Setup.objects.bulk_create(Setup(number=number) for number in numbers)
 
 
+def _is_same_site(backup: Contents, replaced: Replaced) -> bool:
+    """Another site's people may have the same names, and it may have been restored here before."""
+    if any(g.kind in UNIQUE and digest in replaced.grants for digest, g in backup.grants.items()):
+        return True
+    return backup.is_from_here and not any(g.campaign for g in replaced.grants.values())
+
+
+def _numbered(campaign: Campaign) -> str:
+    return f"{campaign} (campaign {campaign.pk})"
+
+
 def _make_ready(backup: Contents, replaced: Replaced, is_paused: bool) -> Restored:
     made_at = datetime.fromisoformat(backup.label.made_at)
     since = {digest for digest, seen_at in replaced.revoked.items() if seen_at >= made_at}
-    revocations = Revocations(backup.grants, since, replaced.grants)
+    revocations = Revocations(
+        backup.grants, since, replaced.grants, is_same_site=_is_same_site(backup, replaced)
+    )
     still_revoked = list(in_words(revocations.lost))
     _end_sessions_and_links(replaced)
-    grants.note_seen(replaced.revoked | dict.fromkeys(backup.grants, timezone.now()))
     were_deleted = list(Campaign.deleted.values_list("pk", flat=True))
     Campaign.deleted.update(deleted_at=None)
     for campaign_id in Campaign.objects.values_list("pk", flat=True):
@@ -180,18 +206,22 @@ def _make_ready(backup: Contents, replaced: Replaced, is_paused: bool) -> Restor
     revocations.apply_to_accounts()
     # The days in which to bring one back begin again, or an old backup's would be purged at once.
     Campaign.objects.filter(pk__in=were_deleted).update(deleted_at=timezone.now())
-    here = (grant for digest, grant in replaced.grants.items() if digest not in backup.grants)
-    played = (grant.row.changed_at for grant in backup.grants.values() if grant.kind == "campaign")
+    grants.note_seen(replaced.revoked | dict.fromkeys(grants.in_force(), timezone.now()))
+    here = [grant for digest, grant in replaced.grants.items() if digest not in backup.grants]
+    campaigns = [grant.row for grant in backup.grants.values() if grant.kind == "campaign"]
     return Restored(
         replaced,
         still_revoked=still_revoked,
         back_again=list(in_words(revocations.unknown)),
         without_password=[str(user) for user in revocations.without_password],
-        campaigns=[str(campaign) for campaign in Campaign.objects.order_by("pk")],
-        not_in_the_backup=[str(grant.row) for grant in here if grant.kind == "campaign"],
-        deleted=[str(campaign) for campaign in Campaign.deleted.order_by("pk")],
+        campaigns=list(map(_numbered, campaigns)),
+        not_in_the_backup=[
+            *(_numbered(g.row) for g in here if g.kind == "campaign"),
+            *in_words([g for g in here if g.kind == "account"]),
+        ],
+        deleted=list(map(_numbered, Campaign.deleted.order_by("pk"))),
         gm_invites=[(str(i.campaign), i.get_absolute_url()) for i in revocations.gm_invites],
-        last_played=max(played, default=None),
+        last_played=max((campaign.changed_at for campaign in campaigns), default=None),
         is_paused=is_paused,
     )
 
@@ -238,7 +268,7 @@ def restore(path: Path) -> Restored:
     with TemporaryDirectory(dir=settings.DATA) as private:
         backup = _open(copy := shutil.copyfile(path, Path(private) / "copy"))
         replaced = _examine(backup, Path(private))
-        is_from_here = replaced.was_a_site and backup.label.is_from_here()
+        is_from_here = replaced.was_a_site and backup.is_from_here
         with files.attached(copy, DEFAULT_DB_ALIAS), transaction.atomic():
             restored = _make_ready(backup, replaced, _settle_installation(replaced, is_from_here))
         if file := database.sqlite_file():

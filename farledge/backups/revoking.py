@@ -36,8 +36,6 @@ COUNTED: dict[GrantKind, str] = {
     "link": "public link",
     "webhook": "Discord webhook",
 }
-# No other site has these by chance, as it can an account's name and number.
-UNIQUE: tuple[GrantKind, ...] = ("password", "token", "campaign")
 
 
 def _name(grant: Grant) -> str:
@@ -60,15 +58,11 @@ def in_words(grants: list[Grant]) -> Iterator[str]:
 
 def _lost(held: dict[str, Grant], revoked: Collection[str]) -> Iterator[Grant]:
     missing = [grant for digest, grant in held.items() if digest in revoked]
-    # An account is known by its password's hash, which is no other site's.
-    known = {grant.subject for grant in missing if grant.kind == "password"}
-    gone = {grant.row.pk for grant in missing if grant.kind == "account" and grant.subject in known}
+    gone = {grant.row.pk for grant in missing if grant.kind == "account"}
     purged = {grant.campaign for grant in missing if grant.kind == "campaign"}
     for digest, grant in held.items():
         is_lost = digest in revoked
-        if grant.kind == "account":
-            is_lost = grant.row.pk in gone
-        elif grant.kind in ("seat", "gm"):  # a purge ends them all, and so tells nothing of any
+        if grant.kind in ("seat", "gm"):  # a purge ends them all, and so tells nothing of any
             is_lost = grant.row.user_id in gone or (is_lost and grant.campaign not in purged)
         if is_lost:
             yield grant
@@ -78,10 +72,15 @@ class Revocations:
     """`held` is what the backup has, and `current` what the replaced database has."""
 
     def __init__(
-        self, held: dict[str, Grant], revoked: Collection[str], current: dict[str, Grant]
+        self,
+        held: dict[str, Grant],
+        revoked: Collection[str],
+        current: dict[str, Grant],
+        *,
+        is_same_site: bool,
     ) -> None:
-        if not any(grant.kind in UNIQUE and digest in current for digest, grant in held.items()):
-            current = {}  # it is another site, whose people may have the same names
+        if not is_same_site:  # nothing that it says of an account is about these people
+            current, revoked = {}, {d for d in revoked if d in held and held[d].kind != "account"}
         self.held, self.lost = held, list(_lost(held, revoked))
         accounted_for = {grant.digest for grant in self.lost} | current.keys()
         # These come back, though they may have been revoked.

@@ -16,7 +16,7 @@ from farledge.damage import Damaged
 from farledge.server import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
-GONE = "Its file is missing. Restart Farledge, which will say how to restore it."
+GONE = "Its file was deleted or replaced. Restart Farledge, which will say if it needs restoring."
 
 
 def health(request: HttpRequest) -> HttpResponse:

@@ -9,7 +9,8 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from campaign.models import Campaign, Installation, Invite, Member, User
+from campaign import triggers
+from campaign.models import Campaign, Entry, Installation, Invite, Member, User
 from campaign.services import accounts, campaigns, deleting, members
 from campaign.views.accounts import reset_path
 from farledge import database
@@ -150,7 +151,7 @@ def test_a_deleted_campaign_stays_deleted_and_can_be_brought_back(cast, back_up,
     backup = back_up()
     if when != "before":
         cast.purge() if when == "purged" else deleting.delete_campaign(cast.gm)
-    assert (done := restore(backup)).deleted == ["The Deep"]
+    assert (done := restore(backup)).deleted == [f"The Deep (campaign {cast.gm.campaign_id})"]
     assert ("in The Deep, the seats of gwen, pat and olly" in done.back_again) == (when == "purged")
     deleting.purge_expired()
     assert status_of(cast.url("table"), client_for(fresh(cast.player.user))) == 404
@@ -162,12 +163,12 @@ def test_a_deleted_campaign_stays_deleted_and_can_be_brought_back(cast, back_up,
 def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(cast, back_up):
     older = back_up("older")
     nell = UserFactory(username="nell")
-    start_campaign(user=nell, name="Hers")
+    hers = start_campaign(user=nell, name="Hers").campaign_id
     kept, revoked = (accounts.make_token(user=nell, name=name) for name in ("kept", "revoked"))
     newer = back_up("newer")
     accounts.revoke_token(token=nell.tokens.get(name="revoked"))
     remove_member(cast.gm, target=cast.other)
-    assert restore(older).not_in_the_backup == ["Hers"]
+    assert restore(older).not_in_the_backup == [f"Hers (campaign {hers})", "the account of nell"]
     restore(newer)
     assert [accounts.token_owner(token) for token in (kept, revoked)] == [nell, None]
     assert (Campaign.objects.count(), fresh(cast.other).is_active) == (2, False)
@@ -175,7 +176,7 @@ def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(c
 
 
 def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
-    back_up("before")
+    before = back_up("before")
     remove_member(cast.gm, target=cast.other)
     deleting.delete_campaign(cast.gm)
     while_out = back_up("while out")
@@ -183,21 +184,55 @@ def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
     members.join(user=cast.other.user, invite=members.make_invite(cast.gm, days=1))
     after = back_up("after")
     restore(while_out)
+    restore(before)
     restore(after)
     assert Member.objects.active().count() == 3
 
 
-def test_a_namesake_on_another_site_never_lends_their_password(cast, back_up, tmp_path):
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_namesake_on_another_site_is_someone_else(cast, back_up, tmp_path, is_deleted):
     elsewhere = Site(tmp_path / "elsewhere")
     pat = f"pk={cast.player.user_id}, username='pat', password='theirs'"
     elsewhere.run("migrate")
     elsewhere.run("shell", "-c", f"User.objects.create({pat})")
     elsewhere.run("backup", wrong := tmp_path / "wrong")
+    if is_deleted:
+        elsewhere.run(
+            "shell", "-c", "User.objects.all().delete(); User.objects.create(username='x')"
+        )
+        elsewhere.run("backup", wrong)
     right = back_up()
     accounts.set_password(user=fresh(cast.player.user), password="a new one")
     restore(wrong)
     assert restore(right).without_password == ["pat"]
     assert not fresh(cast.player.user).has_usable_password()
+
+
+def test_a_password_that_a_restore_carried_over_can_be_revoked_in_its_turn(cast, back_up):
+    first = back_up("first")
+    accounts.set_password(user=fresh(cast.player.user), password="leaked")
+    second = back_up("second")
+    restore(first)
+    accounts.set_password(user=fresh(cast.player.user), password="safe")
+    restore(second)
+    assert fresh(cast.player.user).check_password("safe")
+
+
+def test_a_lone_operator_keeps_their_new_password(transactional_db, back_up):
+    operator, backup = UserFactory(is_operator=True), back_up()
+    accounts.set_password(user=operator, password="a new one")
+    restore(backup)
+    assert fresh(operator).check_password("a new one")
+    triggers.remove()  # or the history would refuse to be flushed
+
+
+def test_a_campaign_whose_first_entry_is_damaged_is_not_taken_for_a_purged_one(cast, back_up):
+    backup = back_up()
+    triggers.remove()
+    Entry.objects.filter(seq=1).update(hash="0" * 64)
+    done = restore(backup)
+    assert (done.deleted, done.not_in_the_backup, bool(done.back_again)) == ([], [], True)
+    assert cast.verified().entries == cast.campaign.revision
 
 
 def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):

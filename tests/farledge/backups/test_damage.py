@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 
@@ -129,12 +130,15 @@ def test_nothing_is_acknowledged_once_the_file_is_deleted_under_the_server(tmp_p
     demo = Demo(site := Site(tmp_path / "site"))
     with site.serving():
         assert demo.jump(demo.gm, hero := demo.characters()[0]) == 200
+        copy = shutil.copy(file_of(site), tmp_path)
         file_of(site).unlink()
         assert (demo.jump(demo.gm, hero), site.is_ready(), file_of(site).exists()) == (
             503,
             False,
             False,
         )
+        shutil.copy(copy, site.data)
+        assert demo.jump(demo.gm, hero) == 503
 
 
 @on_sqlite

@@ -81,6 +81,7 @@ def test_large_calls_to_the_api_are_long_work_and_small_ones_are_not(committed, 
 
 def test_every_long_page_has_a_way_back(cast):
     arguments = {"import-campaign": [], "roll-for": [cast.gm.campaign_id, cast.obstacle().ref]}
+    arguments["download-backup"] = []
     for name in (name for name in routes.LONG if ":" not in name):
         _, back = routes.at(reverse(name, args=arguments.get(name, [cast.gm.campaign_id])))
         assert client_for(cast.gm).get(back).status_code == 200
