@@ -182,7 +182,8 @@ def _is_same_site(backup: Contents, replaced: Replaced) -> bool:
     """Another site's people may have the same names, and it may have been restored here before."""
     if any(g.kind in UNIQUE and digest in replaced.grants for digest, g in backup.grants.items()):
         return True
-    return backup.is_from_here and not any(g.campaign for g in replaced.grants.values())
+    has_campaigns = any(g.campaign for g in (*backup.grants.values(), *replaced.grants.values()))
+    return backup.is_from_here and not has_campaigns
 
 
 def _numbered(campaign: Campaign) -> str:
