@@ -12,16 +12,17 @@ const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|
 const TEXT_BOX = 'main :is(input:not([type]), [type="text"], textarea)';
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
-let known, focused, focusedPart, hasActionFailed, toastTimer, offlineTimer;
+let known, focused, focusedPart, hasActionFailed, wasAway, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
 
 function hear(versions) {
   if (versions === null) {
-    // A page that has lost its access finds out by asking.
+    // A page that has lost its access finds out by asking, until the server is there to answer.
     offlineTimer ??= setTimeout(() => (byId("offline").hidden = false), PATIENCE);
-    if (known !== null) refresh();
+    if (known !== null || wasAway) refresh();
     known = null;
+    wasAway = false;
     return;
   }
   clearTimeout(offlineTimer);
@@ -113,6 +114,7 @@ function showNews() {
 }
 
 function showFailure({ detail: { xhr, elt } }) {
+  if (elt.id === "refresh") wasAway = !xhr.status || xhr.status >= 500;
   if (elt.id === "refresh" && !xhr.status) return;
   if (elt.id === "refresh" && [403, 404].includes(xhr.status)) return reload();
   let cause = "The server could not be reached. Try again: it will not be done twice.";

@@ -87,5 +87,7 @@ def test_an_open_page_warns_after_a_restore_and_cannot_vouch_for_it(empty_site, 
     expect(page.locator(WARNING)).to_be_hidden()
     site.run("restore", backup)
     with site.serving():
+        fill(page, username="player", password=password)  # the restore ended their session
+        press(page, "Sign in")
         expect(page.locator(WARNING)).to_be_visible()
         expect(page.get_by_text("cannot tell a restore from a rewrite")).to_be_visible()
