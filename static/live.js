@@ -12,6 +12,7 @@ const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|
 const TEXT_BOX = 'main :is(input:not([type]), [type="text"], textarea)';
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
+let losses = 0;
 let known, focused, focusedPart, hasActionFailed, wasAway, toastTimer, offlineTimer;
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
@@ -20,11 +21,14 @@ function hear(versions) {
   if (versions === null) {
     // A page that has lost its access finds out by asking, until the server is there to answer.
     offlineTimer ??= setTimeout(() => (byId("offline").hidden = false), PATIENCE);
-    if (known !== null || wasAway) refresh();
+    // It asks twice, since a server that is stopping may still answer the first time.
+    losses += 1;
+    if (losses <= 2 || wasAway) refresh();
     known = null;
     wasAway = false;
     return;
   }
+  losses = 0;
   clearTimeout(offlineTimer);
   offlineTimer = undefined;
   byId("offline").hidden = true;
