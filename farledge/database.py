@@ -43,6 +43,10 @@ def with_journals(file: Path) -> list[Path]:
     return [Path(f"{file}{suffix}") for suffix in ("", *JOURNALS)]
 
 
+def has_content(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
 def whereabouts() -> str:
     if connection.vendor == "sqlite":
         return str(settings.DATA)
@@ -125,8 +129,7 @@ def _was_emptied(file: Path) -> bool:
 def connect() -> None:
     """Raises `Damaged` rather than start a new site in the place of an old one."""
     if file := sqlite_file():
-        has_nothing = not (file.exists() and file.stat().st_size)
-        if has_nothing and (marker().exists() or _was_emptied(file)):
+        if not has_content(file) and (marker().exists() or _was_emptied(file)):
             raise Damaged(f"The database {file} is {'empty' if file.exists() else 'missing'}.")
         _make_private(file)
     if not has_tables() and marker().exists():
@@ -194,7 +197,7 @@ def serving(port: int) -> FileLock:
 
 def _is_open_elsewhere(file: Path) -> bool:
     """With a write-ahead log, even an idle connection holds a shared lock on the file."""
-    if not (file.exists() and file.stat().st_size):
+    if not has_content(file):
         return False
     connection.close()
     try:

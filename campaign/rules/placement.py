@@ -32,8 +32,9 @@ def difference(before: Iterable[Item], after: Iterable[Item]) -> tuple[list[str]
     staying, last_place = set(), dict[str, int]()
     for item, inside, _ in new:
         was = old.get(item.ref)
-        is_same = was is not None and (was.item, was.inside) == (item, inside)
-        if was and is_same and was.place > last_place.get(inside, -1):
+        if was is None or (was.item, was.inside) != (item, inside):
+            continue
+        if was.place > last_place.get(inside, -1):
             staying.add(item.ref)
             last_place[inside] = was.place
     return (

@@ -146,7 +146,7 @@ def _examine(backup: Contents, folder: Path) -> Replaced:
         replaced = Replaced(was_a_site=True, is_damaged=True)
     if replaced.was_a_site and not replaced.is_damaged:
         replaced.kept_as = files.back_up_before("restore")
-    if (file := database.sqlite_file()) and not (file.exists() and file.stat().st_size):
+    if (file := database.sqlite_file()) and not database.has_content(file):
         return replaced  # opening it would delete its journal
     with suppress(Damaged, DatabaseError, Refused):  # it is too damaged, or from a newer version
         if not database.needs_migrating(DEFAULT_DB_ALIAS, "This database"):

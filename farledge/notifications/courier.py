@@ -36,8 +36,9 @@ MOST_SKIPPED_KEPT = 5
 
 def _after(asked: float | None, otherwise: float) -> datetime:
     """Both are in seconds. The receiver's own word counts, within reason."""
-    is_heeded = asked is not None and 0 <= asked <= LONGEST_ASKED.total_seconds()
-    return timezone.now() + timedelta(seconds=asked or 0 if is_heeded else otherwise)
+    if asked is not None and 0 <= asked <= LONGEST_ASKED.total_seconds():
+        return timezone.now() + timedelta(seconds=asked)
+    return timezone.now() + timedelta(seconds=otherwise)
 
 
 def _waiting_channels(transport: Transport) -> QuerySet[Channel]:
