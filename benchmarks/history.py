@@ -18,6 +18,7 @@ from jumps.entries.jump_results import JumpRolled
 from jumps.proof.faces import seeded_faces
 from jumps.rules.roll import resolve
 from jumps.services import obstacles, requests
+from campaign import visibility
 
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
 
@@ -52,10 +53,10 @@ def long_campaign(size):
     campaigns.set_label(gm, label="Later")
     for level in (hero.level + 1, hero.level + 2, hero.level):
         characters.update_character(gm, character=hero, level=level)
-    requests.confirm(gm, jump=ask(gm, hero))
+    requests.confirm(gm, roll=ask(gm, hero))
     hero.refresh_from_db()
     campaign = Campaign.objects.get(pk=gm.campaign_id)
-    *changes, request, roll = [e.in_full() for e in campaign.entries.order_by("-seq")[:5]][::-1]
+    *changes, request, roll = [visibility.read(gm, e) for e in campaign.entries.order_by("-seq")[:5]][::-1]
     bodies, step = (
         islice(
             play_on(changes, request, roll, hero.dice_secret), (size - campaign.revision) // 5 * 5

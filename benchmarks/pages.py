@@ -36,7 +36,7 @@ def measure(server, scale):
     for player, character in zip(players, party[3:], strict=False):
         characters.update_character(gm, character=character, owner=player)
     for _ in range(6):
-        requests.confirm(gm, jump=ask(gm, light))
+        requests.confirm(gm, roll=ask(gm, light))
     ask(gm, waiting)
     for character in party:
         characters.update_character(gm, character=character, hp=7, max_hp=12, ac=5, xp=2000)

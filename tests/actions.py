@@ -109,12 +109,12 @@ def _revive(cast, scene):
 
 
 def _dismiss(cast, scene):
-    requests.decline(cast.gm, jump=_jump(cast, scene, "pending"))
+    requests.decline(cast.gm, roll=_jump(cast, scene, "pending"))
     return form(cast.player, cast.url("table"), "Got it")
 
 
 def _roll_again(cast, scene):
-    amendments.void(cast.gm, jump=_jump(cast, scene, "rolled"), reason="Cocked")
+    amendments.void(cast.gm, roll=_jump(cast, scene, "rolled"), reason="Cocked")
     return form(cast.gm, cast.url("jump", scene["rolled"]), "Roll again")
 
 

@@ -78,7 +78,7 @@ class Cast:
         return JumpFactory(**who, kind=kind, gap=feet, **fields)
 
     def roll(self, *args, **fields):
-        return requests.confirm(self.gm, jump=self.ask(*args, **fields))
+        return requests.confirm(self.gm, roll=self.ask(*args, **fields))
 
     def throw(self, character=None, dice="", *, by=None, check="", named="", modifier=0, **fields):
         ask = DiceAsk(attempt=Attempt(check, named, dice, modifier), character=character, **fields)

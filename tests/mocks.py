@@ -13,6 +13,7 @@ from urllib.parse import parse_qs, urlsplit
 from aiosmtpd.controller import Controller
 
 from tests.site import free_port
+from farledge.notifications.courier import Courier
 
 CHANNEL, THREAD = "900000000000000001", "900000000000000002"
 
@@ -131,3 +132,11 @@ def mock_mail(**options):
         yield mailbox
     finally:
         server.stop()
+
+
+def deliver_due():
+    """One round of the dispatcher, to its end. Returns how many channels moved on."""
+    dispatcher = Courier()
+    with dispatcher.pool:
+        caught_up = dispatcher.dispatch()
+    return caught_up + dispatcher.settle()

@@ -1,4 +1,4 @@
-"""A campaign played at random, from a seed, through the released services."""
+"""A campaign played at random, from a seed, through the ordinary services."""
 
 import random
 from contextlib import suppress
@@ -32,11 +32,12 @@ from jumps.models import Awaited
 from jumps.rules.checks import Attempt
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, calls, links, moving, obstacles, requests, table
+from jumps.services import amendments, calls, links, moving, obstacles, requests
 from jumps.services.kinds.dice import DiceAsk, roll_dice
 from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
 from jumps.services.rolls import amending
 from jumps.services.rules import save_rule
+from farledge.services import managing as table
 
 GEAR = ("Plate mail", "Chain mail", "Backpack", "Torch", "Rope, 50 ft", "Long sword")
 GAPS = [Decimal(feet) for feet in ("2", "3", "4.125", "7", "8.5", "10", "11", "12")]
@@ -187,7 +188,7 @@ class Game:
             lambda: equipment.delete_item(**theirs, ref=ref),
             lambda: equipment.set_coins(**theirs, counts={"gp": self.pick(0, 50)}),
             lambda: equipment.set_total(**theirs, total=Decimal(self.pick(40, 90))),
-            lambda: characters.replace_sheet(**theirs, sheet=character.sheet((self.gear(),))),
+            lambda: import_characters(theirs["member"], arrivals=[Arrival(character.sheet((self.gear(),)), updates=character)]),
         )()
 
     def shuffled(self, items):
@@ -342,24 +343,24 @@ class Game:
         )
         revision = revision_of(jump, self.campaign.rule_versions.latest())
         faces = self.faces() if self.sometimes() else ()
-        requests.confirm(self.gm, jump=jump, revision=revision, ruling=ruling, faces=faces)
+        requests.confirm(self.gm, roll=jump, revision=revision, ruling=ruling, faces=faces)
 
     def end(self):
         jump = self.jump("pending")
         if self.sometimes(0.5) or jump.is_secret:
-            requests.decline(self.gm, jump=jump, reason="No")
+            requests.decline(self.gm, roll=jump, reason="No")
         else:
-            requests.withdraw(jump.requester, jump=jump)
+            requests.withdraw(jump.requester, roll=jump)
 
     def correct(self):
         jump, gap = self.jump("rolled"), self.pick(*GAPS)
         amendments.correct_gap(self.gm, jump=jump, gap=gap, reason="Misread")
 
     def void(self):
-        amendments.void(self.gm, jump=self.jump("rolled"), reason="Cocked")
+        amendments.void(self.gm, roll=self.jump("rolled"), reason="Cocked")
 
     def roll_again(self):
-        amendments.roll_again(self.gm, jump=self.jump("void"))
+        amendments.roll_again(self.gm, roll=self.jump("void"))
 
     def dice(self):
         return self.pick("1d20", "2d4+1", "4d6kh3>=15", "2d20kl1-2<9", "0-1d4+9x10>50", "11d100>9")
@@ -415,8 +416,8 @@ class Game:
     def reveal(self):
         campaign, hidden = self.campaign, {"seal__lifted": False}
         self.pick(
-            lambda: amendments.reveal_jump(self.gm, jump=self.row(campaign.jumps, **hidden)),
-            lambda: amendments.reveal_jump(self.gm, jump=self.row(campaign.jumps, **hidden)),
+            lambda: amendments.reveal_jump(self.gm, roll=self.row(campaign.jumps, **hidden)),
+            lambda: amendments.reveal_jump(self.gm, roll=self.row(campaign.jumps, **hidden)),
             lambda: obstacles.reveal_gap(self.gm, obstacle=self.obstacle()),
             lambda: characters.reveal_character(self.gm, character=self.character()[0]),
         )()

@@ -58,7 +58,7 @@ class Event(BaseModel):
     # Whether a restore may write it with no author, to take away access that the backup had.
     may_be_by_a_restore: ClassVar[bool] = False
 
-    # `services.log.append` sets these five.
+    # `record` sets these five.
     chain_at: Moment = Field(alias="at", default_factory=lambda: datetime.now(UTC))  # never falls
     clock: Moment | None = None  # what the server's clock said, if that was earlier
     by: Mention | None = None

@@ -245,7 +245,7 @@ class SheetChanged(SheetEvent):
     kind = "sheet.changed"
     topic = "sheet"
     state_field = "update"
-    model_config = ConfigDict(extra="allow")  # released programs add notes of their own to an edit
+    
 
     # Any notes on single items, and then what changed among the character's facts.
     changes: tuple[Change, ...] = ()

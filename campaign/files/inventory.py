@@ -129,8 +129,3 @@ def packed_rows(entries: list[Weighed], reading: Reading, whose: str) -> list[It
     return outermost
 
 
-def read_inventory(table: Table, name: str) -> Reading:
-    reading = Reading("an inventory spreadsheet")
-    if items := packed_rows(weighed_rows(table, {}, reading), reading, "The inventory"):
-        reading.add({"name": name, "items": items}, where="The inventory", given=["items"])
-    return reading

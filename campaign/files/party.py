@@ -138,6 +138,3 @@ def add_party(
     reading.understand(f"{counted(len(rows), table.row_word.lower())} under the header.")
 
 
-def read_party(table: Table) -> Reading:
-    add_party(table, {}, reading := Reading("a party spreadsheet"))
-    return reading

@@ -179,10 +179,6 @@ class Table:
     def unclear(self, why: str) -> Unclear:
         return Unclear(f"{self.row_word} {self.header_number}: {why}", self.assignment)
 
-    @classmethod
-    def found_in(cls, grid: Grid) -> "Table | None":
-        """Under the first header."""
-        return next((cls(grid, at) for at, row in enumerate(grid) if is_header(row[1], {})), None)
 
     def account_for_columns(
         self, reading: Reading, used: Collection[str], wanted: Collection[str] = ()

@@ -222,7 +222,6 @@ class Character(models.Model):
     def is_editable_by(self, member: Member) -> bool:
         return member.is_gm or self.owner_id == member.pk
 
-    is_kept_by = is_editable_by  # its released name
 
     def is_open_to(self, member: Member) -> bool:
         """Whether they may take things from it."""

@@ -91,6 +91,3 @@ class Entry(models.Model):
         parts: dict[str, Any] = json.loads(self.parts)
         return parts
 
-    def in_full(self) -> chain.Json:
-        """Everything, sealed or not. What is shown to anyone goes through `visibility`."""
-        return chain.unseal(json.loads(self.body), self.all_parts())

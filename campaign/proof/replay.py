@@ -7,7 +7,6 @@ from campaign.proof import chain
 from campaign.proof.ledgers import Commitments, DiskDict, Seals, require
 from campaign.proof.state import CampaignState
 
-__all__ = ["DiskDict", "Replay", "require"]
 
 State = TypeVar("State")
 

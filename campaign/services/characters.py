@@ -22,7 +22,7 @@ from campaign.rules.values import NAME_LENGTH
 from campaign.services import own_items
 from campaign.services.commitments import renew_secrets
 from campaign.services.inventory import burden_data, insert_items, replacements
-from campaign.services.inventory import store_items as store_items  # released from here
+from campaign.services.inventory import store_items as store_items
 from campaign.services.locking import ONLY_A_GM, Actor, acting
 from campaign.services.log import lift, record, tell_open_pages
 
@@ -45,7 +45,6 @@ def editable_character(actor: Member, character: Character) -> Character:
     return current
 
 
-kept_character = editable_character  # its released name
 
 
 def open_character(actor: Actor, character: Character) -> Character:
@@ -291,20 +290,8 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
     return character
 
 
-def replace_sheet(member: Member, *, character: Character, sheet: values.Sheet) -> Character:
-    with editing(member, character) as edit:
-        character = edit.character
-        set_fields(edit.actor, character, {name: getattr(sheet, name) for name in SHEET_FIELDS})
-        if (rows := replacements(character, sheet.items, holder=character)) is not None:
-            character.items.all().delete()
-            insert_items(rows)
-            edit.notes["action"] = "imported"
-    return character
 
 
-def renew_commitments(characters: Iterable[Character]) -> Json:
-    """`renew_secrets`, by its released name and argument."""
-    return renew_secrets(characters)
 
 
 def reveal_character(member: Member, *, character: Character) -> None:

@@ -17,8 +17,6 @@ from campaign.services.characters import Edit, editable_character, editing, stor
 from campaign.services.locking import acting
 from campaign.services.transfers import move_between
 
-# isort: split
-# These were released from here.
 from campaign.services.coins_and_totals import purse as purse
 from campaign.services.coins_and_totals import set_coins as set_coins
 from campaign.services.coins_and_totals import set_total as set_total

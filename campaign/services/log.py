@@ -14,7 +14,7 @@ from campaign.models import Campaign, Entry, Member, Seal
 from campaign.proof import chain
 from campaign.rules.errors import Refused
 from campaign.services.locking import Actor, LockedCampaign, held_lock
-from campaign.services.locking import acting as acting  # released from here
+from campaign.services.locking import acting as acting
 from campaign.services.locking import locked as locked
 
 LONGEST_ENTRY = chain.LONGEST_LINE // 4  # so that it can be read back, even escaped to ASCII
@@ -32,19 +32,6 @@ def record(
     """Add an entry. `seal` hides all of it, and `gap_seal` its kind's `gap_fields`."""
     data = event.data()
     gap = {name: data.pop(name) for name in event.gap_fields if name in data}
-    return append(author, event.kind, data, seal=seal, gap_seal=gap_seal, gap=gap)
-
-
-def append(
-    author: Actor | LockedCampaign,
-    kind: str,
-    data: chain.Json,
-    *,
-    seal: Seal | None = None,
-    gap_seal: Seal | None = None,
-    gap: chain.Json | None = None,
-) -> Entry:
-    """Seal, chain and store plain data. Services call `record`, which takes an entry's class."""
     campaign = held_lock(author.campaign_id if isinstance(author, Member) else author.pk)
     if campaign is None:
         raise RuntimeError("The history can be appended to only under the campaign's lock.")
@@ -52,13 +39,13 @@ def append(
     gap_seal = gap_seal if gap and gap_seal and not gap_seal.lifted else None
     clear = {
         **data,
-        "kind": kind,
+        "kind": event.kind,
         **_times_after(campaign),
         "by": author.mention if isinstance(author, Member) else None,
         "label": campaign.label,
     }
     body, parts = chain.seal(
-        clear if gap_seal else {**clear, **(gap or {})},
+        clear if gap_seal else {**clear, **gap},
         whole=seal is not None,
         gap=gap if gap_seal else None,
     )

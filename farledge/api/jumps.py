@@ -91,7 +91,7 @@ def _act(
     request: ApiRequest, ref: str, body: object, service: Callable[..., Jump], **how: Any
 ) -> Json:
     member, jump = request.auth, jump_or_404(request.auth, ref)
-    once(request, body, lambda: service(member, jump=jump, **how).ref)
+    once(request, body, lambda: service(member, jump, **how).ref)
     return shapes.jump(request, member, jump_or_404(member, ref))
 
 

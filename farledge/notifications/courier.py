@@ -204,9 +204,3 @@ def run_for_ever() -> None:
             time.sleep(ROUND_SECONDS)
 
 
-def deliver_due() -> int:
-    """One round, to its end. Returns how many channels moved on."""
-    courier = Courier()
-    with courier.pool:
-        caught_up = courier.dispatch()
-    return caught_up + courier.settle()

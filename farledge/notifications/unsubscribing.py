@@ -6,9 +6,11 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from campaign.models import User
 
 
+SALT = "farledge.notifications.unsubscribing"  # links in sent mail were made with it
+
 def _code(user: User) -> str:
     """It ends with the address, so whoever has an old one cannot stop the mail to a new one."""
-    return salted_hmac(__name__, f"{user.pk} {user.email}", algorithm="sha256").hexdigest()[:32]
+    return salted_hmac(SALT, f"{user.pk} {user.email}", algorithm="sha256").hexdigest()[:32]
 
 
 def path_for(user: User) -> str:

@@ -20,6 +20,8 @@ from farledge.server import errors
 from farledge.server.guards import Handler
 
 KEY_FIELD = "form_key"
+SALT = "farledge.server.repeats"  # stored keys were made with it
+
 # A page fills these in by itself, and may renew them between a lost answer and the retry.
 NOT_TYPED = {"csrfmiddlewaretoken", "back", "seen", "revision", "commitment", "client_seed"}
 # A later repeat may have been meant as a new action, so it is told that it was not one.
@@ -49,7 +51,7 @@ def _key(request: HttpRequest) -> str:
     typed = sorted(pair for pair in request.POST.lists() if pair[0] not in NOT_TYPED)
     files = sorted((name, [*map(_file_digest, sent)]) for name, sent in request.FILES.lists())
     text = json.dumps([request.path, typed, files])
-    return salted_hmac(__name__, text, algorithm="sha256").hexdigest()
+    return salted_hmac(SALT, text, algorithm="sha256").hexdigest()
 
 
 def _session(request: HttpRequest) -> str:

@@ -113,10 +113,10 @@ def _gather(user: User, player_user: User | None) -> Table:
 def _first_night(table: Table) -> None:
     gm, player = table.gm, table.player
     over_the_drain = requests.request_jump(player, _ask(table.ann, 8, "Over the drain."))
-    requests.confirm(gm, jump=over_the_drain)
+    requests.confirm(gm, roll=over_the_drain)
     equipment.add_item(player, character=table.ann, item=catalog.coins("sp", 60))
     wet = Ruling(modifiers=(Modifier("Wet flagstones", Decimal(-1)),))
-    requests.confirm(gm, jump=requests.request_jump(player, _ask(table.borin, 5)), ruling=wet)
+    requests.confirm(gm, roll=requests.request_jump(player, _ask(table.borin, 5)), ruling=wet)
 
 
 def _second_night(table: Table) -> None:

@@ -6,18 +6,7 @@ from typing import Literal, NamedTuple
 from campaign.entries import Event
 from campaign.proof.replay import DiskDict, Replay, require
 
-__all__ = [
-    "Notebook",
-    "PendingRequest",
-    "Replay",
-    "RollRecord",
-    "RollStatus",
-    "RollsSoFar",
-    "RulesInForce",
-    "require",
-]
 
-Notebook = DiskDict  # its released name
 RollStatus = Literal["requested", "stands", "void", "replaced"]
 
 

@@ -117,8 +117,6 @@ def with_typed_faces(
     return result
 
 
-def resolve_typed(plan: Plan, gap: Decimal, typed: Sequence[int]) -> Roll:
-    return with_typed_faces(partial(resolve, plan, gap), typed, "jump")
 
 
 def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:

@@ -31,7 +31,6 @@ class RuleFault(Refused):
         self.place: Place = place
 
 
-Misfit = RuleFault  # its released name
 
 
 class Part(BaseModel):

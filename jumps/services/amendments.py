@@ -17,21 +17,16 @@ from jumps.services.consequences import follow_correction
 from jumps.services.rolls import amending
 from jumps.services.rolls.committing import secret_for_correction
 from jumps.services.rolls.recording import write
+from jumps.services.rolls.amending import void, roll_again, reveal as reveal_jump
 
 # A correction repeats the rest of the result that it corrects.
 _NOT_CARRIED_OVER = {"chain_at", "clock", "by", "label", "seals", "commits"}
 
 
-def void(member: Member, *, jump: Jump, reason: str, seen: int | None = None) -> Jump:
-    return amending.void(member, jump, reason, seen)
 
 
-def roll_again(member: Member, *, jump: Jump, seen: int | None = None) -> Jump:
-    return amending.roll_again(member, jump, seen)
 
 
-def reveal_jump(member: Member, *, jump: Jump) -> Jump:
-    return amending.reveal(member, jump)
 
 
 def correct_gap(

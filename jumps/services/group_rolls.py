@@ -108,7 +108,7 @@ def _roll_first(
 
 def _roll(gm: Actor, waiting: Jump | None, ask: requests.Ask) -> Jump | str:
     try:
-        return requests.confirm(gm, jump=waiting) if waiting else requests.jump_now(gm, ask)
+        return requests.confirm(gm, roll=waiting) if waiting else requests.jump_now(gm, ask)
     except Stale as refusal:
         # Another kind of roll is waiting, or an earlier one here has outdated the request.
         return str(refusal) if waiting else PENDING_ELSEWHERE

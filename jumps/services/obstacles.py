@@ -16,8 +16,6 @@ from jumps.models import Obstacle
 from jumps.rules.falling import as_recorded
 from jumps.services.board import current_obstacle, shown_obstacle
 
-# isort: split
-# These were released from here.
 from jumps.services.board import call_on as call_on
 from jumps.services.board import cross_again as cross_again
 from jumps.services.group_rolls import Crossing as Crossing

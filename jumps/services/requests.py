@@ -10,6 +10,8 @@ from jumps.services.kinds.jump import Ask as Ask
 from jumps.services.kinds.jump import Changed as Changed
 from jumps.services.kinds.jump import approver as approver
 from jumps.services.rolls import ending, requesting, resolving
+from jumps.services.rolls.resolving import confirm
+from jumps.services.rolls.ending import decline, withdraw
 
 
 def request_jump(member: Member, ask: Ask) -> Jump:
@@ -21,20 +23,7 @@ def jump_now(member: Member, ask: Ask, ruling: Ruling | None = None) -> Jump:
     return requesting.roll_now(member, JUMP, ask, ruling)
 
 
-def confirm(
-    member: Member,
-    *,
-    jump: Jump,
-    revision: str | None = None,
-    ruling: Ruling | None = None,
-    faces: Sequence[int] = (),
-) -> Jump:
-    return resolving.confirm(member, jump, revision=revision, ruling=ruling, faces=faces)
 
 
-def decline(member: Member, *, jump: Jump, reason: str = "") -> Jump:
-    return ending.decline(member, jump, reason)
 
 
-def withdraw(member: Member, *, jump: Jump, reason: str = "") -> Jump:
-    return ending.withdraw(member, jump, reason)

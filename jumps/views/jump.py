@@ -87,7 +87,7 @@ def confirm_with_ruling(request: HttpRequest, member: Member, ref: str) -> HttpR
         with form.showing_refusals():
             faces, revision = form.cleaned_data.get("faces", ()), request.POST.get("revision")
             requests.confirm(
-                member, jump=jump, revision=revision, ruling=form.ruling(), faces=faces
+                member, roll=jump, revision=revision, ruling=form.ruling(), faces=faces
             )
             return redirect(jump)
         jump = jump_or_404(member, ref)

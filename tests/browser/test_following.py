@@ -53,7 +53,7 @@ def test_a_sheet_follows_a_change_of_player(committed, server, visit):
 def test_adjust_goes_on_following_after_a_withdrawal(committed, server, visit):
     jump = committed.ask()
     gm = visit(server, jump.get_absolute_url(), committed.gm, DESKTOP)
-    requests.withdraw(committed.player, jump=jump)
+    requests.withdraw(committed.player, roll=jump)
     expect(gm.locator("#result")).to_contain_text("Withdrawn")
     gm.evaluate("window.unreloaded = true")
     committed.ask()
@@ -104,7 +104,7 @@ def test_a_page_recovers_when_the_browser_ends_its_worker(committed, server, vis
     targets = devtools.send("Target.getTargets")["targetInfos"]
     (worker,) = (t for t in targets if t["type"] == "shared_worker" and server.url in t["url"])
     assert devtools.send("Target.closeTarget", {"targetId": worker["targetId"]})["success"]
-    requests.decline(committed.gm, jump=jump, reason="You are asleep.")
+    requests.decline(committed.gm, roll=jump, reason="You are asleep.")
     expect(page.locator("#now")).to_contain_text("You are asleep.")
     committed.roll()
     expect(page.locator("#rolls")).to_contain_text("Ann")

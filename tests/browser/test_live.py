@@ -52,7 +52,7 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
     expect(page.locator("#offline")).to_be_visible()
     press(page, "Withdraw")
     expect(page.locator("#failure")).to_contain_text("could not be reached")
-    requests.confirm(committed.gm, jump=jump)
+    requests.confirm(committed.gm, roll=jump)
     with site.serving():
         expect(page.locator("#rolls")).to_contain_text("Ann")
         expect(page.locator("#offline")).to_be_hidden()

@@ -90,7 +90,7 @@ def test_news_can_be_tapped_while_typing(committed, server, visit):
     jump = committed.ask(committed.add("Pip"))
     page = visit(server, committed.ann.get_absolute_url(), committed.player)
     page.get_by_label("Add an item").focus()
-    requests.confirm(committed.gm, jump=jump)
+    requests.confirm(committed.gm, roll=jump)
     page.locator("#news.overhead a").first.click()
     page.wait_for_url(f"**{jump.get_absolute_url()}")
 

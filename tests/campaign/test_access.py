@@ -143,8 +143,8 @@ def test_a_name_cannot_turn_the_words_after_it_around(cast):
         cast.gm, character=borin, item=item(name, 1, item(name, 1), item("B", 1))
     )
     equipment.hand_over(cast.gm, character=borin, ref=pack.ref, to=cast.ann)
-    amendments.void(cast.gm, jump=cast.roll(borin), reason=name)
-    requests.decline(cast.gm, jump=cast.ask(borin), reason=name)
+    amendments.void(cast.gm, roll=cast.roll(borin), reason=name)
+    requests.decline(cast.gm, roll=cast.ask(borin), reason=name)
     members.make_invite(cast.gm, days=1)
     paths = [route.path(scene) for route in EXPECTED if route.method == "GET" and not route.is_api]
     pages = [open_page(gm, path) for path in paths]

@@ -108,14 +108,6 @@ def test_a_form_acts_once_and_only_for_those_with_the_right(cast, scene, name, c
         assert not again.soup.select("#messages .error, .errorlist")
 
 
-@every_form
-def test_a_program_needs_no_key_and_nothing_of_what_a_page_showed(cast, scene, name, case):
-    form = case(cast, scene)
-    of_the_page = ("form_key", "seen", "give-seen", "was", "invites", "initial-")
-    form = form.filled(**{name: None for name in form.values if name.startswith(of_the_page)})
-    before = stored_for(form.client)
-    assert form.post().status_code < 400
-    assert stored_for(form.client) != before
 
 
 @pytest.mark.parametrize("name", ["setup", "join", "reset-password", "sign-in", "sign-up"])

@@ -51,9 +51,9 @@ def planted(cast, discord):
     obstacles.roll_for(cast.gm, obstacle=chasm, characters=[lurker])
     moving.move(cast.gm, obstacle=chasm, characters=[lurker], place="ledge", how="Xnote")
     moving.move(cast.gm, obstacle=chasm, characters=[others], place="bottom", fall=True)
-    requests.decline(cast.gm, jump=cast.ask(obstacle=chasm))
+    requests.decline(cast.gm, roll=cast.ask(obstacle=chasm))
     secret = cast.roll(gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
-    amendments.void(cast.gm, jump=secret, reason="Xreason")
+    amendments.void(cast.gm, roll=secret, reason="Xreason")
     waiting = cast.ask(mule, gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
     cast.ask(obstacle=chasm)
     cast.throw(dice="1d6", by=cast.gm, secret=True, note="Xnote")
@@ -181,7 +181,7 @@ def test_each_reveal_opens_only_its_own_part(cast, planted):
 
     earlier = cast.history(visibility.PLAYERS)
     assert verify(earlier).unreplayed == 2
-    amendments.reveal_jump(cast.gm, jump=planted["secret"])
+    amendments.reveal_jump(cast.gm, roll=planted["secret"])
     assert found() == {WIDTHS[2], "Xnote", "Xreason"}
     obstacles.reveal_gap(cast.gm, obstacle=planted["chasm"])
     assert found() == {*WIDTHS, "Xnote", "Xreason"}

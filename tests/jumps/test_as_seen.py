@@ -98,13 +98,13 @@ def test_the_board_passes_over_a_request_that_it_did_not_show_or_no_longer_stand
     chasm, pip = cast.obstacle(), cast.add("Pip")
     shown = cast.ask(pip, kind="standing", obstacle=chasm)
     stale = open_page(cast.gm, chasm.get_absolute_url())
-    requests.withdraw(cast.player, jump=shown)
+    requests.withdraw(cast.player, roll=shown)
     cast.ask(kind="standing", obstacle=chasm)
     assert "Not rolled: Ann, Pip." in stale.press("Roll their jumps").notices[0]
 
 
 def test_rolling_again_shows_its_odds_and_keeps_to_them(cast):
-    jump = amendments.void(cast.gm, jump=cast.roll(gap=12), reason="Cocked")
+    jump = amendments.void(cast.gm, roll=cast.roll(gap=12), reason="Cocked")
     stale = open_page(cast.gm, jump.get_absolute_url())
     assert "it would be 2d4+7 against 12 ft" in stale.text
     characters.update_character(cast.player, character=cast.ann, strength=18)

@@ -76,7 +76,7 @@ def test_the_campaign_file_carries_drafts_notes_places_and_where_gear_lies(cast)
 
     assert boards(gm) == boards(cast.gm)
     assert fresh(gm.campaign).manual_damage
-    amendments.void(gm, jump=gm.campaign.jumps.get(ref=jump.ref), reason="Cocked")
+    amendments.void(gm, roll=gm.campaign.jumps.get(ref=jump.ref), reason="Cocked")
     assert {row["place"] for row in boards(gm)[0]["board"]} == {"near"}
 
 
@@ -183,7 +183,7 @@ def test_a_call_outlasts_a_withdrawn_request_and_either_side_can_end_it(cast):
     obstacles.call_on(cast.gm, obstacle=pit, characters=[cast.ann, borin])
     typed = cast.ask(obstacle=pit, faces=(4, 4))
     assert lookups.calls_waiting_on(cast.player.user).count() == 1
-    requests.withdraw(cast.player, jump=typed)
+    requests.withdraw(cast.player, roll=typed)
     assert cast.ask(obstacle=pit).status == "rolled"
     open_page(cast.player, cast.url("table")).press("Skip the jump for Borin")
     with pytest.raises(Stale, match="no longer called on"):
@@ -236,7 +236,7 @@ def test_the_board_takes_as_many_queries_for_twelve_as_for_three(cast):
 
 def test_a_recap_is_one_post_whose_receipt_verifies(cast):
     pit, borin = cast.obstacle(40, depth=Decimal(20)), cast.add("[b]*Borin*", hp=20)
-    amendments.void(cast.gm, jump=cast.roll(obstacle=pit, note="Xvoid"), reason="Cocked")
+    amendments.void(cast.gm, roll=cast.roll(obstacle=pit, note="Xvoid"), reason="Cocked")
     cast.roll(cast.add("Xlurker", hidden=True), obstacle=pit, by=cast.gm)
     cast.roll(borin, obstacle=pit)
     put(cast, pit, "far", borin, how="Hauled up")

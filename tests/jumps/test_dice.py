@@ -72,7 +72,7 @@ def test_each_roll_uses_up_the_members_commitment_and_leaves_a_waiting_jump_alon
     assert [event.commits for event in events] == [{cast.player.ref: c} for c in promised[1:]]
     assert {event.guarantee for event in events} == {"player"}
     assert fresh(cast.ann).dice_secret == jump.dice_secret
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     assert cast.verified().replayed == 4
 
 

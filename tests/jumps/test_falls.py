@@ -47,7 +47,7 @@ def correct(cast, jump, gap):
 
 
 def void(cast, jump):
-    return amendments.void(cast.gm, jump=jump, reason="Cocked")
+    return amendments.void(cast.gm, roll=jump, reason="Cocked")
 
 
 def test_a_fall_is_rolled_with_the_jump_and_comes_off_hit_points(cast, borin, pit):
@@ -72,7 +72,7 @@ def test_a_void_gives_the_damage_back_up_to_the_maximum(cast, borin, pit):
 def test_a_void_leaves_the_place_of_someone_who_has_moved_since(cast, borin, pit):
     jump = cast.roll(borin, obstacle=pit)
     moving.move(cast.gm, obstacle=pit, characters=[borin], place="far")
-    amendments.roll_again(cast.gm, jump=void(cast, jump))
+    amendments.roll_again(cast.gm, roll=void(cast, jump))
     correct(cast, fresh(jump).reroll, A_STEP)
     assert standing(pit, borin) == ("far", 40)  # the second try began where the first had
     void(cast, fresh(jump).reroll)
@@ -176,7 +176,7 @@ def test_a_roped_fall_ends_at_the_ledge_and_waits_for_the_gm(cast, borin, pit):
     obstacles.call_on(cast.gm, obstacle=pit, characters=[borin])
     jump = cast.ask(borin, obstacle=pit, roped=True)
     assert jump.is_pending
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     assert standing(pit, borin) == ("ledge", 40)
     (row,) = (r for r in bot_for(cast.gm)(f"obstacles/{pit.ref}").json()["board"] if r["jump"])
     assert (row["state"], row["place"]) == ("fell", "ledge")
@@ -202,11 +202,11 @@ def test_a_passenger_ends_in_the_same_place_with_their_own_dice(cast, borin, pit
 
 def test_a_passengers_player_can_say_no_and_their_load_is_checked_again(cast, borin, pit):
     pip = characters.create_character(cast.other, sheet=Sheet("Pip", "Halfling"))
-    requests.withdraw(cast.other, jump=cast.ask(borin, obstacle=pit, passenger=pip))
+    requests.withdraw(cast.other, roll=cast.ask(borin, obstacle=pit, passenger=pip))
     jump = cast.ask(borin, obstacle=pit, passenger=pip)
     characters.update_character(cast.other, character=pip, body_weight=Decimal(70))
     with pytest.raises(requests.Changed):
-        requests.confirm(cast.gm, jump=jump)
+        requests.confirm(cast.gm, roll=jump)
     moving.move(cast.gm, obstacle=pit, characters=[pip], place="far")
     assert fresh(jump).status == "withdrawn"
     with pytest.raises(Stale, match="Pip is on the far side"):
@@ -245,7 +245,7 @@ def test_a_secret_fall_changes_nothing_that_players_get_until_it_is_revealed(cas
         "secret corrected Fell.*until you reveal it",
         open_page(cast.gm, pit.get_absolute_url()).text,
     )
-    amendments.reveal_jump(cast.gm, jump=jump)
+    amendments.reveal_jump(cast.gm, roll=jump)
     assert standing(pit, borin) == ("bottom", 40 - latest_hurt(cast)[0])
     cast.verified()
 
@@ -257,7 +257,7 @@ def test_a_hidden_creature_falls_at_once_and_is_found_there(cast, pit):
     board = bot_for(cast.player)(f"obstacles/{pit.ref}").json()["board"]
     assert [row["place"] for row in board if row["character"] == imp.ref] == ["bottom"]
     cast.verified()
-    amendments.reveal_jump(cast.gm, jump=jump)
+    amendments.reveal_jump(cast.gm, roll=jump)
     assert standing(pit, imp) == ("bottom", 40 - latest_hurt(cast)[0])
 
 
@@ -324,7 +324,7 @@ def test_a_revealed_creatures_jump_follows_its_corrections_and_is_not_taken_agai
     campaigns.change_settings(cast.gm, manual_damage=True)
     correct(cast, jump, TOO_WIDE)
     campaigns.change_settings(cast.gm, manual_damage=False)
-    amendments.reveal_jump(cast.gm, jump=jump)
+    amendments.reveal_jump(cast.gm, roll=jump)
     assert standing(pit, imp) == ("bottom", 40)
     cast.verified()
 
@@ -338,11 +338,11 @@ def test_a_request_from_a_place_that_an_amendment_took_away_is_shown_to_the_gm_a
     board = open_page(cast.gm, pit.get_absolute_url()).press("Roll their jumps")
     assert "They have moved since their request" in board.text
     assert "Ann is now on the near side" in open_page(cast.gm, back.get_absolute_url()).text
-    assert requests.confirm(cast.gm, jump=back).status == "rolled"
+    assert requests.confirm(cast.gm, roll=back).status == "rolled"
 
 
 def test_a_carrying_jump_is_rolled_again_for_both_wherever_they_now_are(cast, borin, pit):
     jump = cast.roll(borin, obstacle=pit, passenger=(pip := cast.add("Pip", ancestry="Halfling")))
     moving.move(cast.gm, obstacle=pit, characters=[pip], place="far")
-    amendments.roll_again(cast.gm, jump=void(cast, jump))
+    amendments.roll_again(cast.gm, roll=void(cast, jump))
     assert standing(pit, pip)[0] == "bottom"

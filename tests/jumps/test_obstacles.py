@@ -32,7 +32,7 @@ def test_approval_covers_one_try_each_way(cast):
     assert cast.ask(obstacle=chasm).status == "rolled"
     second = cast.ask(obstacle=chasm)
     assert second.is_pending
-    requests.decline(cast.gm, jump=second)
+    requests.decline(cast.gm, roll=second)
     assert states(cast, chasm) == {"Ann": "cleared"}
     obstacles.cross_again(cast.gm, obstacle=chasm)
     assert states(cast, chasm) == {"Ann": "ready"}
@@ -64,7 +64,7 @@ def test_rolling_for_all_passes_over_those_who_cannot_or_just_did(cast):
 def test_rolling_an_old_jump_again_leaves_the_new_crossing_alone(cast):
     jump = cast.roll(obstacle=(chasm := cast.obstacle()))
     obstacles.cross_again(cast.gm, obstacle=chasm)
-    amendments.roll_again(cast.gm, jump=amendments.void(cast.gm, jump=jump, reason="Cocked"))
+    amendments.roll_again(cast.gm, roll=amendments.void(cast.gm, roll=jump, reason="Cocked"))
     assert states(cast, chasm) == {"Ann": "ready"}
 
 

@@ -66,12 +66,12 @@ class Crossing:
         raise Refused("There is none.")
 
     def void(self):
-        amendments.void(self.cast.gm, jump=self.any_jump(status="rolled"), reason="Cocked")
+        amendments.void(self.cast.gm, roll=self.any_jump(status="rolled"), reason="Cocked")
 
     def roll_again(self):
         first = self.any_jump(status="void", crossing=fresh(self.pit).crossing)
         (side,) = (side for side, step in self.steps[first.character] if step == first)
-        self.note(amendments.roll_again(self.cast.gm, jump=first), side)
+        self.note(amendments.roll_again(self.cast.gm, roll=first), side)
 
     def correct(self):
         gap = Decimal(self.pick([1, 11, 13, 30]))
@@ -80,7 +80,7 @@ class Crossing:
         )
 
     def reveal(self):
-        amendments.reveal_jump(self.cast.gm, jump=self.any_jump(seal__lifted=False))
+        amendments.reveal_jump(self.cast.gm, roll=self.any_jump(seal__lifted=False))
 
     def move(self):
         hero, place = self.pick(self.party), self.pick(self.pit.places)

@@ -24,6 +24,7 @@ from tests.factories import plate
 from tests.farledge.api.test_api import Bot
 from tests.forging import first, rechained
 from tests.pages import open_page
+from campaign.services.imports import Arrival, import_characters
 
 ICE = {"footing": Decimal(-2), "footing_reason": "Ice"}
 TAILWIND = Ruling(modifiers=(Modifier("Tailwind", Decimal(3)),))
@@ -39,7 +40,7 @@ def confirm_as_it_stands(cast, jump, **typed):
 
 
 def rolled_again(cast, jump):
-    amendments.roll_again(cast.gm, jump=amendments.void(cast.gm, jump=jump, reason="Cocked"))
+    amendments.roll_again(cast.gm, roll=amendments.void(cast.gm, roll=jump, reason="Cocked"))
     assert cast.verified().pending == 0
     return cast.events("jump.rolled")[-1]
 
@@ -115,7 +116,7 @@ def _hand_all_away(cast, mule, gold):
 
 def _import_again(cast, mule, gold):
     sheet = mule.sheet((plate(), coins("gp", 299)))
-    characters.replace_sheet(cast.player, character=mule, sheet=sheet)
+    import_characters(cast.player, arrivals=[Arrival(sheet, updates=mule)])
 
 
 def _store(cast, mule, gold):
@@ -215,14 +216,14 @@ def test_a_dead_characters_secret_request_is_not_rolled(cast):
     page = open_page(cast.gm, jump.get_absolute_url())
     assert ("Ann is dead" in page.text, "Confirm" in page.text) == (True, False)
     with pytest.raises(Refused, match="Ann is dead"):
-        requests.confirm(cast.gm, jump=jump, revision=page.response.context["revision"])
+        requests.confirm(cast.gm, roll=jump, revision=page.response.context["revision"])
     assert cast.events("jump.rolled") == []
-    assert requests.decline(cast.gm, jump=jump).status == "declined"
+    assert requests.decline(cast.gm, roll=jump).status == "declined"
 
 
 def test_a_spreadsheet_and_the_verifier_count_what_stands(cast):
     voided, *others = (cast.roll(gap=90) for _ in range(3))
-    amendments.void(cast.gm, jump=voided, reason="Cocked")
+    amendments.void(cast.gm, roll=voided, reason="Cocked")
     for jump in others:
         amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(80), reason="Misread")
     file = text_of(client_for(cast.player).get(cast.url("history-csv")))
@@ -261,8 +262,8 @@ def test_the_move_and_its_bar_agree_and_name_the_armor(cast):
 
 
 def test_a_declined_request_waits_for_its_player_until_they_have_read_it(cast):
-    requests.withdraw(cast.player, jump=cast.ask())
-    requests.decline(cast.gm, jump=cast.ask(obstacle=(chasm := cast.obstacle())), reason="Asleep")
+    requests.withdraw(cast.player, roll=cast.ask())
+    requests.decline(cast.gm, roll=cast.ask(obstacle=(chasm := cast.obstacle())), reason="Asleep")
     for path in ("/", chasm.get_absolute_url(), cast.url("table"), cast.url("table")):
         assert "Not rolled gwen declined Ann's jump. “Asleep”" in open_page(cast.player, path).text
         assert "Asleep" not in open_page(cast.other, path).text
@@ -271,6 +272,6 @@ def test_a_declined_request_waits_for_its_player_until_they_have_read_it(cast):
 
 
 def test_asking_again_clears_the_last_answer(cast):
-    requests.decline(cast.gm, jump=cast.ask(), reason="Asleep")
+    requests.decline(cast.gm, roll=cast.ask(), reason="Asleep")
     cast.ask()
     assert "Asleep" not in open_page(cast.player, cast.url("table")).text

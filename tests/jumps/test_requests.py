@@ -26,9 +26,9 @@ def test_a_second_confirm_is_shown_the_first_roll(cast):
 
 
 def test_a_withdrawn_request_is_never_rolled(cast):
-    jump = requests.withdraw(cast.player, jump=cast.ask())
+    jump = requests.withdraw(cast.player, roll=cast.ask())
     with pytest.raises(WrongStatus, match="already withdrawn"):
-        requests.confirm(cast.gm, jump=jump)
+        requests.confirm(cast.gm, roll=jump)
     assert cast.events("jump.rolled") == []
 
 
@@ -112,15 +112,15 @@ def test_a_near_miss_saves_in_the_same_step(cast, typing):
 
 def test_a_void_needs_a_reason_and_leaves_the_roll_in_view(cast):
     ice = Ruling(modifiers=(Modifier("Ice", Decimal(-2)),))
-    jump = requests.confirm(cast.gm, jump=cast.ask(), ruling=ice)
+    jump = requests.confirm(cast.gm, roll=cast.ask(), ruling=ice)
     with pytest.raises(Refused, match="reason"):
-        amendments.void(cast.gm, jump=jump, reason=" ")
+        amendments.void(cast.gm, roll=jump, reason=" ")
     with pytest.raises(PermissionDenied):
-        amendments.void(cast.player, jump=jump, reason="Please")
-    amendments.void(cast.gm, jump=jump, reason="Wrong character")
-    again = amendments.roll_again(cast.gm, jump=jump)
+        amendments.void(cast.player, roll=jump, reason="Please")
+    amendments.void(cast.gm, roll=jump, reason="Wrong character")
+    again = amendments.roll_again(cast.gm, roll=jump)
     with pytest.raises(WrongStatus, match="already been rolled again"):
-        amendments.roll_again(cast.gm, jump=jump)
+        amendments.roll_again(cast.gm, roll=jump)
     player = client_for(cast.player)
     old, new = (text_of(player.get(each.get_absolute_url())) for each in (jump, again))
     assert all(text in old for text in ("Wrong character", "2d4+5", again.get_absolute_url()))
@@ -152,7 +152,7 @@ def test_a_rolls_page_shows_what_changed_since_the_last_jump(cast):
 def test_typed_faces_that_no_longer_fit_are_explained(cast, typing):
     jump = cast.ask(faces=(1, 1, 15))
     with pytest.raises(Refused, match=r"that pat typed \(1, 1, 15\) no longer fit"):
-        requests.confirm(cast.gm, jump=jump, ruling=Ruling(gap=Decimal(5)))
+        requests.confirm(cast.gm, roll=jump, ruling=Ruling(gap=Decimal(5)))
 
 
 def test_the_table_shows_a_corrected_roll_once(cast):

@@ -28,10 +28,10 @@ def test_advice_is_only_what_helps(cast):
 def test_gear_is_left_on_confirmation_and_anyone_can_pick_it_up(cast):
     mule, chasm = cast.add("Mule", plate(), coins("gp", 400)), cast.obstacle()
     gold = mule.items.get(denomination="gp")
-    requests.withdraw(cast.player, jump=cast.ask(mule, obstacle=chasm, drops={gold.ref: 350}))
+    requests.withdraw(cast.player, roll=cast.ask(mule, obstacle=chasm, drops={gold.ref: 350}))
     jump = cast.ask(mule, obstacle=chasm, drops={gold.ref: 350})
     assert fresh(mule).jumper().load == 110
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     assert fresh(jump).drops == {gold.ref: 350}
     assert cast.events("jump.rolled")[0].load == fresh(mule).jumper().load == 75
     equipment.pick_up(cast.player, item=mule.items.get(left_at=chasm.ref), by=cast.ann)

@@ -15,10 +15,10 @@ from jumps.models import Roll
 class WrongStatus(Stale):
     """The roll is not in the state that the action needs. It carries the roll as it stands."""
 
-    def __init__(self, jump: Any, message: str = "") -> None:
-        state = "still pending" if jump.is_pending else f"already {jump.status}"
-        super().__init__(message or f"{jump} is {state}.")
-        self.roll = self.jump = jump  # released as `jump`
+    def __init__(self, roll: Roll, message: str = "") -> None:
+        state = "still pending" if roll.is_pending else f"already {roll.status}"
+        super().__init__(message or f"{roll} is {state}.")
+        self.roll = roll
 
 
 def current(actor: Actor, roll: Row, *statuses: str) -> Row:

@@ -206,3 +206,9 @@ def test_schemathesis_finds_no_server_error(described):
 
         call()
     assert statuses >= {200, 201, 409, 422}
+
+
+def test_operations_keep_their_ids(client, db):
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    jumps = paths["/api/v1/campaigns/{campaign_id}/jumps"]
+    assert jumps["post"]["operationId"] == "jumps_api_jumps_request_jump"

@@ -18,6 +18,7 @@ from tests.clock import at, later
 from tests.farledge.notifications.test_notifications import connect
 from tests.forging import caught_at, forged, last, parsed
 from tests.pages import open_page
+from tests.mocks import deliver_due
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_notices_do_not_wait_for_the_clock_to_catch_up(cast, discord):
     connect(cast, discord)
     with later(days=100):
         cast.roll()
-        courier.deliver_due()
+        deliver_due()
     cast.roll()
-    courier.deliver_due()
+    deliver_due()
     assert len(discord.received) == 2

@@ -86,7 +86,7 @@ def test_the_audit_points_at_what_deserves_a_look(cast):
     cast.roll()
     assert audit(cast.campaign.members.get(is_gm=True)) == {}
     characters.update_character(cast.player, character=cast.ann, strength=18)
-    amendments.void(cast.gm, jump=cast.roll(faces=(4, 4)), reason="Really?")
+    amendments.void(cast.gm, roll=cast.roll(faces=(4, 4)), reason="Really?")
     findings = audit(cast.campaign.members.get(is_gm=True))
     assert {person: sorted(kinds) for person, kinds in findings.items()} == {
         "gwen": ["Voids and corrections"],
@@ -135,5 +135,5 @@ def test_verdicts():
 
 
 def test_a_search_finds_the_words_on_the_screen(cast):
-    requests.withdraw(cast.player, jump=cast.ask())
+    requests.withdraw(cast.player, roll=cast.ask())
     assert [event.kind for event in found(cast, text="pat withdrew")] == ["jump.withdrawn"]

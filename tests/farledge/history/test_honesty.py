@@ -27,7 +27,7 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
     start = cast.campaign.revision
     *_, third = (cast.roll(by=cast.gm, secret=True) for _ in range(3))
     assert "9 sealed entries" in seen_by_player(cast, cast.url("history"))
-    amendments.reveal_jump(cast.gm, jump=third)
+    amendments.reveal_jump(cast.gm, roll=third)
     timeline = seen_by_player(cast, cast.url("history"))
     assert f"Entries {start + 1}–{start + 6} </span> <div> <strong>6 sealed entries" in timeline
     assert timeline.count("revealed later") == 1 + 3  # the jump, and each entry folded under it
@@ -52,14 +52,14 @@ def test_sealed_entries_match_no_filter_and_are_counted_once_across_pages(cast):
 
 
 def test_a_revealed_second_roll_does_not_link_to_its_secret_first(cast):
-    voided = amendments.void(cast.gm, jump=cast.roll(by=cast.gm, secret=True), reason="Again")
-    second = amendments.reveal_jump(cast.gm, jump=amendments.roll_again(cast.gm, jump=voided))
+    voided = amendments.void(cast.gm, roll=cast.roll(by=cast.gm, secret=True), reason="Again")
+    second = amendments.reveal_jump(cast.gm, roll=amendments.roll_again(cast.gm, roll=voided))
     page = seen_by_player(cast, second.get_absolute_url())
     assert "a voided roll that is still secret" in page
     assert voided.get_absolute_url() not in page
     report = verify(cast.history(visibility.PLAYERS))
     assert "the voided roll that came first is still sealed" in " ".join(report.limits())
-    amendments.reveal_jump(cast.gm, jump=voided)
+    amendments.reveal_jump(cast.gm, roll=voided)
     assert voided.get_absolute_url() in seen_by_player(cast, second.get_absolute_url())
     assert verify(cast.history(visibility.PLAYERS)).unmatched_rerolls == 0
 
@@ -118,7 +118,7 @@ def test_a_receipt_says_if_its_result_no_longer_stands(cast):
     assert warnings() == []
     amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(30), reason="Misread")
     assert f"corrected at entry {cast.campaign.revision}." in warnings()[0]
-    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    amendments.void(cast.gm, roll=jump, reason="Cocked")
     assert f"voided at entry {cast.campaign.revision}." in warnings()[0]
 
 

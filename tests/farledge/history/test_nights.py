@@ -58,8 +58,8 @@ def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
     campaigns.set_label(cast.gm, label="Night 2")
     jump = cast.ask(wat, obstacle=pit, note="Geronimo")
     cast.throw(dice="d6")
-    requests.confirm(cast.gm, jump=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
-    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    requests.confirm(cast.gm, roll=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
+    amendments.void(cast.gm, roll=jump, reason="Cocked")
     assert kinds(nights(cast)[0]) == [
         ["jump.voided", "sheet.changed"],
         ["jump.requested", "jump.ruled", "jump.rolled", "sheet.changed"],
@@ -77,7 +77,7 @@ def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
 def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
     jump = cast.ask()
     with later(days=3):
-        requests.confirm(cast.gm, jump=jump)
+        requests.confirm(cast.gm, roll=jump)
     latest, earlier = nights(cast)
     assert kinds(latest) == [["jump.requested", "jump.rolled"]]
     assert ["jump.requested"] not in kinds(earlier)
@@ -135,7 +135,7 @@ def test_a_summary_tells_the_night(cast):
     chasm = cast.obstacle(10, fall_dice="4")
     obstacles.roll_for(cast.gm, obstacle=chasm, characters=[borin, pip, wat])
     moving.move(cast.gm, obstacle=chasm, characters=[wat], place="far")
-    amendments.void(cast.gm, jump=cast.roll(wat, gap=2), reason="Cocked")
+    amendments.void(cast.gm, roll=cast.roll(wat, gap=2), reason="Cocked")
     counts.change_count(cast.player, character=borin, what="hp", by=-9)
     characters.reveal_character(cast.gm, character=hoard)
     transfers.divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
@@ -180,7 +180,7 @@ def test_a_voided_fall_does_no_damage_in_the_summary_of_either_night(cast):
     wat = sure_of(cast, "Wat", 3, hp=10)
     jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
     campaigns.set_label(cast.gm, label="Night 2")
-    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    amendments.void(cast.gm, roll=jump, reason="Cocked")
     counts.change_count(cast.player, character=wat, what="hp", by=-1)
     assert "Damage" not in told(cast, jump.entry.seq)
     assert told(cast)["Damage"] == ["Wat took 1 damage and ended on 9 hit points."]
@@ -282,7 +282,7 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
     start, jump = timezone.now(), cast.ask(gap=1)
     cast.obstacle(name="Seen")
     assert table(0.5)["missed"] is None
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     cast.add("Xlurker", hidden=True)
     table(30, **{"HX-Request": "true", "HX-Trigger": "refresh"})  # a tab that was left open
     counts.award_experience(cast.gm, characters=[cast.ann], each=50)
@@ -364,7 +364,7 @@ def test_a_characters_story_follows_what_stands(cast, story):
         "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit "
         "Luck against the odds Safe 1 of 2 By the odds, about 1 would be."
     )
-    amendments.void(cast.gm, jump=fall, reason="Cocked")
+    amendments.void(cast.gm, roll=fall, reason="Cocked")
     assert "Worst fall None yet" in story(wat)
     well = cast.obstacle(name="The well", fall_dice="1d2+20")
     moving.move(cast.gm, obstacle=well, characters=[wat], place="bottom", fall=True)

@@ -25,7 +25,7 @@ def test_each_gets_what_they_chose(cast, mailbox):
         subscribe(member, about)
     jump, call = cast.ask(), cast.call(cast.ann, note="Gas")
     drain()
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     calls.answer(cast.player, call=call, character=cast.ann)
     drain()
     (to_gwen,), (to_pat,) = mailbox.to("gwen"), mailbox.to("pat")

@@ -11,6 +11,7 @@ from farledge.notifications.discord_api import check_address
 from farledge.notifications.webhooks import set_webhook
 from jumps.models import Channel
 from tests.cast import client_for, text_of
+from tests.mocks import deliver_due
 
 
 def connect(cast, discord):
@@ -19,7 +20,7 @@ def connect(cast, discord):
 
 def drain():
     Channel.objects.update(due_at=timezone.now())
-    while courier.deliver_due():
+    while deliver_due():
         pass
 
 
@@ -52,9 +53,9 @@ def test_a_crowd_is_reported_in_full_through_a_429_and_a_500(cast, discord):
     discord.answers = [(429, {"retry_after": 90.5}), (500, {})]
     for hero in party:
         cast.roll(hero, note="n" * 500)
-    courier.deliver_due()
+    deliver_due()
     assert Channel.objects.get().due_at > timezone.now() + timedelta(seconds=80)
-    courier.deliver_due()
+    deliver_due()
     assert discord.tries == 1
     drain()
     assert "error 500" in text_of(client_for(cast.gm).get(cast.url("table")))

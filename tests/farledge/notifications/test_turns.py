@@ -41,12 +41,12 @@ def heard(cast, discord):
 def test_each_step_of_a_request_mentions_only_whoever_is_next(cast, heard):
     jump = cast.ask(note=f"<@{IDS['olly']}> @everyone")
     assert heard()[0] == ["gwen"]
-    requests.decline(cast.gm, jump=jump, reason="You are asleep.")
+    requests.decline(cast.gm, roll=jump, reason="You are asleep.")
     pinged, text = heard()
     assert (pinged, "You are asleep." in text) == (["pat"], True)
     jump = cast.ask()
     heard()
-    requests.confirm(cast.gm, jump=jump, ruling=Ruling(gap=3, reason="It narrows here."))
+    requests.confirm(cast.gm, roll=jump, ruling=Ruling(gap=3, reason="It narrows here."))
     pinged, text = heard()
     assert (pinged, "It narrows here." in text, "Cleared" in text) == ([], True, True)
 
@@ -114,11 +114,11 @@ def test_a_call_that_the_gm_does_not_send_still_reaches_whoever_it_waits_on(cast
 
 
 def test_a_withdrawal_is_sent_only_if_its_request_was(cast, heard):
-    requests.withdraw(cast.player, jump=cast.ask())
+    requests.withdraw(cast.player, roll=cast.ask())
     assert heard() == ([], "")
     jump = cast.ask()
     heard()
-    requests.withdraw(cast.player, jump=jump)
+    requests.withdraw(cast.player, roll=jump)
     pinged, text = heard()
     assert (pinged, "pat withdrew Ann's request" in text) == ([], True)
 
@@ -127,7 +127,7 @@ def test_a_reveal_sends_what_it_reveals(cast, heard):
     chasm, secret = cast.obstacle("11.5", hidden=True), cast.roll(gap=1, by=cast.gm, secret=True)
     assert "11.5" not in heard()[1]
     obstacles.reveal_gap(cast.gm, obstacle=chasm)
-    amendments.reveal_jump(cast.gm, jump=secret)
+    amendments.reveal_jump(cast.gm, roll=secret)
     text = heard()[1]
     assert "It is 11.5 ft across." in text
     assert text.count("Ann's running jump at 1 ft: Cleared") == 1
@@ -203,7 +203,7 @@ def test_the_wait_begins_again_when_a_request_comes_back(cast, heard):
     obstacles.call_on(cast.gm, obstacle=(chasm := cast.obstacle()), characters=[cast.ann])
     jump = cast.ask(obstacle=chasm, roped=True)
     with later(hours=30):
-        requests.decline(cast.gm, jump=jump)
+        requests.decline(cast.gm, roll=jump)
         reminders.send_due()
     assert cast.sentences("member.reminded") == []
     with later(hours=55):

@@ -16,6 +16,7 @@ from tests.farledge.notifications.test_notifications import connect, drain
 from tests.mocks import THREAD, mock_discord
 from tests.pages import open_page
 from tests.site import free_port, wait_for
+from tests.mocks import deliver_due
 
 
 def set_up(cast, discord, button="Save", **typed):
@@ -90,7 +91,7 @@ def test_no_other_process_sends_what_is_on_its_way(cast, discord):
                 now.return_value = Channel.objects.get().leased_until - timedelta(seconds=30)
                 carrier.settle()
                 now.return_value += timedelta(seconds=60)
-                assert courier.deliver_due() == 0
+                assert deliver_due() == 0
         discord.may_answer.set()
     carrier.settle()
     drain()
@@ -293,8 +294,8 @@ def test_it_waits_when_the_rate_limit_is_used_up(cast, discord, remaining, tries
     discord.headers = {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset-After": "60.5"}
     for _ in range(2):
         cast.roll()
-        courier.deliver_due()
+        deliver_due()
     assert discord.tries == tries
     with later(seconds=61):
-        courier.deliver_due()
+        deliver_due()
     assert discord.tries == 2

@@ -65,7 +65,7 @@ def test_a_link_shows_a_later_correction_void_and_second_try(cast, sharing):
     title, description = unfurled(link)
     assert title.startswith("Corrected: Ann's running jump at 90 ft: Fell")
     assert "Misread" in description
-    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    amendments.void(cast.gm, roll=jump, reason="Cocked")
     assert unfurled(link) == [f"Void{title[9:]}", "gwen voided Ann's roll. “Cocked”"]
     amending.roll_again(cast.gm, jump)
     assert "It was rolled again. Ann's running jump" in seen(link).text
@@ -74,7 +74,7 @@ def test_a_link_shows_a_later_correction_void_and_second_try(cast, sharing):
 def test_a_crossing_is_drawn_with_its_voids_and_keeps_to_itself(cast, sharing):
     chasm, pip = cast.obstacle(1), cast.add("Pip")
     cast.roll(obstacle=chasm)
-    amendments.void(cast.gm, jump=cast.roll(pip, obstacle=chasm), reason="Cocked")
+    amendments.void(cast.gm, roll=cast.roll(pip, obstacle=chasm), reason="Cocked")
     open_page(cast.player, cast.url("recap", chasm)).press("Make a public link")
     link = cast.campaign.public_links.get()
     obstacles.cross_again(cast.gm, obstacle=chasm)

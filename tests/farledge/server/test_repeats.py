@@ -210,7 +210,7 @@ def test_twins_that_race_across_processes_act_once(committed, shared_site):
 def test_an_api_repeat_gets_the_thing_as_it_now_stands(cast):
     gm, jump = Bot(cast.gm), cast.ask()
     gm(f"POST /jumps/{jump.ref}/confirm", **KEY)
-    amendments.void(cast.gm, jump=jump, reason="Cocked")
+    amendments.void(cast.gm, roll=jump, reason="Cocked")
     assert gm(f"POST /jumps/{jump.ref}/confirm", **KEY)["status"] == "void"
 
 

@@ -43,7 +43,7 @@ def blaming(cast, kind, viewer=visibility.GMS):
 def confirmed_after(cast, tamper, **options):
     jump = cast.ask()
     tamper()
-    requests.confirm(cast.gm, jump=jump, **options)
+    requests.confirm(cast.gm, roll=jump, **options)
     return blaming(cast, "jump.rolled")
 
 
@@ -103,7 +103,7 @@ def a_narrowed_pit_rolled_at_its_old_width(cast):
     jump = cast.ask(obstacle=(pit := cast.obstacle(30)))
     obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(5))
     Obstacle.objects.update(gap=30, revision=1)
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
@@ -175,7 +175,7 @@ def typed_faces_other_than_those_requested(cast):
 @forgery("faces are not those typed")
 def typed_faces_replaced_by_the_gm_with_no_ruling(cast):
     campaigns.change_settings(cast.gm, typed_dice=True)
-    requests.confirm(cast.gm, jump=cast.ask(gap=1, faces=(4, 4)), faces=(1, 1))
+    requests.confirm(cast.gm, roll=cast.ask(gap=1, faces=(4, 4)), faces=(1, 1))
     entries, roll = blaming(cast, "jump.rolled")
     entries.remove(first(entries, "jump.ruled"))
     return entries, roll
@@ -206,7 +206,7 @@ def a_request_with_false_odds(cast):
 def a_roll_that_replaces_one_never_voided(cast):
     jump = cast.roll()
     Jump.objects.update(status="void")
-    amendments.roll_again(cast.gm, jump=jump)
+    amendments.roll_again(cast.gm, roll=jump)
     return blaming(cast, "jump.requested")
 
 
@@ -223,7 +223,7 @@ def a_public_requests_roll_sealed_whole(cast):
 
 @forgery("seals a roll that was public", second_verifier_sees=True)
 def a_public_rolls_void_sealed_whole(cast):
-    amendments.void(cast.gm, jump=cast.roll(), reason="Cocked")
+    amendments.void(cast.gm, roll=cast.roll(), reason="Cocked")
     return sealed_whole(*blaming(cast, "jump.voided"))
 
 
@@ -251,7 +251,7 @@ def time_running_backward(cast):
 def a_player_confirming_their_own_jump(cast):
     jump = cast.ask()
     Member.objects.update(is_gm=True)
-    requests.confirm(cast.player, jump=jump)
+    requests.confirm(cast.player, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
@@ -283,7 +283,7 @@ def gear_said_to_be_left_but_carried(cast):
     borin = cast.add("Borin", item("Anvil", 100))
     jump = cast.ask(borin, drops={borin.items.get().ref: 1})
     Jump.objects.update(drops={})
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
@@ -293,7 +293,7 @@ def gear_recorded_as_left_by_an_entry_that_leaves_nothing(cast):
     anvil, feather = borin.items.all()
     jump = cast.ask(borin, drops={anvil.ref: 1})
     Jump.objects.update(drops={feather.ref: 1})
-    requests.confirm(cast.gm, jump=jump)
+    requests.confirm(cast.gm, roll=jump)
     entries, roll = blaming(cast, "jump.rolled")
     entries[-2]["body"]["item"], roll["body"]["leaving"] = "Anvil", ["Anvil"]
     return entries, roll
@@ -441,7 +441,7 @@ def test_a_ruling_back_to_the_requested_gap_is_recorded(cast):
     jump = cast.ask(obstacle=(pit := cast.obstacle(8)))
     obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(12))
     revision = f"{fresh(cast.ann).revision}.1.2"
-    requests.confirm(cast.gm, jump=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
+    requests.confirm(cast.gm, roll=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
     assert body_of(parsed(cast.history())[-2])["kind"] == "jump.ruled"
     assert cast.verified().replayed == 1
 

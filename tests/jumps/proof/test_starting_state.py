@@ -72,7 +72,7 @@ def test_what_was_hidden_before_the_start_is_revealed_after_it(moved):
     for obstacle in moved.campaign.obstacles.filter(gap_seal__lifted=False):
         obstacles.reveal_gap(moved.gm, obstacle=obstacle)
     for jump in moved.campaign.jumps.filter(seal__lifted=False):
-        amendments.reveal_jump(moved.gm, jump=jump)
+        amendments.reveal_jump(moved.gm, roll=jump)
     report = verify(moved.history(visibility.PLAYERS))
     assert (report.sealed, report.unreplayed) == (0, 0)
 

@@ -110,9 +110,9 @@ def test_a_request_that_waited_through_that_upgrade_is_shown_to_the_gm_again(cas
     dwarfs, anns = cast.ask(cast.add("Dur", ancestry="", character_class="DWARF")), cast.ask()
     migration = import_module("campaign.migrations.0005_sheets_and_treasure")
     migration.mark_changed_odds(apps, SimpleNamespace(connection=connection))
-    assert requests.confirm(cast.gm, jump=anns).status == "rolled"
+    assert requests.confirm(cast.gm, roll=anns).status == "rolled"
     with pytest.raises(Refused, match="Check the new odds"):
-        requests.confirm(cast.gm, jump=dwarfs)
+        requests.confirm(cast.gm, roll=dwarfs)
 
 
 def test_the_first_tables_do_not_know_ose():
@@ -129,6 +129,6 @@ def test_what_a_record_leaves_out_keeps_its_meaning():
             for name, field in part.get("properties", {}).items():
                 if "default" in field:
                     now[f"{part['title']}.{name}"] = field["default"]
-    released = json.loads((ROOT / "tests/released/defaults.json").read_text())
+    released = json.loads((ROOT / "tests/data/defaults.json").read_text())
     assert {name: now[name] for name in released} == released
     assert (LONGEST_JUMP >= 1000, ARMOR_ORDER) == (True, (None, "light", "mail", "plate"))

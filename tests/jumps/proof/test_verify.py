@@ -31,7 +31,7 @@ from tests.site import ROOT
 @pytest.fixture
 def entries(cast):
     cast.roll(cast.add('Zoë "漢" \\ 🎲'), gap=1, client_seed="one", note="a\nb\u2028c")
-    requests.withdraw(cast.player, jump=cast.ask())
+    requests.withdraw(cast.player, roll=cast.ask())
     cast.roll(client_seed="two")
     return [json.loads(line) for line in cast.history()[1:]]
 
