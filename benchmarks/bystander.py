@@ -17,10 +17,10 @@ from django.urls import reverse
 
 from benchmarks.history import long_campaign
 from benchmarks.support import campaign_of, headers_for, site
+from campaign.accounts.services import make_token
 from campaign.models import Campaign
-from campaign.services import accounts
 from farledge import archive
-from jumps.services import obstacles
+from jumps.obstacles.services import create_obstacle
 from tests import heavy
 from tests.site import LOOPBACK, wait_for
 
@@ -30,7 +30,7 @@ LARGE = 400_000
 
 
 def token_for(member):
-    return accounts.make_token(user=member.user, name="benchmark")
+    return make_token(user=member.user, name="benchmark")
 
 
 class Bystander:
@@ -147,7 +147,7 @@ def parties(server):
     crowded = Busy(server, gm := campaign_of(0, 8)[0])
     refs = [creature.ref for creature in heavy.add_sheets(gm, 1000, role="creature")]
     yield "Previewing 200 rows among 1,000 characters", lambda: crowded.preview(table)
-    pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(9))
+    pit = create_obstacle(gm, name="Pit", gap=Decimal(9))
     roll = crowded.url("roll-for", pit.ref)
     yield "Rolling for 1,000 creatures", lambda: crowded.post(roll, "302", who=refs)
     laden = Busy(server, gm := campaign_of(0, 8)[0])

@@ -9,16 +9,17 @@ from django.db import connection, transaction
 from django.urls import reverse
 
 from benchmarks.support import Browser, ask, campaign_of, medians, site
+from campaign.campaigns.services import set_label
+from campaign.log import chain, visibility
+from campaign.log.services import filter_columns
 from campaign.models import Campaign, Entry
-from campaign.proof import chain
-from campaign.services import campaigns, characters
-from campaign.services.log import filter_columns
-from jumps.entries.jump_requests import recorded
-from jumps.entries.jump_results import JumpRolled
+from campaign.sheets.services import update_character
+from jumps.jump.events import JumpRolled, recorded
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.services import create_obstacle
 from jumps.proof.faces import seeded_faces
-from jumps.rules.roll import resolve
-from jumps.services import obstacles, requests
-from campaign import visibility
+from jumps.rolls.services import confirm_roll
+from jumps.rules.resolving import resolve
 
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
 
@@ -46,17 +47,19 @@ def play_on(changes, request, roll, secret):
 def long_campaign(size):
     """Returns the GM, a player, and the character and obstacle of the early rolls."""
     gm, (player,), (hero, early) = campaign_of(2, 8, players=1)
-    campaigns.set_label(gm, label="Early")
-    pit = obstacles.create_obstacle(gm, name="Pit", gap=Decimal(12))
+    set_label(gm, label="Early")
+    pit = create_obstacle(gm, name="Pit", gap=Decimal(12))
     for _ in range(EARLY):
-        obstacles.roll_for(gm, obstacle=pit, characters=[early])
-    campaigns.set_label(gm, label="Later")
+        roll_for_group(gm, obstacle=pit, characters=[early])
+    set_label(gm, label="Later")
     for level in (hero.level + 1, hero.level + 2, hero.level):
-        characters.update_character(gm, character=hero, level=level)
-    requests.confirm(gm, roll=ask(gm, hero))
+        update_character(gm, character=hero, level=level)
+    confirm_roll(gm, roll=ask(gm, hero))
     hero.refresh_from_db()
     campaign = Campaign.objects.get(pk=gm.campaign_id)
-    *changes, request, roll = [visibility.read(gm, e) for e in campaign.entries.order_by("-seq")[:5]][::-1]
+    *changes, request, roll = [
+        visibility.read(gm, e) for e in campaign.entries.order_by("-seq")[:5]
+    ][::-1]
     bodies, step = (
         islice(
             play_on(changes, request, roll, hero.dice_secret), (size - campaign.revision) // 5 * 5

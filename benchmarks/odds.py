@@ -5,7 +5,7 @@ from timeit import repeat
 
 from icepool import Die
 
-from campaign.rules.load import Jumper
+from campaign.sheets.load import Jumper
 from jumps.rules.odds import odds_of
 from jumps.rules.plan import Terms, make_plan
 from jumps.rules.rulefile import build_rule, preset, with_options

@@ -5,21 +5,24 @@ from decimal import Decimal
 from django.urls import reverse
 
 from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
-from campaign.rules.treasure import coins
-from campaign.services import characters, equipment
-from jumps.services import obstacles, requests
+from campaign.gear.services import update_item
+from campaign.sheets.services import create_character, update_character
+from campaign.treasure.coins import coins
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.services import create_obstacle
+from jumps.rolls.services import confirm_roll
 from tests.factories import SheetFactory
 
 
 def boards(server, scale):
     """In a campaign of their own, with a different Strength for each of twelve."""
     gm, (player, _), party = campaign_of(12 * scale, 100 * scale, players=2)
-    characters.update_character(gm, character=party[0], owner=player)
+    update_character(gm, character=party[0], owner=player)
     for number, character in enumerate(party):
-        characters.update_character(gm, character=character, hp=7, strength=6 + number % 12)
+        update_character(gm, character=character, hp=7, strength=6 + number % 12)
     fields = {"gap": Decimal(12), "depth": Decimal(30)}
-    ahead, crossed = (obstacles.create_obstacle(gm, name=name, **fields) for name in "AB")
-    obstacles.roll_for(gm, obstacle=crossed, characters=party)
+    ahead, crossed = (create_obstacle(gm, name=name, **fields) for name in "AB")
+    roll_for_group(gm, obstacle=crossed, characters=party)
     browser, players = Browser(server, gm), Browser(server, player)
     return {
         "board, a player": lambda: players.seconds(crossed.get_absolute_url()),
@@ -34,14 +37,14 @@ def measure(server, scale):
     browser, (laden, light, waiting, *_) = Browser(server, gm), party
     table, sheet = gm.campaign.get_absolute_url(), laden.get_absolute_url()
     for player, character in zip(players, party[3:], strict=False):
-        characters.update_character(gm, character=character, owner=player)
+        update_character(gm, character=character, owner=player)
     for _ in range(6):
-        requests.confirm(gm, roll=ask(gm, light))
+        confirm_roll(gm, roll=ask(gm, light))
     ask(gm, waiting)
     for character in party:
-        characters.update_character(gm, character=character, hp=7, max_hp=12, ac=5, xp=2000)
+        update_character(gm, character=character, hp=7, max_hp=12, ac=5, xp=2000)
     hoard = SheetFactory(name="Hoard", items=(coins("gp", 4000), coins("gems", 3)))
-    characters.create_character(gm, sheet=hoard, role="stash")
+    create_character(gm, sheet=hoard, role="stash")
     overview = reverse("party", args=[gm.campaign_id])
     preview = reverse("ask", args=[gm.campaign_id, laden.ref])
 
@@ -50,14 +53,12 @@ def measure(server, scale):
         return browser.seconds(path, {})
 
     def after_an_edit(path):
-        characters.update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))
+        update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))
         return browser.seconds(path)
 
     def after_a_new_count(path):
         thing = laden.items.first()
-        equipment.update_item(
-            gm, character=laden, ref=thing.ref, weight=0, quantity=thing.quantity + 1
-        )
+        update_item(gm, character=laden, ref=thing.ref, weight=0, quantity=thing.quantity + 1)
         return browser.seconds(path)
 
     def previewing(gap):

@@ -9,9 +9,11 @@ from urllib.parse import urlencode
 from django.conf import settings
 
 from campaign.models import User
-from campaign.services import characters, members
-from farledge.services.managing import start_campaign
-from jumps.services import requests
+from campaign.people.services import join_campaign, make_invite
+from campaign.sheets.services import create_character
+from farledge.managing.services import start_campaign
+from jumps.jump.kind import JumpAsk
+from jumps.jump.services import request_jump
 from tests.cast import client_for
 from tests.factories import SheetFactory, item
 from tests.site import Site
@@ -37,15 +39,15 @@ def headers_for(member):
 def campaign_of(size, items, players=0):
     """Returns the GM, the players and the party. The first character has the items."""
     gm = start_campaign(user=someone(), name="Benchmark")
-    invite = members.make_invite(gm, days=1)
-    seats = [members.join(user=someone(), invite=invite) for _ in range(players)]
+    invite = make_invite(gm, days=1)
+    seats = [join_campaign(user=someone(), invite=invite) for _ in range(players)]
     gear = tuple(item(f"Thing {number}", Decimal(90) / items) for number in range(items))
     sheets = [SheetFactory(name=f"Hero {n}", items=gear[:8] if n else gear) for n in range(size)]
-    return gm, seats, [characters.create_character(gm, sheet=sheet) for sheet in sheets]
+    return gm, seats, [create_character(gm, sheet=sheet) for sheet in sheets]
 
 
 def ask(gm, character):
-    return requests.request_jump(gm, requests.Ask(character, "running", Decimal(12)))
+    return request_jump(gm, JumpAsk(character, "running", Decimal(12)))
 
 
 class Browser:

@@ -8,7 +8,7 @@ import httpx
 from benchmarks.support import campaign_of, headers_for, site
 
 LINKED = re.compile(
-    r"""(?:src|href|data-worker)="(/static/[^"]+)"|(?:import|from) "(\./[^"]+)"|url\(([\w.]+)\)"""
+    r"""(?:src|href|data-worker)="(/static/[^"]+)"|(?:import|from) "(\./[^"]+)"|url\(([\w./]+)\)"""
 )
 
 

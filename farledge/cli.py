@@ -17,7 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
 
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
 from farledge import __version__, paths
 from farledge.checks import refuse_bad_settings
 from farledge.damage import Damaged

@@ -16,8 +16,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.text import slugify
 from filelock import FileLock, Timeout
 
+from campaign.core.errors import Refused
 from campaign.models import Campaign, User
-from campaign.rules.errors import Refused
 from farledge import paths
 from farledge.damage import Damaged
 

@@ -21,7 +21,7 @@ KEY_FILE = "secret_key"
 def static_version() -> str:
     """Changes with any file that a page loads."""
     digest = sha256(version("django-htmx").encode())
-    for file in sorted((ASSETS / "static").glob("*.*")):
+    for file in sorted((ASSETS / "static").rglob("*.*")):
         digest.update(file.read_bytes())
     return digest.hexdigest()[:10]
 

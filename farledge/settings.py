@@ -101,16 +101,16 @@ MIDDLEWARE = [
     "farledge.server.guards.EarlyChecksMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "farledge.server.in_place.redirects",
+    "farledge.server.htmx.redirects",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "farledge.server.guards.rate_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "farledge.server.in_place.in_one_trip",
-    "farledge.server.work.views.long_work",
-    "farledge.server.repeats.OnceMiddleware",
+    "farledge.server.htmx.in_one_trip",
+    "farledge.server.jobs.views.long_work",
+    "farledge.server.idempotency.IdempotencyMiddleware",
     "farledge.server.middleware.SignInRequired",
     "farledge.server.middleware.time_zone",
     "farledge.server.middleware.Refusals",
@@ -131,7 +131,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "campaign.forms.rendering.FormRenderer"
+FORM_RENDERER = "campaign.core.forms.FormRenderer"
 STATIC_URL = "/static/" if DEBUG else f"/static/{paths.static_version()}/"
 STATICFILES_DIRS = [paths.ASSETS / "static"]
 TIME_ZONE = "UTC"
@@ -156,7 +156,7 @@ CSRF_FAILURE_VIEW = "farledge.server.errors.csrf_failure"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "campaign.forms.accounts.throttled_name"
+AXES_USERNAME_CALLABLE = "campaign.accounts.forms.throttled_name"
 AXES_LOCKOUT_CALLABLE = "farledge.server.errors.locked_out"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False

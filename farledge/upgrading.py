@@ -4,13 +4,13 @@ import sys
 
 from django.db import DEFAULT_DB_ALIAS
 
-from campaign import triggers
+from campaign.core.locking import locked
+from campaign.log import triggers
 from campaign.models import Campaign
-from campaign.services.locking import locked
 from farledge import database
 from farledge.backups import files
-from farledge.services.starting import record_missing_starting_states
-from jumps.services import links
+from farledge.managing.starting_state import record_missing_starting_states
+from jumps.sharing.services import end_links_of_former_members
 
 
 def before_migrating(using: str, plan: list[object], **_: object) -> None:
@@ -38,7 +38,7 @@ def _finish() -> None:
     with_stale_links = Campaign.objects.filter(public_links__by__left_at__isnull=False)
     for campaign_id in with_stale_links.distinct().values_list("pk", flat=True):
         with locked(campaign_id) as campaign:
-            links.end_for_the_departed(campaign)
+            end_links_of_former_members(campaign)
 
 
 def bring_up_to_date() -> None:

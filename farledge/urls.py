@@ -2,29 +2,20 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from farledge.archive import views as archive
 from farledge.history import views as history
+from farledge.managing import views
 from farledge.notifications import views as notifications
-from farledge.pages import (
-    account,
-    dividing,
-    home,
-    importing,
-    managing,
-    operator,
-    party,
-    shared,
-    sheet,
-    table,
-)
+from farledge.pages import account, dividing, home, importing, operator, party, sheet, table
 from farledge.server import errors, live
-from farledge.server.work import views as work
+from farledge.server.jobs import views as job_views
+from jumps.sharing import public_page
 
 for_a_character = [
     path("", sheet.sheet, name="sheet"),
     path("items/", sheet.add_item, name="add-item"),
     path("divide/", dividing.divide, name="divide"),
-    path("retire/", managing.set_status, {"status": "retired"}, name="retire"),
-    path("dead/", managing.set_status, {"status": "dead"}, name="mark-dead"),
-    path("revive/", managing.set_status, {"status": "active"}, name="revive"),
+    path("retire/", views.set_status, {"status": "retired"}, name="retire"),
+    path("dead/", views.set_status, {"status": "dead"}, name="mark-dead"),
+    path("revive/", views.set_status, {"status": "active"}, name="revive"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
@@ -47,10 +38,10 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("history/receipts/", history.receipts, name="receipts"),
     path("history.csv", history.download, {"extension": "csv"}, name="history-csv"),
     path("history.jsonl", history.download, {"extension": "jsonl"}, name="history-jsonl"),
-    path("settings/", managing.settings, name="settings"),
-    path("people/<ref:ref>/remove/", managing.remove, name="remove-member"),
+    path("settings/", views.settings, name="settings"),
+    path("people/<ref:ref>/remove/", views.remove, name="remove-member"),
     path("people/<ref:ref>/remind/", notifications.remind, name="remind"),
-    path("leave/", managing.leave, name="leave"),
+    path("leave/", views.leave, name="leave"),
     path("discord/", notifications.webhook, name="webhook"),
     path("discord/test/", notifications.test_webhook, name="test-webhook"),
     path("discord/skipped/", notifications.forget_skipped, name="forget-skipped"),
@@ -61,7 +52,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("news/", home.news, name="news"),
-    path("shared/<slug:code>/", shared.shared, name="shared"),
+    path("shared/<slug:code>/", public_page.shared, name="shared"),
     path("unsubscribe/<id:user_id>/<slug:code>/", notifications.unsubscribe, name="unsubscribe"),
     path("account/", account.account, name="account"),
     path("account/delete/", home.delete_account, name="delete-account"),
@@ -73,8 +64,8 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("jumps.urls")),
     path("api/v1/", include("farledge.api.urls")),
-    path("work/", work.overview, name="work"),
-    path("work/stop/", work.stop, name="stop-work"),
+    path("work/", job_views.overview, name="work"),
+    path("work/stop/", job_views.stop, name="stop-work"),
     path("live/", live.admit, name="live"),
 ]
 

@@ -5,4 +5,7 @@ class JumpsConfig(AppConfig):
     name = "jumps"
 
     def ready(self) -> None:
-        from jumps.services import kinds  # noqa: F401  (each kind of roll registers itself)
+        # Each kind of event and of roll registers itself.
+        import jumps.all_events
+        import jumps.dice.services
+        import jumps.jump.kind  # noqa: F401

@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-from campaign.rules.amounts import ZERO, plain
-from campaign.rules.load import band_of
-from jumps.entries.jump_results import JumpRolled
+from campaign.core.amounts import ZERO, plain
+from campaign.sheets.load import band_of
+from jumps.jump.events import JumpRolled
 from jumps.rules.odds import Odds, percent
 from jumps.rules.plan import Plan
 

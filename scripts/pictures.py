@@ -20,12 +20,12 @@ ICON_SIZES = (192, 512)
 
 def draw_icons(browser: Browser) -> None:
     """With room around the drawing, since a phone cuts each icon to a shape of its own."""
-    drawing = (ROOT / "static/icon.svg").read_text()
+    drawing = (ROOT / "static/icons/icon.svg").read_text()
     drawing = drawing.replace('"0 0 32 32"', '"-4 -4 40 40" style="display: block"')
     for size in ICON_SIZES:
         page = browser.new_page(viewport={"width": size, "height": size})
         page.set_content(f'<body style="margin: 0; background: #183a6b">{drawing}')
-        page.screenshot(path=ROOT / f"static/icon-{size}.png")
+        page.screenshot(path=ROOT / f"static/icons/icon-{size}.png")
 
 
 def sign_in(browser: Browser, site: Site, name: str, password: str, size: ViewportSize) -> Page:

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from campaign.forms.imports import Source
+from campaign.accounts.services import setup_code
+from campaign.accounts.views import reset_path
+from campaign.campaigns import deleting
+from campaign.importing.upload_forms import Source
 from campaign.models import Installation, User
-from campaign.services import accounts, deleting, members
-from campaign.views.accounts import reset_path
+from campaign.people.services import join_campaign, set_role
 from farledge import archive
+from farledge.managing.services import set_status
 from farledge.notifications.webhooks import set_webhook
-from farledge.server.work import books
-from farledge.services.managing import set_status
-from jumps.services import amendments, calls, obstacles, requests
+from farledge.server.jobs.job_store import begin
+from jumps.dice import calls
+from jumps.obstacles.services import update_obstacle
+from jumps.rolls.services import decline_roll, void_roll
 from tests.factories import UserFactory
 from tests.pages import open_page
 
@@ -49,7 +53,7 @@ def _import_campaign(cast, scene):
 
 
 def _stop_work(cast, scene):
-    books.begin(cast.player.user, "Verifying a history", cast.url("verify"))
+    begin(cast.player.user, "Verifying a history", cast.url("verify"))
     return form(cast.player, reverse("work"), "Stop")
 
 
@@ -93,8 +97,8 @@ def _invite_to_seat(cast, scene):
 
 
 def _demote(cast, scene):
-    zed = members.join(user=User.objects.get(username="zed"), invite=cast.campaign.invites.first())
-    members.set_role(cast.gm, target=zed, is_gm=True)
+    zed = join_campaign(user=User.objects.get(username="zed"), invite=cast.campaign.invites.first())
+    set_role(cast.gm, target=zed, is_gm=True)
     return form(cast.gm, cast.url("people"), "Make player")
 
 
@@ -109,12 +113,12 @@ def _revive(cast, scene):
 
 
 def _dismiss(cast, scene):
-    requests.decline(cast.gm, roll=_jump(cast, scene, "pending"))
+    decline_roll(cast.gm, roll=_jump(cast, scene, "pending"))
     return form(cast.player, cast.url("table"), "Got it")
 
 
 def _roll_again(cast, scene):
-    amendments.void(cast.gm, roll=_jump(cast, scene, "rolled"), reason="Cocked")
+    void_roll(cast.gm, roll=_jump(cast, scene, "rolled"), reason="Cocked")
     return form(cast.gm, cast.url("jump", scene["rolled"]), "Roll again")
 
 
@@ -124,7 +128,7 @@ def _reveal_jump(cast, scene):
 
 
 def _bring_back(cast, scene):
-    obstacles.update_obstacle(cast.gm, obstacle=(pit := cast.obstacle()), closed=True)
+    update_obstacle(cast.gm, obstacle=(pit := cast.obstacle()), closed=True)
     return form(cast.gm, pit.get_absolute_url(), "Bring back")
 
 
@@ -198,7 +202,7 @@ FORMS = {
     "sign-up": [lambda cast, scene: form(None, reverse("sign-up"), "Create account", **NEWCOMER)],
     "setup": [
         lambda cast, scene: form(
-            None, reverse("setup", args=[accounts.setup_code()]), "Create account", **NEWCOMER
+            None, reverse("setup", args=[setup_code()]), "Create account", **NEWCOMER
         )
     ],
     "sign-in": [

@@ -7,17 +7,19 @@ from decimal import Decimal
 from django.test import Client
 from django.urls import reverse
 
-from campaign import visibility
+from campaign.accounts.services import make_token
+from campaign.campaigns import deleting
+from campaign.log import visibility
+from campaign.log.visibility import event_for
 from campaign.models import Campaign, Character, Member, User
-from campaign.rules import catalog
-from campaign.rules.sheet import Sheet
-from campaign.services import accounts, deleting
-from campaign.visibility import event_for
+from campaign.sheets.sheet import Sheet
+from campaign.treasure import coins
 from farledge.history.downloads import json_lines
+from jumps.dice import calls
+from jumps.dice.attempts import Attempt
+from jumps.dice.services import DiceAsk, roll_dice
 from jumps.proof.verify import verify
-from jumps.rules.checks import Attempt
-from jumps.services import calls, requests
-from jumps.services.kinds.dice import DiceAsk, roll_dice
+from jumps.rolls.services import confirm_roll
 from tests.factories import (
     CharacterFactory,
     GMFactory,
@@ -78,7 +80,7 @@ class Cast:
         return JumpFactory(**who, kind=kind, gap=feet, **fields)
 
     def roll(self, *args, **fields):
-        return requests.confirm(self.gm, roll=self.ask(*args, **fields))
+        return confirm_roll(self.gm, roll=self.ask(*args, **fields))
 
     def throw(self, character=None, dice="", *, by=None, check="", named="", modifier=0, **fields):
         ask = DiceAsk(attempt=Attempt(check, named, dice, modifier), character=character, **fields)
@@ -126,12 +128,12 @@ def text_of(response):
 
 
 def purse(character):
-    return catalog.purse(character.inventory())
+    return coins.purse(character.inventory())
 
 
 def bot_for(who):
     """Calls the API under the member's campaign, with their token."""
-    token = accounts.make_token(user=who.user, name="bot")
+    token = make_token(user=who.user, name="bot")
 
     def send(path, body=None, method="POST", **headers):
         return Client(headers={"Authorization": f"Bearer {token}", **headers}).generic(

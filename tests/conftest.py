@@ -11,7 +11,7 @@ from django.conf import settings as site_settings
 from django.core.cache import cache
 from django.db import connection
 
-from campaign import triggers
+from campaign.log import triggers
 from tests.cast import Cast
 from tests.mocks import mock_discord, mock_mail
 from tests.postgres import LOG_VARIABLE, PG_CTL, own_postgres

@@ -5,11 +5,14 @@ from decimal import Decimal
 import factory
 
 from campaign.models import Campaign, Character, Invite, Member, User
-from campaign.rules.sheet import Item, Sheet
-from campaign.services import characters, members
-from farledge.services.managing import start_campaign
+from campaign.people.services import join_campaign, make_invite
+from campaign.sheets.services import create_character
+from campaign.sheets.sheet import Sheet, SheetItem
+from farledge.managing.services import start_campaign
+from jumps.jump.kind import JumpAsk
+from jumps.jump.services import request_jump
 from jumps.models import Jump, Obstacle
-from jumps.services import obstacles, requests
+from jumps.obstacles.services import create_obstacle
 
 
 class UserFactory(factory.django.DjangoModelFactory):
@@ -73,7 +76,7 @@ class InviteFactory(ServiceFactory):
 
     member = factory.SubFactory(GMFactory)
     days = 1
-    _service = members.make_invite
+    _service = make_invite
 
 
 class PlayerFactory(ServiceFactory):
@@ -82,7 +85,7 @@ class PlayerFactory(ServiceFactory):
 
     user = factory.SubFactory(UserFactory)
     invite = factory.SubFactory(InviteFactory)
-    _service = members.join
+    _service = join_campaign
 
 
 class CharacterFactory(ServiceFactory):
@@ -91,7 +94,7 @@ class CharacterFactory(ServiceFactory):
 
     member = factory.SubFactory(PlayerFactory)
     sheet = factory.SubFactory(SheetFactory)
-    _service = characters.create_character
+    _service = create_character
 
 
 class ObstacleFactory(ServiceFactory):
@@ -101,7 +104,7 @@ class ObstacleFactory(ServiceFactory):
     member = factory.SubFactory(GMFactory)
     name = "The chasm"
     gap = Decimal(10)
-    _service = obstacles.create_obstacle
+    _service = create_obstacle
 
 
 class JumpFactory(ServiceFactory):
@@ -117,11 +120,13 @@ class JumpFactory(ServiceFactory):
 
     @staticmethod
     def _service(member, **fields):
-        return requests.request_jump(member, requests.Ask(**fields))
+        return request_jump(member, JumpAsk(**fields))
 
 
 def item(name, weight, *contents, **fields):
-    return Item(name, Decimal(str(weight)), contents=contents, container=bool(contents), **fields)
+    return SheetItem(
+        name, Decimal(str(weight)), contents=contents, container=bool(contents), **fields
+    )
 
 
 def plate():

@@ -5,7 +5,7 @@ import runpy
 
 import pytest
 
-from campaign.proof import chain
+from campaign.log import chain
 from jumps.proof.verify import BadEntry, verify
 from tests.site import ROOT
 

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import openpyxl
 
-from campaign.rules.sheet import Item
-from campaign.services.imports import Arrival, import_characters
+from campaign.importing.services import CharacterImport, import_characters
+from campaign.sheets.sheet import SheetItem
 from tests.factories import SheetFactory
 
 
@@ -61,6 +61,6 @@ def workbook_of_merges(count):
 
 
 def add_sheets(gm, count, items=0, item_name="Thing", **fields):
-    gear = tuple(Item(f"{item_name}{n}", Decimal("0.01")) for n in range(items))
+    gear = tuple(SheetItem(f"{item_name}{n}", Decimal("0.01")) for n in range(items))
     sheets = (SheetFactory(name=f"Hero {n}", items=gear) for n in range(count))
-    return import_characters(gm, arrivals=[Arrival(sheet, **fields) for sheet in sheets])
+    return import_characters(gm, arrivals=[CharacterImport(sheet, **fields) for sheet in sheets])

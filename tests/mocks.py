@@ -12,8 +12,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from aiosmtpd.controller import Controller
 
+from farledge.notifications.dispatcher import Dispatcher
 from tests.site import free_port
-from farledge.notifications.courier import Courier
 
 CHANNEL, THREAD = "900000000000000001", "900000000000000002"
 
@@ -136,7 +136,7 @@ def mock_mail(**options):
 
 def deliver_due():
     """One round of the dispatcher, to its end. Returns how many channels moved on."""
-    dispatcher = Courier()
+    dispatcher = Dispatcher()
     with dispatcher.pool:
         caught_up = dispatcher.dispatch()
     return caught_up + dispatcher.settle()

@@ -8,36 +8,63 @@ from fractions import Fraction
 
 from django.core.exceptions import PermissionDenied
 
-from campaign.files import updating
-from campaign.files.detect import read_file
-from campaign.models import Campaign, Item, User
-from campaign.rules import catalog
-from campaign.rules import sheet as values
-from campaign.rules.errors import Refused
-from campaign.services import (
-    arranging,
-    campaigns,
-    characters,
-    counts,
-    deleting,
-    equipment,
-    imports,
-    members,
-    removing,
-    transfers,
+from campaign.campaigns import deleting
+from campaign.campaigns.services import change_settings, set_label
+from campaign.core.errors import Refused
+from campaign.gear import catalog, removing
+from campaign.gear.removing import delete_item
+from campaign.gear.services import (
+    add_item,
+    merge_stacks,
+    pack_goods,
+    pick_up_item,
+    place_goods,
+    set_coins,
+    set_total,
+    split_stack,
+    update_item,
+    use_one,
 )
+from campaign.importing.detect import read_file
+from campaign.importing.merging import updated
+from campaign.importing.services import CharacterImport, import_characters
+from campaign.models import Campaign, Item, User
+from campaign.people.services import join_campaign, make_invite, set_role
+from campaign.sheets import counts
+from campaign.sheets.services import create_character, reveal_character, update_character
+from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
+from campaign.treasure.coins import coins
+from campaign.treasure.services import divide_coins, give_item, transfer
+from farledge.managing.services import remove_member, set_status, start_campaign
 from farledge.notifications import reminders
-from jumps.assessment import Ruling, revision_of
+from jumps.dice import calls
+from jumps.dice.attempts import Attempt
+from jumps.dice.services import DiceAsk, RollUpAsk, roll_dice, roll_up_character
+from jumps.jump.assessment import Ruling, revision_of
+from jumps.jump.kind import JumpAsk
+from jumps.jump.services import correct_gap, request_jump
 from jumps.models import Awaited
-from jumps.rules.checks import Attempt
+from jumps.obstacles import moving
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.services import (
+    call_on,
+    create_obstacle,
+    cross_again,
+    reveal_gap,
+    update_obstacle,
+)
+from jumps.rolls.services import (
+    confirm_roll,
+    decline_roll,
+    reveal_roll,
+    roll_again,
+    void_roll,
+    withdraw_roll,
+)
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, calls, links, moving, obstacles, requests
-from jumps.services.kinds.dice import DiceAsk, roll_dice
-from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
-from jumps.services.rolls import amending
-from jumps.services.rules import save_rule
-from farledge.services import managing as table
+from jumps.rules.services import save_rule
+from jumps.sharing.services import revoke_link, share_crossing, share_roll
 
 GEAR = ("Plate mail", "Chain mail", "Backpack", "Torch", "Rope, 50 ft", "Long sword")
 GAPS = [Decimal(feet) for feet in ("2", "3", "4.125", "7", "8.5", "10", "11", "12")]
@@ -50,8 +77,8 @@ class Game:
     @classmethod
     def start(cls, seed):
         user = User.objects.create(username=f"gm{seed}")
-        game = cls(table.start_campaign(user=user, name="The Deep").campaign_id, seed)
-        campaigns.change_settings(game.gm, typed_dice=True, allows_links=True)
+        game = cls(start_campaign(user=user, name="The Deep").campaign_id, seed)
+        change_settings(game.gm, typed_dice=True, allows_links=True)
         for step in (game.join, game.join, *[game.add_character] * 4, game.make_obstacle):
             step()
         return game
@@ -103,15 +130,15 @@ class Game:
         return self.row(self.campaign.obstacles)
 
     def gear(self):
-        torches = values.Item("Torch", Decimal(2), 3)
+        torches = SheetItem("Torch", Decimal(2), 3)
         return self.pick(
             *map(catalog.recognize, GEAR),
-            catalog.coins("gp", 400),
-            values.Item("Ring", jump_bonus=Decimal(2), worn=True),
-            values.Item("Odd  idol ", Decimal("1.125"), 3, "treasure"),
-            values.Item("Camp", Decimal(9), kind="bundle", contents=self.pick((), (torches,))),
-            values.Item("Bag", Decimal(1), 2, worn=True, container=True, contents=(torches,)),
-            values.Item("Sack", container=True, contents=(catalog.coins("sp", 300),)),
+            coins("gp", 400),
+            SheetItem("Ring", jump_bonus=Decimal(2), worn=True),
+            SheetItem("Odd  idol ", Decimal("1.125"), 3, "treasure"),
+            SheetItem("Camp", Decimal(9), kind="bundle", contents=self.pick((), (torches,))),
+            SheetItem("Bag", Decimal(1), 2, worn=True, container=True, contents=(torches,)),
+            SheetItem("Sack", container=True, contents=(coins("sp", 300),)),
         )
 
     def faces(self):
@@ -119,22 +146,22 @@ class Game:
 
     def join(self):
         seat = self.campaign.members.filter(user=None, left_at=None).first()
-        invite = members.make_invite(self.gm, days=1, seat=seat)
+        invite = make_invite(self.gm, days=1, seat=seat)
         user = User.objects.create(username=f"player{User.objects.count()}")
-        members.join(user=self.row(User.objects) if self.sometimes() else user, invite=invite)
+        join_campaign(user=self.row(User.objects) if self.sometimes() else user, invite=invite)
 
     def change_seats(self):
         target = self.row(self.campaign.members.active())
         if self.sometimes(0.2):
-            table.remove_member(self.pick(self.gm, target), target=target)
+            remove_member(self.pick(self.gm, target), target=target)
         else:
-            members.set_role(self.gm, target=target, is_gm=self.sometimes(0.4))
+            set_role(self.gm, target=target, is_gm=self.sometimes(0.4))
 
     def set_up(self):
         if self.sometimes():
             save_rule(self.gm, rule=preset(self.pick("strength", "movement", "dsg", "wsg")))
-        campaigns.set_label(self.gm, label=self.pick("", "Night 1", "Night 2 "))
-        campaigns.change_settings(
+        set_label(self.gm, label=self.pick("", "Night 1", "Night 2 "))
+        change_settings(
             self.gm,
             encumbrance=self.pick("sw", "adnd", "ose"),
             flat_gear=self.sometimes(),
@@ -145,50 +172,53 @@ class Game:
         )
 
     def add_character(self):
-        sheet = values.Sheet(
+        sheet = Sheet(
             f"Hero {self.campaign.characters.count()}",
             self.pick("Human", "Dwarf", "Halfling", ""),
             self.pick("Fighter", "Thief", "Dwarf"),
             strength=self.pick(9, 12, 17),
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),
-            rolls=(values.NamedRoll("Locks", "d%<=25"),),
+            rolls=(NamedRoll("Locks", "d%<=25"),),
             max_hp=self.pick(None, 8, 30),
         )
         is_hidden = self.sometimes(0.2)
         member = self.gm if is_hidden else self.row(self.campaign.members.active())
-        characters.create_character(member, sheet=sheet, hidden=is_hidden)
+        create_character(member, sheet=sheet, hidden=is_hidden)
 
     def edit(self):
         character, member = self.character()
         fields = self.pick(
             {"strength": self.pick(3, 12, 18, None)},
-            {"wisdom": self.pick(7, None), "rolls": (values.NamedRoll("Locks", self.dice()),)},
+            {"wisdom": self.pick(7, None), "rolls": (NamedRoll("Locks", self.dice()),)},
             {"level": self.pick(1, 7), "save": self.pick(None, 9)},
             {"name": self.pick("Ann", "Bo  b"), "notes": " Tall\n"},
             {"move": self.pick(Decimal(9), Decimal(20) / 3)},
             {"owner": self.row(self.campaign.members)},
         )
-        characters.update_character(member, character=character, **fields)
+        update_character(member, character=character, **fields)
         status = self.pick("dead", *["active"] * 4)
-        table.set_status(member, character=character, status=status)
+        set_status(member, character=character, status=status)
 
     def change_gear(self):
         character, member = self.character()
         theirs = {"member": member, "character": character}
         if self.sometimes(0.4):
-            equipment.add_item(**theirs, item=self.gear())
+            add_item(**theirs, item=self.gear())
             return
         ref, other = (self.row(character.items).ref for _ in range(2))
         flag = self.pick("worn", "dropped", "stored")
         self.pick(
-            lambda: equipment.update_item(**theirs, ref=ref, inside=other),
-            lambda: equipment.update_item(**theirs, ref=ref, **{flag: self.sometimes(0.5)}),
-            lambda: equipment.use_one(**theirs, ref=ref),
-            lambda: equipment.delete_item(**theirs, ref=ref),
-            lambda: equipment.set_coins(**theirs, counts={"gp": self.pick(0, 50)}),
-            lambda: equipment.set_total(**theirs, total=Decimal(self.pick(40, 90))),
-            lambda: import_characters(theirs["member"], arrivals=[Arrival(character.sheet((self.gear(),)), updates=character)]),
+            lambda: update_item(**theirs, ref=ref, inside=other),
+            lambda: update_item(**theirs, ref=ref, **{flag: self.sometimes(0.5)}),
+            lambda: use_one(**theirs, ref=ref),
+            lambda: delete_item(**theirs, ref=ref),
+            lambda: set_coins(**theirs, counts={"gp": self.pick(0, 50)}),
+            lambda: set_total(**theirs, total=Decimal(self.pick(40, 90))),
+            lambda: import_characters(
+                theirs["member"],
+                arrivals=[CharacterImport(character.sheet((self.gear(),)), updates=character)],
+            ),
         )()
 
     def shuffled(self, items):
@@ -205,10 +235,10 @@ class Game:
         )
         if file:
             (found,) = read_file(file.encode()).found
-            sheet = updating.updated(sheet, found, give_up_list=self.sometimes(0.5))
+            sheet = updated(sheet, found, give_up_list=self.sometimes(0.5))
         else:
             sheet = replace(sheet, items=self.shuffled((*sheet.items, self.gear())))
-        imports.import_characters(member, arrivals=[imports.Arrival(sheet, updates=character)])
+        import_characters(member, arrivals=[CharacterImport(sheet, updates=character)])
 
     def delete_and_bring_back(self):
         deleting.delete_campaign(gm := self.gm)
@@ -218,15 +248,15 @@ class Game:
         (character, member), (to, _) = self.character(), self.character()
         if self.sometimes(0.4):
             lying = Item.objects.filter(character__campaign=self.campaign_id).exclude(left_at="")
-            equipment.pick_up(member, item=self.row(lying, character__seal=None), by=character)
+            pick_up_item(member, item=self.row(lying, character__seal=None), by=character)
         elif member.is_gm or not to.is_hidden:
             ref, quantity = self.row(character.items).ref, self.pick(None, 1)
-            equipment.hand_over(member, character=character, ref=ref, to=to, quantity=quantity)
+            give_item(member, character=character, ref=ref, to=to, quantity=quantity)
 
     def add_store(self):
-        role, gear = self.pick("stash", "animal"), (self.gear(), catalog.coins("gp", 900))
-        sheet = values.Sheet("Store", items=gear, shared=self.sometimes(0.7))
-        characters.create_character(self.gm, sheet=sheet, role=role, hidden=self.sometimes())
+        role, gear = self.pick("stash", "animal"), (self.gear(), coins("gp", 900))
+        sheet = Sheet("Store", items=gear, shared=self.sometimes(0.7))
+        create_character(self.gm, sheet=sheet, role=role, hidden=self.sometimes())
 
     def move_goods(self):
         (character, member), (to, other) = self.character(), self.character()
@@ -235,14 +265,12 @@ class Game:
         theirs, taker = {"member": member, "character": character}, self.pick(member, other)
         taker, shares = self.gm if to.is_hidden else taker, {to: Fraction(1)}
         self.pick(
-            lambda: transfers.transfer(taker, source=character, to=to, goods=goods),
-            lambda: transfers.divide_coins(taker, source=character, shares=shares),
-            lambda: arranging.pack_goods(**theirs, goods=goods, inside=rows[0].ref),
-            lambda: arranging.place_goods(
-                **theirs, goods=goods, place=self.pick("carried", "stored")
-            ),
-            lambda: arranging.split_stack(**theirs, ref=rows[0].ref, quantity=1),
-            lambda: arranging.merge_stacks(**theirs),
+            lambda: transfer(taker, source=character, to=to, goods=goods),
+            lambda: divide_coins(taker, source=character, shares=shares),
+            lambda: pack_goods(**theirs, goods=goods, inside=rows[0].ref),
+            lambda: place_goods(**theirs, goods=goods, place=self.pick("carried", "stored")),
+            lambda: split_stack(**theirs, ref=rows[0].ref, quantity=1),
+            lambda: merge_stacks(**theirs),
             lambda: removing.remove_goods(**theirs, goods=goods),
             lambda: removing.undo_removal(**theirs, ref=self.row(character.removals).ref),
         )()
@@ -253,7 +281,7 @@ class Game:
 
     def make_obstacle(self):
         is_height = self.campaign.obstacles.exists() and self.sometimes()
-        obstacles.create_obstacle(
+        create_obstacle(
             self.gm,
             name="The  pit",
             gap=self.pick(*GAPS),
@@ -276,15 +304,15 @@ class Game:
             {},
         )
         if fields:
-            obstacles.update_obstacle(self.gm, obstacle=obstacle, **fields)
+            update_obstacle(self.gm, obstacle=obstacle, **fields)
         else:
-            obstacles.cross_again(self.gm, obstacle=obstacle)
+            cross_again(self.gm, obstacle=obstacle)
 
     def move(self):
         obstacle, chosen = self.obstacle(), [self.character()[0] for _ in range(2)]
         place = self.pick(*obstacle.places)
         fall = place == "bottom" and self.sometimes(0.7)
-        moving.move(self.gm, obstacle=obstacle, characters=chosen, place=place, fall=fall)
+        moving.move_people(self.gm, obstacle=obstacle, characters=chosen, place=place, fall=fall)
 
     def throw_gear(self):
         (character, member), obstacle = self.character(), self.obstacle()
@@ -293,34 +321,32 @@ class Game:
 
     def call(self):
         called, note = [self.character()[0]], self.pick("", "Now!")
-        obstacles.call_on(self.gm, obstacle=self.obstacle(), characters=called, note=note)
+        call_on(self.gm, obstacle=self.obstacle(), characters=called, note=note)
 
     def share(self):
         member, campaign = self.row(self.campaign.members.active()), self.campaign
         if self.sometimes(0.2):
-            links.revoke(member, link=self.row(campaign.public_links))
+            revoke_link(member, link=self.row(campaign.public_links))
         elif self.sometimes():
-            links.share_crossing(
-                member, obstacle=self.row(campaign.obstacles, draft=False), crossing=1
-            )
+            share_crossing(member, obstacle=self.row(campaign.obstacles, draft=False), crossing=1)
         else:
             rolls = self.pick(campaign.jumps, campaign.instantrolls)
-            links.share_roll(member, roll=self.row(rolls, seal=None))
+            share_roll(member, roll=self.row(rolls, seal=None))
 
     def remind(self):
-        # No courier is running, and it would refuse this address if one were.
+        # No dispatcher is running, and it would refuse this address if one were.
         self.campaign.channels.get_or_create(member=None, defaults={"sent_through": 0})
         reminders.remind(self.gm, target=self.row(self.campaign.members.active()))
 
     def roll_for(self):
         chosen = [self.character()[0] for _ in range(2)]
-        obstacles.roll_for(self.gm, obstacle=self.obstacle(), characters=chosen)
+        roll_for_group(self.gm, obstacle=self.obstacle(), characters=chosen)
 
     def ask(self):
         character, member = self.character()
         obstacle = self.obstacle() if self.sometimes(0.6) else None
         left = [self.row(character.items) for _ in range(self.pick(0, 0, 0, 1, 3))]
-        ask = requests.Ask(
+        ask = JumpAsk(
             character,
             self.pick(*(obstacle.kinds if obstacle else ("running", "standing", "high"))),
             None if obstacle else self.pick(*GAPS),
@@ -332,7 +358,7 @@ class Game:
             roped=bool(obstacle) and self.sometimes(0.15),
             passenger=self.character()[0] if obstacle and self.sometimes(0.2) else None,
         )
-        requests.request_jump(member, ask)
+        request_jump(member, ask)
 
     def confirm(self):
         jump = self.jump("pending")
@@ -343,24 +369,24 @@ class Game:
         )
         revision = revision_of(jump, self.campaign.rule_versions.latest())
         faces = self.faces() if self.sometimes() else ()
-        requests.confirm(self.gm, roll=jump, revision=revision, ruling=ruling, faces=faces)
+        confirm_roll(self.gm, roll=jump, revision=revision, ruling=ruling, faces=faces)
 
     def end(self):
         jump = self.jump("pending")
         if self.sometimes(0.5) or jump.is_secret:
-            requests.decline(self.gm, roll=jump, reason="No")
+            decline_roll(self.gm, roll=jump, reason="No")
         else:
-            requests.withdraw(jump.requester, roll=jump)
+            withdraw_roll(jump.requester, roll=jump)
 
     def correct(self):
         jump, gap = self.jump("rolled"), self.pick(*GAPS)
-        amendments.correct_gap(self.gm, jump=jump, gap=gap, reason="Misread")
+        correct_gap(self.gm, jump=jump, gap=gap, reason="Misread")
 
     def void(self):
-        amendments.void(self.gm, roll=self.jump("rolled"), reason="Cocked")
+        void_roll(self.gm, roll=self.jump("rolled"), reason="Cocked")
 
     def roll_again(self):
-        amendments.roll_again(self.gm, roll=self.jump("void"))
+        roll_again(self.gm, roll=self.jump("void"))
 
     def dice(self):
         return self.pick("1d20", "2d4+1", "4d6kh3>=15", "2d20kl1-2<9", "0-1d4+9x10>50", "11d100>9")
@@ -398,7 +424,7 @@ class Game:
         owner, theirs = row.character.owner, {"call": row.call, "character": row.character}
         member = owner if owner and owner.is_active else self.gm
         self.pick(
-            *[lambda: calls.answer(member, **theirs, **self.how())] * 3,
+            *[lambda: calls.answer_call(member, **theirs, **self.how())] * 3,
             lambda: calls.end_call(member, **theirs),
             lambda: calls.end_call(self.gm, call=row.call),
             lambda: calls.roll_for_the_rest(self.gm, call=row.call),
@@ -407,19 +433,19 @@ class Game:
     def amend(self):
         rolls = self.campaign.instantrolls
         self.pick(
-            lambda: amending.void(self.gm, self.row(rolls), "Cocked"),
-            lambda: amending.roll_again(self.gm, self.row(rolls, status="void")),
-            lambda: amending.reveal(self.gm, self.row(rolls, seal__lifted=False)),
-            lambda: amending.reveal(self.gm, self.row(rolls, result_seal__lifted=False)),
+            lambda: void_roll(self.gm, self.row(rolls), "Cocked"),
+            lambda: roll_again(self.gm, self.row(rolls, status="void")),
+            lambda: reveal_roll(self.gm, self.row(rolls, seal__lifted=False)),
+            lambda: reveal_roll(self.gm, self.row(rolls, result_seal__lifted=False)),
         )()
 
     def reveal(self):
         campaign, hidden = self.campaign, {"seal__lifted": False}
         self.pick(
-            lambda: amendments.reveal_jump(self.gm, roll=self.row(campaign.jumps, **hidden)),
-            lambda: amendments.reveal_jump(self.gm, roll=self.row(campaign.jumps, **hidden)),
-            lambda: obstacles.reveal_gap(self.gm, obstacle=self.obstacle()),
-            lambda: characters.reveal_character(self.gm, character=self.character()[0]),
+            lambda: reveal_roll(self.gm, roll=self.row(campaign.jumps, **hidden)),
+            lambda: reveal_roll(self.gm, roll=self.row(campaign.jumps, **hidden)),
+            lambda: reveal_gap(self.gm, obstacle=self.obstacle()),
+            lambda: reveal_character(self.gm, character=self.character()[0]),
         )()
 
 

@@ -4,12 +4,19 @@ from dataclasses import dataclass
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from campaign.rules.catalog import coins
-from campaign.rules.sheet import NamedRoll
-from campaign.services import accounts, arranging, campaigns, characters, equipment, members
-from campaign.views.accounts import reset_path
+from campaign.accounts.services import create_account, make_token, setup_code
+from campaign.accounts.views import reset_path
+from campaign.campaigns.services import change_settings
+from campaign.gear.removing import delete_item
+from campaign.gear.services import add_item, split_stack
+from campaign.people.services import make_invite
+from campaign.sheets.services import update_character
+from campaign.sheets.sheet import NamedRoll
+from campaign.treasure.coins import coins
 from farledge.notifications import unsubscribing
-from jumps.services import links, moving, obstacles
+from jumps.obstacles import moving
+from jumps.obstacles.services import call_on
+from jumps.sharing.services import share_roll
 from tests.factories import item, plate
 
 ANYONE, SIGNED_IN, MEMBER, KEEPER, GM, NOBODY, REQUESTER = range(7)
@@ -116,7 +123,7 @@ def route_names(patterns=None, prefix=""):
 
 
 def set_scene(cast, name="Borin"):
-    campaigns.change_settings(cast.gm, typed_dice=True, allows_links=True)
+    change_settings(cast.gm, typed_dice=True, allows_links=True)
     borin = cast.add(
         name,
         plate(),
@@ -127,25 +134,23 @@ def set_scene(cast, name="Borin"):
     )
     cart = cast.stash(f"{name}'s cart", coins("gp", 400), by=cast.player)
     hoard = cast.stash(f"{name}'s hoard", coins("gp", 4000), hidden=True)
-    torches = equipment.add_item(cast.player, character=borin, item=item("Torch", 0, quantity=6))
-    arranging.split_stack(cast.player, character=borin, ref=torches.ref, quantity=2)
-    litter = equipment.add_item(cast.player, character=borin, item=item("Litter", 0))
-    equipment.delete_item(cast.player, character=borin, ref=litter.ref)
+    torches = add_item(cast.player, character=borin, item=item("Torch", 0, quantity=6))
+    split_stack(cast.player, character=borin, ref=torches.ref, quantity=2)
+    litter = add_item(cast.player, character=borin, item=item("Litter", 0))
+    delete_item(cast.player, character=borin, ref=litter.ref)
     chasm = cast.obstacle(10, f"{name}'s chasm", description=f"{name} sees water.", depth=30)
     draft = cast.obstacle(name=f"{name}'s trap", draft=True, gm_notes=name)
     pack = borin.items.get(container=True)
     rolled = cast.roll(borin, obstacle=chasm, drops={pack.ref: 1}, note=name)
-    moving.move(cast.gm, obstacle=chasm, characters=[borin], place="near", how=name)
-    characters.update_character(cast.gm, character=borin, hp=9)
-    obstacles.call_on(cast.gm, obstacle=chasm, characters=[borin])
-    rope = equipment.add_item(cast.player, character=borin, item=item("Rope", 7.5))
-    invite = members.make_invite(cast.gm, days=1)
-    accounts.make_token(
-        user=(outsider := accounts.create_account(username="zed", password="x")), name="bot"
-    )
+    moving.move_people(cast.gm, obstacle=chasm, characters=[borin], place="near", how=name)
+    update_character(cast.gm, character=borin, hp=9)
+    call_on(cast.gm, obstacle=chasm, characters=[borin])
+    rope = add_item(cast.player, character=borin, item=item("Rope", 7.5))
+    invite = make_invite(cast.gm, days=1)
+    make_token(user=(outsider := create_account(username="zed", password="x")), name="bot")
     *_, uid, reset, _ = reset_path(outsider).split("/")
     *_, user, stop, _ = unsubscribing.path_for(outsider).split("/")
-    link = links.share_roll(cast.player, roll=rolled)
+    link = share_roll(cast.player, roll=rolled)
     return {
         "id": cast.gm.campaign_id,
         "borin": borin.ref,
@@ -171,7 +176,7 @@ def set_scene(cast, name="Borin"):
         "invite": invite.pk,
         "code": invite.code,
         "token": outsider.tokens.get().pk,
-        "setup": accounts.setup_code(),
+        "setup": setup_code(),
         "uid": uid,
         "reset": reset,
         "number": 1,

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from campaign.rules.catalog import coins
-from campaign.rules.sheet import Item, Sheet
+from campaign.sheets.sheet import Sheet, SheetItem
+from campaign.treasure.coins import coins
 from jumps.rules.rulefile import PRESETS, build_rule, preset
 
 names = st.text("abcéñ漢<&=@[\"'", min_size=1, max_size=8)
@@ -16,7 +16,7 @@ presets = st.sampled_from(PRESETS).map(preset)
 
 def _items(contents):
     return st.builds(
-        Item,
+        SheetItem,
         name=names,
         weight=weights,
         quantity=st.integers(0, 3),

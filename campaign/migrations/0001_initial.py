@@ -7,9 +7,9 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import campaign.log.chain
 import campaign.models.campaigns
 import campaign.models.fields
-import campaign.proof.chain
 
 
 class Migration(migrations.Migration):
@@ -344,7 +344,7 @@ class Migration(migrations.Migration):
                 ("revision", models.PositiveIntegerField(default=1)),
                 (
                     "dice_secret",
-                    models.CharField(default=campaign.proof.chain.new_secret, max_length=64),
+                    models.CharField(default=campaign.log.chain.new_secret, max_length=64),
                 ),
                 (
                     "campaign",

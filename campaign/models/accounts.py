@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from campaign.rules.text import isolated, name_key
+from campaign.core.text import bidi_isolate, name_key
 
 
 class UserManager(BaseUserManager["User"]):
@@ -55,7 +55,7 @@ class User(AbstractBaseUser):
         ]
 
     def __str__(self) -> str:
-        return isolated(self.username)
+        return bidi_isolate(self.username)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding or self.name_key is not None:
@@ -79,4 +79,4 @@ class ApiToken(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)

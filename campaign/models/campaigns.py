@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import NAME_LENGTH
+from campaign.log.chain import GENESIS, commitment, receipt
+from campaign.log.state import ScoreDice, Seat, Settings
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.proof.chain import GENESIS, commitment, receipt
-from campaign.proof.state import ScoreDice, Seat, Settings
-from campaign.rules.load import Carrying, Scheme
-from campaign.rules.tables import current_tables
-from campaign.rules.text import isolated
-from campaign.rules.values import NAME_LENGTH
+from campaign.sheets.load import Carrying, Scheme
+from campaign.sheets.tables import current_tables
 
 DELETED_KEPT_FOR = timedelta(days=30)
 
@@ -86,7 +86,7 @@ class Campaign(models.Model):
     everything = models.Manager["Campaign"]()
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
@@ -163,7 +163,7 @@ class Member(models.Model):
         ]
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)
 
     @property
     def is_active(self) -> bool:

@@ -9,22 +9,34 @@ from django.db.models import Q
 from django.urls import reverse
 from pydantic import TypeAdapter
 
+from campaign.core.amounts import as_stored
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import NAME_LENGTH
+from campaign.log.chain import commitment, new_secret
+from campaign.log.state import CharacterState
 from campaign.models.campaigns import Campaign, Member
 from campaign.models.fields import REF_LENGTH, ExactField, choices, new_ref
 from campaign.models.history import Seal
-from campaign.proof.chain import commitment, new_secret
-from campaign.proof.state import CharacterState
-from campaign.rules import sheet as values
-from campaign.rules.amounts import as_stored
-from campaign.rules.dice import parse_dice
-from campaign.rules.load import Burden, Jumper
-from campaign.rules.text import isolated
-from campaign.rules.values import NAME_LENGTH
+from campaign.sheets.jump_dice import parse_dice
+from campaign.sheets.load import Burden, Jumper
+from campaign.sheets.sheet import (
+    STORAGE_ROLES,
+    Agility,
+    Armor,
+    ItemKind,
+    NamedRoll,
+    Role,
+    Sheet,
+    SheetItem,
+    Size,
+    Status,
+    check_named_rolls,
+)
 
 BURDEN = TypeAdapter(Burden)
 DICE_FIELDS = ("standing_dice", "running_dice", "high_dice")
-SHEET_FIELDS = tuple(name for name in values.Sheet.__slots__ if name != "items")
-ITEM_FIELDS = tuple(name for name in values.Item.__slots__ if name not in ("contents", "ref"))
+SHEET_FIELDS = tuple(name for name in Sheet.__slots__ if name != "items")
+ITEM_FIELDS = tuple(name for name in SheetItem.__slots__ if name not in ("contents", "ref"))
 # A model cannot have a column called `save`, and a character's rolls are those that they made.
 COLUMNS = {"save": "saving_throw", "rolls": "named_rolls"}
 ITEM_COLUMNS = {name: name for name in ITEM_FIELDS} | {"value": "gp_each"}  # `value` is a method
@@ -36,15 +48,15 @@ def column_value(name: str, value: Any) -> Any:
     if isinstance(value, Decimal):
         return as_stored(value)
     if name == "rolls":
-        return [asdict(roll) for roll in values.check_named_rolls(value)]
+        return [asdict(roll) for roll in check_named_rolls(value)]
     return ("" if value is None else str(value)) if name in OPTIONAL_TEXT else value
 
 
-def _item_value(columns: dict[str, Any], contents: tuple[values.Item, ...]) -> values.Item:
+def _item_value(columns: dict[str, Any], contents: tuple[SheetItem, ...]) -> SheetItem:
     columns["armor"] = columns["armor"] or None
     columns["denomination"] = columns["denomination"] or None
     columns["value"] = columns.pop("gp_each")
-    return values.Item(**columns, contents=contents)
+    return SheetItem(**columns, contents=contents)
 
 
 class Character(models.Model):
@@ -78,8 +90,8 @@ class Character(models.Model):
     intelligence = models.PositiveSmallIntegerField(null=True)
     wisdom = models.PositiveSmallIntegerField(null=True)
     charisma = models.PositiveSmallIntegerField(null=True)
-    agility = models.CharField(max_length=6, blank=True, choices=choices(*get_args(values.Agility)))
-    size = models.CharField(max_length=6, default="medium", choices=choices(*get_args(values.Size)))
+    agility = models.CharField(max_length=6, blank=True, choices=choices(*get_args(Agility)))
+    size = models.CharField(max_length=6, default="medium", choices=choices(*get_args(Size)))
     move = ExactField(default=12)
     saving_throw = models.PositiveSmallIntegerField(null=True)
     proficient = models.BooleanField(default=False)
@@ -115,7 +127,7 @@ class Character(models.Model):
         ]
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.campaign_id, self.ref])
@@ -143,7 +155,7 @@ class Character(models.Model):
 
     @property
     def is_storage(self) -> bool:
-        return self.role in values.STORAGE_ROLES
+        return self.role in STORAGE_ROLES
 
     @property
     def is_draft(self) -> bool:
@@ -183,7 +195,7 @@ class Character(models.Model):
     def summary(self) -> str:
         is_race_a_class = self.ancestry.casefold() == self.character_class.casefold()
         parts = ["" if is_race_a_class else self.ancestry, self.character_class]
-        words = " ".join(map(isolated, filter(None, parts)))
+        words = " ".join(map(bidi_isolate, filter(None, parts)))
         if self.is_storage:
             return words if words and words != self.name else self.get_role_display()
         if self.role == self.Role.CREATURE:
@@ -194,34 +206,33 @@ class Character(models.Model):
             else f"{words} level {self.level}".strip()
         )
 
-    def inventory(self) -> tuple[values.Item, ...]:
+    def inventory(self) -> tuple[SheetItem, ...]:
         return inventories([self])[self.pk]
 
-    def sheet(self, items: tuple[values.Item, ...] = ()) -> values.Sheet:
+    def sheet(self, items: tuple[SheetItem, ...] = ()) -> Sheet:
         fields: dict[str, Any] = {
             name: getattr(self, COLUMNS.get(name, name)) for name in SHEET_FIELDS
         }
-        rolls = tuple(values.NamedRoll(**roll) for roll in self.named_rolls)
+        rolls = tuple(NamedRoll(**roll) for roll in self.named_rolls)
         fields |= {"agility": self.agility or None, "rolls": rolls}
         fields |= {name: parse_dice(fields[name]) if fields[name] else None for name in DICE_FIELDS}
-        return values.Sheet(**fields, items=items)
+        return Sheet(**fields, items=items)
 
-    def jumper(self, items: tuple[values.Item, ...] = ()) -> Jumper:
+    def jumper(self, items: tuple[SheetItem, ...] = ()) -> Jumper:
         """Odds need no items; a record or advice does."""
-        burden, role = BURDEN.validate_python(self.burden), cast(values.Role, str(self.role))
+        burden, role = BURDEN.validate_python(self.burden), cast(Role, str(self.role))
         return Jumper(self.sheet(items), burden, self.campaign.carrying, role=role)
 
-    def state(self, items: tuple[values.Item, ...] | None = None) -> CharacterState:
+    def state(self, items: tuple[SheetItem, ...] | None = None) -> CharacterState:
         return CharacterState(
             self.sheet(self.inventory() if items is None else items),
             self.owner.ref if self.owner else None,
-            cast(values.Role, str(self.role)),
-            cast(values.Status, str(self.status)),
+            cast(Role, str(self.role)),
+            cast(Status, str(self.status)),
         )
 
     def is_editable_by(self, member: Member) -> bool:
         return member.is_gm or self.owner_id == member.pk
-
 
     def is_open_to(self, member: Member) -> bool:
         """Whether they may take things from it."""
@@ -237,10 +248,8 @@ class Item(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     weight = ExactField(default=0)
     quantity = models.PositiveIntegerField(default=1)
-    kind = models.CharField(
-        max_length=8, default="gear", choices=choices(*get_args(values.ItemKind))
-    )
-    armor = models.CharField(max_length=5, blank=True, choices=choices(*get_args(values.Armor)))
+    kind = models.CharField(max_length=8, default="gear", choices=choices(*get_args(ItemKind)))
+    armor = models.CharField(max_length=5, blank=True, choices=choices(*get_args(Armor)))
     denomination = models.CharField(max_length=4, blank=True)
     worn = models.BooleanField(default=False)
     dropped = models.BooleanField(default=False)
@@ -264,7 +273,7 @@ class Item(models.Model):
         ]
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)
 
     @staticmethod
     def columns(fields: dict[str, Any]) -> dict[str, Any]:
@@ -272,26 +281,26 @@ class Item(models.Model):
         return {ITEM_COLUMNS.get(name, name): column_value(name, v) for name, v in fields.items()}
 
     @classmethod
-    def columns_of(cls, item: values.Item) -> dict[str, Any]:
+    def columns_of(cls, item: SheetItem) -> dict[str, Any]:
         return cls.columns({name: getattr(item, name) for name in ITEM_FIELDS})
 
     def lie_at(self, obstacle: str = "", place: str = "") -> None:
         """With no arguments, it lies at no obstacle."""
         self.left_at, self.left_place = obstacle, place
 
-    def value(self) -> values.Item:
+    def value(self) -> SheetItem:
         """Without its contents."""
         return _item_value({n: getattr(self, n) for n in ("ref", *ITEM_COLUMNS.values())}, ())
 
 
-def inventories(characters: Collection[Character]) -> dict[int, tuple[values.Item, ...]]:
+def inventories(characters: Collection[Character]) -> dict[int, tuple[SheetItem, ...]]:
     """Each one's items, by their primary key, in one query."""
     inside: defaultdict[tuple[int, int | None], list[dict[str, Any]]] = defaultdict(list)
     rows = Item.objects.filter(character__in=characters)
     for row in rows.values("id", "character", "parent", "ref", *ITEM_COLUMNS.values()):
         inside[row.pop("character"), row.pop("parent")].append(row)
 
-    def contents(owner: int, parent: int | None) -> tuple[values.Item, ...]:
+    def contents(owner: int, parent: int | None) -> tuple[SheetItem, ...]:
         held = inside.get((owner, parent), ())
         return tuple(_item_value(row, contents(owner, row.pop("id"))) for row in held)
 

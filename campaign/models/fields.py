@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
-from campaign.rules.amounts import PLACES
+from campaign.core.amounts import PLACES
 
 REF_LENGTH = 12
 

@@ -3,10 +3,10 @@
 from django.db import models
 from django.utils import timezone
 
+from campaign.core.value_types import NAME_LENGTH
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.rules.values import NAME_LENGTH
 
 
 class OwnItem(models.Model):

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.db import models
 
+from campaign.core.value_types import NAME_LENGTH
+from campaign.log import chain
 from campaign.models.campaigns import Campaign
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.proof import chain
-from campaign.rules.values import NAME_LENGTH
 
 
 class Seal(models.Model):
@@ -21,7 +21,7 @@ class Seal(models.Model):
 
 
 class Topic(models.TextChoices):
-    ROLL = "roll", "Jumps"
+    JUMP = "roll", "Jumps"
     DICE = "dice", "Other rolls"
     REQUEST = "request", "Requests and calls"
     RULING = "ruling", "Rulings"
@@ -33,7 +33,7 @@ class Topic(models.TextChoices):
     PROOF = "proof", "Reveals and commitments"
 
 
-RESULT_TOPICS = (Topic.ROLL, Topic.DICE)
+RESULT_TOPICS = (Topic.JUMP, Topic.DICE)
 FILTERED = ("at", "topic", "person", "character", "obstacle", "jump", "outcome", "label")
 
 
@@ -42,7 +42,7 @@ def _filter_index(column: str) -> models.Index:
 
 
 class Entry(models.Model):
-    """One link of the history. Triggers refuse to change it; see `campaign.triggers`."""
+    """One link of the history. Triggers refuse to change it; see `campaign.log.triggers`."""
 
     # Nothing cascades here: entries can be deleted only once their campaign is out of sight.
     campaign = models.ForeignKey(
@@ -90,4 +90,3 @@ class Entry(models.Model):
     def all_parts(self) -> dict[str, Any]:
         parts: dict[str, Any] = json.loads(self.parts)
         return parts
-

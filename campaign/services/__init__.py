@@ -1,1 +1,0 @@
-"""Every write. Each appends its history entry in the same transaction."""

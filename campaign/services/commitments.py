@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from campaign.log.chain import Json, new_secret
 from campaign.models import Character, Member
-from campaign.proof.chain import Json, new_secret
 
 
 def renew_secrets(holders: Iterable[Character | Member]) -> Json:

@@ -5,14 +5,14 @@ from django.template.defaultfilters import stringfilter
 from django.utils import timezone
 from django.utils.timesince import timesince
 
-from campaign.rules import amounts, text
+from campaign.core import amounts, text
 
 register = template.Library()
 register.filter("plain", amounts.plain)
 register.filter("grouped", amounts.grouped)
 register.filter("signed", amounts.signed)
 register.filter("counted", amounts.counted)
-register.filter("isolated", stringfilter(text.isolated))
+register.filter("bidi_isolate", stringfilter(text.bidi_isolate))
 
 
 @register.filter(expects_localtime=True)

@@ -1,8 +1,8 @@
 from django import template
 
-from campaign.character_tokens import drawn, token
-from campaign.entries.base import Mention
+from campaign.log.events import Mention
 from campaign.models import Campaign
+from campaign.sheets.tokens import drawn, token
 
 register = template.Library()
 register.filter(token)

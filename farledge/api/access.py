@@ -3,9 +3,9 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
+from campaign.accounts.services import token_owner
 from campaign.models import Member, User
-from campaign.services.accounts import token_owner
-from campaign.views.access import member_or_404
+from campaign.people.access import member_or_404
 
 
 class ApiRequest(HttpRequest):

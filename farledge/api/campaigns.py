@@ -4,12 +4,13 @@ from typing import Annotated
 from ninja import Router
 from pydantic import Field
 
-from campaign import visibility
+from campaign.log import visibility
+from campaign.log.chain import Json
+from campaign.log.visibility import event_for
 from campaign.models import Entry, Member
-from campaign.proof.chain import Json
-from campaign.visibility import event_for
-from farledge.api import schemas, shapes
+from farledge.api import schemas
 from farledge.api.access import ApiRequest
+from farledge.api.serializers import listing
 
 PAGE = 200
 router = Router(tags=["Campaigns"], exclude_unset=True)
@@ -27,7 +28,7 @@ def list_campaigns(request: ApiRequest) -> Json:
         }
         for seat in seats.order_by("campaign")
     ]
-    return shapes.listing(request, items)
+    return listing(request, items)
 
 
 def _entry(member: Member, entry: Entry) -> Json:
@@ -46,6 +47,6 @@ def read_history(
         "seal", "gap_seal"
     )
     onward = {"after": end} if end < campaign.revision else {}
-    return shapes.listing(
+    return listing(
         request, [_entry(request.auth, entry) for entry in entries.order_by("seq")], **onward
     )

@@ -5,27 +5,32 @@ from typing import Any
 
 from ninja import Body, Query, Router, Status
 
-from campaign import visibility
-from campaign.files.character_file import read_characters
+from campaign.core.amounts import plain
+from campaign.core.errors import Refused
+from campaign.core.text import visible
+from campaign.gear import catalog
+from campaign.gear import services as gear_services
+from campaign.gear.own_items import remembered
+from campaign.gear.removing import delete_item
+from campaign.gear.services import update_item
+from campaign.gear.typed_item import could_be
+from campaign.importing.formats.character_file import read_characters
+from campaign.importing.services import CharacterImport, import_characters
+from campaign.log import visibility
+from campaign.log.chain import Json
 from campaign.models import Member
-from campaign.proof.chain import Json
-from campaign.rules import catalog
-from campaign.rules.amounts import plain
-from campaign.rules.errors import Refused
-from campaign.rules.gear_entry import could_be
-from campaign.rules.sheet import Item
-from campaign.rules.text import visible
-from campaign.services import characters, equipment
-from campaign.services.imports import Arrival, import_characters
-from campaign.services.own_items import remembered
-from campaign.views.access import character_or_404
-from farledge.api import schemas, shapes
+from campaign.sheets import services as sheet_services
+from campaign.sheets.access import character_or_404
+from campaign.sheets.services import update_character
+from campaign.sheets.sheet import SheetItem
+from farledge.api import schemas
 from farledge.api.access import GM, ApiRequest
-from farledge.api.idempotency import once
+from farledge.api.idempotency import idempotent
 from farledge.api.jumps import manner_of
-from jumps import lookups
-from jumps.assessment import assess, visible_gap
+from farledge.api.serializers import character, listing, odds, sheet
+from jumps.jump.assessment import assess, visible_gap
 from jumps.rules.plan import Terms
+from jumps.rules.services import version_in_force
 
 router = Router(tags=["Characters"], exclude_unset=True)
 ALL = "/{id:campaign_id}/characters"
@@ -35,7 +40,7 @@ ONE = ALL + "/{ref:character}"
 @router.get(ALL, response=schemas.Page[schemas.Character])
 def list_characters(request: ApiRequest, campaign_id: int) -> Json:
     rows = visibility.characters(request.auth).order_by("pk")
-    return shapes.listing(request, [shapes.character(row) for row in rows])
+    return listing(request, [character(row) for row in rows])
 
 
 @router.post(ALL, response={201: schemas.Sheet})
@@ -53,14 +58,16 @@ def add_character(
     if found.player:
         raise Refused("Not understood. The character: the key “player”.")
     visible(found.sheet.name)
-    new = Arrival(found.sheet, role=found.role, hidden=hidden, private_notes=found.private_notes)
-    ref = once(request, file, lambda: import_characters(request.auth, arrivals=[new])[0].ref)
+    new = CharacterImport(
+        found.sheet, role=found.role, hidden=hidden, private_notes=found.private_notes
+    )
+    ref = idempotent(request, file, lambda: import_characters(request.auth, arrivals=[new])[0].ref)
     return Status(201, get_character(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Sheet)
 def get_character(request: ApiRequest, campaign_id: int, character: str) -> Json:
-    return shapes.sheet(request.auth, character_or_404(request.auth, character))
+    return sheet(request.auth, character_or_404(request.auth, character))
 
 
 @router.patch(ONE, response=schemas.Sheet)
@@ -69,7 +76,7 @@ def change_character(
 ) -> Json:
     """Only the fields given change."""
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
-    characters.update_character(request.auth, character=row, **fields)
+    update_character(request.auth, character=row, **fields)
     return get_character(request, campaign_id, character)
 
 
@@ -77,11 +84,11 @@ def change_character(
 def reveal_character(request: ApiRequest, campaign_id: int, character: str) -> Json:
     """For GMs. A stash is recorded as it then stands."""
     row = character_or_404(request.auth, character)
-    once(request, {}, lambda: characters.reveal_character(request.auth, character=row))
+    idempotent(request, {}, lambda: sheet_services.reveal_character(request.auth, character=row))
     return get_character(request, campaign_id, character)
 
 
-def _usual(member: Member, name: str, weight: Decimal | None) -> Item:
+def _usual(member: Member, name: str, weight: Decimal | None) -> SheetItem:
     if weight is not None or catalog.look_up(name):
         return catalog.recognize(name, weight)
     choices = could_be(name, remembered(member.campaign))
@@ -100,8 +107,8 @@ def add_item(
     inside = fields.pop("inside", None) or ""
     name = fields.pop("name")
     item = replace(_usual(request.auth, name, fields.get("weight")), **fields)
-    add = partial(equipment.add_item, request.auth, character=row, item=item, inside=inside)
-    once(request, body, lambda: add().ref)
+    add = partial(gear_services.add_item, request.auth, character=row, item=item, inside=inside)
+    idempotent(request, body, lambda: add().ref)
     return Status(201, get_character(request, campaign_id, character))
 
 
@@ -111,7 +118,7 @@ def change_item(
 ) -> Json:
     """Only the fields given change."""
     row = character_or_404(request.auth, character, editable=True)
-    equipment.update_item(request.auth, character=row, ref=item, **body.given())
+    update_item(request.auth, character=row, ref=item, **body.given())
     return get_character(request, campaign_id, character)
 
 
@@ -119,7 +126,7 @@ def change_item(
 def remove_item(request: ApiRequest, campaign_id: int, character: str, item: str) -> Json:
     """A container's contents stay on the sheet."""
     row = character_or_404(request.auth, character, editable=True)
-    equipment.delete_item(request.auth, character=row, ref=item)
+    delete_item(request.auth, character=row, ref=item)
     return get_character(request, campaign_id, character)
 
 
@@ -134,8 +141,8 @@ def get_odds(
     obstacle = manner.obstacle
     terms = obstacle.terms(target.kind) if obstacle else Terms(target.kind)
     gap = visible_gap(member, obstacle) if obstacle else target.gap
-    now = assess(row.jumper(), lookups.version_in_force(member.campaign).rule, terms, gap, manner)
-    data = shapes.odds(now)
+    now = assess(row.jumper(), version_in_force(member.campaign).rule, terms, gap, manner)
+    data = odds(now)
     if obstacle:
         data["downed"] = None if now.risk is None else str(now.risk)
     if now.plan is None:

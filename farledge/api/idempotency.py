@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 
+from campaign.core.errors import Refused
+from campaign.core.idempotency import Repeated, check_same_body, idempotent_write
+from campaign.core.value_types import NAME_LENGTH, printable
+from campaign.log.chain import digest
 from campaign.models import Submission
-from campaign.proof.chain import digest
-from campaign.rules.errors import Refused
-from campaign.rules.values import NAME_LENGTH, printable
-from campaign.services.once import Repeated, attempting, check_same_body
 from farledge.api.access import ApiRequest
 
 Answer = TypeVar("Answer")
@@ -24,7 +24,7 @@ def key_of(request: ApiRequest, otherwise: str = "") -> str:
     return key
 
 
-def once(request: ApiRequest, body: object, act: Callable[[], Answer]) -> Answer:
+def idempotent(request: ApiRequest, body: object, act: Callable[[], Answer]) -> Answer:
     """What `act` gave the first time that this key was sent. It must be JSON, such as an id.
 
     Check the caller's rights first, and read the thing afterward, so that a repeat does both too.
@@ -39,7 +39,7 @@ def once(request: ApiRequest, body: object, act: Callable[[], Answer]) -> Answer
     sent_before: Any = Submission.objects.filter(key=sent.key, sender=sent.sender)
     # Looked for first, since some writes do much before they claim their key.
     if not sent_before.exists():
-        with suppress(Repeated), attempting(sent) as attempt:
+        with suppress(Repeated), idempotent_write(sent) as attempt:
             attempt.commit(answer := act())
             return answer
     check_same_body(first := sent_before.get(), sent)

@@ -4,21 +4,30 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from ninja import Router, Status
 
-from campaign.entries.base import Ref
+from campaign.core.errors import Refused
+from campaign.core.value_types import Ref
+from campaign.log.chain import Json
 from campaign.models import Member
-from campaign.proof.chain import Json
-from campaign.rules.errors import Refused
-from campaign.views.access import character_or_404
-from farledge.api import schemas, shapes
+from campaign.sheets.access import character_or_404
+from farledge.api import schemas, serializers
 from farledge.api.access import GM, ApiRequest
-from farledge.api.idempotency import key_of, once
-from jumps import lookups
-from jumps.assessment import Manner, Ruling
+from farledge.api.idempotency import idempotent, key_of
+from farledge.api.serializers import listing
+from jumps.jump import services as jump_services
+from jumps.jump.assessment import Manner, Ruling
+from jumps.jump.kind import JumpAsk
 from jumps.models import Jump
+from jumps.obstacles.lookups import obstacle_or_404
+from jumps.rolls.lookups import jump_or_404, visible_jumps
+from jumps.rolls.services import (
+    NOT_YOURS_TO_WITHDRAW,
+    confirm_roll,
+    decline_roll,
+    void_roll,
+    withdraw_roll,
+)
 from jumps.rules.plan import Modifier
-from jumps.services import amendments, requests
-from jumps.services.rolls import ending
-from jumps.views.access import jump_or_404, obstacle_or_404
+from jumps.rules.services import version_in_force
 
 PAGE = 100
 router = Router(tags=["Jumps"], exclude_unset=True)
@@ -44,7 +53,7 @@ def request_jump(request: ApiRequest, campaign_id: int, body: schemas.Request) -
     member, key = request.auth, key_of(request, body.idempotency_key)
     character = character_or_404(member, body.character, editable=True)
     manner = manner_of(member, body)
-    ask = requests.Ask(
+    ask = JumpAsk(
         character,
         body.kind,
         body.gap,
@@ -59,7 +68,7 @@ def request_jump(request: ApiRequest, campaign_id: int, body: schemas.Request) -
         roped=manner.roped,
         passenger=manner.passenger,
     )
-    return Status(201, shapes.jump(request, member, requests.request_jump(member, ask)))
+    return Status(201, serializers.jump(request, member, jump_services.request_jump(member, ask)))
 
 
 @router.get(ALL, response=schemas.Page[schemas.Jump])
@@ -71,28 +80,28 @@ def list_jumps(
 ) -> Json:
     """Newest first."""
     member = request.auth
-    found = lookups.jumps(member).order_by("-pk")
+    found = visible_jumps(member).order_by("-pk")
     found = found.filter(status=status) if status else found
     found = found.filter(pk__lt=jump_or_404(member, before).pk) if before else found
     rows = list(found[: PAGE + 1])
-    version = lookups.version_in_force(member.campaign)
+    version = version_in_force(member.campaign)
     onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
-    return shapes.listing(
-        request, [shapes.jump(request, member, row, version) for row in rows[:PAGE]], **onward
+    return listing(
+        request, [serializers.jump(request, member, row, version) for row in rows[:PAGE]], **onward
     )
 
 
 @router.get(ONE, response=schemas.Jump)
 def get_jump(request: ApiRequest, campaign_id: int, jump: str) -> Json:
-    return shapes.jump(request, request.auth, jump_or_404(request.auth, jump))
+    return serializers.jump(request, request.auth, jump_or_404(request.auth, jump))
 
 
 def _act(
     request: ApiRequest, ref: str, body: object, service: Callable[..., Jump], **how: Any
 ) -> Json:
     member, jump = request.auth, jump_or_404(request.auth, ref)
-    once(request, body, lambda: service(member, jump, **how).ref)
-    return shapes.jump(request, member, jump_or_404(member, ref))
+    idempotent(request, body, lambda: service(member, jump, **how).ref)
+    return serializers.jump(request, member, jump_or_404(member, ref))
 
 
 @router.post(ONE + "/confirm", response=schemas.Jump, auth=GM)
@@ -103,7 +112,7 @@ def confirm_jump(
     modifiers = tuple(Modifier(m.reason, m.feet) for m in body.modifiers)
     ruling = Ruling(body.kind, body.gap, modifiers, body.reason)
     how = {"revision": body.revision, "ruling": ruling, "faces": body.faces}
-    return _act(request, jump, body, requests.confirm, **how)
+    return _act(request, jump, body, confirm_roll, **how)
 
 
 @router.post(ONE + "/decline", response=schemas.Jump, auth=GM)
@@ -111,14 +120,14 @@ def decline_jump(
     request: ApiRequest, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
 ) -> Json:
     """For GMs; it needs no body."""
-    return _act(request, jump, body, requests.decline, reason=body.reason)
+    return _act(request, jump, body, decline_roll, reason=body.reason)
 
 
 @router.post(ONE + "/withdraw", response=schemas.Jump)
 def withdraw_jump(request: ApiRequest, campaign_id: int, jump: str) -> Json:
     if not jump_or_404(request.auth, jump).is_withdrawable_by(request.auth):
-        raise PermissionDenied(ending.NOT_YOURS_TO_WITHDRAW)
-    return _act(request, jump, None, requests.withdraw)
+        raise PermissionDenied(NOT_YOURS_TO_WITHDRAW)
+    return _act(request, jump, None, withdraw_roll)
 
 
 @router.post(ONE + "/void", response=schemas.Jump, auth=GM)
@@ -126,4 +135,4 @@ def void_jump(
     request: ApiRequest, campaign_id: int, jump: str, body: schemas.Reason = NO_REASON
 ) -> Json:
     """For GMs. The reason is required, and the roll stays in view."""
-    return _act(request, jump, body, amendments.void, reason=body.reason)
+    return _act(request, jump, body, void_roll, reason=body.reason)

@@ -1,18 +1,22 @@
 from django.db.models import QuerySet
 from ninja import Router, Status
 
-from campaign import visibility
+from campaign.core.errors import Refused
+from campaign.log import visibility
+from campaign.log.chain import Json
 from campaign.models import Character, Member
-from campaign.proof.chain import Json
-from campaign.rules.errors import Refused
-from campaign.views.access import character_or_404
-from farledge.api import schemas, shapes
+from campaign.sheets.access import character_or_404
+from farledge.api import schemas
 from farledge.api.access import GM, ApiRequest
-from farledge.api.idempotency import once
-from jumps import lookups, positions
-from jumps.rules.places import within_a_throw
-from jumps.services import moving, obstacles
-from jumps.views.access import obstacle_or_404
+from farledge.api.idempotency import idempotent
+from farledge.api.serializers import board, jump, listing, obstacle
+from jumps.obstacles import moving
+from jumps.obstacles import services as obstacle_services
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.lookups import obstacle_or_404, position_of, visible_obstacles
+from jumps.obstacles.places import within_a_throw
+from jumps.obstacles.services import call_on, create_obstacle
+from jumps.rolls.lookups import visible_jumps
 
 router = Router(tags=["Obstacles"], exclude_unset=True)
 ALL = "/{id:campaign_id}/obstacles"
@@ -28,21 +32,21 @@ def _chosen(gm: Member, body: schemas.Chosen) -> QuerySet[Character]:
 
 @router.get(ALL, response=schemas.Page[schemas.Obstacle])
 def list_obstacles(request: ApiRequest, campaign_id: int) -> Json:
-    rows = lookups.obstacles(request.auth).order_by("-pk")
-    return shapes.listing(request, [shapes.obstacle(request.auth, row) for row in rows])
+    rows = visible_obstacles(request.auth).order_by("-pk")
+    return listing(request, [obstacle(request.auth, row) for row in rows])
 
 
 @router.post(ALL, response={201: schemas.Board}, auth=GM)
 def add_obstacle(request: ApiRequest, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
     """For GMs."""
-    ref = once(request, body, lambda: obstacles.create_obstacle(request.auth, **body.given()).ref)
+    ref = idempotent(request, body, lambda: create_obstacle(request.auth, **body.given()).ref)
     return Status(201, get_obstacle(request, campaign_id, ref))
 
 
 @router.get(ONE, response=schemas.Board)
 def get_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
     """With everyone's odds, and who has crossed."""
-    return shapes.board(request.auth, obstacle_or_404(request.auth, obstacle))
+    return board(request.auth, obstacle_or_404(request.auth, obstacle))
 
 
 @router.post(ONE + "/call", response=schemas.Board, auth=GM)
@@ -53,10 +57,10 @@ def call_on_characters(
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
 
     def call() -> list[str]:
-        return obstacles.call_on(gm, obstacle=row, characters=_chosen(gm, body), note=body.note)
+        return call_on(gm, obstacle=row, characters=_chosen(gm, body), note=body.note)
 
-    once(request, body, call)
-    return shapes.board(gm, row)
+    idempotent(request, body, call)
+    return board(gm, row)
 
 
 @router.post(ONE + "/roll", response=schemas.Crossing, auth=GM)
@@ -67,19 +71,21 @@ def roll_for_characters(
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
 
     def roll() -> tuple[list[str], list[str]]:
-        crossing = obstacles.roll_for(gm, obstacle=row, characters=_chosen(gm, body))
+        crossing = roll_for_group(gm, obstacle=row, characters=_chosen(gm, body))
         return [jump.ref for jump in crossing.rolled], crossing.skipped
 
-    refs, skipped = once(request, body, roll)
-    found = {j.ref: j for j in lookups.jumps(gm).filter(ref__in=refs)}
-    return {"rolled": [shapes.jump(request, gm, found[ref]) for ref in refs], "skipped": skipped}
+    refs, skipped = idempotent(request, body, roll)
+    found = {j.ref: j for j in visible_jumps(gm).filter(ref__in=refs)}
+    return {"rolled": [jump(request, gm, found[ref]) for ref in refs], "skipped": skipped}
 
 
 @router.post(ONE + "/show", response=schemas.Board, auth=GM)
 def show_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
     """For GMs. It shows a draft to the players, and needs no body."""
     row = obstacle_or_404(request.auth, obstacle)
-    once(request, None, lambda: obstacles.show_obstacle(request.auth, obstacle=row).ref)
+    idempotent(
+        request, None, lambda: obstacle_services.show_obstacle(request.auth, obstacle=row).ref
+    )
     return get_obstacle(request, campaign_id, obstacle)
 
 
@@ -92,12 +98,12 @@ def move_characters(
 
     def move() -> None:
         chosen = _chosen(gm, body)
-        moving.move(
+        moving.move_people(
             gm, obstacle=row, characters=chosen, place=body.place, how=body.how, fall=body.fall
         )
 
-    once(request, body, move)
-    return shapes.board(gm, row)
+    idempotent(request, body, move)
+    return board(gm, row)
 
 
 @router.post(ONE + "/throw", response=schemas.Board)
@@ -109,8 +115,8 @@ def throw_gear(
     character = character_or_404(member, body.character, editable=True)
 
     def throw() -> None:
-        place = body.place or within_a_throw(positions.of(row, character), row.is_height)[0]
+        place = body.place or within_a_throw(position_of(row, character), row.is_height)[0]
         moving.throw_gear(member, obstacle=row, character=character, drops=body.items, place=place)
 
-    once(request, body, throw)
-    return shapes.board(member, row)
+    idempotent(request, body, throw)
+    return board(member, row)

@@ -5,24 +5,32 @@ from typing import Annotated, Literal
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from campaign import visibility
-from campaign.entries.base import Ref
-from campaign.party import pace_of
-from campaign.proof.chain import Json
-from campaign.rules import sheet
-from campaign.rules.amounts import plain
-from campaign.rules.dividing import Shares
-from campaign.rules.values import AnyCase, Count, between
-from campaign.services import counts, transfers
-from campaign.services.characters import MOST_CHARACTERS
-from campaign.views.access import character_or_404, source_or_404
-from farledge.api import schemas, shapes
+from campaign.core.amounts import plain
+from campaign.core.value_types import AnyCase, Count, Ref, between
+from campaign.log import visibility
+from campaign.log.chain import Json
+from campaign.sheets import counts
+from campaign.sheets.access import character_or_404, source_or_404
+from campaign.sheets.party import pace_of
+from campaign.sheets.services import MOST_CHARACTERS
+from campaign.sheets.sheet import (
+    LARGEST_QUANTITY,
+    MOST_EXPERIENCE,
+    MOST_ITEMS,
+    Denomination,
+    Quantity,
+)
+from campaign.treasure import services as treasure_services
+from campaign.treasure.dividing import Shares
+from campaign.treasure.services import divide_coins
+from farledge.api import schemas
 from farledge.api.access import GM, ApiRequest
-from farledge.api.idempotency import once
+from farledge.api.idempotency import idempotent
+from farledge.api.serializers import listing, sheet
 
 router = Router(tags=["The party"], exclude_unset=True)
 CAMPAIGN = "/{id:campaign_id}"
-MOST_COINS = sheet.LARGEST_QUANTITY * sheet.MOST_ITEMS
+MOST_COINS = LARGEST_QUANTITY * MOST_ITEMS
 
 
 class Party(BaseModel):
@@ -33,11 +41,9 @@ class Party(BaseModel):
 class Transfer(schemas.Input):
     source: Ref = Field(alias="from")
     to: Ref
-    coins: dict[
-        Annotated[sheet.Denomination, AnyCase], Annotated[Count, between(0, MOST_COINS)]
-    ] = {}
-    items: dict[Ref, sheet.Quantity] = Field(
-        {}, max_length=sheet.MOST_ITEMS, description="How many, by each item's id"
+    coins: dict[Annotated[Denomination, AnyCase], Annotated[Count, between(0, MOST_COINS)]] = {}
+    items: dict[Ref, Quantity] = Field(
+        {}, max_length=MOST_ITEMS, description="How many, by each item's id"
     )
 
 
@@ -55,7 +61,7 @@ class Division(schemas.Input):
 
 class Award(schemas.Input):
     characters: list[Ref] = Field(min_length=1, max_length=MOST_CHARACTERS)
-    each: Annotated[Count, between(-sheet.MOST_EXPERIENCE, sheet.MOST_EXPERIENCE)]
+    each: Annotated[Count, between(-MOST_EXPERIENCE, MOST_EXPERIENCE)]
 
 
 @router.get(CAMPAIGN + "/party", response=Party)
@@ -72,8 +78,10 @@ def transfer(request: ApiRequest, campaign_id: int, body: Transfer) -> Json:
     member = request.auth
     goods = {str(name): count for name, count in body.coins.items()} | body.items
     source, to = source_or_404(member, body.source), character_or_404(member, body.to)
-    once(request, body, lambda: transfers.transfer(member, source=source, to=to, goods=goods))
-    after = (shapes.sheet(member, character_or_404(member, row.ref)) for row in (source, to))
+    idempotent(
+        request, body, lambda: treasure_services.transfer(member, source=source, to=to, goods=goods)
+    )
+    after = (sheet(member, character_or_404(member, row.ref)) for row in (source, to))
     return dict(zip(("source", "to"), after, strict=True))
 
 
@@ -83,14 +91,12 @@ def divide(request: ApiRequest, campaign_id: int, character: str, body: Division
     member, source = request.auth, source_or_404(request.auth, character)
     shares = {character_or_404(member, ref): share for ref, share in body.shares.items()}
     carefully = body.how == "without_slowing"
-    once(
+    idempotent(
         request,
         body,
-        lambda: transfers.divide_coins(
-            member, source=source, shares=shares, without_slowing=carefully
-        ),
+        lambda: divide_coins(member, source=source, shares=shares, without_slowing=carefully),
     )
-    return shapes.sheet(member, character_or_404(member, character))
+    return sheet(member, character_or_404(member, character))
 
 
 @router.post(CAMPAIGN + "/experience", response=schemas.Page[schemas.Sheet], auth=GM)
@@ -98,5 +104,5 @@ def award_experience(request: ApiRequest, campaign_id: int, body: Award) -> Json
     """For GMs. Adds the same experience to each character."""
     gm, refs = request.auth, dict.fromkeys(body.characters)
     rows = [character_or_404(gm, ref) for ref in refs]
-    once(request, body, lambda: counts.award_experience(gm, characters=rows, each=body.each))
-    return shapes.listing(request, [shapes.sheet(gm, character_or_404(gm, ref)) for ref in refs])
+    idempotent(request, body, lambda: counts.award_experience(gm, characters=rows, each=body.each))
+    return listing(request, [sheet(gm, character_or_404(gm, ref)) for ref in refs])

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
-from campaign.proof.chain import Json
+from campaign.log.chain import Json
 
 
 def _type(schema: Json) -> str:

@@ -4,23 +4,24 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
-from campaign.entries.base import Ref
+from campaign.core.dice_notation import parse_roll
+from campaign.core.errors import Refused
+from campaign.core.value_types import Ref
+from campaign.log.chain import Json
 from campaign.models import Member
-from campaign.proof.chain import Json
-from campaign.rules.errors import Refused
-from campaign.rules.notation import parse_roll
-from campaign.views.access import character_or_404
-from farledge.api import schemas, shapes
+from campaign.sheets.access import character_or_404
+from farledge.api import schemas, serializers
 from farledge.api.access import GM, ApiRequest
-from farledge.api.idempotency import once
+from farledge.api.idempotency import idempotent
 from farledge.api.jumps import NO_REASON, PAGE
-from jumps import lookups
-from jumps.entries.dice_rolls import DiceRolled
+from farledge.api.serializers import listing
+from jumps.dice.attempts import Attempt
+from jumps.dice.chances import TOO_MANY, chance_of
+from jumps.dice.events import DiceRolled
+from jumps.dice.services import DiceAsk, roll_dice
 from jumps.models import InstantRoll
-from jumps.rules.chances import TOO_MANY, chance_of
-from jumps.rules.checks import Attempt
-from jumps.services.kinds.dice import DiceAsk, roll_dice
-from jumps.services.rolls import amending
+from jumps.rolls import services as roll_services
+from jumps.rolls.lookups import visible_instant_rolls
 
 router = Router(tags=["Rolls"], exclude_unset=True)
 ALL = "/{id:campaign_id}/rolls"
@@ -28,7 +29,7 @@ ONE = ALL + "/{ref:roll}"
 
 
 def _rolls(member: Member) -> QuerySet[InstantRoll]:
-    return lookups.instant_rolls(member).filter(entry__kind=DiceRolled.kind)
+    return visible_instant_rolls(member).filter(entry__kind=DiceRolled.kind)
 
 
 @router.get("/{id:campaign_id}/chance", response=schemas.Chance)
@@ -59,7 +60,7 @@ def make_roll(request: ApiRequest, campaign_id: int, body: schemas.NewRoll) -> S
         commitment=body.commitment,
     )
     asked = body.model_dump(exclude={"client_seed", "commitment"})  # a retry may renew those
-    ref = once(request, asked, lambda: roll_dice(member, ask).ref)
+    ref = idempotent(request, asked, lambda: roll_dice(member, ask).ref)
     return Status(201, get_roll(request, campaign_id, ref))
 
 
@@ -76,14 +77,16 @@ def list_rolls(
     found = found.filter(status=status) if status else found
     rows = list(found.order_by("-pk")[: PAGE + 1])
     onward = {"before": rows[PAGE - 1].ref} if len(rows) > PAGE else {}
-    return shapes.listing(
-        request, [shapes.roll(request, member, row) for row in rows[:PAGE]], **onward
+    return listing(
+        request, [serializers.roll(request, member, row) for row in rows[:PAGE]], **onward
     )
 
 
 @router.get(ONE, response=schemas.Roll)
 def get_roll(request: ApiRequest, campaign_id: int, roll: str) -> Json:
-    return shapes.roll(request, request.auth, get_object_or_404(_rolls(request.auth), ref=roll))
+    return serializers.roll(
+        request, request.auth, get_object_or_404(_rolls(request.auth), ref=roll)
+    )
 
 
 @router.post(ONE + "/void", response=schemas.Roll, auth=GM)
@@ -92,5 +95,5 @@ def void_roll(
 ) -> Json:
     """For GMs. The reason is required, and the roll stays in view."""
     row = get_object_or_404(_rolls(request.auth), ref=roll)
-    once(request, body, lambda: amending.void(request.auth, row, body.reason).ref)
+    idempotent(request, body, lambda: roll_services.void_roll(request.auth, row, body.reason).ref)
     return get_roll(request, campaign_id, roll)

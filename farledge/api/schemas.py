@@ -4,22 +4,42 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from campaign.entries.base import Ref
-from campaign.rules import sheet
-from campaign.rules.amounts import ZERO
-from campaign.rules.text import visible
-from campaign.rules.values import AnyCase, Line, Name, Note, Word
-from jumps.entries.jump_results import Source
-from jumps.forms.jumps import SEED_PATTERN
-from jumps.rules import checks, places
-from jumps.rules.falling import FallDice
+from campaign.core.amounts import ZERO
+from campaign.core.text import visible
+from campaign.core.value_types import AnyCase, Name, Note, OneLine, Ref, Word
+from campaign.sheets.sheet import (
+    Armor,
+    ArmorClass,
+    Bonus,
+    Experience,
+    HitPoints,
+    ItemKind,
+    Level,
+    MaxHitPoints,
+    MoveRate,
+    NamedRolls,
+    Percentile,
+    Quantity,
+    Role,
+    Save,
+    Score,
+    Size,
+    Value,
+    Weight,
+    parse_strength,
+)
+from jumps.dice.attempts import Check, RollModifier
+from jumps.dice.throwing import Face
+from jumps.jump.events import DieSource
+from jumps.jump.falling import FallDice
+from jumps.obstacles import places
+from jumps.rolls.forms import SEED_PATTERN
 from jumps.rules.limits import Depth, Gap, RunUp
-from jumps.rules.roll import Die, Outcome
-from jumps.rules.ruleset import Kind
-from jumps.rules.throwing import Face
+from jumps.rules.resolving import Die, Outcome
+from jumps.rules.ruleset import JumpStyle
 
-Row = TypeVar("Row")
-AnyKind = Annotated[Kind, AnyCase]
+Listed = TypeVar("Listed")
+AnyKind = Annotated[JumpStyle, AnyCase]
 Faces = Annotated[
     list[int], Field(max_length=200, description="Physical dice, in the order rolled")
 ]
@@ -35,8 +55,8 @@ class Input(BaseModel, extra="forbid"):
         return {name: getattr(self, name) for name in self.model_fields_set}
 
 
-class Page(BaseModel, Generic[Row]):
-    items: list[Row]
+class Page(BaseModel, Generic[Listed]):
+    items: list[Listed]
     next: str | None = Field(description="The address of the next page, if there is one")
 
     @classmethod
@@ -59,7 +79,7 @@ class Character(BaseModel):
     move: str
     status: str
     commitment: str | None = Field(description="The hash of the secret for their next jump")
-    role: sheet.Role
+    role: Role
     hidden: bool
     down: bool = Field(description="Whether their hit points are at 0 or less")
 
@@ -87,29 +107,29 @@ class SheetChange(Input):
     name: Name = ""
     ancestry: Word = ""
     character_class: Word = Field("", alias="class")
-    level: sheet.Level = 1
-    strength: sheet.Score | None = None
-    exceptional: sheet.Percentile | None = None
-    dexterity: sheet.Score | None = None
-    constitution: sheet.Score | None = None
-    intelligence: sheet.Score | None = None
-    wisdom: sheet.Score | None = None
-    charisma: sheet.Score | None = None
-    rolls: sheet.NamedRolls = Field((), description="They replace all of the named rolls")
-    size: sheet.Size = "medium"
-    move: sheet.Move = ZERO
-    save: sheet.Save | None = None
+    level: Level = 1
+    strength: Score | None = None
+    exceptional: Percentile | None = None
+    dexterity: Score | None = None
+    constitution: Score | None = None
+    intelligence: Score | None = None
+    wisdom: Score | None = None
+    charisma: Score | None = None
+    rolls: NamedRolls = Field((), description="They replace all of the named rolls")
+    size: Size = "medium"
+    move: MoveRate = ZERO
+    save: Save | None = None
     proficient: bool = False
     notes: Note = ""
     private_notes: Note = ""
-    hp: sheet.HitPoints | None = None
-    max_hp: sheet.MaxHitPoints | None = None
-    ac: sheet.ArmorClass | None = None
-    xp: sheet.Experience | None = None
+    hp: HitPoints | None = None
+    max_hp: MaxHitPoints | None = None
+    ac: ArmorClass | None = None
+    xp: Experience | None = None
     alignment: Word = ""
-    body_weight: sheet.Weight | None = None
-    role: Annotated[sheet.Role, AnyCase] = "adventurer"
-    carries: sheet.Weight | None = Field(None, description="An animal's limit at its full rate")
+    body_weight: Weight | None = None
+    role: Annotated[Role, AnyCase] = "adventurer"
+    carries: Weight | None = Field(None, description="An animal's limit at its full rate")
     shared: bool = Field(False, description="Whether any player may take from a stash or animal")
 
     @model_validator(mode="before")
@@ -119,25 +139,23 @@ class SheetChange(Input):
         if not isinstance(data, dict) or "strength" not in data:
             return data
         written = data["strength"]
-        score, percentile = (
-            sheet.parse_strength(written) if isinstance(written, str) else (written, None)
-        )
+        score, percentile = parse_strength(written) if isinstance(written, str) else (written, None)
         return {"exceptional": percentile, **data, "strength": score}
 
 
 class ItemChange(Input):
     name: Name = ""
-    weight: sheet.Weight = ZERO
-    quantity: sheet.Quantity = 1
-    kind: sheet.ItemKind = "gear"
-    armor: sheet.Armor | None = None
+    weight: Weight = ZERO
+    quantity: Quantity = 1
+    kind: ItemKind = "gear"
+    armor: Armor | None = None
     worn: bool = False
     dropped: bool = False
     stored: bool = False
     container: bool = False
     inside: Ref | None = None
-    value: sheet.Value | None = None
-    capacity: sheet.Weight | None = None
+    value: Value | None = None
+    capacity: Weight | None = None
 
 
 class NewItem(ItemChange):
@@ -146,7 +164,7 @@ class NewItem(ItemChange):
 
 class Modifier(Input):
     reason: Name
-    feet: sheet.Bonus
+    feet: Bonus
 
 
 class Odds(BaseModel):
@@ -188,7 +206,7 @@ class Request(Target):
         "", description="Refuse unless this is still the character's commitment"
     )
     secret: bool = False
-    leave: dict[Ref, sheet.Quantity] = Field(
+    leave: dict[Ref, Quantity] = Field(
         {}, description="What to leave behind: how many, by each item's id"
     )
     faces: Faces = []
@@ -213,7 +231,7 @@ class Jump(BaseModel):
     character: str
     obstacle: str | None
     status: Literal["pending", "rolled", "declined", "withdrawn", "void"]
-    kind: Kind
+    kind: JumpStyle
     gap: str | None
     note: str
     secret: bool
@@ -228,7 +246,7 @@ class Jump(BaseModel):
     distance: str = ""
     outcome: Outcome = "fell"
     dice: list[Die] = []
-    dice_from: list[Source] = Field([], description="Where each of the dice came from")
+    dice_from: list[DieSource] = Field([], description="Where each of the dice came from")
     text: str = ""
     receipt: str = ""
 
@@ -239,10 +257,10 @@ class Chance(BaseModel):
 
 class NewRoll(Input):
     dice: str | None = Field(None, description="Such as 2d6+1. Give this, a check or a named roll")
-    check: Annotated[checks.Check | None, AnyCase] = None
+    check: Annotated[Check | None, AnyCase] = None
     named: Word = Field("", description="The name of one of the character's rolls")
     character: Ref | None = None
-    modifier: checks.Modifier | None = Field(None, description="A plus always helps")
+    modifier: RollModifier | None = Field(None, description="A plus always helps")
     label: Word = Field("", description="In place of any words after the dice")
     secret: bool = Field(False, description="Only GMs see the result. A player's roll is blind")
     faces: Faces = []
@@ -275,7 +293,7 @@ class NewObstacle(Input):
     description: Note = ""
     is_height: bool = False
     run_up: RunUp | None = None
-    footing: sheet.Bonus = ZERO
+    footing: Bonus = ZERO
     footing_reason: Word = ""
     ledge: bool = True
     hidden: bool = False
@@ -291,7 +309,7 @@ class Obstacle(BaseModel):
     name: str
     description: str
     gap: str | None = Field(description="Null while it is hidden from the caller")
-    kinds: list[Kind]
+    kinds: list[JumpStyle]
     approved: bool
     closed: bool
     depth: str | None = Field(description="Null, like fall_dice, if hidden or not given")
@@ -327,7 +345,7 @@ class Chosen(Input):
 
 
 class Calling(Chosen):
-    note: Line = ""
+    note: OneLine = ""
 
 
 class Moving(Chosen):
@@ -338,7 +356,7 @@ class Moving(Chosen):
 
 class Throwing(Input):
     character: Ref
-    items: dict[Ref, sheet.Quantity] = Field(description="How many, by each item's id")
+    items: dict[Ref, Quantity] = Field(description="How many, by each item's id")
     place: Annotated[places.Place, AnyCase] | None = Field(None, description="Across, if not given")
 
 

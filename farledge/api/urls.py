@@ -9,13 +9,13 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError, Valida
 from ninja.operation import Operation
 from ninja.parser import Parser
 
-from campaign.rules.errors import Refused, Stale, cause, place_name
-from campaign.rules.json_size import check_json_size
-from farledge.api import campaigns, characters, jumps, obstacles, party, rolls, shapes
+from campaign.core.errors import Refused, Stale, cause, path_name
+from campaign.core.json_size import check_json_size
+from farledge.api import campaigns, characters, jumps, obstacles, party, rolls, serializers
 from farledge.api.access import Token
 from farledge.api.reference import Reference
 from jumps.models import InstantRoll, Jump
-from jumps.services.rolls.recording import WrongStatus
+from jumps.rolls.services import WrongStatus
 
 ID_FORM = " Use an id from a listing: 12 hexadecimal digits."
 SEED_FORM = " Use up to 128 ASCII characters, with no spaces."
@@ -37,9 +37,7 @@ class API(NinjaAPI):
     ) -> ValidationError:
         """Worded as the pages and file readers word it."""
         fault = error_contexts[0].pydantic_validation_error.errors()[0]
-        place = place_name(
-            [step for step in fault["loc"] if step not in ("body", "target", "file")]
-        )
+        place = path_name([step for step in fault["loc"] if step not in ("body", "target", "file")])
         why = cause(fault)
         if fault["type"] == "string_pattern_mismatch":
             why += SEED_FORM if place == "client_seed" else ID_FORM
@@ -65,7 +63,7 @@ for module in (campaigns, characters, party, jumps, rolls, obstacles):
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case WrongStatus(roll=Jump() | InstantRoll()):
-            shape: Any = shapes.jump if isinstance(error.roll, Jump) else shapes.roll
+            shape: Any = serializers.jump if isinstance(error.roll, Jump) else serializers.roll
             standing = shape(request, request.auth, error.roll)  # type: ignore[attr-defined]
             return JsonResponse({**standing, "detail": str(error)}, status=409)
         case Refused():

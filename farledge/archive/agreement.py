@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from campaign.entries.campaigns import NO_ROLL_READS
-from campaign.proof.replay import Replay, require
-from campaign.rules.placement import in_any_order
-from campaign.rules.sheet import sheet_data
+from campaign.campaigns.events import OTHER_SETTING_NAMES
+from campaign.core.errors import require
+from campaign.log.replay import Replay
+from campaign.sheets.item_diffs import in_any_order
+from campaign.sheets.sheet import sheet_data
 from farledge.archive.schema import Header
-from jumps.entries.obstacles import ObstaclesSoFar, ObstacleState
+from jumps.obstacles.events import ObstaclesSoFar, ObstacleState
 
 OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
 
@@ -16,7 +17,7 @@ OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
 def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
-        "settings": header.campaign.model_dump(exclude=set(NO_ROLL_READS)),
+        "settings": header.campaign.model_dump(exclude=set(OTHER_SETTING_NAMES)),
         "members": {m.ref: (m.name, m.is_gm and not m.left) for m in header.members},
         "characters": {
             c.ref: (in_any_order(sheet_data(c.sheet)), c.owner, c.role, c.status, c.seal in hidden)

@@ -9,11 +9,11 @@ from typing import IO
 
 from pydantic import ValidationError
 
+from campaign.core.errors import Refused, explain
+from campaign.core.progress import tracked
+from campaign.core.value_types import AS_STORED
+from campaign.log.replay import DiskDict, Replay
 from campaign.models import Member, User
-from campaign.progress import tracked
-from campaign.proof.replay import DiskDict, Replay
-from campaign.rules.errors import Refused, explain
-from campaign.rules.values import AS_STORED
 from farledge.archive.agreement import check_agreement
 from farledge.archive.schema import ARCHIVE_VERSION, DAMAGED, Header, Lists
 from farledge.archive.storing import store

@@ -6,16 +6,23 @@ from typing import Any
 from django.db.models import QuerySet
 from more_itertools import map_reduce
 
-from campaign.entries import Event
+from campaign.log.chain import Json
+from campaign.log.events import Event
 from campaign.models import Campaign, Character, Entry, Member
-from campaign.proof.chain import Json
-from jumps.entries.calls import CallEnded, CallMade
-from jumps.entries.instant import RolledAtOnce
-from jumps.entries.requests import Declined, Requested, Rolled, Withdrawn
-from jumps.entries.rolls import RollEvent, Seeded, Voided
-from jumps.entries.rules import RulesSaved
+from jumps.dice.events import CallEnded, CallMade
 from jumps.models import Awaited, Roll
-from jumps.services.rolls.kind import ROLL_KINDS
+from jumps.rolls.events import (
+    Declined,
+    Requested,
+    Rolled,
+    RolledAtOnce,
+    RollEvent,
+    Seeded,
+    Voided,
+    Withdrawn,
+)
+from jumps.rolls.kind import ROLL_KINDS
+from jumps.rules.events import RulesSaved
 
 ENDINGS = {
     Declined: Roll.Status.DECLINED,

@@ -4,23 +4,22 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from campaign.entries.base import Ref
-from campaign.files.merging import Said
+from campaign.core.errors import Refused
+from campaign.core.value_types import Name, Note, Ref, Word
+from campaign.gear.own_items import MOST_REMEMBERED
+from campaign.importing.merging import LastImported
+from campaign.log.state import ScoreDice
 from campaign.models import Campaign, Character
-from campaign.proof.state import ScoreDice
-from campaign.rules.errors import Refused
-from campaign.rules.load import Scheme
-from campaign.rules.sheet import Bonus, Item, Sheet
-from campaign.rules.values import Name, Note, Word
-from campaign.services.characters import MOST_CHARACTERS
-from campaign.services.own_items import MOST_REMEMBERED
-from jumps.rules.falling import FallDice
+from campaign.sheets.load import Scheme
+from campaign.sheets.services import MOST_CHARACTERS
+from campaign.sheets.sheet import Bonus, Sheet, SheetItem
+from jumps.jump.falling import FallDice
+from jumps.obstacles.places import Place, Side
 from jumps.rules.limits import Depth, Gap, RunUp
-from jumps.rules.places import Place, Side
 
 ARCHIVE_VERSION = 3
 DAMAGED = "This campaign file is damaged or cut short."
-Counter = Annotated[int, Field(ge=1, le=10**9)]
+Ordinal = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class Saved(BaseModel, from_attributes=True):
@@ -62,12 +61,12 @@ class SavedCharacter(Saved):
     left_at: dict[int, Ref]  # by each item's place in a depth-first walk
     left_place: dict[int, Place] = {}  # likewise
     private_notes: Note = ""
-    last_import: Said | None = None
+    last_import: LastImported | None = None
 
 
 class SavedMove(Saved):
     character: Ref
-    crossing: Counter
+    crossing: Ordinal
     seq: Annotated[int, Field(ge=0)]
     told_at: Annotated[int, Field(ge=0)] = 0
     origin: Side
@@ -88,7 +87,7 @@ class SavedObstacle(Saved):
     ledge: bool
     thin: bool
     closed: bool
-    crossing: Counter
+    crossing: Ordinal
     seal: Ref | None = None
     approver: Ref | None = None
     calls: dict[Ref, Ref] = {}  # who called on each character
@@ -110,8 +109,8 @@ class Lists(BaseModel):
 
 class Header(Lists):
     campaign: SavedSettings
-    entries: Counter
-    own_items: list[Item] = Field([], max_length=MOST_REMEMBERED, fail_fast=True)
+    entries: Ordinal
+    own_items: list[SheetItem] = Field([], max_length=MOST_REMEMBERED, fail_fast=True)
     continued: Annotated[int, Field(ge=0)] = 0  # for how many lines
 
     def extend(self, more: Lists) -> None:

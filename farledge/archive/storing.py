@@ -9,28 +9,28 @@ from django.db import IntegrityError
 from django.utils import timezone
 from more_itertools import constrained_batches
 
-from campaign.entries import Event
+from campaign.core.errors import Refused
+from campaign.core.idempotency import writing
+from campaign.core.large_writes import Stage, staging
+from campaign.core.locking import acting, locked
+from campaign.core.progress import tracked
+from campaign.gear.own_items import remember
+from campaign.log import chain
+from campaign.log.events import Event
+from campaign.log.replay import Replay
+from campaign.log.services import filter_columns
+from campaign.log.state import CampaignState
 from campaign.models import Character, Entry, Invite, LastImport, Member, Seal, User
-from campaign.progress import tracked
-from campaign.proof import chain
-from campaign.proof.replay import Replay
-from campaign.proof.state import CampaignState
-from campaign.rules.errors import Refused
-from campaign.rules.placement import in_order_of
-from campaign.rules.sheet import check_inventory
-from campaign.services.characters import sheet_columns
-from campaign.services.inventory import insert_items, unsaved_items
-from campaign.services.locking import acting, locked
-from campaign.services.log import filter_columns
-from campaign.services.members import SEAT_INVITE_DAYS
-from campaign.services.once import writing
-from campaign.services.own_items import remember
-from campaign.services.staging import Stage, staging
+from campaign.people.services import SEAT_INVITE_DAYS
+from campaign.sheets.item_diffs import in_order_of
+from campaign.sheets.item_rows import insert_items, unsaved_items
+from campaign.sheets.services import sheet_columns
+from campaign.sheets.sheet import check_inventory
 from farledge.archive.rebuilding import Rebuilder
 from farledge.archive.schema import DAMAGED, Header, SavedCharacter, SavedMember, SavedObstacle
-from farledge.services.managing import mark_interruption
-from jumps.entries.interruptions import CampaignImported
+from farledge.managing.services import mark_interruption
 from jumps.models import Call, Move, Obstacle
+from jumps.proof.events import CampaignImported
 
 ENTRIES_A_STEP = 40
 BYTES_A_STEP = 50_000

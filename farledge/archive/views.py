@@ -4,15 +4,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaign.forms.base import Form
+from campaign.core.forms import Form
+from campaign.core.http import FORM, READ, attachment
 from campaign.models import Member
-from campaign.views.access import (
-    FORM,
-    READ,
-    attachment,
-    campaign_view,
-    signed_in,
-)
+from campaign.people.access import campaign_view, signed_in
 from farledge import archive
 
 LARGEST_UPLOAD = 200 * 1024 * 1024

@@ -6,16 +6,15 @@ from typing import Any, cast
 from django.db.models import F
 from more_itertools import chunked, constrained_batches
 
-from campaign import visibility
+from campaign.core.large_writes import snapshot
+from campaign.core.locking import existing
+from campaign.core.progress import tracked
+from campaign.core.value_types import AS_STORED
+from campaign.gear.own_items import remembered
+from campaign.importing.services import last_imported
+from campaign.log import chain, visibility
 from campaign.models import Campaign, Character, Member, Seal
-from campaign.progress import tracked
-from campaign.proof import chain
-from campaign.rules.sheet import walk
-from campaign.rules.values import AS_STORED
-from campaign.services.imports import last_said
-from campaign.services.locking import existing
-from campaign.services.own_items import remembered
-from campaign.services.steps import snapshot
+from campaign.sheets.sheet import walk
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
     Header,
@@ -29,8 +28,8 @@ from farledge.archive.schema import (
 )
 from farledge.history.downloads import in_batches
 from jumps.models import Obstacle
+from jumps.obstacles.places import Place
 from jumps.proof.verify import ARCHIVE_FORMAT
-from jumps.rules.places import Place
 
 LONGEST_HEADER_LINE = 4 * 1024 * 1024
 MOVES_A_PIECE = 5000
@@ -52,7 +51,7 @@ def _saved_character(character: Character) -> SavedCharacter:
         status=Character.Status(character.status),
         sheet=sheet,
         private_notes=character.private_notes,
-        last_import=last_said(character),
+        last_import=last_imported(character),
         left_at={n: row.left_at for n, row in lying.items()},
         left_place={n: cast(Place, row.left_place) for n, row in lying.items() if row.left_place},
     )

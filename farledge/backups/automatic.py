@@ -11,9 +11,9 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS
 from django.utils import timezone
 
+from campaign.core.errors import Refused
+from campaign.log import chain
 from campaign.models import ApiToken, Campaign, Installation, User
-from campaign.proof import chain
-from campaign.rules.errors import Refused
 from farledge import database, processes
 from farledge.backups import files, rotation
 

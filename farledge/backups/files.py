@@ -19,9 +19,9 @@ from django.db.models import Model
 from django.utils import timezone
 from more_itertools import chunked
 
-from campaign import search_index
-from campaign.progress import tracked
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
+from campaign.core.progress import tracked
+from campaign.log import search_index
 from farledge import database
 from farledge.backups import grants
 from farledge.damage import Damaged, is_damage

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
+from campaign.log.chain import digest
 from campaign.models import ApiToken, BackedUpGrant, Campaign, User
-from campaign.proof.chain import digest
 
 GrantKind = Literal[
     "account", "password", "mail", "token",

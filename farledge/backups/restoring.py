@@ -17,20 +17,21 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, transaction
 from django.utils import timezone
 
-from campaign import models, search_index, triggers
+from campaign import models
+from campaign.core.errors import Refused
+from campaign.core.locking import locked
+from campaign.log import search_index, triggers
+from campaign.log.chain import entry_hash
 from campaign.models import Campaign, Entry, Installation, Invite, Setup, User
 from campaign.models.fields import new_ref
-from campaign.proof.chain import entry_hash
-from campaign.rules.errors import Refused
-from campaign.services.locking import locked
 from farledge import database, paths, upgrading
 from farledge.backups import files, grants
 from farledge.backups.grants import Grant, GrantKind
 from farledge.backups.revoking import Revocations, in_words
 from farledge.damage import Damaged, is_damage
-from farledge.services.managing import mark_interruption
-from jumps.entries.interruptions import CampaignImported, CampaignRestored, Interruption
+from farledge.managing.services import mark_interruption
 from jumps.models import Channel, PublicLink
+from jumps.proof.events import CampaignImported, CampaignRestored, Interruption
 
 # No other site has these by chance, as it can an account's name and number.
 UNIQUE: tuple[GrantKind, ...] = ("password", "token", "campaign")

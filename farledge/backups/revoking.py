@@ -7,20 +7,19 @@ from django.utils import timezone
 from django.utils.text import get_text_list
 from more_itertools import map_reduce
 
-from campaign.entries.campaigns import NO_ROLL_READS, CampaignChanged, CampaignDeleted
-from campaign.entries.members import InviteRevoked, MemberRemoved, MemberRole, SeatOpened
+from campaign.campaigns.events import OTHER_SETTING_NAMES, CampaignChanged, CampaignDeleted
+from campaign.core.amounts import counted
+from campaign.core.errors import quoted
+from campaign.core.locking import LockedCampaign
+from campaign.log.changes import changes_between
+from campaign.log.services import record
 from campaign.models import Campaign, Invite, Member, User
-from campaign.rules.amounts import counted
-from campaign.rules.changes import changes_between
-from campaign.rules.errors import quoted
-from campaign.services.locking import LockedCampaign
-from campaign.services.log import record
-from campaign.services.members import SEAT_INVITE_DAYS
+from campaign.people.events import InviteRevoked, MemberRemoved, MemberRole, SeatOpened
+from campaign.people.services import SEAT_INVITE_DAYS
 from farledge.backups.grants import Grant, GrantKind
-from jumps import links
-from jumps.entries.links import LinkRevoked
 from jumps.models import Call
-from jumps.services.links import end_for_the_departed
+from jumps.sharing.events import LinkRevoked
+from jumps.sharing.services import end_links_of_former_members, subject_of
 
 # For one, and for several.
 NAMED: dict[GrantKind, tuple[str, str]] = {
@@ -122,9 +121,9 @@ class Revocations:
         """Each change is an entry by the site."""
         self._unseat(campaign)
         for grant in self._of("link", campaign):
-            record(campaign, LinkRevoked(**links.subject_of(grant.row)))
+            record(campaign, LinkRevoked(**subject_of(grant.row)))
             grant.row.delete()
-        end_for_the_departed(campaign)
+        end_links_of_former_members(campaign)
         for grant in self._of("invite", campaign):
             record(campaign, InviteRevoked())
             grant.row.delete()
@@ -165,7 +164,10 @@ class Revocations:
         if self._of("sharing", campaign):
             campaign.allows_links = False
             campaign.save(update_fields=["allows_links"])
-            before[NO_ROLL_READS["allows_links"]], after[NO_ROLL_READS["allows_links"]] = (
+            (
+                before[OTHER_SETTING_NAMES["allows_links"]],
+                after[OTHER_SETTING_NAMES["allows_links"]],
+            ) = (
                 True,
                 False,
             )

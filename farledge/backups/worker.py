@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import django
 from django.db import Error as DatabaseError
 
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
 from farledge.damage import Damaged
 
 

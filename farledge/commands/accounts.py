@@ -4,11 +4,11 @@ import sys
 from django.conf import settings
 from django.db import transaction
 
+from campaign.accounts.services import create_account, make_token, user_named
+from campaign.accounts.views import reset_path
+from campaign.core.errors import Refused
 from campaign.models import User
-from campaign.rules.errors import Refused
-from campaign.services import accounts
-from campaign.views.accounts import reset_path
-from farledge.services.sample import add_sample_campaign
+from farledge.managing.sample import add_sample_campaign
 
 DEMO_ACCOUNTS = ("gm", "player")
 
@@ -27,7 +27,7 @@ def demo() -> None:
                 "Sign in and add a sample campaign from the home page instead."
             )
     with transaction.atomic():
-        gm, player = (accounts.create_account(username=n, password=p) for n, p in passwords.items())
+        gm, player = (create_account(username=n, password=p) for n, p in passwords.items())
         campaign = add_sample_campaign(user=gm, player_user=player).campaign
     print(f"Added {campaign} as campaign {campaign.pk}. These passwords are not shown again:")
     for name, password in passwords.items():
@@ -35,9 +35,9 @@ def demo() -> None:
 
 
 def token(username: str) -> None:
-    print(accounts.make_token(user=accounts.user_named(username), name="Made from the terminal"))
+    print(make_token(user=user_named(username), name="Made from the terminal"))
 
 
 def reset_link(username: str) -> None:
-    print(site() + reset_path(accounts.user_named(username)))
+    print(site() + reset_path(user_named(username)))
     print("Give this link to them alone. It works once, for a day.", file=sys.stderr)

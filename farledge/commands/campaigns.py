@@ -3,10 +3,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from campaign import visibility
+from campaign.accounts.services import user_named
+from campaign.core.errors import Refused
+from campaign.log import visibility
 from campaign.models import Campaign
-from campaign.rules.errors import Refused
-from campaign.services import accounts
 from farledge import archive, database
 from farledge.commands.accounts import site
 from farledge.commands.progress import showing_progress
@@ -25,7 +25,7 @@ def history(campaign_id: int, format: str, username: str | None) -> None:
     campaign = _campaign(campaign_id)
     viewer: visibility.Viewer | None = visibility.GMS
     if username is not None:
-        viewer = campaign.members.active().filter(user=accounts.user_named(username)).first()
+        viewer = campaign.members.active().filter(user=user_named(username)).first()
     if viewer is None:
         raise Refused(f"{username} is not in campaign {campaign_id}.")
     # A bar would be mixed up with a history that is written to the terminal.
@@ -45,7 +45,7 @@ def export(campaign_id: int, file: Path) -> None:
 
 
 def import_(file: Path, gm: str | None) -> None:
-    user = None if gm is None else accounts.user_named(gm)
+    user = None if gm is None else user_named(gm)
     with file.open("rb") as source, showing_progress():
         seat = archive.import_campaign(source, user=user)
     print(seat.campaign_id)

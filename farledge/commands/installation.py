@@ -9,7 +9,7 @@ from pathlib import Path
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
 from campaign.templatetags.amounts import moment
 from farledge import database, paths, upgrading
 from farledge.backups import files, restoring, rotation

@@ -7,18 +7,17 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from campaign.files.detect import LARGEST_FILE, decode, read_file
-from campaign.files.headings import meaning_of
-from campaign.files.reading import Choices, Reading, Unclear
-from campaign.files.reading import Kind as TableKind
-from campaign.rules.amounts import plain, signed
-from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.load import Carrying, Jumper
+from campaign.core.amounts import plain, signed
+from campaign.core.errors import Refused, explain, quoted
+from campaign.importing.detect import LARGEST_FILE, decode, read_file
+from campaign.importing.headings import meaning_of
+from campaign.importing.reading import Choices, Reading, TableKind, Unclear
+from campaign.sheets.load import Carrying, Jumper
 from jumps.rules.limits import Gap
 from jumps.rules.odds import Odds, odds_data, odds_of, percent
 from jumps.rules.plan import CannotJump, Plan, Terms, make_plan
 from jumps.rules.rulefile import LARGEST_RULE, PRESETS, preset, read_rule, with_options
-from jumps.rules.ruleset import Kind, Options, RuleSet
+from jumps.rules.ruleset import JumpStyle, Options, RuleSet
 
 BAR_WIDTH = 30
 OPTIONS = (*Options.model_fields, *Carrying.__slots__)
@@ -93,7 +92,7 @@ def _read(file: Path, choices: Choices) -> Reading:
 
 def odds(
     file: Path,
-    kind: Kind,
+    kind: JumpStyle,
     gap: str,
     rules: str,
     options: list[str],
@@ -126,6 +125,6 @@ def odds(
             data.append(odds_data(name, jumper.load, result := odds_of(plan, feet)))
             lines += [f"{heading}{percent(result.safe)} safe", *_breakdown(plan, result, feet)]
     print(json.dumps(data, indent=2) if as_json else "\n".join(lines))
-    for verb, note, is_weighty in reading.account():
-        print(f"{verb}: {note}{' This could change a jump.' * is_weighty}", file=sys.stderr)
+    for verb, note, is_important in reading.account():
+        print(f"{verb}: {note}{' This could change a jump.' * is_important}", file=sys.stderr)
     print(f"Read as {reading.source}.", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from campaign.progress import Progress, reporting_to
+from campaign.core.progress import Progress, reporting_to
 
 OPTIONS: dict[str, Any] = {"unit": "", "leave": False, "delay": 1, "disable": None}
 

@@ -9,8 +9,8 @@ from django.db import connection
 from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
-from campaign.rules.errors import Refused
-from campaign.services import accounts
+from campaign.accounts.services import needs_operator, setup_code
+from campaign.core.errors import Refused
 from farledge import __version__, database
 from farledge.server import network
 
@@ -54,8 +54,8 @@ def _greeting(host: str, port: int) -> list[str]:
         lines += [] if addresses else ["This machine does not seem to be on a private network."]
         # Invites carry the address that the GM's own browser uses, so start them on this one.
         site = next(iter(addresses), site)
-    if accounts.needs_operator():
-        link = site + reverse("setup", args=[accounts.setup_code()])
+    if needs_operator():
+        link = site + reverse("setup", args=[setup_code()])
         lines += ["", "Create your account with this link. It works once:", f"  {link}"]
     return lines
 

@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from campaign import visibility
-from campaign.entries import Event
-from campaign.entries.sheets import LEAVING, SheetChanged
+from campaign.log import visibility
+from campaign.log.events import Event
+from campaign.log.visibility import event_for
 from campaign.models import Member
-from campaign.visibility import event_for
-from farledge.history.improvements import Improvements, Jump
-from farledge.history.second_looks import SecondLooks
-from jumps import sharing
-from jumps.entries.calls import CallEnded, CallMade
-from jumps.entries.instant import RolledAtOnce
-from jumps.entries.jump_requests import JumpRequested, JumpRuled
-from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.rolls import Result, Voided
+from campaign.sheets.events import LEAVING, SheetChanged
+from farledge.history.edit_audit import EditAudit, HelpedJump
+from farledge.history.roll_audit import RollAudit
+from jumps.dice.events import CallEnded, CallMade
+from jumps.jump.events import JumpCorrected, JumpRequested, JumpRolled, JumpRuled
+from jumps.rolls.events import Result, RolledAtOnce, Voided
+from jumps.sharing.posts import path_of
 
 RECENT_ENTRIES = 5000
 
@@ -32,12 +30,12 @@ class Finding:
 
 def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
     recent = visibility.entries(gm).filter(seq__gt=gm.campaign.revision - RECENT_ENTRIES)
-    improvements: defaultdict[str, Improvements] = defaultdict(Improvements)
+    improvements: defaultdict[str, EditAudit] = defaultdict(EditAudit)
     requests: dict[str, Event] = {}
-    second_looks = SecondLooks()
+    second_looks = RollAudit()
     for entry in recent.exclude(character="", jump="").order_by("seq").iterator():
         event = event_for(gm, entry)
-        by, sentence, path = str(event.by or ""), event.sentence(), sharing.path_of(entry, event)
+        by, sentence, path = str(event.by or ""), event.sentence(), path_of(entry, event)
         if isinstance(event, Result) and event.typed_by and not isinstance(event, JumpCorrected):
             yield str(event.typed_by), Finding("Typed dice", sentence, event, path)
         match event:
@@ -63,7 +61,7 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
                     text = f"{event.character} left {', '.join(event.leaving)}. Then: {sentence}"
                     yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)
                 asked_at = requests.get(entry.jump, event).at
-                improvements[entry.character].jumped(Jump(asked_at, event, path))
+                improvements[entry.character].jumped(HelpedJump(asked_at, event, path))
     everyones = (improvement for own in improvements.values() for improvement in own.all)
     for improvement in sorted(everyones, key=lambda improvement: improvement.edit.at):
         if sequel := improvement.sequel():

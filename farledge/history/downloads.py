@@ -9,14 +9,14 @@ from defusedcsv import csv
 from django.utils import timezone
 from more_itertools import chunked
 
-from campaign import visibility
+from campaign.core.locking import existing
+from campaign.core.progress import report
+from campaign.log import visibility
+from campaign.log.changes import as_text
+from campaign.log.visibility import event_for
 from campaign.models import Campaign, Entry
-from campaign.progress import report
-from campaign.rules.changes import as_text
-from campaign.services.locking import existing
-from campaign.visibility import event_for
 from jumps.proof.verify import HISTORY_FORMAT, HISTORY_VERSION
-from jumps.timeline import statuses
+from jumps.rolls.timeline import statuses
 
 BATCH = 500
 COLUMNS = (

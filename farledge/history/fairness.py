@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import erfc, exp, lgamma, log, sqrt
 
-from campaign import visibility
-from campaign.entries.base import Mention
+from campaign.log import visibility
+from campaign.log.events import Mention
+from campaign.log.visibility import event_for
 from campaign.models import Member
 from campaign.models.history import Topic
-from campaign.visibility import event_for
-from jumps.entries.instant import RolledAtOnce
-from jumps.entries.rolls import Result
+from jumps.rolls.events import Result, RolledAtOnce
 
 RECENT_ROLLS = 10_000
 FEWEST_EXPECTED = 5  # below this for each face, a chi-squared test misleads
@@ -132,7 +131,7 @@ def fairness(member: Member) -> Fairness:
                 luck.setdefault(who.ref, Luck(who)).add(*tried)
         return sorted(luck.values(), key=lambda record: str(record.who))
 
-    in_jumps, in_others = luck_in(Topic.ROLL), luck_in(Topic.DICE)
+    in_jumps, in_others = luck_in(Topic.JUMP), luck_in(Topic.DICE)
     dice = [
         DieRecord(tuple(counts[face] for face in range(1, sides + 1)), tests=len(faces))
         for sides, counts in sorted(faces.items())

@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import Max, Min, Q, QuerySet
 from django.utils import timezone
 
-from campaign import search_index, visibility
-from campaign.entries.campaigns import CampaignLabeled
+from campaign.campaigns.events import CampaignLabeled
+from campaign.log import search_index, visibility
 from campaign.models import Campaign, Entry, Member
-from jumps.timeline import TimelineEntry, for_member, with_sealed
+from jumps.rolls.timeline import TimelineEntry, for_member, with_sealed
 
 PAGE = 50
 MOST_CANDIDATES = 500

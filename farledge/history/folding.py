@@ -7,23 +7,21 @@ from itertools import groupby, pairwise
 
 from django.utils.text import get_text_list
 
-from campaign.entries.changes import Change, listed
-from campaign.entries.sheets import GAINS, SheetChanged
-from campaign.proof.state import is_fact
-from campaign.rules.amounts import counted, grouped
-from campaign.rules.text import isolated
-from campaign.rules.treasure import COIN_NAMES
-from campaign.wording import names
+from campaign.core.amounts import counted, grouped
+from campaign.core.text import bidi_isolate, list_names
+from campaign.log.changes import Change, listed
+from campaign.log.state import is_tracked
+from campaign.sheets.events import GAINS, SheetChanged
+from campaign.treasure.coins import COIN_NAMES
 from farledge.history import nights
-from jumps.entries.requests import Ended
-from jumps.entries.rolls import Result, RollEvent, Voided
-from jumps.timeline import TimelineEntry
+from jumps.rolls.events import Ended, Result, RollEvent, Voided
+from jumps.rolls.timeline import TimelineEntry
 
 MOST_THINGS_NAMED = 4
 
 
 @dataclass
-class Steps:
+class RollSteps:
     """A roll from its request to its damage. A later void or correction is an item of its own."""
 
     entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
@@ -70,13 +68,13 @@ class Sealed:
         return self.lead.sealed_after
 
 
-Item = Steps | Edits | Sealed
+TimelineItem = RollSteps | Edits | Sealed
 
 
 @dataclass(frozen=True)
 class ItemsOfNight:
     title: str
-    items: list[Item]
+    items: list[TimelineItem]
 
     @property
     def seq(self) -> int:
@@ -86,14 +84,14 @@ class ItemsOfNight:
 def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
     """Nothing that a roll depends on is lost in the fold, even if it was put back."""
     by_fact: dict[str, list[Change]] = {}
-    for change in (change for edit in edits for change in edit.changes if is_fact(change.field)):
+    for change in (change for edit in edits for change in edit.changes if is_tracked(change.field)):
         by_fact.setdefault(change.field, []).append(change)
     for fact, changes in by_fact.items():
         net = changes[0].model_copy(update={"after": changes[-1].after})
         if any(one.after != following.before for one, following in pairwise(changes)):
-            yield f"{isolated(fact)} changed"  # a filter has left some out
+            yield f"{bidi_isolate(fact)} changed"  # a filter has left some out
         elif len(changes) > 1 and net.before == net.after:
-            yield f"{isolated(fact)} ended as it began"
+            yield f"{bidi_isolate(fact)} ended as it began"
         else:
             yield str(net)
 
@@ -108,17 +106,17 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
             things = (
                 pile.name for pile in edit.named_piles if pile.name not in COIN_NAMES.values()
             )
-            named.setdefault(verb, {}).update(dict.fromkeys(map(isolated, things)))
+            named.setdefault(verb, {}).update(dict.fromkeys(map(bidi_isolate, things)))
     for verb, found in named.items():
         if found:
-            yield f"{verb} {names(found, most=MOST_THINGS_NAMED)}"
+            yield f"{verb} {list_names(found, most=MOST_THINGS_NAMED)}"
 
 
-def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
+def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[TimelineItem]:
     """Each is given as it begins, and may grow afterward."""
-    rolls, sheets = dict[str, Steps](), dict[tuple[str, str], Edits]()
+    rolls, sheets = dict[str, RollSteps](), dict[tuple[str, str], Edits]()
     for entry in oldest_first:
-        item: Steps | Edits
+        item: RollSteps | Edits
         match event := entry.event:
             case SheetChanged() if event.from_roll in rolls:
                 item = rolls[event.from_roll]
@@ -126,10 +124,10 @@ def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
                 item = sheets.setdefault((event.character.ref, nights.title_of(event)), Edits())
             case RollEvent():
                 if event.roll_ref not in rolls or rolls[event.roll_ref].is_over:
-                    rolls[event.roll_ref] = Steps()
+                    rolls[event.roll_ref] = RollSteps()
                 item = rolls[event.roll_ref]
             case _:
-                item = Steps()
+                item = RollSteps()
         if not item.entries:
             yield item
         item.entries.append(entry)
@@ -141,7 +139,7 @@ def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[Item]:
 
 def by_night(entries: Sequence[TimelineEntry], *, folded: bool = True) -> list[ItemsOfNight]:
     """Both they and the result are newest first. A roll belongs to the night of its result."""
-    items = _items(entries[::-1]) if folded else (Steps([entry]) for entry in entries)
+    items = _items(entries[::-1]) if folded else (RollSteps([entry]) for entry in entries)
     in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))
     together = groupby(in_order[::-1], lambda item: nights.title_of(item.lead.event))
     return [ItemsOfNight(title, list(night)) for title, night in together]

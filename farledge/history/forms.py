@@ -4,12 +4,12 @@ from typing import Annotated, Any
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 
-from campaign import visibility
-from campaign.forms.base import Form, ValueField
+from campaign.core.forms import Form, ValueField
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import Word, text_of
+from campaign.log import visibility
 from campaign.models import Member
 from campaign.models.history import Topic
-from campaign.rules.text import isolated
-from campaign.rules.values import Word, text_of
 from farledge.history import filters
 
 LONGEST_PASTE = 20_000
@@ -58,7 +58,7 @@ class FilterForm(Form):
         }
         labels = [(label, label) for label in filters.labels(member)]
         for name, choices in {**options, "label": labels}.items():
-            shown = [(value, isolated(words)) for value, words in choices]
+            shown = [(value, bidi_isolate(words)) for value, words in choices]
             self.fields[name].choices = [("", "Any"), *shown]  # type: ignore[attr-defined]
 
     def clean(self) -> None:

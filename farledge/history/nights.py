@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
-from campaign import visibility
-from campaign.entries import Event
+from campaign.core.text import bidi_isolate
+from campaign.log import visibility
+from campaign.log.events import Event
 from campaign.models import Entry, Member
-from campaign.rules.text import isolated
 from farledge.history.filters import labelings, start_of
 
 DAY_BEGINS = 6  # o'clock, so that a game which runs past midnight is one night
@@ -21,7 +21,7 @@ def day_of(moment: Event | Entry) -> date:
 
 
 def title_of(moment: Event | Entry) -> str:
-    return isolated(moment.label) or format_date(day_of(moment), "l, F j, Y")
+    return bidi_isolate(moment.label) or format_date(day_of(moment), "l, F j, Y")
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,19 @@ from itertools import chain
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
-from campaign import visibility
+from campaign.core.http import FORM, READ, Gone, attachment, page, site_address
+from campaign.log import visibility
+from campaign.log.chain import entry_hash, receipt
 from campaign.models import Member
 from campaign.models.history import Topic
-from campaign.proof.chain import entry_hash, receipt
-from campaign.views.access import FORM, READ, Gone, attachment, campaign_view, page, site_address
+from campaign.people.access import campaign_view
 from farledge.history import audit as auditing
 from farledge.history import downloads, filters, folding, nights, summary
 from farledge.history import fairness as statistics
 from farledge.history.forms import FilterForm, VerifyForm
-from jumps import timeline
-from jumps.entries.interruptions import CampaignRestored
 from jumps.proof import verify as proof
+from jumps.proof.events import CampaignRestored
+from jumps.rolls import timeline
 
 MOST_RECEIPTS = 20
 CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
@@ -81,7 +82,7 @@ def verify(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(READ)
 def receipts(request: HttpRequest, member: Member) -> HttpResponse:
-    """For `static/witness.js`, which names the entries and never says what it remembers of them."""
+    """For `witness.js`, which names the entries and never says what it remembers of them."""
     asked = request.GET.getlist("entry")[:MOST_RECEIPTS]
     numbers = [int(seq) for seq in asked if seq.isdecimal() and len(seq) <= 15]
     entries = member.campaign.entries.order_by("-seq")

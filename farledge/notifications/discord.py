@@ -6,14 +6,14 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils.text import get_text_list
 
+from campaign.core.errors import Refused
 from campaign.models import Member
-from campaign.rules.errors import Refused
 from farledge.notifications import discord_api
 from farledge.notifications.discord_api import LONGEST_MESSAGE, Posted, Thread
-from farledge.notifications.news import Notice, site_of
+from farledge.notifications.notices import Notice, site_of
 from farledge.notifications.transport import Rejected, Sent, Transport, Undelivered
 from jumps.models import Channel
-from jumps.sharing import markdown_text
+from jumps.sharing.posts import markdown_text
 
 TIMEOUT = 30
 MOST_MENTIONED = 50  # in one notice. Each takes up to 24 of a message's characters.

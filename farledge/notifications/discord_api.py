@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from django.utils.encoding import iri_to_uri
 
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
 from farledge import __version__
 from farledge.notifications.tls import trusting
 from farledge.notifications.transport import Rejected, Unconfirmed, Undelivered

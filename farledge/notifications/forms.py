@@ -4,10 +4,10 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from campaign.forms.accounts import is_discord_id
-from campaign.forms.base import Form, ValueField
-from campaign.rules.errors import Refused
-from campaign.rules.values import Note
+from campaign.accounts.forms import is_discord_id
+from campaign.core.errors import Refused
+from campaign.core.forms import Form, ValueField
+from campaign.core.value_types import Note
 from farledge.notifications.discord import length
 from farledge.notifications.discord_api import Thread, check_address
 from jumps.models import Channel

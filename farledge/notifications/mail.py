@@ -13,14 +13,14 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.core.idempotency import writing
 from campaign.models import Member, User
-from campaign.services.once import writing
+from campaign.people.events import MemberReminded
 from farledge.notifications import unsubscribing
-from farledge.notifications.news import Notice
+from farledge.notifications.notices import Notice
 from farledge.notifications.transport import Rejected, Sent, Transport, Unconfirmed, Undelivered
-from jumps.entries.reminders import MemberReminded
-from jumps.entries.requests import Requested, Withdrawn
 from jumps.models import Channel
+from jumps.rolls.events import Requested, Withdrawn
 
 TIMEOUT = 60
 SUBJECT_LENGTH = 100

@@ -2,9 +2,9 @@
 
 from django.core.exceptions import PermissionDenied
 
+from campaign.core.idempotency import writing
+from campaign.log.services import tell_open_pages
 from campaign.models import Campaign, Installation, User
-from campaign.services.log import tell_open_pages
-from campaign.services.once import writing
 
 PAUSED = (
     "Discord and mail are paused, since this site was restored in a new place. "

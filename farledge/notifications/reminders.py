@@ -1,4 +1,4 @@
-"""Reminding whoever the table is waiting on. A reminder is an entry, which the courier sends."""
+"""Reminding whoever the table is waiting on. A reminder is an entry, which the dispatcher sends."""
 
 import logging
 from contextlib import suppress
@@ -11,15 +11,15 @@ from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from campaign.core.errors import Refused, Stale
+from campaign.core.locking import acting, locked
+from campaign.log.services import record
 from campaign.models import Campaign, Member
-from campaign.rules.errors import Refused, Stale
-from campaign.services.locking import acting, locked
-from campaign.services.log import record
+from campaign.people.events import MemberReminded
 from campaign.templatetags.amounts import waited
 from farledge.notifications import pausing
-from jumps import turns
-from jumps.entries.reminders import MemberReminded
 from jumps.models import Awaited, Call, Jump
+from jumps.rolls.waiting import Wait, WaitedOn, all_waits, waits_by_person
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ BETWEEN_REMINDERS = timedelta(days=1)
 class Reachable:
     """Someone who is waited on, and how word gets to them."""
 
-    waited: turns.Waited
+    waited: WaitedOn
     ways: list[str]
 
     @property
@@ -40,7 +40,7 @@ class Reachable:
         return is_recent and not self.waited.unreminded
 
 
-def reachable(campaign: Campaign, waiting: list[turns.Turn]) -> list[Reachable]:
+def reachable(campaign: Campaign, waiting: list[Wait]) -> list[Reachable]:
     if not waiting:
         return []
     channels = campaign.channels.filter(stopped=False).values_list("member", flat=True)
@@ -52,12 +52,12 @@ def reachable(campaign: Campaign, waiting: list[turns.Turn]) -> list[Reachable]:
         has_mail = settings.SENDS_MAIL and member.pk in working
         return [on_discord] * (None in working) + ["mail"] * has_mail
 
-    return [Reachable(each, ways(each.member)) for each in turns.by_person(campaign, waiting)]
+    return [Reachable(each, ways(each.member)) for each in waits_by_person(campaign, waiting)]
 
 
 def remind(member: Member, *, target: Member) -> Reachable:
     with acting(member, as_gm=True) as gm:
-        theirs = [turn for turn in turns.of_everyone(gm.campaign) if turn.member == target]
+        theirs = [turn for turn in all_waits(gm.campaign) if turn.member == target]
         if not theirs:
             raise Stale(f"Nothing is waiting on {target} any more.")
         (person,) = reachable(gm.campaign, theirs)
@@ -72,7 +72,7 @@ def remind(member: Member, *, target: Member) -> Reachable:
 def _overdue(campaign: Campaign) -> list[Member]:
     """Those with a turn that has waited long enough, and of which nobody has reminded them."""
     long_ago = timezone.now() - timedelta(hours=campaign.remind_after)
-    people = reachable(campaign, turns.of_everyone(campaign)) if campaign.remind_after else []
+    people = reachable(campaign, all_waits(campaign)) if campaign.remind_after else []
     return [
         person.waited.member
         for person in people

@@ -1,4 +1,4 @@
-"""What a way of notifying supplies to the courier."""
+"""What a way of notifying supplies to the dispatcher."""
 
 import socket
 import ssl
@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from django.db.models import Q
 
-from farledge.notifications.news import Notice
+from farledge.notifications.notices import Notice
 from jumps.models import Channel
 
 _CAUSES = {
@@ -54,7 +54,7 @@ class Sent:
 
 
 class Transport(ABC):
-    style: ClassVar[str]  # one of `jumps.sharing.STYLES`
+    style: ClassVar[str]  # one of `jumps.sharing.posts.STYLES`
     most_at_once: ClassVar[int]
 
     @abstractmethod

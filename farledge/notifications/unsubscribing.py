@@ -5,8 +5,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from campaign.models import User
 
-
 SALT = "farledge.notifications.unsubscribing"  # links in sent mail were made with it
+
 
 def _code(user: User) -> str:
     """It ends with the address, so whoever has an old one cannot stop the mail to a new one."""

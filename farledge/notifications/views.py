@@ -6,23 +6,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from campaign.accounts.services import set_preferences
+from campaign.core.errors import Stale
+from campaign.core.http import ACT, FORM, Gone, address_warning, go_back, page, site_address
 from campaign.models import Member
-from campaign.rules.errors import Stale
-from campaign.services import accounts
-from campaign.views.access import (
-    ACT,
-    FORM,
-    Gone,
-    address_warning,
-    campaign_view,
-    go_back,
-    page,
-    report_success,
-    site_address,
-)
-from campaign.views.people import seat_or_404
-from farledge.notifications import reminders, trials, unsubscribing, webhooks
+from campaign.people.access import campaign_view, report_success, seat_or_404
+from farledge.notifications import reminders, unsubscribing, webhooks
 from farledge.notifications.forms import WebhookForm
+from farledge.notifications.sending_a_test import try_webhook
 from jumps.models import Channel
 
 TEST_ARRIVED = "Discord took the test message."
@@ -36,7 +27,7 @@ def webhook(request: HttpRequest, member: Member) -> HttpResponse:
             address, thread = form.cleaned_data["address"], form.cleaned_data["thread"]
             if "test" in request.POST:
                 columns = {"thread_id": thread.id, "thread_name": thread.name}
-                thread = trials.try_webhook(member, Channel(address=address, site=site, **columns))
+                thread = try_webhook(member, Channel(address=address, site=site, **columns))
             skip = form.cleaned_data.get("backlog") == "skip"
             webhooks.set_webhook(
                 member, address=address, site=site, thread=thread, skip_waiting=skip
@@ -54,7 +45,7 @@ def webhook(request: HttpRequest, member: Member) -> HttpResponse:
 def test_webhook(request: HttpRequest, member: Member) -> HttpResponse:
     if (channel := webhooks.webhook_of(member)) is None:
         raise Stale("The webhook has been removed.")
-    webhooks.mark_working(member, tested=channel, thread=trials.try_webhook(member, channel))
+    webhooks.mark_working(member, tested=channel, thread=try_webhook(member, channel))
     messages.success(request, TEST_ARRIVED)
     return redirect("settings", member.campaign_id)
 
@@ -89,7 +80,7 @@ def unsubscribe(request: HttpRequest, user_id: int, code: str) -> HttpResponse:
         detail = "It is cut short, or that address is no longer on the account."
         raise Gone("This link does not work", f"{detail} Sign in to choose what mail you get.")
     if request.method == "POST":
-        accounts.set_preferences(user=user, wants_mail=False)
+        set_preferences(user=user, wants_mail=False)
     is_stopped = request.method == "POST" or not user.wants_mail
     context = {"address": user.email, "is_stopped": is_stopped}
     return render(request, "farledge/notifications/unsubscribe.html", context)

@@ -1,10 +1,10 @@
 from django.conf import settings
 from django.utils import timezone
 
-from campaign.entries.campaigns import CampaignChanged
+from campaign.campaigns.events import CampaignChanged
+from campaign.core.locking import Actor, acting
+from campaign.log.services import record, tell_open_pages
 from campaign.models import Member
-from campaign.services.locking import Actor, acting
-from campaign.services.log import record, tell_open_pages
 from farledge.notifications.discord_api import Thread, check_address
 from jumps.models import Channel
 

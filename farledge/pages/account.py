@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaign.forms.accounts import PreferencesForm
-from campaign.rules.errors import Refused
-from campaign.services import accounts
-from campaign.services.once import writing
-from campaign.views.access import FORM, NOTHING_CHANGED, signed_in
-from farledge.notifications import mail, trials
+from campaign.accounts.forms import PreferencesForm
+from campaign.accounts.services import set_preferences
+from campaign.core.errors import Refused
+from campaign.core.http import FORM, NOTHING_CHANGED
+from campaign.core.idempotency import writing
+from campaign.people.access import signed_in
+from farledge.notifications import mail
+from farledge.notifications.sending_a_test import try_mail
 from farledge.pages.operator import site_report
 
 
@@ -25,10 +27,10 @@ def account(request: HttpRequest) -> HttpResponse:
             if is_tested := settings.SENDS_MAIL and "test" in request.POST:
                 if not address:
                     raise Refused("Give an address to send the test to.", field="email")
-                trials.try_mail(user, address)
+                try_mail(user, address)
             with writing():
                 if edits := form.edits():
-                    accounts.set_preferences(user=user, **edits)
+                    set_preferences(user=user, **edits)
                 if is_tested or edits.keys() & {"email", "wants_mail"}:
                     mail.start_afresh(user)
             if is_tested:

@@ -8,22 +8,26 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.forms.dividing import LEAVE, DivideForm
+from campaign.core.errors import Refused, Stale
+from campaign.core.http import FORM, page
+from campaign.core.locking import acting
+from campaign.log.chain import digest
 from campaign.models import Character, Member
-from campaign.party import pace_of
-from campaign.proof.chain import digest
-from campaign.rules import dividing, treasure
-from campaign.rules.errors import Refused, Stale
-from campaign.rules.load import Burden, Jumper
-from campaign.rules.sheet import at_hand
-from campaign.services import transfers
-from campaign.services.locking import acting
-from campaign.views.access import FORM, campaign_view, page, report_success, source_or_404
-from jumps import lookups
-from jumps.assessment import Assessment, assess, best_at, visible_gap
+from campaign.people.access import campaign_view, report_success
+from campaign.sheets.access import source_or_404
+from campaign.sheets.load import Burden, Jumper
+from campaign.sheets.party import pace_of, party_of
+from campaign.sheets.sheet import at_hand
+from campaign.treasure import dividing
+from campaign.treasure.coins import worth
+from campaign.treasure.forms import LEAVE, DivideForm
+from campaign.treasure.services import hand_out
+from jumps.jump.assessment import Assessment, assess, best_at, visible_gap
 from jumps.models import Obstacle
+from jumps.obstacles.lookups import visible_obstacles
 from jumps.rules.plan import Terms, room_to_jump
 from jumps.rules.ruleset import RuleSet
+from jumps.rules.services import version_in_force
 
 NOT_AS_SHOWN = "Nothing is divided yet, because this is not what you were shown. Check it again."
 
@@ -49,15 +53,15 @@ class Division:
 
     def __init__(self, request: HttpRequest, member: Member, ref: str) -> None:
         self.member, self.stash = member, source_or_404(member, ref)
-        self.rule: RuleSet = lookups.version_in_force(member.campaign).rule
+        self.rule: RuleSet = version_in_force(member.campaign).rule
         self.items = self.stash.inventory()
         self.lots = dividing.lots_in(self.items)
-        ahead = lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk")
+        ahead = visible_obstacles(member).filter(closed=False).order_by("draft", "-pk")
         self.obstacles = {obstacle.ref: obstacle for obstacle in ahead}
         self.form = DivideForm.of(
             request,
             lots=self.lots,
-            party=[c for c in lookups.party(member) if c.is_in_the_party and c != self.stash],
+            party=[c for c in party_of(member) if c.is_in_the_party and c != self.stash],
             obstacles=[(ref, str(obstacle)) for ref, obstacle in self.obstacles.items()],
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
@@ -107,7 +111,7 @@ class Division:
             "is_anything_given": any(taker.goods for taker in self.takers.values()),
             "pace": pace_of((character, jumper.move) for character, jumper in laden.items()),
             "left": dividing.in_words(left),
-            "left_worth": treasure.worth(left),
+            "left_worth": worth(left),
             "left_weight": Burden.of(left).weight,
             "unwanted": dividing.in_words([*unwanted, *(i for i in self.items if i.is_put_down)]),
             "containers": dividing.in_words(i for i in at_hand(self.items) if i.contents),
@@ -117,7 +121,7 @@ class Division:
         if shown not in (None, self.key):
             raise Stale(NOT_AS_SHOWN)
         portions = {character: taker.goods for character, taker in self.takers.items()}
-        transfers.hand_out(self.member, source=self.stash, portions=portions)
+        hand_out(self.member, source=self.stash, portions=portions)
 
 
 @campaign_view(FORM)

@@ -9,15 +9,18 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
-from campaign import visibility
-from campaign.forms.accounts import DeleteAccountForm
-from campaign.forms.campaigns import StartForm
-from campaign.views.access import ACT, FORM, READ, signed_in
-from campaign.visibility import event_for
+from campaign.accounts.forms import DeleteAccountForm
+from campaign.campaigns.forms import StartForm
+from campaign.core.http import ACT, FORM, READ
+from campaign.log import visibility
+from campaign.log.visibility import event_for
+from campaign.people.access import signed_in
+from farledge.managing import services
+from farledge.managing.sample import add_sample_campaign
+from farledge.managing.services import sole_gm_of_deleted, start_campaign
 from farledge.pages.operator import site_report
-from farledge.services import managing
-from farledge.services.sample import add_sample_campaign
-from jumps import lookups, queue, turns
+from jumps.rolls import queue
+from jumps.rolls.waiting import calls_waiting_on, jump_calls, requests_waiting_on, rolls_waiting_on
 
 LATELY = timedelta(days=30)
 
@@ -26,10 +29,10 @@ LATELY = timedelta(days=30)
 def home(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), StartForm.of(request)
     if form.is_valid():
-        return redirect(managing.start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
+        return redirect(start_campaign(user=user, name=form.cleaned_data["name"]).campaign)
     related = ("character__campaign", "obstacle")
     seats = user.seats.active().select_related("campaign").order_by("-campaign__changed_at")
-    called = lookups.rolls_waiting_on(user).select_related("character__campaign", "call__entry")
+    called = rolls_waiting_on(user).select_related("character__campaign", "call__entry")
     awaited = called.order_by("pk")
     left = user.seats.filter(left_at__gt=timezone.now() - LATELY, campaign__deleted_at=None)
     context = {
@@ -39,9 +42,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "left": left.select_related("campaign"),
         "site": site_report(user),
         "turned_down": queue.turned_down(seats),
-        "requests": lookups.requests_waiting_on(user).select_related(*related).order_by("pk"),
+        "requests": requests_waiting_on(user).select_related(*related).order_by("pk"),
         "awaited": [(row, event_for(visibility.PLAYERS, row.call.entry)) for row in awaited],
-        "calls": turns.jump_calls(lookups.calls_waiting_on(user).select_related(*related)),
+        "calls": jump_calls(calls_waiting_on(user).select_related(*related)),
     }
     return render(request, "farledge/pages/home.html", context)
 
@@ -63,9 +66,9 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     form = DeleteAccountForm.of(request, user=user)
     if form.is_valid():
         with form.showing_refusals():
-            managing.delete_account(user=user)
+            services.delete_account(user=user)
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("sign-in")
-    context = {"form": form, "purged": managing.sole_gm_of_deleted(user)}
+    context = {"form": form, "purged": sole_gm_of_deleted(user)}
     return render(request, "farledge/pages/delete_account.html", context)

@@ -9,16 +9,17 @@ from django.shortcuts import redirect
 from django.utils.text import capfirst
 from pydantic import TypeAdapter
 
-from campaign.files.reading import Reading
-from campaign.forms.import_review import SKIP, ReviewForm, review_forms
-from campaign.forms.imports import ColumnsForm, ReadingForm, Source, UploadForm
+from campaign.core.amounts import counted
+from campaign.core.errors import Refused, quoted
+from campaign.core.http import ACT, FORM, page
+from campaign.gear.own_items import remembered
+from campaign.importing.reading import Reading
+from campaign.importing.review_forms import SKIP, ReviewForm, review_forms
+from campaign.importing.services import CharacterImport, import_characters
+from campaign.importing.upload_forms import ColumnsForm, ReadingForm, Source, UploadForm
 from campaign.models import Member
-from campaign.rules.amounts import counted
-from campaign.rules.errors import Refused, quoted
-from campaign.services.imports import Arrival, import_characters
-from campaign.services.own_items import remembered
-from campaign.views.access import ACT, FORM, campaign_view, page, report_success
-from jumps import lookups
+from campaign.people.access import campaign_view, report_success
+from jumps.rules.services import version_in_force
 
 # What was read travels in the review page, signed, so that nothing is stored until it is saved.
 _READING = TypeAdapter(Reading)
@@ -31,13 +32,13 @@ def _review(
     data = _READING.dump_python(reading, mode="json", by_alias=True, exclude_defaults=True)
     notes: dict[str, list[str]] = {}
     only_name = f"{quoted(reading.found[0].sheet.name)}: " if len(reading.found) == 1 else ""
-    for verb, note, is_weighty in reading.account():
+    for verb, note, is_important in reading.account():
         told = capfirst(note.removeprefix(only_name))
-        told = f"Ignored: {told}" if is_weighty and verb == "Ignored" else told
-        notes.setdefault("" if is_weighty else verb, []).append(told)
-    context |= {"reading": reading, "forms": forms, "weighty": notes.pop("", []), "notes": notes}
+        told = f"Ignored: {told}" if is_important and verb == "Ignored" else told
+        notes.setdefault("" if is_important else verb, []).append(told)
+    context |= {"reading": reading, "forms": forms, "important": notes.pop("", []), "notes": notes}
     context["signed"] = signing.dumps(data, salt=_SALT, compress=True)
-    context["rule"] = lookups.version_in_force(member.campaign).rule
+    context["rule"] = version_in_force(member.campaign).rule
     return page(request, member, "farledge/pages/import_review.html", **context)
 
 
@@ -103,7 +104,7 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
     return _review(request, member, reading, forms, problem=problem, columns=columns)
 
 
-def _outcome(arrivals: list[Arrival]) -> str:
+def _outcome(arrivals: list[CharacterImport]) -> str:
     updated = sum(bool(arrival.updates) for arrival in arrivals)
     counts = {"imported": len(arrivals) - updated, "updated": updated}
     done = (f"{verb} {counted(count, 'character')}" for verb, count in counts.items() if count)

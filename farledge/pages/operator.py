@@ -12,8 +12,9 @@ from django.http.response import HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from campaign.core.http import ACT, READ, Gone, go_back
 from campaign.models import Installation, User
-from campaign.views.access import ACT, READ, Gone, go_back, signed_in
+from campaign.people.access import signed_in
 from farledge.backups import files, rotation
 from farledge.notifications import mail, pausing
 

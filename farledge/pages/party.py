@@ -3,13 +3,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.forms.counts import ExperienceForm
+from campaign.core.amounts import counted
+from campaign.core.http import FORM, READ, page
 from campaign.models import Character, Member
-from campaign.party import pace_of, worth_of
-from campaign.rules.amounts import counted
-from campaign.services import counts
-from campaign.views.access import FORM, READ, campaign_view, page, report_success
-from jumps import lookups
+from campaign.people.access import campaign_view, report_success
+from campaign.sheets import counts
+from campaign.sheets.forms import ExperienceForm
+from campaign.sheets.party import pace_of, party_of, roster_of, worth_of
 
 
 def _is_lying_there(character: Character) -> bool:
@@ -21,7 +21,7 @@ def _is_lying_there(character: Character) -> bool:
 
 @campaign_view(READ)
 def party(request: HttpRequest, member: Member) -> HttpResponse:
-    roster = lookups.roster(member)
+    roster = roster_of(member)
     jumpers = {each: each.jumper() for each in roster if each.is_active}
     moves = {each: jumper.move for each, jumper in jumpers.items()}
     pace, stashes = pace_of(moves.items()), list(filter(_is_lying_there, roster))
@@ -45,7 +45,7 @@ def party(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(FORM, gm=True)
 def experience(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ExperienceForm.of(request, party=lookups.party(member))
+    form = ExperienceForm.of(request, party=party_of(member))
     if form.is_valid():
         with form.showing_refusals():
             counts.award_experience(member, **(award := form.award()))

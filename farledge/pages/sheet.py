@@ -12,22 +12,28 @@ from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign import visibility
-from campaign.forms.adding import AddItemForm
-from campaign.forms.equipment import container_choices
+from campaign.core.amounts import GOLD_IN
+from campaign.core.http import FORM, READ, page
+from campaign.gear import services as gear_services
+from campaign.gear.adding_forms import AddItemForm
+from campaign.gear.forms import container_choices
+from campaign.gear.item_lines import ORDERS, ItemLines
+from campaign.gear.own_items import remembered
+from campaign.gear.removing import recent_removals
+from campaign.log import visibility
 from campaign.models import Character, Member
-from campaign.rules import treasure
-from campaign.rules.amounts import GOLD_IN
-from campaign.rules.load import Jumper
-from campaign.services import equipment
-from campaign.services.own_items import remembered
-from campaign.services.removing import recent_removals
-from campaign.views.access import FORM, READ, campaign_view, character_or_404, page
-from campaign.views.inventory_lines import ORDERS, Lines
-from farledge.history.story import story_of
-from jumps import lookups, positions, timeline
-from jumps.call_board import calls_on
+from campaign.people.access import campaign_view
+from campaign.sheets.access import character_or_404
+from campaign.sheets.load import Jumper
+from campaign.sheets.party import own_sheet_ref, party_of
+from campaign.treasure import coins
+from campaign.treasure.coins import COIN_NAMES, spendable, worth
+from farledge.history.character_story import story_of
+from jumps.dice.call_board import calls_on
 from jumps.models import Obstacle
+from jumps.obstacles.lookups import present_at
+from jumps.rolls import timeline
+from jumps.rules.services import version_in_force
 
 JUST_NOW = timedelta(minutes=2)
 MOST_PLAYED_TOGETHER = 8
@@ -43,19 +49,20 @@ def _lying_at_obstacles(character: Character) -> dict[str, str]:
 def _equipment(
     request: HttpRequest, character: Character, jumper: Jumper, is_editable: bool
 ) -> dict[str, Any]:
-    items, lines = jumper.sheet.items, Lines.for_request(request, jumper, is_editable=is_editable)
+    items, lines = (
+        jumper.sheet.items,
+        ItemLines.for_request(request, jumper, is_editable=is_editable),
+    )
     if is_editable and any(item.dropped and item.whereabouts for item in items):
         lines = replace(lines, lying=_lying_at_obstacles(character))
-    money = treasure.money(treasure.spendable(items))
+    money = coins.money(spendable(items))
     return {
         "carried": list(lines.of(i for i in items if not i.is_put_down)),
         "elsewhere": list(lines.of(i for i in items if i.is_put_down)),
         "purse": [
-            (c, money.get(c, 0))
-            for c in treasure.COIN_NAMES
-            if c == "gp" or (c in GOLD_IN and money.get(c))
+            (c, money.get(c, 0)) for c in COIN_NAMES if c == "gp" or (c in GOLD_IN and money.get(c))
         ],
-        "worth": treasure.worth(items),
+        "worth": worth(items),
         "order": lines.order,
         "orders": list(ORDERS),
     }
@@ -73,7 +80,7 @@ def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None)
 
 
 def _crossing(character: Character) -> dict[str, Any]:
-    if not (character.is_active and (present := positions.present_at(character))):
+    if not (character.is_active and (present := present_at(character))):
         return {}
     obstacle, position = present
     drop_url = reverse("drop-at", args=[character.campaign_id, obstacle.ref, character.ref])
@@ -103,9 +110,9 @@ def _sheet(
         **({} if character.is_stash else _crossing(character)),
     }
     # A long list takes CPython twice as long to draw from deep inside the page's templates.
-    context["carried_list"] = render_to_string("campaign/_carried.html", context)
+    context["carried_list"] = render_to_string("campaign/gear/_carried.html", context)
     if character.is_storage:
-        party = (each for each in lookups.party(member) if each.is_in_the_party)
+        party = (each for each in party_of(member) if each.is_in_the_party)
         context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
     if character.is_stash:
         return page(request, member, "farledge/pages/stash.html", **context)
@@ -114,7 +121,7 @@ def _sheet(
         member,
         "farledge/pages/sheet.html",
         **context,
-        rule=lookups.version_in_force(member.campaign).rule,
+        rule=version_in_force(member.campaign).rule,
         scores=replace(jumper.sheet, items=()),
         has_chips=not character.is_storage or bool(character.named_rolls),
         story=story_of(member, character),
@@ -137,7 +144,7 @@ def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @campaign_view(READ)
 def own_sheet(request: HttpRequest, member: Member) -> HttpResponse:
     """For a page that was drawn before they had a character. A GM may have given them one since."""
-    if ref := lookups.own_sheet(member):
+    if ref := own_sheet_ref(member):
         return redirect("sheet", member.campaign_id, ref)
     return redirect("new-character", member.campaign_id)
 
@@ -157,7 +164,7 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             item, inside = form.item(character), form.cleaned_data["inside"]
-            equipment.add_item(member, character=character, item=item, inside=inside)
+            gear_services.add_item(member, character=character, item=item, inside=inside)
             messages.success(request, f"Added {item.portion(item.pieces)}.")
             return redirect(character)
     return _sheet(request, member, character, form)

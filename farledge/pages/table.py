@@ -6,20 +6,27 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.character_tokens import token
+from campaign.core.http import ACT, READ, page
 from campaign.models import Character, Member
-from campaign.rules.load import Jumper
-from campaign.services import visits
-from campaign.views.access import ACT, READ, campaign_view, page
+from campaign.people import visits
+from campaign.people.access import campaign_view
+from campaign.sheets.load import Jumper
+from campaign.sheets.party import roster_of
+from campaign.sheets.tokens import token
 from farledge.history import summary
 from farledge.notifications import reminders
 from farledge.notifications.webhooks import webhook_of
 from farledge.pages.first_steps import first_steps
-from jumps import crossing, lookups, queue, timeline, turns
-from jumps.call_board import open_calls
+from jumps.dice.call_board import open_calls
 from jumps.models import Call, Jump, Obstacle, RuleVersion
+from jumps.obstacles.glance import in_progress
+from jumps.obstacles.lookups import visible_obstacles
+from jumps.rolls import queue, timeline
+from jumps.rolls.lookups import visible_jumps
+from jumps.rolls.waiting import JumpCall, jump_calls, waits_to_jump, waits_to_roll
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
+from jumps.rules.services import version_in_force
 
 LATEST_ROLLS = 4
 
@@ -67,26 +74,26 @@ def _row(member: Member, character: Character, version: RuleVersion, has_asked: 
     )
 
 
-def _calls_to_jump(member: Member, obstacles: list[Obstacle]) -> list[turns.JumpCall]:
+def _calls_to_jump(member: Member, obstacles: list[Obstacle]) -> list[JumpCall]:
     calls = Call.objects.filter(obstacle__in=obstacles)
-    return turns.jump_calls(calls if member.is_gm else calls.filter(character__owner=member))
+    return jump_calls(calls if member.is_gm else calls.filter(character__owner=member))
 
 
 def _waited_on(
-    member: Member, calls: list[turns.JumpCall], has_roll_calls: bool
+    member: Member, calls: list[JumpCall], has_roll_calls: bool
 ) -> list[reminders.Reachable]:
     """Everyone else, for a GM. What waits on the GMs is in the queue."""
     if not member.is_gm:
         return []
-    waiting = turns.to_jump(calls) + (turns.to_roll(member.campaign) if has_roll_calls else [])
+    waiting = waits_to_jump(calls) + (waits_to_roll(member.campaign) if has_roll_calls else [])
     return reminders.reachable(member.campaign, [turn for turn in waiting if turn.member != member])
 
 
 @campaign_view(READ)
 def table(request: HttpRequest, member: Member) -> HttpResponse:
-    version, characters = lookups.version_in_force(member.campaign), lookups.roster(member)
-    pending = lookups.jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
-    obstacles = list(lookups.obstacles(member).filter(closed=False).order_by("draft", "-pk"))
+    version, characters = version_in_force(member.campaign), roster_of(member)
+    pending = visible_jumps(member).filter(status=Jump.Status.PENDING).order_by("pk")
+    obstacles = list(visible_obstacles(member).filter(closed=False).order_by("draft", "-pk"))
     calls = _calls_to_jump(member, obstacles) if obstacles else []
     roll_calls = open_calls(member, characters)
     missed = None
@@ -96,7 +103,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     asking = {jump.character_id for jump in pending}
     active = [each for each in characters if each.is_active and not each.is_stash]
     jumps = timeline.latest_jumps(member, LATEST_ROLLS)
-    glance = crossing.in_progress(member, obstacles, characters)
+    glance = in_progress(member, obstacles, characters)
     ready = glance.ready_to_jump(member, version.rule) if glance else []
     return page(
         request,
@@ -108,7 +115,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         ready=[character for character in ready if character.pk not in asking],
         stashes=[each for each in characters if each.is_stash and each.is_active],
         gone=[each for each in characters if not (each.is_active or each.is_stash)],
-        queue=[queue.waiting(member, jump, version) for jump in pending],
+        queue=[queue.queued_jump(member, jump, version) for jump in pending],
         calls=[each for each in calls if each.call.character.owner_id == member.pk],
         waited_on=_waited_on(member, calls, bool(roll_calls)),
         missed=missed,

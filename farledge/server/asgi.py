@@ -12,15 +12,15 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
-from farledge.notifications import courier
-from farledge.server import janitor
+from farledge.notifications.dispatcher import run_for_ever
+from farledge.server import cleanup
 from farledge.server.bodies import CutOff, whole_body
+from farledge.server.jobs.job import JOB
+from farledge.server.jobs.pool import pool
 from farledge.server.live import LISTENER, watcher
 from farledge.server.static_files import with_static_files
-from farledge.server.work.errand import ERRAND
-from farledge.server.work.pool import pool
 
-# Each has a database connection, as do the watcher, the courier, the janitor and the bookkeeper.
+# Each has a database connection, as do the watcher, the dispatcher, the cleanup and the bookkeeper.
 THREADS = 8
 _wsgi: Any = get_wsgi_application()
 django = WSGIMiddleware(_wsgi, workers=THREADS)
@@ -56,8 +56,8 @@ async def _lifespan(receive: Any, send: Any) -> None:
     if threading.current_thread() is threading.main_thread():  # not under runserver's reloader
         _end_streams_on_signals()
     watching = asyncio.create_task(watcher.run())
-    threading.Thread(target=courier.run_for_ever, name="courier", daemon=True).start()
-    threading.Thread(target=janitor.run_for_ever, name="janitor", daemon=True).start()
+    threading.Thread(target=run_for_ever, name="dispatcher", daemon=True).start()
+    threading.Thread(target=cleanup.run_for_ever, name="cleanup", daemon=True).start()
     pool.open()
     await send({"type": "lifespan.startup.complete"})
     await receive()
@@ -74,13 +74,13 @@ async def _request(scope: Any, receive: Any, send: Any) -> None:
     """Django sees each one first, and may leave a note in the scope in place of answering."""
 
     async def unless_handed_over(message: Any) -> None:
-        if LISTENER not in scope and ERRAND not in scope:
+        if LISTENER not in scope and JOB not in scope:
             await send(message)
 
     async with whole_body(scope, receive) as (body, is_unread):
         await django(scope, body.from_the_start(), unless_handed_over)
-        if ERRAND in scope:
-            await scope[ERRAND].run(receive if is_unread else body.from_the_start(), send)
+        if JOB in scope:
+            await scope[JOB].run(receive if is_unread else body.from_the_start(), send)
     if LISTENER in scope:
         await watcher.stream(scope[LISTENER], receive, send)
 

@@ -9,8 +9,8 @@ from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from campaign.rules.errors import quoted
-from campaign.views.access import Gone
+from campaign.core.errors import quoted
+from campaign.core.http import Gone
 from farledge.damage import is_damage
 
 logger = logging.getLogger(__name__)

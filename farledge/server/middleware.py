@@ -12,14 +12,14 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRefresh
 
-from campaign.forms.accounts import time_zones
+from campaign.accounts.forms import time_zones
+from campaign.core.errors import Refused
+from campaign.core.http import go_back
 from campaign.models import Campaign
-from campaign.rules.errors import Refused
-from campaign.views.access import go_back
 from farledge.damage import is_damage
 from farledge.server import errors
 from farledge.server.guards import Handler
-from jumps.services.rolls.recording import WrongStatus
+from jumps.rolls.services import WrongStatus
 
 
 class SignInRequired(LoginRequiredMiddleware):

@@ -4,16 +4,18 @@ from django import template
 from django.http import HttpRequest
 
 from campaign.models import Character, Member, User
+from campaign.sheets.party import own_sheet_ref
 from farledge.notifications import pausing
-from jumps import lookups, timeline
+from jumps.rolls import timeline
+from jumps.rolls.waiting import count_waiting_on
 
 register = template.Library()
-register.simple_tag(lookups.own_sheet)
+register.simple_tag(own_sheet_ref, name="own_sheet")
 
 
 @register.simple_tag
 def waiting_count(user: User) -> int:
-    return lookups.count_waiting_on(user) if user.is_authenticated else 0
+    return count_waiting_on(user) if user.is_authenticated else 0
 
 
 @register.simple_tag

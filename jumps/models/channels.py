@@ -12,7 +12,7 @@ class Channel(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="channels")
     # Mail goes to a member. With no member, `address` is the campaign's Discord webhook;
-    # with one, it only tells the courier that their address has changed.
+    # with one, it only tells the dispatcher that their address has changed.
     member = models.OneToOneField(Member, models.CASCADE, null=True, related_name="channel")
     address = models.CharField(max_length=500, blank=True)
     thread_id = models.CharField(max_length=20, blank=True, default="")
@@ -22,7 +22,7 @@ class Channel(models.Model):
     # A message was refused, so the notices that it held go one at a time.
     singly_through = models.PositiveBigIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now)
-    leased_until = models.DateTimeField(null=True)  # while a courier is sending to it
+    leased_until = models.DateTimeField(null=True)  # while a dispatcher is sending to it
     failures = models.PositiveIntegerField(default=0)
     problem = models.CharField(max_length=PROBLEM_LENGTH, blank=True)
     stopped = models.BooleanField(default=False)

@@ -1,18 +1,18 @@
 from django.db import models
 from django.urls import reverse
 
+from campaign.log.chain import Json
 from campaign.models import Character, Member, Seal
 from campaign.models.fields import choices
-from campaign.proof.chain import Json
 from jumps.models.obstacles import Obstacle
 from jumps.models.rolls import RequestedRoll
-from jumps.rules.ruleset import KINDS
+from jumps.rules.ruleset import JUMP_STYLES
 
 
 class Jump(RequestedRoll):
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, null=True, related_name="jumps")
     crossing = models.PositiveIntegerField(default=0)
-    kind = models.CharField(max_length=8, choices=choices(*KINDS))
+    kind = models.CharField(max_length=8, choices=choices(*JUMP_STYLES))
     roped = models.BooleanField(default=False)
     passenger = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
 

@@ -5,7 +5,7 @@ from django.db import models
 from campaign.models import Character
 from campaign.models.fields import REF_LENGTH, choices
 from jumps.models.obstacles import Obstacle
-from jumps.rules.places import PLACES, SIDES, Place, Position, Side
+from jumps.obstacles.places import PLACES, SIDES, Place, Position, Side
 
 
 class Move(models.Model):

@@ -1,16 +1,15 @@
 from django.db import models
 from django.urls import reverse
 
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import NAME_LENGTH
 from campaign.models import Campaign, Character, Member, Seal
 from campaign.models.fields import REF_LENGTH, ExactField, new_ref
-from campaign.rules.text import isolated
-from campaign.rules.values import NAME_LENGTH
-from jumps.entries.obstacles import ObstacleState
-from jumps.rules.falling import fall_of
-from jumps.rules.places import Place, places_of
+from jumps.jump.falling import fall_of
+from jumps.obstacles.events import ObstacleState
+from jumps.obstacles.places import Place, kinds_at, places_of, terms_at
 from jumps.rules.plan import Terms
-from jumps.rules.ruleset import Kind
-from jumps.rules.terrain import kinds_at, terms_at
+from jumps.rules.ruleset import JumpStyle
 
 
 class Obstacle(models.Model):
@@ -41,7 +40,7 @@ class Obstacle(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "ref"], name="obstacle_ref")]
 
     def __str__(self) -> str:
-        return isolated(self.name)
+        return bidi_isolate(self.name)
 
     def get_absolute_url(self) -> str:
         return reverse("obstacle", args=[self.campaign_id, self.ref])
@@ -68,10 +67,10 @@ class Obstacle(models.Model):
         return places_of(self.is_height)
 
     @property
-    def kinds(self) -> tuple[Kind, ...]:
+    def kinds(self) -> tuple[JumpStyle, ...]:
         return kinds_at(self)
 
-    def terms(self, kind: Kind) -> Terms:
+    def terms(self, kind: JumpStyle) -> Terms:
         return terms_at(self, kind)
 
     @property

@@ -5,9 +5,9 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from campaign.log.chain import Json
 from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.models.fields import REF_LENGTH, new_ref
-from campaign.proof.chain import Json
 
 
 class Roll(models.Model):

@@ -2,8 +2,8 @@ from functools import cached_property
 
 from django.db import models
 
+from campaign.core.text import bidi_isolate
 from campaign.models import Campaign
-from campaign.rules.text import isolated
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 
@@ -18,7 +18,7 @@ class RuleVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="rule_number")]
 
     def __str__(self) -> str:
-        return f"{isolated(self.rule.name)}, version {self.number}"
+        return f"{bidi_isolate(self.rule.name)}, version {self.number}"
 
     @cached_property
     def rule(self) -> RuleSet:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from jumps.rules.roll import Faces, Result, Use, with_typed_faces
+from jumps.rules.resolving import Faces, Resolved, Use, with_typed_faces
 
 
 def seeded_faces(secret: str, seed: str) -> Faces:
@@ -30,7 +30,7 @@ class DiceSource:
     seed: str
     typed: tuple[int, ...] | None = None
 
-    def throw(self, resolving: Callable[[Faces], Result]) -> Result:
+    def throw(self, resolving: Callable[[Faces], Resolved]) -> Resolved:
         seeded = seeded_faces(self.secret, self.seed)
         if self.typed is None:
             return resolving(seeded)

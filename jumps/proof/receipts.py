@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from campaign.entries import Event
-from campaign.proof import chain
-from campaign.rules.errors import Refused, quoted
-from jumps.entries.rolls import Result, Voided
+from campaign.core.errors import Refused, quoted
+from campaign.log import chain
+from campaign.log.events import Event
+from jumps.rolls.events import Result, Voided
 
 RECEIPT = r"([1-9][0-9]{0,11})[-‐‑–]\s*([0-9a-f]{8,64})"
-# As `jumps.sharing` ends a post. A result may hold other figures, even in a note about a receipt.
+# As a post ends. A result may hold other figures, even in a note about a receipt.
 FOOTER = r"(?:\(|\])receipt "
 PATTERNS = (rf"{FOOTER}{RECEIPT}(?:\)|\[/url\])\s*$", f"receipt {RECEIPT}", RECEIPT)
 ADDRESS = r"https?://\S+"

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from campaign.entries import Event
-from campaign.proof.replay import DiskDict, Replay, require
-
+from campaign.log.events import Event
 
 RollStatus = Literal["requested", "stands", "void", "replaced"]
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from campaign.proof import chain
-from campaign.rules.amounts import counted
+from campaign.core.amounts import counted
+from campaign.log import chain
 from jumps.proof.receipts import Match
 
 

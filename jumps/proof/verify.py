@@ -11,16 +11,16 @@ from typing import IO, Any, NoReturn
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from campaign.proof import chain
-from campaign.proof.replay import DiskDict, Replay, require
-from campaign.rules.errors import Refused, explain, quoted
-from campaign.rules.json_size import MOST_VALUES, check_json_size
-from jumps.entries import Event
-from jumps.entries.requests import Withdrawn
+import jumps.all_events  # noqa: F401
+from campaign.core.errors import Refused, explain, quoted, require
+from campaign.core.json_size import MOST_VALUES, check_json_size
+from campaign.log import chain
+from campaign.log.events import Event
+from campaign.log.replay import DiskDict, Replay
 from jumps.proof.receipts import Claims
-from jumps.proof.receipts import parse_receipt as parse_receipt
 from jumps.proof.replay import RollsSoFar
-from jumps.proof.report import Report as Report
+from jumps.proof.report import Report
+from jumps.rolls.events import Withdrawn
 
 HISTORY_FORMAT = "farledge-history"
 HISTORY_VERSION = 3
@@ -41,19 +41,19 @@ class BadEntry(Refused):
         self.seq = seq
 
 
-class Part(BaseModel):
+class SealedPart(BaseModel):
     salt: str
     value: chain.Json
 
 
-class Line(BaseModel):
+class HistoryLine(BaseModel):
     model_config = ConfigDict(strict=True)
 
     seq: int
     prev: str
     hash: str
     body: chain.Json
-    parts: dict[str, Part] = {}
+    parts: dict[str, SealedPart] = {}
 
     def visible_parts(self) -> chain.Json:
         return {name: dict(part) for name, part in self.parts.items()}
@@ -109,7 +109,7 @@ def check_version(header: chain.Json, newest: int) -> None:
         raise Refused("This file is from a newer version of Farledge. Upgrade to open it.")
 
 
-def chained(raw_lines: Iterable[bytes | str]) -> Iterator[Line]:
+def chained(raw_lines: Iterable[bytes | str]) -> Iterator[HistoryLine]:
     """The entries, each checked against its own hash and the one before."""
     seq, head, first = 0, chain.GENESIS, True
     for raw in filter(lambda raw: raw.strip(), raw_lines):
@@ -124,7 +124,7 @@ def chained(raw_lines: Iterable[bytes | str]) -> Iterator[Line]:
             require("seq" in data, NOT_A_HISTORY)
         seq += 1
         try:
-            line = Line.model_validate(data)
+            line = HistoryLine.model_validate(data)
             actual = chain.entry_hash(line.seq, line.prev, chain.canonical(line.body))
         except (ValueError, RecursionError):
             raise BadEntry(seq, "Its line is damaged or cut short.") from None
@@ -139,7 +139,7 @@ def chained(raw_lines: Iterable[bytes | str]) -> Iterator[Line]:
     require(seq, NOT_A_HISTORY if first else "This history has no entries.")
 
 
-def _open(line: Line, replay: Replay) -> Event | None:
+def _open(line: HistoryLine, replay: Replay) -> Event | None:
     """Check the parts at hand against their seals. None if the whole entry is still sealed."""
     body, parts = line.body, line.visible_parts()
 
@@ -237,7 +237,7 @@ def replay_all(
     )
 
 
-def _follow(line: Line, replay: Replay) -> Event | None:
+def _follow(line: HistoryLine, replay: Replay) -> Event | None:
     replay.seq, replay.prev, replay.is_secret = line.seq, line.prev, chain.WHOLE in line.parts
     try:
         event = _open(line, replay)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from campaign.rules.errors import Refused
-from campaign.rules.values import Feet, between
+from campaign.core.errors import Refused
+from campaign.core.value_types import Feet, between
 
 LONGEST_JUMP = 1000
 DEEPEST_FALL = 100_000

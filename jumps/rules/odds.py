@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from math import ceil
 from typing import Any
 
-from campaign.rules.amounts import plain
-from campaign.rules.dice import Dice
-from jumps.rules.chances import with_another_die
+from campaign.core.amounts import plain
+from campaign.sheets.jump_dice import Dice
+from jumps.dice.chances import with_another_die
 from jumps.rules.plan import Plan
 
 

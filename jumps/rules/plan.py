@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from campaign.rules.amounts import ZERO, plain
-from campaign.rules.dice import AnyDice, Dice
-from campaign.rules.errors import Refused
-from campaign.rules.load import Jumper, adjusted_limits, band_of, carry_modifier, weight_allowance
-from campaign.rules.sheet import Sheet
-from campaign.rules.spellings import ancestry_name, class_names, match_ancestry
-from campaign.rules.tables import Tables
-from campaign.rules.text import isolated
-from campaign.rules.values import Exact
+from campaign.core.amounts import ZERO, plain
+from campaign.core.errors import Refused
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import Exact
+from campaign.sheets.jump_dice import AnyDice, Dice
+from campaign.sheets.load import Jumper, adjusted_limits, band_of, carry_modifier, weight_allowance
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.spellings import ancestry_name, class_names, match_ancestry
+from campaign.sheets.tables import Tables
 from jumps.rules.limits import LONGEST_JUMP
-from jumps.rules.ruleset import JumpRule, Kind, RuleSet, SizeRule
+from jumps.rules.ruleset import JumpRule, JumpStyle, RuleSet, SizeRule
 
 
 class CannotJump(Refused):
@@ -31,7 +31,7 @@ class Modifier:
 class Terms:
     """The circumstances of a jump, apart from the gap, which may be hidden."""
 
-    kind: Kind
+    kind: JumpStyle
     modifiers: tuple[Modifier, ...] = ()
     run_up: Exact | None = None  # None is all the room one could want
     ledge: bool = True
@@ -53,7 +53,7 @@ class Landing:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    kind: Kind
+    kind: JumpStyle
     dice: AnyDice
     basis: str
     modifiers: tuple[Modifier, ...]
@@ -154,7 +154,9 @@ def room_to_jump(jumper: Jumper, rule: RuleSet) -> Decimal | None:
     return min([jumper.room, *(limit - jumper.load for limit in limits if limit >= jumper.load)])
 
 
-def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, list[Modifier]]:
+def _from_tables(
+    jumper: Jumper, rule: RuleSet, kind: JumpStyle
+) -> tuple[Dice, str, list[Modifier]]:
     sheet, times = jumper.sheet, rule.jumps[kind].move_times
     modifiers, size = _for_build(jumper, rule, kind)
     score = sheet.score(rule.rows_by, jumper.tables)
@@ -175,7 +177,7 @@ def _from_tables(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[Dice, str, 
 _NO_SIZE = SizeRule()
 
 
-def _for_build(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[list[Modifier], SizeRule]:
+def _for_build(jumper: Jumper, rule: RuleSet, kind: JumpStyle) -> tuple[list[Modifier], SizeRule]:
     """Ancestry, or else size: a small halfling is not penalized twice."""
     sheet, tables, modifiers = jumper.sheet, jumper.tables, []
     known = {ancestry_name(name, tables): each for name, each in rule.ancestry_by_name.items()}
@@ -186,7 +188,7 @@ def _for_build(jumper: Jumper, rule: RuleSet, kind: Kind) -> tuple[list[Modifier
             return [Modifier(ancestry.name.capitalize(), feet)], _NO_SIZE
     elif sheet.ancestry and rule.ancestries:
         modifiers.append(
-            Modifier(f"{isolated(sheet.ancestry)}: not an ancestry this rule knows", ZERO)
+            Modifier(f"{bidi_isolate(sheet.ancestry)}: not an ancestry this rule knows", ZERO)
         )
     size = rule.sizes.get(sheet.size, _NO_SIZE)
     if size.feet or size.die:
@@ -211,7 +213,7 @@ def _for_armor(jumper: Jumper, rule: RuleSet) -> Iterator[Modifier]:
         yield Modifier(f"{armor.capitalize()} armor", rule.armor[armor])
 
 
-def _for_load(jumper: Jumper, rule: RuleSet, kind: Kind) -> Iterator[Modifier]:
+def _for_load(jumper: Jumper, rule: RuleSet, kind: JumpStyle) -> Iterator[Modifier]:
     if not rule.load or jumper.sheet.ignores_load:
         return
     load, limits = jumper.load, load_limits(jumper.sheet, rule, jumper.tables)
@@ -242,7 +244,7 @@ def _for_advancement(jumper: Jumper, rule: RuleSet, jump: JumpRule) -> Iterator[
         yield Modifier(f"Level {sheet.level}, +1 every {step}", Decimal(sheet.level // step))
 
 
-def _stumble(jumper: Jumper, rule: RuleSet, kind: Kind) -> Stumble | None:
+def _stumble(jumper: Jumper, rule: RuleSet, kind: JumpStyle) -> Stumble | None:
     dice = rule.jumps[kind].stumble
     if dice is None:
         return None

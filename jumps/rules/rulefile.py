@@ -1,8 +1,8 @@
-"""Rules in and out of TOML."""
+"""Rules in and out of TOML, and as the flat list that the history compares."""
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from importlib.resources import files
@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from campaign.rules.errors import Place, Refused, cause, place_name, quoted
+from campaign.core.errors import ErrorPath, Refused, cause, path_name, quoted
 from jumps.rules.ruleset import RULE_FORMAT, RuleFault, RuleSet
 
 PRESETS = ("strength", "movement", "dsg", "wsg")
@@ -21,9 +21,9 @@ _TEXT_KEYS = {"name", "summary", "credit", "source", "rulings"}
 
 
 class BadRule(Refused):
-    def __init__(self, faults: list[tuple[Place, str]]) -> None:
+    def __init__(self, faults: list[tuple[ErrorPath, str]]) -> None:
         place, message = faults[0]
-        super().__init__(f"{place_name(place)}: {message}" if place else message)
+        super().__init__(f"{path_name(place)}: {message}" if place else message)
         self.faults = faults
 
 
@@ -86,3 +86,30 @@ def write_rule(rule: RuleSet) -> str:
 def with_options(rule: RuleSet, options: Mapping[str, object]) -> RuleSet:
     data = rule_data(rule)
     return build_rule({**data, "options": {**data.get("options", {}), **options}})
+
+
+def _row_name(row: Any, number: int) -> str:
+    """Rows are named for what they cover, so adding one does not seem to change the rest."""
+    match row:
+        case {"from": first, "to": last}:
+            return f"{row.get('score', '')} {first}–{last}".strip()
+        case {"up_to": limit}:
+            return f"up to {limit} lb"
+        case {"name": name}:
+            return str(name)
+    return str(number)
+
+
+def _flattened(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list):
+        value = {_row_name(row, number): row for number, row in enumerate(value, 1)}
+    if not isinstance(value, dict):
+        yield path, value
+        return
+    for key, inner in value.items():
+        if not (path and key in ("from", "to", "up_to", "name", "score")):
+            yield from _flattened(inner, f"{path} {key.replace('_', ' ')}".strip())
+
+
+def rule_facts(rule: RuleSet) -> dict[str, Any]:
+    return dict(_flattened(rule.model_dump(mode="json", by_alias=True)))

@@ -7,18 +7,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from campaign.rules.amounts import ZERO, plain
-from campaign.rules.dice import MOST_SIDES, AddedDice, AnyDice, Dice
-from campaign.rules.errors import Place, Refused, quoted
-from campaign.rules.sheet import Agility, Armor, Bonus, Level, Size, Weight
-from campaign.rules.spellings import ancestry_name, class_names
-from campaign.rules.values import AnyCase, Count, Feet, Name, Note, Number, between
+from campaign.core.amounts import ZERO, plain
+from campaign.core.errors import ErrorPath, Refused, quoted
+from campaign.core.value_types import AnyCase, Count, Feet, Name, Note, Number, between
+from campaign.sheets.jump_dice import MOST_SIDES, AddedDice, AnyDice, Dice
+from campaign.sheets.sheet import Agility, Armor, Bonus, Level, Size, Weight
+from campaign.sheets.spellings import ancestry_name, class_names
 
 RULE_FORMAT = 1
 MOST_ROWS = 50
 
-Kind = Literal["standing", "running", "high"]
-KINDS: tuple[Kind, ...] = ("standing", "running", "high")
+JumpStyle = Literal["standing", "running", "high"]
+JUMP_STYLES: tuple[JumpStyle, ...] = ("standing", "running", "high")
 ScoreName = Annotated[Literal["strength", "dexterity", "level"], AnyCase]
 Distance = Annotated[Feet, between(0, 100)]
 
@@ -28,16 +28,14 @@ class RuleFault(Refused):
 
     def __init__(self, message: str, *place: str | int) -> None:
         super().__init__(message)
-        self.place: Place = place
+        self.place: ErrorPath = place
 
 
-
-
-class Part(BaseModel):
+class RulePart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Span(Part):
+class Span(RulePart):
     first: Level = Field(alias="from")
     last: Level = Field(alias="to")
 
@@ -52,7 +50,7 @@ class Span(Part):
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-class Row(Span):
+class ScoreRow(Span):
     standing: AddedDice | None = None
     running: AddedDice | None = None
     high: AddedDice | None = None
@@ -63,7 +61,7 @@ class ScoreModifier(Span):
     feet: Bonus
 
 
-class Ancestry(Part):
+class Ancestry(RulePart):
     name: Name
     feet: Bonus = ZERO
     high: Bonus | None = None
@@ -77,18 +75,18 @@ def _without_d(value: object) -> object:
     )
 
 
-class SizeRule(Part):
+class SizeRule(RulePart):
     feet: Bonus = ZERO
     die: Annotated[Count, between(2, MOST_SIDES), BeforeValidator(_without_d)] | None = None
 
 
-class Band(Part):
+class Band(RulePart):
     up_to: Weight
     feet: Bonus = ZERO
-    forbids: tuple[Kind, ...] = ()
+    forbids: tuple[JumpStyle, ...] = ()
 
 
-class JumpRule(Part):
+class JumpRule(RulePart):
     move_times: Annotated[Number, between(0, 5)] = ZERO
     stumble: AnyDice | None = None
     minimum: Distance = ZERO
@@ -111,7 +109,7 @@ def _by_class_name(steps: dict[str, int]) -> dict[str, int]:
     return {name: step for text, step in steps.items() for name in class_names(text)}
 
 
-class Options(Part):
+class Options(RulePart):
     ledge_margin: Distance = ZERO
     strength_carry: bool = False
     exploding: bool = False
@@ -131,7 +129,7 @@ def _web_address(text: str) -> str:
     return text
 
 
-class RuleSet(Part):
+class RuleSet(RulePart):
     format: Literal[1] = 1
     name: Name
     summary: Note = ""
@@ -146,29 +144,29 @@ class RuleSet(Part):
     weight_allowance: bool = False
 
     rows_by: ScoreName = "strength"
-    rows: tuple[Row, ...] = Field((), max_length=MOST_ROWS)
+    rows: tuple[ScoreRow, ...] = Field((), max_length=MOST_ROWS)
     modifiers: tuple[ScoreModifier, ...] = Field((), max_length=MOST_ROWS)
     ancestries: tuple[Ancestry, ...] = Field((), max_length=MOST_ROWS)
     load: tuple[Band, ...] = Field((), max_length=MOST_ROWS)
     options: Options = Options()
-    jumps: dict[Kind, JumpRule]
+    jumps: dict[JumpStyle, JumpRule]
     sizes: dict[Size, SizeRule] = {}
     armor: dict[Armor, Bonus] = {}
     agility: dict[Agility, Bonus] = {}
 
     @cached_property
-    def kinds(self) -> tuple[Kind, ...]:
-        return tuple(kind for kind in KINDS if kind in self.jumps)
+    def kinds(self) -> tuple[JumpStyle, ...]:
+        return tuple(kind for kind in JUMP_STYLES if kind in self.jumps)
 
     @property
-    def advancing_kinds(self) -> list[Kind]:
+    def advancing_kinds(self) -> list[JumpStyle]:
         return [kind for kind in self.kinds if self.jumps[kind].advances]
 
     @cached_property
     def ancestry_by_name(self) -> dict[str, Ancestry]:
         return {ancestry_name(ancestry.name): ancestry for ancestry in self.ancestries}
 
-    def row_for(self, score: int) -> Row:
+    def row_for(self, score: int) -> ScoreRow:
         """The row holding the score, or else the nearest."""
         return next((row for row in self.rows if score <= row.last), self.rows[-1])
 
@@ -176,7 +174,7 @@ class RuleSet(Part):
     def _every_jump_has_a_distance(self) -> Self:
         if not self.jumps:
             raise RuleFault("A rule needs at least one kind of jump.", "jumps")
-        for kind in KINDS:
+        for kind in JUMP_STYLES:
             filled = [getattr(row, kind) is not None for row in self.rows]
             if kind not in self.jumps:
                 if any(filled):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 from django import template
 
 from campaign.models import Character, Member
-from campaign.rules.sheet import Sheet, strength_text
-from jumps.forms.dice import offer_code
-from jumps.rules.chances import chance_of
-from jumps.rules.checks import Offer, offered_by
+from campaign.sheets.sheet import Sheet, strength_text
+from jumps.dice.attempts import Offer, offered_by
+from jumps.dice.chances import chance_of
+from jumps.dice.forms import offer_code
 from jumps.rules.odds import percent
 
 register = template.Library()

@@ -4,26 +4,28 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
-from campaign.rules.amounts import plain, signed
-from campaign.rules.load import Jumper, borne
-from campaign.rules.sheet import ABILITIES, strength_text
-from jumps import charts, picture, positions
-from jumps.assessment import Assessment, assess
-from jumps.entries.jump_results import JumpRolled
+from campaign.core.amounts import plain, signed
+from campaign.sheets.load import Jumper, borne
+from campaign.sheets.sheet import ABILITIES, strength_text
+from jumps import charts
+from jumps.jump.assessment import Assessment, assess
+from jumps.jump.events import JumpRolled
 from jumps.models import Jump, RequestedRoll
-from jumps.rules import odds, places
+from jumps.obstacles import picture, places
+from jumps.obstacles.lookups import awaits_reveal
+from jumps.rules import odds
 from jumps.rules.plan import Plan, Terms, load_limits
 from jumps.rules.ruleset import RuleSet
 
 register = template.Library()
 register.filter("is_withdrawable_by", Jump.is_withdrawable_by)
 register.filter("is_asked_for_by", RequestedRoll.is_withdrawable_by)  # as against a passenger
-register.filter(positions.awaits_reveal)
+register.filter(awaits_reveal)
 register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
 register.inclusion_tag("jumps/charts/leap.html", name="leap")(charts.leap)
-register.inclusion_tag("jumps/charts/picture.html")(picture.picture)
+register.inclusion_tag("jumps/obstacles/_picture.html")(picture.picture)
 register.filter(places.place_words)
 
 
@@ -76,7 +78,7 @@ def jumping_bar(jumper: Jumper, rule: RuleSet) -> dict[str, Any]:
     return {**charts.load_bands(jumper.load, limits, [*effects, "no jump"]), "title": "Jumping"}
 
 
-@register.inclusion_tag("jumps/_sheet_then.html")
+@register.inclusion_tag("jumps/jump/_sheet_then.html")
 def sheet_then(jump: JumpRolled) -> dict[str, Any]:
     sheet = jump.sheet_then
     scores = {name: getattr(sheet, name) for name in ABILITIES}

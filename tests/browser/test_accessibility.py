@@ -3,7 +3,7 @@ from decimal import Decimal
 from axe_playwright_python.sync_playwright import Axe
 
 from campaign.models import User
-from campaign.services import characters
+from campaign.sheets.services import update_character
 from tests.browser.conftest import DESKTOP, PHONE, fill, press
 from tests.factories import item
 from tests.scene import ANYONE, EXPECTED, set_scene
@@ -68,6 +68,6 @@ def test_a_full_sheet_of_sixty_items_prints_on_one_page(committed, server, visit
     pack = item("Backpack", 2, *things[:20], capacity=Decimal(40))
     figures = {"hp": 9, "max_hp": 12, "ac": 4, "xp": 2000, "notes": "Owes 5 gp.\n" * 4}
     pip = committed.add("Pip", pack, *things[20:], **figures)
-    characters.update_character(committed.player, character=pip, private_notes="A spy.\n" * 3)
+    update_character(committed.player, character=pip, private_notes="A spy.\n" * 3)
     page = visit(server, pip.get_absolute_url(), committed.player, DESKTOP)
     assert page.pdf(format="Letter").count(b"/Type /Page\n") == 1

@@ -9,8 +9,8 @@ from django.db.models import F
 from playwright.sync_api import expect
 
 from campaign.models import Member
-from campaign.rules.dice import parse_dice
-from campaign.services import characters
+from campaign.sheets.jump_dice import parse_dice
+from campaign.sheets.services import update_character
 from jumps.models import Channel
 from tests.browser.conftest import fill, press, unfold
 from tests.factories import CharacterFactory, InviteFactory, PlayerFactory, SheetFactory
@@ -28,7 +28,7 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
     for name, player in (("Oz", cast.other), ("Quill", quinn)):
         CharacterFactory(member=player, sheet=SheetFactory(name=name))
     for character in cast.campaign.characters.all():
-        characters.update_character(cast.gm, character=character, running_dice=parse_dice("15"))
+        update_character(cast.gm, character=character, running_dice=parse_dice("15"))
     cast.add("Xlurker", hidden=True)
     site = shared_site(FARLEDGE_WEBHOOK_ORIGINS=discord.origin)
     site.env |= {"FARLEDGE_URL": site.url, "FARLEDGE_MAIL_URL": f"smtp://127.0.0.1:{mailbox.port}"}

@@ -3,9 +3,9 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
-from campaign.rules.dice import parse_dice
-from campaign.services import characters
-from jumps.services import moving
+from campaign.sheets.jump_dice import parse_dice
+from campaign.sheets.services import update_character
+from jumps.obstacles import moving
 from tests.browser.conftest import DESKTOP, fill, press, unfold
 from tests.cast import fresh
 from tests.factories import item
@@ -25,9 +25,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     pip, wat = committed.add("Pip", ancestry="Halfling"), committed.add("Wat", hp=30)
     for who, feet in ((committed.ann, "12"), (borin, "12"), (wat, "3")):
         own = {"running_dice": parse_dice(feet), "ignores_load": True}
-        characters.update_character(
-            committed.gm, character=who, standing_dice=parse_dice("1"), **own
-        )
+        update_character(committed.gm, character=who, standing_dice=parse_dice("1"), **own)
     gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
     player = visit(server, committed.url("table"), committed.player)
 
@@ -80,6 +78,6 @@ def test_a_token_travels_unless_motion_is_reduced(committed, server, visit, moti
     pit = committed.obstacle(depth=Decimal(20))
     player = visit(server, pit.get_absolute_url(), committed.player, reduced_motion=motion)
     player.evaluate(COUNT_ANIMATIONS)
-    moving.move(committed.gm, obstacle=pit, characters=[committed.ann], place="bottom")
+    moving.move_people(committed.gm, obstacle=pit, characters=[committed.ann], place="bottom")
     expect(player.locator("#in-words")).to_have_text("At the bottom: Ann.")
     assert player.evaluate("travelled") == ([] if motion == "reduce" else [committed.ann.ref])

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from campaign.services import characters
+from campaign.sheets.services import update_character
 from tests.browser.conftest import fill, press
 
 
@@ -140,9 +140,9 @@ def test_a_chosen_roll_outlasts_an_edit_unless_its_dice_change(committed, server
     page = visit(server, committed.ann.get_absolute_url(), committed.player)
     page.get_by_role("radio", name="Wisdom").click()
     expect(page.locator("#sheet-odds")).to_contain_text("Wisdom check: blank, so 10")
-    characters.update_character(committed.gm, character=committed.ann, charisma=17)
+    update_character(committed.gm, character=committed.ann, charisma=17)
     expect(page.locator("#chips")).to_contain_text("17")
     expect(page.get_by_role("radio", name="Wisdom")).to_be_checked()
-    characters.update_character(committed.gm, character=committed.ann, wisdom=3)
+    update_character(committed.gm, character=committed.ann, wisdom=3)
     expect(result(page)).to_contain_text("The sheet has just changed that roll")
     expect(page.locator("#sheet-roll")).to_be_hidden()

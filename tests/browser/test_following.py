@@ -3,10 +3,12 @@
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from campaign.services import campaigns, characters, members
+from campaign.campaigns.services import change_settings
+from campaign.people.services import set_role
+from campaign.sheets.services import update_character
+from jumps.rolls.services import decline_roll, withdraw_roll
 from jumps.rules.rulefile import preset
-from jumps.services import requests
-from jumps.services.rules import save_rule
+from jumps.rules.services import save_rule
 from tests.browser.conftest import DESKTOP, fill, press
 from tests.farledge.notifications.test_notifications import connect
 
@@ -23,14 +25,14 @@ def test_pages_follow_a_promotion_and_a_demotion_and_keep_what_was_typed(committ
     typing = tab(people, committed.url("edit-character", committed.ann))
     fill(typing, ancestry="Half-typed")
 
-    members.set_role(committed.gm, target=committed.player, is_gm=True)
+    set_role(committed.gm, target=committed.player, is_gm=True)
     expect(people.get_by_label("Invite link")).to_be_visible()
     expect(people.locator("#messages")).to_contain_text("You are now a GM")
     expect(typing.get_by_label("Played by")).to_be_visible()
     expect(typing.get_by_label("Ancestry")).to_have_value("Half-typed")
     secrets = [tab(people, path) for path in (lurker.get_absolute_url(), committed.url("audit"))]
 
-    members.set_role(committed.gm, target=committed.player, is_gm=False)
+    set_role(committed.gm, target=committed.player, is_gm=False)
     for page in (people, typing, *secrets):
         expect(page.locator("#messages")).to_contain_text("You are now a player")
         expect(page.locator("body")).not_to_contain_text("Lurker")
@@ -45,7 +47,7 @@ def test_a_sheet_follows_a_change_of_player(committed, server, visit):
         visit(server, committed.ann.get_absolute_url(), who)
         for who in (committed.player, committed.other)
     )
-    characters.update_character(committed.gm, character=committed.ann, owner=committed.other)
+    update_character(committed.gm, character=committed.ann, owner=committed.other)
     expect(new.locator("#add-item")).to_be_visible()
     expect(old.locator("#add-item")).to_have_count(0)
 
@@ -53,7 +55,7 @@ def test_a_sheet_follows_a_change_of_player(committed, server, visit):
 def test_adjust_goes_on_following_after_a_withdrawal(committed, server, visit):
     jump = committed.ask()
     gm = visit(server, jump.get_absolute_url(), committed.gm, DESKTOP)
-    requests.withdraw(committed.player, roll=jump)
+    withdraw_roll(committed.player, roll=jump)
     expect(gm.locator("#result")).to_contain_text("Withdrawn")
     gm.evaluate("window.unreloaded = true")
     committed.ask()
@@ -69,7 +71,7 @@ def test_pages_follow_the_rule_and_the_settings(committed, server, visit):
     )
     fill(asking, gap=4)
     version = save_rule(committed.gm, rule=preset("wsg"))
-    campaigns.change_settings(committed.gm, typed_dice=True)
+    change_settings(committed.gm, typed_dice=True)
     expect(rules.locator("h1")).to_have_text(version.rule.name)
     expect(comparing.locator("form.card")).to_contain_text(str(version))
     expect(asking.get_by_label("High", exact=True)).to_be_visible()
@@ -104,7 +106,7 @@ def test_a_page_recovers_when_the_browser_ends_its_worker(committed, server, vis
     targets = devtools.send("Target.getTargets")["targetInfos"]
     (worker,) = (t for t in targets if t["type"] == "shared_worker" and server.url in t["url"])
     assert devtools.send("Target.closeTarget", {"targetId": worker["targetId"]})["success"]
-    requests.decline(committed.gm, roll=jump, reason="You are asleep.")
+    decline_roll(committed.gm, roll=jump, reason="You are asleep.")
     expect(page.locator("#now")).to_contain_text("You are asleep.")
     committed.roll()
     expect(page.locator("#rolls")).to_contain_text("Ann")
@@ -121,7 +123,7 @@ def test_a_change_elsewhere_swaps_no_part_that_is_the_same(committed, server, vi
         page.evaluate(
             "() => { window.parts = [...document.querySelectorAll('main [hx-swap-oob]')]; }"
         )
-    campaigns.change_settings(committed.gm, typed_dice=True)
+    change_settings(committed.gm, typed_dice=True)
     for page in pages:
         expect(page.locator("#state")).to_have_attribute(
             "data-revision", str(committed.campaign.revision)

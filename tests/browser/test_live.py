@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from farledge.services.managing import remove_member
-from jumps.services import requests
+from farledge.managing.services import remove_member
+from jumps.rolls.services import confirm_roll
 from tests.browser.conftest import fill, press
 
 
@@ -52,7 +52,7 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
     expect(page.locator("#offline")).to_be_visible()
     press(page, "Withdraw")
     expect(page.locator("#failure")).to_contain_text("could not be reached")
-    requests.confirm(committed.gm, roll=jump)
+    confirm_roll(committed.gm, roll=jump)
     with site.serving():
         expect(page.locator("#rolls")).to_contain_text("Ann")
         expect(page.locator("#offline")).to_be_hidden()

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from campaign.core.progress import Progress
 from campaign.models import Work
-from campaign.progress import Progress
-from farledge.server.work import books
+from farledge.server.jobs.job_store import begin, carry_on, end
 from tests.browser.conftest import press
 from tests.farledge.archive.test_archive import exported
 from tests.site import wait_for
@@ -22,13 +22,13 @@ def test_a_slow_answer_shows_progress_and_then_arrives(committed, server, visit,
 
 def test_a_download_shows_what_is_under_way_beneath_its_link(committed, server, visit):
     page = visit(server, committed.url("history"), committed.player)
-    work = books.begin(committed.player.user, "Exporting a campaign", "/")
-    books.carry_on(work, Progress("Reading the history", 1, 4), has_reader=True)
+    work = begin(committed.player.user, "Exporting a campaign", "/")
+    carry_on(work, Progress("Reading the history", 1, 4), has_reader=True)
     with page.expect_download() as download:
         press(page, "JSON Lines")
     assert download.value.path().read_text().count("\n") == committed.campaign.revision + 1
     expect(page.locator(".work").first).to_contain_text("Reading the history: 25%")
-    books.end(work)
+    end(work)
     expect(page.locator(".work")).to_have_count(0)
 
 

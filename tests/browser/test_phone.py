@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from campaign.rules.catalog import coins
-from jumps.services import requests
+from campaign.treasure.coins import coins
+from jumps.rolls.services import confirm_roll
 from tests.browser.conftest import PHONE, fill, press
 from tests.factories import item
 
@@ -90,7 +90,7 @@ def test_news_can_be_tapped_while_typing(committed, server, visit):
     jump = committed.ask(committed.add("Pip"))
     page = visit(server, committed.ann.get_absolute_url(), committed.player)
     page.get_by_label("Add an item").focus()
-    requests.confirm(committed.gm, roll=jump)
+    confirm_roll(committed.gm, roll=jump)
     page.locator("#news.overhead a").first.click()
     page.wait_for_url(f"**{jump.get_absolute_url()}")
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from playwright.sync_api import expect
 
-from campaign.rules.treasure import coins
-from campaign.services import counts
+from campaign.sheets import counts
+from campaign.treasure.coins import coins
 from tests.browser.conftest import fill, press
 from tests.cast import fresh, purse
 from tests.factories import item

@@ -2,7 +2,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from jumps.services import requests
+from jumps.rolls.services import confirm_roll
 from tests.browser.conftest import PHONE
 from tests.browser.engines import SET_HIDDEN, asleep, browser, firefox, phone_line, webkit
 from tests.cast import client_for
@@ -50,7 +50,7 @@ def test_a_phone_catches_up_on_waking(engine, committed, line, tmp_path):
         page.find("#dice-text").send_keys("2d6")
 
         with page.hidden(), asleep(page.processes(), line):
-            requests.confirm(committed.gm, roll=jump)
+            confirm_roll(committed.gm, roll=jump)
 
         page.shows("#rolls", "Ann")
         committed.roll(pip)
@@ -68,7 +68,7 @@ def test_chromium_catches_up_on_waking(has_workers, committed, line, visit, proc
 
     page.evaluate(SET_HIDDEN, True)
     with asleep(processes(), line):
-        requests.confirm(committed.gm, roll=jump)
+        confirm_roll(committed.gm, roll=jump)
     page.evaluate(SET_HIDDEN, False)
 
     expect(page.locator("#rolls")).to_contain_text("Ann")
@@ -85,7 +85,7 @@ def test_a_page_that_was_never_hidden_notices_the_silence(committed, line, visit
     jump = committed.ask()
     expect(page.locator("#now")).to_contain_text("Ann")
     with asleep(processes(), line):
-        requests.confirm(committed.gm, roll=jump)
+        confirm_roll(committed.gm, roll=jump)
     page.clock.fast_forward("01:00")
     expect(page.locator("#rolls")).to_contain_text("Ann")
     committed.roll(committed.add("Pip"))
@@ -99,7 +99,7 @@ def test_with_no_shared_workers_a_hidden_tab_lets_go_and_then_hears_again(commit
     # Six hidden tabs that kept their streams would leave no connection for a seventh.
     with page.expect_event("requestfailed", lambda sent: sent.resource_type == "eventsource"):
         page.evaluate(SET_HIDDEN, True)
-    requests.confirm(committed.gm, roll=jump)
+    confirm_roll(committed.gm, roll=jump)
     page.evaluate(SET_HIDDEN, False)
     expect(page.locator("#rolls")).to_contain_text("Ann")
     committed.roll(committed.add("Pip"))

@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from campaign.models import Character
-from campaign.services import characters
-from jumps.services import moving, obstacles
+from campaign.sheets.services import create_character, create_creatures, update_character
+from jumps.obstacles import moving
+from jumps.obstacles.services import call_on
 from tests.browser.conftest import DESKTOP, fill, press, unfold
 from tests.browser.test_first_night import RESULT
 from tests.cast import fresh
@@ -15,10 +16,10 @@ def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, 
     for number in range(5):
         committed.add(f"Hero {number}")
     for name in ("Wat", "Hob"):
-        characters.create_character(
+        create_character(
             committed.player, sheet=SheetFactory(name=name), role=Character.Role.HIRELING
         )
-    characters.create_creatures(committed.gm, sheet=SheetFactory(name="Goblin"), count=4)
+    create_creatures(committed.gm, sheet=SheetFactory(name="Goblin"), count=4)
     gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
 
     press(gm, "New obstacle")
@@ -34,7 +35,7 @@ def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, 
 
 def test_a_jump_by_post_with_no_javascript(committed, server, visit):
     borin = committed.add("Borin", plate(), item("Pack", 5, item("Loot", 40)))
-    obstacles.call_on(committed.gm, obstacle=committed.obstacle(11), characters=[borin])
+    call_on(committed.gm, obstacle=committed.obstacle(11), characters=[borin])
     player = visit(server, "/", committed.player, java_script_enabled=False)
 
     expect(player).to_have_title(re.compile(r"^\(1\) "))
@@ -70,7 +71,7 @@ def test_advice_is_one_tap_and_the_gear_waits_at_the_obstacle(committed, server,
     press(player, "Roll")
     press(player, "Back to the board")
     assert fresh(borin).jumper().load == 70
-    moving.move(committed.gm, obstacle=chasm, characters=[borin], place="near")
+    moving.move_people(committed.gm, obstacle=chasm, characters=[borin], place="near")
     press(player, "Pick up")
     press(player, "Pick it up")
     expect(player.locator("#left")).to_be_hidden()
@@ -121,7 +122,7 @@ def test_a_ruling_is_previewed_and_a_changed_sheet_stops_it(committed, server, v
     gm = visit(server, jump.get_absolute_url(), committed.gm, DESKTOP)
     fill(gm, modifier="-2", reason="Wet stone")
     expect(gm.locator("#story")).to_contain_text("2d4+5")
-    characters.update_character(committed.player, character=committed.ann, strength=18)
+    update_character(committed.player, character=committed.ann, strength=18)
     expect(gm.locator("#result")).to_contain_text("strength 12 → 18")
     press(gm, "Confirm and roll")
     expect(gm.locator("#terms")).to_contain_text("has changed")

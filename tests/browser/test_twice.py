@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from campaign.services import equipment
+from campaign.gear.services import set_coins
 from tests.browser.conftest import DESKTOP, fill, invite_link, press
 from tests.browser.slow import slow_line
 from tests.browser.test_first_night import RESULT
@@ -174,7 +174,7 @@ def test_a_slow_double_tap_does_not_act_on_the_row_that_slid_under_it(committed,
 
 
 def test_tapping_a_count_and_typing_replaces_it(committed, server, visit):
-    equipment.set_coins(committed.player, character=committed.ann, counts={"gp": 800})
+    set_coins(committed.player, character=committed.ann, counts={"gp": 800})
     page = visit(server, committed.url("coins", committed.ann), committed.player)
     page.get_by_label("gp").click(position={"x": 4, "y": 10})
     page.keyboard.type("+50")

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 from django.test import Client
 from django.urls import resolve
 
+from campaign.accounts.services import make_token
 from campaign.models import Submission, User
-from campaign.services import accounts
 from tests.actions import CALLS, FORMS, ONLY_SEND, ONLY_SHOW
 from tests.cast import client_for
 from tests.pages import Page, everything_stored
@@ -108,8 +108,6 @@ def test_a_form_acts_once_and_only_for_those_with_the_right(cast, scene, name, c
         assert not again.soup.select("#messages .error, .errorlist")
 
 
-
-
 @pytest.mark.parametrize("name", ["setup", "join", "reset-password", "sign-in", "sign-up"])
 def test_a_form_for_anyone_does_nothing_without_its_secret(cast, scene, settings, name):
     form, client = FORMS[name][0](cast, scene), Client()
@@ -128,7 +126,7 @@ def test_an_api_call_acts_once_and_only_for_those_with_the_right(cast, scene, na
     call, route = CALLS[name], ROUTES[name]
 
     def sender(user):
-        token = accounts.make_token(user=user, name="bot") if user else "none"
+        token = make_token(user=user, name="bot") if user else "none"
         client = Client(headers={"Authorization": f"Bearer {token}", "Idempotency-Key": "k"})
         body = json.dumps(call.body_in(scene))
         return lambda: client.generic(route.method, route.path(scene), body, "application/json")

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from campaign.files.character_file import write_character
-from campaign.files.detect import read_file
+from campaign.importing.detect import read_file
+from campaign.importing.formats.character_file import write_character
 from farledge import archive
 from jumps.proof.verify import verify
 from jumps.rules.rulefile import read_rule, write_rule

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.files.detect import read_file
-from campaign.rules.errors import Refused
-from campaign.rules.json_size import check_json_size
-from campaign.services import accounts
+from campaign.accounts.services import make_token
+from campaign.core.errors import Refused
+from campaign.core.json_size import check_json_size
+from campaign.importing.detect import read_file
 from farledge import archive
 from tests import heavy
 from tests.cast import client_for
@@ -64,7 +64,7 @@ def test_empty_cells_that_are_only_formatted_do_not_count_as_in_use():
 
 
 def test_the_api_refuses_millions_of_values_unparsed(cast, client):
-    token, body = accounts.make_token(user=cast.gm.user, name="bot"), heavy.empty_items(7_800_000)
+    token, body = make_token(user=cast.gm.user, name="bot"), heavy.empty_items(7_800_000)
 
     def refuse():
         address = f"/api/v1/campaigns/{cast.gm.campaign_id}/characters"

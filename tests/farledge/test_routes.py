@@ -7,9 +7,10 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from campaign.rules.catalog import coins
-from campaign.services import accounts, equipment
-from jumps.services import obstacles
+from campaign.accounts.services import make_token
+from campaign.gear.services import add_item
+from campaign.treasure.coins import coins
+from jumps.obstacles.services import call_on
 from tests.cast import client_for, text_of
 from tests.factories import item
 from tests.scene import (
@@ -57,7 +58,7 @@ def test_every_route_by_role(cast):
         ANYONE: None,
     }
     for role, user in roles.items():
-        token = accounts.make_token(user=user, name="bot") if user else "none"
+        token = make_token(user=user, name="bot") if user else "none"
         for route in EXPECTED:
             with transaction.atomic():
                 client = (
@@ -88,9 +89,7 @@ def test_nothing_of_one_campaign_is_reached_through_another(cast):
     scene = set_scene(cast)
     own = client_for(cast.stranger).post("/", {"name": "Mine"}).url.split("/")[2]
     client = client_for(cast.stranger)
-    client.defaults["HTTP_AUTHORIZATION"] = (
-        f"Bearer {accounts.make_token(user=cast.stranger, name='bot')}"
-    )
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {make_token(user=cast.stranger, name='bot')}"
     for route in EXPECTED:
         if route.things[:1] == ("id",) and set(route.things) - {"id", "number"}:
             assert send(client, route, {**scene, "id": own}).status_code in (404, 422), route
@@ -147,13 +146,11 @@ def test_queries_do_not_grow_with_characters_or_items(cast):
             hero = cast.add(f"Hero {size} {number}")
             cast.roll(hero, obstacle=chasm)
             cast.ask(hero)
-            obstacles.call_on(cast.gm, obstacle=chasm, characters=[cast.add(f"{hero} II")])
+            call_on(cast.gm, obstacle=chasm, characters=[cast.add(f"{hero} II")])
             cast.throw(hero, check="save")
             cast.call(hero)
             cast.stash(f"{hero.name}'s room", coins("gp", 9))
-            equipment.add_item(
-                cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1))
-            )
+            add_item(cast.player, character=cast.ann, item=item(hero.name, 8, item("Inside", 1)))
         cast.roll()  # so that the sheet's story is never in the cache
         visits = [
             *(

@@ -10,14 +10,24 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from campaign import visibility
+from campaign.accounts.services import make_token
+from campaign.campaigns.services import change_settings
+from campaign.gear.services import add_item
+from campaign.log import visibility
 from campaign.models import Character
-from campaign.rules.sheet import Sheet
-from campaign.rules.treasure import coins
-from campaign.services import accounts, campaigns, characters, equipment, transfers
+from campaign.sheets.services import create_character, reveal_character, update_character
+from campaign.sheets.sheet import Sheet
+from campaign.treasure.coins import coins
+from campaign.treasure.services import transfer
 from farledge.history.fairness import fairness
+from jumps.dice import calls
+from jumps.jump.services import correct_gap
+from jumps.obstacles import moving
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.services import reveal_gap, update_obstacle
 from jumps.proof.verify import verify
-from jumps.services import amendments, calls, links, moving, obstacles, requests
+from jumps.rolls.services import decline_roll, reveal_roll, void_roll
+from jumps.sharing.services import share_crossing, share_roll
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
@@ -32,35 +42,35 @@ UNRECORDED = ["Xprivate", "Xhoard", "Xcrown", "Xdraft", "Xspikes"]
 def planted(cast, discord):
     connect(cast, discord)
     chasm = cast.obstacle(WIDTHS[0], hidden=True, approved=True, depth=Decimal(WIDTHS[3]))
-    obstacles.update_obstacle(cast.gm, obstacle=chasm, fall_dice=WIDTHS[4], gm_notes="Xspikes")
+    update_obstacle(cast.gm, obstacle=chasm, fall_dice=WIDTHS[4], gm_notes="Xspikes")
     draft = cast.obstacle(name="Xdraft", draft=True, description="Xdraft", gm_notes="Xspikes")
-    obstacles.update_obstacle(cast.gm, obstacle=draft, name="Xdraft 2", approved=True)
-    characters.update_character(cast.gm, character=cast.ann, hp=90)
+    update_obstacle(cast.gm, obstacle=draft, name="Xdraft 2", approved=True)
+    update_character(cast.gm, character=cast.ann, hp=90)
     lurker = cast.add("Xlurker", item("Xloot", 1), hidden=True)
     mule = cast.add("Mule", item("Pack", 5, item("Rocks", 100)))
-    equipment.add_item(cast.gm, character=lurker, item=item("Xloot", 2))
-    others = characters.create_character(cast.other, sheet=Sheet("Oz"), private_notes="Xprivate")
-    characters.update_character(cast.other, character=others, private_notes="Xprivate 2", hp=3)
+    add_item(cast.gm, character=lurker, item=item("Xloot", 2))
+    others = create_character(cast.other, sheet=Sheet("Oz"), private_notes="Xprivate")
+    update_character(cast.other, character=others, private_notes="Xprivate 2", hp=3)
     hoard = cast.stash("Xhoard", coins("gp", 90), hidden=True, shared=True)
-    equipment.add_item(cast.gm, character=hoard, item=item("Xcrown", 2))
-    transfers.transfer(cast.gm, source=hoard, to=cast.ann, goods={"gp": 5})
+    add_item(cast.gm, character=hoard, item=item("Xcrown", 2))
+    transfer(cast.gm, source=hoard, to=cast.ann, goods={"gp": 5})
     cast.stash("Cart", coins("gp", 90), shared=True)
     at_gap = cast.ask(obstacle=chasm)
-    amendments.correct_gap(cast.gm, jump=at_gap, gap=Decimal(WIDTHS[1]), reason="Misread")
-    obstacles.update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(WIDTHS[1]))
-    obstacles.roll_for(cast.gm, obstacle=chasm, characters=[lurker])
-    moving.move(cast.gm, obstacle=chasm, characters=[lurker], place="ledge", how="Xnote")
-    moving.move(cast.gm, obstacle=chasm, characters=[others], place="bottom", fall=True)
-    requests.decline(cast.gm, roll=cast.ask(obstacle=chasm))
+    correct_gap(cast.gm, jump=at_gap, gap=Decimal(WIDTHS[1]), reason="Misread")
+    update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(WIDTHS[1]))
+    roll_for_group(cast.gm, obstacle=chasm, characters=[lurker])
+    moving.move_people(cast.gm, obstacle=chasm, characters=[lurker], place="ledge", how="Xnote")
+    moving.move_people(cast.gm, obstacle=chasm, characters=[others], place="bottom", fall=True)
+    decline_roll(cast.gm, roll=cast.ask(obstacle=chasm))
     secret = cast.roll(gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
-    amendments.void(cast.gm, roll=secret, reason="Xreason")
+    void_roll(cast.gm, roll=secret, reason="Xreason")
     waiting = cast.ask(mule, gap=WIDTHS[2], by=cast.gm, secret=True, note="Xnote")
     cast.ask(obstacle=chasm)
     cast.throw(dice="1d6", by=cast.gm, secret=True, note="Xnote")
     cast.throw(lurker, check="save", by=cast.gm)
-    campaigns.change_settings(cast.gm, allows_links=True)
-    public = [links.share_crossing(cast.gm, obstacle=chasm, crossing=1)]
-    public += [links.share_roll(cast.gm, roll=at_gap)]
+    change_settings(cast.gm, allows_links=True)
+    public = [share_crossing(cast.gm, obstacle=chasm, crossing=1)]
+    public += [share_roll(cast.gm, roll=at_gap)]
     cast.campaign.members.update(missed_through=cast.campaign.revision)
     secrets = [event.secret for event in cast.events() if getattr(event, "secret", "")]
     secrets += [waiting.dice_secret, *Character.objects.values_list("dice_secret", flat=True)]
@@ -88,9 +98,7 @@ def crawl(cast, who):
             live = client.get(path, headers={"HX-Request": "true", "Seen-Revision": "0"})
             seen[path] = text_of(client.get(path)) + text_of(live)
             waiting += re.findall(rf'href="({root}[^"#]*)"', seen[path])
-    bot = Client(
-        headers={"Authorization": f"Bearer {accounts.make_token(user=who.user, name='bot')}"}
-    )
+    bot = Client(headers={"Authorization": f"Bearer {make_token(user=who.user, name='bot')}"})
     for kind in ("characters", "jumps", "rolls", "obstacles", "history"):
         path = f"/api/v1/campaigns/{who.campaign_id}/{kind}"
         seen[path] = text_of(bot.get(path))
@@ -181,11 +189,11 @@ def test_each_reveal_opens_only_its_own_part(cast, planted):
 
     earlier = cast.history(visibility.PLAYERS)
     assert verify(earlier).unreplayed == 2
-    amendments.reveal_jump(cast.gm, roll=planted["secret"])
+    reveal_roll(cast.gm, roll=planted["secret"])
     assert found() == {WIDTHS[2], "Xnote", "Xreason"}
-    obstacles.reveal_gap(cast.gm, obstacle=planted["chasm"])
+    reveal_gap(cast.gm, obstacle=planted["chasm"])
     assert found() == {*WIDTHS, "Xnote", "Xreason"}
-    characters.reveal_character(cast.gm, character=fresh(planted["lurker"]))
+    reveal_character(cast.gm, character=fresh(planted["lurker"]))
     assert found() == {*WIDTHS, *WORDS}
     report = verify(cast.history(visibility.PLAYERS), against=earlier)
     assert (report.unreplayed, report.replayed) == (0, 3)
@@ -195,14 +203,14 @@ def test_all_that_a_player_gets_is_the_same_whatever_a_blind_roll_came_to(
     cast, discord, monkeypatch
 ):
     """Stronger than a marker, since one face cannot be searched for."""
-    campaigns.change_settings(cast.gm, rolls_sent="all", allows_links=True)
+    change_settings(cast.gm, rolls_sent="all", allows_links=True)
     connect(cast, discord)
 
     def seen_after(face, who):
         monkeypatch.setattr("jumps.proof.faces.seeded_faces", lambda *_: lambda *_: face)
         with transaction.atomic():
             calls.roll_for_the_rest(cast.gm, call=cast.call(cast.ann, blind=True))
-            link = links.share_roll(cast.gm, roll=cast.throw(cast.ann, "1d20>=11", blind=True))
+            link = share_roll(cast.gm, roll=cast.throw(cast.ann, "1d20>=11", blind=True))
             cast.campaign.members.update(missed_through=cast.campaign.revision)
             discord.received.clear()
             drain()

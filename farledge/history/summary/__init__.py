@@ -3,23 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from campaign import visibility
-from campaign.entries import Event
-from campaign.entries.members import Departure, MemberJoined
-from campaign.entries.seals import SealLifted
-from campaign.entries.sheets import HURTING, SheetChanged, SheetCreated
+from campaign.core.text import list_names
+from campaign.log import visibility
+from campaign.log.events import Event, SealLifted
+from campaign.log.visibility import PLAYERS, event_for
 from campaign.models import Campaign, Entry, Member
-from campaign.visibility import PLAYERS, event_for
-from campaign.wording import names
+from campaign.people.events import Departure, MemberJoined
+from campaign.sheets.events import HURTING, SheetChanged, SheetCreated
 from farledge.history.folding import Edits
 from farledge.history.summary import rolls, sheets
 from farledge.history.summary.wording import of_kind, together
-from jumps import lookups, sharing, timeline
-from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.requests import Declined
-from jumps.entries.rolls import Result, Voided
-from jumps.entries.rules import RulesSaved
-from jumps.timeline import TimelineEntry
+from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.rolls import timeline
+from jumps.rolls.events import Declined, Result, Voided
+from jumps.rolls.lookups import visible_jumps
+from jumps.rolls.timeline import TimelineEntry
+from jumps.rules.events import RulesSaved
+from jumps.sharing.posts import as_recaps
 
 MOST_ENTRIES = 3000
 MOST_LINES = 20  # under each heading
@@ -35,14 +35,14 @@ class Summary:
         paragraphs = [
             [heading, *(f"- {line}" for line in lines)] for heading, lines in self.sections.items()
         ]
-        return sharing.as_recaps(title, paragraphs, self.entries[-1], link)
+        return as_recaps(title, paragraphs, self.entries[-1], link)
 
 
 def _as_they_stand(onlooker: Member, told: Sequence[TimelineEntry]) -> Iterator[Event]:
     """A roll belongs to the night when it was first made, with the result that it has now."""
     firsts = [entry for entry in told if not isinstance(entry.event, JumpCorrected)]
     refs = [each.roll_ref for each in of_kind(Result, (e.event for e in firsts if e.is_corrected))]
-    corrected = {jump.ref: jump.entry for jump in lookups.jumps(onlooker).filter(ref__in=refs)}
+    corrected = {jump.ref: jump.entry for jump in visible_jumps(onlooker).filter(ref__in=refs)}
     for entry in firsts:
         if entry.is_corrected and isinstance(entry.event, Result):
             yield event_for(PLAYERS, corrected[entry.event.roll_ref])
@@ -50,7 +50,7 @@ def _as_they_stand(onlooker: Member, told: Sequence[TimelineEntry]) -> Iterator[
             yield entry.event
 
 
-def _also(events: Sequence[Event], everyone: Sequence[sheets.Doings]) -> Iterator[str]:
+def _also(events: Sequence[Event], everyone: Sequence[sheets.SheetActivity]) -> Iterator[str]:
     yield from together((d.who, d.fate) for d in everyone if d.fate not in ("", "died"))
     reveals = of_kind(SealLifted, events)
     added = [
@@ -59,7 +59,7 @@ def _also(events: Sequence[Event], everyone: Sequence[sheets.Doings]) -> Iterato
     met = [e.character for e in added if e.character]
     met += [e.character for e in reveals if e.what == "creature" and e.character]
     if met:
-        yield f"New to the table: {names({who.ref: who for who in met}.values())}."
+        yield f"New to the table: {list_names({who.ref: who for who in met}.values())}."
     joined = dict.fromkeys(each.author for each in of_kind(MemberJoined, events) if not each.member)
     yield from together((who, "joined") for who in joined)
     for event in events:
@@ -99,7 +99,7 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     not_counted = {each.roll_ref for each in (*amended, *voided, *of_kind(JumpRolled, events))}
     falls = [jump.roll_ref for jump in of_kind(JumpRolled, events) if jump.damage]
     hurts = visibility.entries(onlooker).filter(jump__in=falls, kind=SheetChanged.kind)
-    everyone = sheets.doings_in(events, applied=set(hurts.values_list("jump", "character")))
+    everyone = sheets.activity_in(events, applied=set(hurts.values_list("jump", "character")))
     sections = {
         "Your characters": list(_done_to(reader, told)) if reader else [],
         "Crossings": list(rolls.crossings(events)),

@@ -4,18 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from campaign.entries import Event
-from campaign.entries.base import Mention
-from campaign.rules.amounts import plain
-from campaign.rules.text import isolated
-from campaign.wording import names
+from campaign.core.amounts import plain
+from campaign.core.text import bidi_isolate, list_names
+from campaign.log.events import Event, Mention
 from farledge.history.summary.wording import of_kind, together
-from jumps.entries.dice_rolls import DiceRolled
-from jumps.entries.jump_results import JumpCorrected, JumpRolled
-from jumps.entries.obstacles import ObstacleMade, ObstacleMoved
-from jumps.entries.rolls import Result
+from jumps.dice.events import DiceRolled
+from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.obstacles.events import ObstacleMade, ObstacleMoved
+from jumps.obstacles.places import PLACES
+from jumps.rolls.events import Result
 from jumps.rules.odds import percent
-from jumps.rules.places import PLACES
 
 LONG_ODDS = Fraction(1, 4)
 MOST_DEEDS = 4  # of one character at one obstacle
@@ -23,7 +21,7 @@ MOST_DEEDS = 4  # of one character at one obstacle
 
 def _deed(event: JumpRolled | ObstacleMoved) -> str:
     if isinstance(event, ObstacleMoved):
-        how = f" (“{isolated(event.how)}”)" if event.how else ""
+        how = f" (“{bidi_isolate(event.how)}”)" if event.how else ""
         return f"went to {PLACES[event.place]}{how}"
     failed = "did not clear it" if event.plan.kind == "high" else "fell"
     words = [{"cleared": "cleared it", "caught": "caught the ledge"}.get(event.outcome, failed)]
@@ -86,4 +84,4 @@ def notable(events: Sequence[Event]) -> Iterator[str]:
     if len(leaps := [(jump.roll.distance, jump.roller) for jump in long_jumps if jump.roll]) > 1:
         longest = max(feet for feet, _ in leaps)
         leapers = dict.fromkeys(who for feet, who in leaps if feet == longest)
-        yield f"The longest leap was {plain(longest)} ft, by {names(leapers)}."
+        yield f"The longest leap was {plain(longest)} ft, by {list_names(leapers)}."

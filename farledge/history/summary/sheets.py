@@ -6,23 +6,21 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from campaign.entries import Event
-from campaign.entries.base import Mention
-from campaign.entries.sheets import GAINS, HURTING, SheetChanged, SheetCreated
-from campaign.rules.amounts import counted, grouped
-from campaign.rules.sheet import Item
-from campaign.rules.text import isolated
-from campaign.rules.treasure import COIN_NAMES, worth
-from campaign.wording import names
+from campaign.core.amounts import counted, grouped
+from campaign.core.text import bidi_isolate, list_names
+from campaign.log.events import Event, Mention
+from campaign.sheets.events import GAINS, HURTING, SheetChanged, SheetCreated
+from campaign.sheets.sheet import SheetItem
+from campaign.treasure.coins import COIN_NAMES, worth
 from farledge.history.summary.wording import of_kind, together
-from jumps.entries.jump_results import JumpRolled
+from jumps.jump.events import JumpRolled
 
 VALUABLE = 25  # gp
 FATES = {"dead": "died", "retired": "retired", "active": "came back"}
 
 
 @dataclass
-class Doings:
+class SheetActivity:
     """What happened to one sheet."""
 
     who: Mention
@@ -71,18 +69,20 @@ class Doings:
         return max(self.left_alone - taken, 0)
 
 
-def doings_in(events: Sequence[Event], applied: Container[tuple[str, str]]) -> list[Doings]:
+def activity_in(
+    events: Sequence[Event], applied: Container[tuple[str, str]]
+) -> list[SheetActivity]:
     """`applied` has the refs of each roll and character whose damage came off a sheet."""
-    found: dict[str, Doings] = {}
+    found: dict[str, SheetActivity] = {}
     for event in events:
         if isinstance(event, SheetChanged):
-            doings = found.setdefault(event.character.ref, Doings(event.character))
+            doings = found.setdefault(event.character.ref, SheetActivity(event.character))
             doings.who = event.character
             doings.edits.append(event)
         elif isinstance(event, JumpRolled):
             for who in filter(None, (event.character, event.passenger)):
                 damage = event.damage.get(who.ref, 0)
-                doings = found.setdefault(who.ref, Doings(who))
+                doings = found.setdefault(who.ref, SheetActivity(who))
                 if (event.roll_ref, who.ref) in applied:
                     doings.from_jumps += damage
                 else:
@@ -90,7 +90,7 @@ def doings_in(events: Sequence[Event], applied: Container[tuple[str, str]]) -> l
     return list(found.values())
 
 
-def damage(everyone: Sequence[Doings], not_counted: Container[str]) -> Iterator[str]:
+def damage(everyone: Sequence[SheetActivity], not_counted: Container[str]) -> Iterator[str]:
     """The party first, and then the GM's creatures in brief."""
     party = [doings for doings in everyone if doings.role != "creature"]
     yield from together((doings.who, "died") for doings in party if doings.fate == "died")
@@ -106,13 +106,13 @@ def damage(everyone: Sequence[Doings], not_counted: Container[str]) -> Iterator[
             told = [f"took {taken:,} damage", *([f"got {healed:,} back"] if healed else [])]
             if left:
                 told += ["is down" if is_down else f"ended on {counted(int(left), 'hit point')}"]
-            yield f"{doings.who} {names(told)}."
+            yield f"{doings.who} {list_names(told)}."
         if doings.role != "creature" and not doings.fate and (due := doings.still_to_take):
             yield f"{doings.who} fell for {due:,} damage, which did not come off the sheet."
     yield from together(creatures)
 
 
-def _is_valuable(item: Item) -> bool:
+def _is_valuable(item: SheetItem) -> bool:
     is_magic = item.jump_bonus or item.leaping or re.search(r"\+\d", item.name)
     return bool(item.kind == "treasure" or (item.value or 0) >= VALUABLE or is_magic)
 
@@ -127,14 +127,14 @@ def _valuables(edits: Sequence[SheetChanged]) -> set[str]:
     return {*(item.name for item in came if _is_valuable(item)), *went} - coins
 
 
-def _fortune(doings: Doings, valuables: Container[str]) -> str:
+def _fortune(doings: SheetActivity, valuables: Container[str]) -> str:
     counts = Counter[str]()
     for edit in doings.edits:
         for pile in (*edit.named_piles, *edit.contents):
             counts[pile.name] += (
                 GAINS.get(edit.action, 0) * pile.quantity * (pile.name in valuables)
             )
-    came, went = names(map(isolated, +counts)), names(map(isolated, -counts))
+    came, went = list_names(map(bidi_isolate, +counts)), list_names(map(bidi_isolate, -counts))
     gained, told = Decimal(sum(edit.gained or 0 for edit in doings.edits)), []
     if gained > 0:
         told.append(f"gained {grouped(gained)} gp{f' in all, counting {came}' if came else ''}")
@@ -151,7 +151,7 @@ def _fortune(doings: Doings, valuables: Container[str]) -> str:
     return ", and ".join(told)
 
 
-def treasure(events: Sequence[Event], everyone: Sequence[Doings]) -> Iterator[str]:
+def treasure(events: Sequence[Event], everyone: Sequence[SheetActivity]) -> Iterator[str]:
     for stash in of_kind(SheetCreated, events):
         if stash.standing and stash.standing.role == "stash" and stash.recorded.items:
             gold = worth(stash.recorded.items)
@@ -161,7 +161,7 @@ def treasure(events: Sequence[Event], everyone: Sequence[Doings]) -> Iterator[st
     yield from together(((who, told) for who, told in fortunes if told), each=True)
 
 
-def experience(everyone: Sequence[Doings]) -> Iterator[str]:
+def experience(everyone: Sequence[SheetActivity]) -> Iterator[str]:
     points, levels = [], []
     for doings in everyone:
         was, now = (int(figure or 0) for figure in doings.net("experience"))

@@ -2,13 +2,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
-from campaign.entries import Event
-from campaign.wording import names
+from campaign.core.text import list_names
+from campaign.log.events import Event
 
-Kind = TypeVar("Kind")
+AnyEvent = TypeVar("AnyEvent")
 
 
-def of_kind(kind: type[Kind], events: Iterable[Event]) -> list[Kind]:
+def of_kind(kind: type[AnyEvent], events: Iterable[Event]) -> list[AnyEvent]:
     return [event for event in events if isinstance(event, kind)]
 
 
@@ -18,6 +18,6 @@ def together(told: Iterable[tuple[object, str]], *, each: bool = False) -> list[
     for who, what in told:
         alike[what].append(who)
     return [
-        f"{names(people)} {'each ' if each and len(people) > 1 else ''}{what}."
+        f"{list_names(people)} {'each ' if each and len(people) > 1 else ''}{what}."
         for what, people in alike.items()
     ]

@@ -7,8 +7,9 @@ from django.db import close_old_connections
 from django.test import Client
 from schemathesis.checks import not_a_server_error
 
+from campaign.accounts.services import make_token
 from campaign.models import ApiToken
-from campaign.services import accounts, characters
+from campaign.sheets.services import update_character
 from farledge.api import jumps as jump_routes
 from farledge.api.urls import api
 from tests.cast import client_for
@@ -17,7 +18,7 @@ from tests.scene import set_scene
 
 class Bot:
     def __init__(self, member):
-        self.token = accounts.make_token(user=member.user, name="bot")
+        self.token = make_token(user=member.user, name="bot")
         self.client = Client(headers={"Authorization": f"Bearer {self.token}"})
         self.root = f"/api/v1/campaigns/{member.campaign_id}"
 
@@ -88,7 +89,7 @@ def test_a_whole_jump(cast, gm, player):
 
 def test_changed_odds_need_the_revision_sent_back(cast, gm, player):
     path = f"POST /jumps/{player('POST /jumps', asking(cast), 201)['id']}/confirm"
-    characters.update_character(cast.player, character=cast.ann, strength=18)
+    update_character(cast.player, character=cast.ann, strength=18)
     stopped = gm(path, status=409)
     assert (stopped["status"], stopped["odds"]["cleared"]) == ("pending", "1")
     assert gm(path, {"revision": stopped["revision"]})["outcome"] == "cleared"

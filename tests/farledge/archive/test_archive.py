@@ -11,13 +11,15 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign import visibility
+from campaign.accounts.services import make_token
+from campaign.core.errors import Refused
+from campaign.log import visibility
 from campaign.models import Campaign
-from campaign.rules.errors import Refused
-from campaign.services import accounts, characters, members
+from campaign.people.services import join_campaign
+from campaign.sheets.services import create_character
 from farledge import archive
+from jumps.obstacles.group_rolls import roll_for_group
 from jumps.proof.verify import verify
-from jumps.services import obstacles
 from tests import strategies
 from tests.cast import client_for, text_of
 from tests.farledge.notifications.test_notifications import connect
@@ -44,10 +46,8 @@ def state(file):
 )
 def test_export_then_import_gives_back_the_campaign(cast, party, hidden):
     with transaction.atomic():
-        made = [characters.create_character(cast.gm, sheet=s, hidden=h) for s, h in party]
-        obstacles.roll_for(
-            cast.gm, obstacle=cast.obstacle(hidden=hidden), characters=[cast.ann, *made]
-        )
+        made = [create_character(cast.gm, sheet=s, hidden=h) for s, h in party]
+        roll_for_group(cast.gm, obstacle=cast.obstacle(hidden=hidden), characters=[cast.ann, *made])
         moved = replace(cast, gm=imported(cast, file := exported(cast.gm)))
         assert state(exported(moved.gm)) == state(file)
         for viewer in (visibility.GMS, visibility.PLAYERS):
@@ -67,7 +67,7 @@ def test_a_moved_campaign_is_claimed_and_continued(cast):
     invite = moved.campaign.invites.get(seat__name="pat")
     link, moved.player = (
         invite.get_absolute_url(),
-        members.join(user=cast.other.user, invite=invite),
+        join_campaign(user=cast.other.user, invite=invite),
     )
     assert client_for(cast.player).get(link).status_code == 404
     moved.roll(moved.player.characters.get(name="Ann"))
@@ -83,7 +83,7 @@ def test_a_moved_campaign_is_claimed_and_continued(cast):
 
 def test_an_export_holds_no_secrets(cast, discord):
     connect(cast, discord)
-    token, pending = accounts.make_token(user=cast.gm.user, name="bot"), cast.ask()
+    token, pending = make_token(user=cast.gm.user, name="bot"), cast.ask()
     secrets = [
         token,
         pending.dice_secret,

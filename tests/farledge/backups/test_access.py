@@ -9,16 +9,26 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
-from campaign import triggers
+from campaign.accounts.services import (
+    is_setup_code,
+    make_token,
+    revoke_token,
+    set_password,
+    setup_code,
+    token_owner,
+)
+from campaign.accounts.views import reset_path
+from campaign.campaigns import deleting
+from campaign.campaigns.services import change_settings
+from campaign.log import triggers
 from campaign.models import Campaign, Entry, Installation, Invite, Member, User
-from campaign.services import accounts, campaigns, deleting, members
-from campaign.views.accounts import reset_path
+from campaign.people.services import hand_over_campaign, join_campaign, make_invite
 from farledge import database
 from farledge.backups import files, restoring
+from farledge.managing.services import delete_account, remove_member, start_campaign
 from farledge.notifications.webhooks import set_webhook
-from farledge.services.managing import delete_account, remove_member, start_campaign
 from jumps.models import Channel
-from jumps.services import links
+from jumps.sharing.services import share_roll
 from tests.cast import client_for, fresh
 from tests.clock import later
 from tests.demo import Demo
@@ -33,7 +43,7 @@ from tests.site import Site, wait_for
 
 @pytest.fixture
 def cast(committed):
-    campaigns.change_settings(committed.gm, allows_links=True)
+    change_settings(committed.gm, allows_links=True)
     return committed
 
 
@@ -64,12 +74,12 @@ def by_the_site(cast):
 
 def test_a_player_who_was_reset_and_removed_stays_out(cast, back_up):
     pat, jump = cast.player.user, cast.roll()
-    token, cookie = accounts.make_token(user=pat, name="bot"), client_for(pat)
-    theirs, others = (links.share_roll(who, roll=jump) for who in (cast.player, cast.other))
-    kept, gms_cookie = accounts.make_token(user=cast.gm.user, name="bot"), client_for(cast.gm)
-    invite, reset, setup = Invite.objects.get(), reset_path(fresh(pat)), accounts.setup_code()
+    token, cookie = make_token(user=pat, name="bot"), client_for(pat)
+    theirs, others = (share_roll(who, roll=jump) for who in (cast.player, cast.other))
+    kept, gms_cookie = make_token(user=cast.gm.user, name="bot"), client_for(cast.gm)
+    invite, reset, setup = Invite.objects.get(), reset_path(fresh(pat)), setup_code()
     backup = back_up()
-    accounts.set_password(user=fresh(pat), password="a new one", is_reset=True)
+    set_password(user=fresh(pat), password="a new one", is_reset=True)
     remove_member(cast.gm, target=cast.player, revoke_invites=True)
     with later(seconds=2):
         done = restore(backup)
@@ -85,7 +95,7 @@ def test_a_player_who_was_reset_and_removed_stays_out(cast, back_up):
         404,
         200,
     ]
-    assert ("new_password1" in str(open_page(None, reset).soup), accounts.is_setup_code(setup)) == (
+    assert ("new_password1" in str(open_page(None, reset).soup), is_setup_code(setup)) == (
         False,
         False,
     )
@@ -104,7 +114,7 @@ def test_settings_that_were_closed_stay_closed(cast, back_up, discord, mailbox):
     subscribe(cast.other)
     backup = back_up()
     set_webhook(cast.gm, address=f"{discord.origin}/new", site="")
-    campaigns.change_settings(cast.gm, allows_links=False)
+    change_settings(cast.gm, allows_links=False)
     subscribe(cast.player, wants_mail=None)
     subscribe(cast.other, email="new@example.org")
     delete_account(user=cast.stranger)
@@ -120,7 +130,7 @@ def test_settings_that_were_closed_stay_closed(cast, back_up, discord, mailbox):
 
 def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
     backup = back_up()
-    members.hand_over(cast.gm, target=cast.player)
+    hand_over_campaign(cast.gm, target=cast.player)
     restore(backup)
     assert by_the_site(cast) == ["Farledge made gwen a player.", "Farledge made pat a GM."]
     assert cast.verified().entries == cast.campaign.revision
@@ -129,8 +139,8 @@ def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_a_campaign_whose_gm_is_not_in_the_backup_gets_a_link_for_one(cast, back_up, is_deleted):
     backup = back_up()
-    stan = members.join(user=cast.stranger, invite=Invite.objects.get())
-    members.hand_over(cast.gm, target=stan)
+    stan = join_campaign(user=cast.stranger, invite=Invite.objects.get())
+    hand_over_campaign(cast.gm, target=stan)
     remove_member(stan, target=cast.gm)
     if is_deleted:
         deleting.delete_campaign(stan)
@@ -164,13 +174,13 @@ def test_going_back_too_far_and_then_forward_loses_nothing_and_revives_nothing(c
     older = back_up("older")
     nell = UserFactory(username="nell")
     hers = start_campaign(user=nell, name="Hers").campaign_id
-    kept, revoked = (accounts.make_token(user=nell, name=name) for name in ("kept", "revoked"))
+    kept, revoked = (make_token(user=nell, name=name) for name in ("kept", "revoked"))
     newer = back_up("newer")
-    accounts.revoke_token(token=nell.tokens.get(name="revoked"))
+    revoke_token(token=nell.tokens.get(name="revoked"))
     remove_member(cast.gm, target=cast.other)
     assert restore(older).not_in_the_backup == [f"Hers (campaign {hers})", "the account of nell"]
     restore(newer)
-    assert [accounts.token_owner(token) for token in (kept, revoked)] == [nell, None]
+    assert [token_owner(token) for token in (kept, revoked)] == [nell, None]
     assert (Campaign.objects.count(), fresh(cast.other).is_active) == (2, False)
     assert fresh(nell).check_password("correct horse")
 
@@ -181,7 +191,7 @@ def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
     deleting.delete_campaign(cast.gm)
     while_out = back_up("while out")
     deleting.undelete_campaign(cast.gm)
-    members.join(user=cast.other.user, invite=members.make_invite(cast.gm, days=1))
+    join_campaign(user=cast.other.user, invite=make_invite(cast.gm, days=1))
     after = back_up("after")
     restore(while_out)
     restore(before)
@@ -202,7 +212,7 @@ def test_a_namesake_on_another_site_is_someone_else(cast, back_up, tmp_path, is_
         )
         elsewhere.run("backup", wrong)
     right = back_up()
-    accounts.set_password(user=fresh(cast.player.user), password="a new one")
+    set_password(user=fresh(cast.player.user), password="a new one")
     restore(wrong)
     assert restore(right).without_password == ["pat"]
     assert not fresh(cast.player.user).has_usable_password()
@@ -210,17 +220,17 @@ def test_a_namesake_on_another_site_is_someone_else(cast, back_up, tmp_path, is_
 
 def test_a_password_that_a_restore_carried_over_can_be_revoked_in_its_turn(cast, back_up):
     first = back_up("first")
-    accounts.set_password(user=fresh(cast.player.user), password="leaked")
+    set_password(user=fresh(cast.player.user), password="leaked")
     second = back_up("second")
     restore(first)
-    accounts.set_password(user=fresh(cast.player.user), password="safe")
+    set_password(user=fresh(cast.player.user), password="safe")
     restore(second)
     assert fresh(cast.player.user).check_password("safe")
 
 
 def test_a_lone_operator_keeps_their_new_password(transactional_db, back_up):
     operator, backup = UserFactory(is_operator=True), back_up()
-    accounts.set_password(user=operator, password="a new one")
+    set_password(user=operator, password="a new one")
     restore(backup)
     assert fresh(operator).check_password("a new one")
     triggers.remove()  # or the history would refuse to be flushed
@@ -238,7 +248,7 @@ def test_a_campaign_whose_first_entry_is_damaged_is_not_taken_for_a_purged_one(c
 def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):
     backup = back_up()
     remove_member(cast.gm, target=cast.other)
-    members.join(user=cast.other.user, invite=members.make_invite(cast.gm, days=1))
+    join_campaign(user=cast.other.user, invite=make_invite(cast.gm, days=1))
     assert (restore(backup).still_revoked, fresh(cast.other).is_active) == ([], True)
 
 
@@ -246,7 +256,7 @@ def test_someone_who_was_let_back_in_keeps_their_seat(cast, back_up):
 def test_only_a_restore_can_do_these_with_no_author(cast, back_up, kind):
     restore(back_up())
     remove_member(cast.gm, target=cast.other)
-    campaigns.change_settings(cast.gm, allows_links=False)
+    change_settings(cast.gm, allows_links=False)
     deleting.delete_campaign(cast.gm)
     deleting.undelete_campaign(cast.gm)
     remove_member(cast.gm, target=cast.player)
@@ -291,15 +301,15 @@ def test_what_the_replaced_database_never_had_was_not_revoked(tmp_path, here):
 
 def test_a_trial_restore_sends_nothing_until_it_is_turned_on(cast, back_up, empty_site, discord):
     connect(cast, discord)
-    token, jump = accounts.make_token(user=cast.gm.user, name="bot"), cast.roll(note="Xunsent")
-    link, backup = links.share_roll(cast.player, roll=jump), back_up()
+    token, jump = make_token(user=cast.gm.user, name="bot"), cast.roll(note="Xunsent")
+    link, backup = share_roll(cast.player, roll=jump), back_up()
     empty_site.env["FARLEDGE_WEBHOOK_ORIGINS"] = discord.origin
     for _ in range(2):  # the second is over the first
         assert "Discord and mail are paused" in empty_site.run("restore", backup).stderr
     with empty_site.serving() as site, site.api(token) as api:
         assert api.post(f"/campaigns/{jump.campaign_id}/rolls", json={"dice": "d6"}).is_success
         assert api.get(site.url + link.get_absolute_url()).status_code == 200
-        site.run("showmigrations")  # long enough for a round of the courier's
+        site.run("showmigrations")  # long enough for a round of the dispatcher's
         assert discord.tries == 0
         site.run("shell", "-c", "Installation.change(is_paused=False)")
         wait_for(lambda: "Xunsent" in str(discord.received))

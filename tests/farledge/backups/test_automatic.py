@@ -14,10 +14,11 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign import triggers
+from campaign.accounts.services import make_token, set_password
+from campaign.core.errors import Refused
+from campaign.log import triggers
 from campaign.models import Entry, Installation
-from campaign.rules.errors import Refused
-from campaign.services import accounts, characters
+from campaign.sheets.services import update_character
 from farledge import database
 from farledge.backups import automatic, files, rotation
 from farledge.environment import Environment
@@ -78,11 +79,9 @@ def test_a_small_disk_keeps_some_of_each_age_and_always_the_newest():
 def test_one_is_due_each_hour_in_which_something_changed(committed, folder):
     changes = [
         committed.roll,
-        lambda: characters.update_character(
-            committed.gm, character=committed.ann, private_notes="x"
-        ),
-        lambda: accounts.set_password(user=committed.gm.user, password="x"),
-        lambda: accounts.make_token(user=committed.gm.user, name="bot"),
+        lambda: update_character(committed.gm, character=committed.ann, private_notes="x"),
+        lambda: set_password(user=committed.gm.user, password="x"),
+        lambda: make_token(user=committed.gm.user, name="bot"),
     ]
     assert automatic.is_due(is_starting=False)
     automatic.make()

@@ -32,8 +32,8 @@ def test_runserver_reloads_and_has_debug_pages(tmp_path):
         assert "Using the URLconf" in missing.text
         assert "Content-Security-Policy" not in missing.headers
         assert "Content-Security-Policy" in get("/sign-in/").headers
-        (tmp_path / "static/base.css").write_text("/* edited */")
-        assert get("/static/base.css").text == "/* edited */"
+        (tmp_path / "static/css/base.css").write_text("/* edited */")
+        assert get("/static/css/base.css").text == "/* edited */"
         urls = tmp_path / "farledge/urls.py"
         urls.write_text(urls.read_text() + BROKEN_ROUTE)
         wait_for(has_restarted)

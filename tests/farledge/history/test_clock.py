@@ -11,14 +11,13 @@ from django.utils import timezone
 from campaign.templatetags.amounts import moment
 from farledge import archive
 from farledge.history import nights
-from farledge.notifications import courier
-from jumps.services import amendments
+from jumps.jump.services import correct_gap
 from tests.cast import client_for, fresh
 from tests.clock import at, later
 from tests.farledge.notifications.test_notifications import connect
 from tests.forging import caught_at, forged, last, parsed
-from tests.pages import open_page
 from tests.mocks import deliver_due
+from tests.pages import open_page
 
 
 @pytest.fixture
@@ -57,9 +56,7 @@ def test_it_outlasts_a_move_and_ends_once_the_clock_has_caught_up(cast, days):
     moved = replace(cast, gm=archive.import_campaign(file, user=cast.stranger))
     assert moved.campaign.changed_at <= timezone.now()
     with later(days=101):
-        amendments.correct_gap(
-            moved.gm, jump=moved.campaign.jumps.last(), gap=Decimal(3), reason="x"
-        )
+        correct_gap(moved.gm, jump=moved.campaign.jumps.last(), gap=Decimal(3), reason="x")
     assert "clock" not in last(parsed(moved.history()), "jump.corrected")["body"]
     assert moved.verified().corrections == 1
 

@@ -5,14 +5,15 @@ from unittest.mock import patch
 
 import pytest
 
+from campaign.campaigns.services import change_settings, set_label
 from campaign.models import Campaign
-from campaign.services import campaigns, characters
+from campaign.sheets.services import update_character
 from farledge.history import filters
 from farledge.history.audit import audit
 from farledge.history.fairness import DieRecord, Luck, chi_squared_tail, fairness
-from jumps import sharing
-from jumps.services import amendments, requests
-from jumps.staleness import changes_since_request
+from jumps.jump.staleness import changes_since_request
+from jumps.rolls.services import void_roll, withdraw_roll
+from jumps.sharing.posts import as_post
 from tests.cast import Cast, client_for, fresh, text_of
 from tests.clock import at
 from tests.factories import item
@@ -28,7 +29,7 @@ def found(cast, **query):
 def test_each_filter_narrows_the_timeline(cast):
     pip, chasm = cast.add("Pip"), cast.obstacle(90)
     cast.roll(gap=1, note="Över the drain")
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     cast.roll(pip, obstacle=chasm, by=cast.gm)
     for query, name in [
         ({"character": pip.ref}, "Pip"),
@@ -43,7 +44,7 @@ def test_each_filter_narrows_the_timeline(cast):
 
 def test_pages_follow_on_with_nothing_missed(cast):
     for number in range(filters.PAGE):
-        campaigns.set_label(cast.gm, label=str(number))
+        set_label(cast.gm, label=str(number))
     first, before = filters.page_of(player := fresh(cast.player), {})
     second, end = filters.page_of(player, {"before": before})
     assert ([entry.seq for entry in first + second], end) == (
@@ -77,16 +78,16 @@ def test_a_name_stays_text_in_csv_and_bbcode(cast):
     cells = [cell for row in csv.reader(io.StringIO(file)) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith(("=", "@", "+")) for cell in cells)
-    assert sharing.as_post(jump.entry, "", "BBCode").count("[b]") == 1
+    assert as_post(jump.entry, "", "BBCode").count("[b]") == 1
 
 
 def test_the_audit_points_at_what_deserves_a_look(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
-    characters.update_character(cast.player, character=cast.ann, strength=9)
+    change_settings(cast.gm, typed_dice=True)
+    update_character(cast.player, character=cast.ann, strength=9)
     cast.roll()
     assert audit(cast.campaign.members.get(is_gm=True)) == {}
-    characters.update_character(cast.player, character=cast.ann, strength=18)
-    amendments.void(cast.gm, roll=cast.roll(faces=(4, 4)), reason="Really?")
+    update_character(cast.player, character=cast.ann, strength=18)
+    void_roll(cast.gm, roll=cast.roll(faces=(4, 4)), reason="Really?")
     findings = audit(cast.campaign.members.get(is_gm=True))
     assert {person: sorted(kinds) for person, kinds in findings.items()} == {
         "gwen": ["Voids and corrections"],
@@ -104,14 +105,14 @@ def test_the_audit_shows_gear_left_with_a_request(cast):
 
 def test_only_settings_that_bear_on_a_request_are_listed_with_it(cast):
     jump = cast.ask()
-    campaigns.change_settings(cast.gm, typed_dice=True)
-    campaigns.change_settings(cast.gm, flat_gear=True)
+    change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, flat_gear=True)
     (change,) = changes_since_request(cast.gm, jump)
     assert "as a flat weight" in change
 
 
 def test_fairness_counts_only_the_servers_open_dice(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     cast.roll(gap=1)
     cast.roll(faces=(4, 4))
     cast.roll(by=cast.gm, secret=True)
@@ -135,5 +136,5 @@ def test_verdicts():
 
 
 def test_a_search_finds_the_words_on_the_screen(cast):
-    requests.withdraw(cast.player, roll=cast.ask())
+    withdraw_roll(cast.player, roll=cast.ask())
     assert [event.kind for event in found(cast, text="pat withdrew")] == ["jump.withdrawn"]

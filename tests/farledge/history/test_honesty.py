@@ -5,15 +5,18 @@ from decimal import Decimal
 
 import pytest
 
-from campaign import visibility
-from campaign.rules.errors import Refused
-from campaign.services import campaigns, characters, equipment
+from campaign.campaigns.services import set_label
+from campaign.core.errors import Refused
+from campaign.log import visibility
+from campaign.sheets.services import update_character
+from campaign.treasure.services import give_item
 from farledge.history import filters
 from farledge.history.audit import audit
 from farledge.history.fairness import DieRecord, Luck, fairness
-from jumps import sharing
+from jumps.jump.services import correct_gap
 from jumps.proof.verify import verify
-from jumps.services import amendments
+from jumps.rolls.services import reveal_roll, roll_again, void_roll
+from jumps.sharing.posts import STYLES, as_post
 from tests.cast import client_for, fresh, text_of
 from tests.clock import later
 from tests.factories import item
@@ -27,7 +30,7 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
     start = cast.campaign.revision
     *_, third = (cast.roll(by=cast.gm, secret=True) for _ in range(3))
     assert "9 sealed entries" in seen_by_player(cast, cast.url("history"))
-    amendments.reveal_jump(cast.gm, roll=third)
+    reveal_roll(cast.gm, roll=third)
     timeline = seen_by_player(cast, cast.url("history"))
     assert f"Entries {start + 1}–{start + 6} </span> <div> <strong>6 sealed entries" in timeline
     assert timeline.count("revealed later") == 1 + 3  # the jump, and each entry folded under it
@@ -41,8 +44,8 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
 def test_sealed_entries_match_no_filter_and_are_counted_once_across_pages(cast):
     lurker = cast.add("Lurker", hidden=True)
     for level in range(2, filters.PAGE + 10):
-        campaigns.set_label(cast.gm, label=str(level))
-        characters.update_character(cast.gm, character=lurker, level=level % 2 + 2)
+        set_label(cast.gm, label=str(level))
+        update_character(cast.gm, character=lurker, level=level % 2 + 2)
     newer, before = filters.page_of(player := fresh(cast.player), {})
     older, _ = filters.page_of(player, {"before": before})
     shown = sorted(seq for entry in newer + older for seq in (entry.seq, *entry.sealed_after))
@@ -52,21 +55,21 @@ def test_sealed_entries_match_no_filter_and_are_counted_once_across_pages(cast):
 
 
 def test_a_revealed_second_roll_does_not_link_to_its_secret_first(cast):
-    voided = amendments.void(cast.gm, roll=cast.roll(by=cast.gm, secret=True), reason="Again")
-    second = amendments.reveal_jump(cast.gm, roll=amendments.roll_again(cast.gm, roll=voided))
+    voided = void_roll(cast.gm, roll=cast.roll(by=cast.gm, secret=True), reason="Again")
+    second = reveal_roll(cast.gm, roll=roll_again(cast.gm, roll=voided))
     page = seen_by_player(cast, second.get_absolute_url())
     assert "a voided roll that is still secret" in page
     assert voided.get_absolute_url() not in page
     report = verify(cast.history(visibility.PLAYERS))
     assert "the voided roll that came first is still sealed" in " ".join(report.limits())
-    amendments.reveal_jump(cast.gm, roll=voided)
+    reveal_roll(cast.gm, roll=voided)
     assert voided.get_absolute_url() in seen_by_player(cast, second.get_absolute_url())
     assert verify(cast.history(visibility.PLAYERS)).unmatched_rerolls == 0
 
 
 def test_a_hand_over_with_a_hidden_creature_has_an_open_half(cast):
     lurker = cast.add("Lurker", item("Anvil", 100), hidden=True)
-    equipment.hand_over(cast.gm, character=lurker, ref=lurker.items.get().ref, to=cast.ann)
+    give_item(cast.gm, character=lurker, ref=lurker.items.get().ref, to=cast.ann)
     cast.roll(gap=3)
     history = cast.history(visibility.PLAYERS)
     report = verify(history)
@@ -78,7 +81,7 @@ def test_a_corrections_die_comes_from_a_secret_fixed_by_the_roll(cast):
     jump = cast.roll(gap=1, client_seed="mine")
     assert "neither could choose these dice" in seen_by_player(cast, jump.get_absolute_url())
     earlier, distance = cast.history(), cast.events()[-1].roll.distance
-    amendments.correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
+    correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
     page = seen_by_player(cast, jump.get_absolute_url())
     assert "neither could choose these dice" not in page
     assert "fixed when the jump was rolled" in page
@@ -88,19 +91,19 @@ def test_a_corrections_die_comes_from_a_secret_fixed_by_the_roll(cast):
 
 
 def test_corrections_end_before_their_secrets_do(cast, monkeypatch):
-    monkeypatch.setattr("jumps.services.rolls.committing.MOST_CORRECTIONS", 2)
+    monkeypatch.setattr("jumps.rolls.services.MOST_CORRECTIONS", 2)
     jump = cast.roll()
     for gap in (11, 12):
-        amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(gap), reason="Misread")
+        correct_gap(cast.gm, jump=jump, gap=Decimal(gap), reason="Misread")
     with pytest.raises(Refused, match="corrected 2 times"):
-        amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(13), reason="Misread")
+        correct_gap(cast.gm, jump=jump, gap=Decimal(13), reason="Misread")
     assert cast.verified().corrections == 2
 
 
-@pytest.mark.parametrize("style", sharing.STYLES)
+@pytest.mark.parametrize("style", STYLES)
 def test_verify_takes_a_pasted_result_and_says_what_its_entry_says(cast, style):
     jump = cast.roll(gap=1, note="As in receipt 3-0123456789abcdef, 2026-12345678")
-    post = sharing.as_post(jump.entry, "https://example.org", style) + "\r\n"
+    post = as_post(jump.entry, "https://example.org", style) + "\r\n"
     for pasted, differs in ((post, False), (post.replace("Cleared", "Fell"), True)):
         page = text_of(client_for(cast.player).post(cast.url("verify"), {"receipt": pasted}))
         assert f"The receipt {jump.entry.receipt} matched." in page
@@ -116,14 +119,14 @@ def test_a_receipt_says_if_its_result_no_longer_stands(cast):
         return list(verify(cast.history(), receipts=[receipt]).matched[0].warnings())
 
     assert warnings() == []
-    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(30), reason="Misread")
+    correct_gap(cast.gm, jump=jump, gap=Decimal(30), reason="Misread")
     assert f"corrected at entry {cast.campaign.revision}." in warnings()[0]
-    amendments.void(cast.gm, roll=jump, reason="Cocked")
+    void_roll(cast.gm, roll=jump, reason="Cocked")
     assert f"voided at entry {cast.campaign.revision}." in warnings()[0]
 
 
 def test_each_of_several_pasted_results_is_checked(cast):
-    posts = [sharing.as_post(cast.roll().entry, "", "Plain text") for _ in range(2)]
+    posts = [as_post(cast.roll().entry, "", "Plain text") for _ in range(2)]
     assert len(verify(cast.history(), receipts=["\n".join(posts)]).matched) == 2
     with pytest.raises(Refused, match="cut short"):
         verify(cast.history(), receipts=["\n".join(posts)[:-12]])
@@ -142,7 +145,7 @@ def test_receipts_are_given_only_for_entries_that_exist(cast):
 
 
 def set_strength(cast, score):
-    characters.update_character(cast.player, character=cast.ann, strength=score)
+    update_character(cast.player, character=cast.ann, strength=score)
 
 
 def stories(cast):

@@ -11,25 +11,35 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign import visibility
-from campaign.rules.dice import parse_dice
-from campaign.rules.sheet import Item, Sheet
-from campaign.rules.treasure import coins
-from campaign.services import campaigns, characters, counts, equipment, transfers
+from campaign.campaigns.services import change_settings, set_label
+from campaign.gear.removing import delete_item
+from campaign.gear.services import add_item, add_items
+from campaign.log import visibility
+from campaign.sheets import counts
+from campaign.sheets.jump_dice import parse_dice
+from campaign.sheets.services import create_creatures, reveal_character, update_character
+from campaign.sheets.sheet import Sheet, SheetItem
+from campaign.treasure.coins import coins
+from campaign.treasure.services import divide_coins, transfer
 from farledge.history import summary
 from farledge.history.folding import Sealed
-from farledge.notifications import news
-from farledge.services.managing import set_status
-from jumps.assessment import Ruling
+from farledge.managing.services import set_status
+from farledge.notifications.notices import unsent
+from jumps.dice import calls
+from jumps.jump.assessment import Ruling
+from jumps.jump.services import correct_gap
 from jumps.models import Channel
-from jumps.services import amendments, calls, moving, obstacles, requests
+from jumps.obstacles import moving
+from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.services import reveal_gap
+from jumps.rolls.services import confirm_roll, void_roll
 from tests.cast import client_for, fresh
 from tests.clock import at, later
 from tests.factories import item
 from tests.pages import open_page
 from tests.playing import Game
 
-IDOL = Item("Jade idol", Decimal(2), kind="treasure", value=Decimal(300))
+IDOL = SheetItem("Jade idol", Decimal(2), kind="treasure", value=Decimal(300))
 
 
 def nights(cast, who=None, **query):
@@ -49,17 +59,17 @@ def sure_of(cast, name, feet, **fields):
     """Someone who always jumps that far."""
     hero = cast.add(name, **fields)
     own = {"running_dice": parse_dice(str(feet)), "ignores_load": True}
-    characters.update_character(cast.gm, character=hero, **own)
+    update_character(cast.gm, character=hero, **own)
     return hero
 
 
 def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
     wat, pit = sure_of(cast, "Wat", 3, hp=30), cast.obstacle(20, fall_dice="4")
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     jump = cast.ask(wat, obstacle=pit, note="Geronimo")
     cast.throw(dice="d6")
-    requests.confirm(cast.gm, roll=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
-    amendments.void(cast.gm, roll=jump, reason="Cocked")
+    confirm_roll(cast.gm, roll=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
+    void_roll(cast.gm, roll=jump, reason="Cocked")
     assert kinds(nights(cast)[0]) == [
         ["jump.voided", "sheet.changed"],
         ["jump.requested", "jump.ruled", "jump.rolled", "sheet.changed"],
@@ -77,7 +87,7 @@ def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
 def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
     jump = cast.ask()
     with later(days=3):
-        requests.confirm(cast.gm, roll=jump)
+        confirm_roll(cast.gm, roll=jump)
     latest, earlier = nights(cast)
     assert kinds(latest) == [["jump.requested", "jump.rolled"]]
     assert ["jump.requested"] not in kinds(earlier)
@@ -85,11 +95,11 @@ def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
 
 def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
     pip = cast.add("Pip", hp=9)
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     for strength in (18, 12):
-        characters.update_character(cast.player, character=cast.ann, strength=strength)
+        update_character(cast.player, character=cast.ann, strength=strength)
         counts.change_count(cast.gm, character=pip, what="hp", by=-2)
-    equipment.add_item(cast.player, character=cast.ann, item=IDOL)
+    add_item(cast.player, character=cast.ann, item=IDOL)
     anns, pips, _ = nights(cast)[0].items
     assert pips.sentence == "gwen made 2 changes to Pip: hit points 9 → 5."
     assert anns.sentence == (
@@ -100,9 +110,9 @@ def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
 
 
 def test_a_roll_or_a_sealed_entry_ends_a_run(cast):
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     for level, between in enumerate([{}, {"by": cast.gm, "secret": True}, None], 2):
-        characters.update_character(cast.player, character=cast.ann, level=level)
+        update_character(cast.player, character=cast.ann, level=level)
         if between is not None:
             cast.throw(dice="d6", **between)
     edit = ["sheet.changed"]
@@ -114,7 +124,7 @@ def test_a_night_is_a_label_or_else_a_day_that_ends_at_six(cast):
     for day, hour in ((4, 21), (5, 2), (5, 7)):
         with at(datetime(2100, 3, day, hour, tzinfo=UTC)):
             seqs.append(cast.roll(gap=day + hour).entry.seq)
-    campaigns.set_label(cast.gm, label="By post")
+    set_label(cast.gm, label="By post")
     for day in (6, 20):
         with at(datetime(2100, 3, day, tzinfo=UTC)):
             seqs.append(cast.roll(gap=day).entry.seq)
@@ -131,18 +141,18 @@ def test_a_summary_tells_the_night(cast):
     borin, pip = sure_of(cast, "Borin", 12, hp=9), sure_of(cast, "Pip", 11)
     wat = sure_of(cast, "Wat", 3, hp=10)
     hoard = cast.stash("Hoard", coins("gp", 700), IDOL, hidden=True)
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     chasm = cast.obstacle(10, fall_dice="4")
-    obstacles.roll_for(cast.gm, obstacle=chasm, characters=[borin, pip, wat])
-    moving.move(cast.gm, obstacle=chasm, characters=[wat], place="far")
-    amendments.void(cast.gm, roll=cast.roll(wat, gap=2), reason="Cocked")
+    roll_for_group(cast.gm, obstacle=chasm, characters=[borin, pip, wat])
+    moving.move_people(cast.gm, obstacle=chasm, characters=[wat], place="far")
+    void_roll(cast.gm, roll=cast.roll(wat, gap=2), reason="Cocked")
     counts.change_count(cast.player, character=borin, what="hp", by=-9)
-    characters.reveal_character(cast.gm, character=hoard)
-    transfers.divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
+    reveal_character(cast.gm, character=hoard)
+    divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
     idol = hoard.items.get(name=IDOL.name)
-    transfers.transfer(cast.gm, source=hoard, to=wat, goods={idol.ref: 1})
+    transfer(cast.gm, source=hoard, to=wat, goods={idol.ref: 1})
     counts.award_experience(cast.gm, characters=[borin, pip], each=1500)
-    characters.update_character(cast.player, character=pip, level=2)
+    update_character(cast.player, character=pip, level=2)
     assert told(cast) == {
         "Crossings": ["The chasm: Borin and Pip cleared it. Wat fell, then went to the far side."],
         "Notable rolls": ["The longest leap was 12 ft, by Borin."],
@@ -164,10 +174,10 @@ def test_a_summary_tells_the_night(cast):
 
 
 def test_calls_and_long_odds_are_notable_and_other_dice_are_not(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     call = cast.call(cast.ann, pip := cast.add("Pip"), note="Gas")
-    calls.answer(cast.player, call=call, character=cast.ann, faces=(20,))
-    calls.answer(cast.player, call=call, character=pip, faces=(1,))
+    calls.answer_call(cast.player, call=call, character=cast.ann, faces=(20,))
+    calls.answer_call(cast.player, call=call, character=pip, faces=(1,))
     cast.throw(dice="1d6>=4", faces=(5,), note="Xdull")
     cast.throw(dice="1d20>=2", faces=(1,), note="Xfumble")
     text = " ".join(told(cast)["Notable rolls"])
@@ -179,8 +189,8 @@ def test_calls_and_long_odds_are_notable_and_other_dice_are_not(cast):
 def test_a_voided_fall_does_no_damage_in_the_summary_of_either_night(cast):
     wat = sure_of(cast, "Wat", 3, hp=10)
     jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
-    campaigns.set_label(cast.gm, label="Night 2")
-    amendments.void(cast.gm, roll=jump, reason="Cocked")
+    set_label(cast.gm, label="Night 2")
+    void_roll(cast.gm, roll=jump, reason="Cocked")
     counts.change_count(cast.player, character=wat, what="hp", by=-1)
     assert "Damage" not in told(cast, jump.entry.seq)
     assert told(cast)["Damage"] == ["Wat took 1 damage and ended on 9 hit points."]
@@ -190,8 +200,8 @@ def test_a_corrected_jump_is_told_once_as_it_stands(cast):
     wat = sure_of(cast, "Wat", 3, hp=10)
     jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
     first = jump.entry.seq
-    campaigns.set_label(cast.gm, label="Night 2")
-    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="Misread")
+    set_label(cast.gm, label="Night 2")
+    correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="Misread")
     assert told(cast, first)["Crossings"] == ["The chasm: Wat cleared it (as corrected)."]
     assert ("Damage" in told(cast, first), list(told(cast))) == (False, ["Put right"])
 
@@ -200,12 +210,12 @@ def test_damage_is_counted_once_however_it_came_off(cast):
     wat, pip = sure_of(cast, "Wat", 3, hp=20), cast.add("Pip", max_hp=20)
     bo, sal = cast.add("Bo", hp=30), cast.add("Sal", hp=15, max_hp=15)
     well = cast.obstacle(name="The well", fall_dice="1d1+9", hidden=True)
-    moving.move(cast.gm, obstacle=well, characters=[bo], place="bottom", fall=True)
-    campaigns.change_settings(cast.gm, manual_damage=True)
+    moving.move_people(cast.gm, obstacle=well, characters=[bo], place="bottom", fall=True)
+    change_settings(cast.gm, manual_damage=True)
     cast.roll(wat, obstacle=cast.obstacle(fall_dice="5"))
     for who, by in ((wat, -5), (pip, -5), (pip, 3)):
         counts.change_count(cast.gm, character=who, what="hp", by=by)
-    characters.update_character(cast.gm, character=sal, hp=6, max_hp=6)
+    update_character(cast.gm, character=sal, hp=6, max_hp=6)
     assert sorted(told(cast)["Damage"]) == [
         "Bo took 10 damage and ended on 20 hit points.",
         "Pip took 5 damage, got 3 back and ended on 18 hit points.",
@@ -219,11 +229,11 @@ def test_a_fall_that_is_settled_on_another_night_is_counted_once(cast):
     pit = cast.obstacle(2, fall_dice="4")
     jump = cast.roll(wat, obstacle=pit)
     counts.change_count(cast.gm, character=wat, what="hp", by=-5)
-    campaigns.change_settings(cast.gm, manual_damage=True)
+    change_settings(cast.gm, manual_damage=True)
     first = cast.roll(bo, obstacle=cast.obstacle(20, fall_dice="4")).entry.seq
-    campaigns.change_settings(cast.gm, manual_damage=False)
-    campaigns.set_label(cast.gm, label="Night 2")
-    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(20), reason="Misread")
+    change_settings(cast.gm, manual_damage=False)
+    set_label(cast.gm, label="Night 2")
+    correct_gap(cast.gm, jump=jump, gap=Decimal(20), reason="Misread")
     counts.change_count(cast.gm, character=bo, what="hp", by=-4)
     wats, bos = told(cast, first)["Damage"]
     assert wats.startswith("Wat took 9 damage")
@@ -232,8 +242,8 @@ def test_a_fall_that_is_settled_on_another_night_is_counted_once(cast):
 
 
 def test_a_crowd_of_creatures_hides_no_death(cast):
-    campaigns.set_label(cast.gm, label="Night 2")
-    for kobold in characters.create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):
+    set_label(cast.gm, label="Night 2")
+    for kobold in create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):
         counts.change_count(cast.gm, character=kobold, what="hp", by=-2)
     set_status(cast.gm, character=cast.ann, status="dead")
     kobolds = ", ".join(f"Kobold {n}" for n in range(1, 9)) + " and 17 others"
@@ -248,9 +258,9 @@ def test_those_who_joined_share_a_line(cast):
 
 
 def test_a_run_of_edits_counts_the_things_that_it_does_not_name(cast):
-    campaigns.set_label(cast.gm, label="Night 2")
+    set_label(cast.gm, label="Night 2")
     for name in "ABCDEF":
-        equipment.add_item(cast.player, character=cast.ann, item=item(name, 0))
+        add_item(cast.player, character=cast.ann, item=item(name, 0))
     assert nights(cast)[0].items[0].sentence == (
         "pat made 6 changes to Ann: got A, B, C, D and 2 others."
     )
@@ -258,12 +268,10 @@ def test_a_run_of_edits_counts_the_things_that_it_does_not_name(cast):
 
 def test_treasure_is_what_was_kept_or_parted_with(cast):
     pip = cast.add("Pip", IDOL)
-    typo = equipment.add_item(cast.player, character=cast.ann, item=replace(IDOL, name="Typo"))
-    equipment.delete_item(cast.player, character=cast.ann, ref=typo.ref)
-    equipment.add_items(
-        cast.player, character=cast.ann, items=[item("Sword +1", 5), item("Rope", 5)]
-    )
-    equipment.delete_item(cast.player, character=pip, ref=pip.items.get().ref)
+    typo = add_item(cast.player, character=cast.ann, item=replace(IDOL, name="Typo"))
+    delete_item(cast.player, character=cast.ann, ref=typo.ref)
+    add_items(cast.player, character=cast.ann, items=[item("Sword +1", 5), item("Rope", 5)])
+    delete_item(cast.player, character=pip, ref=pip.items.get().ref)
     counts.change_count(cast.player, character=pip, what="gp", by=300)
     assert told(cast)["Treasure"] == ["Ann got Sword +1.", "Pip parted with Jade idol."]
 
@@ -282,7 +290,7 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
     start, jump = timezone.now(), cast.ask(gap=1)
     cast.obstacle(name="Seen")
     assert table(0.5)["missed"] is None
-    requests.confirm(cast.gm, roll=jump)
+    confirm_roll(cast.gm, roll=jump)
     cast.add("Xlurker", hidden=True)
     table(30, **{"HX-Request": "true", "HX-Trigger": "refresh"})  # a tab that was left open
     counts.award_experience(cast.gm, characters=[cast.ann], each=50)
@@ -302,7 +310,7 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
 
 def test_news_is_kept_until_the_table_has_shown_it_and_starts_with_ones_own(cast):
     start = timezone.now()
-    characters.update_character(cast.gm, character=cast.ann, strength=9)
+    update_character(cast.gm, character=cast.ann, strength=9)
     for hours, path in ((24, cast.ann.get_absolute_url()), (48, cast.url("table"))):
         with at(start + timedelta(hours=hours)):
             page = open_page(cast.player, path)
@@ -340,8 +348,8 @@ def test_what_someone_did_before_they_left_is_no_news_to_them(cast):
 def test_a_jumps_page_shows_the_sheet_as_it_stood(cast):
     borin = cast.add("Borin", item("Pack", 5, item("Anvil", 40)), strength=17, hp=9, max_hp=12)
     jump = cast.roll(borin)
-    characters.update_character(cast.player, character=borin, strength=3, hp=1)
-    equipment.delete_item(cast.player, character=borin, ref=borin.items.get(name="Anvil").ref)
+    update_character(cast.player, character=borin, strength=3, hp=1)
+    delete_item(cast.player, character=borin, ref=borin.items.get(name="Anvil").ref)
     text = open_page(cast.other, jump.get_absolute_url()).text
     assert "Str 17 Dex 10 Hit points 9 of 12 Load 45 lb Gear Pack 5 lb Anvil 40 lb" in text
 
@@ -364,10 +372,10 @@ def test_a_characters_story_follows_what_stands(cast, story):
         "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit "
         "Luck against the odds Safe 1 of 2 By the odds, about 1 would be."
     )
-    amendments.void(cast.gm, roll=fall, reason="Cocked")
+    void_roll(cast.gm, roll=fall, reason="Cocked")
     assert "Worst fall None yet" in story(wat)
     well = cast.obstacle(name="The well", fall_dice="1d2+20")
-    moving.move(cast.gm, obstacle=well, characters=[wat], place="bottom", fall=True)
+    moving.move_people(cast.gm, obstacle=well, characters=[wat], place="bottom", fall=True)
     assert f"Worst fall {90 - fresh(wat).hp} damage at The well" in story(wat)
 
 
@@ -377,14 +385,14 @@ def test_a_story_gives_away_no_hidden_gap_or_secret_jump(cast, story):
     cast.roll(wat, gap=30, by=cast.gm, secret=True)
     assert "22 ft short" in story(wat, cast.gm)
     assert story(wat) == "The story so far Worst fall None yet"
-    obstacles.reveal_gap(cast.gm, obstacle=chasm)
+    reveal_gap(cast.gm, obstacle=chasm)
     assert "Longest leap 8 ft at The chasm" in story(wat)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seed):
     campaign = (game := Game.start(seed).play(150)).campaign
-    campaigns.change_settings(game.gm, allows_links=True)
+    change_settings(game.gm, allows_links=True)
     member = campaign.members.active().order_by("is_gm").select_related("campaign").first()
     client, query, shown = client_for(member), {}, []
     while query.get("before", True):
@@ -398,5 +406,5 @@ def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seed):
     jumps = visibility.only_visible(member, campaign.jumps.all())
     for row in (*visibility.characters(member), *jumps, *campaign.public_links.all()):
         assert client.get(row.get_absolute_url()).status_code == 200
-    notices, _ = news.unsent(Channel(campaign=campaign, sent_through=0), "Markdown")
+    notices, _ = unsent(Channel(campaign=campaign, sent_through=0), "Markdown")
     assert notices

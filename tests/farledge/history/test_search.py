@@ -6,8 +6,9 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign import search_index, visibility
-from campaign.services import campaigns, characters
+from campaign.campaigns.services import set_label
+from campaign.log import search_index, visibility
+from campaign.sheets.services import update_character
 from farledge.history import filters
 from tests.cast import fresh
 from tests.factories import GMFactory, item
@@ -37,7 +38,7 @@ def test_the_index_finds_what_reading_everything_would(cast, monkeypatch):
     for note in NOTES:
         cast.roll(note=note)
         cast.roll(note=note, by=cast.gm, secret=True)
-        campaigns.set_label(GMFactory(), label=note)
+        set_label(GMFactory(), label=note)
     text = " ".join([*NOTES, "Ann's running jump STRASSE zebra"])
     pieces = st.builds(lambda a, n: text[a : a + n], st.integers(0, len(text)), st.integers(1, 9))
 
@@ -59,7 +60,7 @@ def test_a_search_is_read_as_phones_type_it(cast, typed):
 
 def test_the_database_has_its_index(cast):
     if connection.vendor == "sqlite":
-        characters.update_character(cast.gm, character=cast.ann, name="Zebra")
+        update_character(cast.gm, character=cast.ann, name="Zebra")
         span = range(1, (last := cast.campaign.revision) + 1)
         assert search_index.candidates(cast.campaign.pk, ["ebr"], span, 9) == [last]
         return

@@ -6,8 +6,9 @@ from django.urls import reverse
 
 from campaign.models import User
 from farledge.notifications import mail
+from jumps.dice import calls
 from jumps.models import Channel
-from jumps.services import calls, requests
+from jumps.rolls.services import confirm_roll
 from tests.cast import client_for, fresh
 from tests.factories import UserFactory
 from tests.farledge.notifications.test_notifications import drain
@@ -25,8 +26,8 @@ def test_each_gets_what_they_chose(cast, mailbox):
         subscribe(member, about)
     jump, call = cast.ask(), cast.call(cast.ann, note="Gas")
     drain()
-    requests.confirm(cast.gm, roll=jump)
-    calls.answer(cast.player, call=call, character=cast.ann)
+    confirm_roll(cast.gm, roll=jump)
+    calls.answer_call(cast.player, call=call, character=cast.ann)
     drain()
     (to_gwen,), (to_pat,) = mailbox.to("gwen"), mailbox.to("pat")
     assert "[The Deep] Waiting on you: pat asked for Ann's running jump" in to_gwen["Subject"]

@@ -4,9 +4,8 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from campaign.core.errors import Refused
 from campaign.models import User
-from campaign.rules.errors import Refused
-from farledge.notifications import courier
 from farledge.notifications.discord_api import check_address
 from farledge.notifications.webhooks import set_webhook
 from jumps.models import Channel

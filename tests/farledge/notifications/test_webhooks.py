@@ -6,17 +6,17 @@ from unittest.mock import patch
 import pytest
 
 from farledge import __version__
-from farledge.notifications import courier, trials
+from farledge.notifications import sending_a_test
 from farledge.notifications.discord_api import versioned
+from farledge.notifications.dispatcher import Dispatcher
 from farledge.notifications.webhooks import set_webhook
 from jumps.models import Channel
 from tests.clock import later
 from tests.factories import CharacterFactory, GMFactory, JumpFactory
 from tests.farledge.notifications.test_notifications import connect, drain
-from tests.mocks import THREAD, mock_discord
+from tests.mocks import THREAD, deliver_due, mock_discord
 from tests.pages import open_page
 from tests.site import free_port, wait_for
-from tests.mocks import deliver_due
 
 
 def set_up(cast, discord, button="Save", **typed):
@@ -69,7 +69,7 @@ def test_a_message_that_hangs_at_an_old_address_goes_to_the_new_one(cast, discor
     discord.may_answer.clear()
     discord.answers = [(500, {})]
     cast.roll(note="Xwaiting")
-    with (carrier := courier.Courier()).pool:
+    with (carrier := Dispatcher()).pool:
         carrier.dispatch()
         set_up(cast, discord, address=f"{discord.origin}/new")
     discord.may_answer.set()
@@ -83,7 +83,7 @@ def test_no_other_process_sends_what_is_on_its_way(cast, discord):
     Channel.objects.update(problem="It was down.")
     discord.may_answer.clear()
     cast.roll()
-    with (carrier := courier.Courier()).pool:
+    with (carrier := Dispatcher()).pool:
         carrier.dispatch()
         set_up(cast, discord)
         for _ in range(3):  # for longer than one lease
@@ -112,7 +112,7 @@ def test_a_silent_receiver_holds_up_no_other_campaign(cast, discord, settings):
     connect(cast, discord)
     discord.may_answer.clear()
     cast.roll()
-    carrier = courier.Courier()
+    carrier = Dispatcher()
     with mock_discord() as other, carrier.pool:
         settings.WEBHOOK_ORIGINS = [discord.origin, other.origin]
         set_webhook(gm := GMFactory(), address=f"{other.origin}/token", site="")
@@ -217,7 +217,7 @@ def test_a_test_that_arrives_starts_a_stopped_webhook_and_is_sent_once(cast, dis
 
 
 def test_tests_are_limited(cast, discord, monkeypatch):
-    monkeypatch.setattr(trials, "MOST_AN_HOUR", 2)
+    monkeypatch.setattr(sending_a_test, "MOST_AN_HOUR", 2)
     pages = [set_up(cast, discord, "Test and save") for _ in range(3)]
     assert (discord.tries, "2 tests in an hour" in pages[-1].text) == (2, True)
 

@@ -3,8 +3,8 @@ from decimal import Decimal
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaign.files.character_file import character_data
-from tests.campaign.files.test_readers import PARTY
+from campaign.importing.formats.character_file import character_data
+from tests.campaign.importing.test_readers import PARTY
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item, plate
 

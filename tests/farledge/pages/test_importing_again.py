@@ -5,9 +5,11 @@ import json
 
 import pytest
 
-from campaign.services import characters, equipment, members
+from campaign.gear.services import add_item
+from campaign.people.services import join_campaign, set_role
+from campaign.sheets.services import update_character
 from farledge import archive
-from jumps.services import moving
+from jumps.obstacles import moving
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.pages.test_importing import gear, preview, save
@@ -42,8 +44,8 @@ def test_a_file_of_one_score_changes_that_alone(cast):
 
 def test_play_since_the_last_import_is_kept(cast):
     bring(cast, POST.format(1, 8, 6, ", crowbar"))
-    characters.update_character(cast.gm, character=rowan(cast), hp=3, strength=14)
-    equipment.add_item(cast.gm, character=rowan(cast), item=item("Idol", 9))
+    update_character(cast.gm, character=rowan(cast), hp=3, strength=14)
+    add_item(cast.gm, character=rowan(cast), item=item("Idol", 9))
     bring(cast, POST.format(2, 13, 6, ", lantern"))
     now = rowan(cast)
     assert (now.level, now.strength, now.hp, now.max_hp) == (2, 14, 8, 13)
@@ -53,7 +55,7 @@ def test_play_since_the_last_import_is_kept(cast):
 
 def test_the_same_file_again_records_nothing(cast):
     bring(cast, POST.format(1, 8, 6, ""))
-    characters.update_character(cast.gm, character=rowan(cast), name="Rowan the Red")
+    update_character(cast.gm, character=rowan(cast), name="Rowan the Red")
     revision = fresh(cast.campaign).revision
     assert "<li>Nothing.</li>" in bring(cast, POST.format(1, 8, 6, ""))
     assert fresh(cast.campaign).revision == revision
@@ -61,7 +63,7 @@ def test_the_same_file_again_records_nothing(cast):
 
 def test_a_sheet_can_be_made_to_match_the_file(cast):
     bring(cast, post := POST.format(1, 8, 6, ""))
-    characters.update_character(cast.gm, character=rowan(cast), strength=14)
+    update_character(cast.gm, character=rowan(cast), strength=14)
     shown = save(cast, cast.gm, preview(cast, cast.gm, post.encode()), **{"c0-overwrite": "on"})
     assert (rowan(cast).strength, "Strength: 14 → 12" in text_of(shown)) == (14, True)
     save(cast, cast.gm, shown)
@@ -71,7 +73,7 @@ def test_a_sheet_can_be_made_to_match_the_file(cast):
 def test_a_helm_stays_whichever_row_changes(cast):
     rows = "Name,STR,Armor,Load\nRowan,9,None,{}\nWat,{},Leather,30"
     bring(cast, rows.format(10, 9))
-    equipment.add_item(cast.gm, character=rowan(cast), item=item("Helm", 4, kind="armor"))
+    add_item(cast.gm, character=rowan(cast), item=item("Helm", 4, kind="armor"))
     bring(cast, rows.format(10, 12))
     assert gear(rowan(cast)) == {"Everything else": 10, "Helm": 4}
     bring(cast, rows.format(15, 12))
@@ -169,7 +171,7 @@ def test_a_campaign_file_keeps_what_imports_said(cast):
 
 
 def test_a_campaign_file_keeps_its_people_and_their_roles(cast):
-    members.set_role(cast.gm, target=cast.other, is_gm=True)
+    set_role(cast.gm, target=cast.other, is_gm=True)
     gm = moved(cast, cast.other.user)
     seats = gm.campaign.members.order_by("pk").values_list("name", "is_gm", "user", "left_at")
     assert list(seats) == [
@@ -178,7 +180,7 @@ def test_a_campaign_file_keeps_its_people_and_their_roles(cast):
         ("olly", True, cast.other.user.pk, None),
     ]
     invite = gm.campaign.invites.get(seat__name="gwen")
-    assert members.join(user=cast.stranger, invite=invite).is_gm
+    assert join_campaign(user=cast.stranger, invite=invite).is_gm
     cast.gm = gm
     assert cast.verified().entries
 
@@ -186,5 +188,5 @@ def test_a_campaign_file_keeps_its_people_and_their_roles(cast):
 def test_a_player_who_uploads_keeps_their_seat_and_can_move_the_campaign_again(cast):
     cast.gm = moved(cast, cast.player.user)
     assert (cast.gm.is_gm, cast.gm.characters.get().name) == (True, "Ann")
-    members.join(user=cast.gm.user, invite=cast.campaign.invites.get(seat__name="gwen"))
+    join_campaign(user=cast.gm.user, invite=cast.campaign.invites.get(seat__name="gwen"))
     assert moved(cast, None).name == "pat"

@@ -2,13 +2,16 @@
 
 import pytest
 
-from campaign.character_tokens import letters_of
-from campaign.services import characters, members
-from farledge.services.managing import set_status, start_campaign
-from farledge.services.sample import add_sample_campaign
-from jumps import lookups
+from campaign.people.services import join_campaign, make_invite
+from campaign.sheets.party import roster_of
+from campaign.sheets.services import update_character
+from campaign.sheets.tokens import letters_of
+from farledge.managing.sample import add_sample_campaign
+from farledge.managing.services import set_status, start_campaign
+from jumps.obstacles import moving
+from jumps.obstacles.services import cross_again, update_obstacle
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
-from jumps.services import board, moving, obstacles
+from jumps.rules.services import version_in_force
 from tests.cast import Cast
 from tests.factories import CharacterFactory, ObstacleFactory, item
 from tests.pages import open_page
@@ -26,13 +29,13 @@ def test_an_empty_campaign_shows_each_person_their_next_step(cast):
     gm = start_campaign(user=cast.stranger, name="New")
     steps = ["Invite your players", "Add a character", "Describe an obstacle"]
     assert words(table_of(gm), "#first-steps li a") == steps
-    player = members.join(user=cast.player.user, invite=members.make_invite(gm, days=1))
+    player = join_campaign(user=cast.player.user, invite=make_invite(gm, days=1))
     assert words(table_of(gm), "#first-steps li a") == steps[1:]
     assert words(table_of(player), "#first-steps li a") == ["Add your character"]
     CharacterFactory(member=player)
     assert words(table_of(player), "#first-steps section") == []
     assert words(table_of(gm), "#first-steps li a") == steps[2:]
-    obstacles.update_obstacle(gm, obstacle=ObstacleFactory(member=gm), closed=True)
+    update_obstacle(gm, obstacle=ObstacleFactory(member=gm), closed=True)
     assert words(table_of(gm), "#first-steps section") == []
 
 
@@ -50,7 +53,7 @@ def test_the_crossing_shown_is_the_last_that_the_viewer_saw_anything_happen_at(c
     first, second = cast.obstacle(name="First"), cast.obstacle(name="Second")
     cast.obstacle(name="Draft", draft=True)
     assert words(table_of(cast.player), "#crossing h2") == ["Second"]
-    moving.move(cast.gm, obstacle=first, characters=[cast.ann], place="far")
+    moving.move_people(cast.gm, obstacle=first, characters=[cast.ann], place="far")
     cast.roll(cast.add("Lurker", hidden=True), by=cast.gm, obstacle=second)
     assert words(table_of(cast.gm), "#crossing h2") == ["Second"]
     assert words(table_of(cast.player), "#crossing .heading") == ["First 1 of 1 across"]
@@ -60,15 +63,15 @@ def test_the_crossing_offers_a_jump_only_to_ones_own_who_have_yet_to_ask(cast):
     chasm, borin, pip = cast.obstacle(), cast.add("Borin"), cast.add("Pip")
     cast.add("Down", hp=0), cast.add("Laden", item("Anvil", 900))
     cast.ask(borin, obstacle=chasm)
-    moving.move(cast.gm, obstacle=chasm, characters=[pip], place="far")
+    moving.move_people(cast.gm, obstacle=chasm, characters=[pip], place="far")
     assert words(table_of(cast.player), "#crossing .primary") == ["Jump it with Ann"]
     assert words(table_of(cast.other), "#crossing .primary") == []
 
 
 def test_whoever_never_crossed_is_not_across_on_the_way_back(cast):
     chasm, _ = cast.obstacle(), cast.add("Borin")
-    moving.move(cast.gm, obstacle=chasm, characters=[cast.ann], place="far")
-    board.cross_again(cast.gm, obstacle=chasm)
+    moving.move_people(cast.gm, obstacle=chasm, characters=[cast.ann], place="far")
+    cross_again(cast.gm, obstacle=chasm)
     assert words(table_of(cast.gm), "#crossing .heading span") == ["0 of 1 across"]
 
 
@@ -79,8 +82,8 @@ def test_someone_at_the_bottom_waits_on_the_gm(cast):
 
 
 def test_a_gm_who_plays_can_still_reach_what_is_put_away(cast):
-    characters.update_character(cast.gm, character=cast.ann, owner=cast.gm)
-    obstacles.update_obstacle(cast.gm, obstacle=cast.obstacle(), closed=True)
+    update_character(cast.gm, character=cast.ann, owner=cast.gm)
+    update_obstacle(cast.gm, obstacle=cast.obstacle(), closed=True)
     assert table_of(cast.gm).soup.find(href=cast.url("obstacles"))
 
 
@@ -89,13 +92,13 @@ def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play(cast):
         return table_of(member).soup.select(".tabs a")[1]["href"]
 
     wat, borin = cast.add("Wat"), cast.add("Borin")
-    characters.update_character(cast.player, character=wat, role="hireling")
+    update_character(cast.player, character=wat, role="hireling")
     assert second_tab(cast.player) == cast.ann.get_absolute_url()
     set_status(cast.player, character=cast.ann, status="retired")
     assert second_tab(cast.player) == borin.get_absolute_url()
     tab = second_tab(cast.other)
     assert open_page(cast.other, tab).path == cast.url("new-character")
-    characters.update_character(cast.gm, character=wat, owner=cast.other)
+    update_character(cast.gm, character=wat, owner=cast.other)
     assert open_page(cast.other, tab).path == wat.get_absolute_url()
     assert second_tab(cast.gm) == cast.url("obstacles")
 
@@ -121,10 +124,10 @@ def test_a_tokens_letters(name, letters):
 def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
     gm = add_sample_campaign(user=cast.stranger, player_user=cast.player.user)
     player = gm.campaign.members.get(is_gm=False)
-    first = lookups.roster(player)[0]
+    first = roster_of(player)[0]
     sample = Cast(gm, player, player, cast.gm.user, first)
     assert (first.role, first.status, first.is_down) == ("adventurer", "active", False)
-    assert lookups.version_in_force(sample.campaign).rule == preset(DEFAULT_PRESET)
+    assert version_in_force(sample.campaign).rule == preset(DEFAULT_PRESET)
     assert sample.campaign.settings == cast.campaign.settings
 
     assert words(table_of(player), "#queue button") == ["Skip", "Roll"]

@@ -1,6 +1,7 @@
-from campaign.services import characters, equipment
+from campaign.gear.services import add_item
+from campaign.sheets.services import update_character
 from jumps.rules.rulefile import preset
-from jumps.services.rules import save_rule
+from jumps.rules.services import save_rule
 from tests.cast import client_for, text_of
 from tests.factories import item
 
@@ -12,9 +13,9 @@ def party_seen_by(cast, member):
 
 def test_a_cached_row_follows_every_change_that_it_shows(cast):
     changes = [
-        lambda: characters.update_character(cast.gm, character=cast.ann, name="Anna"),
-        lambda: characters.update_character(cast.gm, character=cast.ann, owner=cast.other),
-        lambda: equipment.add_item(cast.gm, character=cast.ann, item=item("Rope", 5)),
+        lambda: update_character(cast.gm, character=cast.ann, name="Anna"),
+        lambda: update_character(cast.gm, character=cast.ann, owner=cast.other),
+        lambda: add_item(cast.gm, character=cast.ann, item=item("Rope", 5)),
         lambda: save_rule(cast.gm, rule=preset("movement")),
         lambda: cast.ask(by=cast.gm),
     ]

@@ -12,9 +12,9 @@ import httpx
 import psutil
 import pytest
 
-from campaign.services import accounts
+from campaign.accounts.services import make_token
+from farledge.managing.services import remove_member
 from farledge.server.live import MOST_STREAMS_EACH
-from farledge.services.managing import remove_member
 from tests.cast import client_for
 from tests.demo import Demo
 from tests.farledge.notifications.test_notifications import connect
@@ -28,7 +28,7 @@ STALLED_UPLOAD = (
 
 def test_sixteen_confirms_at_once_across_processes(committed, shared_site, discord):
     connect(committed, discord)
-    token, sites = accounts.make_token(user=committed.gm.user, name="bot"), []
+    token, sites = make_token(user=committed.gm.user, name="bot"), []
     together = threading.Barrier(16)
 
     def confirm(number, jump):

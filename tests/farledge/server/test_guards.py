@@ -4,10 +4,10 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from campaign.rules.errors import Refused
-from campaign.rules.sheet import MOST_ITEMS
-from campaign.services import equipment
-from jumps.services.rolls import requesting
+from campaign.core.errors import Refused
+from campaign.gear.services import add_item
+from campaign.sheets.sheet import MOST_ITEMS
+from jumps.rolls import services as roll_services
 from tests.cast import client_for, text_of
 from tests.factories import item
 
@@ -56,12 +56,12 @@ def test_the_limit_on_text(cast):
 def test_the_limit_on_items(cast):
     mule = cast.add("Mule", *(item(str(n), 0) for n in range(MOST_ITEMS)))
     with pytest.raises(Refused, match="at most 2,000 items"):
-        equipment.add_item(cast.player, character=mule, item=item("Straw", 0))
+        add_item(cast.player, character=mule, item=item("Straw", 0))
     assert mule.items.count() == MOST_ITEMS
 
 
 def test_the_limit_on_pending_requests(cast, monkeypatch):
-    monkeypatch.setattr(requesting, "MOST_PENDING", 1)
+    monkeypatch.setattr(roll_services, "MOST_PENDING", 1)
     cast.ask()
     with pytest.raises(Refused, match="at most 1 request waiting"):
         cast.ask(cast.add("Pip"))

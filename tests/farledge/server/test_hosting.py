@@ -16,7 +16,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from campaign.services import accounts
+from campaign.accounts.services import make_token
 from farledge.commands import serve
 from farledge.server import network
 from tests.cast import client_for
@@ -169,7 +169,7 @@ def test_a_live_roll_through_the_manuals_proxy(committed, shared_site, tmp_path,
     user, jump = committed.player.user, committed.ask()
     user.password = PBKDF2PasswordHasher().encode("correct horse", "salt", iterations=1)
     user.save()
-    as_gm = {"Authorization": f"Bearer {accounts.make_token(user=committed.gm.user, name='bot')}"}
+    as_gm = {"Authorization": f"Bearer {make_token(user=committed.gm.user, name='bot')}"}
     with site.serving(), proxy(tmp_path, site, plain_port, secure_port) as certificate:
         trust = ssl.create_default_context(cafile=certificate)
         browser = httpx.Client(base_url=origin, verify=trust, trust_env=False, timeout=20)
@@ -184,7 +184,7 @@ def test_a_live_roll_through_the_manuals_proxy(committed, shared_site, tmp_path,
         form = {"username": "pat", "password": "correct horse", "csrfmiddlewaretoken": token}
         signed_in = browser.post("/sign-in/", data=form, headers={"Origin": origin})
         assert re.search("sessionid=.*Secure", signed_in.headers["Set-Cookie"])
-        assert browser.get("/static/base.css").status_code == 200
+        assert browser.get("/static/css/base.css").status_code == 200
         with closing(browser), browser.stream("GET", "/live/") as live:
             assert next(lines := live.iter_lines()).startswith("data:")
             path = f"/api/v1/campaigns/{jump.campaign_id}/jumps/{jump.ref}/confirm"

@@ -2,22 +2,21 @@
 
 import pytest
 
-from campaign import visibility
-from campaign.proof import chain
-from campaign.services import campaigns
-from jumps.services import calls
-from jumps.services.kinds.rolling_up import RollUpAsk, roll_up_character
-from jumps.services.rolls import amending
+from campaign.campaigns.services import change_settings
+from campaign.log import chain, visibility
+from jumps.dice import calls
+from jumps.dice.services import RollUpAsk, roll_up_character
+from jumps.rolls.services import reveal_roll, roll_again, void_roll
 from tests.forging import body_of, caught_at, forged, last, parsed, second_opinion
 from tests.jumps.proof.test_played import changed, fields_of, other_values, paths_in
 
 
 def test_changing_any_one_value_of_such_a_roll_or_its_call_fails_to_verify(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     bo = cast.add("Bo", wisdom=7, save=3)
     calls.roll_for_the_rest(cast.gm, call=cast.call(cast.ann, blind=True))
-    amending.roll_again(cast.gm, amending.void(cast.gm, cast.throw(bo, check="wisdom"), "No"))
-    amending.reveal(cast.gm, cast.throw(dice="2d6kh1>=4", by=cast.gm, secret=True))
+    roll_again(cast.gm, void_roll(cast.gm, cast.throw(bo, check="wisdom"), "No"))
+    reveal_roll(cast.gm, cast.throw(dice="2d6kh1>=4", by=cast.gm, secret=True))
     cast.throw(dice="1d8+1", faces=(3,))
     roll_up_character(cast.player, RollUpAsk(name="Pip"))
     history, tried = cast.history(), 0
@@ -78,7 +77,7 @@ def test_a_call_is_answered_once(cast):
 
 @pytest.mark.parametrize("kind", ["dice.voided", "dice.rolled"])
 def test_a_roll_cannot_become_someone_elses_when_it_is_voided_or_rolled_again(cast, kind):
-    amending.roll_again(cast.gm, amending.void(cast.gm, cast.throw(dice="d6"), "No"))
+    roll_again(cast.gm, void_roll(cast.gm, cast.throw(dice="d6"), "No"))
     entries = parsed(cast.history())
     (entry := last(entries, kind))["body"]["first_by"] = cast.other.mention
     assert caught_at(forged(entries)) == entry["seq"]

@@ -7,17 +7,23 @@ from decimal import Decimal
 
 import pytest
 
-from campaign import visibility
+from campaign.campaigns.services import change_settings
+from campaign.gear.services import add_item, add_items, set_coins, split_stack
+from campaign.log import chain, visibility
 from campaign.models import Campaign, Character, Member
-from campaign.proof import chain
-from campaign.services import arranging, campaigns, characters, equipment, members, transfers
-from farledge.services.managing import remove_member
-from jumps.assessment import Ruling
+from campaign.people.services import join_campaign, make_invite
+from campaign.sheets.item_rows import store_items
+from campaign.sheets.services import editing, sheet_columns, update_character
+from campaign.treasure.services import transfer
+from farledge.managing.services import remove_member
+from jumps.jump.assessment import Ruling
+from jumps.jump.services import correct_gap
 from jumps.models import Jump, Obstacle
+from jumps.obstacles.services import reveal_gap, update_obstacle
 from jumps.proof.verify import BadEntry, verify
+from jumps.rolls.services import confirm_roll, roll_again, void_roll
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, obstacles, requests
-from jumps.services.rules import save_rule
+from jumps.rules.services import save_rule
 from tests.cast import fresh
 from tests.factories import item
 from tests.forging import body_of, first, forged, last, parsed, second_opinion
@@ -43,7 +49,7 @@ def blaming(cast, kind, viewer=visibility.GMS):
 def confirmed_after(cast, tamper, **options):
     jump = cast.ask()
     tamper()
-    requests.confirm(cast.gm, roll=jump, **options)
+    confirm_roll(cast.gm, roll=jump, **options)
     return blaming(cast, "jump.rolled")
 
 
@@ -62,8 +68,8 @@ def strength_3_from_the_request_on(cast):
 @forgery("sheet is not the one that was recorded")
 def a_load_150_lb_heavier(cast):
     def add_anvil():
-        characters.store_items(cast.ann, [item("Anvil", 150)])
-        Character.objects.update(**characters.sheet_columns(cast.ann.state().sheet))
+        store_items(cast.ann, [item("Anvil", 150)])
+        Character.objects.update(**sheet_columns(cast.ann.state().sheet))
 
     return confirmed_after(cast, add_anvil)
 
@@ -86,7 +92,7 @@ def a_hidden_pit_of_8_5_ft_jumped_at_30_and_revealed(cast):
     pit = cast.obstacle("8.5", hidden=True)
     Obstacle.objects.update(gap=30)
     cast.roll(obstacle=pit)
-    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    reveal_gap(cast.gm, obstacle=pit)
     return blaming(cast, "jump.requested", visibility.PLAYERS)
 
 
@@ -101,16 +107,16 @@ def a_ledge_taken_away(cast):
 @forgery("gap is not that of its obstacle")
 def a_narrowed_pit_rolled_at_its_old_width(cast):
     jump = cast.ask(obstacle=(pit := cast.obstacle(30)))
-    obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(5))
+    update_obstacle(cast.gm, obstacle=pit, gap=Decimal(5))
     Obstacle.objects.update(gap=30, revision=1)
-    requests.confirm(cast.gm, roll=jump)
+    confirm_roll(cast.gm, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
 @forgery("sealed part lacks", second_verifier_sees=True)
 def a_hidden_outcome_flipped_over_an_empty_part(cast):
     cast.roll(obstacle=(pit := cast.obstacle(1, hidden=True)))
-    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    reveal_gap(cast.gm, obstacle=pit)
     entries, roll = blaming(cast, "jump.rolled", visibility.PLAYERS)
     roll["body"]["outcome"], roll["parts"]["gap"]["value"] = "fell", {}
     return entries, roll
@@ -119,7 +125,7 @@ def a_hidden_outcome_flipped_over_an_empty_part(cast):
 @forgery("does not open exactly")
 def a_reveal_that_keeps_one_roll_sealed(cast):
     cast.roll(obstacle=(pit := cast.obstacle(1, hidden=True)))
-    obstacles.reveal_gap(cast.gm, obstacle=pit)
+    reveal_gap(cast.gm, obstacle=pit)
     entries, reveal = blaming(cast, "seal.lifted", visibility.PLAYERS)
     del first(entries, "jump.rolled")["parts"], reveal["body"]["opens"][-1]
     return entries, reveal
@@ -135,7 +141,7 @@ def a_typist_hidden_in_a_gap(cast):
 
 def correct_to_a_save(cast, jump):
     distance = cast.events("jump.rolled")[-1].roll.distance
-    amendments.correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
+    correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
 
 
 @forgery("commitment that was never revealed", second_verifier_sees=True)
@@ -149,7 +155,7 @@ def a_corrections_secret_committed_and_used_in_one_step(cast):
 @forgery("secret is not the one promised", second_verifier_sees=True)
 def a_second_correction_with_a_secret_of_the_hosts_choice(cast):
     jump = cast.roll(gap=1)
-    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="A feint")
+    correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="A feint")
     Jump.objects.update(correction_secret="ab" * 32)
     correct_to_a_save(cast, jump)
     return blaming(cast, "jump.corrected")
@@ -165,7 +171,7 @@ def a_roll_that_leaves_its_corrections_uncommitted(cast):
 
 @forgery("faces are not those typed", second_verifier_sees=True)
 def typed_faces_other_than_those_requested(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     cast.roll(gap=1, faces=(1, 1))
     entries, roll = blaming(cast, "jump.rolled")
     first(entries, "jump.requested")["body"]["faces"] = [4, 4]
@@ -174,8 +180,8 @@ def typed_faces_other_than_those_requested(cast):
 
 @forgery("faces are not those typed")
 def typed_faces_replaced_by_the_gm_with_no_ruling(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
-    requests.confirm(cast.gm, roll=cast.ask(gap=1, faces=(4, 4)), faces=(1, 1))
+    change_settings(cast.gm, typed_dice=True)
+    confirm_roll(cast.gm, roll=cast.ask(gap=1, faces=(4, 4)), faces=(1, 1))
     entries, roll = blaming(cast, "jump.rolled")
     entries.remove(first(entries, "jump.ruled"))
     return entries, roll
@@ -206,7 +212,7 @@ def a_request_with_false_odds(cast):
 def a_roll_that_replaces_one_never_voided(cast):
     jump = cast.roll()
     Jump.objects.update(status="void")
-    amendments.roll_again(cast.gm, roll=jump)
+    roll_again(cast.gm, roll=jump)
     return blaming(cast, "jump.requested")
 
 
@@ -223,19 +229,19 @@ def a_public_requests_roll_sealed_whole(cast):
 
 @forgery("seals a roll that was public", second_verifier_sees=True)
 def a_public_rolls_void_sealed_whole(cast):
-    amendments.void(cast.gm, roll=cast.roll(), reason="Cocked")
+    void_roll(cast.gm, roll=cast.roll(), reason="Cocked")
     return sealed_whole(*blaming(cast, "jump.voided"))
 
 
 @forgery("seals a character that was public", second_verifier_sees=True)
 def a_change_to_a_players_sheet_sealed_whole(cast):
-    characters.update_character(cast.gm, character=cast.ann, strength=3)
+    update_character(cast.gm, character=cast.ann, strength=3)
     return sealed_whole(*blaming(cast, "sheet.changed"))
 
 
 @forgery("cannot be sealed", second_verifier_sees=True)
 def a_change_of_settings_sealed_whole(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     return sealed_whole(*blaming(cast, "campaign.changed"))
 
 
@@ -251,14 +257,14 @@ def time_running_backward(cast):
 def a_player_confirming_their_own_jump(cast):
     jump = cast.ask()
     Member.objects.update(is_gm=True)
-    requests.confirm(cast.player, roll=jump)
+    confirm_roll(cast.player, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
 @forgery("neither the character's player nor a GM")
 def a_player_changing_anothers_sheet(cast):
     Member.objects.update(is_gm=True)
-    characters.update_character(cast.other, character=cast.ann, strength=3)
+    update_character(cast.other, character=cast.ann, strength=3)
     return blaming(cast, "sheet.changed")
 
 
@@ -283,7 +289,7 @@ def gear_said_to_be_left_but_carried(cast):
     borin = cast.add("Borin", item("Anvil", 100))
     jump = cast.ask(borin, drops={borin.items.get().ref: 1})
     Jump.objects.update(drops={})
-    requests.confirm(cast.gm, roll=jump)
+    confirm_roll(cast.gm, roll=jump)
     return blaming(cast, "jump.rolled")
 
 
@@ -293,7 +299,7 @@ def gear_recorded_as_left_by_an_entry_that_leaves_nothing(cast):
     anvil, feather = borin.items.all()
     jump = cast.ask(borin, drops={anvil.ref: 1})
     Jump.objects.update(drops={feather.ref: 1})
-    requests.confirm(cast.gm, roll=jump)
+    confirm_roll(cast.gm, roll=jump)
     entries, roll = blaming(cast, "jump.rolled")
     entries[-2]["body"]["item"], roll["body"]["leaving"] = "Anvil", ["Anvil"]
     return entries, roll
@@ -310,7 +316,7 @@ def a_roll_that_shares_its_characters_commitment(cast):
 def as_another_player(cast, **notes):
     borin = cast.add("Borin", item("Ring", 0, jump_bonus=Decimal(3), worn=True))
     Member.objects.update(is_gm=True)
-    with characters.editing(cast.other, borin) as edit:
+    with editing(cast.other, borin) as edit:
         edit.character.items.all().delete()
         edit.notes |= {"item": "Ring", **notes}
     return blaming(cast, "sheet.changed")
@@ -338,7 +344,7 @@ def a_rule_change_buried_under_notes(cast):
 def a_removed_players_seat_taken(cast):
     remove_member(cast.gm, target=cast.player)
     Member.objects.filter(pk=cast.player.pk).update(user=None, left_at=None)
-    members.join(user=cast.stranger, invite=members.make_invite(cast.gm, days=1, seat=cast.player))
+    join_campaign(user=cast.stranger, invite=make_invite(cast.gm, days=1, seat=cast.player))
     return blaming(cast, "member.joined")
 
 
@@ -350,13 +356,13 @@ def keeping_quiet(cast, kind):
 
 @forgery("changes that it lists")
 def a_sheet_change_that_its_sentence_leaves_out(cast):
-    characters.update_character(cast.gm, character=cast.ann, strength=3)
+    update_character(cast.gm, character=cast.ann, strength=3)
     return keeping_quiet(cast, "sheet.changed")
 
 
 @forgery("changes that it lists")
 def a_setting_that_its_sentence_leaves_out(cast):
-    campaigns.change_settings(cast.gm, typed_dice=True)
+    change_settings(cast.gm, typed_dice=True)
     return keeping_quiet(cast, "campaign.changed")
 
 
@@ -368,13 +374,13 @@ def a_rule_change_that_its_sentence_leaves_out(cast):
 
 @forgery("changes that it lists")
 def bad_footing_that_its_sentence_leaves_out(cast):
-    obstacles.update_obstacle(cast.gm, obstacle=cast.obstacle(), footing=Decimal(-3))
+    update_obstacle(cast.gm, obstacle=cast.obstacle(), footing=Decimal(-3))
     return keeping_quiet(cast, "obstacle.changed")
 
 
 @forgery("does not do what it says")
 def an_anvil_recorded_as_a_feather(cast):
-    equipment.add_item(cast.gm, character=cast.ann, item=item("Anvil", 100))
+    add_item(cast.gm, character=cast.ann, item=item("Anvil", 100))
     entries, entry = blaming(cast, "sheet.changed")
     entry["body"]["item"] = "Feather"
     return entries, entry
@@ -383,7 +389,7 @@ def an_anvil_recorded_as_a_feather(cast):
 @forgery("neither the character's player nor a GM")
 def taking_from_a_stash_that_was_not_shared(cast):
     hoard = cast.stash("Hoard", item("Crown", 5), shared=True)
-    transfers.transfer(cast.player, source=hoard, to=cast.ann, goods={hoard.items.get().ref: 1})
+    transfer(cast.player, source=hoard, to=cast.ann, goods={hoard.items.get().ref: 1})
     entries = parsed(cast.history())
     del last(entries, "sheet.created")["body"]["sheet"]["shared"]
     return entries, entries[-2]
@@ -393,7 +399,7 @@ def taking_from_a_stash_that_was_not_shared(cast):
 def a_deed_that_goes_along_with_a_torch(cast):
     hoard = cast.stash("Hoard", item("Torch", 2), item("Deed", 0), shared=True)
     torch, deed = hoard.items.all()
-    transfers.transfer(cast.player, source=hoard, to=cast.ann, goods={torch.ref: 1})
+    transfer(cast.player, source=hoard, to=cast.ann, goods={torch.ref: 1})
     entries = parsed(cast.history())
     entries[-2]["body"]["touched"].append(deed.ref)
     return entries, entries[-2]
@@ -401,8 +407,8 @@ def a_deed_that_goes_along_with_a_torch(cast):
 
 @forgery("does not do what it says")
 def a_split_that_makes_more(cast):
-    pins = equipment.add_item(cast.gm, character=cast.ann, item=item("Pin", 0, quantity=5))
-    arranging.split_stack(cast.gm, character=cast.ann, ref=pins.ref, quantity=2)
+    pins = add_item(cast.gm, character=cast.ann, item=item("Pin", 0, quantity=5))
+    split_stack(cast.gm, character=cast.ann, ref=pins.ref, quantity=2)
     entries, entry = blaming(cast, "sheet.changed")
     entry["body"]["update"]["items"][-1]["item"]["quantity"] = 50
     return entries, entry
@@ -410,7 +416,7 @@ def a_split_that_makes_more(cast):
 
 @forgery("does not do what it says")
 def a_list_that_names_more_than_it_added(cast):
-    equipment.add_items(cast.gm, character=cast.ann, items=[item("Pin", 0), item("Cup", 1)])
+    add_items(cast.gm, character=cast.ann, items=[item("Pin", 0), item("Cup", 1)])
     entries, entry = blaming(cast, "sheet.changed")
     entry["body"]["piles"].append({"name": "Cup", "quantity": 1})
     return entries, entry
@@ -439,24 +445,24 @@ def test_a_forgery_is_caught_at_its_entry(cast, name):
 
 def test_a_ruling_back_to_the_requested_gap_is_recorded(cast):
     jump = cast.ask(obstacle=(pit := cast.obstacle(8)))
-    obstacles.update_obstacle(cast.gm, obstacle=pit, gap=Decimal(12))
+    update_obstacle(cast.gm, obstacle=pit, gap=Decimal(12))
     revision = f"{fresh(cast.ann).revision}.1.2"
-    requests.confirm(cast.gm, roll=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
+    confirm_roll(cast.gm, roll=jump, revision=revision, ruling=Ruling(gap=Decimal(8)))
     assert body_of(parsed(cast.history())[-2])["kind"] == "jump.ruled"
     assert cast.verified().replayed == 1
 
 
 def test_no_number_of_notes_hides_a_change_from_its_sentence(cast):
-    with characters.editing(cast.gm, cast.ann) as edit:
+    with editing(cast.gm, cast.ann) as edit:
         edit.notes["changes"] = [{"field": "torch", "from": "2", "to": "1"}] * 20
         edit.character.strength = 3
     assert cast.sentences()[-1].endswith("and 8 more, strength 12 → 3.")
 
 
 def test_what_a_program_stores_beyond_a_forms_limits_still_verifies(cast):
-    characters.update_character(cast.gm, character=cast.ann, notes="x" * 2001)
+    update_character(cast.gm, character=cast.ann, notes="x" * 2001)
     for count in (1_500_000, 0):
-        equipment.set_coins(cast.gm, character=cast.ann, counts={"cp": count})
+        set_coins(cast.gm, character=cast.ann, counts={"cp": count})
     cast.roll()
     assert cast.verified().replayed == 1
 

@@ -12,9 +12,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from campaign import visibility
-from campaign.proof import chain
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
+from campaign.log import chain, visibility
 from farledge import archive
 from farledge.history.downloads import json_lines
 from jumps.proof.verify import BadEntry, verify

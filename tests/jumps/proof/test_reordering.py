@@ -10,11 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.proof.replay import DiskDict, Replay
-from campaign.rules import catalog, placement
-from campaign.rules.errors import Refused
-from campaign.rules.sheet import Item
-from campaign.services import characters, equipment, imports
+from campaign.core.errors import Refused
+from campaign.gear import catalog
+from campaign.gear.services import add_item, update_item
+from campaign.importing.services import CharacterImport, import_characters
+from campaign.log.replay import DiskDict, Replay
+from campaign.sheets import item_diffs
+from campaign.sheets.item_diffs import difference, rearranged
+from campaign.sheets.services import create_character
+from campaign.sheets.sheet import SheetItem
 from farledge import archive
 from jumps.proof.verify import replay_all
 from tests.cast import fresh
@@ -48,10 +52,10 @@ def rebuilt_and_stored(campaign, history):
 
 def test_an_update_that_reorders_the_items_verifies_and_imports(cast):
     tam = cast.add("Tam")
-    tent = equipment.add_item(cast.player, character=tam, item=item("Tent", 20))
+    tent = add_item(cast.player, character=tam, item=item("Tent", 20))
     mail = replace(catalog.recognize("chain mail"), worn=True)
-    equipment.add_item(cast.player, character=tam, item=mail)
-    equipment.update_item(cast.player, character=tam, ref=tent.ref, dropped=True)
+    add_item(cast.player, character=tam, item=mail)
+    update_item(cast.player, character=tam, ref=tent.ref, dropped=True)
     save(cast, cast.gm, preview(cast, cast.gm, b"Name,Strength,Load\nTam,14,60"))
     assert fresh(tam).inventory()[-1].name == "Tent"
     cast.roll(fresh(tam))
@@ -98,7 +102,7 @@ def inventories(draw):
     def contents(ref):
         count = st.integers(1, 2)
         return tuple(
-            Item("X", quantity=draw(count), contents=contents(r), ref=r) for r in held[ref]
+            SheetItem("X", quantity=draw(count), contents=contents(r), ref=r) for r in held[ref]
         )
 
     return contents("")
@@ -106,7 +110,7 @@ def inventories(draw):
 
 @given(inventories(), inventories())
 def test_a_difference_makes_one_inventory_into_the_other(before, after):
-    assert placement.rearranged(before, *placement.difference(before, after)) == after
+    assert rearranged(before, *difference(before, after)) == after
 
 
 @pytest.mark.parametrize("seed", range(3, 6))
@@ -121,13 +125,13 @@ def test_random_play_rebuilds_each_sheet_exactly_and_is_never_stopped(cast, capl
 @pytest.mark.parametrize("how", ["edit", "import", "create"])
 def test_a_change_that_would_be_recorded_wrongly_is_not_made(cast, monkeypatch, how):
     bo, before = cast.add("Bo", item("Rope", 7), item("Idol", 9)), everything_stored()
-    monkeypatch.setattr(placement, "difference", lambda *_: ([], []))
-    monkeypatch.setattr(placement, "with_refs", lambda items, refs: items[::-1])
-    reordered = imports.Arrival(bo.sheet(bo.inventory()[::-1]), updates=bo)
+    monkeypatch.setattr(item_diffs, "difference", lambda *_: ([], []))
+    monkeypatch.setattr(item_diffs, "with_refs", lambda items, refs: items[::-1])
+    reordered = CharacterImport(bo.sheet(bo.inventory()[::-1]), updates=bo)
     change = {
-        "edit": lambda: equipment.add_item(cast.player, character=bo, item=item("Tent", 20)),
-        "import": lambda: imports.import_characters(cast.player, arrivals=[reordered]),
-        "create": lambda: characters.create_character(cast.gm, sheet=reordered.sheet),
+        "edit": lambda: add_item(cast.player, character=bo, item=item("Tent", 20)),
+        "import": lambda: import_characters(cast.player, arrivals=[reordered]),
+        "create": lambda: create_character(cast.gm, sheet=reordered.sheet),
     }
     with pytest.raises(Refused, match="could not record that change exactly"):
         change[how]()

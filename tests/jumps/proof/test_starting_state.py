@@ -10,11 +10,13 @@ from decimal import Decimal
 
 import pytest
 
-from campaign import visibility
-from campaign.services import characters
+from campaign.log import visibility
+from campaign.sheets.services import reveal_character, update_character
 from farledge import archive
+from jumps.jump.services import correct_gap
+from jumps.obstacles.services import reveal_gap
 from jumps.proof.verify import BadEntry, verify
-from jumps.services import amendments, obstacles
+from jumps.rolls.services import reveal_roll
 from tests.cast import bot_for, client_for, text_of
 from tests.forging import body_of, caught_at, first, forged, last, parsed, second_opinion
 from tests.site import ROOT, Site
@@ -68,11 +70,11 @@ def test_an_import_appends_one_start_sealed_where_things_are_hidden(moved):
 
 def test_what_was_hidden_before_the_start_is_revealed_after_it(moved):
     for creature in moved.campaign.characters.filter(seal__lifted=False):
-        characters.reveal_character(moved.gm, character=creature)
+        reveal_character(moved.gm, character=creature)
     for obstacle in moved.campaign.obstacles.filter(gap_seal__lifted=False):
-        obstacles.reveal_gap(moved.gm, obstacle=obstacle)
+        reveal_gap(moved.gm, obstacle=obstacle)
     for jump in moved.campaign.jumps.filter(seal__lifted=False):
-        amendments.reveal_jump(moved.gm, roll=jump)
+        reveal_roll(moved.gm, roll=jump)
     report = verify(moved.history(visibility.PLAYERS))
     assert (report.sealed, report.unreplayed) == (0, 0)
 
@@ -85,7 +87,7 @@ def test_a_correction_of_an_old_roll_is_marked_as_the_weaker_thing(moved):
         if event.outcome == "cleared" and event.plan.ledge_margin and not event.has_hidden_gap
     )
     jump = moved.campaign.jumps.get(ref=roll.roll_ref)
-    amendments.correct_gap(moved.gm, jump=jump, gap=roll.roll.distance + 1, reason="Misread")
+    correct_gap(moved.gm, jump=jump, gap=roll.roll.distance + 1, reason="Misread")
     page = text_of(client_for(moved.gm).get(jump.get_absolute_url()))
     assert "Rolled for a correction, unproved" in page
     assert "from before the full checks began" in page
@@ -118,9 +120,9 @@ def test_a_second_starting_state_fails(moved, kind, header):
     ],
 )
 def test_an_entry_in_the_old_shape_fails_after_the_start(cast, kind, key):
-    characters.update_character(cast.gm, character=cast.ann, level=2)
+    update_character(cast.gm, character=cast.ann, level=2)
     jump = cast.roll(obstacle=cast.obstacle())
-    amendments.correct_gap(cast.gm, jump=jump, gap=Decimal(3), reason="Misread")
+    correct_gap(cast.gm, jump=jump, gap=Decimal(3), reason="Misread")
     entry = last(entries := parsed(cast.history()), kind)
     del entry["body"][key]
     with pytest.raises(BadEntry, match="old shape") as caught:

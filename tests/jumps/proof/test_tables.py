@@ -12,19 +12,20 @@ from django.apps import apps
 from django.db import connection
 from pydantic import TypeAdapter
 
-from campaign.rules import tables
-from campaign.rules.errors import Refused
-from campaign.rules.load import ARMOR_ORDER, Carrying, Jumper
-from campaign.rules.sheet import Sheet
-from campaign.rules.tables import VERSION_1, VERSION_2
-from campaign.services import campaigns
+from campaign.campaigns.services import change_settings
+from campaign.core.errors import Refused
+from campaign.sheets import tables
+from campaign.sheets.load import ARMOR_ORDER, Carrying, Jumper
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.tables import VERSION_1, VERSION_2
+from jumps.jump.services import correct_gap
 from jumps.proof.verify import BadEntry, verify
+from jumps.rolls.services import confirm_roll
 from jumps.rules import ruleset
 from jumps.rules.limits import LONGEST_JUMP
 from jumps.rules.plan import Terms
 from jumps.rules.rulefile import preset
-from jumps.services import amendments, requests
-from jumps.services.rules import save_rule
+from jumps.rules.services import save_rule
 from tests.factories import item
 from tests.site import ROOT
 
@@ -45,7 +46,7 @@ def correction(request, cast):
     rule, table = CORRECTIONS[request.param]
     if rule != "strength":
         save_rule(cast.gm, rule=preset(rule))
-    campaigns.change_settings(cast.gm, flat_gear=True)
+    change_settings(cast.gm, flat_gear=True)
     return {request.param: table}
 
 
@@ -64,7 +65,7 @@ def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, mon
     old = cast.roll(laden)
     monkeypatch.setitem(tables.VERSIONS, 3, replace(VERSION_2, version=3, **correction))
     cast.roll(laden)
-    amendments.correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
+    correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
     before, after = cast.events("jump.rolled")
     assert (before.tables, after.tables, cast.events()[-1].tables) == (2, 3, 2)
     assert (before.plan, before.load) != (after.plan, after.load)
@@ -110,9 +111,9 @@ def test_a_request_that_waited_through_that_upgrade_is_shown_to_the_gm_again(cas
     dwarfs, anns = cast.ask(cast.add("Dur", ancestry="", character_class="DWARF")), cast.ask()
     migration = import_module("campaign.migrations.0005_sheets_and_treasure")
     migration.mark_changed_odds(apps, SimpleNamespace(connection=connection))
-    assert requests.confirm(cast.gm, roll=anns).status == "rolled"
+    assert confirm_roll(cast.gm, roll=anns).status == "rolled"
     with pytest.raises(Refused, match="Check the new odds"):
-        requests.confirm(cast.gm, roll=dwarfs)
+        confirm_roll(cast.gm, roll=dwarfs)
 
 
 def test_the_first_tables_do_not_know_ose():

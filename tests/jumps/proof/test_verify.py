@@ -16,12 +16,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pydantic import PlainSerializer, TypeAdapter
 
-from campaign import visibility
-from campaign.proof import chain
-from campaign.rules.errors import Refused
+from campaign.core.errors import Refused
+from campaign.log import chain, visibility
 from jumps.proof.faces import seeded_faces
 from jumps.proof.verify import verify
-from jumps.services import requests
+from jumps.rolls.services import withdraw_roll
 from tests import strategies
 from tests.cast import client_for, text_of
 from tests.forging import caught_at, first, lines, parsed, rechained, second_opinion
@@ -31,7 +30,7 @@ from tests.site import ROOT
 @pytest.fixture
 def entries(cast):
     cast.roll(cast.add('Zoë "漢" \\ 🎲'), gap=1, client_seed="one", note="a\nb\u2028c")
-    requests.withdraw(cast.player, roll=cast.ask())
+    withdraw_roll(cast.player, roll=cast.ask())
     cast.roll(client_seed="two")
     return [json.loads(line) for line in cast.history()[1:]]
 

@@ -3,22 +3,22 @@ from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import icepool
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from campaign.rules.load import Carrying, Jumper
+from campaign.sheets.load import Carrying, Jumper
 from farledge.cli import main
 from jumps.rules.odds import odds_of, percent
 from jumps.rules.plan import CannotJump, Terms, make_plan
-from jumps.rules.roll import resolve, with_typed_faces
+from jumps.rules.resolving import resolve, with_typed_faces
 from jumps.rules.rulefile import preset, with_options
 from tests import strategies
 from tests.factories import SheetFactory, item, plate
 from tests.site import ROOT
-from functools import partial
 
 CASES = json.loads((ROOT / "tests/data/odds.json").read_text())
 EXPLODING = with_options(preset("movement"), {"exploding": True})
@@ -27,6 +27,7 @@ kinds = st.sampled_from(["standing", "running", "high"])
 
 def plan_for(sheet, kind="running", rule=None, carrying=None):
     return make_plan(Jumper.of(sheet, carrying), rule or preset("strength"), Terms(kind))
+
 
 def resolve_typed(plan, gap, typed):
     return with_typed_faces(partial(resolve, plan, gap), typed, "jump")

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.rules.errors import Refused
-from jumps.forms.workshop import RuleForm, form_values
+from campaign.core.errors import Refused
+from jumps.rules.forms import RuleForm, form_values
 from jumps.rules.odds import odds_of
 from jumps.rules.rulefile import build_rule, preset, read_rule, rule_data, write_rule
 from tests import strategies

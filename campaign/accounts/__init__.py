@@ -1,0 +1,1 @@
+"""Accounts: signing in and up, passwords, preferences and API tokens."""

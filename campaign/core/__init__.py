@@ -1,0 +1,1 @@
+"""What every feature builds on: errors, text, amounts, forms, locking and idempotency."""

@@ -1,0 +1,97 @@
+"""Forms that read values with the same schemas as files and the API, so all three agree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import cache
+from typing import Any, Self
+
+import pydantic
+from django import forms
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+
+from campaign.core.amounts import plain
+from campaign.core.errors import Refused, cause
+from campaign.core.text import visible
+
+NUMERIC = {"inputmode": "numeric"}
+DECIMAL = {"inputmode": "decimal"}
+
+
+@cache
+def _adapter(schema: Any) -> pydantic.TypeAdapter[Any]:
+    return pydantic.TypeAdapter(schema)
+
+
+class ValueField(forms.Field):
+    """Text read by a schema. It is optional unless `required`, and `blank` is its empty value."""
+
+    def __init__(
+        self,
+        schema: Any,
+        label: str = "",
+        *,
+        blank: Any = None,
+        required: bool = False,
+        attrs: dict[str, str] | None = None,
+        rows: int = 0,
+        **options: Any,
+    ) -> None:
+        attrs = {"autocomplete": "off", **(attrs or {})}
+        widget = forms.Textarea({**attrs, "rows": rows}) if rows else forms.TextInput(attrs)
+        super().__init__(label=label or None, required=required, widget=widget, **options)
+        self.adapter, self.blank = _adapter(schema), blank
+
+    def to_python(self, value: Any) -> Any:
+        if value is None or not str(value).strip():
+            return self.blank
+        try:
+            return self.adapter.validate_python(visible(str(value)))
+        except pydantic.ValidationError as error:
+            raise forms.ValidationError(cause(error.errors()[0])) from None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def prepare_value(self, value: Any) -> Any:
+        return plain(value) if isinstance(value, Decimal) else value
+
+
+def checkbox(label: str, **options: Any) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False, **options)
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
+        self._withheld: list[str] = []
+
+    @classmethod
+    def of(cls, request: HttpRequest, **kwargs: Any) -> Self:
+        """Bound to what was posted, if anything was."""
+        if request.method == "POST":
+            return cls(request.POST, request.FILES, **kwargs)
+        return cls(**kwargs)
+
+    def withhold(self, name: str, why: str) -> None:
+        """Take a field off the form. If an older page still sends it, say why it cannot count."""
+        if self.fields.pop(name, None) and self.data.get(self.add_prefix(name)):
+            self._withheld.append(why)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        for why in dict.fromkeys(self._withheld):
+            self.add_error(None, why)
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Put a service's refusal on the form, which keeps what was typed."""
+        try:
+            yield
+        except Refused as refusal:
+            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"

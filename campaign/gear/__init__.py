@@ -1,0 +1,1 @@
+"""Items: the catalog, reading typed gear, and the piles on a sheet."""

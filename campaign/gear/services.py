@@ -1,0 +1,283 @@
+"""Adding, changing and arranging the items on a sheet, and setting its coins or total load."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, Literal
+
+from campaign.core.amounts import ZERO, plain
+from campaign.core.errors import Refused, Stale
+from campaign.core.locking import acting
+from campaign.gear import catalog, leaving, piles
+from campaign.gear.piles import current_item, split_off
+from campaign.log import visibility
+from campaign.log.chain import Json
+from campaign.log.changes import ChangeData, Named, changes_between
+from campaign.models import Character, Item, Member
+from campaign.models.characters import ITEM_COLUMNS
+from campaign.sheets.access import editable_character
+from campaign.sheets.item_rows import store_items
+from campaign.sheets.load import Burden
+from campaign.sheets.services import Edit, editing
+from campaign.sheets.sheet import Denomination, SheetItem, walk
+from campaign.treasure.coins import Goods, coins, is_ordinary_money
+from campaign.treasure.services import move_between
+
+
+def _item(edit: Edit, ref: str) -> Item:
+    return current_item(edit.character, ref, viewer=edit.actor)
+
+
+def _add(character: Character, item: SheetItem, parent: Item | None) -> Item:
+    item = replace(item, ref="", worn=item.worn and not character.is_stash)
+    item = replace(item, worn=False, dropped=False, stored=False) if parent else item
+    if row := piles.twin_of(character, item, parent):
+        row.quantity += item.quantity
+        row.save(update_fields=["quantity"])
+        return row
+    return store_items(character, [item], parent)[0]
+
+
+def add_items(
+    member: Member, *, character: Character, items: Sequence[SheetItem], inside: str = ""
+) -> list[Item]:
+    with editing(member, character) as edit:
+        parent = _item(edit, inside) if inside else None
+        edit.note("added", *((item.name, item.quantity) for item in items))
+        if held := [inner for item in items for inner in walk(item.contents)]:
+            edit.notes["contents"] = [{"name": i.name, "quantity": i.quantity} for i in held]
+        return [_add(edit.character, item, parent) for item in items]
+
+
+def add_item(member: Member, *, character: Character, item: SheetItem, inside: str = "") -> Item:
+    return add_items(member, character=character, items=[item], inside=inside)[0]
+
+
+def _tracked_fields(item: Item) -> dict[str, Any]:
+    fields = {f"item {n.replace('_', ' ')}": getattr(item, c) for n, c in ITEM_COLUMNS.items()}
+    return {**fields, "item inside": item.parent and Named(item.parent.ref, item.parent.name)}
+
+
+def update_item(member: Member, *, character: Character, ref: str, **fields: Any) -> None:
+    """Change only the fields given. `inside` is a container's ref, or blank for none."""
+    with editing(member, character) as edit:
+        item = _item(edit, ref)
+        before = _tracked_fields(item)
+        if "inside" in fields or any(map(fields.get, ("worn", "dropped", "stored"))):
+            item.parent = None
+        if inside := fields.pop("inside", ""):
+            item.worn = False
+        for column, value in Item.columns(fields).items():
+            setattr(item, column, value)
+        if inside:
+            piles.pack(item, _item(edit, inside))
+        if item.left_at and not item.dropped:
+            edit.notes["obstacle"] = {"ref": item.left_at, "name": before["item whereabouts"]}
+            item.lie_at()
+            if item.armor and "worn" not in fields:
+                item.worn = False  # it takes time to put on
+        if not (item.dropped or item.stored):
+            item.whereabouts = ""
+        if changes := changes_between(before, _tracked_fields(item)):
+            edit.note("changed", (item.name, item.quantity))
+            edit.notes["changes"] = changes
+            if before["item dropped"] and not item.dropped:
+                piles.settle(item)
+            else:
+                item.save()
+
+
+def use_one(member: Member, *, character: Character, ref: str) -> None:
+    with editing(member, character) as edit:
+        item = _item(edit, ref)
+        if not item.quantity:
+            raise Stale(f"{item}: there is none left.")
+        item.quantity -= 1
+        item.save(update_fields=["quantity"])
+        edit.note("used", (item.name, 1))
+
+
+def pick_up_item(member: Member, *, item: Item, by: Character) -> None:
+    """Anyone may pick up what was left at an obstacle, whoever left it."""
+    with acting(member) as actor:
+        finder = editable_character(actor, by)
+        owner = visibility.characters(actor).get(pk=item.character_id)
+        item = current_item(owner, item.ref, viewer=actor)
+        if not item.left_at:
+            fate = piles.what_became_of(actor, item.ref)
+            raise Stale(f"That is no longer lying here. {fate}".strip())
+        if finder.pk == item.character_id:
+            update_item(actor, character=finder, ref=item.ref, dropped=False)
+        else:
+            obstacle = {"ref": item.left_at, "name": item.whereabouts}
+            move_between(actor, owner, finder, lambda: [item], found_at=obstacle)
+
+
+def leave_behind(
+    member: Member,
+    character: Character,
+    drops: Mapping[str, int],
+    *,
+    at: dict[str, str] | None,
+    place: str = "near",
+    notes: Json | None = None,
+) -> Character:
+    """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it.
+
+    `notes` are for the entry, if it is not for a jump.
+    """
+    with editing(member, character) as edit:
+        left = leaving.still_to_leave(edit.character.inventory(), drops)
+        for value, count in left:
+            item = _item(edit, value.ref)
+            if count == leaving.TAKE_OFF:
+                item.worn = False
+            else:
+                item = item if count == value.pieces else split_off(item, count)
+                item.dropped, item.parent = True, None
+                item.whereabouts = ""
+                if at:
+                    item.whereabouts = at["name"]
+                    item.lie_at(at["ref"], place)
+            item.save()
+        if any(count for _, count in left):
+            edit.note("left", (", ".join(leaving.describe(*each) for each in left), 1))
+        else:
+            edit.note("took off", (", ".join(value.name for value, _ in left), 1))
+        edit.notes |= {"obstacle": at, **(notes or {})}
+    return edit.character
+
+
+ItemPlace = Literal["carried", "dropped", "stored"]
+
+
+def _settle(row: Item) -> None:
+    row.refresh_from_db(fields=["quantity"])  # another of the rows may just have joined it
+    piles.settle(row)
+
+
+def pack_goods(member: Member, *, character: Character, goods: Goods, inside: str) -> None:
+    with editing(member, character) as edit:
+        holder = piles.current_item(edit.character, inside, viewer=edit.actor)
+        piles.check_reach(edit.actor, holder)
+        rows = piles.set_aside(edit.character, goods, viewer=edit.actor)
+        edit.note("packed", *((row.name, row.quantity) for row in rows))
+        edit.notes["place"] = holder.name
+        for row in rows:
+            piles.pack(row, holder)
+            row.worn, row.whereabouts = False, ""
+            row.lie_at()
+            _settle(row)
+
+
+def place_goods(
+    member: Member, *, character: Character, goods: Goods, place: ItemPlace, whereabouts: str = ""
+) -> None:
+    """They come out of any container."""
+    with editing(member, character) as edit:
+        rows = piles.set_aside(edit.character, goods, viewer=edit.actor)
+        edit.note(place, *((row.name, row.quantity) for row in rows))
+        edit.notes["place"] = whereabouts = "" if place == "carried" else whereabouts
+        for row in rows:
+            # What lies at an obstacle stays on its board, unless it is said to be somewhere else.
+            if not (row.dropped and place == "dropped" and not whereabouts):
+                row.whereabouts = whereabouts
+                row.lie_at()
+            row.parent, row.dropped, row.stored = None, place == "dropped", place == "stored"
+            _settle(row)
+
+
+def split_stack(member: Member, *, character: Character, ref: str, quantity: int) -> str:
+    """Returns the ref of the new stack."""
+    with editing(member, character) as edit:
+        item = piles.current_item(edit.character, ref, viewer=edit.actor)
+        if not 0 < quantity < item.quantity:
+            message = f"The stack has {item.quantity:,}, and each part needs at least 1."
+            raise Refused(message, field="quantity")
+        edit.note("split", (item.name, quantity))
+        return piles.split_off(item, quantity).ref
+
+
+def merge_stacks(member: Member, *, character: Character) -> None:
+    """Join things that are alike and lie in the same place."""
+    with editing(member, character) as edit:
+        seen: set[tuple[str, int | None]] = set()
+        merged: dict[str, tuple[str, int]] = {}
+        for row in edit.character.items.order_by("pk"):
+            if (row.name, row.parent_id) in seen:
+                pile = piles.settle(piles.current_item(edit.character, row.ref))
+                merged |= {pile.ref: (pile.name, pile.quantity)} if pile.ref != row.ref else {}
+            seen.add((row.name, row.parent_id))
+        if merged:
+            edit.note("merged", *merged.values())
+
+
+def _loose_coins(character: Character, denomination: str) -> list[Item]:
+    """Loose coins on the person, as against those in a bag or in store."""
+    loose = character.items.filter(parent=None, dropped=False, stored=False)
+    return list(loose.filter(denomination=denomination))
+
+
+def _resize(pile: Item, quantity: int) -> None:
+    if quantity:
+        pile.quantity = quantity
+        pile.save(update_fields=["quantity"])
+    else:
+        pile.delete()
+
+
+def _recount(character: Character, denomination: Denomination, count: int) -> list[ChangeData]:
+    """Ordinary coins make up the difference, so piles such as "Rubies" keep their names."""
+    piles = _loose_coins(character, denomination)
+    before = sum(pile.quantity for pile in piles)
+    if count == before:
+        return []
+    changes, rest = changes_between({denomination: before}, {denomination: count}), count
+    ordinary = [pile for pile in piles if is_ordinary_money(pile.value())]
+    for pile in (pile for pile in piles if pile not in ordinary):
+        kept = min(pile.quantity, rest)
+        changes += changes_between({pile.name: pile.quantity}, {pile.name: kept})
+        _resize(pile, kept)
+        rest -= kept
+    for pile in ordinary:
+        _resize(pile, rest)
+        rest = 0
+    store_items(character, [coins(denomination, rest)] if rest else [])
+    return changes
+
+
+def set_coins(member: Member, *, character: Character, counts: Mapping[Denomination, int]) -> None:
+    with editing(member, character) as edit:
+        edit.notes["changes"] = [
+            change
+            for denomination, count in counts.items()
+            for change in _recount(edit.character, denomination, count)
+        ]
+
+
+def set_total(member: Member, *, character: Character, total: Decimal) -> None:
+    """Make the load come to `total`, with one line standing for all that is not listed."""
+    with editing(member, character) as edit:
+        jumper = edit.character.jumper()
+        if total == jumper.load:
+            return
+        unlisted = edit.character.items.filter(
+            kind="bundle", parent=None, contents=None, dropped=False, stored=False
+        )
+        unlisted.filter(name=catalog.BUNDLE_NAME).delete()
+        room = total - replace(jumper, burden=Burden.of(edit.character.inventory())).load
+        # Lines with names of their own, such as "Camp gear", shrink only if they must.
+        for line in unlisted:
+            if room < 0 and (weight := line.weight * line.quantity):
+                kept = max(weight + room, ZERO)
+                edit.notes.setdefault("changes", []).extend(
+                    changes_between({f"{line.name}, lb": weight}, {f"{line.name}, lb": kept})
+                )
+                line.weight, line.quantity, room = kept, 1, room + weight - kept
+                line.save(update_fields=["weight", "quantity"])
+        if room < 0:
+            message = (
+                f"The listed items already weigh {plain(total - room)} lb. Drop or remove some."
+            )
+            raise Refused(message, field="total")
+        store_items(edit.character, catalog.armor_and_total(None, room))

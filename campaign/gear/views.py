@@ -1,0 +1,242 @@
+"""Changing what a character carries: items, lists of them, coins and the total load."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from campaign.core.amounts import counted, grouped, plain
+from campaign.core.errors import Refused, Stale
+from campaign.core.http import ACT, FORM, READ, page
+from campaign.core.locking import acting
+from campaign.gear import piles, removing, services
+from campaign.gear.adding_forms import GearListForm
+from campaign.gear.catalog_data import CATALOG, PACKS
+from campaign.gear.forms import (
+    CoinsForm,
+    HandOverForm,
+    ItemForm,
+    MoveItemsForm,
+    PileForm,
+    SplitForm,
+    TotalForm,
+)
+from campaign.gear.item_lines import ItemLines
+from campaign.gear.own_items import remembered
+from campaign.log import visibility
+from campaign.models import Character, Member
+from campaign.people.access import campaign_view, report_success
+from campaign.sheets.access import character_or_404, source_or_404
+from campaign.sheets.events import Pile, piles_in_words
+from campaign.treasure.coins import COIN_NAMES
+from campaign.treasure.services import give_item, transfer
+
+QUICK_EDITS: dict[str, dict[str, bool]] = {
+    "drop": {"dropped": True},
+    "take": {"dropped": False, "stored": False},
+    "wear": {"worn": True},
+    "doff": {"worn": False},
+}
+
+
+@campaign_view(ACT)
+def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    verb, _, item = request.POST.get("do", "").partition(":")
+    if not item.isalnum() or verb not in {"use", *QUICK_EDITS}:
+        raise Refused("That is not something that can be done to an item.")
+    if verb == "use":
+        services.use_one(member, character=character, ref=item)
+    else:
+        services.update_item(member, character=character, ref=item, **QUICK_EDITS[verb])
+    return redirect(character)
+
+
+@campaign_view(FORM)
+def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form = CoinsForm.of(request, instance=character)
+    if form.is_valid():
+        with form.showing_refusals():
+            with acting(member) as actor:
+                edits = form.edits()
+                counts = {name: edits[name] for name in COIN_NAMES if name in edits}
+                services.set_coins(actor, character=character, counts=counts)
+            now = ", ".join(f"{count:,} {name}" for name, count in counts.items())
+            report_success(request, member, f"{character} now has {now}.")
+            return redirect(character)
+    return page(request, member, "campaign/gear/coins.html", character=character, form=form)
+
+
+@campaign_view(FORM)
+def total(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form = TotalForm.of(request, instance=character)
+    if form.is_valid():
+        with form.showing_refusals(), acting(member) as actor:
+            if edits := form.edits():
+                services.set_total(actor, character=character, **edits)
+            return redirect(character)
+    return page(request, member, "campaign/gear/total.html", character=character, form=form)
+
+
+@campaign_view(FORM)
+def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    row = character.items.filter(ref=item_ref).first()
+    if row is None:
+        fate = piles.what_became_of(member, item_ref, on=character)
+        if not (fate or character.is_draft):
+            raise Http404
+        messages.warning(request, f"{character} no longer has that item. {fate}")
+        return redirect(character)
+    others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
+    posted, giving = request.POST or None, "give-to" in request.POST
+    splitting = "split-quantity" in request.POST
+    form = ItemForm(None if giving or splitting else posted, item=row, member=member)
+    split = SplitForm(posted if splitting else None)
+    give = HandOverForm(posted if giving else None, others=others.order_by("name"))
+    if form.is_valid():
+        with form.showing_refusals(), acting(member) as actor:
+            edits, moved = form.edits(), row.ref
+            if inside := edits.get("inside"):
+                piles.check_reach(actor, piles.current_item(character, inside, viewer=actor))
+            if form.moves_only_some(edits):
+                count = edits.pop("quantity")
+                moved = services.split_stack(actor, character=character, ref=moved, quantity=count)
+            services.update_item(actor, character=character, ref=moved, **edits)
+            return redirect(character)
+    if split.is_valid():
+        with split.showing_refusals():
+            services.split_stack(member, character=character, ref=row.ref, **split.cleaned_data)
+            return redirect(character)
+    if give.is_valid():
+        with give.showing_refusals():
+            give_item(member, character=character, ref=row.ref, **give.cleaned_data)
+            count = give.cleaned_data["quantity"] or row.quantity
+            given = f"{count:,} × {row}" if count > 1 else row
+            messages.success(request, f"Gave {given} to {give.cleaned_data['to']}.")
+            return redirect(character)
+    context = {"character": character, "item": row, "form": form, "give": give, "split": split}
+    context["lying"] = None if member.is_gm else piles.lying_with(row)
+    context["held"] = piles.pieces_inside(row)
+    return page(request, member, "campaign/gear/item.html", **context, alone=not others.exists())
+
+
+@campaign_view(ACT)
+def delete_item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
+    character, form = character_or_404(member, ref, editable=True), PileForm(request.POST)
+    seen = form.cleaned_data["seen"] if form.is_valid() else None
+    try:
+        removing.delete_item(member, character=character, ref=item_ref, seen=seen)
+    except Stale as refusal:
+        messages.error(request, str(refusal))
+        return redirect(character)
+    return redirect(f"{character.get_absolute_url()}#equipment")  # where Undo is
+
+
+@campaign_view(READ)
+def item_names(request: HttpRequest, member: Member) -> HttpResponse:
+    """Suggestions, which a sheet fetches only once someone starts to add an item."""
+    names = [item.name for item in (*remembered(member.campaign).values(), *CATALOG)]
+    return render(request, "campaign/gear/_item_names.html", {"names": names})
+
+
+def _typed_list(request: HttpRequest) -> QueryDict | None:
+    """A link can bring a list to preview, but not save one. A pack is added to what is typed."""
+    typed = request.POST.copy()
+    if request.method != "POST" and "text" in request.GET:
+        typed["text"] = request.GET["text"]
+    if pack := PACKS.get(typed.get("pack", "")):
+        typed["text"] = f"{typed.get('text', '')}\n{pack}".strip()
+    return typed if typed or request.method == "POST" else None
+
+
+@campaign_view(FORM)
+def add_list(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form = GearListForm(_typed_list(request), own=remembered(member.campaign))
+    if form.is_valid() and form.is_saving:
+        with form.showing_refusals():
+            services.add_items(member, character=character, items=form.items(character))
+            messages.success(request, f"Added {counted(len(form.rows), 'item')} to {character}.")
+            return redirect(character)
+    context: dict[str, Any] = {"character": character, "form": form, "packs": PACKS}
+    if form.rows:
+        now, items = character.jumper(), form.items(character)
+        worn = next((item for item in items if item.worn and item.armor), None)
+        burden = replace(now.burden.plus(items), armor=worn.armor if worn else now.burden.armor)
+        context |= {"now": now, "after": replace(now, burden=burden), "worn": worn}
+        context["is_unsettled"] = not all(row.item for row in form.rows)
+        context["has_changed"] = "save" in form.data and not form.is_saving
+    return page(request, member, "campaign/gear/gear_list.html", **context)
+
+
+def _move(member: Member, source: Character, form: MoveItemsForm) -> str:
+    """Returns what was done, in words."""
+    to, goods = form.cleaned_data["to"], form.goods
+    things = piles_in_words(
+        [Pile(name=form.names.get(ref, ""), quantity=n) for ref, n in goods.items()]
+    )
+    if form.is_removing:
+        removing.remove_goods(member, character=source, goods=goods)
+        return f"Removed {things}."
+    if to in form.others:
+        transfer(member, source=source, to=form.others[to], goods=goods)
+        receiver = character_or_404(member, to)
+        now = receiver.jumper()
+        burden = f", who now carries {grouped(now.load)} lb at move {plain(now.move)}"
+        return f"Moved {things} to {receiver}{'' if receiver.is_stash else burden}."
+    if to.startswith("in:"):
+        services.pack_goods(member, character=source, goods=goods, inside=to.removeprefix("in:"))
+    else:
+        where = form.cleaned_data["whereabouts"]
+        services.place_goods(member, character=source, goods=goods, place=to, whereabouts=where)
+    return f"Moved {things}."
+
+
+@campaign_view(FORM)
+def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    source = source_or_404(member, ref)
+    items, others = source.inventory(), list(visibility.characters(member).order_by("name"))
+    form = MoveItemsForm.of(
+        request,
+        member=member,
+        source=source,
+        items=items,
+        others=others,
+        initial={"to": request.GET.get("to", "")},
+    )
+    if form.is_valid():
+        with form.showing_refusals():
+            report_success(request, member, _move(member, source, form))
+            # Whoever came from a stash to put something in goes back to it.
+            came_from = form.others.get(request.GET.get("to", ""))
+            return redirect(came_from or f"{source.get_absolute_url()}#equipment")
+    ticked, typed = form.ticked, form.typed
+    lines = ItemLines.for_request(request, source.jumper(), is_editable=False).of(items)
+    return page(
+        request,
+        member,
+        "campaign/gear/move.html",
+        character=source,
+        form=form,
+        rows=[(line, line.ref in ticked, typed.get(line.ref, "")) for line in lines],
+        is_editable=source.is_editable_by(member),
+    )
+
+
+@campaign_view(ACT)
+def merge(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    services.merge_stacks(member, character=character)
+    return redirect(character)
+
+
+@campaign_view(ACT)
+def undo(request: HttpRequest, member: Member, ref: str, removal: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    removing.undo_removal(member, character=character, ref=removal)
+    return redirect(character)

@@ -1,0 +1,1 @@
+"""Importing characters from the files and posts that people have."""

@@ -1,0 +1,171 @@
+"""A character's figures as people write them: 16 (+2), Thief 7, 5/7, 120' (40') or D12 W13."""
+
+import re
+from decimal import Decimal
+from functools import cache
+
+from campaign.core.amounts import parse_count, parse_number
+from campaign.core.errors import Refused, quoted
+from campaign.sheets.sheet import NamedRoll, parse_strength
+from campaign.sheets.spellings import ancestry_name, class_names
+from campaign.sheets.tables import current_tables
+
+LONGEST_FIGURE = 200
+LEAST_FEET_A_TURN = 60  # nothing walks at move 60, and Basic gives move 6 as 60
+SAVES = {
+    "death": "death|poison|d|dp|dr|ppdm",
+    "wands": "wands?|w|mw|rsw",
+    "paralysis": "paraly[a-z]+|petri[a-z]+|stone|p|pp",
+    "breath": "breath|dragon|b|db|bw",
+    "spells": "spells?|rods?|staves|s|sp|rss",
+}
+OTHER_CLASSES = {
+    "acrobat", "barbarian", "bard", "illusionist", "knight", "necromancer", "priest", "sorcerer",
+    "specialist", "warrior",
+}  # fmt: skip
+
+_SIGN = r"[-+−–±]"
+# A bracket that holds a bare 16 or 76 is not a modifier: it could be the score, or a percentile.
+_MODIFIER = re.compile(
+    rf" ?(?:[(\[] ?(?:{_SIGN}|[0-9](?![0-9])|[^)\]]*[^\W\d]).*|[/,:]? ?{_SIGN} ?[0-9](?![0-9]).*"
+    r"|[/ ] ?0|\*+)$"
+)
+_MODIFIER_FIRST = re.compile(rf"{_SIGN}[0-9] ?[(\[]([0-9]+)[)\]]")
+_ASIDE = re.compile(r" ?[(\[].*")
+_LEVEL = re.compile(
+    r"(?i)(?:\b(?:level|lvl|lv|l)[.:]? ?)?(?<![0-9])([0-9]{1,2})(?![0-9])"
+    r"(?:st|nd|rd|th)?(?![^\W\d]\b)(?:[ -]?(?:level|lvl)\b)?"
+)
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+_ORDINAL = re.compile(rf"(?i)\b({'|'.join(ORDINALS)})(?=[ -]level)")
+_MOVE = re.compile(
+    r"""(?i)([0-9]{1,4}(?:[.,][0-9]{1,2})?) ?(?:(['’′](?!')|ft\b\.?|feet)|["”″]|'')?"""
+    r"(?: ?[(\[/;].*|,? (?:fly|swim|burrow|climb).*)?"
+)
+_LOAD_AND_LIMIT = re.compile(
+    r"(?i)(?P<load>[0-9.,]++) ?(?P<unit>[a-z#]*?)\.? ?(?:/|(?:out )?of|\((?:max|of|limit):?) ?"
+    r"[0-9][0-9.,]++ ?(?P<shared>[a-z#]*+)\.?\)?"
+)
+
+
+def score(text: str) -> str:
+    """Without its modifier."""
+    if re.fullmatch(rf"{_SIGN} ?[0-9]", text):
+        raise Refused(f"{quoted(text)} is a modifier. Give the score itself.")
+    text = re.split(r" ?(?:->|→|=) ?(?=[0-9]+(?:$| [(\[]))", text)[-1]  # as in "13 -> 15"
+    first = _MODIFIER_FIRST.fullmatch(text)
+    return first[1] if first else _MODIFIER.sub("", text) or text
+
+
+def strength(text: str) -> tuple[int, int | None]:
+    return parse_strength(re.sub(r"^18[-. ](?=[0-9]{2}%?$)", "18/", score(text)))
+
+
+def leading(text: str) -> str:
+    """The 4 of "4 [15]", the 1,250 of "1,250/2,000 xp", and the 14 of "14+, +2 vs magic"."""
+    return re.split(r"(?<=[0-9])(?: ?[(\[/;+*]|, | ?(?:xp|of|vs|with)\b)", text, flags=re.I)[0]
+
+
+def levels(text: str) -> list[int]:
+    """One for each class."""
+    bare = _ASIDE.sub("", text)
+    if _LEVEL.sub("", bare).strip(" /") or not (found := _LEVEL.findall(bare)):
+        return [parse_count(text)]
+    return [int(level) for level in found]
+
+
+def class_and_levels(text: str) -> tuple[str, list[int]]:
+    """From "Thief 7", "7th-level thief" or "Fighter 3/Thief 4"."""
+    written = _ORDINAL.sub(lambda word: str(ORDINALS.index(word[1].lower()) + 1), text)
+    found = [int(level) for level in _LEVEL.findall(written)]
+    name = re.sub(r"[(\[][ /,]*[)\]]", "", _LEVEL.sub(" ", written))
+    name = re.sub(r" ?/ ?", "/", " ".join(name.split())).strip(" /,:;-–")
+    # In a class that we do not know, a number amid the words may be part of its name.
+    is_a_level = re.search(r"(?i)[ (][0-9]+\)?$|level|lvl", written)
+    return (
+        (name, found)
+        if found and (is_a_level or is_class(ancestry_and_class(name)[1]))
+        else (text, [])
+    )
+
+
+def is_ancestry(text: str) -> bool:
+    return ancestry_name(text).removeprefix("half-") in current_tables().ancestries.values()
+
+
+def is_class(text: str) -> bool:
+    tables = current_tables()
+    known = {*tables.saves, *tables.race_classes, *OTHER_CLASSES}
+    return bool(names := class_names(text)) and known.issuperset(names)
+
+
+@cache
+def class_words() -> frozenset[str]:
+    tables = current_tables()
+    names = (*tables.saves, *tables.classes, *tables.race_classes, *OTHER_CLASSES, "man", "u")
+    return frozenset(word for name in names for word in name.split("-"))
+
+
+def ancestry_and_class(text: str) -> tuple[str, str]:
+    """From "Half-elf cleric". A plain "Elf" is a class."""
+    words = text.replace(",", " ").split()
+    for cut in range(1, min(len(words), 3)):
+        if is_ancestry(ancestry := " ".join(words[:cut])):
+            return ancestry, " ".join(words[cut:]).lstrip("/-– ")
+    return "", text
+
+
+def hit_dice(text: str) -> int:
+    """The whole dice of "4+1*", "2d8" or "½"."""
+    if re.match(r"(?i)½|¼|1/[2-8]|0?\.[0-9]|1d[2-4]\b|[0-9-]+ ?(?:hp|hit point)", text):
+        return 0
+    if not (dice := re.match(r"[0-9]{1,2}(?![0-9])", text)):
+        raise Refused(f"{quoted(text)} is not a number of hit dice.")
+    return int(dice[0])
+
+
+def move(text: str) -> Decimal:
+    """The walking pace, where a human has 12."""
+    if not (match := _MOVE.fullmatch(text)):
+        return parse_number(text)
+    rate = parse_number(match[1])
+    return rate / 10 if match[2] or rate >= LEAST_FEET_A_TURN else rate
+
+
+def without_limit(load: str) -> str:
+    """The 85 lb of "85/150 lb" or "85 lb (max 150)". In "12 1/2", the fraction stays."""
+    parts = _LOAD_AND_LIMIT.fullmatch(load[:LONGEST_FIGURE])
+    return f"{parts['load']} {parts['unit'] or parts['shared']}".strip() if parts else load
+
+
+def hit_points(text: str) -> tuple[str, str]:
+    """Now, and the maximum if it is given."""
+    pair = re.fullmatch(r"(?i)(\S+?) ?(?:/|of|\((?:max:? ?)?) ?([0-9]+)(?: ?max)?\)?", text)
+    return (pair[1], pair[2]) if pair else (leading(re.sub(r"(?i) ?hp$", "", text)), "")
+
+
+def saves(text: str) -> dict[str, int]:
+    """From "D12 W13 P14 B15 S16", the same in words, or five numbers in that order."""
+    text = _ASIDE.sub("", text) if text.count("(") == 1 else text
+    if re.fullmatch(r"[0-9]{1,2}(?:[ /,]+[0-9]{1,2}){4}", text):
+        return dict(zip(SAVES, map(int, re.findall("[0-9]+", text)), strict=True))
+    found: dict[str, int] = {}
+    for words, number in re.findall(r"([^\W\d][^\d]*)([0-9]{1,2})", text.lower()):
+        for name, pattern in SAVES.items():
+            if name not in found and re.search(rf"\b(?:{pattern})\b", words):
+                found[name] = int(number)
+                break
+    return found if len(found) > 2 else {}
+
+
+def names_a_class(save: str) -> bool:
+    """As a monster's "F2" or "Fighter: 2" does, in place of a number."""
+    return bool(re.fullmatch(r"(?i)nm|normal (?:man|human)|[a-z][a-z -]{0,20}:? ?[0-9]{1,2}", save))
+
+
+def save_roll(name: str, target: object) -> NamedRoll:
+    return NamedRoll(f"Save vs {name}", f"d20>={target}")
+
+
+def is_save_roll(roll: NamedRoll) -> bool:
+    return roll.name.removeprefix("Save vs ") in SAVES

@@ -1,0 +1,1 @@
+"""The readers of each format: JSON, Foundry, spreadsheets and stat blocks."""

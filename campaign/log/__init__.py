@@ -1,0 +1,1 @@
+"""The history's log: events, the hash chain, seals, who may see what, and search."""

@@ -1,0 +1,1 @@
+"""A campaign's members: invites, roles, visits, and the check that every view makes."""

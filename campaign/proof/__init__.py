@@ -1,1 +1,0 @@
-"""The hashes behind the history. docs/history-format.md specifies them."""

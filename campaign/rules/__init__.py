@@ -1,1 +1,0 @@
-"""The sheet, its load and its movement, as pure values."""

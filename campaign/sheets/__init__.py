@@ -1,0 +1,1 @@
+"""Character sheets: their fields, load and move, and every change to one."""

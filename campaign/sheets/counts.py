@@ -1,0 +1,150 @@
+"""The numbers that change all night: hit points, damage, experience, coins and stacks."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, NamedTuple, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from campaign.core.amounts import GOLD_IN
+from campaign.core.errors import Refused, Stale, cause
+from campaign.core.locking import Actor, acting
+from campaign.core.value_types import between
+from campaign.gear import piles
+from campaign.gear.services import update_item
+from campaign.log import visibility
+from campaign.log.changes import changes_between
+from campaign.models import Character, Member
+from campaign.sheets.access import editable_character
+from campaign.sheets.events import SheetChanged
+from campaign.sheets.item_rows import store_items
+from campaign.sheets.services import editing, update_character
+from campaign.sheets.sheet import (
+    LARGEST_QUANTITY,
+    MOST_ITEMS,
+    Denomination,
+    Experience,
+    HitPoints,
+    Quantity,
+    after_damage,
+    at_hand,
+    healed,
+)
+from campaign.treasure.coins import COIN_NAMES, coins, in_purse, is_ordinary_money, money, spendable
+
+FIGURES = {"hp": "Hit points", "xp": "Experience"}
+_HIT_POINTS = TypeAdapter[int](HitPoints)
+_EXPERIENCE = TypeAdapter[int](Experience)
+_QUANTITY = TypeAdapter[int](Quantity)
+_COINS = TypeAdapter[int](Annotated[int, between(0, LARGEST_QUANTITY * MOST_ITEMS)])
+
+
+class NamedCount(NamedTuple):
+    name: str
+    number: int
+
+
+def read_count(viewer: Member, character: Character, what: str) -> NamedCount:
+    """`what` is hp, xp, a coin, or an item's ref. Coins count wherever they are carried."""
+    if what == "hp":
+        return NamedCount(FIGURES[what], character.hit_points)
+    if what == "xp":
+        return NamedCount(FIGURES[what], character.xp or 0)
+    if what in GOLD_IN:
+        coin = cast(Denomination, what)
+        at_hand = money(spendable(character.inventory()))
+        return NamedCount(COIN_NAMES[coin], at_hand.get(coin, 0))
+    item = piles.current_item(character, what, viewer=viewer)
+    return NamedCount(str(item), item.quantity)
+
+
+def _checked(schema: TypeAdapter[int], number: int) -> int:
+    try:
+        return schema.validate_python(number)
+    except ValidationError as error:
+        raise Refused(cause(error.errors()[0])) from None
+
+
+def _change_coins(
+    actor: Actor, character: Character, coin: Denomination, now: int, by: int
+) -> None:
+    """New coins join an ordinary pile, even one in a pouch."""
+    with editing(actor, character) as edit:
+        edit.notes["changes"] = changes_between({coin: now}, {coin: now + by})
+        if by < 0:
+            for row in piles.set_aside(edit.character, {coin: -by}, viewer=actor):
+                row.contents.update(parent=row.parent)
+                row.delete()
+            return
+        items, room = edit.character.inventory(), LARGEST_QUANTITY - _checked(_QUANTITY, by)
+        for pile in (*filter(in_purse, items), *at_hand(items)):
+            if pile.denomination == coin and is_ordinary_money(pile) and pile.quantity <= room:
+                edit.character.items.filter(ref=pile.ref).update(quantity=pile.quantity + by)
+                return
+        store_items(edit.character, [coins(coin, by)])
+
+
+def change_count(
+    member: Member,
+    *,
+    character: Character,
+    what: str,
+    by: int = 0,
+    to: int | None = None,
+    was: int | None = None,
+) -> tuple[NamedCount, int]:
+    """Change it `by` so much, or set it `to` a number if it still is what it `was`.
+
+    Returns what it was before, and what it is now.
+    """
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        name, now = before = read_count(actor, character, what)
+        if to is not None and was not in (None, now):
+            raise Stale(f"This went from {was:,} to {now:,} after you opened it. Check it again.")
+        if what == "hp":
+            hp = healed(now, by, character.max_hp) if to is None else to
+            update_character(actor, character=character, hp=_checked(_HIT_POINTS, hp))
+            return before, hp
+        after = now + by if to is None else to
+        if to is None and after < 0:
+            raise Refused(f"{name}: {character} has only {now:,}, not {-by:,}.")
+        if what == "xp":
+            update_character(actor, character=character, xp=_checked(_EXPERIENCE, after))
+        elif what not in GOLD_IN:
+            update_item(actor, character=character, ref=what, quantity=_checked(_QUANTITY, after))
+        elif _checked(_COINS, after) != now:
+            _change_coins(actor, character, cast(Denomination, what), now, after - now)
+        return before, after
+
+
+def award_experience(member: Member, *, characters: Iterable[Character], each: int) -> None:
+    with acting(member, as_gm=True) as gm:
+        chosen = visibility.characters(gm).filter(pk__in=[c.pk for c in characters])
+        for character in chosen.order_by("pk"):
+            if character.is_stash:
+                raise Refused(f"{character} is a stash, and gains no experience.")
+            change_count(gm, character=character, what="xp", by=each)
+
+
+def _taken_by(roll: str, character: Character) -> int:
+    entries = character.campaign.entries.filter(jump=roll, character=character.ref)
+    latest = entries.filter(kind=SheetChanged.kind).order_by("seq").last() if roll else None
+    return visibility.event_for(visibility.GMS, latest, SheetChanged).damage if latest else 0
+
+
+def settle_damage(
+    actor: Actor, character: Character, damage: int, *, roll: str = "", **notes: Any
+) -> None:
+    """Make `damage` what this roll has taken from them in all. Doing so twice changes nothing."""
+    taken = _taken_by(roll, character)
+    if damage == taken:
+        return
+    due = 0 if actor.campaign.manual_damage else damage
+    with editing(actor, character) as edit:
+        if due != taken and edit.character.has_hit_points:
+            edit.character.hp = after_damage(edit.character.sheet(), due - taken)
+            action = "put right" if taken else "hurt"
+            edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
+            edit.notes |= notes
+            # Even if they have healed since, so that nothing is ever given back twice.
+            edit.is_always_recorded = True

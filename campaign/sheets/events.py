@@ -1,0 +1,421 @@
+"""The events that add a sheet and change one, and the verifier's checks of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from campaign.campaigns.events import StartingState
+from campaign.core.amounts import plain
+from campaign.core.errors import require
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import AS_RECORDED, Exact, Ref, Text
+from campaign.log.chain import Json
+from campaign.log.changes import MOST_LISTED, Change, as_text, listed, require_listed
+from campaign.log.events import Event, Mention
+from campaign.log.replay import Replay
+from campaign.log.state import CampaignState, CharacterState, SheetStep, is_tracked
+from campaign.sheets.item_diffs import Placed, difference, only_grew, rearranged, with_refs
+from campaign.sheets.load import Burden
+from campaign.sheets.sheet import (
+    GM_FIELDS,
+    ITEM,
+    MOST_ITEMS,
+    SHEET,
+    STORAGE_ROLES,
+    Role,
+    Sheet,
+    Status,
+    after_damage,
+    check_inventory,
+    item_data,
+    sheet_data,
+    walk,
+)
+from campaign.treasure.coins import worth
+
+ITEM_SENTENCES = {
+    "gave": "{by} had {character} give {item} to {other}",
+    "taken": "{by} took {item} for {other} from {character}",
+    "received": "{character} got {item} from {other}, handed over by {by}",
+    "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
+    "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
+    "left": "{character} left behind {item} for a jump that {by} rolled",
+    "took off": "{character} took off {item} for a jump that {by} rolled",
+    "thrown": "{by} had {character} throw {item} to {place} of {obstacle}",
+    "laid": "{by} had {character} leave {item} {place} of {obstacle}",
+    "hurt": "{character} took {damage} damage from a fall",
+    "put right": "{by} put right the damage from {character}'s fall, from {damage_was} to {damage}",
+    "added": "{by} added {item} to {character}",
+    "removed": "{by} removed {item} from {character}",
+    "restored": "{by} undid the removal of {item} from {character}",
+    "packed": "{by} moved {character}'s {item} into {place}",
+    "carried": "{by} had {character} carry {item}",
+    "dropped": "{by} had {character} drop {item}{at}",
+    "stored": "{by} had {character} store {item}{at}",
+    "split": "{by} split off {item} on {character}",
+    "merged": "{by} merged {character}'s stacks into {item}",
+    "used": "{by} had {character} use {item}",
+    "changed": "{by} changed {character}'s {name}",
+    "imported": "{by} updated {character} from a file",
+}
+SHARE_SENTENCES = {
+    **dict.fromkeys(["gave", "taken"], "{by} gave {other} {item} in dividing {character}"),
+    "received": "{character} got {item} when {by} divided {other}",
+}
+# These leave as many of each thing as there were.
+REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
+# Whether each leaves the character with more of the item that it names, or less.
+GAINS = {
+    **dict.fromkeys(["added", "received", "found", "restored"], 1),
+    **dict.fromkeys(["removed", "used", "gave", "taken", "lost"], -1),
+}
+LEAVING = ("left", "took off")
+HURTING = ("hurt", "put right")
+
+
+class Pile(BaseModel):
+    name: Text
+    quantity: int
+
+    def __str__(self) -> str:
+        count = f"{self.quantity:,} × " if self.quantity != 1 or self.name.endswith("s") else ""
+        return count + bidi_isolate(self.name)
+
+
+def piles_in_words(piles: Sequence[Pile]) -> str:
+    """Names have commas of their own."""
+    more = len(piles) - MOST_LISTED
+    return "; ".join(map(str, piles[:MOST_LISTED])) + (f"; and {more} more" if more > 0 else "")
+
+
+class PlacedItem(BaseModel):
+    ref: Ref
+    inside: Ref | None
+    place: Annotated[int, Field(ge=0, le=MOST_ITEMS)]
+    item: Json
+
+    @classmethod
+    def of(cls, row: Placed) -> Self:
+        item = item_data(row.item)
+        return cls(ref=row.item.ref, inside=row.inside or None, place=row.place, item=item)
+
+    def value(self) -> Placed:
+        item = ITEM.validate_python(self.item, context=AS_RECORDED)
+        return Placed(replace(item, ref=self.ref), self.inside or "", self.place)
+
+
+def _fields(sheet: Sheet) -> Json:
+    return sheet_data(replace(sheet, items=()))
+
+
+class Standing(BaseModel):
+    owner: Ref | None
+    role: Role
+    status: Status
+
+
+class SheetUpdate(Standing):
+    """A character after a change, less what stayed as it was."""
+
+    fields: Json  # null for one that went back to its default
+    items: tuple[PlacedItem, ...]
+
+
+def _gained(before: CharacterState, after: CharacterState) -> Decimal:
+    return worth(after.sheet.items) - worth(before.sheet.items)
+
+
+def _hp_lost(before: CharacterState, after: CharacterState) -> int:
+    """A change along with the maximum is neither damage nor healing."""
+    old, new = before.sheet, after.sheet
+    was, now = (old.max_hp if sheet.hp is None else sheet.hp for sheet in (old, new))
+    return was - now if was is not None and now is not None and old.max_hp == new.max_hp else 0
+
+
+def update_between(before: CharacterState, after: CharacterState) -> Json:
+    """The fields of a `SheetChanged` that make one into the other."""
+    old, new = _fields(before.sheet), _fields(after.sheet)
+    touched, placed = difference(before.sheet.items, after.sheet.items)
+    update = SheetUpdate(
+        owner=after.owner,
+        role=after.role,
+        status=after.status,
+        fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
+        items=tuple(map(PlacedItem.of, placed)),
+    )
+    tallies = {"gained": _gained(before, after), "hp_lost": _hp_lost(before, after)}
+    return {"update": update, "touched": touched, **{k: v for k, v in tallies.items() if v}}
+
+
+class SheetEvent(Event):
+    character: Mention
+
+    @property
+    def secret_subject(self) -> str:
+        return f"character {self.character.ref}"
+
+    def keep(self, replay: Replay, state: CharacterState) -> None:
+        require(state.sheet.name == self.character.name, "It gives its character two names.")
+        require(not (replay.is_secret and state.owner), "It hides a player's character.")
+        replay.campaign.named(state.owner)
+        check_inventory(state.sheet.items)
+        replay.campaign.characters[self.character.ref] = state
+
+
+class WholeSheet(SheetEvent):
+    state_field = "standing"
+
+    sheet: Json
+    refs: tuple[Ref, ...] = ()  # of its items, each before what it holds
+    standing: Standing | None = None
+
+    @staticmethod
+    def fields_of(state: CharacterState) -> Json:
+        return {
+            "sheet": state.sheet_data,
+            "refs": [item.ref for item in walk(state.sheet.items)],
+            "standing": Standing(owner=state.owner, role=state.role, status=state.status),
+        }
+
+    @property
+    def recorded_fields(self) -> dict[str, object]:
+        """For reading. Whatever it leaves out is at its default."""
+        fields = {
+            key.replace("_", " "): as_text(value) for key, value in _fields(self.recorded).items()
+        }
+        items = [Pile(name=item.name, quantity=item.quantity) for item in walk(self.recorded.items)]
+        if rolls := self.recorded.rolls:
+            fields["rolls"] = "; ".join(f"{bidi_isolate(roll.name)}: {roll.dice}" for roll in rolls)
+        weight = f"{plain(Burden.of(self.recorded.items).weight)} lb"
+        return {**fields, "gear": "; ".join(map(str, items)) or "none", "weight carried": weight}
+
+    @cached_property
+    def recorded(self) -> Sheet:
+        return SHEET.validate_python(self.sheet, context=AS_RECORDED)
+
+    def rebuilt(self) -> CharacterState:
+        assert self.standing
+        sheet = self.recorded
+        count = sum(1 for _ in walk(sheet.items))
+        require(count == len(self.refs) == len(set(self.refs)), "Its items do not fit together.")
+        sheet = replace(sheet, items=with_refs(sheet.items, iter(self.refs)))
+        return CharacterState(sheet, **dict(self.standing))
+
+    def check_state(self, replay: Replay) -> None:
+        require(self.character.ref not in replay.campaign.characters, "It adds a character twice.")
+        self.keep(replay, self.rebuilt())
+
+
+class SheetCreated(WholeSheet):
+    kind = "sheet.created"
+    topic = "sheet"
+
+    owner: Mention | None = None
+    revealed: bool = False  # a stash that was prepared out of sight
+
+    def sentence(self) -> str:
+        verb, role = "revealed" if self.revealed else "added", self.standing and self.standing.role
+        what = {"stash": "the stash ", "animal": "the pack animal "}.get(role or "", "")
+        return f"{self.author} {verb} {what}{self.character}."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        if self.owner != self.by or any(map(self.sheet.get, GM_FIELDS)):
+            campaign.require_gm(self.by)
+        campaign.member(self.by)
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.standing
+        require(self.standing.owner == (self.owner and self.owner.ref), "It gives two owners.")
+        super().check_state(replay)
+        replay.campaign.last_added = (replay.seq, self.character.ref)
+
+    def commitment_holders(self, replay: Replay) -> set[str]:
+        return set() if replay.is_secret else {self.character.ref}
+
+
+class SheetStated(StartingState, WholeSheet):
+    kind = "sheet.stated"
+
+    standing: Standing
+
+    def sentence(self) -> str:
+        return f"{self.character}'s sheet was recorded as it stood."
+
+
+def _counts(sheet: Sheet) -> Counter[str]:
+    counts = Counter[str]()
+    for item in walk(sheet.items):
+        counts[item.name] += item.quantity
+    return counts
+
+
+class SheetChanged(SheetEvent):
+    kind = "sheet.changed"
+    topic = "sheet"
+    state_field = "update"
+
+    # Any notes on single items, and then what changed among the character's facts.
+    changes: tuple[Change, ...] = ()
+    touched: tuple[Text, ...] = ()  # the refs of the items that changed or went
+    update: SheetUpdate | None = None
+    tables: int = 1  # the version that gives the facts, such as a save from class and level
+    gained: Exact | None = None  # in gp, if it changes what the items are worth
+    hp_lost: int = 0  # below zero for healing
+
+    # If it is about items: one, or several `piles`.
+    action: Text = ""
+    item: Text = ""
+    quantity: int = 1
+    piles: tuple[Pile, ...] = ()
+    contents: tuple[Pile, ...] = ()
+    place: Text = ""
+    is_share: bool = False
+    other: Mention | None = None
+    obstacle: Mention | None = None
+
+    # If it is about a fall: how much its roll has now taken in all, and how much it had.
+    from_roll: Ref | Literal[""] = ""
+    damage: Annotated[int, Field(ge=0)] = 0
+    damage_was: Annotated[int, Field(ge=0)] = 0
+
+    def filters(self) -> dict[str, str]:
+        return super().filters() | {"jump": self.from_roll}
+
+    @property
+    def named_piles(self) -> tuple[Pile, ...]:
+        return self.piles or (Pile(name=self.item, quantity=self.quantity),)
+
+    @property
+    def opening(self) -> str:
+        sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
+        return sentences.get(self.action, "{by} changed {character}").format(
+            by=self.author,
+            character=self.character,
+            other=self.other,
+            obstacle=self.obstacle,
+            item=self._item_with_contents(),
+            name=bidi_isolate(self.item),
+            damage=self.damage,
+            damage_was=self.damage_was,
+            place=bidi_isolate(self.place),
+            at=f" at {bidi_isolate(self.place)}" if self.place else "",
+        )
+
+    def sentence(self) -> str:
+        # No number of notes may push a fact that a roll depends on out of the sentence.
+        notes = listed([change for change in self.changes if not is_tracked(change.field)])
+        facts = [str(change) for change in self.changes if is_tracked(change.field)]
+        told = ", ".join(filter(None, [notes, *facts]))
+        return f"{self.opening}: {told}." if told else f"{self.opening}."
+
+    def _item_with_contents(self) -> str:
+        if self.action in (*LEAVING, "thrown", "laid"):  # their `item` is a list, with its counts
+            return bidi_isolate(self.item)
+        lead = "and inside those," if self.piles else "holding"
+        holding = f" ({lead} {piles_in_words(self.contents)})" if self.contents else ""
+        return piles_in_words(self.named_piles) + holding
+
+    def check_author(self, campaign: CampaignState) -> None:
+        campaign.member(self.by)  # what they may do depends on the change
+
+    def check_state(self, replay: Replay) -> None:
+        campaign, update, ref = replay.campaign, self.update, self.character.ref
+        assert update
+        before = campaign.character(ref)
+        after = self.applied_to(before)
+        is_restricted = update.fields.keys() & GM_FIELDS or after.owner != before.owner
+        if is_restricted or replay.is_secret:
+            campaign.require_gm(self.by)
+        is_allowed = campaign.may_act_for(self.by, ref) or self._is_open_to_all(
+            replay, before, after
+        )
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+        if self.action in (*GAINS, *REARRANGING):
+            is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
+            is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
+            require(is_true, "It does not do what it says.")
+        is_true = not self.gained or self.gained == _gained(before, after)
+        require(
+            is_true and self.hp_lost in (0, _hp_lost(before, after)), "It misstates a loss or gain."
+        )
+        if self.from_roll or self.action in HURTING:
+            self._check_damage(replay, before, after)
+        tables = campaign.advance_tables(self.tables)
+
+        def facts(state: CharacterState) -> dict[str, Any]:
+            return state.tracked_fields(
+                campaign.named(state.owner), campaign.settings.carrying, tables
+            )
+
+        told = [change for change in self.changes if is_tracked(change.field)]
+        require_listed(told, facts(before), facts(after))
+        self.keep(replay, after)
+        campaign.last_change = SheetStep(replay.seq, ref, self.action, self._named, before)
+
+    def _check_damage(self, replay: Replay, before: CharacterState, after: CharacterState) -> None:
+        hp = after_damage(before.sheet, self.damage - self.damage_was)
+        is_true = after == replace(before, sheet=replace(before.sheet, hp=hp))
+        require(is_true and self.action in HURTING, "It does not do what it says.")
+        whose = f"{self.from_roll} {self.character.ref}"
+        taken = replay.stored.get(f"taken {whose}") or 0
+        require(self.damage_was == taken, "It misstates the damage that was taken earlier.")
+        if not self.from_roll:
+            replay.campaign.require_gm(self.by)
+            return
+        rolled = replay.stored.get(f"damage {whose}")
+        # A roll that is sealed from this reader is not there to compare.
+        is_right = replay.unread if rolled is None else self.damage in (0, rolled)
+        require(is_right, "Its damage is not that of its roll.")
+        replay.stored[f"taken {whose}"] = self.damage
+
+    @property
+    def _named(self) -> tuple[tuple[str, int], ...]:
+        return tuple((pile.name, pile.quantity) for pile in self.named_piles)
+
+    def _tells_of(self, before: Sheet, after: Sheet) -> bool:
+        """Whether the things that it names really came or went."""
+        if self.action in REARRANGING:
+            return _counts(before) == _counts(after)
+        less, more = (before, after) if GAINS[self.action] > 0 else (after, before)
+        named, moved = Counter[str](), _counts(more) - _counts(less)
+        for name, quantity in self._named:
+            named[name] += quantity
+        if self.action != "taken":
+            return min(named.values()) >= 0 and named <= moved
+        # Anyone may write this of a shared stash, so it must name all that went.
+        for pile in self.contents:
+            named[pile.name] += pile.quantity
+        return named == moved
+
+    def _is_open_to_all(
+        self, replay: Replay, before: CharacterState, after: CharacterState
+    ) -> bool:
+        """Anyone may take what was left lying or is shared, or hand something over."""
+        if self.action == "lost":
+            return after.burden == before.burden
+        if self.action == "taken":
+            is_shared = before.sheet.shared and before.role in STORAGE_ROLES
+            return is_shared and only_grew(after.sheet.items, before.sheet.items)
+        given = replay.campaign.last_change
+        is_given = given and given.action in ("gave", "taken") and given.seq == replay.seq - 1
+        return (
+            bool(is_given and given and given.piles == self._named)
+            and self.action == "received"
+            and only_grew(before.sheet.items, after.sheet.items)
+        )
+
+    def applied_to(self, before: CharacterState) -> CharacterState:
+        sheet, items, update = before.sheet, before.sheet.items, self.update
+        assert update
+        if update.fields:
+            data = {k: v for k, v in (_fields(sheet) | update.fields).items() if v is not None}
+            sheet = SHEET.validate_python(data, context=AS_RECORDED)
+        if self.touched or update.items:
+            placed = (row.value() for row in update.items)
+            items = rearranged(items, set(self.touched), placed)
+        return CharacterState(replace(sheet, items=items), update.owner, update.role, update.status)

@@ -1,0 +1,384 @@
+"""The forms for characters, creatures, stashes, animals and the counts on a sheet."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from typing import Annotated, Any, get_args
+
+from django import forms
+from django.db.models import Q
+from pydantic import PlainValidator
+
+from campaign.core.amounts import GOLD_IN, parse_number, parse_weight, plain
+from campaign.core.edit_forms import Adjustment, CountField, EditForm, SignedField
+from campaign.core.errors import Refused
+from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
+from campaign.core.value_types import Count, Name, Note, Word, between
+from campaign.gear import catalog
+from campaign.gear.catalog_data import ANIMALS, CATALOG
+from campaign.models import Character, Member
+from campaign.models.characters import SHEET_FIELDS
+from campaign.models.fields import choices
+from campaign.sheets.jump_dice import AddedDice
+from campaign.sheets.named_rolls import NamedRollsField
+from campaign.sheets.plurals import singular
+from campaign.sheets.sheet import (
+    GM_FIELDS,
+    MOST_EXPERIENCE,
+    Agility,
+    ArmorClass,
+    Experience,
+    HitPoints,
+    Level,
+    MaxHitPoints,
+    MoveRate,
+    Save,
+    Score,
+    Sheet,
+    Size,
+    Weight,
+    healed,
+    parse_strength,
+    strength_text,
+)
+from campaign.sheets.tables import current_tables
+from campaign.sheets.tokens import with_token
+
+MOST_CREATURES = 50
+SHARED = "Players may help themselves"
+PRIVATE = "Only its player and the GMs see these. They are not in the history."
+CONTRARY = "Its sign says one thing and the button another. Drop the sign."
+Strength = Annotated[Any, PlainValidator(parse_strength)]
+
+
+def sheet_fields(cleaned: dict[str, Any]) -> dict[str, Any]:
+    fields = dict(cleaned)
+    if "strength" in fields:
+        fields["strength"], fields["exceptional"] = fields["strength"] or (None, None)
+    return fields
+
+
+class SeatField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, seat: Member) -> str:
+        """Two seats can have one name."""
+        if seat.left_at:
+            return f"{seat} (no longer here)"
+        return str(seat) if seat.is_active else f"{seat} (not joined yet)"
+
+
+class SheetFields(Form):
+    name = ValueField(Name, required=True)
+    ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
+    character_class = ValueField(Word, "Class", blank="", attrs={"list": "classes"})
+    level = ValueField(Level, blank=1, initial=1, attrs=NUMERIC)
+    strength = ValueField(Strength, attrs={"placeholder": "or 18/76"})
+    dexterity = ValueField(Score, attrs=NUMERIC)
+    constitution = ValueField(Score, attrs=NUMERIC)
+    intelligence = ValueField(Score, attrs=NUMERIC)
+    wisdom = ValueField(Score, attrs=NUMERIC)
+    charisma = ValueField(Score, attrs=NUMERIC)
+    rolls = NamedRollsField()
+    size = forms.TypedChoiceField(
+        choices=choices(*get_args(Size)),
+        initial="medium",
+        required=False,
+        empty_value="medium",
+    )
+    move = ValueField(MoveRate, "Base move", blank=Decimal(12), initial=12, attrs=DECIMAL)
+    save = ValueField(Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level.")
+    agility = forms.TypedChoiceField(
+        choices=[("", "Ordinary"), *choices(*get_args(Agility))],
+        required=False,
+        empty_value=None,
+        help_text="Only used with no Dexterity.",
+    )
+    proficient = checkbox("Has the jumping proficiency")
+    notes = ValueField(
+        Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these."
+    )
+    private_notes = ValueField(Note, blank="", rows=3, help_text=PRIVATE)
+    hp: ValueField = SignedField(HitPoints, "Hit points", attrs=NUMERIC)
+    max_hp = ValueField(MaxHitPoints, "Maximum", attrs=NUMERIC)
+    ac: ValueField = SignedField(ArmorClass, "Armor class")
+    xp = ValueField(Experience, "Experience", attrs=NUMERIC)
+    alignment = ValueField(Word, blank="", attrs={"list": "alignments"})
+    body_weight = ValueField(Weight, "Body weight, lb", attrs=DECIMAL)
+    carries = ValueField(Weight, "Carries at full rate, lb", attrs=DECIMAL)
+    shared = checkbox(SHARED)
+    standing_dice = ValueField(AddedDice, attrs={"placeholder": "1d6+4"})
+    running_dice = ValueField(AddedDice, attrs={"placeholder": "3d6+10"})
+    high_dice = ValueField(AddedDice, attrs={"placeholder": "1d4+2"})
+    ignores_load = checkbox("Exempt from load limits")
+    role = forms.TypedChoiceField(
+        choices=[(role, role.label) for role in Character.Role if role != Character.Role.STASH],
+        required=False,
+        empty_value=Character.Role.ADVENTURER,
+    )
+    owner = SeatField(
+        Member.objects.none(),
+        label="Played by",
+        to_field_name="ref",
+        empty_label="The GM",
+        error_messages={"invalid_choice": "They are no longer in this campaign."},
+        required=False,
+    )
+
+    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        owner = self.fields["owner"]
+        assert isinstance(owner, SeatField)
+        # Whoever has the character now is on the list, or taking it from them would be no change.
+        offered = Q(left_at=None) | Q(ref=self.initial.get("owner") or "")
+        owner.queryset = member.campaign.members.filter(offered).order_by("name")
+        if not member.is_gm:
+            for name in ("owner", *GM_FIELDS):
+                del self.fields[name]
+
+
+class NewCharacterForm(SheetFields):
+    armor = forms.ChoiceField(
+        label="Armor worn",
+        required=False,
+        choices=[
+            ("", "None"),
+            *(
+                (i.name, f"{i.name} ({plain(i.weight)} lb)")
+                for i in CATALOG
+                if i.name in catalog.USUAL_ARMOR
+            ),
+        ],
+    )
+    total = ValueField(
+        Weight,
+        "Total load, lb",
+        attrs=DECIMAL,
+        help_text="Armor included. Leave it blank to list gear next.",
+    )
+
+    def sheet(self) -> Sheet:
+        fields = sheet_fields(self.cleaned_data)
+        # A new character is unhurt, so one of the two is enough.
+        if fields["hp"] is None:
+            fields["hp"] = fields["max_hp"]
+        elif fields["max_hp"] is None and fields["hp"] > 0:
+            fields["max_hp"] = fields["hp"]
+        items = catalog.armor_and_total(catalog.worn_armor(fields["armor"]), fields["total"])
+        return Sheet(**{n: fields[n] for n in SHEET_FIELDS if n in fields}, items=items)
+
+    def remark(self) -> str:
+        """If the armor alone usually weighs more than the total."""
+        armor, total = catalog.worn_armor(self.cleaned_data["armor"]), self.cleaned_data["total"]
+        if armor is None or total is None or total >= armor.weight:
+            return ""
+        return (
+            f"{armor.name} usually weighs {plain(armor.weight)} lb. It is listed at "
+            f"{plain(total)} lb, to keep the total that you gave."
+        )
+
+
+class CreatureForm(NewCharacterForm):
+    count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
+    hidden = checkbox(
+        "Hidden from the players", help_text="Its jumps are secret until you reveal it."
+    )
+
+    def clean(self) -> None:
+        """Read "4 goblins" as four of "Goblin"."""
+        data = self.cleaned_data
+        match = re.fullmatch(r"([0-9]{1,4}) ?[x×]? (.+)", data.get("name") or "")
+        if match and not data.get("count"):
+            if not 1 <= int(match[1]) <= MOST_CREATURES:
+                raise forms.ValidationError(f"Add from 1 to {MOST_CREATURES} creatures at a time.")
+            name = singular(match[2])
+            data["count"], data["name"] = int(match[1]), name[:1].upper() + name[1:]
+
+
+class CharacterForm(EditForm[Character], SheetFields):
+    level = CountField(Level, blank=1, attrs=NUMERIC)
+    strength = CountField(Strength, attrs={"placeholder": "or 18/76"})
+    dexterity = CountField(Score, attrs=NUMERIC)
+    constitution = CountField(Score, attrs=NUMERIC)
+    intelligence = CountField(Score, attrs=NUMERIC)
+    wisdom = CountField(Score, attrs=NUMERIC)
+    charisma = CountField(Score, attrs=NUMERIC)
+    move = CountField(MoveRate, "Base move", blank=Decimal(12), attrs=DECIMAL, parse=parse_number)
+    save = CountField(Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level.")
+    hp = CountField(HitPoints, "Hit points", may_be_negative=True)
+    max_hp = CountField(MaxHitPoints, "Maximum", attrs=NUMERIC)
+    ac = CountField(ArmorClass, "Armor class", may_be_negative=True)
+    xp = CountField(Experience, "Experience", attrs=NUMERIC)
+    body_weight = CountField(Weight, "Body weight, lb", parse=parse_weight, attrs=DECIMAL)
+    carries = CountField(
+        Weight,
+        "Carries at full rate, lb",
+        parse=parse_weight,
+        attrs=DECIMAL,
+        help_text="It carries twice that at half rate.",
+    )
+
+    def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
+        super().__init__(*args, instance=character, **kwargs)
+        if character.role != Character.Role.ANIMAL:
+            del self.fields["carries"], self.fields["shared"]
+        usual = replace(character.sheet(), body_weight=None).body_weight_under(current_tables())
+        self.fields["body_weight"].widget.attrs["placeholder"] = plain(usual)
+
+    def values_of(self, instance: Character) -> dict[str, Any]:
+        sheet = instance.sheet()
+        return {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
+            "strength": strength_text(sheet.strength, sheet.exceptional),
+            "role": instance.role,
+            "private_notes": instance.private_notes,
+            "owner": instance.owner.ref if instance.owner else None,
+        }
+
+    def edits(self) -> dict[str, Any]:
+        edits, now, typed = (
+            sheet_fields(super().edits()),
+            self.reread(),
+            self.cleaned_data.get("hp"),
+        )
+        if "hp" in edits and isinstance(typed, Adjustment) and now.hp is not None:
+            edits["hp"] = healed(now.hp, int(typed.by), edits.get("max_hp", now.max_hp))
+        elif "hp" not in edits and now.hp is None and edits.get("max_hp"):
+            edits["hp"] = edits["max_hp"]
+        return edits
+
+
+class StashFields(Form):
+    name = ValueField(
+        Name, required=True, attrs={"placeholder": "Party treasure, the cart, the dragon's hoard"}
+    )
+    shared = checkbox(SHARED, initial=True, help_text="Anyone can always put things in.")
+    notes = ValueField(Note, blank="", rows=2, help_text="Everyone who can see it sees these.")
+    private_notes = ValueField(
+        Note,
+        blank="",
+        rows=2,
+        help_text="Only its owner and the GMs see these. They are not in the history.",
+    )
+
+
+class NewStashForm(StashFields):
+    field_order = ["name", "shared", "hidden"]
+
+    hidden = checkbox(
+        "Prepare it out of sight",
+        help_text="Neither the players nor the history know of it until you reveal it.",
+    )
+
+    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not member.is_gm:
+            self.withhold("hidden", "Only a GM can prepare a stash out of sight.")
+
+    def stash(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return {
+            "sheet": Sheet(data["name"], notes=data["notes"], shared=data["shared"]),
+            "role": Character.Role.STASH,
+            "hidden": data.get("hidden", False),
+            "private_notes": data["private_notes"],
+        }
+
+
+class EditStashForm(EditForm[Character], StashFields):
+    pass
+
+
+class AnimalForm(Form):
+    kind = forms.ChoiceField(
+        choices={
+            name: f"{name}: move {sheet.move}, {sheet.carries} lb"
+            for name, sheet in ANIMALS.items()
+        },
+        help_text="It carries that much at its full rate, and twice as much at half rate. "
+        "You can change both afterward.",
+    )
+    name = ValueField(Word, blank="", attrs={"placeholder": "Optional"})
+    shared = checkbox(SHARED, initial=True, help_text="Anyone can always load it.")
+
+    def sheet(self) -> Sheet:
+        data = self.cleaned_data
+        return replace(
+            ANIMALS[data["kind"]], name=data["name"] or data["kind"], shared=data["shared"]
+        )
+
+
+class CountForm(Form):
+    """A number and a button. With no number, the button takes or adds one.
+
+    Enter is no button, so the number must then say by its sign what it means.
+    """
+
+    amount = CountField(Count, attrs={**NUMERIC, "autofocus": ""})
+    step = forms.ChoiceField(choices={"-1": "Less", "1": "More", "set": "Set"}, required=False)
+    was = forms.IntegerField(required=False)
+
+    def __init__(self, data: Any = None, *args: Any, what: str, **kwargs: Any) -> None:
+        if data and what in (*GOLD_IN, "hp", "xp"):  # people name the unit too: +50 gp
+            data = data.copy()
+            data["amount"] = data.get("amount", "").strip().lower().removesuffix(what)
+        super().__init__(data, *args, **kwargs)
+
+    def clean(self) -> None:
+        try:
+            self.change = {} if self.errors else self._change()
+        except Refused as refusal:
+            self.add_error("amount", str(refusal))
+
+    def _change(self) -> dict[str, Any]:
+        amount, step = self.cleaned_data["amount"], self.cleaned_data["step"]
+        says_set = self.data.get("amount", "").strip().startswith("=")
+        if isinstance(amount, Adjustment):
+            if step == "set":
+                raise Refused("A number with a sign is a change. To set one below zero, type =-2.")
+            if amount.by * int(step or 0) < 0:
+                raise Refused(CONTRARY)
+            return {"by": amount.by}
+        if step in ("-1", "1"):
+            if says_set:
+                raise Refused(CONTRARY)
+            return {"by": int(step) * (1 if amount is None else amount)}
+        if amount is None:
+            raise Refused("Type a number.")
+        if not (step or says_set):
+            raise Refused(f"Choose what to do with {amount:,}, or type -{amount} or +{amount}.")
+        return {"to": amount, "was": self.cleaned_data["was"]}
+
+
+class ExperienceForm(Form):
+    amount = ValueField(
+        Annotated[Count, between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
+        "Experience",
+        required=True,
+        attrs={**NUMERIC, "autofocus": ""},
+    )
+    how = forms.ChoiceField(
+        choices={"each": "To each", "split": "Split evenly"},
+        initial="each",
+        widget=forms.RadioSelect,
+    )
+    who = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": "Choose who gets it.",
+            "invalid_choice": "Someone you chose is no longer with the party. Check the list.",
+        },
+    )
+
+    def __init__(self, *args: Any, party: list[Character], **kwargs: Any) -> None:
+        self.party = {c.ref: c for c in party if c.is_in_the_party and not c.is_storage}
+        usual = [ref for ref, each in self.party.items() if each.role == Character.Role.ADVENTURER]
+        super().__init__(*args, initial={"who": usual}, **kwargs)
+        labels = [(ref, with_token(each)) for ref, each in self.party.items()]
+        self.fields["who"].choices = labels  # type: ignore[attr-defined]
+
+    def award(self) -> dict[str, Any]:
+        """A split rounds toward zero."""
+        data = self.cleaned_data
+        characters = [self.party[ref] for ref in dict.fromkeys(data["who"])]
+        parts = len(characters) if data["how"] == "split" else 1
+        if not (each := int(data["amount"] / parts)):
+            raise Refused("That comes to nothing for each of them.", field="amount")
+        return {"characters": characters, "each": each}

@@ -1,0 +1,63 @@
+"""A sheet's named rolls, typed one to a line."""
+
+import re
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, TypeAdapter, ValidationError
+
+from campaign.core.dice_notation import LONGEST_TEXT, parse_roll
+from campaign.core.errors import Refused, cause, quoted
+from campaign.core.forms import ValueField
+from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, check_named_rolls
+
+EXAMPLE = "Open locks: d%<=25"
+_NAMED_ROLL = TypeAdapter(NamedRoll)
+
+
+def _name_and_dice(line: str) -> tuple[str, str]:
+    """With a colon between them, or in either order without one."""
+    if ":" in line:
+        name, _, dice = line.rpartition(":")
+        return name, dice
+    with suppress(Refused):
+        _, label = parse_roll(line)
+        return label, line.removesuffix(label)
+    if dice_at := re.search(r" ([0-9]*d[0-9%]|[0-9]+[ -]?in[ -]?[0-9])", line, re.IGNORECASE):
+        return line[: dice_at.start()], line[dice_at.start() :]
+    return line, ""
+
+
+def _named_roll(line: str) -> NamedRoll:
+    name, dice = _name_and_dice(" ".join(line.split())[: 2 * LONGEST_TEXT])
+    if not (name.strip() and dice.strip()):
+        raise Refused(f"{quoted(line)} needs a name and dice. For example: {EXAMPLE}")
+    try:
+        return _NAMED_ROLL.validate_python({"name": name.rstrip(" -–—="), "dice": dice})
+    except ValidationError as error:
+        raise Refused(f"In {quoted(name)}. {cause(error.errors()[0])}") from None
+
+
+def parse_named_rolls(text: str) -> tuple[NamedRoll, ...]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    return check_named_rolls(tuple(map(_named_roll, lines[: MOST_NAMED_ROLLS + 1])))
+
+
+class NamedRollsField(ValueField):
+    def __init__(self) -> None:
+        super().__init__(
+            Annotated[Any, PlainValidator(parse_named_rolls)],
+            "Named rolls",
+            blank=(),
+            rows=3,
+            attrs={"placeholder": f"{EXAMPLE}\nSword: 1d8+1"},
+            help_text="One to a line, such as “Hear noise: 2 in 6”. Each becomes a button.",
+        )
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(self.prepare_value(value))
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return "\n".join(f"{roll.name}: {roll.dice}" for roll in value)
+        return value

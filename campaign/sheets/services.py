@@ -1,0 +1,283 @@
+"""Adding characters and changing them. `changing` records every change to a sheet."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+
+from campaign.core.errors import Refused, Stale, require
+from campaign.core.locking import ONLY_A_GM, Actor, acting
+from campaign.core.value_types import NAME_LENGTH
+from campaign.gear import own_items
+from campaign.log import visibility
+from campaign.log.chain import Json
+from campaign.log.changes import Named, changes_between
+from campaign.log.services import lift_seal, record, tell_open_pages
+from campaign.log.state import CharacterState, is_tracked
+from campaign.models import Campaign, Character, Member
+from campaign.models.characters import COLUMNS, SHEET_FIELDS
+from campaign.sheets.access import editable_character
+from campaign.sheets.events import SheetChanged, SheetCreated, update_between
+from campaign.sheets.item_rows import burden_data, store_items
+from campaign.sheets.sheet import GM_FIELDS, Sheet, SheetItem, check_inventory
+from campaign.sheets.tables import current_tables
+
+logger = logging.getLogger(__name__)
+
+MOST_CHARACTERS = 1000  # in play
+SHEET_COLUMNS = [COLUMNS.get(name, name) for name in SHEET_FIELDS]
+UNRECORDABLE = (
+    "Farledge could not record that change exactly, so it was not made. The fault is Farledge's, "
+    "and it is in the server's log."
+)
+
+
+def sheet_columns(sheet: Sheet) -> dict[str, Any]:
+    fields = {name: getattr(sheet, name) for name in SHEET_FIELDS}
+    return {**Character.columns(fields), "burden": burden_data(sheet.items)}
+
+
+def _refuse_gm_fields(actor: Member, before: Sheet, after: Sheet) -> None:
+    if not actor.is_gm and any(getattr(before, n) != getattr(after, n) for n in GM_FIELDS):
+        raise Refused("Only a GM can give a creature its own dice or exempt it from load limits.")
+
+
+def check_character_limit(campaign: Campaign, more: int = 1) -> None:
+    in_play = campaign.characters.filter(status=Character.Status.ACTIVE)
+    if more and in_play.count() + more > MOST_CHARACTERS:
+        raise Refused(
+            f"A campaign can have at most {MOST_CHARACTERS:,} characters in play. "
+            "Retire some, or mark them as dead."
+        )
+
+
+def check_new(member: Member, sheet: Sheet, owner: Member | None, *, hidden: bool) -> Member | None:
+    """Returns who is to play them. A player's new character is always their own."""
+    if hidden and not member.is_gm:
+        raise PermissionDenied(ONLY_A_GM)
+    if hidden and owner:
+        raise Refused("What is hidden cannot belong to a player.", field="owner")
+    _refuse_gm_fields(member, Sheet(sheet.name), sheet)
+    check_inventory(sheet.items)
+    return owner if member.is_gm else member
+
+
+def stored_state(character: Character, items: tuple[SheetItem, ...]) -> CharacterState:
+    """With its fields as the database gives them back, which is how later rolls record them."""
+    character.refresh_from_db(fields=SHEET_COLUMNS)
+    return character.state(items)
+
+
+def _check_rebuilds(
+    event: SheetCreated | SheetChanged, stored: CharacterState, before: CharacterState | None = None
+) -> None:
+    """An entry cannot be mended once it is in the chain, so it is read back as a verifier would."""
+    try:
+        read = type(event).model_validate(event.data(), by_name=False)
+        if isinstance(read, SheetCreated):
+            rebuilt = read.rebuilt()
+        else:
+            assert before
+            rebuilt = read.applied_to(before)
+        require(rebuilt.sheet_data == stored.sheet_data and rebuilt == stored, "It differs.")
+    except ValueError:
+        logger.exception("A %s entry does not rebuild the sheet that was stored.", event.kind)
+        raise Refused(UNRECORDABLE) from None
+
+
+def creation_of(character: Character, state: CharacterState, **notes: Any) -> SheetCreated:
+    event = SheetCreated(
+        character=character.mention,
+        owner=character.owner.mention if character.owner else None,
+        **SheetCreated.fields_of(state),
+        commits={} if character.is_hidden else {character.ref: character.commitment},
+        **notes,
+    )
+    _check_rebuilds(event, state)
+    return event
+
+
+def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
+    state = stored_state(character, character.inventory())
+    record(actor, creation_of(character, state, **notes), seal=character.seal)
+    own_items.learn(character, state.sheet.items)
+
+
+def create_character(
+    member: Member,
+    *,
+    sheet: Sheet,
+    owner: Member | None = None,
+    role: str = Character.Role.ADVENTURER,
+    hidden: bool = False,
+    private_notes: str = "",
+) -> Character:
+    with acting(member) as actor:
+        campaign, owner = actor.campaign, check_new(actor, sheet, owner, hidden=hidden)
+        check_character_limit(campaign)
+        seal = campaign.seals.create() if hidden else None
+        character = campaign.characters.create(
+            owner=owner, role=role, seal=seal, private_notes=private_notes, **sheet_columns(sheet)
+        )
+        store_items(character, sheet.items)
+        if character.is_draft:
+            tell_open_pages(campaign.pk)
+        else:
+            _record_creation(actor, character)
+        return character
+
+
+def numbered_names(viewer: Member, name: str, count: int, *, hidden: bool) -> list[str]:
+    """On from any of that name, but never from hidden ones, which would give those away."""
+    stem, rows = name[: NAME_LENGTH - 7], viewer.campaign.characters.all()
+    rows = rows if hidden else visibility.only_visible(visibility.PLAYERS, rows)
+    namesake = re.compile(rf"{re.escape(stem)}(?: ([0-9]{{1,6}}))?", re.IGNORECASE)
+    taken = map(namesake.fullmatch, rows.values_list("name", flat=True))
+    last = max((int(match[1] or 1) for match in taken if match), default=0)
+    numbers = range(last + 1, last + count + 1)
+    return [f"{stem} {n}" for n in numbers] if count > 1 or last else [name]
+
+
+def create_creatures(
+    member: Member, *, sheet: Sheet, count: int, hidden: bool = False
+) -> list[Character]:
+    with acting(member, as_gm=True) as gm:
+        role = Character.Role.CREATURE
+        return [
+            create_character(gm, sheet=replace(sheet, name=name), role=role, hidden=hidden)
+            for name in numbered_names(gm, sheet.name, count, hidden=hidden)
+        ]
+
+
+def create_animal(member: Member, *, sheet: Sheet) -> Character:
+    with acting(member) as actor:
+        (name,) = numbered_names(actor, sheet.name, 1, hidden=False)
+        return create_character(actor, sheet=replace(sheet, name=name), role=Character.Role.ANIMAL)
+
+
+@dataclass
+class Edit:
+    """A change to a sheet in progress. `notes` are further fields for its `SheetChanged`."""
+
+    actor: Actor
+    character: Character
+    notes: Json = field(default_factory=dict)
+    is_always_recorded: bool = False
+
+    def note(self, action: str, *piles: tuple[str, int]) -> None:
+        """Say what was done, and to how many of which things."""
+        if len(piles) == 1:
+            self.notes |= {"action": action, "item": piles[0][0], "quantity": piles[0][1]}
+        else:
+            listed = [{"name": name, "quantity": quantity} for name, quantity in piles]
+            self.notes |= {"action": action, "piles": listed}
+
+
+def tracked_fields_of(character: Character, state: CharacterState) -> dict[str, Any]:
+    owner = Named(**character.owner.mention) if character.owner else None
+    return state.tracked_fields(owner, character.campaign.carrying, current_tables())
+
+
+def change_of(
+    character: Character,
+    before: CharacterState,
+    facts_before: dict[str, Any],
+    after: CharacterState,
+    notes: Json,
+) -> SheetChanged:
+    # A pile can have any name, but the names of a character's facts are taken.
+    noted = [
+        note | {"field": f"item {note['field']}"} if is_tracked(note["field"]) else note
+        for note in notes.get("changes", [])
+    ]
+    changes = noted + changes_between(facts_before, tracked_fields_of(character, after))
+    event = SheetChanged(
+        **notes | {"changes": changes},
+        **update_between(before, after),
+        character=character.mention,
+        tables=current_tables().version,
+    )
+    _check_rebuilds(event, after, before)
+    return event
+
+
+@contextmanager
+def changing(actor: Actor, character: Character) -> Iterator[Edit]:
+    """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
+    edit, before = Edit(actor, character), character.state()
+    facts_before = tracked_fields_of(character, before)
+    yield edit
+    after = character.state()
+    check_inventory(after.sheet.items)
+    if edit.notes.get("changes") or after != before or edit.is_always_recorded:
+        character.burden = burden_data(after.sheet.items)
+        character.revision += 1
+        character.save()
+        if character.is_draft:
+            tell_open_pages(character.campaign_id)
+            return
+        after = stored_state(character, after.sheet.items)
+        own_items.learn(character, after.sheet.items, had=before.sheet.items)
+        changed = change_of(character, before, facts_before, after, edit.notes)
+        record(actor, changed, seal=character.seal)
+
+
+@contextmanager
+def editing(member: Member, character: Character) -> Iterator[Edit]:
+    with acting(member) as actor, changing(actor, editable_character(actor, character)) as edit:
+        yield edit
+
+
+def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> None:
+    """Those of the sheet, and the owner, role or status. Nothing is saved."""
+    if "owner" in fields:
+        if not member.is_gm:
+            raise PermissionDenied("Only a GM can give a character to someone else.")
+        if character.is_hidden and fields["owner"]:
+            raise Refused(f"Reveal {character} before giving it to a player.", field="owner")
+    becomes_a_stash = fields.get("role", character.role) == Character.Role.STASH
+    if character.is_hidden and becomes_a_stash != character.is_stash:
+        raise Refused(f"Reveal {character} before changing its role.", field="role")
+    if fields.get("status") == Character.Status.ACTIVE and not character.is_active:
+        check_character_limit(character.campaign)
+    standing = {name: fields[name] for name in {"owner", "role", "status"} & fields.keys()}
+    of_the_sheet = {name: value for name, value in fields.items() if name not in standing}
+    before = character.sheet()
+    _refuse_gm_fields(member, before, replace(before, **of_the_sheet))
+    for column, value in (standing | Character.columns(of_the_sheet)).items():
+        setattr(character, column, value)
+
+
+def _keep_private_notes(character: Character, text: str) -> None:
+    """The history does not even say that they changed."""
+    if text != character.private_notes:
+        character.private_notes = text
+        character.save(update_fields=["private_notes"])
+        tell_open_pages(character.campaign_id)
+
+
+def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
+    """Change only the fields given, so that two people's edits to one sheet both hold."""
+    with editing(member, character) as edit:
+        character = edit.character
+        _keep_private_notes(character, fields.pop("private_notes", character.private_notes))
+        set_fields(edit.actor, character, fields)
+    return character
+
+
+def reveal_character(member: Member, *, character: Character) -> None:
+    with acting(member, as_gm=True) as gm:
+        character = editable_character(gm, character)
+        if character.seal is None or character.seal.lifted:
+            raise Stale(f"The players can already see {character}.")
+        if character.is_draft:
+            character.seal.lifted = True
+            character.seal.save(update_fields=["lifted"])
+            _record_creation(gm, character, revealed=True)
+            return
+        subject = {"what": "creature", "character": character.mention}
+        lift_seal(gm, character.seal, {**subject, "commits": {character.ref: character.commitment}})

@@ -1,0 +1,306 @@
+"""A character at one moment: what rolls record, files hold and the engine reads."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from math import ceil
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, ConfigDict, FailFast, Field, TypeAdapter
+
+from campaign.core.amounts import ZERO, parse_count
+from campaign.core.dice_notation import LONGEST_TEXT, parse_notation
+from campaign.core.errors import Refused, quoted
+from campaign.core.text import bidi_isolate, visible
+from campaign.core.value_types import (
+    AnyCase,
+    Count,
+    Feet,
+    Gold,
+    Name,
+    Note,
+    Number,
+    Pounds,
+    Word,
+    between,
+    text_of,
+)
+from campaign.sheets.jump_dice import AddedDice
+from campaign.sheets.spellings import class_names, match_ancestry
+from campaign.sheets.tables import Tables, current_tables
+
+MOST_ITEMS = 2000
+DEEPEST_NESTING = 10
+HEAVIEST = 100_000
+LARGEST_QUANTITY = 1_000_000
+LARGEST_JUMP_BONUS = 100
+FASTEST = 100
+MOST_HIT_POINTS = 10_000
+MOST_EXPERIENCE = 100_000_000
+HIGHEST_VALUE = 10_000_000
+MOST_NAMED_ROLLS = 50
+GM_FIELDS = ("standing_dice", "running_dice", "high_dice", "ignores_load")
+
+Ability = Literal["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+Armor = Literal["light", "mail", "plate"]
+Role = Literal["adventurer", "hireling", "creature", "animal", "stash"]
+STORAGE_ROLES = ("animal", "stash")  # those that hold things for other people
+Status = Literal["active", "retired", "dead"]
+Size = Literal["tiny", "small", "medium", "large", "huge"]
+Agility = Literal["nimble", "clumsy"]
+ItemKind = Literal["gear", "weapon", "armor", "treasure", "bundle"]
+Denomination = Literal["pp", "gp", "ep", "sp", "cp", "gems"]
+DENOMINATIONS: tuple[Denomination, ...] = get_args(Denomination)
+
+Score = Annotated[Count, between(1, 25)]
+Percentile = Annotated[Count, between(1, 100)]
+Level = Annotated[Count, between(0, 40)]
+Save = Annotated[Count, between(1, 20)]
+MoveRate = Annotated[Number, between(0, FASTEST)]
+Weight = Annotated[Pounds, between(0, HEAVIEST)]
+Quantity = Annotated[Count, between(0, LARGEST_QUANTITY)]
+Bonus = Annotated[Feet, between(-LARGEST_JUMP_BONUS, LARGEST_JUMP_BONUS)]
+Value = Annotated[Gold, between(0, HIGHEST_VALUE)]
+HitPoints = Annotated[Count, between(-MOST_HIT_POINTS, MOST_HIT_POINTS)]
+MaxHitPoints = Annotated[Count, between(0, MOST_HIT_POINTS)]
+ArmorClass = Annotated[Count, between(-100, 100)]
+Experience = Annotated[Count, between(0, MOST_EXPERIENCE)]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetItem:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    weight: Weight = ZERO
+    quantity: Quantity = 1
+    kind: Annotated[ItemKind, AnyCase] = "gear"
+    armor: Annotated[Armor | None, AnyCase] = None
+    denomination: Annotated[Denomination | None, AnyCase] = None
+    worn: bool = False
+    dropped: bool = False
+    stored: bool = False
+    container: bool = False
+    weightless_contents: bool = False
+    jump_bonus: Bonus = ZERO
+    leaping: bool = False
+    whereabouts: Word = ""
+    contents: Annotated[tuple["SheetItem", ...], FailFast()] = ()
+    # Ties advice back to a stored item. It is never written to a file or a record.
+    ref: Annotated[str, Field(exclude=True)] = ""
+    value: Value | None = None  # in gp, each
+    capacity: Weight | None = None
+
+    @property
+    def is_container(self) -> bool:
+        return bool(self.container or self.contents or self.weightless_contents or self.capacity)
+
+    @property
+    def is_put_down(self) -> bool:
+        return self.dropped or self.stored
+
+    @property
+    def is_bulk(self) -> bool:
+        """Unlisted weight, which comes apart by the pound."""
+        return (
+            self.kind == "bundle" and self.quantity == 1 and self.weight > 1 and not self.contents
+        )
+
+    @property
+    def pieces(self) -> int:
+        return ceil(self.weight) if self.is_bulk else self.quantity
+
+    def portion(self, pieces: int) -> str:
+        """That many pieces, in words."""
+        if self.is_bulk and pieces < self.pieces:
+            return f"{pieces:,} lb of {bidi_isolate(self.name)}"
+        return (
+            f"{pieces:,} × {bidi_isolate(self.name)}"
+            if self.quantity > 1
+            else bidi_isolate(self.name)
+        )
+
+    def split(self, pieces: int) -> tuple["SheetItem", "SheetItem | None"]:
+        """That many pieces, and the rest if there is any."""
+        if pieces >= self.pieces:
+            return self, None
+        if self.is_bulk:
+            return replace(self, weight=Decimal(pieces)), replace(self, weight=self.weight - pieces)
+        return replace(self, quantity=pieces, contents=()), replace(
+            self, quantity=self.quantity - pieces
+        )
+
+
+def _rollable(text: str) -> str:
+    parse_notation(text)
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class NamedRoll:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Annotated[Name, AfterValidator(visible)]
+    dice: Annotated[str, text_of(LONGEST_TEXT, required=True), AfterValidator(_rollable)]
+
+
+def check_named_rolls(rolls: tuple[NamedRoll, ...]) -> tuple[NamedRoll, ...]:
+    if len(rolls) > MOST_NAMED_ROLLS:
+        raise Refused(f"A sheet can have at most {MOST_NAMED_ROLLS} named rolls.")
+    names = [roll.name.casefold() for roll in rolls]
+    for place, roll in enumerate(rolls):
+        if names[place] in names[:place]:
+            raise Refused(f"Two rolls are called {quoted(roll.name)}. Rename one.")
+    return rolls
+
+
+NamedRolls = Annotated[tuple[NamedRoll, ...], AfterValidator(check_named_rolls)]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    ancestry: Word = ""
+    character_class: Annotated[Word, Field(alias="class")] = ""
+    level: Level = 1
+    strength: Score | None = None
+    exceptional: Percentile | None = None
+    dexterity: Score | None = None
+    agility: Annotated[Agility | None, AnyCase] = None
+    size: Annotated[Size, AnyCase] = "medium"
+    move: MoveRate = Decimal(12)
+    save: Save | None = None
+    proficient: bool = False
+    standing_dice: AddedDice | None = None
+    running_dice: AddedDice | None = None
+    high_dice: AddedDice | None = None
+    ignores_load: bool = False
+    notes: Note = ""
+    items: Annotated[tuple[SheetItem, ...], FailFast()] = ()
+    # Released programs may give the fields above by position, so new ones go last.
+    constitution: Score | None = None
+    intelligence: Score | None = None
+    wisdom: Score | None = None
+    charisma: Score | None = None
+    rolls: NamedRolls = ()
+    hp: HitPoints | None = None
+    max_hp: MaxHitPoints | None = None
+    ac: ArmorClass | None = None
+    xp: Experience | None = None
+    alignment: Word = ""
+    body_weight: Weight | None = None
+    carries: Weight | None = None  # the most that a pack animal bears at its full rate
+    shared: bool = False  # whether any player may take from this stash or animal
+
+    def __post_init__(self) -> None:
+        check_percentile(self.strength, self.exceptional)
+
+    def score(self, name: str, tables: Tables | None = None) -> int:
+        """An ability or the level, with a blank counting as average."""
+        value: int | None = getattr(self, name)
+        return (tables or current_tables()).blank_score if value is None else value
+
+    def ancestry_under(self, tables: Tables) -> str:
+        """Where a race is a class, that class stands in for a blank ancestry."""
+        race = match_ancestry(self.character_class, tables.race_classes, tables)
+        return self.ancestry or race or ""
+
+    def body_weight_under(self, tables: Tables) -> Decimal:
+        if self.body_weight is not None:
+            return self.body_weight
+        usual = tables.body_weights
+        return Decimal(
+            usual[match_ancestry(self.ancestry_under(tables), usual, tables) or self.size]
+        )
+
+    @property
+    def saving_throw(self) -> int:
+        return self.saving_throw_under(current_tables())
+
+    def saving_throw_under(self, tables: Tables) -> int:
+        if self.save is not None:
+            return self.save
+        if self.level == 0:
+            return tables.level_zero_save
+        names = class_names(self.character_class, tables) or ("",)
+        rows = (tables.saves.get(name, tables.unknown_class_saves) for name in names)
+        return min(max(best, first - self.level + 1) for first, best in rows)
+
+
+SHEET = TypeAdapter(Sheet)
+ITEM = TypeAdapter(SheetItem)
+
+
+def sheet_data(sheet: Sheet) -> dict[str, Any]:
+    data: dict[str, Any] = SHEET.dump_python(
+        sheet, mode="json", by_alias=True, exclude_defaults=True
+    )
+    return data
+
+
+def item_data(item: SheetItem) -> dict[str, Any]:
+    data: dict[str, Any] = ITEM.dump_python(item, mode="json", exclude_defaults=True)
+    return data
+
+
+def walk(items: Iterable[SheetItem]) -> Iterator[SheetItem]:
+    for item in items:
+        yield item
+        yield from walk(item.contents)
+
+
+def at_hand(items: Iterable[SheetItem]) -> Iterator[SheetItem]:
+    """All that is with the character, whether it weighs on them or not."""
+    for item in items:
+        if not item.is_put_down:
+            yield item
+            yield from at_hand(item.contents)
+
+
+def nesting(items: Iterable[SheetItem]) -> int:
+    return max((1 + nesting(item.contents) for item in items), default=0)
+
+
+def check_inventory(items: tuple[SheetItem, ...]) -> None:
+    if sum(1 for _ in walk(items)) > MOST_ITEMS:
+        raise Refused(f"A character can have at most {MOST_ITEMS:,} items.")
+    if nesting(items) > DEEPEST_NESTING:
+        raise Refused(f"Containers can nest at most {DEEPEST_NESTING} deep.")
+
+
+def healed(hp: int, by: int, max_hp: int | None) -> int:
+    """Hit points after a signed change. Healing stops at the maximum, and never takes any away."""
+    return hp + by if max_hp is None else min(hp + by, max(hp, max_hp))
+
+
+def after_damage(sheet: Sheet, damage: int) -> int:
+    """Their hit points. Damage below 0 is given back, up to the maximum."""
+    now = (sheet.max_hp or 0) if sheet.hp is None else sheet.hp
+    return max(-MOST_HIT_POINTS, min(healed(now, -damage, sheet.max_hp), MOST_HIT_POINTS))
+
+
+def check_percentile(strength: int | None, exceptional: int | None) -> None:
+    if exceptional is not None and strength != 18:
+        raise Refused("Only Strength 18 takes a percentile.", field="strength")
+
+
+def parse_strength(text: str) -> tuple[int, int | None]:
+    """17, 18/76, 18(76) or 18/00."""
+    if match := re.fullmatch(r"\s*(\d{1,2})\s*[/(\\]\s*(\d{1,3})\s*%?\)?\s*", text, re.ASCII):
+        score, percentile = int(match[1]), int(match[2]) or 100
+    else:
+        score, percentile = parse_count(text), None
+    if not 1 <= score <= 25 or (percentile or 1) > 100:
+        raise Refused(f"Strength runs from 1 to 25, or 18/01 to 18/00, not {quoted(text)}.")
+    check_percentile(score, percentile)
+    return score, percentile
+
+
+def strength_text(strength: int | None, exceptional: int | None) -> str:
+    if strength is None:
+        return ""
+    return f"{strength}/{exceptional % 100:02}" if exceptional else str(strength)

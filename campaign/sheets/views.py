@@ -1,0 +1,132 @@
+"""Adding and editing characters. The sheet's own page is in `farledge.pages`."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+
+from campaign.core.amounts import grouped
+from campaign.core.http import ACT, FORM, READ, attachment, go_back, page
+from campaign.core.locking import acting
+from campaign.importing.formats.character_file import write_character
+from campaign.log import visibility
+from campaign.models import Character, Member
+from campaign.people.access import campaign_view
+from campaign.sheets import counts, services
+from campaign.sheets.access import character_or_404
+from campaign.sheets.forms import (
+    AnimalForm,
+    CharacterForm,
+    CountForm,
+    CreatureForm,
+    EditStashForm,
+    NewCharacterForm,
+    NewStashForm,
+)
+
+
+@campaign_view(FORM)
+def new_character(request: HttpRequest, member: Member) -> HttpResponse:
+    form = NewCharacterForm.of(request, member=member)
+    if request.GET.get("role") == Character.Role.HIRELING:
+        form.initial["role"] = Character.Role.HIRELING
+    if form.is_valid():
+        with form.showing_refusals():
+            data = form.cleaned_data
+            character = services.create_character(
+                member,
+                sheet=form.sheet(),
+                owner=data.get("owner"),
+                role=data["role"],
+                private_notes=data["private_notes"],
+            )
+            messages.warning(request, form.remark())
+            return redirect(character)
+    return page(request, member, "campaign/sheets/character_form.html", form=form)
+
+
+@campaign_view(FORM, gm=True)
+def new_creatures(request: HttpRequest, member: Member) -> HttpResponse:
+    form = CreatureForm.of(request, member=member)
+    if form.is_valid():
+        with form.showing_refusals():
+            data = form.cleaned_data
+            services.create_creatures(
+                member, sheet=form.sheet(), count=data["count"] or 1, hidden=data["hidden"]
+            )
+            messages.warning(request, form.remark())
+            return redirect(member.campaign)
+    return page(request, member, "campaign/sheets/creature_form.html", form=form)
+
+
+@campaign_view(FORM)
+def new_stash(request: HttpRequest, member: Member) -> HttpResponse:
+    form = NewStashForm.of(request, member=member)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(services.create_character(member, **form.stash()))
+    return page(request, member, "campaign/sheets/stash_form.html", form=form)
+
+
+@campaign_view(FORM)
+def new_animal(request: HttpRequest, member: Member) -> HttpResponse:
+    form = AnimalForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            return redirect(services.create_animal(member, sheet=form.sheet()))
+    return page(request, member, "campaign/sheets/animal_form.html", form=form)
+
+
+@campaign_view(FORM)
+def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form: CharacterForm | EditStashForm
+    if character.is_stash:
+        form, template = (
+            EditStashForm.of(request, instance=character),
+            "campaign/sheets/stash_form.html",
+        )
+    else:
+        form = CharacterForm.of(request, member=member, character=character)
+        template = "campaign/sheets/character_form.html"
+    if form.is_valid():
+        with form.showing_refusals(), acting(member) as actor:
+            services.update_character(actor, character=character, **form.edits())
+            return redirect(character)
+    return page(request, member, template, form=form, character=character)
+
+
+@campaign_view(ACT, gm=True)
+def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref)
+    services.reveal_character(member, character=character)
+    messages.success(request, f"The players can now see {character}.")
+    return redirect(character)
+
+
+@campaign_view(READ)
+def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref)
+    private_notes = visibility.private_notes(member, character)
+    text = write_character(character.sheet(character.inventory()), character.role, private_notes)
+    headers = attachment(character.name, "json")
+    return HttpResponse(text, content_type="application/json", headers=headers)
+
+
+@campaign_view(FORM)
+def count(request: HttpRequest, member: Member, ref: str, what: str) -> HttpResponse:
+    """With JavaScript the form is a dialog over another page, which shows the result."""
+    character, form = character_or_404(member, ref, editable=True), CountForm.of(request, what=what)
+    is_in_place = "HX-Request" in request.headers
+    if form.is_valid():
+        with form.showing_refusals():
+            before, now = counts.change_count(member, character=character, what=what, **form.change)
+            if now != before.number and not is_in_place:
+                change = f"{grouped(before.number)} → {grouped(now)}"
+                messages.success(request, f"{character}, {before.name}: {change}.")
+            return go_back(request, character)
+    if is_in_place and form.errors:
+        faults = (fault for faults in form.errors.values() for fault in faults)
+        return JsonResponse({"detail": " ".join(map(str, faults))}, status=422)
+    now_stands = counts.read_count(member, character_or_404(member, ref), what)
+    context = {"character": character, "form": form, "what": what, "count": now_stands}
+    return page(request, member, "campaign/sheets/count.html", **context)

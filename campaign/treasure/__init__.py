@@ -1,0 +1,1 @@
+"""Coins and what things are worth, transfers between sheets, and dividing a hoard."""

@@ -1,0 +1,130 @@
+"""Moving things from one sheet to another. Each transfer is all or nothing."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import partial
+
+from campaign.core.errors import Refused, Stale
+from campaign.core.locking import Actor, acting
+from campaign.gear import piles
+from campaign.log import visibility
+from campaign.models import Character, Item, Member
+from campaign.sheets.access import editable_character, source_character
+from campaign.sheets.services import changing
+from campaign.treasure import dividing
+from campaign.treasure.coins import Goods
+
+
+def _as_known(character: Character) -> dict[str, str]:
+    return {"ref": "", "name": "someone unseen"} if character.is_hidden else character.mention
+
+
+def move_between(
+    actor: Actor,
+    giver: Character,
+    to: Character,
+    set_aside: Callable[[], list[Item]],
+    *,
+    found_at: dict[str, str] | None = None,
+    is_share: bool = False,
+) -> None:
+    """One entry for each sheet. `set_aside` gives the rows that move, and may split them."""
+    gave = "taken" if giver.is_storage else "gave"
+    loses, gains = ("lost", "found") if found_at else (gave, "received")
+    with changing(actor, to) as receiving, changing(actor, giver) as giving:
+        rows = set_aside()
+        held = piles.held_by(*rows)
+        contents = [{"name": each.name, "quantity": each.quantity} for each in held]
+        for edit, action, other in ((giving, loses, to), (receiving, gains, giver)):
+            edit.note(action, *((row.name, row.quantity) for row in rows))
+            edit.notes |= {"other": _as_known(other), "contents": contents}
+            edit.notes |= {"obstacle": found_at} if found_at else {}
+            edit.notes |= {"is_share": True} if is_share else {}
+        Item.objects.filter(pk__in=[each.pk for each in held]).update(character=to)
+        for row in rows:
+            row.character, row.parent, row.worn = to, None, False
+            row.dropped, row.stored, row.whereabouts = False, False, ""
+            row.lie_at()
+            piles.settle(row)
+
+
+def transfer(
+    member: Member, *, source: Character, to: Character, goods: Goods, is_share: bool = False
+) -> None:
+    """Anyone may give to anyone whom they can see, and take from what is shared."""
+    with acting(member) as actor:
+        giver, receiver = (
+            source_character(actor, source),
+            visibility.characters(actor).get(pk=to.pk),
+        )
+        if giver.pk == receiver.pk:
+            raise Refused(f"{giver} has that already.", field="to")
+        if not receiver.is_active:
+            fate = "put away" if receiver.is_stash else receiver.status
+            raise Stale(f"{receiver} is {fate}, and can be given nothing.", field="to")
+        set_aside = partial(piles.set_aside, giver, goods, viewer=actor)
+        move_between(actor, giver, receiver, set_aside, is_share=is_share)
+
+
+def hand_out(member: Member, *, source: Character, portions: Mapping[Character, Goods]) -> None:
+    with acting(member) as actor:
+        source_character(actor, source)
+        for character, goods in portions.items():
+            if goods:
+                transfer(actor, source=source, to=character, goods=goods, is_share=True)
+
+
+def divide_coins(
+    member: Member,
+    *,
+    source: Character,
+    shares: Mapping[Character, Fraction],
+    without_slowing: bool = False,
+) -> None:
+    """What does not divide, or cannot be carried, stays."""
+    with acting(member) as actor:
+        source = source_character(actor, source)
+        if source in shares:
+            raise Refused(f"{source} cannot have a share of itself. What is left stays in it.")
+        if not (without_slowing or any(shares.values())):
+            raise Refused("Give at least one character a share.")
+        lots = [lot for lot in dividing.lots_in(source.inventory()) if dividing.is_money(lot)]
+        takers = {}
+        for row in (
+            visibility.characters(actor).filter(pk__in=[c.pk for c in shares]).order_by("pk")
+        ):
+            jumper = row.jumper()
+            takers[row] = dividing.Taker(jumper, shares[row], jumper.room)
+        divide = dividing.within_room if without_slowing else dividing.by_shares
+        divide(lots, list(takers.values()))
+        hand_out(actor, source=source, portions={row: t.goods for row, t in takers.items()})
+
+
+def give_item(
+    member: Member,
+    *,
+    character: Character,
+    ref: str,
+    to: Character,
+    quantity: int | None = None,
+    seen: int | None = None,
+    held: int | None = None,
+) -> None:
+    """`seen` and `held` are the count of it, and of what it holds, on the giver's page."""
+    with acting(member) as actor:
+        giver = editable_character(actor, character)
+        item = piles.current_item(giver, ref, viewer=actor)
+        if held is not None and held != piles.pieces_inside(item):
+            raise Stale(
+                f"What {item} holds changed after you opened the page, so nothing was done. "
+                "Check the sheet, or send this again to hand it over as it is."
+            )
+        if quantity is None:
+            piles.check_pile(item, seen)
+        if quantity is not None and not 1 <= quantity <= item.quantity:
+            message = f"{character} has {item.quantity:,} of those to give."
+            raise Refused(message, field="quantity")
+        if to.pk == character.pk:
+            raise Refused(f"{character} has that already.", field="to")
+        receiver, count = visibility.characters(actor).get(pk=to.pk), quantity or item.quantity
+        move_between(actor, giver, receiver, lambda: [piles.part_of(item, count)])

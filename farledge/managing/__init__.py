@@ -1,0 +1,1 @@
+"""Starting and managing a campaign, where that reaches into both apps."""

@@ -1,0 +1,88 @@
+"""Starting a campaign, and the changes to one that also end its requests and calls."""
+
+from django.db.models import Q, QuerySet
+
+from campaign.campaigns import deleting
+from campaign.campaigns.services import create_campaign
+from campaign.core.errors import Stale
+from campaign.core.idempotency import writing
+from campaign.core.locking import Actor, LockedCampaign, acting
+from campaign.log.services import record
+from campaign.models import Campaign, Character, Member, User
+from campaign.people.services import revoke_open_invites, unseat
+from campaign.services.commitments import renew_secrets
+from campaign.sheets.access import editable_character
+from campaign.sheets.services import update_character
+from farledge.managing.starting_state import record_starting_state
+from jumps.dice import calls
+from jumps.models import Call
+from jumps.proof.events import CampaignImported, CampaignRestored, Interruption
+from jumps.rolls.services import abandon_all, withdraw_all
+from jumps.rules.rulefile import DEFAULT_PRESET, preset
+from jumps.rules.services import save_rule
+from jumps.sharing.services import end_links_of_former_members
+
+
+@writing()
+def start_campaign(*, user: User, name: str) -> Member:
+    gm = create_campaign(user=user, name=name)
+    save_rule(gm, rule=preset(DEFAULT_PRESET))
+    return gm
+
+
+def remove_member(member: Member, *, target: Member, revoke_invites: bool = False) -> None:
+    """Remove someone, or leave if the target is oneself."""
+    with acting(member, as_gm=target.pk != member.pk) as actor:
+        theirs = Q(requester=target) | Q(character__owner=target, seal=None)
+        withdraw_all(actor, theirs, f"{target} is no longer in the campaign.")
+        Call.objects.filter(character__owner=target).delete()
+        if revoke_invites:
+            revoke_open_invites(actor)
+        unseat(actor, target=target)
+        end_links_of_former_members(LockedCampaign(actor.campaign))
+
+
+def set_status(member: Member, *, character: Character, status: str, was: str = "") -> None:
+    """`was` is the status that the person saw."""
+    with acting(member) as actor:
+        now = editable_character(actor, character).status
+        if was and now not in (was, status):
+            raise Stale(f"{character} was marked as {now} after you opened the page, and still is.")
+        update_character(actor, character=character, status=status)
+        if status != Character.Status.ACTIVE:
+            withdraw_all(actor, Q(character=character), f"{character} is {status}.")
+            character.calls.all().delete()
+            calls.end_all_for(actor, character, f"{character} is {status}.")
+
+
+def sole_gm_of_deleted(user: User) -> QuerySet[Member]:
+    """Their seats in the deleted campaigns that nobody else could bring back."""
+    others = Member.objects.able_to_undelete().exclude(user=user).values("campaign")
+    return user.seats.able_to_undelete().exclude(campaign__in=others).select_related("campaign")
+
+
+@writing()
+def delete_account(*, user: User) -> None:
+    """Their name stays wherever the history has it."""
+    for seat in sole_gm_of_deleted(user):
+        deleting.purge_campaign(seat)
+    with deleting.as_if_undeleted(Campaign.deleted.filter(members__user=user)):
+        for seat in user.seats.active().select_related("campaign").order_by("campaign"):
+            remove_member(seat, target=seat)
+    user.delete()
+
+
+def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
+    """After an import or a restore, no dice secret from before can be trusted to be secret."""
+    commits = renew_secrets(campaign.characters.select_related("seal"))
+    campaign.members.update(dice_secret="")
+    if campaign.checked_from:  # or else the starting state makes these
+        commits |= renew_secrets(campaign.members.active())
+    event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
+    if kind == CampaignImported.kind:
+        gm = by or campaign.members.filter(is_gm=True).earliest("pk")
+        seat = {"gm": gm.mention} if campaign.checked_from else {}
+        event = CampaignImported(head=campaign.head, commits=commits, **seat)
+    record(by or campaign, event)
+    abandon_all(campaign, by, f"The campaign was {kind.partition('.')[2]}.")
+    record_starting_state(campaign)

@@ -1,1 +1,0 @@
-"""Changes that reach into both apps."""

@@ -1,0 +1,1 @@
+"""Rolls that are made at once: the dice box, saves and checks, calls, and rolling up."""

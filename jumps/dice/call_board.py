@@ -1,0 +1,143 @@
+"""Who a call for a roll is waiting on, and how the others did."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from django.db.models import QuerySet
+
+from campaign.core.dice_notation import Notation
+from campaign.log import visibility
+from campaign.log.visibility import event_for
+from campaign.models import Character, Member
+from jumps.dice.chances import chance_of
+from jumps.dice.events import CallEnded, CallMade, DiceRolled
+from jumps.models import Awaited, RollCall
+from jumps.rolls import timeline
+from jumps.rolls.lookups import visible_instant_rolls
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A roll that is still to be made."""
+
+    shown: str  # the dice before the modifier
+    formula: str
+    chance: Fraction | None
+    is_blank: bool
+
+
+@dataclass(frozen=True)
+class CallLine:
+    """It has one of `wanted`, `result` and `ending`."""
+
+    character: Character
+    is_editable: bool
+    wanted: Wanted | None = None
+    result: timeline.TimelineEntry | None = None
+    ending: CallEnded | None = None
+    is_blind: bool = False
+
+
+@dataclass(frozen=True)
+class CallBoard:
+    call: RollCall
+    event: CallMade
+    lines: list[CallLine]
+
+    @property
+    def awaited(self) -> list[CallLine]:
+        return [line for line in self.lines if line.wanted]
+
+    @property
+    def tally(self) -> Counter[str]:
+        """Of the outcomes that stand, and that the reader can see."""
+        standing = (line.result for line in self.lines if line.result and not line.result.is_void)
+        return Counter(
+            each.event.outcome for each in standing if isinstance(each.event, DiceRolled)
+        )
+
+    @property
+    def has_blind_results(self) -> bool:
+        return any(line.is_blind for line in self.lines)
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    call: RollCall
+    event: CallMade
+    awaited: list[Character]
+    # Those that are answered stay, so that no button slides under a finger.
+    own_lines: list[CallLine]
+
+    @property
+    def wants_own(self) -> bool:
+        return any(line.wanted for line in self.own_lines)
+
+
+def _wanted(
+    call: CallMade, character: Character, chance: Callable[[Notation], Fraction | None]
+) -> Wanted:
+    sheet = character.sheet()
+    dice = call.terms.unmodified(sheet)
+    helped = dice.helped_by(call.terms.modifier)
+    return Wanted(str(dice), str(helped), chance(helped), call.terms.is_blank_on(sheet))
+
+
+def _boards(
+    member: Member, calls: Sequence[RollCall], characters: Sequence[Character]
+) -> list[CallBoard]:
+    """Each has a line for those of `characters` that it called on."""
+    rolls = visible_instant_rolls(member).filter(call__in=calls, character__in=characters)
+    latest = {(roll.call_id, roll.character_id): roll for roll in rolls.order_by("pk")}
+    told = timeline.for_member(member, [roll.entry for roll in latest.values()])
+    results = dict(zip(latest, told, strict=True))
+    ends = visibility.entries(member).filter(jump__in=[c.ref for c in calls], kind=CallEnded.kind)
+    endings = {
+        (ending.call, named.ref): ending
+        for ending in (event_for(member, entry, CallEnded) for entry in ends)
+        for named in ending.called
+    }
+    chance = cache(chance_of)  # most of a party rolls the same dice
+
+    def line(call: RollCall, made: CallMade, character: Character) -> CallLine:
+        key, is_editable = (call.pk, character.pk), character.is_editable_by(member)
+        if key in latest:
+            return CallLine(
+                character, is_editable, result=results[key], is_blind=latest[key].is_blind
+            )
+        if ending := endings.get((call.ref, character.ref)):
+            return CallLine(character, is_editable, ending=ending)
+        return CallLine(character, is_editable, _wanted(made, character, chance))
+
+    def board(call: RollCall) -> CallBoard:
+        made = event_for(member, call.entry, CallMade)
+        refs = {named.ref for named in made.called}
+        return CallBoard(call, made, [line(call, made, c) for c in characters if c.ref in refs])
+
+    return [board(call) for call in calls]
+
+
+def board_of(member: Member, call: RollCall) -> CallBoard:
+    refs = [named.ref for named in event_for(member, call.entry, CallMade).called]
+    called = visibility.characters(member).filter(ref__in=refs).order_by("pk")
+    return _boards(member, [call], list(called))[0]
+
+
+def _open_calls(member: Member, rows: QuerySet[Awaited], own: list[Character]) -> list[OpenCall]:
+    awaited: dict[RollCall, list[Character]] = {}
+    for row in rows.order_by("call", "character").prefetch_related("call__entry", "character"):
+        awaited.setdefault(row.call, []).append(row.character)
+    boards = _boards(member, list(awaited), own) if awaited else []
+    return [OpenCall(each.call, each.event, awaited[each.call], each.lines) for each in boards]
+
+
+def open_calls(member: Member, party: list[Character]) -> list[OpenCall]:
+    own = [character for character in party if character.owner_id == member.pk]
+    return _open_calls(member, Awaited.objects.filter(call__campaign=member.campaign_id), own)
+
+
+def calls_on(member: Member, character: Character) -> list[OpenCall]:
+    return _open_calls(member, character.awaited.all(), [character])

@@ -1,0 +1,67 @@
+"""The exact chance that any dice meet their target, counted in whole numbers of ways.
+
+A list of ways starts at the lowest possible sum.
+"""
+
+from fractions import Fraction
+from itertools import accumulate
+from math import comb
+from operator import add, mul, sub
+
+from campaign.core.dice_notation import Notation, Pool
+
+# Of all the dice together: 100d6, 30d20 or 6d100. A history's `chance` relies on this figure.
+MOST_SIDES_IN_ALL = 600
+TOO_MANY = (
+    "These dice can be rolled, but exact chances are given only for dice "
+    f"with up to {MOST_SIDES_IN_ALL:,} sides in all."
+)
+
+
+def with_another_die(ways: list[int], sides: int) -> list[int]:
+    running = list(accumulate(ways + [0] * (sides - 1)))
+    return running[:sides] + list(map(sub, running[sides:], running))
+
+
+def _keeping_highest(count: int, sides: int, keep: int) -> list[int]:
+    """Counted by the lowest face that is kept, and then by how many dice beat that face."""
+    ways, dropped = [0] * (keep * (sides - 1) + 1), count - keep
+    for lowest in range(1, sides + 1):
+        below = [(lowest - 1) ** number for number in range(dropped + 1)]
+        excess: list[int] = []  # the ways to pass `keep * lowest` by 0, 1, 2 and so on
+        for beating in reversed(range(keep if lowest < sides else 1)):
+            # Of the rest, only dice that are dropped can be lower.
+            rest = sum(comb(count - beating, number) * n for number, n in enumerate(below))
+            higher = with_another_die(excess, sides - lowest) if excess else []
+            excess = [comb(count, beating) * rest, *higher]
+        span = slice(start := keep * (lowest - 1), start + len(excess))
+        ways[span] = map(add, ways[span], excess)
+    return ways
+
+
+def _kept(pool: Pool) -> list[int]:
+    """Keeping the lowest mirrors keeping the highest, and so does subtracting."""
+    ways = _keeping_highest(pool.count, pool.sides, pool.keep)
+    return ways[::-1] if pool.keeps_lowest != (pool.sign < 0) else ways
+
+
+def _together(one: list[int], other: list[int]) -> list[int]:
+    (short, long) = sorted((one, other), key=len)
+    backward, padded = short[::-1], [0] * (len(short) - 1) + long
+    return [sum(map(mul, backward, padded[n : n + len(short)])) for n in range(len(padded))]
+
+
+def chance_of(dice: Notation) -> Fraction | None:
+    """None if there is no target, or the dice are beyond the limit."""
+    if not dice.comparison or dice.sides_in_all > MOST_SIDES_IN_ALL:
+        return None
+    ways, lowest = [1], dice.bonus
+    for pool in dice.pools:
+        lowest += pool.keep if pool.sign > 0 else -pool.keep * pool.sides
+        if pool.keep < pool.count:
+            ways = _together(ways, _kept(pool))
+        else:
+            for _ in range(pool.count):
+                ways = with_another_die(ways, pool.sides)
+    good = (n for total, n in enumerate(ways, lowest) if dice.succeeds(total * dice.multiplier))
+    return Fraction(sum(good), sum(ways))

@@ -1,0 +1,331 @@
+"""The events of a call for a roll, of any dice, and of rolling up a character."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from campaign.core.amounts import signed
+from campaign.core.dice_notation import parse_notation
+from campaign.core.errors import require
+from campaign.core.text import because, bidi_isolate, with_and
+from campaign.core.value_types import Ref, RequiredText, Text
+from campaign.log import chain
+from campaign.log.changes import MOST_LISTED, listed
+from campaign.log.events import Event, Mention
+from campaign.log.replay import Replay
+from campaign.log.state import CampaignState, ScoreDice
+from campaign.sheets.sheet import ABILITIES, sheet_data
+from jumps.dice.attempts import LARGEST_MODIFIER, Attempt, Check
+from jumps.dice.chances import chance_of
+from jumps.dice.throwing import GOLD_DICE, Face, Thrown, as_rolled, roll_up, throw
+from jumps.proof.faces import DiceSource
+from jumps.rolls.events import OUT_OF_PLAY, Chance, InstantEvent, InstantVoided, RolledAtOnce
+from jumps.rules.odds import percent
+
+IN_ORDER = (*ABILITIES, "gold")
+
+
+class Attempted(Event):
+    """An entry that says what is rolled. Its fields are those of an `Attempt`."""
+
+    sheet_check: Check | Literal[""] = Field("", alias="check")
+    named: Text = ""
+    notation: Text = ""
+    modifier: Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)] = 0
+    note: Text = ""
+
+    @staticmethod
+    def fields_of(attempt: Attempt) -> dict[str, object]:
+        """Only those that it uses."""
+        given = (attempt.check, attempt.named, attempt.dice, attempt.modifier)
+        names = ("check", "named", "notation", "modifier")
+        return {name: value for name, value in zip(names, given, strict=True) if value}
+
+    @cached_property
+    def terms(self) -> Attempt:
+        return Attempt(self.sheet_check, self.named, self.notation, self.modifier)
+
+    def repeated(self) -> dict[str, object]:
+        """The fields for a later entry about the same thing."""
+        return self.fields_of(self.terms) | {"note": self.note}
+
+    @property
+    def attempt(self) -> str:
+        return f"{self.terms} (“{bidi_isolate(self.note)}”)" if self.note else str(self.terms)
+
+
+class CallAwaiting(NamedTuple):
+    event: "CallMade"
+    waiting: set[str]  # the characters' refs
+
+
+@dataclass
+class CallsSoFar:
+    open: dict[str, CallAwaiting] = field(default_factory=dict)
+
+    def stop_waiting(self, call: str, character: Mention | None) -> "CallMade":
+        made = self.open.get(call)
+        is_waiting = made and character and character.ref in made.waiting
+        require(is_waiting, "No such call was waiting on that character.")
+        assert made and character
+        made.waiting.remove(character.ref)
+        if not made.waiting:
+            del self.open[call]
+        return made.event
+
+
+class CallEvent(Attempted):
+    topic = "request"
+    is_news = True
+
+    call: Ref
+    called: Annotated[tuple[Mention, ...], Field(min_length=1)]
+
+    @property
+    def names(self) -> str:
+        names = [str(character) for character in self.called]
+        return with_and(names) if len(names) <= MOST_LISTED else listed(names)
+
+    def filters(self) -> dict[str, str]:
+        """The column for a character holds only one."""
+        only = {"character": self.called[0].ref} if len(self.called) == 1 else {}
+        return super().filters() | only | {"jump": self.call}
+
+    def check(self, replay: Replay) -> None:
+        require(replay.start, "It is in format 2, but no starting state came before it.")
+        for character in self.called:
+            replay.campaign.named_character(character)
+
+
+class CallMade(CallEvent):
+    kind = "call.made"
+
+    named: Literal[""] = ""
+    blind: bool = False
+
+    def sentence(self) -> str:
+        blind = " blind" if self.blind else ""
+        return f"{self.author} called on {self.names} to roll{blind}: {self.attempt}."
+
+    def check_state(self, replay: Replay) -> None:
+        require(not replay.stored.get(f"call {self.call}"), "This call was made before.")
+        replay.stored[f"call {self.call}"] = True
+        if self.terms.dice:
+            parse_notation(self.terms.dice)
+        refs = {character.ref for character in self.called}
+        require(len(refs) == len(self.called), "It calls on a character twice.")
+        for ref in refs:
+            require(replay.campaign.character(ref).status == "active", OUT_OF_PLAY)
+            require(not replay.seals.is_hidden(f"character {ref}"), "It names a hidden creature.")
+        replay.state(CallsSoFar).open[self.call] = CallAwaiting(self, refs)
+
+
+class CallEnded(CallEvent):
+    kind = "call.ended"
+
+    reason: Text = ""
+
+    @property
+    def is_skip(self) -> bool:
+        return len(self.called) == 1 and not self.reason
+
+    def sentence(self) -> str:
+        if self.is_skip:
+            return f"{self.author} skipped {self.names}'s {self.attempt}."
+        return (
+            f"{self.author} ended the call on {self.names}: {self.attempt}.{because(self.reason)}"
+        )
+
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = all(campaign.may_act_for(self.by, each.ref) for each in self.called)
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        for character in self.called:
+            made = replay.state(CallsSoFar).stop_waiting(self.call, character)
+            require(made.repeated() == self.repeated(), "It is not the roll that was called for.")
+
+
+def shown(dice: Sequence[Face]) -> str:
+    return ", ".join(str(die.face) if die.kept else f"({die.face})" for die in dice)
+
+
+class DiceEvent(Attempted, InstantEvent):
+    """A void and a second try each repeat what the first try was, and whose."""
+
+    call: Ref | Literal[""] = ""
+    first_by: Mention | None = None  # who made the first try, if it was for no character
+
+    @property
+    def whose(self) -> Mention | None:
+        return self.character or self.own_roller
+
+    @property
+    def own_roller(self) -> Mention | None:
+        """The member whose roll it is, if it is no character's."""
+        return self.first_by or (None if self.character else self.by)
+
+    def repeated(self) -> dict[str, object]:
+        return super().repeated() | {"call": self.call, "first_by": self.own_roller}
+
+    @property
+    def _digest(self) -> str:
+        member = self.own_roller
+        asked = [vars(self.terms), self.note, self.call, member and [member.ref, member.name]]
+        return chain.digest(chain.canonical(asked))
+
+    def check_repeats(self, replay: Replay, ref: str) -> None:
+        """A roll that is still sealed from this reader is not there to compare."""
+        is_same = replay.stored.get(f"terms {ref}") in (self._digest, None)
+        require(is_same, "It does not repeat the terms of the roll that it refers to.")
+
+
+class DiceRolled(DiceEvent, RolledAtOnce):
+    kind = "dice.rolled"
+    required_gap_fields = ("secret", "dice", "total")
+    gap_fields = (*required_gap_fields, "outcome")
+
+    formula: RequiredText  # as rolled, with the sheet's number and the modifier in it
+    tables: int = 1
+    chance: Chance | None = None
+    dice: tuple[Face, ...] | None = None
+    total: int | None = None
+    outcome: Literal["success", "failure", ""] = ""
+
+    def sentence(self) -> str:
+        blind = "blind " if self.is_blind else ""
+        how = ", rolled again" if self.replaces else ", typed" if self.typed_by else ""
+        return f"{self.roller}'s {blind}{self.attempt}{how}: {self.headline}."
+
+    @property
+    def headline(self) -> str:
+        if self.total is None:
+            return "Only a GM sees the result"
+        total = signed(self.total).removeprefix("+")
+        verdict = {"success": "Succeeded with ", "failure": "Failed with "}.get(self.outcome, "")
+        return verdict + total
+
+    @property
+    def success(self) -> bool | None:
+        return self.outcome == "success" if self.outcome else None
+
+    @property
+    def arithmetic(self) -> str:
+        """For example "1d20-2>=14, a 25% chance; pat rolled 9"."""
+        chance = f", {percent(Fraction(self.chance))} to succeed" if self.chance else ""
+        faces = "blind" if self.dice is None else shown(self.dice)
+        verb = "typed" if self.typed_by else "rolled"
+        return f"{self.formula}{chance}; {self.author} {verb} {faces}"
+
+    def details(self) -> list[str]:
+        return [self.arithmetic]  # its note is in its sentence
+
+    def rolled_dice(self) -> list[tuple[int, int]] | None:
+        return None if self.dice is None else [(die.sides, die.face) for die in self.dice]
+
+    def luck(self) -> tuple[Fraction, bool] | None:
+        return (Fraction(self.chance), bool(self.success)) if self.chance and self.outcome else None
+
+    def cells(self) -> dict[str, object]:
+        chance = self.chance and f"{float(Fraction(self.chance)):.4f}"
+        return super().cells() | {"formula": self.formula, "total": self.total, "chance": chance}
+
+    def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
+        campaign = replay.campaign
+        sheet = campaign.character(self.character.ref).sheet if self.character else None
+        notation = self.terms.notation(sheet, campaign.advance_tables(self.tables))
+        require(self.formula == str(notation), "Its dice are not those that its sheet gives.")
+        chance = chance_of(notation)
+        require(self.chance == (None if chance is None else str(chance)), "Its chance is wrong.")
+        self._check_terms(replay)
+        if dice is None:
+            return
+        thrown = dice.throw(partial(throw, notation))
+        require(thrown.dice == self.dice, "Its faces are not those that its secret gives.")
+        assert self.total is not None
+        follows = thrown == Thrown(thrown.dice, self.total, self.success)
+        require(follows, "Its result does not follow from its dice.")
+        if self.character:  # it may be for a drop from a ledge
+            replay.stored[f"damage {self.roll_ref} {self.character.ref}"] = max(self.total, 0)
+
+    def _check_terms(self, replay: Replay) -> None:
+        replay.stored[f"terms {self.roll_ref}"] = self._digest
+        require(self.replaces or not self.first_by, "It names a first try, but replaces none.")
+        if self.replaces:
+            self.check_repeats(replay, self.replaces)
+        elif self.call:
+            call = replay.state(CallsSoFar).stop_waiting(self.call, self.character)
+            is_same = (self.terms, self.note, self.is_blind) == (call.terms, call.note, call.blind)
+            require(is_same and not replay.is_secret, "It is not the roll that was called for.")
+
+
+class DiceVoided(DiceEvent, InstantVoided):
+    kind = "dice.voided"
+
+    def sentence(self) -> str:
+        return f"{self.author} voided {self.roller}'s {self.attempt}.{because(self.reason)}"
+
+    def check(self, replay: Replay) -> None:
+        super().check(replay)
+        self.check_repeats(replay, self.roll_ref)
+
+
+class RolledUp(RolledAtOnce):
+    """All seven use one commitment. One made after the browser's value would prove nothing."""
+
+    kind = "scores.rolled"
+
+    character: Mention
+    score_dice: ScoreDice
+    scores: dict[str, Thrown]
+
+    @property
+    def attempt(self) -> str:
+        return "scores and gold"
+
+    @property
+    def in_order(self) -> list[tuple[str, Thrown]]:
+        """Stored keys are sorted."""
+        return [(name, self.scores[name]) for name in IN_ORDER if name in self.scores]
+
+    def sentence(self) -> str:
+        return f"{self.author} rolled up {self.character}: {self.headline}."
+
+    @property
+    def headline(self) -> str:
+        return ", ".join(
+            f"{thrown.total} gp" if name == "gold" else f"{name[:3].capitalize()} {thrown.total}"
+            for name, thrown in self.in_order
+        )
+
+    @property
+    def arithmetic(self) -> str:
+        faces = "; ".join(shown(thrown.dice) for _, thrown in self.in_order)
+        verb = "typed" if self.typed_by else "rolled"
+        return f"{self.score_dice} in order, then {GOLD_DICE}; {verb} {faces}"
+
+    def rolled_dice(self) -> list[tuple[int, int]]:
+        return [(die.sides, die.face) for _, thrown in self.in_order for die in thrown.dice]
+
+    def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
+        assert dice
+        campaign, ref = replay.campaign, self.character.ref
+        is_new = campaign.last_added == (replay.seq - 1, ref) and not replay.is_secret
+        require(is_new, "Its character was not added just before it.")
+        require(self.score_dice == campaign.settings.score_dice, "Its dice are not the campaign's.")
+        rolled = dice.throw(partial(roll_up, self.score_dice))
+        require(rolled == self.scores, "Its scores are not those that its secret gives.")
+        character = campaign.character(ref)
+        is_as_rolled = character.sheet_data == sheet_data(as_rolled(character.sheet, rolled))
+        require(is_as_rolled, "Its character's sheet does not have what was rolled.")
+
+
+class RolledUpVoided(InstantVoided):
+    kind = "scores.voided"
+
+    def sentence(self) -> str:
+        return f"{self.author} voided {self.roller}'s scores and gold.{because(self.reason)}"

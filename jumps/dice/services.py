@@ -1,0 +1,138 @@
+"""The two kinds of roll that are made at once: any dice, and rolling up a character."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from campaign.core.errors import Refused, Stale
+from campaign.core.locking import Actor, acting
+from campaign.log.chain import Json
+from campaign.log.events import Event
+from campaign.log.visibility import event_for
+from campaign.models import Campaign, Member
+from campaign.sheets.services import check_character_limit, create_character
+from campaign.sheets.sheet import Sheet
+from campaign.sheets.tables import current_tables
+from jumps.dice.attempts import Attempt
+from jumps.dice.chances import chance_of
+from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided
+from jumps.dice.throwing import as_rolled, roll_up, throw
+from jumps.jump.consequences import follow_drop
+from jumps.models import InstantRoll, RollCall
+from jumps.proof.faces import DiceSource
+from jumps.rolls.kind import InstantAsk, InstantKind, Throwing, register
+from jumps.rolls.services import roll_at_once
+
+MOST_RECENT = 6
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceAsk(InstantAsk):
+    attempt: Attempt
+    shown: str = ""  # the dice that the page gave for it, before any modifier
+    call: RollCall | None = None
+
+
+class DiceKind(InstantKind[DiceAsk]):
+    name, rolled, voided = "dice", DiceRolled, DiceVoided
+
+    def prepare(self, actor: Actor, roll: InstantRoll, ask: DiceAsk) -> Throwing:
+        attempt, sheet = ask.attempt, roll.character.sheet() if roll.character else None
+        if ask.shown not in ("", now := str(attempt.unmodified(sheet))):
+            change = f"{roll.character}'s sheet has changed: this is now {now}, not {ask.shown}."
+            raise Stale(f"{change} Nothing was rolled.")
+        notation, roll.call = attempt.notation(sheet), ask.call
+        chance = chance_of(notation)
+        terms = DiceRolled.fields_of(attempt) | {
+            "formula": str(notation),
+            "tables": current_tables().version,
+            "chance": None if chance is None else str(chance),
+            "call": ask.call.ref if ask.call else "",
+        }
+        if ask.replaces:
+            terms["first_by"] = event_for(actor, ask.replaces.entry, DiceRolled).own_roller
+
+        def throwing(dice: DiceSource) -> Json:
+            thrown = dice.throw(partial(throw, notation))
+            return terms | {"dice": thrown.dice, "total": thrown.total, "outcome": thrown.outcome}
+
+        return throwing
+
+    def voiding(self, gm: Member, roll: InstantRoll) -> Json:
+        return event_for(gm, roll.entry, DiceRolled).repeated()
+
+    def follow_through(self, actor: Actor, roll: InstantRoll) -> None:
+        if roll.replaces or roll.status == InstantRoll.Status.VOID:
+            follow_drop(actor, roll)
+
+    def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
+        first = event_for(gm, roll.entry, DiceRolled)
+        if roll.character and seen is not None:
+            changes = gm.campaign.entries.filter(character=roll.character.ref, topic="sheet")
+            if changes.filter(seq__gt=seen).exists() and not first.terms.dice:
+                raise Stale(f"{roll.character}'s sheet has changed. Check the odds, then roll.")
+        return DiceAsk(
+            attempt=first.terms,
+            note=first.note,
+            character=roll.character,
+            call=roll.call,
+            secret=roll.is_secret,
+            blind=roll.is_blind,
+            replaces=roll,
+        )
+
+    def columns(self, campaign: Campaign, event: Event) -> Json:
+        assert isinstance(event, DiceRolled)
+        return {"call": campaign.roll_calls.get(ref=event.call) if event.call else None}
+
+
+DICE = DiceKind()
+register(DICE)
+
+
+def roll_dice(member: Member, ask: DiceAsk) -> InstantRoll:
+    return roll_at_once(member, DICE, ask)
+
+
+def roll_from_the_box(member: Member, ask: DiceAsk, typed: str) -> InstantRoll:
+    """What was typed becomes a button, and a secret roll's button stays secret."""
+    with acting(member) as actor:
+        roll = roll_dice(actor, ask)
+        button = [" ".join(typed.split()), roll.is_secret or roll.is_blind]
+        # One that is there already keeps its place, so that no button moves under a finger.
+        if typed and button not in actor.recent_dice:
+            actor.recent_dice = [button, *actor.recent_dice][:MOST_RECENT]
+            actor.save(update_fields=["recent_dice"])
+        return roll
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollUpAsk(InstantAsk):
+    name: str
+
+
+class RollUpKind(InstantKind[RollUpAsk]):
+    name, rolled, voided = "scores", RolledUp, RolledUpVoided
+
+    def prepare(self, actor: Actor, roll: InstantRoll, ask: RollUpAsk) -> Throwing:
+        if roll.seal or roll.result_seal:
+            raise Refused("A character is rolled up in the open.")
+        check_character_limit(actor.campaign)
+        score_dice = actor.campaign.settings.score_dice
+
+        def throwing(dice: DiceSource) -> Json:
+            rolled = dice.throw(partial(roll_up, score_dice))
+            roll.character = create_character(actor, sheet=as_rolled(Sheet(ask.name), rolled))
+            return {"score_dice": score_dice, "scores": rolled}
+
+        return throwing
+
+    def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> RollUpAsk:
+        raise Refused("Scores are rolled only into a new sheet. Roll up another character.")
+
+
+ROLL_UP = RollUpKind()
+register(ROLL_UP)
+
+
+def roll_up_character(member: Member, ask: RollUpAsk) -> InstantRoll:
+    return roll_at_once(member, ROLL_UP, ask)

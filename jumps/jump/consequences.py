@@ -1,0 +1,121 @@
+"""What follows from a roll: hit points lost, and a new place.
+
+Each of these brings things into line with a roll as it now stands, so it can be done again.
+"""
+
+from django.db.models import Q, QuerySet
+
+from campaign.core.locking import Actor
+from campaign.log import visibility
+from campaign.log.visibility import event_for
+from campaign.models import Character
+from campaign.sheets.counts import settle_damage
+from jumps.dice.events import DiceRolled
+from jumps.jump.events import JumpRolled
+from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
+from jumps.obstacles.lookups import awaits_reveal, is_put_off, position_of
+from jumps.obstacles.places import landing_place
+from jumps.rolls.lookups import visible_jumps
+from jumps.rolls.services import withdraw_roll
+
+
+def _waiting(actor: Actor, obstacle: Obstacle, character: Character) -> QuerySet[Jump]:
+    pending = visible_jumps(actor).filter(obstacle=obstacle, status=Jump.Status.PENDING)
+    return pending.filter(Q(character=character) | Q(passenger=character))
+
+
+def withdraw_outdated(actor: Actor, obstacle: Obstacle, moved: Character) -> None:
+    """A request that was made from one place is not to be rolled from another."""
+    for jump in _waiting(actor, obstacle, moved):
+        withdraw_roll(actor, jump, f"{moved} has moved.")
+
+
+def _warn_of_move(gm: Actor, obstacle: Obstacle, moved: Character) -> None:
+    """A request outlasts a void or a correction, as released programs expect."""
+    _waiting(gm, obstacle, moved).update(is_displaced=True)
+
+
+def _moves_of(roll: Roll) -> dict[int, Move]:
+    moves = Move.objects.filter(roll=roll.ref, obstacle__campaign=roll.campaign_id)
+    return {move.character_id: move for move in moves}
+
+
+def _set_place(actor: Actor, move: Move, place: str) -> bool:
+    """Returns whether that moved them, which it does not if a later step has."""
+    if place == move.place:
+        return False
+    later = Move.objects.filter(
+        obstacle=move.obstacle_id, character=move.character_id, pk__gt=move.pk
+    )
+    is_latest = not later.exclude(place="").exists()
+    move.place, move.seq = place, actor.campaign.revision if is_latest else move.seq
+    move.save(update_fields=["place", "seq"])
+    return is_latest
+
+
+def set_out(jump: Jump) -> None:
+    """Fix where a jump starts, and its turn among other moves, as it is rolled."""
+    if (obstacle := jump.obstacle) is None:
+        return
+    first_try = _moves_of(jump.replaces) if jump.replaces else {}
+    own = first_try.get(jump.character_id)
+    origin = own.origin if own else position_of(obstacle, jump.character).side
+    for character in jump.aboard:
+        # A second try at an earlier crossing must not undo what has happened since.
+        earlier = first_try.get(character.pk) if jump.crossing < obstacle.crossing else None
+        move = earlier or Move(obstacle=obstacle, character=character, crossing=obstacle.crossing)
+        move.roll, move.origin, move.roped = jump.ref, origin, jump.roped
+        move.save()
+
+
+def _follow(
+    actor: Actor, jump: Jump, people: list[Character], *, with_damage: bool
+) -> list[Character]:
+    """Returns those whom it moved."""
+    event, stands = event_for(visibility.GMS, jump.entry, JumpRolled), jump.status == "rolled"
+    moves, moved = _moves_of(jump) if jump.obstacle else {}, []
+    how = {"is_high": jump.kind == "high", "is_roped": jump.roped}
+    for character in people:
+        if with_damage:
+            damage = event.damage.get(character.ref, 0) if stands else 0
+            settle_damage(actor, character, damage, roll=jump.ref)
+        if move := moves.get(character.pk):
+            place = landing_place(move.position.origin, event.outcome, **how) if stands else None
+            moved += [character] if _set_place(actor, move, place or "") else []
+    return moved
+
+
+def _affected(jump: Jump) -> list[Character]:
+    return [each for each in jump.aboard if not awaits_reveal(jump, each)]
+
+
+def follow_jump(actor: Actor, jump: Jump) -> None:
+    """Once it is rolled, revealed or voided."""
+    is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
+    people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
+    moved = _follow(actor, jump, people, with_damage=True)
+    for character in moved:
+        assert jump.obstacle
+        outdate = withdraw_outdated if jump.status == "rolled" else _warn_of_move
+        outdate(actor, jump.obstacle, character)
+
+
+def follow_correction(gm: Actor, jump: Jump, *, is_damage_new: bool) -> None:
+    for character in _follow(gm, jump, _affected(jump), with_damage=is_damage_new):
+        assert jump.obstacle
+        _warn_of_move(gm, jump.obstacle, character)
+
+
+def follow_drop(actor: Actor, roll: InstantRoll) -> None:
+    """If these are the dice for a drop from a ledge, or a second try at those."""
+    if roll.character is None:
+        return
+    stands = roll.status == Roll.Status.ROLLED
+    for move in _moves_of((stands and roll.replaces) or roll).values():
+        move.roll = roll.ref
+        move.save(update_fields=["roll"])
+        if _set_place(actor, move, "bottom" if stands else ""):
+            _warn_of_move(actor, move.obstacle, roll.character)
+        total = event_for(visibility.GMS, roll.entry, DiceRolled).total or 0
+        damage, at = max(total, 0) if stands else 0, move.obstacle.mention
+        settle_damage(actor, roll.character, damage, roll=roll.ref, obstacle=at)

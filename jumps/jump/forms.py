@@ -1,0 +1,165 @@
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from campaign.core.amounts import plain
+from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
+from campaign.core.value_types import Note, Word
+from campaign.gear.leaving import Drops
+from campaign.models import Character, Member
+from campaign.sheets.sheet import Bonus
+from jumps.jump.assessment import Manner, Ruling
+from jumps.models import Obstacle
+from jumps.rolls.forms import SEED_PATTERN, SEND_AGAIN, TypedFaces
+from jumps.rules.limits import Gap
+from jumps.rules.plan import Modifier
+from jumps.rules.ruleset import JumpStyle
+
+
+def drops_code(drops: Drops) -> str:
+    return ",".join(f"{ref}:{count}" for ref, count in drops.items())
+
+
+def drops_in(code: str) -> Drops:
+    return {ref: int(count) for ref, count in re.findall(r"([0-9a-f]{12}):([0-9]{1,7})", code)}
+
+
+class GapField(ValueField):
+    def to_python(self, value: Any) -> Any:
+        """Where a gap is edited, +2 is a change. Here it would quietly mean 2 ft."""
+        if str(value).lstrip().startswith("+"):
+            raise forms.ValidationError("Type the whole gap, with no sign.")
+        return super().to_python(value)
+
+
+class TermsForm(Form):
+    """What a player asks for and a GM may correct."""
+
+    use_required_attribute = False  # "Show the odds" must work on a form that is not filled in yet
+
+    kind = forms.ChoiceField(
+        label="Kind of jump",
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "That kind of jump is not on offer here."},
+    )
+    gap = GapField(
+        Gap,
+        "Gap, ft",
+        required=True,
+        attrs=DECIMAL,
+        error_messages={"required": "Type the gap, or choose an obstacle."},
+    )
+    modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
+    reason = ValueField(Word, "Reason", blank="", attrs={"placeholder": "Wet stone"})
+    faces = ValueField(
+        TypedFaces,
+        "Physical dice",
+        blank=(),
+        attrs={"placeholder": "3 4"},
+        help_text="The faces in the order rolled. Leave this blank and the server rolls.",
+    )
+
+    def __init__(
+        self, *args: Any, member: Member, kinds: tuple[JumpStyle, ...], **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.kinds = kinds
+        self.fields["kind"].choices = [(k, k.capitalize()) for k in kinds]  # type: ignore[attr-defined]
+        if "high" in kinds:
+            self.fields["gap"].label = "Gap or height, ft"
+        if not member.campaign.typed_dice:
+            self.withhold("faces", "This campaign does not allow physical dice. " + SEND_AGAIN)
+        if not member.is_gm:
+            for name in ("modifier", "reason"):
+                self.withhold(name, "Only a GM can add a modifier. " + SEND_AGAIN)
+
+    @property
+    def layout(self) -> str:
+        """Changes with the rule or the settings, if an open page would need other fields."""
+        return " ".join([*self.fields, *self.kinds])
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        feet = self.cleaned_data.get("modifier")
+        return (Modifier(self.cleaned_data.get("reason") or "GM's modifier", feet),) if feet else ()
+
+    def ruling(self) -> Ruling:
+        reason = "" if self.modifiers else self.cleaned_data.get("reason", "")
+        return Ruling(modifiers=self.modifiers, reason=reason)
+
+    def is_ready_to_roll(self) -> bool:
+        """A preview can do without the modifier's reason; a roll cannot."""
+        if self.is_valid() and self.modifiers and not self.cleaned_data["reason"]:
+            self.add_error("reason", "Say what the modifier is for.")
+        return self.is_valid()
+
+
+class AskForm(TermsForm):
+    note = ValueField(Note, "Note", blank="", rows=2)
+    secret = checkbox("Secret: only GMs see this jump, until one reveals it")
+    roped = checkbox("Tie a rope on")
+    carrying = forms.ChoiceField(
+        label="Carry someone",
+        required=False,
+        error_messages={"invalid_choice": "They are no longer beside you. Choose again."},
+    )
+    leave = forms.CharField(required=False)
+    client_seed = forms.RegexField(SEED_PATTERN, required=False)
+    commitment = forms.CharField(required=False)
+    seen = forms.CharField(required=False, max_length=20)
+
+    def __init__(
+        self,
+        *args: Any,
+        member: Member,
+        obstacle: Obstacle | None,
+        is_preview: bool,
+        companions: Sequence[Character] = (),
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(*args, member=member, **kwargs)
+        self.obstacle, self.companions = obstacle, {each.ref: each for each in companions}
+        who = [
+            (each.ref, f"{each}, {plain(each.jumper().weight_as_passenger)} lb")
+            for each in companions
+        ]
+        self.fields["carrying"].choices = [("", "Nobody"), *who]  # type: ignore[attr-defined]
+        if not obstacle:
+            self.withhold("carrying", "Only a jump at an obstacle can carry someone. " + SEND_AGAIN)
+        if not obstacle or obstacle.is_height:
+            self.withhold("roped", "Only a jump across an obstacle can be roped. " + SEND_AGAIN)
+        self.fields["gap"].required = not is_preview
+        self.fields["gap"].widget.attrs["autofocus"] = not self.is_bound
+        if obstacle:
+            del self.fields["gap"]
+        if not member.is_gm:
+            self.withhold("secret", "Only a GM can make a jump secret. " + SEND_AGAIN)
+            if obstacle and obstacle.is_hidden:
+                self.withhold("faces", "At a hidden gap, only a GM can type dice. " + SEND_AGAIN)
+
+    def clean_leave(self) -> Drops:
+        return drops_in(self.cleaned_data["leave"])
+
+    def manner(self) -> Manner:
+        data = self.cleaned_data if self.is_bound else {}
+        passenger = self.companions.get(data.get("carrying", ""))
+        return Manner(self.obstacle, data.get("roped", False), passenger)
+
+
+class RulingForm(TermsForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["gap"].required = False
+        self.fields["gap"].widget.attrs["placeholder"] = "same"
+
+    def ruling(self) -> Ruling:
+        data = self.cleaned_data
+        return replace(super().ruling(), kind=data.get("kind"), gap=data.get("gap"))
+
+
+class CorrectionForm(Form):
+    gap = GapField(Gap, "The right gap, ft", required=True, attrs=DECIMAL)
+    reason = ValueField(Note, "Why", required=True)

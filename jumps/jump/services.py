@@ -1,0 +1,73 @@
+"""Asking for a jump, and correcting its gap. The rest is in `jumps.rolls.services`."""
+
+from decimal import Decimal
+
+from campaign.core.amounts import plain
+from campaign.core.errors import Refused
+from campaign.core.locking import acting
+from campaign.log.visibility import event_for
+from campaign.models import Member
+from jumps.jump.assessment import Ruling
+from jumps.jump.consequences import follow_correction
+from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.jump.falling import resolve_with_damage
+from jumps.jump.kind import JUMP, JumpAsk
+from jumps.models import Jump
+from jumps.proof.faces import seeded_faces
+from jumps.rolls.services import (
+    record_for_roll,
+    request_roll,
+    roll_now,
+    secret_for_correction,
+    to_amend,
+)
+from jumps.rules.odds import odds_of
+from jumps.rules.resolving import Die, all_rolled, drawn_since, keeping
+
+# A correction repeats the rest of the result that it corrects.
+_NOT_CARRIED_OVER = {"chain_at", "clock", "by", "label", "seals", "commits"}
+
+
+def request_jump(member: Member, ask: JumpAsk) -> Jump:
+    """Pending, unless the GM approved it in advance: then it is rolled at once."""
+    return request_roll(member, JUMP, ask)
+
+
+def jump_now(member: Member, ask: JumpAsk, ruling: Ruling | None = None) -> Jump:
+    return roll_now(member, JUMP, ask, ruling)
+
+
+def correct_gap(
+    member: Member, *, jump: Jump, gap: Decimal, reason: str, seen: int | None = None
+) -> Jump:
+    with acting(member, as_gm=True) as gm:
+        jump = to_amend(gm, jump, reason, seen)
+        rolled = event_for(gm, jump.entry, JumpRolled)
+        if gap == rolled.gap:
+            raise Refused(f"The gap is already {plain(gap)} ft.", field="gap")
+        entries = gm.campaign.entries.filter(jump=jump.ref, topic="roll").order_by("seq")
+        rolls = [roll for entry in entries if (roll := event_for(gm, entry, JumpRolled).roll)]
+        kept: tuple[Die, ...] = ()
+        for earlier in rolls:
+            kept = all_rolled(kept, earlier)
+
+        # The roll's own secret is public by now, so any new die needs one that nobody has seen.
+        proof = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
+        faces = keeping(kept, seeded_faces(proof["secret"], ""))
+        roll, hurt = resolve_with_damage(rolled.plan, gap, rolled.stakes, faces)
+        fields = {name: value for name, value in rolled if name not in _NOT_CARRIED_OVER} | {
+            "reason": reason,
+            "gap": gap,
+            "gap_was": rolled.gap,
+            "odds": odds_of(rolled.plan, gap).chances(),
+            "roll": roll,
+            "outcome": roll.outcome,
+            "hurt": hurt,
+            "margin": roll.distance - gap,
+            **proof,
+            "drawn": drawn_since(rolls[0].dice, roll),
+        }
+        jump.entry = record_for_roll(gm, jump, JumpCorrected, **fields)
+        jump.save(update_fields=["entry"])
+        follow_correction(gm, jump, is_damage_new=hurt != tuple(rolled.damage.values()))
+        return jump

@@ -1,0 +1,96 @@
+"""What has happened, since a page was drawn or a request was made, that bears on a jump's odds."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from campaign.campaigns.events import CampaignChanged
+from campaign.core.errors import Stale
+from campaign.log import visibility
+from campaign.log.events import Event
+from campaign.log.state import SETTING_NAMES
+from campaign.log.visibility import event_for
+from campaign.models import Character, Member
+from campaign.sheets.events import HURTING, SheetChanged
+from campaign.sheets.load import Carrying
+from campaign.sheets.tracked_fields import NAMED_ROLL
+from jumps.models import Jump, Obstacle
+from jumps.obstacles.events import ObstacleChanged
+from jumps.obstacles.lookups import has_moved, position_of
+from jumps.rules.events import RulesSaved
+
+MOST_LISTED = 20
+CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
+OBSTACLE_TERMS = {"a height", "run-up", "footing", "ledge", "thin barrier"}
+NO_JUMP_READS = (
+    "name", "notes", "player", "constitution", "intelligence", "wisdom", "charisma",
+    "hit points", "maximum hit points", "armor class", "experience", "alignment", "body weight",
+    "shared", NAMED_ROLL,
+)  # fmt: skip
+
+
+def _bears_on_odds(event: Event) -> bool:
+    match event:
+        case CampaignChanged():
+            return any(change.field in CARRYING_SETTINGS for change in event.changes)
+        case ObstacleChanged():
+            # A hidden width is absent from a player's event, so nothing they get depends on it.
+            is_resized = (event.gap, event.fall) != (event.gap_was, event.fall_was)
+            return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
+        case SheetChanged():
+            is_unread = all(change.field.startswith(NO_JUMP_READS) for change in event.changes)
+            return event.action not in ("", *HURTING) or not is_unread
+    return isinstance(event, RulesSaved)
+
+
+def _changes(
+    member: Member,
+    seq: int,
+    characters: Iterable[Character | None],
+    obstacle: Obstacle | None,
+    counts: Callable[[Event], bool],
+) -> list[str]:
+    later = visibility.entries(member).filter(seq__gt=seq)
+    refs = [character.ref for character in characters if character]
+    found = later.filter(character__in=refs, kind=SheetChanged.kind)
+    found |= later.filter(kind__in=[RulesSaved.kind, CampaignChanged.kind])
+    if obstacle:
+        found |= later.filter(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
+    events = (event_for(member, entry) for entry in found.order_by("-seq").iterator())
+    return [event.sentence() for event in islice(filter(counts, events), MOST_LISTED)][::-1]
+
+
+def changes_since_seen(
+    member: Member,
+    seen: int | None,
+    character: Character,
+    obstacle: Obstacle | None,
+    passenger: Character | None = None,
+) -> list[str]:
+    """`seen` is the campaign's revision on the page. A program need not give one."""
+
+    def counts(event: Event) -> bool:
+        is_passenger = isinstance(event, SheetChanged) and event.character.ref != character.ref
+        return is_passenger or _bears_on_odds(event)
+
+    return [] if seen is None else _changes(member, seen, (character, passenger), obstacle, counts)
+
+
+def changes_since_request(member: Member, jump: Jump) -> list[str]:
+    """The GM is shown every change to the sheet, even one of its player."""
+
+    def counts(event: Event) -> bool:
+        return isinstance(event, SheetChanged) or _bears_on_odds(event)
+
+    return _changes(member, jump.entry.seq, (jump.character, jump.passenger), jump.obstacle, counts)
+
+
+def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) -> None:
+    if has_moved(obstacle, character, seen):
+        now = position_of(obstacle, character).words
+        raise Stale(f"{character} has moved since this page was opened, and is now {now}.")
+
+
+def moves_since_request(jump: Jump) -> list[str]:
+    if not (jump.is_displaced and (obstacle := jump.obstacle)):
+        return []
+    return [f"{each} is now {position_of(obstacle, each).words}." for each in jump.aboard]

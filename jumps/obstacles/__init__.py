@@ -1,0 +1,1 @@
+"""Obstacles: the board, where everyone is, the picture and the recap."""

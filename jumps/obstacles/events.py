@@ -1,0 +1,286 @@
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from campaign.campaigns.events import StartingState
+from campaign.core.amounts import ZERO, as_stored, plain
+from campaign.core.errors import require
+from campaign.core.text import because, with_and
+from campaign.core.value_types import Exact, Ref, Text
+from campaign.log.changes import Change, Named, changes_between, ending_in, require_listed
+from campaign.log.events import Event, Mention, Topic
+from campaign.log.replay import Replay
+from campaign.log.state import CampaignState
+from jumps.jump.falling import FallDice, fall_of
+from jumps.obstacles.places import PLACES, Place, places_of
+
+CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
+
+
+def gap_change(was: Decimal | None, gap: Decimal | None) -> list[str]:
+    """Empty if it did not change, or is sealed."""
+    if was is None or gap is None or was == gap:
+        return []
+    return [f"gap {plain(was)} → {plain(gap)} ft"]
+
+
+class Fall(NamedTuple):
+    """What a hidden gap hides besides its width."""
+
+    depth: Decimal | None = None
+    dice: str = ""
+
+    def changes_from(self, was: "Fall") -> list[str]:
+        def facts(fall: Fall) -> dict[str, Any]:
+            return {"depth": fall.depth, "dice for a fall": fall.dice}
+
+        return [str(Change(**change)) for change in changes_between(facts(was), facts(self))]
+
+
+class ObstacleState(BaseModel):
+    """What players are told of an obstacle. Never the gap."""
+
+    description: Text = ""
+    is_height: bool = False
+    run_up: Exact | None = None
+    footing: Exact = ZERO
+    footing_reason: Text = ""
+    ledge: bool = True
+    thin: bool = True
+    approved_by: Ref | None = None
+    closed: bool = False
+
+    def tracked_fields(self, name: str, approver: Named | None) -> dict[str, Any]:
+        return {
+            "name": name,
+            "description": self.description,
+            "a height": self.is_height,
+            "run-up": self.run_up,
+            "footing": self.footing,
+            "footing reason": self.footing_reason,
+            "ledge": self.ledge,
+            "thin barrier": self.thin,
+            "approved in advance by": approver,
+            "put away": self.closed,
+        }
+
+
+@dataclass
+class RebuiltObstacle:
+    name: str
+    state: ObstacleState
+    crossing: int = 1
+    calls: dict[str, str] = field(default_factory=dict)  # who called on each character
+
+
+@dataclass
+class ObstaclesSoFar:
+    rebuilt: dict[str, RebuiltObstacle] = field(default_factory=dict)
+    # Format 1 gives these too. None while one is sealed from the reader.
+    gaps: dict[str, Decimal | None] = field(default_factory=dict)
+    falls: dict[str, Fall] = field(default_factory=dict)
+
+    def named(self, obstacle: Mention) -> RebuiltObstacle:
+        found = self.rebuilt.get(obstacle.ref)
+        require(found and found.name == obstacle.name, "It names an obstacle that was never made.")
+        assert found
+        return found
+
+    def fall_at(self, obstacle: Mention) -> str:
+        is_height = self.named(obstacle).state.is_height
+        return fall_of(*self.falls[obstacle.ref], is_height=is_height)
+
+    def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
+        require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
+        return gap is None or self.gaps[obstacle.ref] == gap
+
+
+class ObstacleEvent(Event):
+    topic: ClassVar[Topic] = "obstacle"
+
+    obstacle: Mention
+
+
+class ObstacleDescribed(ObstacleEvent):
+    gap_fields = ("gap", "gap_was", "depth", "depth_was", "fall_dice", "fall_dice_was")
+    required_gap_fields = ("gap",)
+    state_field = "state"
+
+    gap: Exact | None = None
+    depth: Exact | None = None
+    fall_dice: FallDice = ""
+    changes: tuple[Change, ...] = ()
+    state: ObstacleState | None = None
+
+    @property
+    def fall(self) -> Fall:
+        return Fall(self.depth, self.fall_dice)
+
+    @property
+    def sizes(self) -> str:
+        if self.gap is None:
+            return ""
+        deep = "" if self.depth is None else f", {plain(self.depth)} ft deep"
+        fall = f", {self.fall_dice} for a fall" if self.fall_dice else ""
+        return f" ({plain(self.gap)} ft{deep}{fall})"
+
+    def add_to(self, replay: Replay) -> RebuiltObstacle:
+        rebuilt = replay.state(ObstaclesSoFar).rebuilt
+        require(self.obstacle.ref not in rebuilt, "It makes an obstacle twice.")
+        return rebuilt.setdefault(
+            self.obstacle.ref, RebuiltObstacle(self.obstacle.name, ObstacleState())
+        )
+
+    def change(self, replay: Replay, obstacle: RebuiltObstacle) -> None:
+        assert self.state
+        named = replay.campaign.named
+        before = obstacle.state.tracked_fields(obstacle.name, named(obstacle.state.approved_by))
+        after = self.state.tracked_fields(self.obstacle.name, named(self.state.approved_by))
+        require_listed(self.changes, before, after)
+        obstacle.name, obstacle.state = self.obstacle.name, self.state
+        if self.state.closed:
+            obstacle.calls.clear()
+
+    def check(self, replay: Replay) -> None:
+        obstacles = replay.state(ObstaclesSoFar)
+        obstacles.gaps[self.obstacle.ref] = self.gap and as_stored(self.gap)
+        obstacles.falls[self.obstacle.ref] = self.fall
+
+    def cells(self) -> dict[str, object]:
+        return super().cells() | {"gap": self.gap}
+
+
+class ObstacleMade(ObstacleDescribed):
+    kind = "obstacle.made"
+    is_news = True
+
+    def sentence(self) -> str:
+        return f"{self.author} described {self.obstacle}{self.sizes}."
+
+    def check_state(self, replay: Replay) -> None:
+        self.change(replay, self.add_to(replay))
+
+
+class ObstacleStated(StartingState, ObstacleDescribed):
+    kind = "obstacle.stated"
+
+    state: ObstacleState
+    crossing: CrossingNumber
+    calls: dict[Ref, Ref]
+
+    def sentence(self) -> str:
+        return f"{self.obstacle}{self.sizes} was recorded as it stood."
+
+    def check_state(self, replay: Replay) -> None:
+        obstacle, gaps = self.add_to(replay), replay.state(ObstaclesSoFar).gaps
+        is_as_was = gaps.get(self.obstacle.ref, self.gap) == self.gap
+        require(is_as_was, "Its gap is not the one that was last recorded.")
+        obstacle.state, obstacle.crossing = self.state, self.crossing
+        obstacle.calls.update(self.calls)
+
+
+class ObstacleChanged(ObstacleDescribed):
+    kind = "obstacle.changed"
+
+    gap_was: Exact | None = None
+    depth_was: Exact | None = None
+    fall_dice_was: FallDice = ""
+
+    @property
+    def fall_was(self) -> Fall:
+        return Fall(self.depth_was, self.fall_dice_was)
+
+    def sentence(self) -> str:
+        sizes = [*gap_change(self.gap_was, self.gap), *self.fall.changes_from(self.fall_was)]
+        changes = ending_in([*sizes, *self.changes])
+        return f"{self.author} changed {self.obstacle}{changes}"
+
+    def check_state(self, replay: Replay) -> None:
+        obstacles = replay.state(ObstaclesSoFar)
+        require(self.obstacle.ref in obstacles.rebuilt, "It names an obstacle that was never made.")
+        require(self.gap_was == obstacles.gaps[self.obstacle.ref], "It misstates the earlier gap.")
+        is_true = self.fall_was == obstacles.falls[self.obstacle.ref]
+        require(is_true, "It misstates the earlier fall.")
+        self.change(replay, obstacles.rebuilt[self.obstacle.ref])
+
+
+class ObstacleTurned(ObstacleEvent):
+    kind = "obstacle.turned"
+
+    crossing: CrossingNumber = 0
+
+    def sentence(self) -> str:
+        return f"{self.author} cleared the board at {self.obstacle} for another crossing."
+
+    def check_state(self, replay: Replay) -> None:
+        obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
+        obstacle.crossing += 1
+        require(self.crossing == obstacle.crossing, "Its crossing is numbered out of order.")
+        obstacle.state = obstacle.state.model_copy(update={"closed": False})
+        obstacle.calls.clear()
+
+
+class ObstacleCalled(ObstacleEvent):
+    kind = "obstacle.called"
+    is_news = True
+
+    called: tuple[Mention, ...] = ()
+    note: Text = ""
+
+    def sentence(self) -> str:
+        names = with_and(self.called)
+        return f"{self.author} called on {names} to jump {self.obstacle}.{because(self.note)}"
+
+    def check_state(self, replay: Replay) -> None:
+        assert self.by
+        calls = replay.state(ObstaclesSoFar).named(self.obstacle).calls
+        for character in self.called:
+            replay.campaign.named_character(character)
+            calls[character.ref] = self.by.ref
+
+
+class ObstacleUncalled(ObstacleEvent):
+    kind = "obstacle.uncalled"
+    is_news = True
+
+    character: Mention
+
+    def sentence(self) -> str:
+        return f"{self.author} ended the call on {self.character} to jump {self.obstacle}."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = campaign.may_act_for(self.by, self.character.ref)
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+
+    def check_state(self, replay: Replay) -> None:
+        replay.campaign.named_character(self.character)
+        calls = replay.state(ObstaclesSoFar).named(self.obstacle).calls
+        require(calls.pop(self.character.ref, None), "It ends a call that was never made.")
+
+
+class ObstacleMoved(ObstacleEvent):
+    """A new place that no jump led to."""
+
+    kind = "obstacle.moved"
+    is_news = True
+
+    character: Mention
+    place: Place
+    was: Place
+    how: Text = ""
+
+    @property
+    def secret_subject(self) -> str:
+        return f"character {self.character.ref}"
+
+    def sentence(self) -> str:
+        way = f"from {PLACES[self.was]} to {PLACES[self.place]} of {self.obstacle}"
+        return f"{self.author} moved {self.character} {way}.{because(self.how)}"
+
+    def check_state(self, replay: Replay) -> None:
+        replay.campaign.named_character(self.character)
+        obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
+        require(self.place in places_of(obstacle.state.is_height), "It has no such place.")
+        obstacle.calls.pop(self.character.ref, None)

@@ -1,0 +1,221 @@
+"""The forms that describe an obstacle, and move people and gear about it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+
+from campaign.core.amounts import ZERO, parse_feet, plain
+from campaign.core.edit_forms import CountField, EditForm
+from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
+from campaign.core.value_types import Name, Note, OneLine, Word
+from campaign.gear.leaving import Drops
+from campaign.models import Character
+from campaign.sheets.load import Burden
+from campaign.sheets.sheet import Bonus, SheetItem, at_hand
+from campaign.sheets.tokens import with_token
+from jumps.jump.falling import FallDice
+from jumps.models import Obstacle
+from jumps.obstacles.places import PLACES, SIDES, Position, opposite, within_a_throw
+from jumps.rolls.forms import SEND_AGAIN
+from jumps.rules.limits import Depth, Gap, RunUp
+from jumps.rules.ruleset import RuleSet
+
+FALL_RULE = "A fall does 1d6 for each 10 ft."
+WAYS = {"climb": "Climbed up", "haul": "Hauled up", "drop": "Dropped from the ledge"}
+
+
+class ObstacleFields(Form):
+    name = ValueField(Name, required=True, attrs={"placeholder": "The chasm"})
+    gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    description = ValueField(Note, "What the players see", blank="", rows=2)
+    depth = ValueField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE)
+    fall_dice = ValueField(
+        FallDice,
+        "Or damage from a fall",
+        blank="",
+        attrs={"placeholder": "2d6+1d4"},
+        help_text="For spikes, or 0 for water.",
+    )
+    gm_notes = ValueField(
+        Note,
+        "Notes for GMs",
+        blank="",
+        rows=2,
+        help_text="Players never see these, and they stay out of the history.",
+    )
+    run_up = ValueField(RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"})
+    footing = ValueField(Bonus, "Footing, ft", blank=ZERO, attrs={"placeholder": "-2 or +1"})
+    footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
+    ledge = checkbox("There is a ledge to grab", initial=True)
+    is_height = checkbox("This is a height to clear, not a gap")
+    thin = checkbox(
+        "If a height, it is a thin barrier: clearing it calls for a landing check", initial=True
+    )
+    approved = checkbox(
+        "Approve it in advance",
+        help_text="Each player rolls once without waiting. A second try needs you.",
+    )
+    hidden = checkbox(
+        "Hide the gap and depth",
+        help_text="Until you reveal them, players see only their own range, the outcome and the "
+        "hit points lost.",
+    )
+
+    def __init__(self, *args: Any, rule: RuleSet, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "high" in rule.kinds:
+            self.fields["gap"].label = "Gap or height, ft"
+        else:
+            del self.fields["is_height"], self.fields["thin"]
+
+
+class NewObstacleForm(ObstacleFields):
+    draft = forms.BooleanField(required=False)  # one of the buttons
+
+
+class ObstacleForm(EditForm[Obstacle], ObstacleFields):
+    gap = CountField(Gap, "Gap, ft", required=True, attrs=DECIMAL, parse=parse_feet)
+    run_up = CountField(
+        RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"}, parse=parse_feet
+    )
+
+    depth = CountField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE, parse=parse_feet)
+
+    def __init__(self, *args: Any, instance: Obstacle, **kwargs: Any) -> None:
+        super().__init__(*args, instance=instance, **kwargs)
+        if instance.is_hidden and not instance.draft:
+            del self.fields["hidden"]
+        elif not instance.draft:
+            self.withhold("hidden", f"The players can already see this gap. {SEND_AGAIN}")
+
+    def values_of(self, instance: Obstacle) -> dict[str, Any]:
+        ticks = {"approved": instance.approver is not None, "hidden": instance.is_hidden}
+        return vars(instance) | ticks
+
+
+class BoardForm(Form):
+    """The boxes ticked on the board."""
+
+    who = forms.Field(widget=forms.MultipleHiddenInput, required=False)
+
+    def clean_who(self) -> list[str]:
+        return [ref for ref in self.cleaned_data["who"] or () if ref.isalnum()]
+
+
+class CallNoteForm(Form):
+    note = ValueField(OneLine, blank="")
+
+
+def usual_move(position: Position, way: str) -> dict[str, Any]:
+    """What a GM most likely means, which they can then change."""
+    if way == "drop":
+        return {"place": "bottom", "how": WAYS[way], "fall": True}
+    has_the_far_lip = position.place == "ledge" and not (way == "haul" and position.is_roped)
+    goes_over = position.is_on_a_side or has_the_far_lip
+    place = opposite(position.side) if goes_over else position.side
+    return {"place": place, "how": WAYS.get(way, "")}
+
+
+class PartyForm(Form):
+    """One whose `choosing` field offers characters, each with their place."""
+
+    choosing: str
+
+    def __init__(self, *args: Any, party: Mapping[Character, Position], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.party = {character.ref: character for character in party}
+        field = self.fields[self.choosing]
+        name = str if isinstance(field.widget, forms.Select) else with_token  # an option is text
+        who = [
+            (each.ref, format_html("{}, {}", name(each), at.words)) for each, at in party.items()
+        ]
+        field.choices = who  # type: ignore[attr-defined]
+
+
+class MovePeopleForm(PartyForm):
+    choosing = "who"
+
+    who = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={
+            "required": "Choose who moves.",
+            "invalid_choice": "Someone you chose is no longer here. Check the list.",
+        },
+    )
+    place = forms.ChoiceField(
+        label="To", widget=forms.RadioSelect, error_messages={"required": "Choose where to."}
+    )
+    how = ValueField(Note, "How", blank="", attrs={"placeholder": "Over a plank"})
+    fall = checkbox("They fall to the bottom, and take the damage")
+
+    def __init__(self, *args: Any, obstacle: Obstacle, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        sides_first = sorted(obstacle.places, key=lambda place: place not in SIDES)
+        places = [(p, PLACES[p].removeprefix("the ").capitalize()) for p in sides_first]
+        self.fields["place"].choices = places  # type: ignore[attr-defined]
+        if obstacle.fall and self.initial.get("how") not in (WAYS["climb"], WAYS["haul"]):
+            self.fields["fall"].label = f"They fall to the bottom, and take {obstacle.fall} damage"
+        else:
+            del self.fields["fall"]
+
+    def asked(self) -> dict[str, Any]:
+        data = dict(self.cleaned_data)
+        return {"characters": [self.party[ref] for ref in data.pop("who")], **data}
+
+
+class ThrowForm(Form):
+    use_required_attribute = False  # "Show the odds" must work before anything is chosen
+
+    things = forms.MultipleChoiceField(
+        label="What",
+        help_text="To throw part of a stack, split it on the sheet first.",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "Something you chose has changed. Check the list."},
+    )
+    place = forms.ChoiceField(
+        label="Where",
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "That is out of reach from here. Choose again."},
+    )
+
+    def __init__(
+        self,
+        *args: Any,
+        obstacle: Obstacle,
+        position: Position,
+        items: Sequence[SheetItem],
+        advised: Drops,
+        **kwargs: Any,
+    ) -> None:
+        # A choice names its count, so that a pile that has since changed is not thrown whole.
+        things, ticked = {}, []
+        for item in at_hand(items):
+            count = min(advised.get(item.ref, 0), item.pieces)
+            for pieces in dict.fromkeys([count, item.pieces]):
+                if pieces:
+                    weight = plain(Burden.of([item.split(pieces)[0]]).weight)
+                    things[f"{item.ref}:{pieces}"] = f"{item.portion(pieces)}, {weight} lb"
+            ticked += [f"{item.ref}:{count}"] if count else []
+        reach = within_a_throw(position, obstacle.is_height)
+        super().__init__(*args, initial={"things": ticked, "place": reach[0]}, **kwargs)
+        self.fields["things"].choices = things.items()  # type: ignore[attr-defined]
+        across = "Across" if position.is_on_a_side else "Up"
+        words = {reach[0]: across, "bottom": "Down", position.place: "Here"}
+        self.fields["place"].choices = [(p, words[p]) for p in reach]  # type: ignore[attr-defined]
+
+    @property
+    def drops(self) -> Drops:
+        chosen = self.cleaned_data.get("things", ()) if self.is_bound else self.initial["things"]
+        return {ref: int(count) for ref, count in (each.split(":") for each in chosen)}
+
+
+class PickUpForm(PartyForm):
+    choosing = "by"
+
+    by = forms.ChoiceField(label="Who picks it up")
+
+    def clean_by(self) -> Character:
+        return self.party[self.cleaned_data["by"]]

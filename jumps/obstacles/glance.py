@@ -1,0 +1,98 @@
+"""The crossing in progress, at a glance: less than a board, and much cheaper to read."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from campaign.log import visibility
+from campaign.models import Character, Item, Member
+from jumps.jump.assessment import best_at, visible_gap
+from jumps.models import Obstacle
+from jumps.obstacles.board import start_at
+from jumps.obstacles.lookups import gear_at, latest_moves, places_in_words
+from jumps.obstacles.places import Position, Side, opposite
+from jumps.rules.ruleset import RuleSet
+
+
+class PartyPlace(NamedTuple):
+    character: Character
+    position: Position
+    start: Side
+    has_set_out: bool  # in this crossing
+
+
+@dataclass(frozen=True)
+class Glance:
+    obstacle: Obstacle
+    gap: Decimal | None
+    places: list[PartyPlace]
+    gear: list[Item]
+
+    @property
+    def party(self) -> list[PartyPlace]:
+        """Without anyone who was left on the other side last time, and so has nothing to cross."""
+        return [
+            each
+            for each in self.places
+            if each.character.is_in_the_party
+            if each.has_set_out or each.position.place != opposite(each.start)
+        ]
+
+    @property
+    def across(self) -> list[Character]:
+        return [
+            each.character for each in self.party if each.position.place == opposite(each.start)
+        ]
+
+    @property
+    def to_go(self) -> list[Character]:
+        return [each.character for each in self.party if each.position.place == each.start]
+
+    @property
+    def stuck(self) -> list[PartyPlace]:
+        return [each for each in self.party if not each.position.is_on_a_side]
+
+    def ready_to_jump(self, member: Member, rule: RuleSet) -> list[Character]:
+        """Of the member's own characters."""
+        return [
+            character
+            for character in self.to_go
+            if character.owner_id == member.pk and character.can_jump and not character.is_down
+            if best_at(self.obstacle, character.jumper(), rule, None).plan
+        ]
+
+    @property
+    def in_words(self) -> dict[str, str]:
+        return places_in_words({each.character: each.position for each in self.places}, self.gear)
+
+
+def _latest(member: Member, in_play: list[Obstacle]) -> Obstacle:
+    """The one where something last happened, as far as this member knows."""
+    if len(in_play) == 1:
+        return in_play[0]
+    entries = visibility.entries(member).order_by("seq").values_list("obstacle", flat=True)
+    ref = entries.filter(obstacle__in=[each.ref for each in in_play]).last()
+    return next((each for each in in_play if each.ref == ref), in_play[0])
+
+
+def in_progress(
+    member: Member, obstacles: list[Obstacle], roster: list[Character]
+) -> Glance | None:
+    if not (in_play := [each for each in obstacles if not (each.closed or each.draft)]):
+        return None
+    obstacle = _latest(member, in_play)
+    moves = latest_moves(obstacle)
+    here = [each for each in roster if not each.is_stash and (each.is_active or each.pk in moves)]
+    start = start_at(obstacle, obstacle.crossing, here)
+
+    def standing(character: Character) -> PartyPlace:
+        if move := moves.get(character.pk):
+            return PartyPlace(character, move.position, start, move.crossing == obstacle.crossing)
+        return PartyPlace(character, Position(), start, has_set_out=False)
+
+    return Glance(
+        obstacle=obstacle,
+        gap=visible_gap(member, obstacle),
+        places=[standing(character) for character in here],
+        gear=list(gear_at(member, obstacle)),
+    )

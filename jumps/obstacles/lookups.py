@@ -1,0 +1,132 @@
+"""The obstacles that a member may see, and where characters and gear are at one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from django.db.models import Max, QuerySet
+from django.shortcuts import get_object_or_404
+
+from campaign.log import visibility
+from campaign.log.events import SealLifted
+from campaign.models import Character, Item, Member
+from campaign.sheets.party import party_of
+from jumps.jump.events import JumpRolled
+from jumps.models import Jump, Move, Obstacle
+from jumps.obstacles.events import ObstacleMade
+from jumps.obstacles.places import PLACES, SIDES, Position, place_words
+
+
+def position_of(obstacle: Obstacle, character: Character) -> Position:
+    latest = obstacle.moves.filter(character=character).exclude(place="").order_by("pk").last()
+    return latest.position if latest else Position()
+
+
+def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Move]:
+    """The latest move of each character that has made one, perhaps `before` a crossing."""
+    moves = obstacle.moves.exclude(place="")
+    moves = moves if before is None else moves.filter(crossing__lt=before)
+    latest = moves.values("character").annotate(latest=Max("pk")).values("latest")
+    return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
+
+
+def party_positions(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
+    """Of everyone in play, and anyone else who has been here."""
+    moves = latest_moves(obstacle)
+    return {
+        character: moves[character.pk].position if character.pk in moves else Position()
+        for character in party_of(member)
+        if character.is_active or character.pk in moves
+    }
+
+
+def present_at(character: Character) -> tuple[Obstacle, Position] | None:
+    """The obstacle in play that they are stuck in, or else that they last moved at or came to."""
+    campaign = character.campaign
+    in_play = {each.pk: each for each in campaign.obstacles.filter(closed=False, draft=False)}
+    if not in_play:
+        return None
+    moves = character.moves.filter(obstacle__in=in_play).exclude(place="")
+    last = moves.values("obstacle").annotate(last=Max("pk")).values("last")
+    latest = {move.obstacle_id: move for move in Move.objects.filter(pk__in=last)}
+    made = campaign.entries.filter(
+        obstacle__in=[each.ref for each in in_play.values()], kind=ObstacleMade.kind
+    )
+    shown_at = dict(made.values_list("obstacle", "seq"))
+
+    def claim(obstacle: Obstacle) -> tuple[bool, int]:
+        if move := latest.get(obstacle.pk):
+            return not move.position.is_on_a_side, move.seq
+        return False, shown_at.get(obstacle.ref, 0)
+
+    obstacle = max(in_play.values(), key=claim)
+    return obstacle, latest[obstacle.pk].position if obstacle.pk in latest else Position()
+
+
+def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:
+    """Since a page was drawn at that revision of the campaign. A program need not give one."""
+    return seen is not None and obstacle.moves.filter(character=character, seq__gt=seen).exists()
+
+
+def is_put_off(jump: Jump, character: Character) -> bool:
+    """A secret jump does nothing until it is revealed, to anyone whom players could then see."""
+    if jump.seal_id is None or character.is_hidden:
+        return False
+    if character.seal_id is None:
+        return True
+    entries = jump.campaign.entries
+    rolled_at = entries.filter(jump=jump.ref, kind=JumpRolled.kind).values("seq")
+    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, jump="")
+    return not reveals.filter(seq__gt=rolled_at).exists()
+
+
+def awaits_reveal(jump: Jump, character: Character) -> bool:
+    return jump.is_secret and is_put_off(jump, character)
+
+
+def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
+    items = Item.objects.filter(left_at=obstacle.ref, character__campaign=member.campaign_id)
+    return visibility.only_visible(member, items, "character__seal").prefetch_related("character")
+
+
+def places_in_words(
+    party: Mapping[Character, Position], gear: Iterable[Item] = ()
+) -> dict[str, str]:
+    """Who and what is in each place that is not empty."""
+    names: dict[str, list[str]] = {place: [] for place in PLACES}
+    for character, position in party.items():
+        marks = {
+            "roped": position.is_roped,
+            "down": character.is_down,
+            "hidden": character.is_hidden,
+        }
+        marks[character.status] = not character.is_active
+        remark = ", ".join(word for word, holds in marks.items() if holds)
+        names[position.place].append(f"{character} ({remark})" if remark else str(character))
+    for item in gear:
+        count = f"{item.quantity:,} × " if item.quantity != 1 else ""
+        names[item.left_place].append(f"{item.character}'s {count}{item}")
+    return {
+        place_words(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
+    }
+
+
+def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
+    """All gear that lies here, and everyone who is not on the side where most of the party is."""
+    party = party_positions(member, obstacle)
+    sides = Counter(p.place for who, p in party.items() if p.is_on_a_side and who.is_in_the_party)
+    together = max(SIDES[::-1], key=sides.__getitem__)
+    apart = {
+        character: position
+        for character, position in party.items()
+        if position.place != together and (character.is_in_the_party or not position.is_on_a_side)
+    }
+    return places_in_words(apart, gear_at(member, obstacle))
+
+
+def visible_obstacles(member: Member) -> QuerySet[Obstacle]:
+    found = member.campaign.obstacles.select_related("gap_seal", "approved_by")
+    return found if member.is_gm else found.filter(draft=False)
+
+
+def obstacle_or_404(member: Member, ref: str) -> Obstacle:
+    return get_object_or_404(visible_obstacles(member), ref=ref)

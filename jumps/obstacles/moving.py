@@ -1,0 +1,144 @@
+"""Getting about an obstacle without jumping, and getting gear about it."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from campaign.core.errors import Refused, Stale
+from campaign.core.locking import Actor, acting
+from campaign.gear import piles
+from campaign.gear.leaving import TAKE_OFF, Drops, can_leave
+from campaign.gear.services import leave_behind, pick_up_item, update_item
+from campaign.log import visibility
+from campaign.log.services import record
+from campaign.models import Character, Item, Member
+from campaign.sheets.access import editable_character
+from campaign.sheets.counts import settle_damage
+from jumps.dice.attempts import Attempt
+from jumps.dice.services import DiceAsk, roll_dice
+from jumps.jump.consequences import follow_drop, withdraw_outdated
+from jumps.jump.falling import fall_notation
+from jumps.jump.staleness import check_unmoved
+from jumps.models import Move, Obstacle
+from jumps.obstacles.events import ObstacleMoved
+from jumps.obstacles.lookups import position_of
+from jumps.obstacles.places import PLACES, Place, place_words, within_a_throw
+from jumps.obstacles.services import open_obstacle, shown_obstacle
+
+
+def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
+    dice = fall_notation(obstacle.fall)
+    if not dice.pools:
+        settle_damage(gm, step.character, dice.bonus, obstacle=obstacle.mention)
+        return
+    ask = DiceAsk(
+        attempt=Attempt(dice=obstacle.fall),
+        character=step.character,
+        note="Damage from the fall",
+        secret=obstacle.is_hidden,  # the dice would give the depth away
+    )
+    roll = roll_dice(gm, ask)
+    step.roll = roll.ref
+    step.save(update_fields=["roll"])
+    follow_drop(gm, roll)
+
+
+def move_people(
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    characters: Iterable[Character],
+    place: Place,
+    how: str = "",
+    fall: bool = False,
+    seen: int | None = None,
+) -> list[Character]:
+    """Put them in a place, perhaps by a `fall` to the bottom. Returns those who were elsewhere."""
+    with acting(member, as_gm=True) as gm:
+        obstacle = shown_obstacle(gm, obstacle)
+        if place not in obstacle.places:
+            raise Refused(f"{obstacle} is a height, and has only its two sides.", field="place")
+        if fall and place != "bottom":
+            raise Refused("A fall ends at the bottom.", field="fall")
+        rows = visibility.characters(gm).filter(pk__in=[each.pk for each in characters])
+        if not (chosen := list(rows.order_by("pk"))):
+            raise Refused("Choose who moves.", field="who")
+        for character in chosen:
+            if character.is_stash:
+                raise Refused(f"{character} is a stash, and has no place here.", field="who")
+            check_unmoved(obstacle, character, seen)
+        moved = []
+        for character in chosen:
+            if (was := position_of(obstacle, character)).place == place:
+                continue
+            withdraw_outdated(gm, obstacle, character)
+            obstacle.calls.filter(character=character).delete()
+            named = {"obstacle": obstacle.mention, "character": character.mention}
+            event = ObstacleMoved(**named, place=place, was=was.place, how=how)
+            seq = record(gm, event, seal=character.seal).seq
+            step = obstacle.moves.create(
+                character=character,
+                crossing=obstacle.crossing,
+                seq=seq,
+                told_at=seq,
+                origin=was.side,
+                place=place,
+            )
+            if fall and obstacle.fall and character.is_active:
+                _take_the_fall(gm, obstacle, step)
+            moved.append(character)
+        return moved
+
+
+def throw_gear(
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    character: Character,
+    drops: Drops,
+    place: Place,
+    seen: int | None = None,
+) -> None:
+    """Throw it to a place, or leave it where they are. Neither needs a roll."""
+    with acting(member) as actor:
+        obstacle, character = open_obstacle(actor, obstacle), editable_character(actor, character)
+        check_unmoved(obstacle, character, seen)
+        position = position_of(obstacle, character)
+        if character.is_stash or not character.is_active:
+            raise Refused(f"{character} cannot throw anything.")
+        if place not in within_a_throw(position, obstacle.is_height):
+            problem = f"{character} is {position.words}, and cannot get it to {PLACES[place]}."
+            raise Refused(problem, field="place")
+        if not drops or TAKE_OFF in drops.values():
+            raise Refused("Choose something first.")
+        if not can_leave(character.inventory(), drops):
+            raise Stale(f"{character} does not have all of that at hand.")
+        notes = {"action": "thrown", "place": PLACES[place]}
+        if place == position.place:
+            notes = {"action": "laid", "place": position.words}
+        leave_behind(actor, character, drops, at=obstacle.mention, place=place, notes=notes)
+
+
+def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: str) -> None:
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        item = piles.current_item(character, ref, viewer=actor)
+        if item.dropped:
+            return
+        if pieces := item.value().pieces:
+            here = position_of(obstacle, character).place
+            throw_gear(
+                actor, obstacle=obstacle, character=character, drops={ref: pieces}, place=here
+            )
+        else:
+            update_item(actor, character=character, ref=ref, dropped=True)
+
+
+def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) -> None:
+    """Only someone who is where it lies can, unless a GM says otherwise."""
+    with acting(member) as actor:
+        lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
+        position = position_of(obstacle, by)
+        if lying and lying != position.place and not actor.is_gm:
+            places = f"{item} lies {place_words(cast(Place, lying))}, but {by} is {position.words}."
+            raise Refused(f"{places} A GM can pick it up for them.")
+        pick_up_item(actor, item=item, by=by)

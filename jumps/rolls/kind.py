@@ -1,0 +1,147 @@
+"""What a kind of roll supplies. Every method of one runs under the lock."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from campaign.core.locking import Actor
+from campaign.log.chain import Json
+from campaign.log.events import Event
+from campaign.models import Campaign, Character, Member
+from jumps.models import InstantRoll, RequestedRoll, Roll
+from jumps.proof.faces import DiceSource
+from jumps.rolls.events import Declined, Requested, Rolled, RolledAtOnce, Voided, Withdrawn
+from jumps.rolls.lookups import AnyRequest, AnyRoll
+from jumps.rules.resolving import Faces
+
+
+class RollKind(ABC, Generic[AnyRoll]):
+    name: str  # which its entries' names begin with
+    noun: str
+    model: type[AnyRoll]
+    voided: type[Voided]
+
+    def columns(self, campaign: Campaign, event: Event) -> Json:
+        """The kind's own columns, as a request or result in an imported history gives them."""
+        return {}
+
+    def voiding(self, gm: Member, roll: AnyRoll) -> Json:
+        """The kind's own fields for the entry that voids a roll."""
+        return {}
+
+    def follow_through(self, actor: Actor, roll: AnyRoll) -> None:
+        """Bring about whatever follows from it, once it has been rolled, voided or revealed."""
+
+
+class RollAsk(ABC):
+    """What a request of any kind says. Each kind's own dataclass has these, and its terms."""
+
+    character: Character
+    note: str
+    faces: Sequence[int]
+    secret: bool
+    client_seed: str
+    commitment: str  # the one that the requester saw, if they say
+    idempotency_key: str
+    replaces: Roll | None
+
+    @property
+    @abstractmethod
+    def digest(self) -> str:
+        """Equal for two requests that ask for the same thing."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    fields: Json  # the kind's own, for the request's entry
+    resolving: Callable[[Faces], object]  # typed faces are tried on this
+    approved_by: Member | None = None  # if anyone, it is rolled at once
+
+
+Asked = TypeVar("Asked", bound=RollAsk)
+Ruled = TypeVar("Ruled")
+
+
+class RequestedKind(RollKind[AnyRequest], Generic[AnyRequest, Asked, Ruled]):
+    """One that waits for a GM. `Ruled` is whatever they may change in a request."""
+
+    past_tense: str
+    requested: type[Requested]
+    rolled: type[Rolled]
+    declined: type[Declined]
+    withdrawn: type[Withdrawn]
+
+    @abstractmethod
+    def draft(self, actor: Actor, roll: AnyRequest, ask: Asked, ruling: Ruled | None) -> Draft:
+        """Check the terms, and fill in the kind's columns of the unsaved `roll`. Write nothing."""
+
+    @abstractmethod
+    def resolve(
+        self, actor: Actor, roll: AnyRequest, ruling: Ruled | None, dice: DiceSource
+    ) -> Json:
+        """Throw the dice. Returns the kind's own fields for the result's entry."""
+
+    @abstractmethod
+    def second_try(
+        self, gm: Member, roll: AnyRequest, seen: int | None = None
+    ) -> tuple[Asked, Ruled | None]:
+        """What to ask for in place of a voided roll."""
+
+    def check_confirmation(
+        self, gm: Actor, roll: AnyRequest, revision: str | None, ruling: Ruled | None
+    ) -> None:
+        """Refuse, if the odds are no longer those of `revision` or the ruling is not allowed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstantAsk:
+    """Each kind's own subclass adds its terms."""
+
+    character: Character | None = None
+    note: str = ""
+    faces: Sequence[int] = ()
+    secret: bool = False
+    blind: bool = False
+    client_seed: str = ""
+    commitment: str = ""  # the member's, as it stood when the browser drew its value
+    replaces: InstantRoll | None = None
+
+
+AskedAtOnce = TypeVar("AskedAtOnce", bound=InstantAsk)
+Throwing = Callable[[DiceSource], Json]
+
+
+class InstantKind(RollKind[InstantRoll], Generic[AskedAtOnce]):
+    """One that needs no ruling."""
+
+    noun, model = "roll", InstantRoll
+    rolled: type[RolledAtOnce]
+
+    @abstractmethod
+    def prepare(self, actor: Actor, roll: InstantRoll, ask: AskedAtOnce) -> Throwing:
+        """Make every refusal here, where no face is known, and write nothing.
+
+        What it returns throws the dice, and gives the kind's own fields for the entry.
+        """
+
+    @abstractmethod
+    def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> AskedAtOnce:
+        """What to roll in place of a voided roll."""
+
+
+ROLL_KINDS: dict[str, RollKind[Any]] = {}
+
+
+def register(kind: RollKind[Any]) -> None:
+    ROLL_KINDS[kind.name] = kind
+
+
+def kind_of(roll: Roll) -> RollKind[Any]:
+    return ROLL_KINDS[roll.entry.kind.partition(".")[0]]
+
+
+def requested_kind_of(roll: RequestedRoll) -> RequestedKind[Any, Any, Any]:
+    kind = kind_of(roll)
+    assert isinstance(kind, RequestedKind)
+    return kind

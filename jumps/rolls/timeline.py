@@ -1,0 +1,146 @@
+"""Entries as a member reads them in a list, with what has since become of each roll."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.db.models import Q, QuerySet
+
+from campaign.log import visibility
+from campaign.log.events import Event, Mention
+from campaign.models import Campaign, Entry, Member
+from campaign.models.history import RESULT_TOPICS, Topic
+from campaign.sheets.events import SheetChanged
+from jumps.dice.events import CallEnded, CallEvent, CallMade, RolledUp
+from jumps.jump.events import JumpRolled
+from jumps.models import InstantRoll, Roll, requested_models
+from jumps.sharing.posts import path_of
+
+MOST_SHEET_CHANGES = 50
+RECENT_RESULTS = 20
+MOST_LESSER_NEWS = 4
+
+
+@dataclass(frozen=True)
+class TimelineEntry:
+    seq: int
+    event: Event
+    path: str
+    is_secret: bool
+    is_imported: bool
+    was_secret: bool
+    status: str  # as `statuses` gives it, if this is a result
+    sealed_after: range = range(0)  # the entries just after it that the reader cannot see
+
+    @property
+    def sentence(self) -> str:
+        return self.event.sentence()
+
+    @property
+    def has_page(self) -> bool:
+        return isinstance(self.event, CallEvent) or bool(getattr(self.event, "roll_ref", ""))
+
+    @property
+    def is_void(self) -> bool:
+        return self.status == "void"
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.status == "corrected"
+
+
+def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
+    """Whether each result among them "stands", was "corrected" later, or is "void"."""
+    results = [entry for entry in entries if entry.topic in RESULT_TOPICS]
+    rolls: dict[str, Sequence[object]] = {}
+    for topic in {entry.topic for entry in results}:
+        refs = [entry.jump for entry in results if entry.topic == topic]
+        for model in requested_models() if topic == Topic.JUMP else [InstantRoll]:
+            found = model._default_manager.filter(campaign=campaign, ref__in=refs)
+            rolls |= {ref: rest for ref, *rest in found.values_list("ref", "status", "entry")}
+
+    def status_of(entry: Entry) -> str:
+        status, latest = rolls.get(entry.jump, (Roll.Status.ROLLED, entry.pk))
+        if status == Roll.Status.VOID:
+            return "void"
+        return "stands" if entry.pk == latest else "corrected"
+
+    return {entry.seq: status_of(entry) for entry in results}
+
+
+def for_member(member: Member, entries: Sequence[Entry]) -> list[TimelineEntry]:
+    status_of = statuses(member.campaign, entries)
+    events = [visibility.event_for(member, entry) for entry in entries]
+    return [
+        TimelineEntry(
+            seq=entry.seq,
+            event=event,
+            path=path_of(entry, event),
+            is_secret=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
+            was_secret=entry.seal is not None and entry.seal.lifted,
+            is_imported=entry.seq <= member.campaign.imported_through,
+            status=status_of.get(entry.seq, ""),
+        )
+        for entry, event in zip(entries, events, strict=True)
+    ]
+
+
+def with_sealed(entries: Sequence[TimelineEntry], end: int) -> list[TimelineEntry]:
+    """`entries` are all that the reader can see before `end`, newest first."""
+    ends = [end, *(entry.seq for entry in entries)]
+    return [
+        replace(entry, sealed_after=range(entry.seq + 1, newer))
+        for entry, newer in zip(entries, ends, strict=False)
+    ]
+
+
+def still_sealed_before(campaign: Campaign, seq: int) -> int:
+    """A GM could empty any narrower count, with a small open roll between their tries."""
+    return campaign.entries.filter(
+        seal__in=campaign.seals.filter(lifted=False), seq__lt=seq
+    ).count()
+
+
+def _standing(member: Member, results: QuerySet[Entry], most: int) -> list[TimelineEntry]:
+    """Newest first, leaving out those that a correction has replaced."""
+    recent = list(results.order_by("-seq")[:RECENT_RESULTS])
+    latest = {entry.jump: entry for entry in reversed(recent)}
+    return for_member(member, [entry for entry in recent if latest[entry.jump] is entry][:most])
+
+
+def latest_jumps(member: Member, most: int) -> list[TimelineEntry]:
+    return _standing(member, visibility.entries(member).filter(topic=Topic.JUMP), most)
+
+
+def latest_dice(member: Member, most: int) -> list[TimelineEntry]:
+    results = visibility.entries(member).filter(topic=Topic.DICE)
+    return for_member(member, list(results.order_by("-seq")[:most]))
+
+
+def news_since(member: Member, seq: int) -> list[TimelineEntry]:
+    """Oldest first. Other dice are capped apart, so that they never push out a jump."""
+    new = visibility.entries(member).filter(seq__gt=seq)
+    lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=[CallMade.kind, CallEnded.kind]))
+    # The dice box has shown the member their own.
+    others = list(lesser.exclude(person=member.ref).order_by("-seq")[:MOST_LESSER_NEWS])
+    jumps = _standing(member, new.filter(topic=Topic.JUMP), RECENT_RESULTS)
+    return sorted(jumps + for_member(member, others), key=lambda entry: entry.seq)
+
+
+def sheet_changes_before(member: Member, character: str, seq: int) -> list[TimelineEntry]:
+    """What changed on a sheet between the character's previous roll and this entry."""
+    earlier = visibility.entries(member).filter(character=character, seq__lt=seq).order_by("-seq")
+    previous = earlier.filter(kind=JumpRolled.kind).values_list("seq", flat=True).first() or 0
+    changes = earlier.filter(kind=SheetChanged.kind, seq__gt=previous)[:MOST_SHEET_CHANGES]
+    return for_member(member, list(changes)[::-1])
+
+
+def rolling_up_of(member: Member, character: str) -> TimelineEntry | None:
+    """It can only be a character's second entry."""
+    first_two = member.campaign.entries.filter(character=character).order_by("seq")[:2]
+    found = [pk for pk, kind in first_two.values_list("pk", "kind") if kind == RolledUp.kind]
+    rolled = list(member.campaign.entries.filter(pk__in=found)) if found else []
+    return next(iter(for_member(member, rolled)), None)
+
+
+def sets_rolled_by(member: Member, person: Mention) -> int:
+    return member.campaign.entries.filter(person=person.ref, kind=RolledUp.kind).count()

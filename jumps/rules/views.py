@@ -1,0 +1,102 @@
+"""The rule in force, the workshop that changes it, and rules side by side."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from campaign.core.http import FORM, READ, attachment, page
+from campaign.models import Member
+from campaign.people.access import campaign_view
+from jumps.models import RuleVersion
+from jumps.rules import services
+from jumps.rules.comparing import (
+    able_jumpers,
+    comparison,
+    draft_against,
+    jumpers_in,
+    on_offer,
+    sweep,
+)
+from jumps.rules.forms import (
+    USUAL_PIT,
+    ComparisonForm,
+    DraftComparisonForm,
+    RuleForm,
+    RuleUploadForm,
+    form_values,
+)
+from jumps.rules.plan import Terms
+from jumps.rules.rulefile import PRESETS, preset
+from jumps.rules.services import save_rule
+
+
+def _version(member: Member, number: int | None) -> RuleVersion:
+    if number is None:
+        return services.version_in_force(member.campaign)
+    return get_object_or_404(member.campaign.rule_versions, number=number)
+
+
+@campaign_view(READ)
+def rules(request: HttpRequest, member: Member, number: int | None = None) -> HttpResponse:
+    version = _version(member, number)
+    numbers = list(
+        member.campaign.rule_versions.order_by("number").values_list("number", flat=True)
+    )
+    context = {"version": version, "rule": version.rule, "numbers": numbers}
+    return page(request, member, "jumps/rules/rules.html", **context)
+
+
+@campaign_view(READ)
+def download(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    version = _version(member, number)
+    headers = attachment(version.rule.name, "toml")
+    return HttpResponse(version.toml, content_type="application/toml", headers=headers)
+
+
+@campaign_view(FORM, gm=True)
+def workshop(request: HttpRequest, member: Member) -> HttpResponse:
+    current, offered = _version(member, None), on_offer(member)
+    start = request.GET.get("start", f"v{current.number}")
+    if start not in offered:
+        raise Http404
+    form, upload = RuleForm(form_values(offered[start][1])), RuleUploadForm()
+    if "upload" in request.POST:
+        if (upload := RuleUploadForm.of(request)).is_valid():
+            form = RuleForm(form_values(upload.rule))
+    elif request.method == "POST":
+        form = RuleForm(request.POST)
+    seen = request.POST.get("replacing", "")[:9]
+    replacing = int(seen) if seen.isdecimal() else current.number
+    if form.is_valid() and "save" in request.POST:
+        with form.showing_refusals():
+            version = save_rule(member, rule=form.rule, replacing=replacing)
+            messages.success(request, f"{version} is now in force.")
+            return redirect("rules", member.campaign_id)
+        replacing = current.number
+    chart, effect = DraftComparisonForm(request.POST, rules=offered), None
+    if form.is_valid() and chart.is_valid():
+        effect = draft_against(member, form.rule, **chart.cleaned_data)
+    context = {"form": form, "upload": upload, "offered": offered, "start": start, "versus": chart}
+    return page(
+        request, member, "jumps/rules/workshop.html", **context, effect=effect, replacing=replacing
+    )
+
+
+@campaign_view(READ)
+def compare(request: HttpRequest, member: Member) -> HttpResponse:
+    offered, party = on_offer(member), able_jumpers(member)
+    ours, (_, in_force) = next(iter(offered.items()))
+    others = [name for name in PRESETS if preset(name) != in_force]
+    usual = {"rules": [ours, *others], "kind": "running", "gap": USUAL_PIT, "across": "party"}
+    titles = {key: title for key, (title, _) in offered.items()}
+    form, chart = ComparisonForm(request.GET or usual, rules=titles, party=party), None
+    if form.is_valid():
+        data = form.cleaned_data
+        chosen = [character for character in party if character.ref == data["who"]]
+        if data["across"] == "party":
+            jumpers = jumpers_in(member, chosen or party)
+        else:
+            jumpers = sweep(jumpers_in(member, chosen)[0][1], data["across"])
+        compared = [offered[key] for key in data["rules"]]
+        chart = comparison(jumpers, compared, Terms(data["kind"]), data["gap"])
+    return page(request, member, "jumps/rules/compare.html", form=form, in_force=ours, chart=chart)

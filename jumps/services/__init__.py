@@ -1,1 +1,0 @@
-"""Every write that concerns a jump, shared by the pages, the API and the commands."""

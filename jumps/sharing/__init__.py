@@ -1,0 +1,1 @@
+"""Results as posts to paste elsewhere, and public links."""

@@ -1,0 +1,134 @@
+"""Crossings played at random, against a plain account of where everyone is and what they lost."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from decimal import Decimal
+
+import pytest
+
+from campaign.core.errors import Refused
+from campaign.log import visibility
+from campaign.models import Item
+from jumps.jump.services import correct_gap
+from jumps.obstacles import moving
+from jumps.obstacles.lookups import gear_at
+from jumps.obstacles.services import cross_again
+from jumps.rolls.services import reveal_roll, roll_again, void_roll
+from tests.cast import bot_for, fresh
+from tests.factories import item
+
+HIT_POINTS = 500
+OTHER = {"near": "far", "far": "near"}
+
+
+class Crossing:
+    def __init__(self, cast, seed):
+        self.cast, self.random = cast, random.Random(seed)
+        self.pit = cast.obstacle(10, depth=Decimal(20))
+        fields = {"strength": 17, "body_weight": Decimal(20), "max_hp": HIT_POINTS}
+        self.party = [
+            cast.add(f"Hero {n}", item("Spike", 1, quantity=6), **fields) for n in range(4)
+        ]
+        self.steps = {hero: [] for hero in self.party}  # each is a side, and a jump or a place
+        self.done = Counter()
+
+    def pick(self, options):
+        return self.random.choice(list(options) or [None])
+
+    def result(self, jump):
+        jump = fresh(jump)
+        if jump.status == "rolled" and not jump.is_secret:
+            return visibility.event_for(visibility.GMS, jump.entry)
+        return None
+
+    def whereabouts(self, hero):
+        """The place, and the side that a jump would start from."""
+        for side, step in reversed(self.steps[hero]):
+            if isinstance(step, str):
+                return step, step if step in OTHER else side
+            if result := self.result(step):
+                if result.outcome == "cleared":
+                    return OTHER[side], OTHER[side]
+                return "ledge" if result.outcome == "caught" or result.roped else "bottom", side
+        return "near", "near"
+
+    def note(self, jump, side):
+        for hero in filter(None, (jump.character, jump.passenger)):
+            self.steps[hero].append((side, jump))
+
+    def jump(self):
+        hero, other = self.random.sample(self.party, 2)
+        side, how = self.whereabouts(hero)[1], self.pick(["", "", "roped", "passenger", "secret"])
+        fields = {how: other if how == "passenger" else True} if how else {}
+        self.note(self.cast.roll(hero, obstacle=self.pit, by=self.cast.gm, **fields), side)
+
+    def any_jump(self, **which):
+        if jump := self.pick(self.pit.jumps.filter(**which).order_by("pk")):
+            return jump
+        raise Refused("There is none.")
+
+    def void(self):
+        void_roll(self.cast.gm, roll=self.any_jump(status="rolled"), reason="Cocked")
+
+    def roll_again(self):
+        first = self.any_jump(status="void", crossing=fresh(self.pit).crossing)
+        (side,) = (side for side, step in self.steps[first.character] if step == first)
+        self.note(roll_again(self.cast.gm, roll=first), side)
+
+    def correct(self):
+        gap = Decimal(self.pick([1, 11, 13, 30]))
+        correct_gap(self.cast.gm, jump=self.any_jump(status="rolled"), gap=gap, reason="No")
+
+    def reveal(self):
+        reveal_roll(self.cast.gm, roll=self.any_jump(seal__lifted=False))
+
+    def move(self):
+        hero, place = self.pick(self.party), self.pick(self.pit.places)
+        side = self.whereabouts(hero)[1]
+        if moving.move_people(self.cast.gm, obstacle=self.pit, characters=[hero], place=place):
+            self.steps[hero].append((side, place))
+
+    def throw(self):
+        hero = self.pick(self.party)
+        drops = {row.ref: 1 for row in hero.items.filter(dropped=False)[:1]}
+        where = {"obstacle": self.pit, "place": self.pick(self.pit.places)}
+        moving.throw_gear(self.cast.player, character=hero, drops=drops, **where)
+
+    def pick_up(self):
+        if lying := self.pick(gear_at(self.cast.player, self.pit)):
+            moving.pick_up(
+                self.cast.player, obstacle=self.pit, item=lying, by=self.pick(self.party)
+            )
+
+    def turn(self):
+        cross_again(self.cast.gm, obstacle=self.pit)
+
+    def play(self, steps):
+        weights = {"jump": 12, "void": 4, "roll_again": 3, "correct": 6, "reveal": 2, "move": 3}
+        weights |= {"throw": 3, "pick_up": 3, "turn": 1}
+        for name in self.random.choices(list(weights), list(weights.values()), k=steps):
+            with suppress(Refused):
+                getattr(self, name)()
+                self.done[name] += 1
+
+    def lost_by(self, hero):
+        results = (self.result(step) for _, step in self.steps[hero] if not isinstance(step, str))
+        return sum(result.damage.get(hero.ref, 0) for result in results if result)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_everyone_is_in_one_place_and_hit_points_and_gear_add_up(cast, seed):
+    crossing, bot = Crossing(cast, seed), bot_for(cast.player)
+    for _ in range(7):
+        crossing.play(10)
+        board = bot(f"obstacles/{crossing.pit.ref}").json()
+        assert [(row["character"], row["place"]) for row in board["board"][1:]] == [
+            (hero.ref, crossing.whereabouts(hero)[0]) for hero in crossing.party
+        ]
+        for hero in crossing.party:
+            assert fresh(hero).hit_points == HIT_POINTS - crossing.lost_by(hero)
+        carried = sum(row.quantity for row in Item.objects.filter(name="Spike", dropped=False))
+        assert carried + sum(each["quantity"] for each in board["gear"]) == 24
+    assert {"jump", "void", "correct", "move"} <= crossing.done.keys()
+    cast.verified()

@@ -1,0 +1,120 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from jumps.rules.forms import form_values
+from jumps.rules.rulefile import PRESETS, preset
+from jumps.rules.services import save_rule
+from tests.cast import client_for, text_of
+from tests.pages import open_page
+
+
+def save(cast, **edits):
+    values = {**form_values(preset("strength")), "save": "", "replacing": 1, **edits}
+    return client_for(cast.gm).post(cast.url("workshop"), values)
+
+
+def test_saving_makes_a_version_and_old_rolls_keep_theirs(cast):
+    old, pending = cast.roll(), cast.ask()
+    assert save(cast, **{"rows.2.running": "3d6"}).status_code == 302
+    gm = client_for(cast.gm)
+    assert "rows 7–15 running 2d4+7 → 3d6" in text_of(gm.get(cast.url("history")))
+    assert "Strength, version 1" in text_of(gm.get(old.get_absolute_url()))
+    assert "Changed since the request" in text_of(gm.get(pending.get_absolute_url()))
+    assert cast.verified().replayed == 1
+
+
+def test_a_fault_is_shown_on_its_field_and_edits_stay(cast):
+    response = save(cast, name="Mine", **{"rows.2.running": "9999999d999999999"})
+    assert list(response.context["form"].errors) == ["rows.2.running"]
+    assert 'value="Mine"' in text_of(response)
+    assert cast.campaign.rule_versions.count() == 1
+
+
+def test_one_gm_does_not_silently_replace_anothers_rule(cast):
+    save_rule(cast.gm, rule=preset("dsg"))
+    assert "Another GM has since saved" in text_of(save(cast, name="Mine"))
+    assert save(cast, name="Mine", replacing=2).status_code == 302
+
+
+def test_a_downloaded_rule_uploads_into_the_form(cast):
+    save_rule(cast.gm, rule=preset("wsg"))
+    gm = client_for(cast.gm)
+    file = SimpleUploadedFile("rule.toml", gm.get(cast.url("download-rule", 1)).content)
+    assert gm.post(cast.url("workshop"), {"upload": "", "file": file}).context[
+        "form"
+    ].rule == preset("strength")
+
+
+def test_every_preset_goes_through_the_whole_flow(cast):
+    player, rolls = client_for(cast.player), 0
+    for name in reversed(PRESETS):
+        rule = save_rule(cast.gm, rule=preset(name)).rule
+        assert rule.source in text_of(player.get(cast.url("rules")))
+        for kind in rule.kinds:
+            assert f"{kind.capitalize()} jump" in text_of(player.get(cast.ann.get_absolute_url()))
+            page = player.post(cast.url("ask", cast.ann), {"kind": kind, "gap": 2, "preview": ""})
+            assert "% safe" in text_of(page)
+            jump, rolls = cast.roll(gap=2, kind=kind), rolls + 1
+            assert "chart leap" in text_of(player.get(jump.get_absolute_url()))
+    assert cast.verified().replayed == rolls == 9
+
+
+def test_the_comparison_says_who_clears_a_pit(cast):
+    query = {
+        "rules": ["strength", "dsg"],
+        "kind": "running",
+        "gap": 10,
+        "across": "level",
+        "who": cast.ann.ref,
+    }
+    response = client_for(cast.player).get(cast.url("compare"), query)
+    rows = {
+        name: [str(cell.odds.cleared) for cell in cells]
+        for name, cells in response.context["chart"]["rows"]
+    }
+    assert (rows["Level 1"], rows["Level 7"]) == (["15/16", "0"], ["15/16", "1/4"])
+    assert "29.4 ft" in text_of(response)
+
+
+def test_a_new_row_finds_its_place_but_a_slip_is_named(cast):
+    assert list(save(cast, **{"load.1.up_to": "50"}).context["form"].errors) == ["load.1.up_to"]
+    save(cast, **{"load.4.up_to": "125", "load.4.feet": "-1.5", "sizes.large.die": "d8"})
+    rule = cast.campaign.rule_versions.latest().rule
+    assert ([band.up_to for band in rule.load], rule.sizes["large"].die) == (
+        [75, 100, 125, 150, 300],
+        8,
+    )
+
+
+def test_a_change_of_preset_is_told_briefly(cast):
+    save_rule(cast.gm, rule=preset("wsg"))
+    assert "version 2, in place of Strength, with " in text_of(
+        client_for(cast.gm).get(cast.url("history"))
+    )
+
+
+def test_an_unsaved_draft_is_charted_against_any_rule(cast):
+    workshop = open_page(cast.gm, cast.url("workshop"))
+    typed = {"rows.2.running": "1d4+10", "chart-other": "movement", "chart-gap": "13"}
+    page = workshop.press("Show the effect", **typed)
+    assert page.soup.select_one("#effect [role=img]")["aria-label"].startswith("Draft: 11–14 ft")
+    assert [each.text for each in page.soup.select(".paired .number div")][:1] == ["59%"]
+    assert page.soup.select_one(".key.other").text == "Movement"
+    assert cast.campaign.rule_versions.count() == 1
+
+
+def test_a_bad_gap_for_the_chart_is_named_and_does_not_stop_a_save(cast):
+    workshop, typed = open_page(cast.gm, cast.url("workshop")), {"chart-gap": "wide"}
+    assert "Gap, ft :" in workshop.press("Show the effect", **typed).text
+    workshop.press("Save as a new version", name="Ours", **typed)
+    assert cast.campaign.rule_versions.count() == 2
+
+
+def test_a_folded_section_opens_for_a_fault_in_it(cast):
+    def opened(page):
+        return [each.contents[0].strip() for each in page.soup.select(".card[open] > summary")]
+
+    workshop = open_page(cast.gm, cast.url("workshop"))
+    assert opened(workshop) == []
+    wrong = {"load.0.feet": "x", "armor.plate": "x"}
+    assert opened(workshop.press("Save as a new version", **wrong)) == ["Load", "Modifiers"]
+    assert opened(workshop.press("Check and add a row")) == ["Dice"]
