@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from django.db import connection, transaction
 from django.urls import reverse
+from pydantic import TypeAdapter
 
 from benchmarks.support import Browser, ask, campaign_of, medians, site
 from campaign.campaigns.services import set_label
@@ -14,12 +15,12 @@ from campaign.log import chain, visibility
 from campaign.log.services import filter_columns
 from campaign.models import Campaign, Entry
 from campaign.sheets.services import update_character
-from jumps.jump.events import JumpRolled, recorded
+from jumps.jump.events import JumpRolled
 from jumps.obstacles.group_rolls import roll_for_group
 from jumps.obstacles.services import create_obstacle
 from jumps.proof.faces import seeded_faces
 from jumps.rolls.services import confirm_roll
-from jumps.rules.resolving import resolve
+from jumps.rules.resolving import Resolution, resolve
 
 EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
 
@@ -40,7 +41,7 @@ def play_on(changes, request, roll, secret):
             "outcome": rolled.outcome,
             "commits": {hero: chain.commitment(following), ids["jump"]: chain.new_secret()},
         }
-        yield roll | ids | {"roll": recorded(rolled)}
+        yield roll | ids | {"roll": TypeAdapter(Resolution).dump_python(rolled, mode="json")}
         secret = following
 
 
@@ -84,7 +85,7 @@ def long_campaign(size):
                     columns[key] = filter_columns(body)
                 own = {
                     "at": campaign.changed_at,
-                    "jump": body.get("jump", ""),
+                    "roll_ref": body.get("jump", ""),
                     "seq": campaign.revision,
                 }
                 rows.append(

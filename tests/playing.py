@@ -174,8 +174,8 @@ class Game:
     def add_character(self):
         sheet = Sheet(
             f"Hero {self.campaign.characters.count()}",
-            self.pick("Human", "Dwarf", "Halfling", ""),
-            self.pick("Fighter", "Thief", "Dwarf"),
+            ancestry=self.pick("Human", "Dwarf", "Halfling", ""),
+            character_class=self.pick("Fighter", "Thief", "Dwarf"),
             strength=self.pick(9, 12, 17),
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),

@@ -89,8 +89,6 @@ class ChangePasswordForm(PasswordChangeForm):
 
 
 class PreferencesForm(EditForm[User]):
-    blank_clears = True
-
     time_zone = forms.ChoiceField(
         required=False,
         choices=lambda: [("", "Follow this device"), *((z, z) for z in sorted(time_zones()))],
@@ -107,7 +105,6 @@ class PreferencesForm(EditForm[User]):
     wants_mail = checkbox("Send me mail")
     mail_about = forms.ChoiceField(
         label="What to send",
-        required=False,
         choices=User.MailAbout.choices,
         widget=forms.RadioSelect,
     )
@@ -116,9 +113,6 @@ class PreferencesForm(EditForm[User]):
         super().__init__(*args, **kwargs)
         if not settings.SENDS_MAIL:
             del self.fields["email"], self.fields["wants_mail"], self.fields["mail_about"]
-        for newer in ("discord_id", "mail_about"):  # a released program leaves these as they are
-            if self.is_bound and newer not in self.data:
-                self.data[newer] = self._shown(newer)  # type: ignore[index]
 
     def clean_discord_id(self) -> str:
         """It may come as a mention, or as the link to a profile."""
@@ -134,9 +128,6 @@ class PreferencesForm(EditForm[User]):
         super().clean()
         if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
             self.add_error("email", "Give an address to send the mail to.")
-
-    def edits(self) -> dict[str, Any]:
-        return {n: value for n, value in super().edits().items() if value or n != "mail_about"}
 
 
 class TokenForm(Form):

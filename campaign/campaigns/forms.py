@@ -34,16 +34,15 @@ class SettingsForm(EditForm[Campaign]):
         help_text="The damage from a fall is still rolled, but does not come off the sheet.",
     )
     score_dice = forms.ChoiceField(
-        label="Scores for a rolled-up character", choices=Campaign.Scores.choices, required=False
+        label="Scores for a rolled-up character", choices=Campaign.Scores.choices
     )
     rolls_sent = forms.ChoiceField(
-        label="Send to Discord and by mail", choices=Campaign.Sent.choices, required=False
+        label="Send to Discord and by mail", choices=Campaign.Sent.choices
     )
     remind_after = forms.TypedChoiceField(
         label="Remind whoever the table is waiting on",
         choices=Campaign.RemindAfter.choices,
         coerce=int,
-        required=False,
         help_text="Once for each call or request, on Discord and by mail.",
     )
     allows_links = checkbox(
@@ -52,14 +51,8 @@ class SettingsForm(EditForm[Campaign]):
         "it, with people who have no account. While this is off, no such link works.",
     )
 
-    def edits(self) -> dict[str, Any]:
-        """No menu can be blank, but a released program leaves the newer ones out."""
-        return {name: value for name, value in super().edits().items() if value != ""}
-
 
 class LabelForm(EditForm[Campaign]):
-    blank_clears = True
-
     label = ValueField(
         Word,
         "Game night or in-game date",

@@ -11,10 +11,10 @@ from campaign.campaigns.events import (
 from campaign.core.idempotency import writing
 from campaign.core.locking import acting
 from campaign.log.changes import changes_between
+from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.log.state import SETTING_NAMES
 from campaign.models import Campaign, Member, User
-from campaign.services.commitments import renew_secrets
 
 
 @writing()

@@ -98,17 +98,13 @@ def _in_words(field: forms.Field, text: str) -> str:
 class EditForm(Form, Generic[AnyModel]):
     """Remembers what it showed, so that it saves only what the person changed."""
 
-    # A program may post without what was shown. Then a blank field is left alone, unless this.
-    blank_clears = False
-
     def __init__(self, *args: Any, instance: AnyModel, **kwargs: Any) -> None:
         self.instance = instance
         super().__init__(*args, initial=self.values_of(instance), **kwargs)
         self.data = self.data.copy() if isinstance(self.data, QueryDict) else dict(self.data)
         for name, field in self.fields.items():
             field.show_hidden_initial = True
-            if self.is_bound and self.blank_clears and self._shown(name) is None:
-                self._show(name, self._as_text(name, self.initial.get(name)))
+
             if isinstance(field, CountField):
                 field.shown = self._shown(name) or ""
 
@@ -143,9 +139,12 @@ class EditForm(Form, Generic[AnyModel]):
 
     def _edit(self, name: str, stored: str) -> Any:
         field, value, shown = self.fields[name], self.cleaned_data[name], self._shown(name)
+        if shown is None:
+            self._show(name, stored)
+            raise forms.ValidationError(f"This is now {_in_words(field, stored)}.", code="changed")
         if isinstance(field, CountField) and isinstance(value, Adjustment):
             return field.adjusted(stored, value)
-        has_moved = shown is not None and _differ(field, stored, shown)
+        has_moved = _differ(field, stored, shown)
         # Two people who each take 10 off the same count have not made the same edit.
         is_agreed = not isinstance(field, CountField) and not _differ(
             field, stored, self[name].data

@@ -20,6 +20,13 @@ class Stale(Refused):
     """The action was fine when it was offered, but something has happened since."""
 
 
+class OutOfDate(Stale):
+    """A form came without its key, or without what its page showed."""
+
+    def __init__(self) -> None:
+        super().__init__("That form was out of date, so nothing was done. Check it and try again.")
+
+
 def quoted(text: object) -> str:
     """Echo a bad value on one short line."""
     flat = "".join(c if c.isprintable() else "?" for c in " ".join(str(text)[:200].split()))

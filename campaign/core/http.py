@@ -1,5 +1,6 @@
 """What views share: their methods, rendering, going back, and the site's address."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from django.shortcuts import render as render_template
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.text import slugify
 
+from campaign.core.errors import OutOfDate
 from campaign.models import Member
 
 READ = ("GET", "HEAD")
@@ -31,10 +33,22 @@ def page(request: HttpRequest, member: Member, template: str, **context: Any) ->
     return render_template(request, template, context)
 
 
-def revision_seen(request: HttpRequest) -> int | None:
-    """How far along the history the page was when it sent this, if it says."""
-    seen = request.POST.get("seen", "")
-    return int(seen) if seen.isdecimal() and len(seen) <= 15 else None
+def text_seen(request: HttpRequest, name: str) -> str:
+    """Something that the page showed, which its form sends back."""
+    if not (seen := request.POST.get(name, "")):
+        raise OutOfDate
+    return seen
+
+
+def number_seen(request: HttpRequest, name: str) -> int:
+    if not re.fullmatch("-?[0-9]{1,15}", seen := text_seen(request, name)):
+        raise OutOfDate
+    return int(seen)
+
+
+def revision_seen(request: HttpRequest) -> int:
+    """How long the history was when the page was drawn."""
+    return number_seen(request, "seen")
 
 
 def own_address(path: str) -> str:

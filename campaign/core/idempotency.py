@@ -14,7 +14,7 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
-from campaign.core.errors import Refused
+from campaign.core.errors import OutOfDate, Refused
 from campaign.log.chain import Json, digest
 from campaign.models import Submission
 
@@ -27,10 +27,17 @@ class Repeated(Exception):
 
 @dataclass
 class IdempotentWrite:
+    """One request's writes, in the transaction that also stores its key."""
+
     submission: Submission
     depth: int = field(default_factory=lambda: len(connection.atomic_blocks))
     has_written: bool = False
     open_transaction: ExitStack = field(default_factory=ExitStack)
+
+    def require_key(self) -> None:
+        """A preview needs none, so this is asked only when something is about to be written."""
+        if not self.submission.key:
+            raise OutOfDate
 
     def commit(self, answer: Any) -> None:
         self.submission.answer = answer
@@ -40,18 +47,18 @@ class IdempotentWrite:
         self.has_written = False
 
 
-_current_write: ContextVar[IdempotentWrite | None] = ContextVar("attempt", default=None)
+_current_write: ContextVar[IdempotentWrite | None] = ContextVar("write", default=None)
 
 
 @contextmanager
 def idempotent_write(submission: Submission) -> Iterator[IdempotentWrite]:
-    """Whatever is written in here is undone, unless the attempt is committed."""
-    attempt = IdempotentWrite(submission)
-    token = _current_write.set(attempt)
+    """Whatever is written in here is undone, unless `commit` is called."""
+    write = IdempotentWrite(submission)
+    token = _current_write.set(write)
     try:
-        with attempt.open_transaction:
-            yield attempt
-            if attempt.has_written:
+        with write.open_transaction:
+            yield write
+            if write.has_written:
                 transaction.set_rollback(True)
     finally:
         _current_write.reset(token)
@@ -60,27 +67,28 @@ def idempotent_write(submission: Submission) -> Iterator[IdempotentWrite]:
 @contextmanager
 def writing() -> Iterator[None]:
     """The transaction that every service begins with."""
-    attempt = _current_write.get()
-    if attempt is None or attempt.has_written:
+    write = _current_write.get()
+    if write is None or write.has_written:
         with transaction.atomic():
             yield
         return
-    if len(connection.atomic_blocks) != attempt.depth:
+    write.require_key()
+    if len(connection.atomic_blocks) != write.depth:
         raise RuntimeError("Begin with writing(): its transaction outlasts any atomic() around it.")
     with ExitStack() as stack:
         stack.enter_context(transaction.atomic())
         try:
             # A twin that is still under way makes this wait for its outcome.
-            attempt.submission.save(force_insert=True)
+            write.submission.save(force_insert=True)
         except IntegrityError:
             raise Repeated from None
-        attempt.has_written = True
+        write.has_written = True
         try:
             yield
         except BaseException:
-            attempt.has_written, attempt.submission.pk = False, None
+            write.has_written, write.submission.pk = False, None
             raise
-        attempt.open_transaction.push(stack.pop_all())
+        write.open_transaction.push(stack.pop_all())
 
 
 def check_same_body(first: Submission, again: Submission) -> None:
@@ -93,8 +101,9 @@ class ResumableWrite:
 
     def __init__(self) -> None:
         self._row = Submission(answer={})
-        if attempt := _current_write.get():
-            sent = attempt.submission
+        if write := _current_write.get():
+            write.require_key()
+            sent = write.submission
             key = digest(f"{sent.key} so far")
             self._row = Submission(key=key, sender=sent.sender, body=sent.body, answer={})
 

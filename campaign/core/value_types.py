@@ -22,7 +22,7 @@ NAME_LENGTH = 100
 LINE_LENGTH = 300
 NOTE_LENGTH = 2000
 # Contexts for validating what was stored, whose text must not be tidied again. A history also keeps
-# what a program gave to a service, which the limits of a form do not bind.
+# whatever a service was given, which the limits of a form do not bind.
 AS_STORED = {"tidy": False}
 AS_RECORDED = {"tidy": False, "limits": False}
 MOST_DIGITS = 60

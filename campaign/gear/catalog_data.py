@@ -193,7 +193,7 @@ PACKS = {
 }
 
 ANIMALS = {
-    name: Sheet(name, name, move=Decimal(move), carries=Decimal(carries))
+    name: Sheet(name, ancestry=name, move=Decimal(move), carries=Decimal(carries))
     for name, move, carries in (
         ("Mule", 12, 200),
         ("Camel", 15, 300),

@@ -121,13 +121,7 @@ class SplitForm(Form):
     quantity = ValueField(Quantity, "How many go in a new stack", required=True, attrs=NUMERIC)
 
 
-class PileForm(Form):
-    """An action on all of an item."""
-
-    seen = forms.IntegerField(required=False, min_value=0)
-
-
-class HandOverForm(PileForm):
+class HandOverForm(Form):
     to = forms.ModelChoiceField(
         Character.objects.none(),
         to_field_name="ref",
@@ -135,7 +129,6 @@ class HandOverForm(PileForm):
         error_messages={"invalid_choice": "They are no longer with the party."},
     )
     quantity = ValueField(Quantity, "How many", attrs={**NUMERIC, "placeholder": "all"})
-    held = forms.IntegerField(required=False, min_value=0)
 
     def __init__(self, *args: Any, others: QuerySet[Character], **kwargs: Any) -> None:
         super().__init__(*args, prefix="give", **kwargs)

@@ -11,11 +11,12 @@ from campaign.core.locking import acting
 from campaign.gear import catalog, leaving, piles
 from campaign.gear.piles import current_item, split_off
 from campaign.log import visibility
-from campaign.log.chain import Json
-from campaign.log.changes import ChangeData, Named, changes_between
+from campaign.log.changes import Change, Named, changes_between
+from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
 from campaign.sheets.access import editable_character
+from campaign.sheets.events import EditNotes, Pile
 from campaign.sheets.item_rows import store_items
 from campaign.sheets.load import Burden
 from campaign.sheets.services import Edit, editing
@@ -45,7 +46,7 @@ def add_items(
         parent = _item(edit, inside) if inside else None
         edit.note("added", *((item.name, item.quantity) for item in items))
         if held := [inner for item in items for inner in walk(item.contents)]:
-            edit.notes["contents"] = [{"name": i.name, "quantity": i.quantity} for i in held]
+            edit.notes["contents"] = tuple(Pile(name=i.name, quantity=i.quantity) for i in held)
         return [_add(edit.character, item, parent) for item in items]
 
 
@@ -62,7 +63,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
     """Change only the fields given. `inside` is a container's ref, or blank for none."""
     with editing(member, character) as edit:
         item = _item(edit, ref)
-        before = _tracked_fields(item)
+        before, was_dropped, lay_at = _tracked_fields(item), item.dropped, item.whereabouts
         if "inside" in fields or any(map(fields.get, ("worn", "dropped", "stored"))):
             item.parent = None
         if inside := fields.pop("inside", ""):
@@ -72,7 +73,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
         if inside:
             piles.pack(item, _item(edit, inside))
         if item.left_at and not item.dropped:
-            edit.notes["obstacle"] = {"ref": item.left_at, "name": before["item whereabouts"]}
+            edit.notes["obstacle"] = Mention(ref=item.left_at, name=lay_at)
             item.lie_at()
             if item.armor and "worn" not in fields:
                 item.worn = False  # it takes time to put on
@@ -81,7 +82,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
         if changes := changes_between(before, _tracked_fields(item)):
             edit.note("changed", (item.name, item.quantity))
             edit.notes["changes"] = changes
-            if before["item dropped"] and not item.dropped:
+            if was_dropped and not item.dropped:
                 piles.settle(item)
             else:
                 item.save()
@@ -109,7 +110,7 @@ def pick_up_item(member: Member, *, item: Item, by: Character) -> None:
         if finder.pk == item.character_id:
             update_item(actor, character=finder, ref=item.ref, dropped=False)
         else:
-            obstacle = {"ref": item.left_at, "name": item.whereabouts}
+            obstacle = Mention(ref=item.left_at, name=item.whereabouts)
             move_between(actor, owner, finder, lambda: [item], found_at=obstacle)
 
 
@@ -118,9 +119,9 @@ def leave_behind(
     character: Character,
     drops: Mapping[str, int],
     *,
-    at: dict[str, str] | None,
+    at: Mention | None,
     place: str = "near",
-    notes: Json | None = None,
+    notes: EditNotes | None = None,
 ) -> Character:
     """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it.
 
@@ -137,14 +138,15 @@ def leave_behind(
                 item.dropped, item.parent = True, None
                 item.whereabouts = ""
                 if at:
-                    item.whereabouts = at["name"]
-                    item.lie_at(at["ref"], place)
+                    item.whereabouts = at.name
+                    item.lie_at(at.ref, place)
             item.save()
         if any(count for _, count in left):
             edit.note("left", (", ".join(leaving.describe(*each) for each in left), 1))
         else:
             edit.note("took off", (", ".join(value.name for value, _ in left), 1))
-        edit.notes |= {"obstacle": at, **(notes or {})}
+        edit.notes["obstacle"] = at
+        edit.notes |= notes or EditNotes()
     return edit.character
 
 
@@ -226,12 +228,12 @@ def _resize(pile: Item, quantity: int) -> None:
         pile.delete()
 
 
-def _recount(character: Character, denomination: Denomination, count: int) -> list[ChangeData]:
+def _recount(character: Character, denomination: Denomination, count: int) -> tuple[Change, ...]:
     """Ordinary coins make up the difference, so piles such as "Rubies" keep their names."""
     piles = _loose_coins(character, denomination)
     before = sum(pile.quantity for pile in piles)
     if count == before:
-        return []
+        return ()
     changes, rest = changes_between({denomination: before}, {denomination: count}), count
     ordinary = [pile for pile in piles if is_ordinary_money(pile.value())]
     for pile in (pile for pile in piles if pile not in ordinary):
@@ -248,11 +250,11 @@ def _recount(character: Character, denomination: Denomination, count: int) -> li
 
 def set_coins(member: Member, *, character: Character, counts: Mapping[Denomination, int]) -> None:
     with editing(member, character) as edit:
-        edit.notes["changes"] = [
+        edit.notes["changes"] = tuple(
             change
             for denomination, count in counts.items()
             for change in _recount(edit.character, denomination, count)
-        ]
+        )
 
 
 def set_total(member: Member, *, character: Character, total: Decimal) -> None:
@@ -270,9 +272,8 @@ def set_total(member: Member, *, character: Character, total: Decimal) -> None:
         for line in unlisted:
             if room < 0 and (weight := line.weight * line.quantity):
                 kept = max(weight + room, ZERO)
-                edit.notes.setdefault("changes", []).extend(
-                    changes_between({f"{line.name}, lb": weight}, {f"{line.name}, lb": kept})
-                )
+                note = changes_between({f"{line.name}, lb": weight}, {f"{line.name}, lb": kept})
+                edit.notes["changes"] = edit.notes.get("changes", ()) + note
                 line.weight, line.quantity, room = kept, 1, room + weight - kept
                 line.save(update_fields=["weight", "quantity"])
         if room < 0:

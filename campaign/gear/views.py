@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from campaign.core.amounts import counted, grouped, plain
 from campaign.core.errors import Refused, Stale
-from campaign.core.http import ACT, FORM, READ, page
+from campaign.core.http import ACT, FORM, READ, number_seen, page
 from campaign.core.locking import acting
 from campaign.gear import piles, removing, services
 from campaign.gear.adding_forms import GearListForm
@@ -19,14 +19,13 @@ from campaign.gear.forms import (
     HandOverForm,
     ItemForm,
     MoveItemsForm,
-    PileForm,
     SplitForm,
     TotalForm,
 )
 from campaign.gear.item_lines import ItemLines
 from campaign.gear.own_items import remembered
 from campaign.log import visibility
-from campaign.models import Character, Member
+from campaign.models import Character, Item, Member
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import character_or_404, source_or_404
 from campaign.sheets.events import Pile, piles_in_words
@@ -82,31 +81,61 @@ def total(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return page(request, member, "campaign/gear/total.html", character=character, form=form)
 
 
+def _save_item(member: Member, item: Item, form: ItemForm) -> None:
+    character, moved = item.character, item.ref
+    with acting(member) as actor:
+        edits = form.edits()
+        if inside := edits.get("inside"):
+            piles.check_reach(actor, piles.current_item(character, inside, viewer=actor))
+        if form.moves_only_some(edits):
+            count = edits.pop("quantity")
+            moved = services.split_stack(actor, character=character, ref=moved, quantity=count)
+        services.update_item(actor, character=character, ref=moved, **edits)
+
+
+def _give_item(request: HttpRequest, member: Member, item: Item, form: HandOverForm) -> None:
+    to, quantity = form.cleaned_data["to"], form.cleaned_data["quantity"]
+    seen, held = number_seen(request, "give-seen"), number_seen(request, "give-held")
+    give_item(
+        member,
+        character=item.character,
+        ref=item.ref,
+        to=to,
+        quantity=quantity,
+        seen=seen,
+        held=held,
+    )
+    count = quantity or item.quantity
+    given = f"{count:,} × {item}" if count > 1 else item
+    messages.success(request, f"Gave {given} to {to}.")
+
+
+def _item_gone(
+    request: HttpRequest, member: Member, character: Character, ref: str
+) -> HttpResponse:
+    fate = piles.what_became_of(member, ref, on=character)
+    if not (fate or character.is_draft):
+        raise Http404
+    messages.warning(request, f"{character} no longer has that item. {fate}")
+    return redirect(character)
+
+
 @campaign_view(FORM)
 def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
+    """Its page has three forms, and only the one that was sent is bound."""
     character = character_or_404(member, ref, editable=True)
-    row = character.items.filter(ref=item_ref).first()
-    if row is None:
-        fate = piles.what_became_of(member, item_ref, on=character)
-        if not (fate or character.is_draft):
-            raise Http404
-        messages.warning(request, f"{character} no longer has that item. {fate}")
-        return redirect(character)
+    if (row := character.items.filter(ref=item_ref).first()) is None:
+        return _item_gone(request, member, character, item_ref)
     others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
-    posted, giving = request.POST or None, "give-to" in request.POST
-    splitting = "split-quantity" in request.POST
-    form = ItemForm(None if giving or splitting else posted, item=row, member=member)
-    split = SplitForm(posted if splitting else None)
-    give = HandOverForm(posted if giving else None, others=others.order_by("name"))
+    posted = request.POST or None
+    give = HandOverForm(
+        posted if "give-to" in request.POST else None, others=others.order_by("name")
+    )
+    split = SplitForm(posted if "split-quantity" in request.POST else None)
+    form = ItemForm(None if give.is_bound or split.is_bound else posted, item=row, member=member)
     if form.is_valid():
-        with form.showing_refusals(), acting(member) as actor:
-            edits, moved = form.edits(), row.ref
-            if inside := edits.get("inside"):
-                piles.check_reach(actor, piles.current_item(character, inside, viewer=actor))
-            if form.moves_only_some(edits):
-                count = edits.pop("quantity")
-                moved = services.split_stack(actor, character=character, ref=moved, quantity=count)
-            services.update_item(actor, character=character, ref=moved, **edits)
+        with form.showing_refusals():
+            _save_item(member, row, form)
             return redirect(character)
     if split.is_valid():
         with split.showing_refusals():
@@ -114,22 +143,28 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
             return redirect(character)
     if give.is_valid():
         with give.showing_refusals():
-            give_item(member, character=character, ref=row.ref, **give.cleaned_data)
-            count = give.cleaned_data["quantity"] or row.quantity
-            given = f"{count:,} × {row}" if count > 1 else row
-            messages.success(request, f"Gave {given} to {give.cleaned_data['to']}.")
+            _give_item(request, member, row, give)
             return redirect(character)
-    context = {"character": character, "item": row, "form": form, "give": give, "split": split}
-    context["lying"] = None if member.is_gm else piles.lying_with(row)
-    context["held"] = piles.pieces_inside(row)
-    return page(request, member, "campaign/gear/item.html", **context, alone=not others.exists())
+    return page(
+        request,
+        member,
+        "campaign/gear/item.html",
+        character=character,
+        item=row,
+        form=form,
+        give=give,
+        split=split,
+        lying=None if member.is_gm else piles.lying_with(row),
+        held=piles.pieces_inside(row),
+        alone=not others.exists(),
+    )
 
 
 @campaign_view(ACT)
 def delete_item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
-    character, form = character_or_404(member, ref, editable=True), PileForm(request.POST)
-    seen = form.cleaned_data["seen"] if form.is_valid() else None
+    character = character_or_404(member, ref, editable=True)
     try:
+        seen = number_seen(request, "seen")
         removing.delete_item(member, character=character, ref=item_ref, seen=seen)
     except Stale as refusal:
         messages.error(request, str(refusal))

@@ -8,35 +8,15 @@ from campaign.core.amounts import GOLD_IN, POUNDS_IN
 from campaign.gear import catalog
 from campaign.gear.typed_list import HEADINGS as GEAR_WORDS
 from campaign.importing.figures import SAVES
-from campaign.sheets.sheet import ABILITIES
+from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS
 from campaign.sheets.spellings import words_in
 
 OF_A_CHARACTER = {
-    "name": "name, character, character name, char, char name, pc, pc name, adventurer, hero, "
-    "hireling, henchman, retainer",
+    **{f.key: f.about.spellings for f in SHEET_FIELDS.values() if f.spellings},
     "monster": "monster, monsters, enemy, foe, monster name, creature, creatures, beast, npc",
     "player": "player, player name, played by",
     "role": "role",
-    "ancestry": "ancestry, race, species, kin, kindred",
-    "class": "class, classes, character class, class level, class and level, class lvl, "
-    "class levels, level class, race class, race and class, race class level",
-    "level": "level, levels, lvl, lv, lev, exp level, experience level, character level",
     "hd": "hd, hit dice, hit die",
-    "strength": "strength, str",
-    "exceptional": "exceptional, exceptional strength, percentile",
-    "dexterity": "dexterity, dex",
-    "constitution": "constitution, con",
-    "intelligence": "intelligence, int",
-    "wisdom": "wisdom, wis",
-    "charisma": "charisma, cha, chr, ch",
-    "hp": "hp, hit points, hits, current hp, hp current, current hit points, cur hp, hp now",
-    "max_hp": "max hp, hp max, maximum hp, max hit points, maximum hit points",
-    "ac": "ac, armor class, armour class",
-    "xp": "xp, exp, experience, experience points, current xp",
-    "alignment": "alignment, align, al",
-    "size": "size",
-    "move": "move, base move, movement, mv, move rate, movement rate, base movement, speed",
-    "save": "save, saves, saving throw, saving throws, sv, save as",
     "death": "death, poison, death poison, death ray, death ray poison, "
     "paralyzation poison death, ppdm",
     "wands": "wands, wand, magic wands, rod staff wand, rsw",
@@ -45,8 +25,6 @@ OF_A_CHARACTER = {
     "petrification polymorph",
     "breath": "breath, dragon breath, breath attack, breath attacks, breath weapon, bw",
     "spells": "spells, spell, spells rods staves, rods staves spells",
-    "proficient": "proficient, jumping, jumping proficiency",
-    "body_weight": "body weight",
     "armor": "armor, armour, armor worn, armour worn, armor type, armour type",
     "weapons": "weapons, weapon",
     "other_gear": "other gear, other equipment, other items, misc gear, misc equipment, "

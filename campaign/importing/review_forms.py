@@ -18,9 +18,9 @@ from campaign.importing.merging import SUMMARY, LastImported, keeps_its_list, me
 from campaign.importing.reading import FoundCharacter, Reading
 from campaign.importing.services import CharacterImport, last_imported
 from campaign.log import visibility
-from campaign.log.changes import ChangeData, changes_between
+from campaign.log.changes import Change, changes_between
 from campaign.models import Character, Member
-from campaign.sheets.forms import SheetFields, sheet_fields
+from campaign.sheets.forms import SheetForm, sheet_fields
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import (
     ABILITIES,
@@ -146,7 +146,7 @@ class Update:
         is_refused = "owner" in self._new_standing().keys() - self.standing
         return replace(found, player="") if is_refused else found
 
-    def differences(self, after: Jumper) -> list[ChangeData]:
+    def differences(self, after: Jumper) -> tuple[Change, ...]:
         target, notes = self.target, self.private_notes
         before = Jumper.of(self.current, after.carrying, role=cast(Role, target.role))
         was = {"role": target.role, "player": target.owner, "private notes": target.private_notes}
@@ -156,14 +156,14 @@ class Update:
             "private notes": target.private_notes if notes is None else notes,
         }
         old, new = _inventory(before.sheet), _inventory(after.sheet)
-        return [
+        return (
             *changes_between(tracked_fields(before) | was, tracked_fields(after) | now),
-            *({"field": "loses", "from": item, "to": ""} for item in old - new),
-            *({"field": "gains", "from": "", "to": item} for item in new - old),
-        ]
+            *(Change(field="loses", before=item, after="") for item in old - new),
+            *(Change(field="gains", before="", after=item) for item in new - old),
+        )
 
 
-class ReviewForm(SheetFields):
+class ReviewForm(SheetForm):
     """One character from the file."""
 
     action = forms.ChoiceField(label="What to do")
@@ -315,8 +315,8 @@ class ReviewForm(SheetFields):
         return Jumper.of(self.arrival.sheet, self.carrying, role=role)
 
     @property
-    def differences(self) -> list[ChangeData]:
-        return self.update.differences(self.jumper) if self.update else []
+    def differences(self) -> tuple[Change, ...]:
+        return self.update.differences(self.jumper) if self.update else ()
 
 
 def _usual_actions(found: list[FoundCharacter], editable: list[Character]) -> Iterator[str]:
@@ -354,15 +354,14 @@ def review_forms(member: Member, reading: Reading, posted: QueryDict | None) -> 
     )
 
     def form_for(prefix: str, found: FoundCharacter, usual: str) -> ReviewForm:
-        # A program may correct what a page does not offer to.
-        is_correctable = is_small or f"{prefix}-name" in sent
+
         return form(
             found=found,
             action=usual,
             offered=offered(usual, prefix),
             prefix=prefix,
-            is_correctable=is_correctable,
-            with_items=is_correctable and items <= MOST_CORRECTABLE_ITEMS,
+            is_correctable=is_small,
+            with_items=is_small and items <= MOST_CORRECTABLE_ITEMS,
         )
 
     actions = _usual_actions(reading.found, list(editable.values()))

@@ -16,8 +16,8 @@ from campaign.importing.merging import LastImported
 from campaign.log.events import Event
 from campaign.log.services import record, tell_open_pages
 from campaign.models import Character, Item, LastImport, Member, Seal
-from campaign.models.characters import SHEET_FIELDS
 from campaign.sheets.access import editable_character
+from campaign.sheets.events import EditNotes
 from campaign.sheets.item_rows import burden_data, insert_items, replacements, unsaved_items
 from campaign.sheets.services import (
     change_of,
@@ -29,7 +29,7 @@ from campaign.sheets.services import (
     stored_state,
     tracked_fields_of,
 )
-from campaign.sheets.sheet import Sheet, SheetItem, check_inventory
+from campaign.sheets.sheet import SHEET_FIELDS, Sheet, SheetItem, check_inventory
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def _draft_entry(member: Member, staged: _Staged) -> None:
     items = staged.row.inventory() if staged.has_new_items else before.sheet.items
     after = replace(character.state(items), sheet=stored_state(staged.row, items).sheet)
     if after != before:
-        notes = {"action": "imported"} if staged.has_new_items else {}
+        notes: EditNotes = {"action": "imported"} if staged.has_new_items else {}
         character.burden = burden_data(after.sheet.items)
         character.revision += 1
         facts = tracked_fields_of(was, before)

@@ -1,35 +1,29 @@
 """Everything about a character but their gear, from a row, a stat block or a Foundry actor."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from campaign.core.amounts import plain
 from campaign.core.errors import Refused, quoted
-from campaign.core.value_types import AnyCase, Word
 from campaign.importing import figures
 from campaign.importing.cells import Cells, Value, validated
 from campaign.importing.reading import Reading
+from campaign.sheets.fields import Effect
 from campaign.sheets.sheet import (
     ABILITIES,
-    ArmorClass,
-    Experience,
+    SHEET_FIELDS,
     HitPoints,
     Level,
     MaxHitPoints,
     MoveRate,
-    Percentile,
     Role,
     Save,
-    Score,
-    Size,
-    Weight,
 )
 
+_SPELLED = [field for field in SHEET_FIELDS.values() if field.spellings]
+
 # A fault in one of these could change a jump. In any other it is only noted.
-OF_A_JUMP = {
-    "ancestry", "class", "level", "strength", "exceptional", "dexterity", "size", "move", "save",
-    "paralysis", "proficient",
-}  # fmt: skip
+OF_A_JUMP = {f.key for f in _SPELLED if f.about.effect != Effect.NONE} | {"paralysis"}
 ROLES: dict[str, Role] = {
     **dict.fromkeys(["adventurer", "pc", "character", "player", "player character"], "adventurer"),
     **dict.fromkeys(["hireling", "henchman", "retainer", "follower"], "hireling"),
@@ -38,19 +32,16 @@ ROLES: dict[str, Role] = {
     "stash": "stash",
 }
 SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge"}
+_READ_APART = {"name", "class", "level", "strength", "move", "save", "hp", "proficient"}
+_TIDIERS: dict[str, Callable[[str], str]] = {
+    "exceptional": lambda text: text.strip("%") if text != "00" else "100",
+    **dict.fromkeys(ABILITIES, figures.score),
+    "size": lambda text: SIZES.get(word := text.split()[0].lower(), word),
+}
 _PLAIN: dict[str, tuple[Any, Callable[[str], str]]] = {
-    "ancestry": (Word, str),
-    "exceptional": (Percentile, lambda text: text.strip("%") if text != "00" else "100"),
-    **{name: (Score, figures.score) for name in ABILITIES if name != "strength"},
-    "size": (
-        Annotated[Size, AnyCase],
-        lambda text: SIZES.get(word := text.split()[0].lower(), word),
-    ),
-    "max_hp": (MaxHitPoints, figures.leading),
-    "ac": (ArmorClass, figures.leading),
-    "xp": (Experience, figures.leading),
-    "alignment": (Word, str),
-    "body_weight": (Weight, str),
+    f.key: (f.type, _TIDIERS.get(f.key, figures.leading if f.plain_type is int else str))
+    for f in _SPELLED
+    if f.key not in _READ_APART
 }
 MEANINGS = {*_PLAIN, *OF_A_JUMP, *figures.SAVES, "hp", "hd"}
 

@@ -14,7 +14,7 @@ from campaign.core.forms import Form
 from campaign.gear.typed_item import OwnItems
 from campaign.importing.detect import LARGEST_FILE, read_file
 from campaign.importing.reading import TABLE_KINDS, Choices, Reading, TableKind, Unclear
-from campaign.sheets.sheet import ABILITIES
+from campaign.sheets.sheet import SHEET_FIELDS
 
 _SALT = "farledge.import.file"
 MEANINGS: list[tuple[str, Any]] = [
@@ -28,15 +28,10 @@ MEANINGS: list[tuple[str, Any]] = [
         ("kind", "Kind of item"),
     ]),
     ("Of a character", [
-        ("name", "Name"), ("monster", "Monster's name"), ("player", "Player"), ("role", "Role"),
-        ("ancestry", "Ancestry"), ("class", "Class"), ("level", "Level"), ("hd", "Hit dice"),
-        *((name, name.capitalize()) for name in ABILITIES), ("exceptional", "Strength percentile"),
+        *((f.key, f.spellings[0].capitalize()) for f in SHEET_FIELDS.values() if f.spellings),
+        ("monster", "Monster's name"), ("player", "Player"), ("role", "Role"), ("hd", "Hit dice"),
         ("load", "Load"), ("load cn", "Load, in coins"), ("armor", "Armor worn"),
-        ("weapons", "Weapons"), ("other_gear", "Other gear"),
-        ("body_weight", "Body weight"), ("move", "Move"), ("size", "Size"),
-        ("proficient", "Jumping proficiency"), ("hp", "Hit points"),
-        ("max_hp", "Maximum hit points"), ("ac", "Armor class"), ("xp", "Experience"),
-        ("alignment", "Alignment"), ("save", "Saving throw"), ("death", "Save vs death"),
+        ("weapons", "Weapons"), ("other_gear", "Other gear"), ("death", "Save vs death"),
         ("wands", "Save vs wands"), ("paralysis", "Save vs paralysis"),
         ("breath", "Save vs breath"), ("spells", "Save vs spells"), ("pp", "Platinum pieces"),
         ("gp", "Gold pieces"), ("ep", "Electrum pieces"), ("sp", "Silver pieces"),

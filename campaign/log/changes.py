@@ -11,12 +11,14 @@ from campaign.core.amounts import plain
 from campaign.core.errors import require
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Text
+from campaign.sheets.sheet import SHEET_FIELDS
 from campaign.sheets.tracked_fields import NAMED_ROLL
 
 MOST_LISTED = 12
 PROSE = ("notes", "description", "summary", "credit", "source", "rulings")
 UNITS = {
-    **dict.fromkeys(["load", "body weight", "carries", "item weight", "item capacity"], " lb"),
+    **{f.history_name: f" {f.about.unit}" for f in SHEET_FIELDS.values() if f.about.unit},
+    **dict.fromkeys(["load", "item weight", "item capacity"], " lb"),
     "item value": " gp",
     "depth": " ft",
 }
@@ -36,8 +38,6 @@ CODES = {
     "rolls sent": {"jumps": "only jumps", "called": "jumps and called rolls", "all": "every roll"},
     "hours before a reminder": {"0": "never"},
 }
-
-ChangeData = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -59,21 +59,11 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def changes_between(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> list[ChangeData]:
-    """Values are compared, and never their text: two sacks can have one name."""
-    pairs = ((key, before.get(key), after.get(key)) for key in {**before, **after})
-    return [
-        {"field": key, "from": as_text(old), "to": as_text(new)}
-        for key, old, new in pairs
-        if old != new and not (old in (None, "") and new in (None, ""))
-    ]
-
-
 def _short(text: str) -> str:
     return bidi_isolate(text[:60] + "…" if len(text) > 60 else text) or "blank"
 
 
-class Change(BaseModel):
+class Change(BaseModel, validate_by_name=True):
     field: Text
     before: Text = Field(alias="from")
     after: Text = Field(alias="to")
@@ -104,12 +94,22 @@ class Change(BaseModel):
         return f"{name} {before} → {namesake}{after}{unit}"
 
 
+def changes_between(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> tuple[Change, ...]:
+    """Values are compared, and never their text: two sacks can have one name."""
+    pairs = ((key, before.get(key), after.get(key)) for key in {**before, **after})
+    return tuple(
+        Change(field=key, before=as_text(old), after=as_text(new))
+        for key, old, new in pairs
+        if old != new and not (old in (None, "") and new in (None, ""))
+    )
+
+
 def require_listed(
     changes: Sequence[Change], before: Mapping[str, Any], after: Mapping[str, Any]
 ) -> None:
     """A sentence is made from the changes, so they must be what its data does."""
-    told = [{"field": c.field, "from": c.before, "to": c.after} for c in changes]
-    require(told == changes_between(before, after), "The changes that it lists are not its own.")
+    is_true = tuple(changes) == changes_between(before, after)
+    require(is_true, "The changes that it lists are not its own.")
 
 
 def listed(changes: Sequence[Change | str]) -> str:

@@ -5,6 +5,7 @@ The history keeps data and not sentences, so the wording can always improve.
 
 from abc import abstractmethod
 from datetime import UTC, datetime
+from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
@@ -29,6 +30,10 @@ def _in_range(moment: datetime) -> datetime:
         raise Refused("This time is out of range.")
     return moment
 
+
+# For a field that an entry holds only when it says something.
+UnlessEmpty = Field(exclude_if=not_)
+UnlessNone = Field(exclude_if=lambda value: value is None)
 
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 
@@ -94,6 +99,10 @@ class Event(BaseModel):
     def data(self) -> Json:
         """The fields that it was given, as an entry holds them."""
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    def committing_to(self, commits: dict[str, str]) -> Self:
+        """A copy that publishes these commitments, by the ref of each holder."""
+        return self.model_copy(update={"commits": commits})
 
     @property
     def at(self) -> datetime:
@@ -244,7 +253,7 @@ class SealLifted(Event):
         require(is_whole, "It does not open exactly what was sealed of the thing that it reveals.")
 
     def filters(self) -> dict[str, str]:
-        return super().filters() | {"jump": self.roll_ref}
+        return super().filters() | {"roll_ref": self.roll_ref}
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"jump id": self.roll_ref}

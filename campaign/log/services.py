@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaign.core.errors import Refused
 from campaign.core.locking import Actor, LockedCampaign, held_lock
 from campaign.log import chain, visibility
-from campaign.log.events import Event, SealLifted
+from campaign.log.events import Event, Opening, SealLifted
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.sheets.events import SheetCreated
 
@@ -37,7 +37,7 @@ def record(
         **data,
         "kind": event.kind,
         **_times_after(campaign),
-        "by": author.mention if isinstance(author, Member) else None,
+        "by": author.mention.model_dump() if isinstance(author, Member) else None,
         "label": campaign.label,
     }
     body, parts = chain.seal(
@@ -106,15 +106,15 @@ def _searchable(value: Any) -> Iterator[str]:
                 yield from _searchable(each)
 
 
-def lift_seal(gm: Actor, seal: Seal, subject: chain.Json) -> Entry:
-    """Publish, with their salts, the parts that players can see once this seal is gone."""
+def lift_seal(gm: Actor, seal: Seal, reveal: SealLifted) -> Entry:
+    """Record the reveal, with the parts and salts that players can see once this seal is gone."""
     held = gm.campaign.entries.filter(Q(seal=seal) | Q(gap_seal=seal))
     seal.lifted = True
     seal.save(update_fields=["lifted"])
-    opens = [
-        {"seq": entry.seq, "part": name, **part}
+    opens = tuple(
+        Opening(seq=entry.seq, part=name, salt=part["salt"], value=part["value"])
         for entry in held.select_related("seal", "gap_seal").order_by("seq")
         for name, part in visibility.parts(visibility.PLAYERS, entry).items()
         if name == chain.GAP or entry.seal_id == seal.pk
-    ]
-    return record(gm, SealLifted(**subject, opens=opens))
+    )
+    return record(gm, reveal.model_copy(update={"opens": opens}))

@@ -1,7 +1,7 @@
 """A campaign as its history gives it: settings, seats and sheets.
 
-An entry lists its `changes` from the `facts` of these before and after, and the verifier does the
-same. So the names of those facts are part of the history's format.
+An entry lists its `changes` by comparing `tracked_fields` before and after, and the verifier does
+the same. So the names of those fields are part of the history's format.
 """
 
 from dataclasses import dataclass, field
@@ -13,9 +13,9 @@ from campaign.log.chain import Json
 from campaign.log.changes import Named
 from campaign.sheets.item_diffs import in_any_order
 from campaign.sheets.load import Burden, Carrying, Jumper, Scheme
-from campaign.sheets.sheet import Role, Sheet, Status, sheet_data
+from campaign.sheets.sheet import Role, Sheet, Status, sheet_data, walk
 from campaign.sheets.tables import VERSIONS, Tables
-from campaign.sheets.tracked_fields import NAMED_ROLL, tracked_fields
+from campaign.sheets.tracked_fields import HISTORY_NAMES, tracked_fields
 
 SETTING_NAMES = {
     "encumbrance": "encumbrance",
@@ -70,6 +70,10 @@ class CharacterState:
     def sheet_data(self) -> Json:
         return sheet_data(self.sheet)
 
+    @property
+    def item_refs(self) -> tuple[str, ...]:
+        return tuple(item.ref for item in walk(self.sheet.items))
+
     def has_sheet(self, data: Json) -> bool:
         """Format 2 did not record it when a file put items in a new order, so any order will do."""
         return data == self.sheet_data or in_any_order(data) == in_any_order(self.sheet_data)
@@ -80,17 +84,9 @@ class CharacterState:
     def tracked_fields(
         self, owner: Named | None, carrying: Carrying, tables: Tables
     ) -> dict[str, Any]:
-        standing = {"player": owner or "the GM", "role": self.role, "status": self.status}
-        return standing | tracked_fields(self.jumper(carrying, tables))
-
-
-_NOBODY = CharacterState(Sheet(""), None, "adventurer", "active")
-_TRACKED = frozenset(_NOBODY.tracked_fields(None, Carrying(), VERSIONS[1]))
-
-
-def is_tracked(name: str) -> bool:
-    """Of a character, as against a note on one of their items."""
-    return name in _TRACKED or name.startswith(NAMED_ROLL)
+        standing = {"owner": owner or "the GM", "role": self.role, "status": self.status}
+        named = {HISTORY_NAMES[name]: value for name, value in standing.items()}
+        return named | tracked_fields(self.jumper(carrying, tables))
 
 
 class SheetStep(NamedTuple):

@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import NAME_LENGTH
 from campaign.log.chain import GENESIS, commitment, receipt
+from campaign.log.events import Mention
 from campaign.log.state import ScoreDice, Seat, Settings
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
@@ -174,8 +175,8 @@ class Member(models.Model):
         return self.is_gm and self.is_active
 
     @property
-    def mention(self) -> dict[str, str]:
-        return {"ref": self.ref, "name": self.name}
+    def mention(self) -> Mention:
+        return Mention(ref=self.ref, name=self.name)
 
     @property
     def commitment(self) -> str:

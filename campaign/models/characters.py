@@ -13,6 +13,7 @@ from campaign.core.amounts import as_stored
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import NAME_LENGTH
 from campaign.log.chain import commitment, new_secret
+from campaign.log.events import Mention
 from campaign.log.state import CharacterState
 from campaign.models.campaigns import Campaign, Member
 from campaign.models.fields import REF_LENGTH, ExactField, choices, new_ref
@@ -20,6 +21,7 @@ from campaign.models.history import Seal
 from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.load import Burden, Jumper
 from campaign.sheets.sheet import (
+    SHEET_FIELDS,
     STORAGE_ROLES,
     Agility,
     Armor,
@@ -35,7 +37,6 @@ from campaign.sheets.sheet import (
 
 BURDEN = TypeAdapter(Burden)
 DICE_FIELDS = ("standing_dice", "running_dice", "high_dice")
-SHEET_FIELDS = tuple(name for name in Sheet.__slots__ if name != "items")
 ITEM_FIELDS = tuple(name for name in SheetItem.__slots__ if name not in ("contents", "ref"))
 # A model cannot have a column called `save`, and a character's rolls are those that they made.
 COLUMNS = {"save": "saving_throw", "rolls": "named_rolls"}
@@ -138,8 +139,8 @@ class Character(models.Model):
         return {COLUMNS.get(name, name): column_value(name, v) for name, v in fields.items()}
 
     @property
-    def mention(self) -> dict[str, str]:
-        return {"ref": self.ref, "name": self.name}
+    def mention(self) -> Mention:
+        return Mention(ref=self.ref, name=self.name)
 
     @property
     def is_active(self) -> bool:

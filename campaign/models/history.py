@@ -34,7 +34,7 @@ class Topic(models.TextChoices):
 
 
 RESULT_TOPICS = (Topic.JUMP, Topic.DICE)
-FILTERED = ("at", "topic", "person", "character", "obstacle", "jump", "outcome", "label")
+FILTERED = ("at", "topic", "person", "character", "obstacle", "outcome", "label")
 
 
 def _filter_index(column: str) -> models.Index:
@@ -64,7 +64,7 @@ class Entry(models.Model):
     person = models.CharField(max_length=REF_LENGTH, blank=True)
     character = models.CharField(max_length=REF_LENGTH, blank=True)
     obstacle = models.CharField(max_length=REF_LENGTH, blank=True)
-    jump = models.CharField(max_length=REF_LENGTH, blank=True)  # any roll's ref, or a call's
+    roll_ref = models.CharField(max_length=REF_LENGTH, blank=True, db_column="jump")  # or a call's
     outcome = models.CharField(max_length=8, blank=True)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)
     words = models.TextField(blank=True)
@@ -73,6 +73,7 @@ class Entry(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="one_chain")]
         indexes = [
             *map(_filter_index, FILTERED),
+            models.Index(fields=["campaign", "roll_ref", "seq"], name="entry_by_jump"),
             models.Index(
                 fields=["campaign", "at", "seq"],
                 condition=models.Q(chain_at__isnull=False),

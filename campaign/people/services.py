@@ -8,6 +8,7 @@ from django.utils import timezone
 from campaign.campaigns.deleting import as_if_undeleted
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting, locked
+from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.models import Campaign, Invite, Member, User
 from campaign.people.events import (
@@ -18,7 +19,6 @@ from campaign.people.events import (
     MemberRemoved,
     MemberRole,
 )
-from campaign.services.commitments import renew_secrets
 
 MOST_INVITES = 50
 SEAT_INVITE_DAYS = 30

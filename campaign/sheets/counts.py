@@ -1,7 +1,7 @@
 """The numbers that change all night: hit points, damage, experience, coins and stacks."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Annotated, NamedTuple, cast
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,6 +13,7 @@ from campaign.gear import piles
 from campaign.gear.services import update_item
 from campaign.log import visibility
 from campaign.log.changes import changes_between
+from campaign.log.events import Mention
 from campaign.models import Character, Member
 from campaign.sheets.access import editable_character
 from campaign.sheets.events import SheetChanged
@@ -127,13 +128,18 @@ def award_experience(member: Member, *, characters: Iterable[Character], each: i
 
 
 def _taken_by(roll: str, character: Character) -> int:
-    entries = character.campaign.entries.filter(jump=roll, character=character.ref)
+    entries = character.campaign.entries.filter(roll_ref=roll, character=character.ref)
     latest = entries.filter(kind=SheetChanged.kind).order_by("seq").last() if roll else None
     return visibility.event_for(visibility.GMS, latest, SheetChanged).damage if latest else 0
 
 
 def settle_damage(
-    actor: Actor, character: Character, damage: int, *, roll: str = "", **notes: Any
+    actor: Actor,
+    character: Character,
+    damage: int,
+    *,
+    roll: str = "",
+    obstacle: Mention | None = None,
 ) -> None:
     """Make `damage` what this roll has taken from them in all. Doing so twice changes nothing."""
     taken = _taken_by(roll, character)
@@ -145,6 +151,7 @@ def settle_damage(
             edit.character.hp = after_damage(edit.character.sheet(), due - taken)
             action = "put right" if taken else "hurt"
             edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
-            edit.notes |= notes
+            if obstacle:
+                edit.notes["obstacle"] = obstacle
             # Even if they have healed since, so that nothing is ever given back twice.
             edit.is_always_recorded = True

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 from pydantic import BaseModel, Field
 
@@ -16,9 +16,9 @@ from campaign.core.text import bidi_isolate
 from campaign.core.value_types import AS_RECORDED, Exact, Ref, Text
 from campaign.log.chain import Json
 from campaign.log.changes import MOST_LISTED, Change, as_text, listed, require_listed
-from campaign.log.events import Event, Mention
+from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
-from campaign.log.state import CampaignState, CharacterState, SheetStep, is_tracked
+from campaign.log.state import CampaignState, CharacterState, SheetStep
 from campaign.sheets.item_diffs import Placed, difference, only_grew, rearranged, with_refs
 from campaign.sheets.load import Burden
 from campaign.sheets.sheet import (
@@ -36,6 +36,8 @@ from campaign.sheets.sheet import (
     sheet_data,
     walk,
 )
+from campaign.sheets.tables import current_tables
+from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import worth
 
 ITEM_SENTENCES = {
@@ -118,6 +120,10 @@ class Standing(BaseModel):
     role: Role
     status: Status
 
+    @staticmethod
+    def of(state: CharacterState) -> "Standing":
+        return Standing(owner=state.owner, role=state.role, status=state.status)
+
 
 class SheetUpdate(Standing):
     """A character after a change, less what stayed as it was."""
@@ -135,21 +141,6 @@ def _hp_lost(before: CharacterState, after: CharacterState) -> int:
     old, new = before.sheet, after.sheet
     was, now = (old.max_hp if sheet.hp is None else sheet.hp for sheet in (old, new))
     return was - now if was is not None and now is not None and old.max_hp == new.max_hp else 0
-
-
-def update_between(before: CharacterState, after: CharacterState) -> Json:
-    """The fields of a `SheetChanged` that make one into the other."""
-    old, new = _fields(before.sheet), _fields(after.sheet)
-    touched, placed = difference(before.sheet.items, after.sheet.items)
-    update = SheetUpdate(
-        owner=after.owner,
-        role=after.role,
-        status=after.status,
-        fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
-        items=tuple(map(PlacedItem.of, placed)),
-    )
-    tallies = {"gained": _gained(before, after), "hp_lost": _hp_lost(before, after)}
-    return {"update": update, "touched": touched, **{k: v for k, v in tallies.items() if v}}
 
 
 class SheetEvent(Event):
@@ -173,14 +164,6 @@ class WholeSheet(SheetEvent):
     sheet: Json
     refs: tuple[Ref, ...] = ()  # of its items, each before what it holds
     standing: Standing | None = None
-
-    @staticmethod
-    def fields_of(state: CharacterState) -> Json:
-        return {
-            "sheet": state.sheet_data,
-            "refs": [item.ref for item in walk(state.sheet.items)],
-            "standing": Standing(owner=state.owner, role=state.role, status=state.status),
-        }
 
     @property
     def recorded_fields(self) -> dict[str, object]:
@@ -216,7 +199,7 @@ class SheetCreated(WholeSheet):
     topic = "sheet"
 
     owner: Mention | None = None
-    revealed: bool = False  # a stash that was prepared out of sight
+    revealed: Annotated[bool, UnlessEmpty] = False  # a stash that was prepared out of sight
 
     def sentence(self) -> str:
         verb, role = "revealed" if self.revealed else "added", self.standing and self.standing.role
@@ -254,6 +237,24 @@ def _counts(sheet: Sheet) -> Counter[str]:
     return counts
 
 
+class EditNotes(TypedDict, total=False):
+    """What only a service knows of a change. Each is the field of `SheetChanged` of that name."""
+
+    changes: tuple[Change, ...]
+    action: str
+    item: str
+    quantity: int
+    piles: tuple[Pile, ...]
+    contents: tuple[Pile, ...]
+    place: str
+    is_share: bool
+    other: Mention
+    obstacle: Mention | None
+    from_roll: str
+    damage: int
+    damage_was: int
+
+
 class SheetChanged(SheetEvent):
     kind = "sheet.changed"
     topic = "sheet"
@@ -264,8 +265,8 @@ class SheetChanged(SheetEvent):
     touched: tuple[Text, ...] = ()  # the refs of the items that changed or went
     update: SheetUpdate | None = None
     tables: int = 1  # the version that gives the facts, such as a save from class and level
-    gained: Exact | None = None  # in gp, if it changes what the items are worth
-    hp_lost: int = 0  # below zero for healing
+    gained: Annotated[Exact | None, UnlessEmpty] = None  # in gp, by what the items are worth
+    hp_lost: Annotated[int, UnlessEmpty] = 0  # below zero for healing
 
     # If it is about items: one, or several `piles`.
     action: Text = ""
@@ -283,8 +284,31 @@ class SheetChanged(SheetEvent):
     damage: Annotated[int, Field(ge=0)] = 0
     damage_was: Annotated[int, Field(ge=0)] = 0
 
+    @classmethod
+    def between(
+        cls, character: Mention, before: CharacterState, after: CharacterState, notes: EditNotes
+    ) -> Self:
+        old, new = _fields(before.sheet), _fields(after.sheet)
+        touched, placed = difference(before.sheet.items, after.sheet.items)
+        update = SheetUpdate(
+            owner=after.owner,
+            role=after.role,
+            status=after.status,
+            fields={key: new.get(key) for key in old | new if old.get(key) != new.get(key)},
+            items=tuple(map(PlacedItem.of, placed)),
+        )
+        return cls(
+            character=character,
+            update=update,
+            touched=tuple(touched),
+            tables=current_tables().version,
+            gained=_gained(before, after) or None,
+            hp_lost=_hp_lost(before, after),
+            **notes,
+        )
+
     def filters(self) -> dict[str, str]:
-        return super().filters() | {"jump": self.from_roll}
+        return super().filters() | {"roll_ref": self.from_roll}
 
     @property
     def named_piles(self) -> tuple[Pile, ...]:

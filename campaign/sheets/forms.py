@@ -3,39 +3,31 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from django import forms
 from django.db.models import Q
+from django.forms import BoundField
 from pydantic import PlainValidator
 
-from campaign.core.amounts import GOLD_IN, parse_number, parse_weight, plain
+from campaign.core.amounts import GOLD_IN, parse_count, parse_number, parse_weight, plain
 from campaign.core.edit_forms import Adjustment, CountField, EditForm, SignedField
-from campaign.core.errors import Refused
+from campaign.core.errors import OutOfDate, Refused
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.value_types import Count, Name, Note, Word, between
 from campaign.gear import catalog
 from campaign.gear.catalog_data import ANIMALS, CATALOG
 from campaign.models import Character, Member
-from campaign.models.characters import SHEET_FIELDS
 from campaign.models.fields import choices
-from campaign.sheets.jump_dice import AddedDice
+from campaign.sheets.fields import SheetField
 from campaign.sheets.named_rolls import NamedRollsField
 from campaign.sheets.plurals import singular
 from campaign.sheets.sheet import (
     GM_FIELDS,
     MOST_EXPERIENCE,
-    Agility,
-    ArmorClass,
-    Experience,
+    SHEET_FIELDS,
     HitPoints,
-    Level,
-    MaxHitPoints,
-    MoveRate,
-    Save,
-    Score,
     Sheet,
-    Size,
     Weight,
     healed,
     parse_strength,
@@ -45,7 +37,7 @@ from campaign.sheets.tables import current_tables
 from campaign.sheets.tokens import with_token
 
 MOST_CREATURES = 50
-SHARED = "Players may help themselves"
+SHARED = SHEET_FIELDS["shared"].label
 PRIVATE = "Only its player and the GMs see these. They are not in the history."
 CONTRARY = "Its sign says one thing and the button another. Drop the sign."
 Strength = Annotated[Any, PlainValidator(parse_strength)]
@@ -66,49 +58,54 @@ class SeatField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return str(seat) if seat.is_active else f"{seat} (not joined yet)"
 
 
-class SheetFields(Form):
-    name = ValueField(Name, required=True)
-    ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
-    character_class = ValueField(Word, "Class", blank="", attrs={"list": "classes"})
-    level = ValueField(Level, blank=1, initial=1, attrs=NUMERIC)
-    strength = ValueField(Strength, attrs={"placeholder": "or 18/76"})
-    dexterity = ValueField(Score, attrs=NUMERIC)
-    constitution = ValueField(Score, attrs=NUMERIC)
-    intelligence = ValueField(Score, attrs=NUMERIC)
-    wisdom = ValueField(Score, attrs=NUMERIC)
-    charisma = ValueField(Score, attrs=NUMERIC)
+def _text_field(declared: SheetField, *, takes_changes: bool) -> ValueField:
+    about, plain_type = declared.about, declared.plain_type
+    # Strength is typed with its percentile.
+    schema = Strength if declared.name == "strength" else declared.type
+    attrs = {"placeholder": about.placeholder, "list": about.suggestions}
+    if not (about.placeholder or about.is_signed):
+        attrs |= {int: NUMERIC, Decimal: DECIMAL}.get(plain_type, {})
+    options: dict[str, Any] = {
+        "label": declared.label,
+        "help_text": about.help,
+        "blank": declared.default,
+        "initial": declared.default,
+        "required": declared.name == "name",
+        "attrs": {name: value for name, value in attrs.items() if value},
+        "rows": 3 if declared.type == Note else 0,
+    }
+    if takes_changes and plain_type in (int, Decimal):
+        parse = parse_count if plain_type is int else parse_weight if about.unit else parse_number
+        return CountField(schema, parse=parse, may_be_negative=about.is_signed, **options)
+    return (SignedField if about.is_signed else ValueField)(schema, **options)
+
+
+def form_field(declared: SheetField, *, takes_changes: bool) -> forms.Field:
+    """With `takes_changes`, a number can also be typed as a change, such as +2."""
+    about = declared.about
+    if declared.plain_type is bool:
+        return checkbox(declared.label, help_text=about.help)
+    if get_origin(declared.plain_type) is Literal:
+        blank = [("", about.placeholder)] if declared.default is None else []
+        return forms.TypedChoiceField(
+            label=declared.label,
+            help_text=about.help,
+            choices=[*blank, *choices(*get_args(declared.plain_type))],
+            initial=declared.default,
+            empty_value=declared.default,
+            required=False,
+        )
+    return _text_field(declared, takes_changes=takes_changes)
+
+
+class SheetForm(Form):
+    """It has a field for each one that `Sheet` declares, unless it declares its own."""
+
+    takes_changes = False
+    field_order = ["xp", "alignment", "body_weight", "size", "move", "save", "agility"]
+
     rolls = NamedRollsField()
-    size = forms.TypedChoiceField(
-        choices=choices(*get_args(Size)),
-        initial="medium",
-        required=False,
-        empty_value="medium",
-    )
-    move = ValueField(MoveRate, "Base move", blank=Decimal(12), initial=12, attrs=DECIMAL)
-    save = ValueField(Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level.")
-    agility = forms.TypedChoiceField(
-        choices=[("", "Ordinary"), *choices(*get_args(Agility))],
-        required=False,
-        empty_value=None,
-        help_text="Only used with no Dexterity.",
-    )
-    proficient = checkbox("Has the jumping proficiency")
-    notes = ValueField(
-        Note, blank="", rows=3, help_text="Everyone who can see the sheet sees these."
-    )
     private_notes = ValueField(Note, blank="", rows=3, help_text=PRIVATE)
-    hp: ValueField = SignedField(HitPoints, "Hit points", attrs=NUMERIC)
-    max_hp = ValueField(MaxHitPoints, "Maximum", attrs=NUMERIC)
-    ac: ValueField = SignedField(ArmorClass, "Armor class")
-    xp = ValueField(Experience, "Experience", attrs=NUMERIC)
-    alignment = ValueField(Word, blank="", attrs={"list": "alignments"})
-    body_weight = ValueField(Weight, "Body weight, lb", attrs=DECIMAL)
-    carries = ValueField(Weight, "Carries at full rate, lb", attrs=DECIMAL)
-    shared = checkbox(SHARED)
-    standing_dice = ValueField(AddedDice, attrs={"placeholder": "1d6+4"})
-    running_dice = ValueField(AddedDice, attrs={"placeholder": "3d6+10"})
-    high_dice = ValueField(AddedDice, attrs={"placeholder": "1d4+2"})
-    ignores_load = checkbox("Exempt from load limits")
     role = forms.TypedChoiceField(
         choices=[(role, role.label) for role in Character.Role if role != Character.Role.STASH],
         required=False,
@@ -125,6 +122,10 @@ class SheetFields(Form):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name, declared in SHEET_FIELDS.items():
+            if name not in (*self.fields, "exceptional"):
+                self.fields[name] = form_field(declared, takes_changes=self.takes_changes)
+        self.order_fields(self.field_order)
         owner = self.fields["owner"]
         assert isinstance(owner, SeatField)
         # Whoever has the character now is on the list, or taking it from them would be no change.
@@ -134,8 +135,13 @@ class SheetFields(Form):
             for name in ("owner", *GM_FIELDS):
                 del self.fields[name]
 
+    def folded_fields(self) -> list[BoundField]:
+        declared = (SHEET_FIELDS[name] for name in self.fields if name in SHEET_FIELDS)
+        return [self[field.name] for field in declared if field.about.is_folded]
 
-class NewCharacterForm(SheetFields):
+
+class NewCharacterForm(SheetForm):
+    hp = SignedField(HitPoints, "Hit points", attrs=NUMERIC)  # a new one's are seldom below 0
     armor = forms.ChoiceField(
         label="Armor worn",
         required=False,
@@ -193,28 +199,8 @@ class CreatureForm(NewCharacterForm):
             data["count"], data["name"] = int(match[1]), name[:1].upper() + name[1:]
 
 
-class CharacterForm(EditForm[Character], SheetFields):
-    level = CountField(Level, blank=1, attrs=NUMERIC)
-    strength = CountField(Strength, attrs={"placeholder": "or 18/76"})
-    dexterity = CountField(Score, attrs=NUMERIC)
-    constitution = CountField(Score, attrs=NUMERIC)
-    intelligence = CountField(Score, attrs=NUMERIC)
-    wisdom = CountField(Score, attrs=NUMERIC)
-    charisma = CountField(Score, attrs=NUMERIC)
-    move = CountField(MoveRate, "Base move", blank=Decimal(12), attrs=DECIMAL, parse=parse_number)
-    save = CountField(Save, "Saving throw", attrs=NUMERIC, help_text="Blank: from class and level.")
-    hp = CountField(HitPoints, "Hit points", may_be_negative=True)
-    max_hp = CountField(MaxHitPoints, "Maximum", attrs=NUMERIC)
-    ac = CountField(ArmorClass, "Armor class", may_be_negative=True)
-    xp = CountField(Experience, "Experience", attrs=NUMERIC)
-    body_weight = CountField(Weight, "Body weight, lb", parse=parse_weight, attrs=DECIMAL)
-    carries = CountField(
-        Weight,
-        "Carries at full rate, lb",
-        parse=parse_weight,
-        attrs=DECIMAL,
-        help_text="It carries twice that at half rate.",
-    )
+class CharacterForm(EditForm[Character], SheetForm):
+    takes_changes = True
 
     def __init__(self, *args: Any, character: Character, **kwargs: Any) -> None:
         super().__init__(*args, instance=character, **kwargs)
@@ -344,6 +330,8 @@ class CountForm(Form):
             raise Refused("Type a number.")
         if not (step or says_set):
             raise Refused(f"Choose what to do with {amount:,}, or type -{amount} or +{amount}.")
+        if self.cleaned_data["was"] is None:
+            raise OutOfDate
         return {"to": amount, "was": self.cleaned_data["was"]}
 
 

@@ -14,17 +14,18 @@ from campaign.core.locking import ONLY_A_GM, Actor, acting
 from campaign.core.value_types import NAME_LENGTH
 from campaign.gear import own_items
 from campaign.log import visibility
-from campaign.log.chain import Json
 from campaign.log.changes import Named, changes_between
+from campaign.log.events import SealLifted
 from campaign.log.services import lift_seal, record, tell_open_pages
-from campaign.log.state import CharacterState, is_tracked
+from campaign.log.state import CharacterState
 from campaign.models import Campaign, Character, Member
-from campaign.models.characters import COLUMNS, SHEET_FIELDS
+from campaign.models.characters import COLUMNS
 from campaign.sheets.access import editable_character
-from campaign.sheets.events import SheetChanged, SheetCreated, update_between
+from campaign.sheets.events import EditNotes, Pile, SheetChanged, SheetCreated, Standing
 from campaign.sheets.item_rows import burden_data, store_items
-from campaign.sheets.sheet import GM_FIELDS, Sheet, SheetItem, check_inventory
+from campaign.sheets.sheet import GM_FIELDS, SHEET_FIELDS, Sheet, SheetItem, check_inventory
 from campaign.sheets.tables import current_tables
+from campaign.sheets.tracked_fields import is_tracked
 
 logger = logging.getLogger(__name__)
 
@@ -89,21 +90,25 @@ def _check_rebuilds(
         raise Refused(UNRECORDABLE) from None
 
 
-def creation_of(character: Character, state: CharacterState, **notes: Any) -> SheetCreated:
+def creation_of(
+    character: Character, state: CharacterState, *, revealed: bool = False
+) -> SheetCreated:
     event = SheetCreated(
         character=character.mention,
         owner=character.owner.mention if character.owner else None,
-        **SheetCreated.fields_of(state),
+        sheet=state.sheet_data,
+        refs=state.item_refs,
+        standing=Standing.of(state),
         commits={} if character.is_hidden else {character.ref: character.commitment},
-        **notes,
+        revealed=revealed,
     )
     _check_rebuilds(event, state)
     return event
 
 
-def _record_creation(actor: Actor, character: Character, **notes: Any) -> None:
+def _record_creation(actor: Actor, character: Character, *, revealed: bool = False) -> None:
     state = stored_state(character, character.inventory())
-    record(actor, creation_of(character, state, **notes), seal=character.seal)
+    record(actor, creation_of(character, state, revealed=revealed), seal=character.seal)
     own_items.learn(character, state.sheet.items)
 
 
@@ -161,11 +166,11 @@ def create_animal(member: Member, *, sheet: Sheet) -> Character:
 
 @dataclass
 class Edit:
-    """A change to a sheet in progress. `notes` are further fields for its `SheetChanged`."""
+    """A change to a sheet in progress. Its `notes` go into the event that records it."""
 
     actor: Actor
     character: Character
-    notes: Json = field(default_factory=dict)
+    notes: EditNotes = field(default_factory=lambda: EditNotes())
     is_always_recorded: bool = False
 
     def note(self, action: str, *piles: tuple[str, int]) -> None:
@@ -173,34 +178,30 @@ class Edit:
         if len(piles) == 1:
             self.notes |= {"action": action, "item": piles[0][0], "quantity": piles[0][1]}
         else:
-            listed = [{"name": name, "quantity": quantity} for name, quantity in piles]
+            listed = tuple(Pile(name=name, quantity=quantity) for name, quantity in piles)
             self.notes |= {"action": action, "piles": listed}
 
 
 def tracked_fields_of(character: Character, state: CharacterState) -> dict[str, Any]:
-    owner = Named(**character.owner.mention) if character.owner else None
+    owner = Named(character.owner.ref, character.owner.name) if character.owner else None
     return state.tracked_fields(owner, character.campaign.carrying, current_tables())
 
 
 def change_of(
     character: Character,
     before: CharacterState,
-    facts_before: dict[str, Any],
+    fields_before: dict[str, Any],
     after: CharacterState,
-    notes: Json,
+    notes: EditNotes,
 ) -> SheetChanged:
-    # A pile can have any name, but the names of a character's facts are taken.
-    noted = [
-        note | {"field": f"item {note['field']}"} if is_tracked(note["field"]) else note
-        for note in notes.get("changes", [])
-    ]
-    changes = noted + changes_between(facts_before, tracked_fields_of(character, after))
-    event = SheetChanged(
-        **notes | {"changes": changes},
-        **update_between(before, after),
-        character=character.mention,
-        tables=current_tables().version,
+    # A pile can have any name, but the names of a character's own fields are taken.
+    on_items = tuple(
+        note.model_copy(update={"field": f"item {note.field}"}) if is_tracked(note.field) else note
+        for note in notes.get("changes", ())
     )
+    changes = on_items + changes_between(fields_before, tracked_fields_of(character, after))
+    notes = notes | {"changes": changes}
+    event = SheetChanged.between(character.mention, before, after, notes)
     _check_rebuilds(event, after, before)
     return event
 
@@ -209,7 +210,7 @@ def change_of(
 def changing(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
     edit, before = Edit(actor, character), character.state()
-    facts_before = tracked_fields_of(character, before)
+    fields_before = tracked_fields_of(character, before)
     yield edit
     after = character.state()
     check_inventory(after.sheet.items)
@@ -222,7 +223,7 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
             return
         after = stored_state(character, after.sheet.items)
         own_items.learn(character, after.sheet.items, had=before.sheet.items)
-        changed = change_of(character, before, facts_before, after, edit.notes)
+        changed = change_of(character, before, fields_before, after, edit.notes)
         record(actor, changed, seal=character.seal)
 
 
@@ -279,5 +280,6 @@ def reveal_character(member: Member, *, character: Character) -> None:
             character.seal.save(update_fields=["lifted"])
             _record_creation(gm, character, revealed=True)
             return
-        subject = {"what": "creature", "character": character.mention}
-        lift_seal(gm, character.seal, {**subject, "commits": {character.ref: character.commitment}})
+        commits = {character.ref: character.commitment}
+        reveal = SealLifted(what="creature", character=character.mention, commits=commits)
+        lift_seal(gm, character.seal, reveal)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from decimal import Decimal
 from math import ceil
 from typing import Annotated, Any, Literal, get_args
@@ -26,6 +26,7 @@ from campaign.core.value_types import (
     between,
     text_of,
 )
+from campaign.sheets.fields import About, Effect, declared_on
 from campaign.sheets.jump_dice import AddedDice
 from campaign.sheets.spellings import class_names, match_ancestry
 from campaign.sheets.tables import Tables, current_tables
@@ -40,7 +41,6 @@ MOST_HIT_POINTS = 10_000
 MOST_EXPERIENCE = 100_000_000
 HIGHEST_VALUE = 10_000_000
 MOST_NAMED_ROLLS = 50
-GM_FIELDS = ("standing_dice", "running_dice", "high_dice", "ignores_load")
 
 Ability = Literal["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
@@ -163,38 +163,174 @@ NamedRolls = Annotated[tuple[NamedRoll, ...], AfterValidator(check_named_rolls)]
 class Sheet:
     __pydantic_config__ = ConfigDict(extra="forbid")
 
-    name: Name
-    ancestry: Word = ""
-    character_class: Annotated[Word, Field(alias="class")] = ""
-    level: Level = 1
-    strength: Score | None = None
-    exceptional: Percentile | None = None
-    dexterity: Score | None = None
-    agility: Annotated[Agility | None, AnyCase] = None
-    size: Annotated[Size, AnyCase] = "medium"
-    move: MoveRate = Decimal(12)
-    save: Save | None = None
-    proficient: bool = False
-    standing_dice: AddedDice | None = None
-    running_dice: AddedDice | None = None
-    high_dice: AddedDice | None = None
-    ignores_load: bool = False
-    notes: Note = ""
+    # The history lists changes in this order, so a new field goes last, before `items`.
+    name: Annotated[
+        Name,
+        About(
+            spellings="name, character, character name, char, char name, pc, pc name, "
+            "adventurer, hero, hireling, henchman, retainer"
+        ),
+    ]
+    _: KW_ONLY
+    ancestry: Annotated[
+        Word,
+        About(
+            spellings="ancestry, race, species, kin, kindred",
+            effect=Effect.ANY_MAY_HELP,
+            suggestions="ancestries",
+        ),
+    ] = ""
+    character_class: Annotated[
+        Word,
+        Field(alias="class"),
+        About(
+            "Class",
+            spellings="class, classes, character class, class level, class and level, class lvl, "
+            "class levels, level class, race class, race and class, race class level",
+            effect=Effect.ANY_MAY_HELP,
+            suggestions="classes",
+        ),
+    ] = ""
+    level: Annotated[
+        Level,
+        About(
+            spellings="level, levels, lvl, lv, lev, exp level, experience level, character level",
+            effect=Effect.HIGHER_HELPS,
+        ),
+    ] = 1
+    strength: Annotated[
+        Score | None,
+        About(spellings="strength, str", effect=Effect.HIGHER_HELPS, placeholder="or 18/76"),
+    ] = None
+    exceptional: Annotated[
+        Percentile | None,
+        About(
+            spellings="strength percentile, exceptional, exceptional strength, percentile",
+            effect=Effect.HIGHER_HELPS,
+        ),
+    ] = None
+    dexterity: Annotated[
+        Score | None, About(spellings="dexterity, dex", effect=Effect.HIGHER_HELPS)
+    ] = None
+    constitution: Annotated[Score | None, About(spellings="constitution, con")] = None
+    intelligence: Annotated[Score | None, About(spellings="intelligence, int")] = None
+    wisdom: Annotated[Score | None, About(spellings="wisdom, wis")] = None
+    charisma: Annotated[Score | None, About(spellings="charisma, cha, chr, ch")] = None
+    rolls: Annotated[NamedRolls, About(api_help="They replace all of the named rolls")] = ()
+    agility: Annotated[
+        Agility | None,
+        AnyCase,
+        About(
+            effect=Effect.ANY_MAY_HELP,
+            is_in_api=False,
+            is_folded=True,
+            help="Only used with no Dexterity.",
+            placeholder="Ordinary",
+        ),
+    ] = None
+    size: Annotated[
+        Size, AnyCase, About(spellings="size", effect=Effect.ANY_MAY_HELP, is_folded=True)
+    ] = "medium"
+    move: Annotated[
+        MoveRate,
+        About(
+            "Base move",
+            "base move",
+            spellings="move, base move, movement, mv, move rate, movement rate, base movement, "
+            "speed",
+            effect=Effect.HIGHER_HELPS,
+            is_folded=True,
+        ),
+    ] = Decimal(12)
+    save: Annotated[
+        Save | None,
+        About(
+            "Saving throw",
+            spellings="saving throw, save, saves, saving throws, sv, save as",
+            effect=Effect.LOWER_HELPS,
+            is_folded=True,
+            help="Blank: from class and level.",
+        ),
+    ] = None
+    proficient: Annotated[
+        bool,
+        About(
+            "Has the jumping proficiency",
+            "jumping proficiency",
+            spellings="jumping proficiency, proficient, jumping",
+            effect=Effect.ON_HELPS,
+        ),
+    ] = False
+    standing_dice: Annotated[
+        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="1d6+4")
+    ] = None
+    running_dice: Annotated[
+        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="3d6+10")
+    ] = None
+    high_dice: Annotated[
+        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="1d4+2")
+    ] = None
+    ignores_load: Annotated[
+        bool, About("Exempt from load limits", effect=Effect.ON_HELPS, is_for_gms=True)
+    ] = False
+    notes: Annotated[Note, About(help="Everyone who can see the sheet sees these.")] = ""
+    hp: Annotated[
+        HitPoints | None,
+        About(
+            "Hit points",
+            "hit points",
+            spellings="hit points, hp, hits, current hp, hp current, current hit points, cur hp, "
+            "hp now",
+            is_signed=True,
+        ),
+    ] = None
+    max_hp: Annotated[
+        MaxHitPoints | None,
+        About(
+            "Maximum",
+            "maximum hit points",
+            spellings="maximum hit points, max hp, hp max, maximum hp, max hit points",
+        ),
+    ] = None
+    ac: Annotated[
+        ArmorClass | None,
+        About(
+            "Armor class", "armor class", spellings="armor class, ac, armour class", is_signed=True
+        ),
+    ] = None
+    xp: Annotated[
+        Experience | None,
+        About(
+            "Experience",
+            "experience",
+            spellings="experience, xp, exp, experience points, current xp",
+            is_folded=True,
+        ),
+    ] = None
+    alignment: Annotated[
+        Word, About(spellings="alignment, align, al", is_folded=True, suggestions="alignments")
+    ] = ""
+    body_weight: Annotated[
+        Weight | None, About(spellings="body weight", unit="lb", is_folded=True)
+    ] = None
+    carries: Annotated[
+        Weight | None,
+        About(
+            "Carries at full rate",
+            effect=Effect.UNAUDITED,
+            unit="lb",
+            help="It carries twice that at half rate.",
+            api_help="An animal's limit at its full rate",
+        ),
+    ] = None
+    shared: Annotated[
+        bool,
+        About(
+            "Players may help themselves",
+            api_help="Whether any player may take from a stash or animal",
+        ),
+    ] = False
     items: Annotated[tuple[SheetItem, ...], FailFast()] = ()
-    # Released programs may give the fields above by position, so new ones go last.
-    constitution: Score | None = None
-    intelligence: Score | None = None
-    wisdom: Score | None = None
-    charisma: Score | None = None
-    rolls: NamedRolls = ()
-    hp: HitPoints | None = None
-    max_hp: MaxHitPoints | None = None
-    ac: ArmorClass | None = None
-    xp: Experience | None = None
-    alignment: Word = ""
-    body_weight: Weight | None = None
-    carries: Weight | None = None  # the most that a pack animal bears at its full rate
-    shared: bool = False  # whether any player may take from this stash or animal
 
     def __post_init__(self) -> None:
         check_percentile(self.strength, self.exceptional)
@@ -230,6 +366,9 @@ class Sheet:
         rows = (tables.saves.get(name, tables.unknown_class_saves) for name in names)
         return min(max(best, first - self.level + 1) for first, best in rows)
 
+
+SHEET_FIELDS = declared_on(Sheet)
+GM_FIELDS = tuple(name for name, field in SHEET_FIELDS.items() if field.about.is_for_gms)
 
 SHEET = TypeAdapter(Sheet)
 ITEM = TypeAdapter(SheetItem)

@@ -1,53 +1,66 @@
 """What the history tracks of a character. These names are part of its format."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from campaign.sheets.fields import Effect
 from campaign.sheets.load import Jumper
-from campaign.sheets.sheet import strength_text
+from campaign.sheets.sheet import SHEET_FIELDS, strength_text
 
 NAMED_ROLL = "roll “"
+# What is tracked besides the declared fields: each one's name in the history, and its effect.
+_OTHERS = {
+    "owner": ("player", Effect.NONE),
+    "role": ("role", Effect.UNAUDITED),
+    "status": ("status", Effect.UNAUDITED),
+    "has_own_save": ("own save", Effect.UNAUDITED),
+    "load": ("load", Effect.LOWER_HELPS),
+    "armor": ("armor worn", Effect.LIGHTER_HELPS),
+    "jump_bonus": ("jump bonus", Effect.HIGHER_HELPS),
+    "leaping": ("leaping", Effect.ON_HELPS),
+}
+# The percentile is told with Strength, and each named roll is told by its own name.
+_TRACKED = _OTHERS | {
+    name: (field.history_name, field.about.effect)
+    for name, field in SHEET_FIELDS.items()
+    if name not in ("exceptional", "rolls")
+}
+HISTORY_NAMES = {name: history_name for name, (history_name, _) in _TRACKED.items()}
+_EFFECTS = dict(_TRACKED.values())
+
+
+def is_tracked(history_name: str) -> bool:
+    """Whether a change is to the character, and not a note on one of their items."""
+    return history_name in _EFFECTS or history_name.startswith(NAMED_ROLL)
+
+
+def effect_of(history_name: str) -> Effect:
+    """A note on an item counts as read by a jump, since it may change what can be dropped."""
+    otherwise = Effect.NONE if is_tracked(history_name) else Effect.UNAUDITED
+    return _EFFECTS.get(history_name, otherwise)
 
 
 def named_roll_field(name: str) -> str:
     return f"{NAMED_ROLL}{name}”"
 
 
-def tracked_fields(jumper: Jumper) -> dict[str, Any]:
-    """Everything about a character but the list of items, including what is derived from it."""
+def _values(jumper: Jumper) -> Iterator[tuple[str, Any]]:
     sheet, burden = jumper.sheet, jumper.burden
-    return {
-        "name": sheet.name,
-        "ancestry": sheet.ancestry,
-        "class": sheet.character_class,
-        "level": sheet.level,
-        "strength": strength_text(sheet.strength, sheet.exceptional),
-        "dexterity": sheet.dexterity,
-        "constitution": sheet.constitution,
-        "intelligence": sheet.intelligence,
-        "wisdom": sheet.wisdom,
-        "charisma": sheet.charisma,
-        "agility": sheet.agility,
-        "size": sheet.size,
-        "base move": sheet.move,
-        "save": sheet.saving_throw,
-        "own save": sheet.save is not None,
-        "jumping proficiency": sheet.proficient,
-        "standing dice": sheet.standing_dice,
-        "running dice": sheet.running_dice,
-        "high dice": sheet.high_dice,
-        "ignores load": sheet.ignores_load,
-        "notes": sheet.notes,
-        "hit points": sheet.hp,
-        "maximum hit points": sheet.max_hp,
-        "armor class": sheet.ac,
-        "experience": sheet.xp,
-        "alignment": sheet.alignment,
-        "body weight": sheet.body_weight,
-        "carries": sheet.carries,
-        "shared": sheet.shared,
-        "load": jumper.load,
-        "armor worn": burden.armor or "none",
-        "jump bonus": sum(feet for _, feet in burden.bonuses),
-        "leaping": burden.leaping,
-        **{named_roll_field(roll.name): roll.dice for roll in sheet.rolls},
-    }
+    for name in SHEET_FIELDS:
+        if name == "strength":
+            yield name, strength_text(sheet.strength, sheet.exceptional)
+        elif name == "save":
+            yield name, sheet.saving_throw
+            yield "has_own_save", sheet.save is not None
+        elif name in _TRACKED:
+            yield name, getattr(sheet, name)
+    yield "load", jumper.load
+    yield "armor", burden.armor or "none"
+    yield "jump_bonus", sum(feet for _, feet in burden.bonuses)
+    yield "leaping", burden.leaping
+
+
+def tracked_fields(jumper: Jumper) -> dict[str, Any]:
+    """Everything on a sheet but its items, and what is derived from it, by name in the history."""
+    rolls = {named_roll_field(roll.name): roll.dice for roll in jumper.sheet.rolls}
+    return {HISTORY_NAMES[name]: value for name, value in _values(jumper)} | rolls

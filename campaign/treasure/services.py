@@ -8,15 +8,17 @@ from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
 from campaign.gear import piles
 from campaign.log import visibility
+from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.sheets.access import editable_character, source_character
+from campaign.sheets.events import Pile
 from campaign.sheets.services import changing
 from campaign.treasure import dividing
 from campaign.treasure.coins import Goods
 
 
-def _as_known(character: Character) -> dict[str, str]:
-    return {"ref": "", "name": "someone unseen"} if character.is_hidden else character.mention
+def _as_known(character: Character) -> Mention:
+    return Mention(ref="", name="someone unseen") if character.is_hidden else character.mention
 
 
 def move_between(
@@ -25,7 +27,7 @@ def move_between(
     to: Character,
     set_aside: Callable[[], list[Item]],
     *,
-    found_at: dict[str, str] | None = None,
+    found_at: Mention | None = None,
     is_share: bool = False,
 ) -> None:
     """One entry for each sheet. `set_aside` gives the rows that move, and may split them."""
@@ -34,12 +36,14 @@ def move_between(
     with changing(actor, to) as receiving, changing(actor, giver) as giving:
         rows = set_aside()
         held = piles.held_by(*rows)
-        contents = [{"name": each.name, "quantity": each.quantity} for each in held]
+        contents = tuple(Pile(name=each.name, quantity=each.quantity) for each in held)
         for edit, action, other in ((giving, loses, to), (receiving, gains, giver)):
             edit.note(action, *((row.name, row.quantity) for row in rows))
             edit.notes |= {"other": _as_known(other), "contents": contents}
-            edit.notes |= {"obstacle": found_at} if found_at else {}
-            edit.notes |= {"is_share": True} if is_share else {}
+            if found_at:
+                edit.notes["obstacle"] = found_at
+            if is_share:
+                edit.notes["is_share"] = True
         Item.objects.filter(pk__in=[each.pk for each in held]).update(character=to)
         for row in rows:
             row.character, row.parent, row.worn = to, None, False

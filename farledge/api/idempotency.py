@@ -39,8 +39,8 @@ def idempotent(request: ApiRequest, body: object, act: Callable[[], Answer]) -> 
     sent_before: Any = Submission.objects.filter(key=sent.key, sender=sent.sender)
     # Looked for first, since some writes do much before they claim their key.
     if not sent_before.exists():
-        with suppress(Repeated), idempotent_write(sent) as attempt:
-            attempt.commit(answer := act())
+        with suppress(Repeated), idempotent_write(sent) as write:
+            write.commit(answer := act())
             return answer
     check_same_body(first := sent_before.get(), sent)
     earlier: Answer = first.answer

@@ -1,29 +1,20 @@
 """What the API takes and gives. Feet and pounds are decimal strings; chances are fractions."""
 
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import BaseModel, Field, create_model, field_validator, model_validator
 
 from campaign.core.amounts import ZERO
 from campaign.core.text import visible
 from campaign.core.value_types import AnyCase, Name, Note, OneLine, Ref, Word
 from campaign.sheets.sheet import (
+    SHEET_FIELDS,
     Armor,
-    ArmorClass,
     Bonus,
-    Experience,
-    HitPoints,
     ItemKind,
-    Level,
-    MaxHitPoints,
     MoveRate,
-    NamedRolls,
-    Percentile,
     Quantity,
     Role,
-    Save,
-    Score,
-    Size,
     Value,
     Weight,
     parse_strength,
@@ -103,35 +94,7 @@ class Sheet(Character):
     worth: str = Field(description="Of all its items and coins, in gp")
 
 
-class SheetChange(Input):
-    name: Name = ""
-    ancestry: Word = ""
-    character_class: Word = Field("", alias="class")
-    level: Level = 1
-    strength: Score | None = None
-    exceptional: Percentile | None = None
-    dexterity: Score | None = None
-    constitution: Score | None = None
-    intelligence: Score | None = None
-    wisdom: Score | None = None
-    charisma: Score | None = None
-    rolls: NamedRolls = Field((), description="They replace all of the named rolls")
-    size: Size = "medium"
-    move: MoveRate = ZERO
-    save: Save | None = None
-    proficient: bool = False
-    notes: Note = ""
-    private_notes: Note = ""
-    hp: HitPoints | None = None
-    max_hp: MaxHitPoints | None = None
-    ac: ArmorClass | None = None
-    xp: Experience | None = None
-    alignment: Word = ""
-    body_weight: Weight | None = None
-    role: Annotated[Role, AnyCase] = "adventurer"
-    carries: Weight | None = Field(None, description="An animal's limit at its full rate")
-    shared: bool = Field(False, description="Whether any player may take from a stash or animal")
-
+class _SheetInput(Input):
     @model_validator(mode="before")
     @classmethod
     def _split_strength(cls, data: Any) -> Any:
@@ -141,6 +104,24 @@ class SheetChange(Input):
         written = data["strength"]
         score, percentile = parse_strength(written) if isinstance(written, str) else (written, None)
         return {"exceptional": percentile, **data, "strength": score}
+
+
+def _changeable_fields() -> dict[str, Any]:
+    declared = {
+        name: (f.type, Field(f.default, alias=f.key, description=f.about.api_help))
+        for name, f in SHEET_FIELDS.items()
+        if f.about.is_in_api and not f.about.is_for_gms
+    }
+    # No default is ever applied, but the published schema has these two.
+    published = {"name": (Name, ""), "move": (MoveRate, ZERO)}
+    others = {"private_notes": (Note, ""), "role": (Annotated[Role, AnyCase], "adventurer")}
+    return declared | published | others
+
+
+if TYPE_CHECKING:
+    SheetChange = _SheetInput
+else:
+    SheetChange = create_model("SheetChange", __base__=_SheetInput, **_changeable_fields())
 
 
 class ItemChange(Input):

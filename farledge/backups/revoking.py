@@ -19,7 +19,7 @@ from campaign.people.services import SEAT_INVITE_DAYS
 from farledge.backups.grants import Grant, GrantKind
 from jumps.models import Call
 from jumps.sharing.events import LinkRevoked
-from jumps.sharing.services import end_links_of_former_members, subject_of
+from jumps.sharing.services import end_links_of_former_members, event_about
 
 # For one, and for several.
 NAMED: dict[GrantKind, tuple[str, str]] = {
@@ -121,7 +121,7 @@ class Revocations:
         """Each change is an entry by the site."""
         self._unseat(campaign)
         for grant in self._of("link", campaign):
-            record(campaign, LinkRevoked(**subject_of(grant.row)))
+            record(campaign, event_about(grant.row, LinkRevoked))
             grant.row.delete()
         end_links_of_former_members(campaign)
         for grant in self._of("invite", campaign):

@@ -30,10 +30,10 @@ class Finding:
 
 def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
     recent = visibility.entries(gm).filter(seq__gt=gm.campaign.revision - RECENT_ENTRIES)
-    improvements: defaultdict[str, EditAudit] = defaultdict(EditAudit)
+    edit_audits: defaultdict[str, EditAudit] = defaultdict(EditAudit)
     requests: dict[str, Event] = {}
-    second_looks = RollAudit()
-    for entry in recent.exclude(character="", jump="").order_by("seq").iterator():
+    roll_audit = RollAudit()
+    for entry in recent.exclude(character="", roll_ref="").order_by("seq").iterator():
         event = event_for(gm, entry)
         by, sentence, path = str(event.by or ""), event.sentence(), path_of(entry, event)
         if isinstance(event, Result) and event.typed_by and not isinstance(event, JumpCorrected):
@@ -41,17 +41,17 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
         match event:
             # Gear left as part of a request is told below, once, with whoever asked.
             case SheetChanged() if event.action not in LEAVING:
-                improvements[entry.character].edited(event, path)
-                second_looks.edited(event)
+                edit_audits[entry.character].edited(event, path)
+                roll_audit.edited(event)
             case CallMade():
-                second_looks.called(event)
+                roll_audit.called(event)
             case CallEnded() if event.is_skip:
                 yield by, Finding("Skipped rolls", sentence, event, path)
             case RolledAtOnce():
-                for kind, text in second_looks.rolled(event):
+                for kind, text in roll_audit.rolled(event):
                     yield by, Finding(kind, text, event, path)
             case JumpRequested():
-                requests[entry.jump] = event
+                requests[entry.roll_ref] = event
             case JumpRuled():
                 yield by, Finding("Rulings and modifiers", sentence, event, path)
             case Voided() | JumpCorrected():
@@ -60,12 +60,12 @@ def _findings(gm: Member) -> Iterator[tuple[str, Finding]]:
                 if event.leaving:
                     text = f"{event.character} left {', '.join(event.leaving)}. Then: {sentence}"
                     yield str(event.asked_by), Finding("Gear left for a jump", text, event, path)
-                asked_at = requests.get(entry.jump, event).at
-                improvements[entry.character].jumped(HelpedJump(asked_at, event, path))
-    everyones = (improvement for own in improvements.values() for improvement in own.all)
-    for improvement in sorted(everyones, key=lambda improvement: improvement.edit.at):
-        if sequel := improvement.sequel():
-            edit, path = improvement.edit, improvement.path
+                asked_at = requests.get(entry.roll_ref, event).at
+                edit_audits[entry.character].jumped(HelpedJump(asked_at, event, path))
+    everyones = (helpful for own in edit_audits.values() for helpful in own.all)
+    for helpful in sorted(everyones, key=lambda helpful: helpful.edit.at):
+        if sequel := helpful.sequel():
+            edit, path = helpful.edit, helpful.path
             yield (
                 str(edit.by),
                 Finding("Changes before a jump", edit.sentence(), edit, path, sequel),

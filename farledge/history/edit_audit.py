@@ -7,18 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from campaign.core.amounts import counted
-from campaign.log.changes import Change
+from campaign.log.changes import Change, as_text
 from campaign.sheets.events import SheetChanged
+from campaign.sheets.fields import Effect
+from campaign.sheets.tracked_fields import HISTORY_NAMES, effect_of
 from jumps.jump.events import JumpRolled
 from jumps.rules.odds import percent
 
 MOST_JUMPS_LISTED = 12
 MOST_FOLLOWED = 20
 SHORTLY = timedelta(hours=1)
-HELPS_WHEN_HIGHER = {"strength", "dexterity", "level", "base move", "jump bonus"}
-HELPS_WHEN_LOWER = {"load", "save"}
-HELPS_WHEN_SET = {"leaping", "jumping proficiency", "ignores load"}
-ALWAYS_NOTED = {"ancestry", "class", "size", "agility"}
 ARMOR_RANKS = {"none": 0, "light": 0, "mail": 1, "plate": 2}
 
 
@@ -32,14 +30,17 @@ def _figure(text: str) -> Decimal:
 
 
 def helps(change: Change) -> bool:
-    if change.field in HELPS_WHEN_HIGHER | HELPS_WHEN_LOWER:
-        rise = _figure(change.after) - _figure(change.before)
-        return rise > 0 if change.field in HELPS_WHEN_HIGHER else rise < 0
-    if change.field == "armor worn":
-        return ARMOR_RANKS.get(change.after, 0) < ARMOR_RANKS.get(change.before, 0)
-    return change.field in ALWAYS_NOTED or (
-        change.field in HELPS_WHEN_SET and change.after == "yes"
-    )
+    match effect_of(change.field):
+        case Effect.HIGHER_HELPS:
+            return _figure(change.after) > _figure(change.before)
+        case Effect.LOWER_HELPS:
+            return _figure(change.after) < _figure(change.before)
+        case Effect.LIGHTER_HELPS:
+            return ARMOR_RANKS.get(change.after, 0) < ARMOR_RANKS.get(change.before, 0)
+        case Effect.ON_HELPS:
+            return change.after == as_text(True)
+        case effect:
+            return effect == Effect.ANY_MAY_HELP
 
 
 def _takes_back(change: Change, held: Change) -> bool:
@@ -103,12 +104,12 @@ class EditAudit:
         new = HelpfulEdit(edit, path)
         for change in edit.changes:
             kept = []
-            for held, improvement in self._holding.get(change.field, ()):
+            for held, helpful in self._holding.get(change.field, ()):
                 if not _takes_back(change, held):
-                    kept.append((held, improvement))
+                    kept.append((held, helpful))
                 # Load comes and goes all the time, so only an exact return looks planned.
-                elif change.field != "load" or change.after == held.before:
-                    improvement.undoing = edit
+                elif change.field != HISTORY_NAMES["load"] or change.after == held.before:
+                    helpful.undoing = edit
             if helps(change):
                 kept.append((change, new))
             self._holding[change.field] = kept[-MOST_FOLLOWED:]
@@ -116,5 +117,5 @@ class EditAudit:
             self.all.append(new)
 
     def jumped(self, jump: HelpedJump) -> None:
-        for improvement in {each for held in self._holding.values() for _, each in held}:
-            improvement.jumps.append(jump)
+        for helpful in {each for held in self._holding.values() for _, each in held}:
+            helpful.jumps.append(jump)

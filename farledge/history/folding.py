@@ -10,8 +10,8 @@ from django.utils.text import get_text_list
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names
 from campaign.log.changes import Change, listed
-from campaign.log.state import is_tracked
 from campaign.sheets.events import GAINS, SheetChanged
+from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import COIN_NAMES
 from farledge.history import nights
 from jumps.rolls.events import Ended, Result, RollEvent, Voided
@@ -83,15 +83,15 @@ class ItemsOfNight:
 
 def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
     """Nothing that a roll depends on is lost in the fold, even if it was put back."""
-    by_fact: dict[str, list[Change]] = {}
+    by_field: dict[str, list[Change]] = {}
     for change in (change for edit in edits for change in edit.changes if is_tracked(change.field)):
-        by_fact.setdefault(change.field, []).append(change)
-    for fact, changes in by_fact.items():
+        by_field.setdefault(change.field, []).append(change)
+    for name, changes in by_field.items():
         net = changes[0].model_copy(update={"after": changes[-1].after})
         if any(one.after != following.before for one, following in pairwise(changes)):
-            yield f"{bidi_isolate(fact)} changed"  # a filter has left some out
+            yield f"{bidi_isolate(name)} changed"  # a filter has left some out
         elif len(changes) > 1 and net.before == net.after:
-            yield f"{bidi_isolate(fact)} ended as it began"
+            yield f"{bidi_isolate(name)} ended as it began"
         else:
             yield str(net)
 

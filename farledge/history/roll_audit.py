@@ -6,26 +6,28 @@ from datetime import datetime, timedelta
 
 from campaign.sheets.events import SheetChanged
 from campaign.sheets.sheet import ABILITIES
-from campaign.sheets.tracked_fields import named_roll_field
+from campaign.sheets.tracked_fields import HISTORY_NAMES, named_roll_field
 from farledge.history.edit_audit import SHORTLY
 from jumps.dice.events import CallMade, DiceRolled, RolledUp
 from jumps.rolls.events import RolledAtOnce
 
 AT_ONCE = timedelta(minutes=2)
 
+SCORES = {HISTORY_NAMES[name] for name in ABILITIES}
+
 
 class RollAudit:
     """Give it each edit, call and roll in order. A roll gives its findings' kinds and texts."""
 
     def __init__(self) -> None:
-        self._edits: dict[tuple[str, str], SheetChanged] = {}  # the latest, by character and fact
+        self._edits: dict[tuple[str, str], SheetChanged] = {}  # the latest, by character and field
         self._tries: dict[tuple[str, ...], DiceRolled] = {}
         self._called_at: dict[str, datetime] = {}
         self._sets = Counter[str]()
 
     def edited(self, edit: SheetChanged) -> None:
         for change in edit.changes:
-            if change.before or change.field in ABILITIES:  # a blank score was rolled as 10
+            if change.before or change.field in SCORES:  # a blank score was rolled as 10
                 self._edits[edit.character.ref, change.field] = edit
 
     def called(self, call: CallMade) -> None:
@@ -43,8 +45,8 @@ class RollAudit:
                 yield "Rulings and modifiers", roll.sentence()
 
     def _after_an_edit(self, roll: DiceRolled) -> Iterator[tuple[str, str]]:
-        fact = named_roll_field(roll.named) if roll.named else roll.sheet_check
-        edit = self._edits.pop((roll.character.ref, fact), None) if roll.character else None
+        field = HISTORY_NAMES.get(roll.sheet_check) or named_roll_field(roll.named)
+        edit = self._edits.pop((roll.character.ref, field), None) if roll.character else None
         if edit and edit.at >= self._called_at.get(roll.call, roll.at) - SHORTLY:
             yield "Changes before a roll", f"{edit.sentence()} Then: {roll.sentence()}"
 

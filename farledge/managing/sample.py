@@ -42,7 +42,8 @@ def _pack(*names: str, torches: int = 3) -> SheetItem:
 
 PARTY = (
     Sheet(
-        "Borin", "Dwarf", "Fighter", 4, strength=17, dexterity=8,
+        "Borin", ancestry="Dwarf", character_class="Fighter", level=4,
+        strength=17, dexterity=8,
         intelligence=9, wisdom=11, constitution=16, charisma=10, hp=27, max_hp=27, ac=2, xp=8200,
         rolls=(NamedRoll("Battle axe", "1d8+1"), NamedRoll("Spot stonework", "2 in 6")),
         items=(
@@ -52,7 +53,8 @@ PARTY = (
         ),
     ),
     Sheet(
-        "Ann", "Human", "Fighter", 1, strength=12, dexterity=10,
+        "Ann", ancestry="Human", character_class="Fighter", level=1,
+        strength=12, dexterity=10,
         intelligence=11, wisdom=13, constitution=12, charisma=14, hp=8, max_hp=8, ac=5, xp=300,
         items=(
             *_gear("Chain mail", "Long sword"),
@@ -61,19 +63,21 @@ PARTY = (
         ),
     ),
     Sheet(
-        "Pip", "Halfling", "Thief", 5, strength=9, dexterity=17,
+        "Pip", ancestry="Halfling", character_class="Thief", level=5,
+        strength=9, dexterity=17,
         intelligence=12, wisdom=8, constitution=11, charisma=13, hp=14, max_hp=14, ac=6, xp=10400,
         rolls=(NamedRoll("Open locks", "d%<=40"), NamedRoll("Hear noise", "4 in 6")),
         items=(*_gear("Leather armor", "Short sword", "Sling"), _pack("Spike", "Mirror")),
     ),
     Sheet(
-        "Céleste", "Elf", "Magic-user", 3, strength=6, dexterity=14,
+        "Céleste", ancestry="Elf", character_class="Magic-user", level=3,
+        strength=6, dexterity=14,
         intelligence=17, wisdom=12, constitution=9, charisma=12, hp=9, max_hp=9, ac=8, xp=5100,
         items=(*_gear("Staff", "Dagger", "Cloak"), coins("gems", 4)),
     ),
 )  # fmt: skip
 HIRELING = Sheet(
-    "Wat", "Human", level=0, hp=7, max_hp=7,
+    "Wat", ancestry="Human", level=0, hp=7, max_hp=7,
     items=_gear("Lantern", "Standard rations", "Pole, 10 ft"),
 )  # fmt: skip
 HOARD = Sheet(

@@ -7,10 +7,10 @@ from campaign.campaigns.services import create_campaign
 from campaign.core.errors import Stale
 from campaign.core.idempotency import writing
 from campaign.core.locking import Actor, LockedCampaign, acting
+from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.models import Campaign, Character, Member, User
 from campaign.people.services import revoke_open_invites, unseat
-from campaign.services.commitments import renew_secrets
 from campaign.sheets.access import editable_character
 from campaign.sheets.services import update_character
 from farledge.managing.starting_state import record_starting_state
@@ -81,8 +81,8 @@ def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = No
     event: Interruption = CampaignRestored(head=campaign.head, commits=commits)
     if kind == CampaignImported.kind:
         gm = by or campaign.members.filter(is_gm=True).earliest("pk")
-        seat = {"gm": gm.mention} if campaign.checked_from else {}
-        event = CampaignImported(head=campaign.head, commits=commits, **seat)
+        seat = gm.mention if campaign.checked_from else None
+        event = CampaignImported(head=campaign.head, commits=commits, gm=seat)
     record(by or campaign, event)
     abandon_all(campaign, by, f"The campaign was {kind.partition('.')[2]}.")
     record_starting_state(campaign)

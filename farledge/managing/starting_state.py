@@ -3,11 +3,11 @@
 from campaign.campaigns.events import CampaignStated
 from campaign.core.locking import LockedCampaign, locked
 from campaign.log import visibility
+from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Item
-from campaign.services.commitments import renew_secrets
-from campaign.sheets.events import SheetStated
+from campaign.sheets.events import SheetStated, Standing
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleStated
@@ -54,8 +54,14 @@ def record_starting_state(campaign: LockedCampaign) -> None:
     campaign.checked_from = record(campaign, stated).seq
     campaign.save(update_fields=["checked_from"])
     for character in characters:
-        fields = SheetStated.fields_of(character.state())
-        record(campaign, SheetStated(character=character.mention, **fields), seal=character.seal)
+        state = character.state()
+        sheet = SheetStated(
+            character=character.mention,
+            sheet=state.sheet_data,
+            refs=state.item_refs,
+            standing=Standing.of(state),
+        )
+        record(campaign, sheet, seal=character.seal)
     for obstacle in obstacles:
         event = ObstacleStated(
             obstacle=obstacle.mention,

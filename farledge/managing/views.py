@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from campaign.campaigns.forms import SettingsForm
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Stale
-from campaign.core.http import ACT, FORM, address_warning, page
+from campaign.core.http import ACT, FORM, address_warning, page, text_seen
 from campaign.core.locking import acting
 from campaign.models import Member
 from campaign.people.access import campaign_view, report_success, seat_or_404
@@ -23,7 +23,7 @@ def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> H
     character = character_or_404(member, ref, editable=True)
     try:
         services.set_status(
-            member, character=character, status=status, was=request.POST.get("was", "")
+            member, character=character, status=status, was=text_seen(request, "was")
         )
     except Stale as refusal:
         messages.error(request, str(refusal))

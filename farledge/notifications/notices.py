@@ -40,7 +40,7 @@ def _left_out(campaign: Campaign, entries: list[Entry]) -> set[str]:
     """The refs of the rolls among these that the GM has chosen not to send."""
     if campaign.rolls_sent == Campaign.Sent.ALL:
         return set()
-    rolls = campaign.instantrolls.filter(ref__in=[entry.jump for entry in entries])
+    rolls = campaign.instantrolls.filter(ref__in=[entry.roll_ref for entry in entries])
     unwanted = rolls.filter(call=None) if campaign.rolls_sent == Campaign.Sent.CALLED else rolls
     return set(unwanted.values_list("ref", flat=True))
 
@@ -55,7 +55,7 @@ def _revealed(campaign: Campaign, reveal: SealLifted) -> list[str]:
         ]
     if not reveal.roll_ref:
         return []
-    steps = campaign.entries.filter(jump=reveal.roll_ref).select_related("seal", "gap_seal")
+    steps = campaign.entries.filter(roll_ref=reveal.roll_ref).select_related("seal", "gap_seal")
     opened = steps.filter(seq__in=[each.seq for each in reveal.opens]).order_by("seq")
     events = [event_for(PLAYERS, entry) for entry in opened]
     return [event.sentence() for event in events if isinstance(event, Result | Voided)][-2:]
@@ -84,7 +84,7 @@ class _NoticeWriter:
         event, site = event_for(PLAYERS, entry), site_of(self.channel)
         # Nobody is told of what they have just done themselves.
         people = [m for m in self.waiting[entry.seq] if not event.by or m.ref != event.by.ref]
-        more, link, is_chosen = list[str](), "", entry.jump not in self.left_out
+        more, link, is_chosen = list[str](), "", entry.roll_ref not in self.left_out
         match event:
             case Requested() if not self.waiting[entry.seq]:
                 return None  # it has been answered, and the answer says it all
@@ -107,7 +107,7 @@ class _NoticeWriter:
         return Notice(entry.seq, event, text, people, is_chosen)
 
     def _was_announced(self, ending: Entry) -> bool:
-        steps = self.campaign.entries.filter(jump=ending.jump)
+        steps = self.campaign.entries.filter(roll_ref=ending.roll_ref)
         return steps.filter(seq__lte=self.channel.sent_through).exists()
 
 

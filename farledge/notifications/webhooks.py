@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from campaign.campaigns.events import CampaignChanged
 from campaign.core.locking import Actor, acting
+from campaign.log.changes import Change
 from campaign.log.services import record, tell_open_pages
 from campaign.models import Member
 from farledge.notifications.discord_api import Thread, check_address
@@ -12,8 +13,8 @@ NO_THREAD = Thread()
 
 
 def _note(gm: Actor, was: str, now: str) -> None:
-    change = {"field": "Discord", "from": was, "to": now}
-    record(gm, CampaignChanged(changes=[change], settings=gm.campaign.settings))
+    change = Change(field="Discord", before=was, after=now)
+    record(gm, CampaignChanged(changes=(change,), settings=gm.campaign.settings))
 
 
 def set_webhook(

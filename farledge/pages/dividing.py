@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.core.errors import Refused, Stale
-from campaign.core.http import FORM, page
+from campaign.core.http import FORM, page, text_seen
 from campaign.core.locking import acting
 from campaign.log.chain import digest
 from campaign.models import Character, Member
@@ -117,8 +117,8 @@ class Division:
             "containers": dividing.in_words(i for i in at_hand(self.items) if i.contents),
         }
 
-    def carry_out(self, shown: str | None) -> None:
-        if shown not in (None, self.key):
+    def carry_out(self, shown: str) -> None:
+        if shown != self.key:
             raise Stale(NOT_AS_SHOWN)
         portions = {character: taker.goods for character, taker in self.takers.items()}
         hand_out(self.member, source=self.stash, portions=portions)
@@ -130,7 +130,7 @@ def divide(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if division.form.is_valid() and "preview" not in request.POST:
         try:
             with acting(member) as actor:
-                Division(request, actor, ref).carry_out(request.POST.get("shown"))
+                Division(request, actor, ref).carry_out(text_seen(request, "shown"))
         except Refused as refusal:
             messages.warning(request, str(refusal))
         else:

@@ -46,8 +46,17 @@ def _file_digest(file: "UploadedFile[Any]") -> str:
     return digest.hexdigest()
 
 
+def _needs_a_key(request: HttpRequest) -> bool:
+    """The API has its own keys, and a mail provider's one-click unsubscribe has none."""
+    if request.method != "POST" or request.path.startswith("/api/"):
+        return False
+    return KEY_FIELD in request.POST or not request.path.startswith("/unsubscribe/")
+
+
 def _key(request: HttpRequest) -> str:
-    """The values are part of it, so a form that was edited is not a repeat."""
+    """Blank if the form has none. The values are part of it, so an edited form is not a repeat."""
+    if not request.POST.get(KEY_FIELD):
+        return ""
     typed = sorted(pair for pair in request.POST.lists() if pair[0] not in NOT_TYPED)
     files = sorted((name, [*map(_file_digest, sent)]) for name, sent in request.FILES.lists())
     text = json.dumps([request.path, typed, files])
@@ -59,7 +68,7 @@ def _session(request: HttpRequest) -> str:
 
 
 def _first_success(sent: Submission) -> Submission | None:
-    for earlier in Submission.objects.filter(key=sent.key):
+    for earlier in Submission.objects.filter(key=sent.key) if sent.key else ():
         answer: Any = earlier.answer
         # Signing in or out changes who seems to send the repeat.
         after_a_change = answer["session"] is not None and sent.sender in (
@@ -111,22 +120,21 @@ class IdempotencyMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_form = request.method == "POST" and not request.path.startswith("/api/")
-        if not (is_form and request.POST.get(KEY_FIELD)):
+        if not _needs_a_key(request):
             return self.get_response(request)
         try:
-            return self._once(request)
+            return self._act_once(request)
         except errors.DATABASE_FAILURES as error:
             return errors.database_failed(request, error)
 
-    def _once(self, request: HttpRequest) -> HttpResponse:
+    def _act_once(self, request: HttpRequest) -> HttpResponse:
         sent = Submission(key=_key(request), sender=request.user.pk or ANONYMOUS)
         request.submission = sent  # type: ignore[attr-defined]
         session = _session(request)
-        with idempotent_write(sent) as attempt:
+        with idempotent_write(sent) as write:
             response = self.get_response(request)
-            if attempt.has_written and response.status_code < 400:
-                attempt.commit(_answer(request, response, session))
+            if write.has_written and response.status_code < 400:
+                write.commit(_answer(request, response, session))
                 return response
         # Whatever stopped it, such as a name now taken, may be the work of its twin.
         first = _first_success(sent)

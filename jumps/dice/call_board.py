@@ -94,7 +94,9 @@ def _boards(
     latest = {(roll.call_id, roll.character_id): roll for roll in rolls.order_by("pk")}
     told = timeline.for_member(member, [roll.entry for roll in latest.values()])
     results = dict(zip(latest, told, strict=True))
-    ends = visibility.entries(member).filter(jump__in=[c.ref for c in calls], kind=CallEnded.kind)
+    ends = visibility.entries(member).filter(
+        roll_ref__in=[c.ref for c in calls], kind=CallEnded.kind
+    )
     endings = {
         (ending.call, named.ref): ending
         for ending in (event_for(member, entry, CallEnded) for entry in ends)

@@ -59,9 +59,11 @@ def call_for_roll(
         if awaited.values("call").distinct().count() >= MOST_OPEN:
             raise Refused(f"A campaign can have {MOST_OPEN} open calls. End one first.")
         made = CallMade(
-            **CallMade.fields_of(attempt),
+            sheet_check=attempt.check,
+            notation=attempt.dice,
+            modifier=attempt.modifier,
             call=call.ref,
-            called=[character.mention for character in called],
+            called=tuple(character.mention for character in called),
             note=note,
             blind=blind,
         )
@@ -134,9 +136,18 @@ def end_call(
     """For one character or, by a GM, for all on whom it still waits."""
     with acting(member, as_gm=character is None) as actor:
         chosen = [character] if character else _still_awaited(call)
-        ended = [_stop_waiting(actor, call, each).mention for each in chosen]
-        terms = event_for(actor, call.entry, CallMade).repeated()
-        record(actor, CallEnded(**terms, call=call.ref, called=ended, reason=reason))
+        ended = tuple(_stop_waiting(actor, call, each).mention for each in chosen)
+        made = event_for(actor, call.entry, CallMade)
+        event = CallEnded(
+            sheet_check=made.sheet_check,
+            notation=made.notation,
+            modifier=made.modifier,
+            note=made.note,
+            call=call.ref,
+            called=ended,
+            reason=reason,
+        )
+        record(actor, event)
 
 
 def reveal_all(member: Member, *, call: RollCall) -> None:

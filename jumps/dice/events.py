@@ -15,7 +15,7 @@ from campaign.core.text import because, bidi_isolate, with_and
 from campaign.core.value_types import Ref, RequiredText, Text
 from campaign.log import chain
 from campaign.log.changes import MOST_LISTED, listed
-from campaign.log.events import Event, Mention
+from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, ScoreDice
 from campaign.sheets.sheet import ABILITIES, sheet_data
@@ -32,26 +32,15 @@ IN_ORDER = (*ABILITIES, "gold")
 class Attempted(Event):
     """An entry that says what is rolled. Its fields are those of an `Attempt`."""
 
-    sheet_check: Check | Literal[""] = Field("", alias="check")
-    named: Text = ""
-    notation: Text = ""
-    modifier: Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)] = 0
+    sheet_check: Annotated[Check | Literal[""], UnlessEmpty] = Field("", alias="check")
+    named: Annotated[Text, UnlessEmpty] = ""
+    notation: Annotated[Text, UnlessEmpty] = ""
+    modifier: Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER), UnlessEmpty] = 0
     note: Text = ""
-
-    @staticmethod
-    def fields_of(attempt: Attempt) -> dict[str, object]:
-        """Only those that it uses."""
-        given = (attempt.check, attempt.named, attempt.dice, attempt.modifier)
-        names = ("check", "named", "notation", "modifier")
-        return {name: value for name, value in zip(names, given, strict=True) if value}
 
     @cached_property
     def terms(self) -> Attempt:
         return Attempt(self.sheet_check, self.named, self.notation, self.modifier)
-
-    def repeated(self) -> dict[str, object]:
-        """The fields for a later entry about the same thing."""
-        return self.fields_of(self.terms) | {"note": self.note}
 
     @property
     def attempt(self) -> str:
@@ -93,7 +82,7 @@ class CallEvent(Attempted):
     def filters(self) -> dict[str, str]:
         """The column for a character holds only one."""
         only = {"character": self.called[0].ref} if len(self.called) == 1 else {}
-        return super().filters() | only | {"jump": self.call}
+        return super().filters() | only | {"roll_ref": self.call}
 
     def check(self, replay: Replay) -> None:
         require(replay.start, "It is in format 2, but no starting state came before it.")
@@ -147,7 +136,8 @@ class CallEnded(CallEvent):
     def check_state(self, replay: Replay) -> None:
         for character in self.called:
             made = replay.state(CallsSoFar).stop_waiting(self.call, character)
-            require(made.repeated() == self.repeated(), "It is not the roll that was called for.")
+            is_same = (made.terms, made.note) == (self.terms, self.note)
+            require(is_same, "It is not the roll that was called for.")
 
 
 def shown(dice: Sequence[Face]) -> str:
@@ -158,7 +148,8 @@ class DiceEvent(Attempted, InstantEvent):
     """A void and a second try each repeat what the first try was, and whose."""
 
     call: Ref | Literal[""] = ""
-    first_by: Mention | None = None  # who made the first try, if it was for no character
+    # Who made the first try, if it was for no character.
+    first_by: Annotated[Mention | None, UnlessEmpty] = None
 
     @property
     def whose(self) -> Mention | None:
@@ -168,9 +159,6 @@ class DiceEvent(Attempted, InstantEvent):
     def own_roller(self) -> Mention | None:
         """The member whose roll it is, if it is no character's."""
         return self.first_by or (None if self.character else self.by)
-
-    def repeated(self) -> dict[str, object]:
-        return super().repeated() | {"call": self.call, "first_by": self.own_roller}
 
     @property
     def _digest(self) -> str:

@@ -122,10 +122,6 @@ class SheetRollForm(RollingForm):
         return self.how() | {name: data["unseen"] == name for name in UNSEEN} | terms
 
 
-class AnswerForm(RollingForm):
-    shown = forms.CharField(required=False)
-
-
 class RollUpForm(RollingForm):
     name = ValueField(Name, blank="", help_text="You can choose it after you see the scores.")
 

@@ -19,7 +19,7 @@ from jumps.dice.throwing import as_rolled, roll_up, throw
 from jumps.jump.consequences import follow_drop
 from jumps.models import InstantRoll, RollCall
 from jumps.proof.faces import DiceSource
-from jumps.rolls.kind import InstantAsk, InstantKind, Throwing, register
+from jumps.rolls.kind import InstantAsk, InstantFields, InstantKind, Throwing, register
 from jumps.rolls.services import roll_at_once
 
 MOST_RECENT = 6
@@ -33,7 +33,7 @@ class DiceAsk(InstantAsk):
 
 
 class DiceKind(InstantKind[DiceAsk]):
-    name, rolled, voided = "dice", DiceRolled, DiceVoided
+    name, voided = "dice", DiceVoided
 
     def prepare(self, actor: Actor, roll: InstantRoll, ask: DiceAsk) -> Throwing:
         attempt, sheet = ask.attempt, roll.character.sheet() if roll.character else None
@@ -42,23 +42,43 @@ class DiceKind(InstantKind[DiceAsk]):
             raise Stale(f"{change} Nothing was rolled.")
         notation, roll.call = attempt.notation(sheet), ask.call
         chance = chance_of(notation)
-        terms = DiceRolled.fields_of(attempt) | {
-            "formula": str(notation),
-            "tables": current_tables().version,
-            "chance": None if chance is None else str(chance),
-            "call": ask.call.ref if ask.call else "",
-        }
-        if ask.replaces:
-            terms["first_by"] = event_for(actor, ask.replaces.entry, DiceRolled).own_roller
+        first = event_for(actor, ask.replaces.entry, DiceRolled) if ask.replaces else None
 
-        def throwing(dice: DiceSource) -> Json:
+        def throwing(dice: DiceSource, common: InstantFields) -> DiceRolled:
             thrown = dice.throw(partial(throw, notation))
-            return terms | {"dice": thrown.dice, "total": thrown.total, "outcome": thrown.outcome}
+            return DiceRolled(
+                **common,
+                character=roll.character_mention,
+                call=ask.call.ref if ask.call else "",
+                first_by=first.own_roller if first else None,
+                sheet_check=attempt.check,
+                named=attempt.named,
+                notation=attempt.dice,
+                modifier=attempt.modifier,
+                formula=str(notation),
+                tables=current_tables().version,
+                chance=None if chance is None else str(chance),
+                dice=thrown.dice,
+                total=thrown.total,
+                outcome=thrown.outcome,
+            )
 
         return throwing
 
-    def voiding(self, gm: Member, roll: InstantRoll) -> Json:
-        return event_for(gm, roll.entry, DiceRolled).repeated()
+    def void_event(self, gm: Member, roll: InstantRoll, reason: str) -> DiceVoided:
+        rolled = event_for(gm, roll.entry, DiceRolled)
+        return DiceVoided(
+            roll_ref=roll.ref,
+            character=roll.character_mention,
+            call=rolled.call,
+            first_by=rolled.own_roller,
+            sheet_check=rolled.sheet_check,
+            named=rolled.named,
+            notation=rolled.notation,
+            modifier=rolled.modifier,
+            note=rolled.note,
+            reason=reason,
+        )
 
     def follow_through(self, actor: Actor, roll: InstantRoll) -> None:
         if roll.replaces or roll.status == InstantRoll.Status.VOID:
@@ -111,7 +131,7 @@ class RollUpAsk(InstantAsk):
 
 
 class RollUpKind(InstantKind[RollUpAsk]):
-    name, rolled, voided = "scores", RolledUp, RolledUpVoided
+    name, voided = "scores", RolledUpVoided
 
     def prepare(self, actor: Actor, roll: InstantRoll, ask: RollUpAsk) -> Throwing:
         if roll.seal or roll.result_seal:
@@ -119,10 +139,12 @@ class RollUpKind(InstantKind[RollUpAsk]):
         check_character_limit(actor.campaign)
         score_dice = actor.campaign.settings.score_dice
 
-        def throwing(dice: DiceSource) -> Json:
+        def throwing(dice: DiceSource, common: InstantFields) -> RolledUp:
             rolled = dice.throw(partial(roll_up, score_dice))
             roll.character = create_character(actor, sheet=as_rolled(Sheet(ask.name), rolled))
-            return {"score_dice": score_dice, "scores": rolled}
+            return RolledUp(
+                **common, character=roll.character.mention, score_dice=score_dice, scores=rolled
+            )
 
         return throwing
 

@@ -1,6 +1,7 @@
 """Throwing any dice, or a new character's scores. As for a jump, the faces come from outside."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from campaign.core.dice_notation import Notation, parse_notation
 from campaign.sheets.sheet import ABILITIES, Sheet
@@ -28,8 +29,8 @@ class Thrown:
         return tuple(die.face for die in self.dice)
 
     @property
-    def outcome(self) -> str:
-        return {True: "success", False: "failure", None: ""}[self.success]
+    def outcome(self) -> Literal["success", "failure", ""]:
+        return "" if self.success is None else "success" if self.success else "failure"
 
 
 def throw(notation: Notation, faces: Faces) -> Thrown:

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from campaign.core.dice_notation import Notation, parse_roll
 from campaign.core.errors import Refused
 from campaign.core.forms import Form
-from campaign.core.http import ACT, FORM, READ, go_back, page
+from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.log.visibility import event_for
 from campaign.models import Member
 from campaign.people.access import campaign_view
@@ -20,7 +20,7 @@ from jumps.dice import calls
 from jumps.dice.call_board import board_of
 from jumps.dice.chances import TOO_MANY, chance_of
 from jumps.dice.events import DiceRolled, RolledUp
-from jumps.dice.forms import AnswerForm, BoxForm, CallForm, RollUpForm, SheetRollForm
+from jumps.dice.forms import BoxForm, CallForm, RollingForm, RollUpForm, SheetRollForm
 from jumps.dice.services import DiceAsk, RollUpAsk, roll_dice, roll_from_the_box, roll_up_character
 from jumps.dice.throwing import GOLD_DICE
 from jumps.models import InstantRoll, RollCall
@@ -171,10 +171,10 @@ def call_page(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def answer(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
     call = call_or_404(member, ref)
     character = character_or_404(member, character_ref, editable=True)
-    form = AnswerForm.of(request, member=member)
+    form = RollingForm.of(request, member=member)
     if form.is_valid():
         with form.showing_refusals():
-            shown = form.cleaned_data["shown"]
+            shown = text_seen(request, "shown")
             try:
                 roll = calls.answer_call(
                     member, call=call, character=character, shown=shown, **form.how()
@@ -192,7 +192,7 @@ def answer(request: HttpRequest, member: Member, ref: str, character_ref: str) -
 @campaign_view(ACT, gm=True)
 def roll_for_the_rest(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     call = call_or_404(member, ref)
-    shown = dict(pair.partition(":")[::2] for pair in request.POST.get("shown", "").split())
+    shown = dict(pair.partition(":")[::2] for pair in text_seen(request, "shown").split())
     calls.roll_for_the_rest(member, call=call, shown=shown)
     return redirect(call)
 

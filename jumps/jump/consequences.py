@@ -31,7 +31,7 @@ def withdraw_outdated(actor: Actor, obstacle: Obstacle, moved: Character) -> Non
 
 
 def _warn_of_move(gm: Actor, obstacle: Obstacle, moved: Character) -> None:
-    """A request outlasts a void or a correction, as released programs expect."""
+    """A void or a correction leaves their request waiting, and tells the GM of the move."""
     _waiting(gm, obstacle, moved).update(is_displaced=True)
 
 

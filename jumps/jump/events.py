@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, NonNegativeInt
 
 from campaign.core.amounts import plain, signed
 from campaign.core.errors import require
@@ -17,7 +17,7 @@ from campaign.gear.leaving import Drops, can_leave, described, still_to_leave
 from campaign.log import chain
 from campaign.log.chain import Json
 from campaign.log.changes import Change, listed, require_listed
-from campaign.log.events import Mention
+from campaign.log.events import Mention, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 from campaign.sheets.events import LEAVING
@@ -44,7 +44,7 @@ from jumps.rolls.events import (
 )
 from jumps.rules.events import RuleMention
 from jumps.rules.limits import LONGEST_JUMP
-from jumps.rules.odds import odds_of
+from jumps.rules.odds import Odds, odds_of
 from jumps.rules.plan import Plan, Terms, make_plan
 from jumps.rules.resolving import (
     PURPOSE_NAMES,
@@ -59,9 +59,6 @@ from jumps.rules.resolving import (
 )
 from jumps.rules.ruleset import RuleSet
 
-_RECORDABLE: dict[type, TypeAdapter[Any]] = {
-    kind: TypeAdapter(kind) for kind in (Terms, Plan, Resolution, Carrying)
-}
 RESULT_FIELDS: tuple[str, ...] = ("gap", "odds", "roll", "secret")
 UNCORRECTED = {
     *AS_ASKED, "carrying", "confirmed_by", "guarantee", "in_advance", "leaving", "load", "owner",
@@ -69,12 +66,6 @@ UNCORRECTED = {
     "fall", "passenger", "roped", "untyped",
 }  # fmt: skip
 DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
-
-
-def recorded(value: Terms | Plan | Resolution | Carrying) -> Json:
-    """As an entry holds it."""
-    data: Json = _RECORDABLE[type(value)].dump_python(value, mode="json")
-    return data
 
 
 def _numbers(plan: Plan) -> Plan:
@@ -87,6 +78,10 @@ class Chances(BaseModel):
     cleared: Chance
     caught: Chance
     fell: Chance
+
+    @classmethod
+    def of(cls, odds: Odds) -> Self:
+        return cls(cleared=str(odds.cleared), caught=str(odds.caught), fell=str(odds.fell))
 
     @property
     def safe(self) -> Fraction:
@@ -143,8 +138,8 @@ class AssessedJump(JumpTerms, AsRequested):
     odds: Chances | None = None
     leaving: tuple[Text, ...] = ()
     tables: int = 1  # a version in `campaign.sheets.tables`
-    roped: bool = False
-    passenger: Passenger | None = None
+    roped: Annotated[bool, UnlessEmpty] = False
+    passenger: Annotated[Passenger | None, UnlessEmpty] = None
 
     @property
     def attempt(self) -> str:
@@ -185,7 +180,7 @@ class AssessedJump(JumpTerms, AsRequested):
     def check_odds(self) -> None:
         if self.odds and self.gap is not None:
             require(0 <= self.plan.minimum <= self.plan.longest <= LONGEST_JUMP, "It is too long.")
-            is_right = odds_of(self.plan, self.gap).chances() == self.odds.model_dump()
+            is_right = Chances.of(odds_of(self.plan, self.gap)) == self.odds
             require(is_right, "Its odds are wrong.")
 
     def cells(self) -> dict[str, object]:
@@ -271,8 +266,8 @@ class JumpRuled(JumpTerms):
     changes: tuple[Change, ...] = ()
     own_modifiers: Annotated[int, Field(ge=0)] | None = None  # the last so many are the GM's
     gap_was: Exact | None = None
-    faces: tuple[int, ...] = ()
-    faces_were: tuple[int, ...] = ()
+    faces: Annotated[tuple[int, ...], UnlessEmpty] = ()
+    faces_were: Annotated[tuple[int, ...], UnlessEmpty] = ()
 
     def sentence(self) -> str:
         modifiers = self.terms.modifiers
@@ -352,9 +347,10 @@ class JumpRolled(Rolled, AssessedJump):
     carrying: Carrying
     owner: Mention | None = None
     roll: Resolution | None = None
-    fall: FallDice = ""  # what a fall would have done
-    hurt: tuple[Annotated[int, Field(ge=0)], ...] = ()  # see `Landed`
-    untyped: tuple[Purpose, ...] = ()  # what the server rolled, though the rest was typed
+    fall: Annotated[FallDice, UnlessEmpty] = ""  # what a fall would have done
+    hurt: Annotated[tuple[NonNegativeInt, ...], UnlessEmpty] = ()  # see `Landed`
+    # What the server rolled, though the rest was typed.
+    untyped: Annotated[tuple[Purpose, ...], UnlessEmpty] = ()
 
     def sentence(self) -> str:
         return f"{self.character}'s {self.attempt}: {self.result}"

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +8,11 @@ from campaign.core.amounts import plain
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.core.value_types import Note, Word
 from campaign.gear.leaving import Drops
-from campaign.models import Character, Member
+from campaign.models import Member
 from campaign.sheets.sheet import Bonus
+from jumps.jump.approach import Approach
 from jumps.jump.assessment import Manner, Ruling
-from jumps.models import Obstacle
+from jumps.jump.kind import JumpAsk
 from jumps.rolls.forms import SEED_PATTERN, SEND_AGAIN, TypedFaces
 from jumps.rules.limits import Gap
 from jumps.rules.plan import Modifier
@@ -109,19 +109,14 @@ class AskForm(TermsForm):
     leave = forms.CharField(required=False)
     client_seed = forms.RegexField(SEED_PATTERN, required=False)
     commitment = forms.CharField(required=False)
-    seen = forms.CharField(required=False, max_length=20)
 
-    def __init__(
-        self,
-        *args: Any,
-        member: Member,
-        obstacle: Obstacle | None,
-        is_preview: bool,
-        companions: Sequence[Character] = (),
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(*args, member=member, **kwargs)
-        self.obstacle, self.companions = obstacle, {each.ref: each for each in companions}
+    def __init__(self, *args: Any, approach: Approach) -> None:
+        member, obstacle, companions = approach.member, approach.obstacle, approach.companions
+        initial = {"kind": approach.usual_style}
+        super().__init__(*args, member=member, kinds=approach.styles, initial=initial)
+        self.approach, self.companions = approach, {each.ref: each for each in companions}
+        if "leave_instead" in self.data:  # a button beside a suggestion
+            self.data = {**dict(self.data.items()), "leave": self.data["leave_instead"]}
         who = [
             (each.ref, f"{each}, {plain(each.jumper().weight_as_passenger)} lb")
             for each in companions
@@ -131,8 +126,8 @@ class AskForm(TermsForm):
             self.withhold("carrying", "Only a jump at an obstacle can carry someone. " + SEND_AGAIN)
         if not obstacle or obstacle.is_height:
             self.withhold("roped", "Only a jump across an obstacle can be roped. " + SEND_AGAIN)
-        self.fields["gap"].required = not is_preview
-        self.fields["gap"].widget.attrs["autofocus"] = not self.is_bound
+        self.fields["gap"].required = not self.is_preview
+        self.fields["gap"].widget.attrs["autofocus"] = not (self.is_bound or approach.offered)
         if obstacle:
             del self.fields["gap"]
         if not member.is_gm:
@@ -146,7 +141,44 @@ class AskForm(TermsForm):
     def manner(self) -> Manner:
         data = self.cleaned_data if self.is_bound else {}
         passenger = self.companions.get(data.get("carrying", ""))
-        return Manner(self.obstacle, data.get("roped", False), passenger)
+        return Manner(self.approach.obstacle, data.get("roped", False), passenger)
+
+    @property
+    def is_preview(self) -> bool:
+        return "preview" in self.data or "leave_instead" in self.data
+
+    @property
+    def needs_the_gm(self) -> bool:
+        """Whether it asks for more than an approval in advance covers."""
+        manner = self.manner()
+        return bool(manner.roped or manner.passenger or self.data.get("faces"))
+
+    @property
+    def rolls_at_once(self) -> bool:
+        return self.approach.member.is_gm or (self.approach.is_approved and not self.needs_the_gm)
+
+    @property
+    def would_roll_unannounced(self) -> bool:
+        """Without JavaScript, the button may still say that it will only ask."""
+        return "waits" in self.data and self.rolls_at_once and not self.approach.member.is_gm
+
+    def ask(self, seen: int) -> JumpAsk:
+        data, manner = self.cleaned_data, self.manner()
+        return JumpAsk(
+            self.approach.character,
+            data["kind"],
+            data.get("gap"),
+            manner.obstacle,
+            note=data["note"],
+            drops=data["leave"],
+            faces=data.get("faces", ()),
+            secret=data.get("secret", False),
+            client_seed=data["client_seed"],
+            commitment=data["commitment"],
+            seen=seen,
+            roped=manner.roped,
+            passenger=manner.passenger,
+        )
 
 
 class RulingForm(TermsForm):

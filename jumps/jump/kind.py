@@ -30,20 +30,22 @@ from jumps.jump.assessment import (
 from jumps.jump.consequences import follow_jump, set_out
 from jumps.jump.events import (
     AssessedJump,
+    Chances,
     JumpDeclined,
     JumpRequested,
     JumpRolled,
     JumpRuled,
     JumpVoided,
     JumpWithdrawn,
+    Passenger,
 )
 from jumps.jump.falling import resolve_with_damage
 from jumps.jump.staleness import changes_since_seen, check_unmoved
-from jumps.models import Jump, Obstacle, RuleVersion
-from jumps.obstacles.events import ObstacleChanged, ObstacleDescribed, ObstacleMade
+from jumps.models import Jump, Obstacle
+from jumps.obstacles.events import OBSTACLE_NAMES, ObstacleChanged, ObstacleDescribed, ObstacleMade
 from jumps.obstacles.lookups import position_of, visible_obstacles
 from jumps.proof.faces import DiceSource
-from jumps.rolls.kind import Draft, RequestedKind, RollAsk, register
+from jumps.rolls.kind import Draft, RequestedKind, RequestFields, ResultFields, RollAsk, register
 from jumps.rolls.services import WrongStatus, record_for_roll
 from jumps.rules.plan import CannotJump, Plan, Terms
 from jumps.rules.resolving import Faces, untyped_in
@@ -148,21 +150,15 @@ def _check_together(jump: Jump) -> None:
             raise Stale(f"{places} They must be together for one to carry the other.")
 
 
-def _assessed(jump: Jump, assessment: Assessment, version: RuleVersion) -> Json:
-    plan = _plan(assessment)
-    assert assessment.odds
-    manner: Json = {"roped": True} if jump.roped else {}
-    if jump.passenger:
-        manner["passenger"] = {**jump.passenger.mention, "weight": assessment.jumper.passenger}
-    return manner | {
-        "rule": version.mention,
-        "terms": assessment.terms,
-        "plan": plan,
-        "load": assessment.jumper.load,
-        "tables": assessment.jumper.tables.version,
-        "gap": assessment.gap,
-        "odds": assessment.odds.chances(),
-    }
+def _as_passenger(jump: Jump, now: Assessment) -> Passenger | None:
+    if not (carried := jump.passenger):
+        return None
+    return Passenger(ref=carried.ref, name=carried.name, weight=now.jumper.passenger)
+
+
+def _chances(now: Assessment) -> Chances:
+    assert now.odds
+    return Chances.of(now.odds)
 
 
 def _record_ruling(
@@ -173,18 +169,20 @@ def _record_ruling(
     unruled = ruled_terms(visibility.GMS, jump, request, Ruling())
     is_as_asked = (now.terms, now.gap) == (request.terms, request.gap) == unruled
     if not is_as_asked or ruling.reason or is_retyped:
-        record_for_roll(
-            gm,
-            jump,
-            JumpRuled,
+        ruled = JumpRuled(
+            roll_ref=jump.ref,
+            character=jump.character.mention,
+            obstacle=jump.obstacle_mention,
             terms=now.terms,
             own_modifiers=len(ruling.modifiers),
             changes=changes_between({"kind": request.terms.kind}, {"kind": now.terms.kind}),
             reason=ruling.reason,
             gap=now.gap,
             gap_was=request.gap,
-            **({"faces": dice.typed, "faces_were": request.faces} if is_retyped else {}),
+            faces=(dice.typed or ()) if is_retyped else (),
+            faces_were=request.faces if is_retyped else (),
         )
+        record_for_roll(gm, jump, ruled)
 
 
 def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | None, bool]:
@@ -196,16 +194,18 @@ def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | No
         event = event_for(visibility.GMS, entry, ObstacleDescribed)
         gap = event.gap
         for change in event.changes:
-            has_footing = change.after != "0" if change.field == "footing" else has_footing
+            if change.field == OBSTACLE_NAMES["footing"]:
+                has_footing = change.after != "0"
     return gap, has_footing
 
 
 class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
     name, noun, past_tense, model = "jump", "jump", "jumped", Jump
-    requested, rolled = JumpRequested, JumpRolled
     declined, withdrawn, voided = JumpDeclined, JumpWithdrawn, JumpVoided
 
-    def draft(self, actor: Actor, roll: Jump, ask: JumpAsk, ruling: Ruling | None) -> Draft:
+    def draft(
+        self, actor: Actor, roll: Jump, ask: JumpAsk, ruling: Ruling | None, common: RequestFields
+    ) -> Draft:
         if roll.seal and ask.drops:
             raise Refused("A secret jump cannot leave gear behind: the sheet would give it away.")
         character, (obstacle, terms, gap) = roll.character, _terms(actor, ask)
@@ -227,9 +227,23 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             plan = _plan(assess(now.jumper, version.rule, ruled.terms(ask.kind, obstacle)))
             return resolve_with_damage(plan, ruled.gap or gap, now.stakes, faces)
 
-        left = leaving(character, ask.drops)
-        fields = {"drops": roll.drops, "leaving": left, "crossing": roll.crossing}
-        return Draft(_assessed(roll, now, version) | fields, as_ruled, approved_by)
+        requested = JumpRequested(
+            **common,
+            obstacle=roll.obstacle_mention,
+            crossing=roll.crossing,
+            rule=version.mention,
+            tables=now.jumper.tables.version,
+            terms=now.terms,
+            gap=now.gap,
+            plan=_plan(now),
+            odds=_chances(now),
+            load=now.jumper.load,
+            roped=roll.roped,
+            passenger=_as_passenger(roll, now),
+            drops=roll.drops,
+            leaving=tuple(leaving(character, ask.drops)),
+        )
+        return Draft(requested, as_ruled, approved_by)
 
     def check_confirmation(
         self, gm: Actor, roll: Jump, revision: str | None, ruling: Ruling | None
@@ -242,7 +256,14 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         if obstacle and ruling and ruling.kind and ruling.kind not in obstacle.kinds:
             raise Refused(f"{obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
 
-    def resolve(self, actor: Actor, roll: Jump, ruling: Ruling | None, dice: DiceSource) -> Json:
+    def resolve(
+        self,
+        actor: Actor,
+        roll: Jump,
+        ruling: Ruling | None,
+        dice: DiceSource,
+        common: ResultFields,
+    ) -> JumpRolled:
         request = event_for(visibility.GMS, roll.entry, JumpRequested)
         left, obstacle = leaving(roll.character, roll.drops), roll.obstacle
         if roll.drops:
@@ -264,21 +285,28 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         set_out(roll)
         if obstacle and not roll.seal and not roll.replaces:
             obstacle.calls.filter(character__in=roll.aboard).delete()
-        damage = {
-            "fall": now.stakes.fall,
-            "hurt": hurt,
-            "untyped": untyped_in(result.dice, dice.typed),
-        }
-        return {
-            **_assessed(roll, now, version),
-            **{name: value for name, value in damage.items() if value},
-            "sheet": sheet_data(character.sheet(character.inventory())),
-            "carrying": now.jumper.carrying,
-            "owner": character.owner.mention if character.owner else None,
-            "leaving": left,
-            "roll": result,
-            "outcome": result.outcome,
-        }
+        return JumpRolled(
+            **common,
+            obstacle=roll.obstacle_mention,
+            rule=version.mention,
+            tables=now.jumper.tables.version,
+            terms=now.terms,
+            gap=now.gap,
+            plan=_plan(now),
+            odds=_chances(now),
+            load=now.jumper.load,
+            roped=roll.roped,
+            passenger=_as_passenger(roll, now),
+            sheet=sheet_data(character.sheet(character.inventory())),
+            carrying=now.jumper.carrying,
+            owner=character.owner.mention if character.owner else None,
+            leaving=tuple(left),
+            roll=result,
+            outcome=result.outcome,
+            fall=now.stakes.fall,
+            hurt=hurt,
+            untyped=untyped_in(result.dice, dice.typed),
+        )
 
     def follow_through(self, actor: Actor, roll: Jump) -> None:
         follow_jump(actor, roll)
@@ -291,7 +319,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         ask = replace(ask, roped=roll.roped, passenger=roll.passenger)
         if obstacle is None:
             return ask, Ruling(modifiers=rolled.terms.modifiers)
-        first_roll = gm.campaign.entries.get(jump=roll.ref, kind=JumpRolled.kind)
+        first_roll = gm.campaign.entries.get(roll_ref=roll.ref, kind=JumpRolled.kind)
         gap, had_footing = _as_it_stood(gm, obstacle, first_roll.seq)
         own_modifiers = rolled.terms.modifiers[1:] if had_footing else rolled.terms.modifiers
         return ask, Ruling(gap=None if rolled.gap == gap else rolled.gap, modifiers=own_modifiers)

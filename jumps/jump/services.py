@@ -9,7 +9,7 @@ from campaign.log.visibility import event_for
 from campaign.models import Member
 from jumps.jump.assessment import Ruling
 from jumps.jump.consequences import follow_correction
-from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.jump.events import UNCORRECTED, Chances, JumpCorrected, JumpRolled
 from jumps.jump.falling import resolve_with_damage
 from jumps.jump.kind import JUMP, JumpAsk
 from jumps.models import Jump
@@ -25,7 +25,7 @@ from jumps.rules.odds import odds_of
 from jumps.rules.resolving import Die, all_rolled, drawn_since, keeping
 
 # A correction repeats the rest of the result that it corrects.
-_NOT_CARRIED_OVER = {"chain_at", "clock", "by", "label", "seals", "commits"}
+_CARRIED_OVER = {*UNCORRECTED, "faces"}
 
 
 def request_jump(member: Member, ask: JumpAsk) -> Jump:
@@ -45,29 +45,34 @@ def correct_gap(
         rolled = event_for(gm, jump.entry, JumpRolled)
         if gap == rolled.gap:
             raise Refused(f"The gap is already {plain(gap)} ft.", field="gap")
-        entries = gm.campaign.entries.filter(jump=jump.ref, topic="roll").order_by("seq")
+        entries = gm.campaign.entries.filter(roll_ref=jump.ref, topic="roll").order_by("seq")
         rolls = [roll for entry in entries if (roll := event_for(gm, entry, JumpRolled).roll)]
         kept: tuple[Die, ...] = ()
         for earlier in rolls:
             kept = all_rolled(kept, earlier)
 
         # The roll's own secret is public by now, so any new die needs one that nobody has seen.
-        proof = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
-        faces = keeping(kept, seeded_faces(proof["secret"], ""))
+        secret = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
+        faces = keeping(kept, seeded_faces(secret, ""))
         roll, hurt = resolve_with_damage(rolled.plan, gap, rolled.stakes, faces)
-        fields = {name: value for name, value in rolled if name not in _NOT_CARRIED_OVER} | {
-            "reason": reason,
-            "gap": gap,
-            "gap_was": rolled.gap,
-            "odds": odds_of(rolled.plan, gap).chances(),
-            "roll": roll,
-            "outcome": roll.outcome,
-            "hurt": hurt,
-            "margin": roll.distance - gap,
-            **proof,
-            "drawn": drawn_since(rolls[0].dice, roll),
-        }
-        jump.entry = record_for_roll(gm, jump, JumpCorrected, **fields)
+        corrected = JumpCorrected(
+            **{name: value for name, value in rolled if name in _CARRIED_OVER},
+            roll_ref=jump.ref,
+            character=jump.character.mention,
+            obstacle=jump.obstacle_mention,
+            reason=reason,
+            gap=gap,
+            gap_was=rolled.gap,
+            odds=Chances.of(odds_of(rolled.plan, gap)),
+            roll=roll,
+            outcome=roll.outcome,
+            hurt=hurt,
+            margin=roll.distance - gap,
+            secret=secret,
+            committed_earlier=bool(jump.correction_secret),
+            drawn=tuple(drawn_since(rolls[0].dice, roll)),
+        )
+        jump.entry = record_for_roll(gm, jump, corrected)
         jump.save(update_fields=["entry"])
         follow_correction(gm, jump, is_damage_new=hurt != tuple(rolled.damage.values()))
         return jump

@@ -11,21 +11,19 @@ from campaign.log.state import SETTING_NAMES
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
 from campaign.sheets.events import HURTING, SheetChanged
+from campaign.sheets.fields import Effect
 from campaign.sheets.load import Carrying
-from campaign.sheets.tracked_fields import NAMED_ROLL
+from campaign.sheets.tracked_fields import effect_of
 from jumps.models import Jump, Obstacle
-from jumps.obstacles.events import ObstacleChanged
+from jumps.obstacles.events import OBSTACLE_NAMES, ObstacleChanged
 from jumps.obstacles.lookups import has_moved, position_of
 from jumps.rules.events import RulesSaved
 
 MOST_LISTED = 20
 CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
-OBSTACLE_TERMS = {"a height", "run-up", "footing", "ledge", "thin barrier"}
-NO_JUMP_READS = (
-    "name", "notes", "player", "constitution", "intelligence", "wisdom", "charisma",
-    "hit points", "maximum hit points", "armor class", "experience", "alignment", "body weight",
-    "shared", NAMED_ROLL,
-)  # fmt: skip
+OBSTACLE_TERMS = {
+    OBSTACLE_NAMES[name] for name in ("is_height", "run_up", "footing", "ledge", "thin")
+}
 
 
 def _bears_on_odds(event: Event) -> bool:
@@ -37,8 +35,8 @@ def _bears_on_odds(event: Event) -> bool:
             is_resized = (event.gap, event.fall) != (event.gap_was, event.fall_was)
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
-            is_unread = all(change.field.startswith(NO_JUMP_READS) for change in event.changes)
-            return event.action not in ("", *HURTING) or not is_unread
+            is_read = any(effect_of(change.field) != Effect.NONE for change in event.changes)
+            return is_read or event.action not in ("", *HURTING)
     return isinstance(event, RulesSaved)
 
 
@@ -66,7 +64,7 @@ def changes_since_seen(
     obstacle: Obstacle | None,
     passenger: Character | None = None,
 ) -> list[str]:
-    """`seen` is the campaign's revision on the page. A program need not give one."""
+    """`seen` is the campaign's revision on the page. The API gives none."""
 
     def counts(event: Event) -> bool:
         is_passenger = isinstance(event, SheetChanged) and event.character.ref != character.ref

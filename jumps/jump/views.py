@@ -1,62 +1,50 @@
 """Asking for a jump with its odds in view, and its page, ruling and correction."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from campaign.core.http import FORM, READ, page, revision_seen
+from campaign.core.http import FORM, READ, page, revision_seen, text_seen
 from campaign.gear.leaving import describe
 from campaign.log.visibility import event_for
-from campaign.models import Character, Member
+from campaign.models import Member
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.sheet import at_hand
 from jumps.jump import services
+from jumps.jump.approach import Approach
 from jumps.jump.assessment import (
     Assessment,
     Ruling,
     assess,
     assess_request,
-    best_at,
     lightened,
     revision_of,
     visible_gap,
 )
 from jumps.jump.events import AssessedJump
 from jumps.jump.forms import AskForm, CorrectionForm, RulingForm, drops_code
-from jumps.jump.kind import JUMP, JumpAsk, approver
+from jumps.jump.kind import JUMP
 from jumps.jump.what_to_drop import after_dropping, combined, could_help, suggest
-from jumps.models import Jump, Obstacle
-from jumps.obstacles.lookups import obstacle_or_404, party_positions, visible_obstacles
-from jumps.obstacles.places import Position
+from jumps.models import Jump
+from jumps.obstacles.lookups import obstacle_or_404
 from jumps.rolls import queue, timeline
-from jumps.rolls.lookups import jump_or_404, roll_or_404, visible_jumps
+from jumps.rolls.lookups import jump_or_404, roll_or_404
 from jumps.rolls.services import WrongStatus, confirm_roll
 from jumps.rolls.views import roll_page_context
-from jumps.rolls.waiting import jump_calls
-from jumps.rules.ruleset import JUMP_STYLES, JumpStyle, RuleSet
+from jumps.rules.ruleset import JUMP_STYLES
 from jumps.rules.services import version_in_force
 
-MOST_OFFERED = 3
 
-
-def _usual_kind(character: Character, obstacle: Obstacle | None, rule: RuleSet) -> JumpStyle:
-    if obstacle:
-        return best_at(obstacle, character.jumper(), rule, None).terms.kind
-    return "running" if "running" in rule.kinds else rule.kinds[0]
-
-
-def _preview(
-    member: Member, form: AskForm, character: Character, obstacle: Obstacle | None, rule: RuleSet
-) -> dict[str, Any]:
+def _preview(form: AskForm) -> dict[str, Any]:
     """As much as can be said from what has been filled in so far."""
-    data = form.cleaned_data if form.is_bound else {}
+    approach, data = form.approach, form.cleaned_data if form.is_bound else {}
+    character, obstacle, rule = approach.character, approach.obstacle, approach.rule
     kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}
     terms = (form.ruling() if data else Ruling()).terms(kind, obstacle)
-    gap = visible_gap(member, obstacle) if obstacle else data.get("gap")
+    gap = visible_gap(approach.member, obstacle) if obstacle else data.get("gap")
     now = assess(lightened(character, drops), rule, terms, gap, form.manner())
     # A secret jump cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
@@ -76,91 +64,25 @@ def _preview(
     }
 
 
-def _submit(
-    request: HttpRequest,
-    member: Member,
-    form: AskForm,
-    character: Character,
-    obstacle: Obstacle | None,
-) -> Jump:
-    data, manner = form.cleaned_data, form.manner()
-    ask = JumpAsk(
-        character,
-        data["kind"],
-        data.get("gap"),
-        obstacle,
-        note=data["note"],
-        drops=data["leave"],
-        faces=data.get("faces", ()),
-        secret=data.get("secret", False),
-        client_seed=data["client_seed"],
-        commitment=data["commitment"],
-        seen=revision_seen(request),
-        roped=manner.roped,
-        passenger=manner.passenger,
-    )
-    if data["seen"] and "form_key" not in request.POST:
-        # With no key to go by, the same request from the same page is a double tap.
-        ask = replace(ask, idempotency_key=f"page {data['seen']} {ask.digest}")
-    if member.is_gm:
-        return services.jump_now(member, ask, form.ruling())
-    return services.request_jump(member, ask)
-
-
 @campaign_view(FORM)
 def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
     obstacle = obstacle_or_404(member, obstacle_ref) if obstacle_ref else None
-    rule = version_in_force(member.campaign).rule
-    posted = request.POST.copy() if request.method == "POST" else None
-    is_preview = posted is not None and ("preview" in posted or "leave_instead" in posted)
-    if posted and "leave_instead" in posted:
-        posted["leave"] = request.POST["leave_instead"]
-    party = party_positions(member, obstacle) if obstacle else {}
-    position = party.pop(character, Position())
-    form = AskForm(
-        posted,
-        member=member,
-        obstacle=obstacle,
-        kinds=tuple(k for k in rule.kinds if not obstacle or k in obstacle.kinds),
-        initial={"kind": _usual_kind(character, obstacle, rule)},
-        is_preview=is_preview,
-        companions=[c for c, at in party.items() if at.place == position.place and not c.is_hidden],
-    )
-    is_sent = form.is_valid() and not is_preview
-    approved, manner = obstacle and approver(obstacle, character), form.manner()
-    needs_the_gm = manner.roped or manner.passenger or form.data.get("faces")
-    if is_sent and "waits" in request.POST and approved and not (needs_the_gm or member.is_gm):
-        # Without JavaScript, the button still said that it would only ask.
-        messages.warning(request, "As it now is, this rolls at once. Check the odds, then roll.")
-    elif is_sent and form.is_ready_to_roll():
-        with form.showing_refusals():
-            return redirect(_submit(request, member, form, character, obstacle))
-    calls = jump_calls(obstacle.calls.filter(character=character)) if obstacle and approved else []
-    is_called = (
-        obstacle and not position.is_on_a_side and obstacle.calls.filter(character=character)
-    )
-    in_play = visible_obstacles(member).filter(closed=False, draft=False).order_by("-pk")
-    offered = [] if obstacle else list(in_play[:MOST_OFFERED])
-    if offered:
-        form.fields["gap"].widget.attrs["autofocus"] = False
-    pending = visible_jumps(member).filter(character=character, status=Jump.Status.PENDING)
-    return page(
-        request,
-        member,
-        "jumps/jump/ask.html",
-        form=form,
-        character=character,
-        obstacle=obstacle,
-        pending=pending.values_list("ref", flat=True).first(),
-        rolls_at_once=member.is_gm or bool(approved and not needs_the_gm),
-        needs_the_gm=needs_the_gm,
-        position=position,
-        can_set_out=member.is_gm or position.is_on_a_side or bool(is_called),
-        offered=offered,
-        said=[each.event for each in calls if each.event.note],
-        **_preview(member, form, character, obstacle, rule),
-    )
+    approach = Approach(member, character, obstacle)
+    form = AskForm.of(request, approach=approach)
+    if form.is_valid() and not form.is_preview:
+        if form.would_roll_unannounced:
+            messages.warning(
+                request, "As it now is, this rolls at once. Check the odds, then roll."
+            )
+        elif form.is_ready_to_roll():
+            with form.showing_refusals():
+                asked = form.ask(seen=revision_seen(request))
+                if member.is_gm:
+                    return redirect(services.jump_now(member, asked, form.ruling()))
+                return redirect(services.request_jump(member, asked))
+    context = {"form": form, "approach": approach, "character": character, "obstacle": obstacle}
+    return page(request, member, "jumps/jump/ask.html", **context, **_preview(form))
 
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
@@ -219,7 +141,7 @@ def confirm_with_ruling(request: HttpRequest, member: Member, ref: str) -> HttpR
         if not jump.is_pending:
             raise WrongStatus(jump)
         with form.showing_refusals():
-            faces, revision = form.cleaned_data.get("faces", ()), request.POST.get("revision")
+            faces, revision = form.cleaned_data.get("faces", ()), text_seen(request, "revision")
             confirm_roll(member, roll=jump, revision=revision, ruling=form.ruling(), faces=faces)
             return redirect(jump)
         jump = jump_or_404(member, ref)

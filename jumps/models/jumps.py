@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from campaign.log.chain import Json
+from campaign.log.events import Mention
 from campaign.models import Character, Member, Seal
 from campaign.models.fields import choices
 from jumps.models.obstacles import Obstacle
@@ -47,5 +47,5 @@ class Jump(RequestedRoll):
         return self.obstacle.gap_seal if self.obstacle else None
 
     @property
-    def subjects(self) -> Json:
-        return {**super().subjects, "obstacle": self.obstacle.mention if self.obstacle else None}
+    def obstacle_mention(self) -> Mention | None:
+        return self.obstacle.mention if self.obstacle else None

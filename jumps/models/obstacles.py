@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import NAME_LENGTH
+from campaign.log.events import Mention
 from campaign.models import Campaign, Character, Member, Seal
 from campaign.models.fields import REF_LENGTH, ExactField, new_ref
 from jumps.jump.falling import fall_of
@@ -46,8 +47,8 @@ class Obstacle(models.Model):
         return reverse("obstacle", args=[self.campaign_id, self.ref])
 
     @property
-    def mention(self) -> dict[str, str]:
-        return {"ref": self.ref, "name": self.name}
+    def mention(self) -> Mention:
+        return Mention(ref=self.ref, name=self.name)
 
     @property
     def is_hidden(self) -> bool:

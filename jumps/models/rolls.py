@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from campaign.log.chain import Json
+from campaign.log.events import Mention
 from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.models.fields import REF_LENGTH, new_ref
 
@@ -70,12 +70,12 @@ class Roll(models.Model):
         return None
 
     @property
-    def subjects(self) -> Json:
-        """The fields that each of its entries has."""
-        return {
-            "roll_ref": self.ref,
-            "character": self.character.mention if self.character else None,
-        }
+    def character_mention(self) -> Mention | None:
+        return self.character.mention if self.character else None
+
+    @property
+    def obstacle_mention(self) -> Mention | None:
+        return None
 
     def mark_void(self) -> None:
         self.status = self.Status.VOID

@@ -4,6 +4,7 @@ from django.db import models
 
 from campaign.core.text import bidi_isolate
 from campaign.models import Campaign
+from jumps.rules.events import RuleMention
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 
@@ -25,5 +26,5 @@ class RuleVersion(models.Model):
         return read_rule(self.toml)
 
     @property
-    def mention(self) -> dict[str, int | str]:
-        return {"number": self.number, "name": self.rule.name}
+    def mention(self) -> RuleMention:
+        return RuleMention(number=self.number, name=self.rule.name)

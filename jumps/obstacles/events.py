@@ -10,11 +10,25 @@ from campaign.core.errors import require
 from campaign.core.text import because, with_and
 from campaign.core.value_types import Exact, Ref, Text
 from campaign.log.changes import Change, Named, changes_between, ending_in, require_listed
-from campaign.log.events import Event, Mention, Topic
+from campaign.log.events import Event, Mention, Topic, UnlessEmpty, UnlessNone
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 from jumps.jump.falling import FallDice, fall_of
 from jumps.obstacles.places import PLACES, Place, places_of
+
+# What the history calls each of an obstacle's fields, in the order that it lists them.
+OBSTACLE_NAMES = {
+    "name": "name",
+    "description": "description",
+    "is_height": "a height",
+    "run_up": "run-up",
+    "footing": "footing",
+    "footing_reason": "footing reason",
+    "ledge": "ledge",
+    "thin": "thin barrier",
+    "approved_by": "approved in advance by",
+    "closed": "put away",
+}
 
 CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
 
@@ -36,7 +50,7 @@ class Fall(NamedTuple):
         def facts(fall: Fall) -> dict[str, Any]:
             return {"depth": fall.depth, "dice for a fall": fall.dice}
 
-        return [str(Change(**change)) for change in changes_between(facts(was), facts(self))]
+        return [str(change) for change in changes_between(facts(was), facts(self))]
 
 
 class ObstacleState(BaseModel):
@@ -53,18 +67,8 @@ class ObstacleState(BaseModel):
     closed: bool = False
 
     def tracked_fields(self, name: str, approver: Named | None) -> dict[str, Any]:
-        return {
-            "name": name,
-            "description": self.description,
-            "a height": self.is_height,
-            "run-up": self.run_up,
-            "footing": self.footing,
-            "footing reason": self.footing_reason,
-            "ledge": self.ledge,
-            "thin barrier": self.thin,
-            "approved in advance by": approver,
-            "put away": self.closed,
-        }
+        values = dict(self) | {"name": name, "approved_by": approver}
+        return {words: values[field] for field, words in OBSTACLE_NAMES.items()}
 
 
 @dataclass
@@ -109,8 +113,8 @@ class ObstacleDescribed(ObstacleEvent):
     state_field = "state"
 
     gap: Exact | None = None
-    depth: Exact | None = None
-    fall_dice: FallDice = ""
+    depth: Annotated[Exact | None, UnlessNone] = None
+    fall_dice: Annotated[FallDice, UnlessEmpty] = ""
     changes: tuple[Change, ...] = ()
     state: ObstacleState | None = None
 
@@ -185,8 +189,8 @@ class ObstacleChanged(ObstacleDescribed):
     kind = "obstacle.changed"
 
     gap_was: Exact | None = None
-    depth_was: Exact | None = None
-    fall_dice_was: FallDice = ""
+    depth_was: Annotated[Exact | None, UnlessNone] = None
+    fall_dice_was: Annotated[FallDice, UnlessEmpty] = ""
 
     @property
     def fall_was(self) -> Fall:

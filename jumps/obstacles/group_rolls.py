@@ -64,7 +64,7 @@ def _is_as_seen(
     gm: Actor, obstacle: Obstacle, character: Character, usual: Terms, seen: int | None
 ) -> bool:
     """A request that has come or gone since changes nothing if it was for the usual jump."""
-    touched = entries_since(gm, obstacle, seen).filter(character=character.ref).values("jump")
+    touched = entries_since(gm, obstacle, seen).filter(character=character.ref).values("roll_ref")
     for jump in obstacle.jumps.filter(ref__in=touched).select_related("entry"):
         event = event_for(gm, jump.entry)
         has_faces = isinstance(event, JumpRequested) and event.faces

@@ -63,7 +63,7 @@ def present_at(character: Character) -> tuple[Obstacle, Position] | None:
 
 
 def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> bool:
-    """Since a page was drawn at that revision of the campaign. A program need not give one."""
+    """Whether they have moved since a page was drawn at revision `seen`. The API gives none."""
     return seen is not None and obstacle.moves.filter(character=character, seq__gt=seen).exists()
 
 
@@ -74,8 +74,8 @@ def is_put_off(jump: Jump, character: Character) -> bool:
     if character.seal_id is None:
         return True
     entries = jump.campaign.entries
-    rolled_at = entries.filter(jump=jump.ref, kind=JumpRolled.kind).values("seq")
-    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, jump="")
+    rolled_at = entries.filter(roll_ref=jump.ref, kind=JumpRolled.kind).values("seq")
+    reveals = entries.filter(character=character.ref, kind=SealLifted.kind, roll_ref="")
     return not reveals.filter(seq__gt=rolled_at).exists()
 
 

@@ -13,6 +13,7 @@ from campaign.log.services import record
 from campaign.models import Character, Item, Member
 from campaign.sheets.access import editable_character
 from campaign.sheets.counts import settle_damage
+from campaign.sheets.events import EditNotes
 from jumps.dice.attempts import Attempt
 from jumps.dice.services import DiceAsk, roll_dice
 from jumps.jump.consequences import follow_drop, withdraw_outdated
@@ -72,8 +73,13 @@ def move_people(
                 continue
             withdraw_outdated(gm, obstacle, character)
             obstacle.calls.filter(character=character).delete()
-            named = {"obstacle": obstacle.mention, "character": character.mention}
-            event = ObstacleMoved(**named, place=place, was=was.place, how=how)
+            event = ObstacleMoved(
+                obstacle=obstacle.mention,
+                character=character.mention,
+                place=place,
+                was=was.place,
+                how=how,
+            )
             seq = record(gm, event, seal=character.seal).seq
             step = obstacle.moves.create(
                 character=character,
@@ -112,7 +118,7 @@ def throw_gear(
             raise Refused("Choose something first.")
         if not can_leave(character.inventory(), drops):
             raise Stale(f"{character} does not have all of that at hand.")
-        notes = {"action": "thrown", "place": PLACES[place]}
+        notes: EditNotes = {"action": "thrown", "place": PLACES[place]}
         if place == position.place:
             notes = {"action": "laid", "place": position.words}
         leave_behind(actor, character, drops, at=obstacle.mention, place=place, notes=notes)
@@ -133,12 +139,16 @@ def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: 
             update_item(actor, character=character, ref=ref, dropped=True)
 
 
-def pick_up(member: Member, *, obstacle: Obstacle, item: Item, by: Character) -> None:
-    """Only someone who is where it lies can, unless a GM says otherwise."""
+def pick_up(
+    member: Member, *, obstacle: Obstacle, item: Item, by: Character, seen: int | None = None
+) -> None:
+    """Only someone who is where it lies can, unless a GM says so or the obstacle is put away."""
     with acting(member) as actor:
+        obstacle = shown_obstacle(actor, obstacle)
         lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
         position = position_of(obstacle, by)
-        if lying and lying != position.place and not actor.is_gm:
+        if lying and lying != position.place and not (actor.is_gm or obstacle.closed):
             places = f"{item} lies {place_words(cast(Place, lying))}, but {by} is {position.words}."
             raise Refused(f"{places} A GM can pick it up for them.")
+        check_unmoved(obstacle, by, seen)
         pick_up_item(actor, item=item, by=by)

@@ -50,11 +50,11 @@ def _steps(onlooker: Member, obstacle: Obstacle, crossing: int, span: range) -> 
     jumps = obstacle.jumps.filter(crossing=crossing, status="rolled")
     moves = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(place="")
     drops = moves.exclude(roll="").values("roll")
-    gear = entries.filter(obstacle=obstacle.ref, kind=SheetChanged.kind).exclude(jump__gt="")
+    gear = entries.filter(obstacle=obstacle.ref, kind=SheetChanged.kind).exclude(roll_ref__gt="")
     seqs = [
         *jumps.values_list("entry__seq", flat=True),
         *moves.values_list("told_at", flat=True),
-        *entries.filter(jump__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind)),
+        *entries.filter(roll_ref__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind)),
         *(seq for seq in gear if seq in span),
     ]
     latest = visibility.entries(onlooker).filter(seq__in=seqs).order_by("-seq")[:MOST_STEPS]
@@ -216,11 +216,11 @@ def voids_in(member: Member, obstacle: Obstacle, crossing: int) -> list[tuple[Ev
         refs += tries
         again = member.campaign.instantrolls.filter(ref__in=tries).exclude(replaces=None)
         tries = list(again.values_list("replaces__ref", flat=True))
-    entries = visibility.entries(visibility.onlooker(member.campaign)).filter(jump__in=refs)
+    entries = visibility.entries(visibility.onlooker(member.campaign)).filter(roll_ref__in=refs)
     stood, voids = {}, []
     for entry in sorted(entries, key=lambda entry: entry.seq):
         if entry.topic in RESULT_TOPICS:
-            stood[entry.jump] = event_for(PLAYERS, entry)
+            stood[entry.roll_ref] = event_for(PLAYERS, entry)
         elif entry.topic == Topic.VOID:
-            voids.append((stood[entry.jump], event_for(PLAYERS, entry)))
+            voids.append((stood[entry.roll_ref], event_for(PLAYERS, entry)))
     return voids[-MOST_STEPS:]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -10,8 +10,8 @@ from campaign.core.amounts import as_stored
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
 from campaign.log import visibility
-from campaign.log.chain import Json
 from campaign.log.changes import Named, changes_between
+from campaign.log.events import SealLifted
 from campaign.log.services import lift_seal, record, tell_open_pages
 from campaign.models import Character, Entry, Member
 from campaign.sheets.access import editable_character
@@ -20,6 +20,7 @@ from jumps.jump.falling import as_recorded
 from jumps.jump.staleness import check_unmoved
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import (
+    OBSTACLE_NAMES,
     ObstacleCalled,
     ObstacleChanged,
     ObstacleMade,
@@ -116,7 +117,7 @@ def call_on(
         for character in called:
             check_unmoved(obstacle, character, seen)
             obstacle.calls.update_or_create(character=character, defaults={"by": gm})
-        mentions = [character.mention for character in called]
+        mentions = tuple(character.mention for character in called)
         record(gm, ObstacleCalled(obstacle=obstacle.mention, called=mentions, note=note))
         return [character.name for character in called]
 
@@ -131,14 +132,22 @@ def end_jump_call(member: Member, *, obstacle: Obstacle, character: Character) -
 
 
 def _tracked_fields(obstacle: Obstacle) -> dict[str, Any]:
-    approver = Named(**obstacle.approved_by.mention) if obstacle.approved_by else None
+    approver = (
+        Named(obstacle.approved_by.ref, obstacle.approved_by.name) if obstacle.approved_by else None
+    )
     return obstacle.state.tracked_fields(obstacle.name, approver)
 
 
-def _sizes(obstacle: Obstacle) -> Json:
-    """What a hidden gap seals, less whatever was not given."""
-    sizes = {"gap": obstacle.gap, "depth": obstacle.depth, "fall_dice": obstacle.fall_dice}
-    return {name: value for name, value in sizes.items() if value not in (None, "")}
+class _Sizes(NamedTuple):
+    """What a hidden gap seals."""
+
+    gap: Decimal
+    depth: Decimal | None
+    fall_dice: str
+
+
+def _sizes(obstacle: Obstacle) -> _Sizes:
+    return _Sizes(obstacle.gap, obstacle.depth, obstacle.fall_dice)
 
 
 def _as_stored(fields: dict[str, Any]) -> dict[str, Any]:
@@ -162,7 +171,12 @@ def _record_making(gm: Actor, obstacle: Obstacle) -> None:
         _tracked_fields(Obstacle(name=obstacle.name)), _tracked_fields(obstacle)
     )
     made = ObstacleMade(
-        obstacle=obstacle.mention, changes=changes, state=obstacle.state, **_sizes(obstacle)
+        obstacle=obstacle.mention,
+        changes=changes,
+        state=obstacle.state,
+        gap=obstacle.gap,
+        depth=obstacle.depth,
+        fall_dice=obstacle.fall_dice,
     )
     record(gm, made, gap_seal=obstacle.gap_seal)
 
@@ -222,7 +236,9 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
                 tell_open_pages(gm.campaign_id)
             return obstacle
         uses = (obstacle.jumps, obstacle.moves, gear_at(gm, obstacle))
-        if before["a height"] != obstacle.is_height and any(rows.exists() for rows in uses):
+        if before[OBSTACLE_NAMES["is_height"]] != obstacle.is_height and any(
+            rows.exists() for rows in uses
+        ):
             raise Refused(
                 "It has been jumped at or crossed, so make a new obstacle instead.",
                 field="is_height",
@@ -235,8 +251,12 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
             obstacle=obstacle.mention,
             changes=changes,
             state=obstacle.state,
-            **_sizes(obstacle),
-            **{f"{name}_was": value for name, value in sizes.items()},
+            gap=obstacle.gap,
+            depth=obstacle.depth,
+            fall_dice=obstacle.fall_dice,
+            gap_was=sizes.gap,
+            depth_was=sizes.depth,
+            fall_dice_was=sizes.fall_dice,
         )
         record(gm, changed, gap_seal=obstacle.gap_seal)
         return obstacle
@@ -272,4 +292,4 @@ def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:
         obstacle = shown_obstacle(gm, obstacle)
         if obstacle.gap_seal is None or obstacle.gap_seal.lifted:
             raise Stale("The players can already see this gap.")
-        lift_seal(gm, obstacle.gap_seal, {"what": "gap", "obstacle": obstacle.mention})
+        lift_seal(gm, obstacle.gap_seal, SealLifted(what="gap", obstacle=obstacle.mention))

@@ -14,7 +14,6 @@ from campaign.core.http import ACT, FORM, READ, go_back, page, revision_seen
 from campaign.core.locking import acting
 from campaign.core.text import bidi_isolate
 from campaign.gear import piles
-from campaign.gear.services import pick_up_item
 from campaign.log import visibility
 from campaign.log.visibility import PLAYERS, only_visible
 from campaign.models import Character, Member
@@ -195,17 +194,16 @@ def discard(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(FORM, gm=True)
 def put_away(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    """Pages ask to be warned first. A released program does not."""
+    """If anyone or anything would be left behind, the GM is shown that first."""
     obstacle = obstacle_or_404(member, ref)
-    if request.method != "POST" or "warn" in request.POST:
-        behind = left_behind(member, obstacle)
-        if request.method != "POST":
-            return page(
-                request, member, "jumps/obstacles/put_away.html", obstacle=obstacle, behind=behind
-            )
-        if behind:
-            messages.warning(request, f"{obstacle} has not been put away yet.")
-            return redirect("put-away", member.campaign_id, obstacle.ref)
+    behind = left_behind(member, obstacle)
+    if request.method != "POST":
+        return page(
+            request, member, "jumps/obstacles/put_away.html", obstacle=obstacle, behind=behind
+        )
+    if behind and "anyway" not in request.POST:
+        messages.warning(request, f"{obstacle} has not been put away yet.")
+        return redirect("put-away", member.campaign_id, obstacle.ref)
     return redirect(services.update_obstacle(member, obstacle=obstacle, closed=True))
 
 
@@ -326,11 +324,8 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
     form = PickUpForm.of(request, party=party, initial={"by": likeliest.ref})
     if form.is_valid():
         with form.showing_refusals():
-            # A released program knows nothing of places, and they end with the crossing.
-            if revision_seen(request) is None or obstacle.closed:
-                pick_up_item(member, item=item, by=form.cleaned_data["by"])
-            else:
-                moving.pick_up(member, obstacle=obstacle, item=item, by=form.cleaned_data["by"])
+            by, seen = form.cleaned_data["by"], revision_seen(request)
+            moving.pick_up(member, obstacle=obstacle, item=item, by=by, seen=seen)
             return redirect(obstacle)
     context = {"obstacle": obstacle, "item": item, "form": form}
     return page(

@@ -1,8 +1,10 @@
 """An import or a restore, after which no earlier dice secret can be trusted to be secret."""
 
+from typing import Annotated
+
 from campaign.core.errors import require
 from campaign.core.value_types import RequiredText
-from campaign.log.events import Event, Mention
+from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, Seat
 from jumps.proof.replay import RollsSoFar
@@ -34,7 +36,8 @@ class CampaignImported(Interruption):
     kind = "campaign.imported"
     state_field = "gm"
 
-    gm: Mention | None = None  # a seat, which still waits if the entry is by nobody
+    # A seat, which still waits if the entry is by nobody.
+    gm: Annotated[Mention | None, UnlessEmpty] = None
 
     def sentence(self) -> str:
         gm = f", with {self.gm} as its GM" if self.gm and self.by else ""

@@ -14,7 +14,7 @@ from campaign.core.errors import require
 from campaign.core.text import because, bidi_isolate
 from campaign.core.value_types import Ref, RequiredText, Text
 from campaign.log import chain
-from campaign.log.events import Event, Mention, Topic
+from campaign.log.events import Event, Mention, Topic, UnlessEmpty
 from campaign.log.replay import Commitment, Replay
 from campaign.log.state import CampaignState
 from jumps.obstacles.events import ObstaclesSoFar
@@ -66,7 +66,7 @@ class RollEvent(Event):
         return self.noun
 
     def filters(self) -> dict[str, str]:
-        return super().filters() | {"jump": self.roll_ref}
+        return super().filters() | {"roll_ref": self.roll_ref}
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"jump id": self.roll_ref}
@@ -370,7 +370,7 @@ class Rolled(Result, AsRequested, Ended):
     outcome: Annotated[RequiredText, Field(max_length=8)]
     confirmed_by: Mention
     in_advance: bool = False
-    faces: tuple[int, ...] = ()  # as they were typed
+    faces: Annotated[tuple[int, ...], UnlessEmpty] = ()  # as they were typed
 
     @abstractmethod
     def check_result(

@@ -3,17 +3,54 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
 from campaign.core.locking import Actor
 from campaign.log.chain import Json
-from campaign.log.events import Event
+from campaign.log.events import Event, Mention
 from campaign.models import Campaign, Character, Member
 from jumps.models import InstantRoll, RequestedRoll, Roll
 from jumps.proof.faces import DiceSource
-from jumps.rolls.events import Declined, Requested, Rolled, RolledAtOnce, Voided, Withdrawn
+from jumps.rolls.events import (
+    Declined,
+    Guarantee,
+    Requested,
+    Rolled,
+    RolledAtOnce,
+    Voided,
+    Withdrawn,
+)
 from jumps.rolls.lookups import AnyRequest, AnyRoll
 from jumps.rules.resolving import Faces
+
+
+class SeededFields(TypedDict):
+    """The engine's share of an event. A kind passes it to its own event, with its own fields."""
+
+    roll_ref: str
+    guarantee: Guarantee
+    seed: str
+    commitment: str
+    note: str
+    replaces: str
+
+
+class RequestFields(SeededFields):
+    character: Mention
+    asked_by: Mention
+    faces: tuple[int, ...]
+
+
+class ResultFields(RequestFields):
+    secret: str
+    typed_by: Mention | None
+    confirmed_by: Mention
+    in_advance: bool
+
+
+class InstantFields(SeededFields):
+    secret: str
+    typed_by: Mention | None
 
 
 class RollKind(ABC, Generic[AnyRoll]):
@@ -26,9 +63,9 @@ class RollKind(ABC, Generic[AnyRoll]):
         """The kind's own columns, as a request or result in an imported history gives them."""
         return {}
 
-    def voiding(self, gm: Member, roll: AnyRoll) -> Json:
-        """The kind's own fields for the entry that voids a roll."""
-        return {}
+    def void_event(self, gm: Member, roll: AnyRoll, reason: str) -> Voided:
+        character, obstacle = roll.character_mention, roll.obstacle_mention
+        return self.voided(roll_ref=roll.ref, character=character, obstacle=obstacle, reason=reason)
 
     def follow_through(self, actor: Actor, roll: AnyRoll) -> None:
         """Bring about whatever follows from it, once it has been rolled, voided or revealed."""
@@ -54,7 +91,7 @@ class RollAsk(ABC):
 
 @dataclass(frozen=True)
 class Draft:
-    fields: Json  # the kind's own, for the request's entry
+    event: Requested
     resolving: Callable[[Faces], object]  # typed faces are tried on this
     approved_by: Member | None = None  # if anyone, it is rolled at once
 
@@ -67,20 +104,30 @@ class RequestedKind(RollKind[AnyRequest], Generic[AnyRequest, Asked, Ruled]):
     """One that waits for a GM. `Ruled` is whatever they may change in a request."""
 
     past_tense: str
-    requested: type[Requested]
-    rolled: type[Rolled]
     declined: type[Declined]
     withdrawn: type[Withdrawn]
 
     @abstractmethod
-    def draft(self, actor: Actor, roll: AnyRequest, ask: Asked, ruling: Ruled | None) -> Draft:
+    def draft(
+        self,
+        actor: Actor,
+        roll: AnyRequest,
+        ask: Asked,
+        ruling: Ruled | None,
+        common: RequestFields,
+    ) -> Draft:
         """Check the terms, and fill in the kind's columns of the unsaved `roll`. Write nothing."""
 
     @abstractmethod
     def resolve(
-        self, actor: Actor, roll: AnyRequest, ruling: Ruled | None, dice: DiceSource
-    ) -> Json:
-        """Throw the dice. Returns the kind's own fields for the result's entry."""
+        self,
+        actor: Actor,
+        roll: AnyRequest,
+        ruling: Ruled | None,
+        dice: DiceSource,
+        common: ResultFields,
+    ) -> Rolled:
+        """Throw the dice, and give the event that records the result."""
 
     @abstractmethod
     def second_try(
@@ -109,20 +156,19 @@ class InstantAsk:
 
 
 AskedAtOnce = TypeVar("AskedAtOnce", bound=InstantAsk)
-Throwing = Callable[[DiceSource], Json]
+Throwing = Callable[[DiceSource, InstantFields], RolledAtOnce]
 
 
 class InstantKind(RollKind[InstantRoll], Generic[AskedAtOnce]):
     """One that needs no ruling."""
 
     noun, model = "roll", InstantRoll
-    rolled: type[RolledAtOnce]
 
     @abstractmethod
     def prepare(self, actor: Actor, roll: InstantRoll, ask: AskedAtOnce) -> Throwing:
         """Make every refusal here, where no face is known, and write nothing.
 
-        What it returns throws the dice, and gives the kind's own fields for the entry.
+        What it returns throws the dice, and gives the event that records the result.
         """
 
     @abstractmethod

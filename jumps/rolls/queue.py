@@ -58,6 +58,6 @@ def turned_down(
     endings = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, Declined | Withdrawn)]
     found = []
     for pk, refs in unread.items():
-        ends = visibility.entries(by_pk[pk]).filter(jump__in=refs, kind__in=endings)
+        ends = visibility.entries(by_pk[pk]).filter(roll_ref__in=refs, kind__in=endings)
         found += [(by_pk[pk], entry) for entry in timeline.for_member(by_pk[pk], list(ends))]
     return found

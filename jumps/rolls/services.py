@@ -13,21 +13,32 @@ from campaign.core.amounts import counted
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, LockedCampaign, acting
 from campaign.log import chain, visibility
-from campaign.log.chain import Json
+from campaign.log.commitments import renew_secrets
+from campaign.log.events import SealLifted
 from campaign.log.services import lift_seal, record, tell_open_pages
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Entry, Member, Seal
-from campaign.services.commitments import renew_secrets
 from campaign.sheets.access import editable_character
 from jumps.models import InstantRoll, RequestedRoll, Roll, requested_models
 from jumps.proof.faces import DiceSource
-from jumps.rolls.events import DiceCommitted, Requested, RollEvent, faces_text, guarantee_of
+from jumps.rolls.events import (
+    Declined,
+    DiceCommitted,
+    Requested,
+    RollEvent,
+    Withdrawn,
+    faces_text,
+    guarantee_of,
+)
 from jumps.rolls.kind import (
     Asked,
     AskedAtOnce,
     InstantAsk,
+    InstantFields,
     InstantKind,
     RequestedKind,
+    RequestFields,
+    ResultFields,
     RollAsk,
     Ruled,
     kind_of,
@@ -59,46 +70,42 @@ def current_roll(actor: Actor, roll: AnyRoll, *statuses: str) -> AnyRoll:
     return roll
 
 
-def record_for_roll(
-    author: Actor | LockedCampaign, roll: Roll, kind: type[RollEvent], /, **fields: Any
-) -> Entry:
-    event = kind(**{**fields, **roll.subjects})
+def record_for_roll(author: Actor | LockedCampaign, roll: Roll, event: RollEvent) -> Entry:
+    """Record one of the roll's events, under whatever seals the roll has."""
     return record(author, event, seal=roll.seal, gap_seal=roll.gap_seal)
 
 
-def commit_afresh(actor: Actor, roll: Roll, kind: str, secret: str = "") -> str:
-    """Publish a commitment for this roll alone, and return its secret."""
-    secret = secret or chain.new_secret()
-    record_for_roll(
-        actor, roll, DiceCommitted, what=kind, commits={roll.ref: chain.commitment(secret)}
+def _commit_for_roll(actor: Actor, roll: Roll, noun: str, secret: str) -> None:
+    """Publish a commitment that is for this roll alone."""
+    committed = DiceCommitted(
+        roll_ref=roll.ref,
+        character=roll.character_mention,
+        obstacle=roll.obstacle_mention,
+        what=noun,
+        commits={roll.ref: chain.commitment(secret)},
     )
-    return secret
+    record_for_roll(actor, roll, committed)
 
 
-def take_secret(actor: Actor, roll: RequestedRoll, kind: str) -> None:
-    """A secret roll cannot use its character's commitment: the players would see it change."""
-    roll.dice_secret = commit_afresh(actor, roll, kind) if roll.seal else roll.character.dice_secret
-
-
-def give_up_secret(roll: RequestedRoll, *, is_correctable: bool = False) -> Json:
-    """The fields that reveal it, and that commit to the character's next."""
-    secret, roll.dice_secret = roll.dice_secret, ""
+def _give_up_secret(roll: RequestedRoll, *, is_correctable: bool = False) -> dict[str, str]:
+    """Once an event reveals the secret. Returns the commitments that the event must make."""
+    roll.dice_secret = ""
     commits = {} if roll.seal else renew_secrets([roll.character])
     if is_correctable:
         # One commitment fixes them all, or a first correction could choose the dice of a second.
         roll.correction_secret = chain.new_secret()
         commits[roll.ref] = chain.hashed(roll.correction_secret, MOST_CORRECTIONS)
-    return {"secret": secret, "commits": commits}
+    return commits
 
 
-def secret_for_correction(gm: Actor, roll: RequestedRoll, kind: str, number: int) -> Json:
-    """The fields for a roll's first correction, its second and so on."""
+def secret_for_correction(gm: Actor, roll: RequestedRoll, noun: str, number: int) -> str:
+    """The secret for a roll's first correction, its second and so on."""
     if number > MOST_CORRECTIONS:
         raise Refused(f"A roll can be corrected {MOST_CORRECTIONS} times. Void it instead.")
-    if not roll.correction_secret:
-        return {"secret": commit_afresh(gm, roll, kind), "committed_earlier": False}
-    secret = chain.hashed(roll.correction_secret, MOST_CORRECTIONS - number)
-    return {"secret": secret, "committed_earlier": True}
+    if roll.correction_secret:
+        return chain.hashed(roll.correction_secret, MOST_CORRECTIONS - number)
+    _commit_for_roll(gm, roll, noun, secret := chain.new_secret())
+    return secret
 
 
 def _asked_before(actor: Actor, model: type[AnyRequest], ask: RollAsk) -> AnyRequest | None:
@@ -158,27 +165,28 @@ def request_roll(
             request_digest=ask.digest,
         )
         _check_room(actor, kind, roll, ask)
-        draft = kind.draft(actor, roll, ask, ruling)
+        # A secret roll cannot use its character's commitment: the players would see it change.
+        roll.dice_secret = chain.new_secret() if roll.seal else character.dice_secret
+        common = RequestFields(
+            roll_ref=roll.ref,
+            character=character.mention,
+            asked_by=actor.mention,
+            note=ask.note,
+            faces=tuple(ask.faces),
+            seed=ask.client_seed,
+            commitment=chain.commitment(roll.dice_secret),
+            guarantee=guarantee_of(actor.is_gm, ask.client_seed),
+            replaces=ask.replaces.ref if ask.replaces else "",
+        )
+        draft = kind.draft(actor, roll, ask, ruling, common)
         if ask.faces:
             check_typing(actor, roll)
             # This only tries whether they fit, so any face will do for what was not typed.
             with_typed_faces(draft.resolving, ask.faces, kind.noun, untyped=lambda *_: 1)
         if roll.seal:
             roll.seal.save()
-        take_secret(actor, roll, kind.noun)
-        roll.entry = record_for_roll(
-            actor,
-            roll,
-            kind.requested,
-            **draft.fields,
-            asked_by=actor.mention,
-            note=ask.note,
-            faces=ask.faces,
-            seed=ask.client_seed,
-            commitment=chain.commitment(roll.dice_secret),
-            guarantee=guarantee_of(actor.is_gm, ask.client_seed),
-            replaces=ask.replaces.ref if ask.replaces else "",
-        )
+            _commit_for_roll(actor, roll, kind.noun, roll.dice_secret)
+        roll.entry = record_for_roll(actor, roll, draft.event)
         roll.save()
         answered = kind.model._default_manager.filter(character=character, requester=actor)
         answered.filter(is_unread=True).update(is_unread=False)
@@ -248,33 +256,33 @@ def _resolve(
     if faces:
         check_typing(actor, roll)
     typed = tuple(faces) or request.faces or None
-    typed_by = typed and (request.asked_by if typed == request.faces else actor.mention)
+    typist = request.asked_by if typed == request.faces else actor.mention
+    common = ResultFields(
+        roll_ref=roll.ref,
+        character=roll.character.mention,
+        asked_by=request.asked_by,
+        confirmed_by=(approved_by or actor).mention,
+        in_advance=approved_by is not None,
+        faces=typed or (),
+        typed_by=typist if typed else None,
+        guarantee="typed" if typed else request.guarantee,
+        seed=request.seed,
+        commitment=request.commitment,
+        secret=roll.dice_secret,
+        note=request.note,
+        replaces=request.replaces,
+    )
     dice = DiceSource(kind.noun, roll.dice_secret, request.seed, typed)
     try:
-        result = kind.resolve(actor, roll, ruling, dice)
+        result = kind.resolve(actor, roll, ruling, dice, common)
     except Refused as refusal:
         if faces or refusal.field != "faces":
             raise
         earlier = f"The faces that {request.asked_by} typed ({faces_text(request.faces)})"
         message = f"{earlier} no longer fit. {refusal} Type them as they should be, or decline."
         raise Refused(message, field="faces") from None
-    roll.entry = record_for_roll(
-        actor,
-        roll,
-        kind.rolled,
-        **result,
-        **give_up_secret(roll, is_correctable=kind.rolled.is_correctable),
-        **({"faces": typed} if typed else {}),
-        asked_by=request.asked_by,
-        confirmed_by=(approved_by or actor).mention,
-        in_advance=approved_by is not None,
-        typed_by=typed_by,
-        guarantee="typed" if typed_by else request.guarantee,
-        seed=request.seed,
-        commitment=request.commitment,
-        note=request.note,
-        replaces=request.replaces,
-    )
+    commits = _give_up_secret(roll, is_correctable=result.is_correctable)
+    roll.entry = record_for_roll(actor, roll, result.committing_to(commits))
     roll.status = Roll.Status.ROLLED
     roll.save()
     kind.follow_through(actor, roll)
@@ -308,16 +316,8 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
         throwing = kind.prepare(actor, roll, ask)
         # Players would see a GM's own commitment change, so a secret roll has one to itself.
         secret = chain.new_secret() if roll.seal else actor.dice_secret
-        result = throwing(DiceSource(kind.noun, secret, ask.client_seed, tuple(ask.faces) or None))
-        if seal := roll.seal or roll.result_seal:
-            seal.save()
-        if roll.seal:
-            commit_afresh(actor, roll, kind.noun, secret)
-        roll.entry = record_for_roll(
-            actor,
-            roll,
-            kind.rolled,
-            **result,
+        common = InstantFields(
+            roll_ref=roll.ref,
             note=ask.note,
             replaces=ask.replaces.ref if ask.replaces else "",
             typed_by=actor.mention if ask.faces else None,
@@ -325,17 +325,31 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
             seed=ask.client_seed,
             commitment=chain.commitment(secret),
             secret=secret,
-            commits={} if roll.seal else renew_secrets([actor]),
         )
+        dice = DiceSource(kind.noun, secret, ask.client_seed, tuple(ask.faces) or None)
+        result = throwing(dice, common)
+        if seal := roll.seal or roll.result_seal:
+            seal.save()
+        if roll.seal:
+            _commit_for_roll(actor, roll, kind.noun, secret)
+        commits = {} if roll.seal else renew_secrets([actor])
+        roll.entry = record_for_roll(actor, roll, result.committing_to(commits))
         roll.save()
         kind.follow_through(actor, roll)
         return roll
 
 
 def _end(
-    actor: Actor, roll: RequestedRoll, status: str, kind: type[RollEvent], reason: str
+    actor: Actor, roll: RequestedRoll, status: str, ending: type[Declined | Withdrawn], reason: str
 ) -> None:
-    record_for_roll(actor, roll, kind, reason=reason, **give_up_secret(roll))
+    event = ending(
+        roll_ref=roll.ref,
+        character=roll.character.mention,
+        obstacle=roll.obstacle_mention,
+        reason=reason,
+        secret=roll.dice_secret,
+    )
+    record_for_roll(actor, roll, event.committing_to(_give_up_secret(roll)))
     roll.status, roll.is_unread = status, roll.requester_id != actor.pk
     roll.save()
 
@@ -369,7 +383,13 @@ def abandon_all(campaign: LockedCampaign, by: Actor | None, reason: str) -> None
         rolls.exclude(correction_secret="").update(correction_secret="")
         pending = rolls.filter(status=Roll.Status.PENDING)
         for roll in pending.select_related(*model.RELATED).order_by("pk"):
-            record_for_roll(by or campaign, roll, requested_kind_of(roll).withdrawn, reason=reason)
+            withdrawn = requested_kind_of(roll).withdrawn(
+                roll_ref=roll.ref,
+                character=roll.character.mention,
+                obstacle=roll.obstacle_mention,
+                reason=reason,
+            )
+            record_for_roll(by or campaign, roll, withdrawn)
             roll.status, roll.dice_secret, roll.is_unread = Roll.Status.WITHDRAWN, "", True
             roll.save()
 
@@ -398,7 +418,7 @@ def void_roll(member: Member, roll: AnyRoll, reason: str, seen: int | None = Non
     with acting(member, as_gm=True) as gm:
         roll = to_amend(gm, roll, reason, seen)
         kind = kind_of(roll)
-        record_for_roll(gm, roll, kind.voided, reason=reason, **kind.voiding(gm, roll))
+        record_for_roll(gm, roll, kind.void_event(gm, roll, reason))
         roll.mark_void()
         kind.follow_through(gm, roll)
         return roll
@@ -428,8 +448,8 @@ def reveal_roll(member: Member, roll: AnyRoll) -> AnyRoll:
             raise Stale(f"The players can already see this {noun}.")
         if character and character.is_hidden:
             raise Refused(f"Reveal {character} first: this {noun} would give it away.")
-        mention = character.mention if character else None
-        lift_seal(gm, seal, {"what": what, "roll_ref": roll.ref, "character": mention})
+        reveal = SealLifted(what=what, roll_ref=roll.ref, character=roll.character_mention)
+        lift_seal(gm, seal, reveal)
         if roll.status == Roll.Status.ROLLED:
             kind_of(roll).follow_through(gm, roll)
         return roll

@@ -53,13 +53,13 @@ def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
     results = [entry for entry in entries if entry.topic in RESULT_TOPICS]
     rolls: dict[str, Sequence[object]] = {}
     for topic in {entry.topic for entry in results}:
-        refs = [entry.jump for entry in results if entry.topic == topic]
+        refs = [entry.roll_ref for entry in results if entry.topic == topic]
         for model in requested_models() if topic == Topic.JUMP else [InstantRoll]:
             found = model._default_manager.filter(campaign=campaign, ref__in=refs)
             rolls |= {ref: rest for ref, *rest in found.values_list("ref", "status", "entry")}
 
     def status_of(entry: Entry) -> str:
-        status, latest = rolls.get(entry.jump, (Roll.Status.ROLLED, entry.pk))
+        status, latest = rolls.get(entry.roll_ref, (Roll.Status.ROLLED, entry.pk))
         if status == Roll.Status.VOID:
             return "void"
         return "stands" if entry.pk == latest else "corrected"
@@ -103,8 +103,8 @@ def still_sealed_before(campaign: Campaign, seq: int) -> int:
 def _standing(member: Member, results: QuerySet[Entry], most: int) -> list[TimelineEntry]:
     """Newest first, leaving out those that a correction has replaced."""
     recent = list(results.order_by("-seq")[:RECENT_RESULTS])
-    latest = {entry.jump: entry for entry in reversed(recent)}
-    return for_member(member, [entry for entry in recent if latest[entry.jump] is entry][:most])
+    latest = {entry.roll_ref: entry for entry in reversed(recent)}
+    return for_member(member, [entry for entry in recent if latest[entry.roll_ref] is entry][:most])
 
 
 def latest_jumps(member: Member, most: int) -> list[TimelineEntry]:

@@ -26,7 +26,7 @@ from jumps.sharing.views import posting_context
 
 
 def roll_page_context(request: HttpRequest, member: Member, roll: Roll) -> dict[str, Any]:
-    entries = visibility.entries(member).filter(jump=roll.ref).order_by("seq")
+    entries = visibility.entries(member).filter(roll_ref=roll.ref).order_by("seq")
     story, event = timeline.for_member(member, list(entries)), event_for(member, roll.entry)
     context: dict[str, Any] = {"roll": roll, "event": event, "story": story}
     reveal = next((entry.seq for entry in story if isinstance(entry.event, SealLifted)), None)

@@ -16,7 +16,9 @@ from jumps.rules.rulefile import PRESETS, preset
 from jumps.rules.ruleset import JUMP_STYLES, JumpStyle, RuleSet
 
 SWEEPS = {"strength": "Strength", "level": "Level", "load": "Load"}
-AVERAGE_FIGHTER = Sheet("A fighter", "human", "fighter", strength=10, dexterity=10)
+AVERAGE_FIGHTER = Sheet(
+    "A fighter", ancestry="human", character_class="fighter", strength=10, dexterity=10
+)
 WORLD_RECORDS = {"standing": Decimal("12.2"), "running": Decimal("29.4"), "high": Decimal("8.0")}
 MOST_SHOWN = 30
 

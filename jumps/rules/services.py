@@ -1,6 +1,6 @@
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import acting
-from campaign.log.changes import ChangeData, changes_between
+from campaign.log.changes import Change, changes_between
 from campaign.log.services import record
 from campaign.models import Campaign, Member
 from jumps.models import RuleVersion
@@ -9,7 +9,7 @@ from jumps.rules.rulefile import read_rule, rule_facts, write_rule
 from jumps.rules.ruleset import RuleSet
 
 
-def rule_changes(before: RuleSet, after: RuleSet) -> list[ChangeData]:
+def rule_changes(before: RuleSet, after: RuleSet) -> tuple[Change, ...]:
     return changes_between(rule_facts(before), rule_facts(after))
 
 
@@ -24,7 +24,7 @@ def save_rule(member: Member, *, rule: RuleSet, replacing: int | None = None) ->
             raise Refused("Nothing has changed: this is the rule already in force.")
         number = current.number + 1 if current else 1
         version = gm.campaign.rule_versions.create(number=number, toml=toml)
-        changes = rule_changes(current.rule, version.rule) if current else []
+        changes = rule_changes(current.rule, version.rule) if current else ()
         record(gm, RulesSaved(rule=version.mention, toml=toml, changes=changes))
         return version
 

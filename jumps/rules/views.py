@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from campaign.core.http import FORM, READ, attachment, page
+from campaign.core.http import FORM, READ, attachment, number_seen, page
 from campaign.models import Member
 from campaign.people.access import campaign_view
 from jumps.models import RuleVersion
@@ -65,11 +65,10 @@ def workshop(request: HttpRequest, member: Member) -> HttpResponse:
             form = RuleForm(form_values(upload.rule))
     elif request.method == "POST":
         form = RuleForm(request.POST)
-    seen = request.POST.get("replacing", "")[:9]
-    replacing = int(seen) if seen.isdecimal() else current.number
+    replacing = request.POST.get("replacing", current.number)
     if form.is_valid() and "save" in request.POST:
         with form.showing_refusals():
-            version = save_rule(member, rule=form.rule, replacing=replacing)
+            version = save_rule(member, rule=form.rule, replacing=number_seen(request, "replacing"))
             messages.success(request, f"{version} is now in force.")
             return redirect("rules", member.campaign_id)
         replacing = current.number

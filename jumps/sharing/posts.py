@@ -38,9 +38,9 @@ def path_of(entry: Entry, event: Event) -> str:
     if isinstance(event, CallEvent):
         return reverse("call", args=[entry.campaign_id, event.call])
     # A jump's address leads on to a roll of any other kind. A sheet's entry may name a secret one.
-    if entry.jump and entry.topic != Topic.SHEET:
+    if entry.roll_ref and entry.topic != Topic.SHEET:
         page = "roll" if isinstance(event, InstantEvent) else "jump"
-        return reverse(page, args=[entry.campaign_id, entry.jump])
+        return reverse(page, args=[entry.campaign_id, entry.roll_ref])
     if entry.topic == Topic.OBSTACLE:
         return reverse("obstacle", args=[entry.campaign_id, entry.obstacle])
     return reverse("entry", args=[entry.campaign_id, entry.seq])

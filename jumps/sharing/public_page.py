@@ -28,7 +28,7 @@ from jumps.sharing import services
 Context = dict[str, Any]
 
 
-class Standing(NamedTuple):
+class PlaceAtTheTime(NamedTuple):
     character: Character
     position: Position
     start: Side
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 def _roll(onlooker: Member, roll: Roll) -> Context:
     event, is_void = event_for(onlooker, roll.entry, Result), roll.status == Roll.Status.VOID
-    steps = visibility.entries(onlooker).filter(jump=roll.ref).order_by("seq")
+    steps = visibility.entries(onlooker).filter(roll_ref=roll.ref).order_by("seq")
     story = timeline.for_member(onlooker, list(steps))
     notices = [e.sentence for e in story if e.event.topic in ("ruling", "void")]
     others: QuerySet[Any] = visible_rolls(onlooker, type(roll))
@@ -76,7 +76,7 @@ def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
         "obstacle": then,
         "gap": visible_gap(onlooker, then),
         "told": told,
-        "places": [Standing(who, position, start) for who, position in told.party.items()],
+        "places": [PlaceAtTheTime(who, position, start) for who, position in told.party.items()],
         "voids": recap.voids_in(onlooker, obstacle, crossing),
         "receipt": told.last and told.last.receipt,
         "inside": reverse("obstacle", args=[obstacle.campaign_id, obstacle.ref]),

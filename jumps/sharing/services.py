@@ -1,13 +1,13 @@
 """Sharing a roll or a crossing by a link that needs no account."""
 
 from collections.abc import Collection
+from typing import TypeVar
 
 from django.core.exceptions import PermissionDenied
 
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, LockedCampaign, acting
 from campaign.log import visibility
-from campaign.log.chain import Json
 from campaign.log.services import record
 from campaign.log.visibility import PLAYERS, event_for
 from campaign.models import Campaign, Member
@@ -16,7 +16,7 @@ from jumps.obstacles.services import shown_obstacle
 from jumps.rolls.events import Result
 from jumps.rolls.lookups import visible_rolls
 from jumps.rolls.services import current_roll
-from jumps.sharing.events import LinkRevoked, LinksEnded, LinkShared
+from jumps.sharing.events import LinkEvent, LinkRevoked, LinksEnded, LinkShared
 
 MOST_EACH = 2000
 
@@ -31,11 +31,13 @@ def roll_of(link: PublicLink) -> Roll:
     return rolls_among(link.campaign, [link.roll])[link.roll]
 
 
-def subject_of(link: PublicLink) -> Json:
-    """The fields of an entry about it."""
+LinkEventKind = TypeVar("LinkEventKind", bound=LinkEvent)
+
+
+def event_about(link: PublicLink, kind: type[LinkEventKind]) -> LinkEventKind:
     if link.obstacle:
-        return {"obstacle": link.obstacle.mention}
-    return {"roller": event_for(PLAYERS, roll_of(link).entry, Result).whose}
+        return kind(obstacle=link.obstacle.mention)
+    return kind(roller=event_for(PLAYERS, roll_of(link).entry, Result).whose)
 
 
 def own_link(member: Member, **subject: object) -> PublicLink | None:
@@ -51,7 +53,7 @@ def _share(actor: Actor, **subject: object) -> PublicLink:
     if actor.public_links.count() >= MOST_EACH:
         raise Refused(f"You can have {MOST_EACH:,} public links in a campaign. Revoke one first.")
     link = actor.public_links.create(campaign=actor.campaign, **subject)
-    record(actor, LinkShared(**subject_of(link)))
+    record(actor, event_about(link, LinkShared))
     return link
 
 
@@ -77,7 +79,7 @@ def revoke_link(member: Member, *, link: PublicLink) -> None:
             raise PermissionDenied("Only whoever made a link, or a GM, can revoke it.")
         if not actor.campaign.public_links.filter(pk=link.pk).delete()[0]:
             raise Stale("That link has already been revoked.")
-        record(actor, LinkRevoked(**subject_of(link)))
+        record(actor, event_about(link, LinkRevoked))
 
 
 def end_links_of_former_members(campaign: LockedCampaign) -> None:

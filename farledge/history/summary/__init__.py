@@ -98,8 +98,8 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     voided = of_kind(Result, (entry.event for entry in told if entry.is_void))
     not_counted = {each.roll_ref for each in (*amended, *voided, *of_kind(JumpRolled, events))}
     falls = [jump.roll_ref for jump in of_kind(JumpRolled, events) if jump.damage]
-    hurts = visibility.entries(onlooker).filter(jump__in=falls, kind=SheetChanged.kind)
-    everyone = sheets.activity_in(events, applied=set(hurts.values_list("jump", "character")))
+    hurts = visibility.entries(onlooker).filter(roll_ref__in=falls, kind=SheetChanged.kind)
+    everyone = sheets.activity_in(events, applied=set(hurts.values_list("roll_ref", "character")))
     sections = {
         "Your characters": list(_done_to(reader, told)) if reader else [],
         "Crossings": list(rolls.crossings(events)),

@@ -11,6 +11,7 @@ from campaign.core.text import bidi_isolate, list_names
 from campaign.log.events import Event, Mention
 from campaign.sheets.events import GAINS, HURTING, SheetChanged, SheetCreated
 from campaign.sheets.sheet import SheetItem
+from campaign.sheets.tracked_fields import HISTORY_NAMES
 from campaign.treasure.coins import COIN_NAMES, worth
 from farledge.history.summary.wording import of_kind, together
 from jumps.jump.events import JumpRolled
@@ -35,9 +36,9 @@ class SheetActivity:
         is_pet = update and update.role == "creature" and update.owner
         return update.role if update and not is_pet else ""
 
-    def net(self, fact: str) -> tuple[str, str]:
-        """Its first value and its last, or two blanks if it was never changed."""
-        steps = [c for edit in self.edits for c in edit.changes if c.field == fact]
+    def net(self, name: str) -> tuple[str, str]:
+        """A field's first value and its last, or two blanks if it was never changed."""
+        steps = [c for edit in self.edits for c in edit.changes if c.field == HISTORY_NAMES[name]]
         return (steps[0].before, steps[-1].after) if steps else ("", "")
 
     @property
@@ -76,39 +77,39 @@ def activity_in(
     found: dict[str, SheetActivity] = {}
     for event in events:
         if isinstance(event, SheetChanged):
-            doings = found.setdefault(event.character.ref, SheetActivity(event.character))
-            doings.who = event.character
-            doings.edits.append(event)
+            activity = found.setdefault(event.character.ref, SheetActivity(event.character))
+            activity.who = event.character
+            activity.edits.append(event)
         elif isinstance(event, JumpRolled):
             for who in filter(None, (event.character, event.passenger)):
                 damage = event.damage.get(who.ref, 0)
-                doings = found.setdefault(who.ref, SheetActivity(who))
+                activity = found.setdefault(who.ref, SheetActivity(who))
                 if (event.roll_ref, who.ref) in applied:
-                    doings.from_jumps += damage
+                    activity.from_jumps += damage
                 else:
-                    doings.left_alone += damage
+                    activity.left_alone += damage
     return list(found.values())
 
 
 def damage(everyone: Sequence[SheetActivity], not_counted: Container[str]) -> Iterator[str]:
     """The party first, and then the GM's creatures in brief."""
-    party = [doings for doings in everyone if doings.role != "creature"]
-    yield from together((doings.who, "died") for doings in party if doings.fate == "died")
+    party = [activity for activity in everyone if activity.role != "creature"]
+    yield from together((activity.who, "died") for activity in party if activity.fate == "died")
     creatures = []
-    for doings in everyone:
-        (taken, healed), (_, left) = doings.damage(not_counted), doings.net("hit points")
+    for activity in everyone:
+        (taken, healed), (_, left) = activity.damage(not_counted), activity.net("hp")
         is_down = bool(left) and int(left) <= 0
-        if doings.role == "creature":
-            if taken or doings.fate == "died":
-                is_out = is_down or doings.fate == "died"
-                creatures.append((doings.who, "went down" if is_out else "took damage"))
-        elif taken and doings.fate != "died":
+        if activity.role == "creature":
+            if taken or activity.fate == "died":
+                is_out = is_down or activity.fate == "died"
+                creatures.append((activity.who, "went down" if is_out else "took damage"))
+        elif taken and activity.fate != "died":
             told = [f"took {taken:,} damage", *([f"got {healed:,} back"] if healed else [])]
             if left:
                 told += ["is down" if is_down else f"ended on {counted(int(left), 'hit point')}"]
-            yield f"{doings.who} {list_names(told)}."
-        if doings.role != "creature" and not doings.fate and (due := doings.still_to_take):
-            yield f"{doings.who} fell for {due:,} damage, which did not come off the sheet."
+            yield f"{activity.who} {list_names(told)}."
+        if activity.role != "creature" and not activity.fate and (due := activity.still_to_take):
+            yield f"{activity.who} fell for {due:,} damage, which did not come off the sheet."
     yield from together(creatures)
 
 
@@ -127,20 +128,20 @@ def _valuables(edits: Sequence[SheetChanged]) -> set[str]:
     return {*(item.name for item in came if _is_valuable(item)), *went} - coins
 
 
-def _fortune(doings: SheetActivity, valuables: Container[str]) -> str:
+def _fortune(activity: SheetActivity, valuables: Container[str]) -> str:
     counts = Counter[str]()
-    for edit in doings.edits:
+    for edit in activity.edits:
         for pile in (*edit.named_piles, *edit.contents):
             counts[pile.name] += (
                 GAINS.get(edit.action, 0) * pile.quantity * (pile.name in valuables)
             )
     came, went = list_names(map(bidi_isolate, +counts)), list_names(map(bidi_isolate, -counts))
-    gained, told = Decimal(sum(edit.gained or 0 for edit in doings.edits)), []
+    gained, told = Decimal(sum(edit.gained or 0 for edit in activity.edits)), []
     if gained > 0:
         told.append(f"gained {grouped(gained)} gp{f' in all, counting {came}' if came else ''}")
     elif came:
         told.append(f"got {came}")
-    if doings.role == "stash":  # what leaves one is told of whoever got it
+    if activity.role == "stash":  # what leaves one is told of whoever got it
         return "".join(told)
     if gained < 0:
         told.append(
@@ -157,18 +158,18 @@ def treasure(events: Sequence[Event], everyone: Sequence[SheetActivity]) -> Iter
             gold = worth(stash.recorded.items)
             yield f"{stash.character} came to light{f', worth {grouped(gold)} gp' if gold else ''}."
     valuables = _valuables(of_kind(SheetChanged, events))
-    fortunes = ((doings.who, _fortune(doings, valuables)) for doings in everyone)
+    fortunes = ((activity.who, _fortune(activity, valuables)) for activity in everyone)
     yield from together(((who, told) for who, told in fortunes if told), each=True)
 
 
 def experience(everyone: Sequence[SheetActivity]) -> Iterator[str]:
     points, levels = [], []
-    for doings in everyone:
-        was, now = (int(figure or 0) for figure in doings.net("experience"))
+    for activity in everyone:
+        was, now = (int(figure or 0) for figure in activity.net("xp"))
         if now != was:
             verb = "gained" if now > was else "lost"
-            points.append((doings.who, f"{verb} {abs(now - was):,} experience"))
-        was, now = (int(figure or 0) for figure in doings.net("level"))
+            points.append((activity.who, f"{verb} {abs(now - was):,} experience"))
+        was, now = (int(figure or 0) for figure in activity.net("level"))
         if now != was:
-            levels.append((doings.who, f"{'reached' if now > was else 'fell to'} level {now}"))
+            levels.append((activity.who, f"{'reached' if now > was else 'fell to'} level {now}"))
     yield from together(points, each=True) + together(levels)

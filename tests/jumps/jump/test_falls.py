@@ -205,7 +205,7 @@ def test_a_passenger_ends_in_the_same_place_with_their_own_dice(cast, borin, pit
 
 
 def test_a_passengers_player_can_say_no_and_their_load_is_checked_again(cast, borin, pit):
-    pip = create_character(cast.other, sheet=Sheet("Pip", "Halfling"))
+    pip = create_character(cast.other, sheet=Sheet("Pip", ancestry="Halfling"))
     withdraw_roll(cast.other, roll=cast.ask(borin, obstacle=pit, passenger=pip))
     jump = cast.ask(borin, obstacle=pit, passenger=pip)
     update_character(cast.other, character=pip, body_weight=Decimal(70))

@@ -320,7 +320,7 @@ def test_a_button_that_said_it_would_ask_never_rolls(cast):
 
 
 def test_a_passengers_player_is_told_on_the_board_and_can_refuse(cast):
-    pip = create_character(cast.other, sheet=Sheet("Pip", "Halfling", hp=1))
+    pip = create_character(cast.other, sheet=Sheet("Pip", ancestry="Halfling", hp=1))
     jump = cast.ask(obstacle=(pit := cast.obstacle(40, depth=Decimal(10))), passenger=pip)
     page = open_page(cast.other, pit.get_absolute_url())
     assert re.search("Ann asks to carry them ?: 100% risk of 0 hp", page.text)

@@ -102,15 +102,14 @@ class AskToDodge(RollAsk):
 
 class DodgeKind(RequestedKind):
     name, noun, past_tense, model = "dodge", "dodge", "dodged", Dodge
-    requested, rolled = DodgeRequested, DodgeRolled
     declined, withdrawn, voided = DodgeDeclined, DodgeWithdrawn, DodgeVoided
 
-    def draft(self, actor, roll, ask, ruling):
-        return Draft({}, d20)
+    def draft(self, actor, roll, ask, ruling, common):
+        return Draft(DodgeRequested(**common), d20)
 
-    def resolve(self, actor, roll, ruling, dice):
+    def resolve(self, actor, roll, ruling, dice, common):
         face = dice.throw(d20)
-        return {"face": face, "outcome": "dodged" if face > 10 else "hit"}
+        return DodgeRolled(**common, face=face, outcome="dodged" if face > 10 else "hit")
 
     def second_try(self, gm, roll, seen=None):
         return AskToDodge(roll.character, replaces=roll), None

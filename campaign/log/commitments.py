@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from campaign.log.chain import Json, new_secret
+from campaign.log.chain import new_secret
 from campaign.models import Character, Member
 
 
-def renew_secrets(holders: Iterable[Character | Member]) -> Json:
+def renew_secrets(holders: Iterable[Character | Member]) -> dict[str, str]:
     """Give each a fresh secret, and return the `commits` that the next entry must carry."""
     commits = {}
     for holder in holders:
