@@ -1,7 +1,7 @@
 // Items can be typed faster than they are answered. So each leaves the box at once, as a small form
 // of its own that stays below the box until it is answered. No answer overwrites what is being typed.
 
-import { randomHex } from "./once.js";
+import { randomHex } from "./idempotency.js";
 
 const byId = (id) => document.getElementById(id);
 const form = () => byId("add-item");

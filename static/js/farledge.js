@@ -1,7 +1,8 @@
 // Each page works without any of this.
 
+import "./double_taps.js";
 import "./live.js";
-import "./once.js";
+import "./idempotency.js";
 import "./adding.js";
 import "./dice.js";
 import "./tally.js";

@@ -1,6 +1,6 @@
 // The browser's half of commit and reveal: add a random value, remember it, check the record.
 
-import { arrival, randomHex } from "./once.js";
+import { arrival, randomHex } from "./idempotency.js";
 
 const MOST_REMEMBERED = 500;
 const MOST_SENT = 20;

@@ -4,25 +4,6 @@ const dialog = document.getElementById("tally-dialog");
 const form = document.getElementById("tally");
 const fault = form?.querySelector(".notice");
 
-const SLOW_DOUBLE_TAP = 800;
-const FINGER_WIDTH = 20;
-let lastTap;
-
-// The second half of a double tap would land on whatever the dialog had covered.
-function ignoreSecondTap(event) {
-  const { clientX, clientY } = event;
-  const time = Date.now();
-  if (dialog.open) {
-    lastTap = event.detail ? { clientX, clientY, time } : undefined;
-  } else if (
-    time - lastTap?.time < SLOW_DOUBLE_TAP &&
-    Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < FINGER_WIDTH
-  ) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-}
-
 function show({ dataset }) {
   const number = Number(dataset.tally).toLocaleString("en-US");
   form.querySelector("label").textContent = `${dataset.name}: ${number}`;
@@ -53,7 +34,6 @@ function showFailure(event) {
 }
 
 if (form) {
-  addEventListener("click", ignoreSecondTap, { capture: true });
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[data-tally]");
     if (!link) return;

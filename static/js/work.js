@@ -2,8 +2,6 @@
 
 const PAUSE = 1_000;
 const byId = (id) => document.getElementById(id);
-const REPEATED_TAP = 3_000;
-const justTapped = new Set();
 
 async function fetchList() {
   const response = await fetch(byId("refresh").dataset.work);
@@ -44,12 +42,8 @@ async function showDownloads() {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-long]");
-  if (!link) return;
-  if (justTapped.has(link)) return event.preventDefault();
-  justTapped.add(link);
-  setTimeout(() => justTapped.delete(link), REPEATED_TAP);
-  if (!document.querySelector(".downloads")) showDownloads();
+  if (event.target.closest("a[data-long]") && !document.querySelector(".downloads"))
+    showDownloads();
 });
 
 if (byId("work")) follow(byId("work"), byId("work").dataset.followed ? "form" : ":scope > *");

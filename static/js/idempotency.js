@@ -1,47 +1,10 @@
 // The browser's part in acting once. The server takes the same key with the same values for a
 // repeat, so a form keeps its key until an answer comes, and then gets a new one.
 
-const DOUBLE_TAP = 450;
-const SLOW_DOUBLE_TAP = 1_000;
-const FINGER_WIDTH = 20;
-const GOES_AWAY = "[data-dismiss], #entered button, #add-item .choices button";
-
 export function randomHex() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
-
-const isSameSpot = (one, other) =>
-  Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) < FINGER_WIDTH;
-
-// The second half of a double tap on a button that goes away would hit whatever takes its place.
-let dismissal = {};
-addEventListener(
-  "click",
-  (event) => {
-    if (event.timeStamp - dismissal.timeStamp < DOUBLE_TAP && isSameSpot(event, dismissal)) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    } else if (event.detail && event.target.matches(GOES_AWAY)) dismissal = event;
-  },
-  { capture: true },
-);
-
-// Rows move when one is acted on, so the second half of a double tap would hit another.
-let lastTap = { time: 0 };
-document.addEventListener(
-  "click",
-  (event) => {
-    const { target, clientX, clientY } = event;
-    const time = Date.now();
-    if (!target.matches("button[form]:not([data-stepper])") || !event.detail) return;
-    const action = `${target.formAction} ${target.value}`;
-    const hasSlidUnder = isSameSpot(event, lastTap) && action !== lastTap.action;
-    if (time - lastTap.time < (hasSlidUnder ? SLOW_DOUBLE_TAP : DOUBLE_TAP)) event.preventDefault();
-    else lastTap = { action, time, clientX, clientY };
-  },
-  { capture: true },
-);
 
 // Forms that htmx sends. A request may queue, so what it says is fixed at the tap.
 const unanswered = new Map();
@@ -92,16 +55,10 @@ export const [arrival] = performance.getEntriesByType("navigation");
 const isWaiting = document.querySelector("[data-followed]");
 if (arrival?.type !== "back_forward" && !isWaiting) sessionStorage.removeItem("unanswered");
 
-let lastSent = {};
-addEventListener("pageshow", () => (lastSent = {}));
-
 document.addEventListener("submit", (event) => {
-  const { target: form, timeStamp } = event;
+  const form = event.target;
   if (event.defaultPrevented || !form.elements.form_key) return;
-  // Sending it again would cancel the first answer, which may be the only one to show a token.
-  if (lastSent.form === form && timeStamp - lastSent.timeStamp < SLOW_DOUBLE_TAP)
-    return event.preventDefault();
-  lastSent = { form, timeStamp };
+
   const key = sessionStorage.getItem("unanswered") ?? randomHex();
   form.elements.form_key.value = key;
   sessionStorage.setItem("unanswered", key);

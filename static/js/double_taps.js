@@ -1,0 +1,44 @@
+// The second half of a double tap does nothing.
+
+const DOUBLE_TAP = 450;
+// Nobody means to tap again this soon on something else, or while a page or a file is on its way.
+const SLOW_DOUBLE_TAP = 1_000;
+const FINGER_WIDTH = 20;
+// Each of these acts at once, and may go away or leave another in its place. A stepper counts taps.
+const ACTS_IN_PLACE = `button[form]:not([data-stepper]), [data-dismiss], #tally button,
+  #entered button, #add-item .choices button`;
+
+function describe({ target, clientX: x, clientY: y, detail }) {
+  const control = target.closest("a, button") ?? target;
+  // A control that was drawn again is another element, but does the same.
+  const action = `${control.formAction} ${control.value}`;
+  return { control, action, x, y, isKey: !detail, time: Date.now() };
+}
+
+function isSecondHalf(tap, first) {
+  const delay = tap.time - first.time;
+  if (first.isLoading) return tap.control === first.control && delay < SLOW_DOUBLE_TAP;
+  const isSameSpot = !tap.isKey && Math.hypot(tap.x - first.x, tap.y - first.y) < FINGER_WIDTH;
+  return isSameSpot && delay < (tap.action === first.action ? DOUBLE_TAP : SLOW_DOUBLE_TAP);
+}
+
+let first;
+addEventListener("pageshow", () => (first = undefined));
+addEventListener(
+  "click",
+  (event) => {
+    const tap = describe(event);
+    if (first && isSecondHalf(tap, first)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (tap.control.matches("a[data-long]")) first = { ...tap, isLoading: true };
+    else if (!tap.isKey && tap.control.matches(ACTS_IN_PLACE)) first = tap;
+  },
+  { capture: true },
+);
+
+// Sending it again would cancel the first answer, which may be the only one to show a token.
+addEventListener("submit", ({ target: form, submitter: control, defaultPrevented }) => {
+  if (form.elements.form_key && !defaultPrevented)
+    first = { control, time: Date.now(), isLoading: true };
+});
