@@ -17,7 +17,6 @@ on_a_sheet = [
     path("items/move/", gear_views.move_items, name="move-things"),
     path("items/merge/", gear_views.merge, name="merge-stacks"),
     path("items/undo/<ref:removal>/", gear_views.undo, name="undo-removal"),
-    path("items/quick/", gear_views.quick_edit, name="quick-edit"),
     path("items/<ref:item_ref>/", gear_views.item, name="item"),
     path("items/<ref:item_ref>/delete/", gear_views.delete_item, name="delete-item"),
 ]

@@ -15,7 +15,7 @@ def environment(**_: object) -> list[checks.CheckMessage]:
 
 
 def refuse_bad_settings() -> list[str]:
-    """For whatever starts without running Django's checks. Returns the warnings."""
+    """Checks the settings, for whatever starts without Django's checks. Returns the warnings."""
     messages = environment()
     said = [f"{message.msg} {message.hint}" for message in messages]
     if any(message.is_serious() for message in messages):

@@ -54,7 +54,7 @@ def whereabouts() -> str:
 
 
 def address() -> str:
-    """It tells one database from another, and holds no password."""
+    """A name that tells one database from another, and holds no password."""
     return str(sqlite_file() or "{HOST}:{PORT}/{NAME}".format_map(connection.settings_dict))
 
 
@@ -101,7 +101,7 @@ def has_tables() -> bool:
 
 
 def is_empty() -> bool:
-    """It works on a database of any version."""
+    """Whether there are no accounts and no campaigns, in a database of any version."""
     tables = connection.introspection.table_names()
     return not any(
         m._meta.db_table in tables and m._base_manager.exists() for m in (User, Campaign)
@@ -196,7 +196,7 @@ def serving(port: int) -> FileLock:
 
 
 def _is_open_elsewhere(file: Path) -> bool:
-    """With a write-ahead log, even an idle connection holds a shared lock on the file."""
+    """Whether another program has the SQLite file open. Even an idle one holds a shared lock."""
     if not has_content(file):
         return False
     connection.close()
@@ -209,7 +209,7 @@ def _is_open_elsewhere(file: Path) -> bool:
 
 
 def _is_queried_elsewhere() -> bool:
-    """It looks twice, since a program that has gone quiet is no server."""
+    """Whether another program is using PostgreSQL. It looks twice: a server never goes quiet."""
     with connection.cursor() as cursor:
         for pause in (0, QUIET_SECONDS):
             time.sleep(pause)
@@ -219,7 +219,7 @@ def _is_queried_elsewhere() -> bool:
 
 
 def refuse_if_served(then: str) -> None:
-    """From this data folder, or from any other that has the same database."""
+    """Refuses if a server is using this database, from this data folder or any other."""
     for path in settings.DATA.glob("serving-*.lock"):
         try:
             FileLock(path).acquire(blocking=False).lock.release()

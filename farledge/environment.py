@@ -33,7 +33,7 @@ class Fault(NamedTuple):
 
 
 def _address(text: str) -> SplitResult | None:
-    """None if it cannot be taken apart, as when a password holds a sign that ends it early."""
+    """Splits an address. None if it cannot, as when a sign in a password ends it early."""
     try:
         url = urlsplit(text)
         rest = url.path + _NAME_IN_QUERY.sub("", url.query) + url.fragment

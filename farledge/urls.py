@@ -12,6 +12,7 @@ from jumps.sharing import public_page
 for_a_character = [
     path("", sheet.sheet, name="sheet"),
     path("items/", sheet.add_item, name="add-item"),
+    path("items/quick/", sheet.quick_edit, name="quick-edit"),
     path("divide/", dividing.divide, name="divide"),
     path("retire/", views.set_status, {"status": "retired"}, name="retire"),
     path("dead/", views.set_status, {"status": "dead"}, name="mark-dead"),

@@ -35,7 +35,7 @@ class Bar:
 
 
 def _bars(columns: Sequence[tuple[float, str, str, str]], tallest: float) -> dict[str, Any]:
-    """Each column is a size, a look, and the labels below and above it."""
+    """Lays out a bar chart. Each column is a size, a look, and the labels below and above it."""
     count = len(columns)
     every, bars = ceil(count / MOST_LABELS), []
     for n, (size, look, below, above) in enumerate(columns):
@@ -137,7 +137,7 @@ def leap(event: JumpRolled) -> dict[str, Any]:
 
 
 def span(plan: Plan, longest: Decimal) -> dict[str, str]:
-    """From a plan's shortest jump to its longest, on an axis that ends at `longest`."""
+    """A bar from a plan's shortest jump to its longest, on an axis that ends at `longest`."""
     width = max(plan.longest - plan.shortest, longest / 100)
     return {"x": _share(plan.shortest, longest), "width": _share(width, longest)}
 

@@ -10,12 +10,12 @@ import atheris
 from pydantic import TypeAdapter
 
 with atheris.instrument_imports(include=["campaign"]):
-    from campaign.files.detect import read_file
-    from campaign.files.merging import Said, merged
-    from campaign.files.reading import Reading
-    from campaign.rules.errors import Refused
-    from campaign.rules.load import Jumper
-    from campaign.rules.notation import parse_notation, parse_roll
+    from campaign.core.dice_notation import parse_notation, parse_roll
+    from campaign.core.errors import Refused
+    from campaign.importing.detect import read_file
+    from campaign.importing.merging import LastImported, merged
+    from campaign.importing.reading import Reading
+    from campaign.sheets.load import Jumper
 
 READING = TypeAdapter(Reading)
 
@@ -28,8 +28,8 @@ def files(data: bytes) -> None:
     assert READING.validate_json(READING.dump_json(reading, by_alias=True)) == reading
     for found in reading.found:
         assert Jumper.of(found.sheet).load >= 0
-        said = Said.read(Said(found.sheet).and_then(found).data)
-        assert merged(found.sheet, found, said) == found.sheet
+        last = LastImported.read(LastImported(found.sheet).and_then(found).data)
+        assert merged(found.sheet, found, last) == found.sheet
 
 
 def dice(data: bytes) -> None:

@@ -115,7 +115,7 @@ class PreferencesForm(EditForm[User]):
             del self.fields["email"], self.fields["wants_mail"], self.fields["mail_about"]
 
     def clean_discord_id(self) -> str:
-        """It may come as a mention, or as the link to a profile."""
+        """Accepts a bare ID, a mention, or the link to a profile."""
         typed = self.cleaned_data["discord_id"]
         match re.findall("[0-9]+", typed):
             case [digits] if is_discord_id(digits):

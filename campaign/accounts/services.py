@@ -49,7 +49,7 @@ def is_setup_code(code: str) -> bool:
 def create_account(
     *, username: str, password: str, is_operator: bool = False, invite: Invite | None = None
 ) -> User:
-    """With an invite, they join too, or else no account is made."""
+    """Makes an account. Given an invite, it also joins that campaign, or makes nothing."""
     user = User(username=username, is_operator=is_operator)
     user.set_password(password)
     with writing():
@@ -69,7 +69,7 @@ def create_account(
 
 
 def set_password(*, user: User, password: str, is_reset: bool = False) -> None:
-    """Only over the password that `user` was loaded with, so a reset link cannot work twice."""
+    """Refuses if the password changed since `user` was loaded, so a reset link works only once."""
     unchanged = User.objects.filter(pk=user.pk, password=user.password)
     user.set_password(password)
     with writing():

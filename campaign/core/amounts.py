@@ -50,7 +50,7 @@ def rounded(amount: Decimal, places: int = PLACES) -> Decimal:
 
 
 def _decimal_or_thousands(digits: str, *, whole: bool) -> Decimal:
-    """One mark before three digits, as in 1,250 or 1.250, can be read both ways."""
+    """Reads a number such as 1,250 or 1.250, whose one mark can be read both ways."""
     small, large = Decimal(digits.replace(",", ".")), Decimal(re.sub("[,.]", "", digits))
     if whole and ("," in digits or small != int(small)):
         return large
@@ -116,7 +116,7 @@ def parse_gold(text: str) -> Decimal:
 
 
 def as_stored(amount: Decimal) -> Decimal:
-    """Without the places that the database would drop."""
+    """The amount, without the decimal places that the database would drop."""
     return amount.quantize(Decimal(1).scaleb(-PLACES), ROUND_DOWN)
 
 
@@ -128,7 +128,7 @@ def plain(amount: Decimal | int) -> str:
 
 
 def grouped(amount: Decimal | int) -> str:
-    """As `plain`, with commas between the thousands."""
+    """The amount as text, with commas between the thousands."""
     return f"{Decimal(plain(amount)):,f}".replace("-", "−")
 
 

@@ -171,7 +171,7 @@ def parse_roll(text: str) -> tuple[Notation, str]:
 
 
 def parse_notation(text: str) -> Notation:
-    """For dice that have a name already."""
+    """Parses dice with no label after them."""
     dice, label = parse_roll(text)
     if label:
         raise Refused(f"At {quoted(label)}: only dice belong here. For example: d%<=25")

@@ -21,7 +21,7 @@ NOTHING_CHANGED = "Nothing changed: it was that way already."
 
 
 class Gone(Http404):
-    """It was here, so the page can say what became of it."""
+    """A 404 for something that once existed, so that the page can say what became of it."""
 
     def __init__(self, title: str, detail: str) -> None:
         super().__init__(title)
@@ -60,7 +60,7 @@ def own_address(path: str) -> str:
 
 
 def go_back(request: HttpRequest, otherwise: Any) -> HttpResponse:
-    """To the page that the button was on."""
+    """Redirects to the page that the button was on."""
     back = own_address(request.POST.get("back", ""))
     return HttpResponseRedirect(back) if back else redirect(otherwise)
 
@@ -77,7 +77,7 @@ def is_only_this_machine(site: str) -> bool:
 
 
 def address_warning(site: str) -> str:
-    """For links that are posted where anyone might open them."""
+    """A warning if others could not open a link to this address, or else blank."""
     if is_only_this_machine(site):
         reach = "opens only on the computer that runs Farledge"
     elif not settings.SITE_URL:

@@ -53,7 +53,7 @@ class ShortTransactions:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """For a long read. It sees one moment, and takes no lock."""
+    """A transaction for a long read. It sees one moment, and takes no lock."""
     if connection.in_atomic_block:
         yield
         return
@@ -95,7 +95,7 @@ def _clear(campaign_id: int) -> None:
 
 
 def discard(campaign_id: int) -> None:
-    """It goes out of sight. `clear_discarded` sees to one that is large, or still being read."""
+    """Hides a campaign and deletes it. One that is large or in use is left to `clear_discarded`."""
     Campaign.everything.filter(pk=campaign_id).update(clear_after=timezone.now())
     entries = Entry.objects.filter(campaign=campaign_id)
     items = Item.objects.filter(character__campaign=campaign_id)
@@ -132,7 +132,7 @@ class Stage:
             yield
 
     def insert(self, rows: Iterable[Model]) -> None:
-        """They are all of one model."""
+        """Inserts rows, which must all be of one model."""
         if rows := list(rows):
             model = type(rows[0])
             for some in chunked(rows, FIELDS_A_STEP // len(model._meta.fields)):

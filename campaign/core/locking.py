@@ -33,7 +33,7 @@ def held_lock(campaign_id: int) -> LockedCampaign | None:
 
 @contextmanager
 def locked(campaign_id: int) -> Iterator[LockedCampaign]:
-    """On SQLite the transaction itself is the lock. Whoever holds it may take it again."""
+    """Locks a campaign. The holder may lock it again. On SQLite, the transaction is the lock."""
     if held := held_lock(campaign_id):
         yield held
         return

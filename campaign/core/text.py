@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import bidirectional, category, normalize
 
-from django.utils.text import get_text_list
-
 from campaign.core.errors import Refused
 
 INVISIBLE = "This holds only invisible characters. Type something that can be read."
@@ -28,14 +26,14 @@ def is_invisible(text: str) -> bool:
 
 
 def visible(text: str) -> str:
-    """For what is typed now. What is already stored must open as it is."""
+    """Refuses new text that draws nothing. Stored text is not checked, since it must still open."""
     if is_invisible(text):
         raise Refused(INVISIBLE)
     return text
 
 
 def bidi_isolate(text: str) -> str:
-    """For showing inside a sentence. Ordinary left-to-right text is left as it is."""
+    """Wraps right-to-left text, so that it cannot reorder the sentence around it."""
     if text.isascii() or _TURNS_TEXT.isdisjoint(map(bidirectional, text)):
         return text
     # An unmatched isolate of its own would undo ours.
@@ -62,4 +60,4 @@ def list_names(people: Iterable[object], most: int = 8) -> str:
     named = list(map(str, people))
     if len(named) > most + 1:
         named[most:] = [f"{len(named) - most} others"]
-    return get_text_list(list(named), "and")
+    return with_and(named)

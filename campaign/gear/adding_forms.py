@@ -131,7 +131,7 @@ class AddItemForm(Form):
         return choices[self.data["pick"]]
 
     def _move_to_fields(self, entry: GearEntry) -> None:
-        """So that "idol worth 500 gp" is still an idol once its weight is given."""
+        """Spreads "idol worth 500 gp" over the fields, so that it survives a question."""
         item, *others = entry.choices
         if item.value and not others:
             self.data = self.data.copy()  # type: ignore[attr-defined]
@@ -239,11 +239,11 @@ class GearListForm(Form):
 
     @property
     def is_saving(self) -> bool:
-        """Only a list that has been previewed as it now is can be saved."""
+        """Whether Save was pressed, on a list that is unchanged since its preview."""
         return self.data.get("save") == self.key
 
     def items(self, character: Character) -> tuple[SheetItem, ...]:
-        """One that is still in question weighs nothing."""
+        """The items to add. One whose weight is still in question weighs nothing."""
         chosen = (row.item or SheetItem(row.entry.choices[0].name) for row in self.rows)
         stowed = [
             item if entry.inside is None else replace(item, worn=False)

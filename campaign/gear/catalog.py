@@ -56,7 +56,7 @@ def _joined(words: list[str] | tuple[str, ...]) -> str:
 
 
 def key_of(name: str) -> str:
-    """The same for "Long swords" and "longsword"."""
+    """A name's key in the catalog, which is the same for "Long swords" and "longsword"."""
     return _joined(_words(name))
 
 
@@ -127,7 +127,7 @@ def look_up(name: str) -> SheetItem | None:
 
 
 def choices_for(name: str) -> tuple[SheetItem, ...]:
-    """All that it could be: one thing, several to ask about, or nothing that the catalog has."""
+    """The catalog's items that a name could mean: one, several to ask about, or none."""
     for key in () if _by_the_foot(name) else _plainer(name):
         choices = _COULD_BE.get(key, ())
         # Any more words settle whether it is armor: "Plate +1" is, and "Gold chain" is not.

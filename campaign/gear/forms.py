@@ -36,7 +36,7 @@ ContainerChoices = tuple[tuple[str, str], ...]
 
 
 def container_choices(items: Iterable[SheetItem]) -> ContainerChoices:
-    """Those that share a name are numbered, in the order of the sheet."""
+    """A menu of containers. Those that share a name are numbered, in the order of the sheet."""
     holders = [i for i in walk(items) if i.is_container]
     in_all, so_far, choices = Counter(item.name for item in holders), Counter[str](), []
     for item in holders:
@@ -90,7 +90,7 @@ class ItemForm(EditForm[Item]):
         return current_item(self.instance.character, self.instance.ref, viewer=self.member)
 
     def clean(self) -> None:
-        """Of two changes that cannot both hold, one would be dropped without a word."""
+        """Refuses two changes that cannot both hold, rather than drop one without a word."""
         super().clean()
         changed = {name for name in self.changed_data if self.cleaned_data.get(name)}
         if "whereabouts" in changed and self.cleaned_data.get("place") == "carried":

@@ -18,7 +18,7 @@ KIND_ORDER = ("armor", "weapon", "gear", "bundle", "treasure")
 
 
 def _weight(item: SheetItem) -> Decimal:
-    """With all that it holds."""
+    """The item's weight, with all that it holds."""
     own = item.weight * item.quantity
     return (
         own + Burden.of(item.contents).weight

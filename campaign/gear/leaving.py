@@ -17,7 +17,7 @@ def describe(item: SheetItem, count: int) -> str:
 
 
 def still_to_leave(items: Iterable[SheetItem], drops: Drops) -> list[tuple[SheetItem, int]]:
-    """As much of a choice as can be carried out. The rest was given away, used or stored since."""
+    """The part of `drops` that is still carried. The rest was given away, used or stored since."""
     chosen = ((item, drops[item.ref]) for item in at_hand(items) if item.ref in drops)
     return [
         (item, min(count, item.pieces))

@@ -13,13 +13,13 @@ MOST_REMEMBERED = 500
 
 
 def _in_general(item: SheetItem) -> SheetItem:
-    """Without what is true only of this pile."""
+    """The item, without what is true only of this pile."""
     nowhere = replace(item, worn=False, dropped=False, stored=False, whereabouts="", ref="")
     return replace(nowhere, quantity=1, value=None, contents=(), container=item.is_container)
 
 
 def remember(campaign: Campaign, items: Iterable[SheetItem]) -> None:
-    """Those described longest ago are forgotten first."""
+    """Adds items to the campaign's own catalog. If it is full, the oldest are forgotten."""
     rows = {
         key: OwnItem(campaign=campaign, key=key, item=item_data(item))
         for item in islice(items, MOST_REMEMBERED)
@@ -39,7 +39,7 @@ def remember(campaign: Campaign, items: Iterable[SheetItem]) -> None:
 def newly_described(
     character: Character, items: Iterable[SheetItem], had: Iterable[SheetItem] = ()
 ) -> list[SheetItem]:
-    """From a sheet that everyone can see, since everyone is offered what is learned."""
+    """Items for the campaign's catalog. Everyone sees that, so a hidden sheet gives none."""
     if character.is_hidden:
         return []
     before = set(walk(had))

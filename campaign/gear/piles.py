@@ -55,7 +55,7 @@ def pieces_inside(item: Item) -> int:
 
 
 def split_off(item: Item, quantity: int) -> Item:
-    """That many of the item, as a pile of their own. Any contents stay with the rest."""
+    """Makes that many of the item a pile of their own. Any contents stay with the rest."""
     taken, kept = item.value().split(quantity)
     if kept is None:
         return item
@@ -69,7 +69,7 @@ def split_off(item: Item, quantity: int) -> Item:
 
 
 def part_of(item: Item, quantity: int) -> Item:
-    """As `split_off`, but all of a bundle is the bundle, and not a pound of it."""
+    """Splits off that many, except that a whole bundle stays a bundle."""
     return item if quantity == item.quantity else split_off(item, quantity)
 
 
@@ -128,7 +128,7 @@ def settle(item: Item) -> Item:
 
 
 def pack(item: Item, holder: Item) -> None:
-    """From now on it is wherever its container is."""
+    """Puts an item in a container, so that it is wherever that container is."""
     if holder in (item, *held_by(item)):
         message = f"{item} cannot go inside itself, or inside something that it holds."
         raise Refused(message, field="inside")

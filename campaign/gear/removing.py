@@ -48,7 +48,7 @@ def _take_off(item: Item) -> _Removed:
 
 
 def _remove(edit: Edit, refs: list[str]) -> None:
-    """Each is read as its turn comes, since removing a container moves what it held."""
+    """Removes items. Each is read afresh, since removing a container moves what it held."""
     named, removed, removals = [], [], edit.character.removals
     for ref in refs:
         item = piles.current_item(edit.character, ref, viewer=edit.actor)

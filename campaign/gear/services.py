@@ -175,7 +175,7 @@ def pack_goods(member: Member, *, character: Character, goods: Goods, inside: st
 def place_goods(
     member: Member, *, character: Character, goods: Goods, place: ItemPlace, whereabouts: str = ""
 ) -> None:
-    """They come out of any container."""
+    """Moves things to another place on the same sheet, taking them out of any container."""
     with editing(member, character) as edit:
         rows = piles.set_aside(edit.character, goods, viewer=edit.actor)
         edit.note(place, *((row.name, row.quantity) for row in rows))

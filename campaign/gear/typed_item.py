@@ -65,7 +65,7 @@ class Written:
 
 
 def _tidied(text: str) -> str:
-    """After a part has been cut out of it."""
+    """Tidies what is left of the text after a part has been cut out."""
     text = re.sub(r"[(\[][ ,;]*[)\]]|(?<=[(\[])[ ,;]+|[ ,;]+(?=[)\]])", "", text)
     return " ".join(text.split()).strip(" ,;:.–—-")
 
@@ -214,7 +214,7 @@ def could_be(name: str, own: OwnItems) -> tuple[SheetItem, ...]:
 
 
 def weighed(name: str, weight: Decimal, own: OwnItems) -> SheetItem:
-    """With its weight given there is nothing to ask, and arrows are one and not a bundle."""
+    """An item whose weight was typed. Nothing is asked, and an arrow is one and not a bundle."""
     choices = could_be(name, own)
     item = choices[0] if len(choices) == 1 else catalog.recognize(_capitalized(name), weight)
     if choices and all(each.kind == "weapon" for each in choices):

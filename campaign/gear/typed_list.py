@@ -74,7 +74,7 @@ class _Reader:
         return all(item.is_container for item in self._meanings(text) or [catalog.recognize(text)])
 
     def _continues(self, last: str, part: str) -> bool:
-        """As "50 ft" does "Rope", "long" does "Sword", and "3 flasks" does "Oil"."""
+        """Whether a part describes the item before it, as in "Rope, 50 ft" or "Sword, long"."""
         price, weight = VALUE.fullmatch(part), WEIGHT.fullmatch(part)
         if weight and weight["total"] and not readings_of(last)[0].count:
             raise Refused(f"{quoted(part)} looks like the total of the list. Leave it out.")

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from campaign.core.amounts import counted, grouped, plain
-from campaign.core.errors import Refused, Stale
+from campaign.core.errors import Stale
 from campaign.core.http import ACT, FORM, READ, number_seen, page
 from campaign.core.locking import acting
 from campaign.gear import piles, removing, services
@@ -31,26 +31,6 @@ from campaign.sheets.access import character_or_404, source_or_404
 from campaign.sheets.events import Pile, piles_in_words
 from campaign.treasure.coins import COIN_NAMES
 from campaign.treasure.services import give_item, transfer
-
-QUICK_EDITS: dict[str, dict[str, bool]] = {
-    "drop": {"dropped": True},
-    "take": {"dropped": False, "stored": False},
-    "wear": {"worn": True},
-    "doff": {"worn": False},
-}
-
-
-@campaign_view(ACT)
-def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    character = character_or_404(member, ref, editable=True)
-    verb, _, item = request.POST.get("do", "").partition(":")
-    if not item.isalnum() or verb not in {"use", *QUICK_EDITS}:
-        raise Refused("That is not something that can be done to an item.")
-    if verb == "use":
-        services.use_one(member, character=character, ref=item)
-    else:
-        services.update_item(member, character=character, ref=item, **QUICK_EDITS[verb])
-    return redirect(character)
 
 
 @campaign_view(FORM)
@@ -85,6 +65,8 @@ def _save_item(member: Member, item: Item, form: ItemForm) -> None:
     character, moved = item.character, item.ref
     with acting(member) as actor:
         edits = form.edits()
+        if edits.keys() & {"dropped", "inside", "worn"}:
+            piles.check_reach(actor, piles.current_item(character, moved, viewer=actor))
         if inside := edits.get("inside"):
             piles.check_reach(actor, piles.current_item(character, inside, viewer=actor))
         if form.moves_only_some(edits):
@@ -122,7 +104,7 @@ def _item_gone(
 
 @campaign_view(FORM)
 def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
-    """Its page has three forms, and only the one that was sent is bound."""
+    """An item's page. It has three forms, and only the one that was sent is bound."""
     character = character_or_404(member, ref, editable=True)
     if (row := character.items.filter(ref=item_ref).first()) is None:
         return _item_gone(request, member, character, item_ref)

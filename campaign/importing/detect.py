@@ -78,7 +78,7 @@ def _read_json(text: str, choices: Choices) -> Reading:
 
 
 def _read_text(text: str, choices: Choices) -> Reading:
-    """As delimited cells if that finds a table or a form, and otherwise as it would be posted."""
+    """Reads text as delimited cells if that finds a table or a form, and otherwise as a post."""
     if not has_marked_table(text):
         cells = parts_of([text_grid(text)], choices.columns)
         if tables_in(cells) or is_a_form(cells):

@@ -49,7 +49,7 @@ _LOAD_AND_LIMIT = re.compile(
 
 
 def score(text: str) -> str:
-    """Without its modifier."""
+    """An ability score, without its modifier."""
     if re.fullmatch(rf"{_SIGN} ?[0-9]", text):
         raise Refused(f"{quoted(text)} is a modifier. Give the score itself.")
     text = re.split(r" ?(?:->|→|=) ?(?=[0-9]+(?:$| [(\[]))", text)[-1]  # as in "13 -> 15"
@@ -67,7 +67,7 @@ def leading(text: str) -> str:
 
 
 def levels(text: str) -> list[int]:
-    """One for each class."""
+    """The levels in a text, one for each class."""
     bare = _ASIDE.sub("", text)
     if _LEVEL.sub("", bare).strip(" /") or not (found := _LEVEL.findall(bare)):
         return [parse_count(text)]
@@ -75,7 +75,7 @@ def levels(text: str) -> list[int]:
 
 
 def class_and_levels(text: str) -> tuple[str, list[int]]:
-    """From "Thief 7", "7th-level thief" or "Fighter 3/Thief 4"."""
+    """Reads "Thief 7", "7th-level thief" or "Fighter 3/Thief 4"."""
     written = _ORDINAL.sub(lambda word: str(ORDINALS.index(word[1].lower()) + 1), text)
     found = [int(level) for level in _LEVEL.findall(written)]
     name = re.sub(r"[(\[][ /,]*[)\]]", "", _LEVEL.sub(" ", written))
@@ -107,7 +107,7 @@ def class_words() -> frozenset[str]:
 
 
 def ancestry_and_class(text: str) -> tuple[str, str]:
-    """From "Half-elf cleric". A plain "Elf" is a class."""
+    """Reads "Half-elf cleric". A plain "Elf" is a class."""
     words = text.replace(",", " ").split()
     for cut in range(1, min(len(words), 3)):
         if is_ancestry(ancestry := " ".join(words[:cut])):
@@ -145,7 +145,7 @@ def hit_points(text: str) -> tuple[str, str]:
 
 
 def saves(text: str) -> dict[str, int]:
-    """From "D12 W13 P14 B15 S16", the same in words, or five numbers in that order."""
+    """Reads "D12 W13 P14 B15 S16", the same in words, or five numbers in that order."""
     text = _ASIDE.sub("", text) if text.count("(") == 1 else text
     if re.fullmatch(r"[0-9]{1,2}(?:[ /,]+[0-9]{1,2}){4}", text):
         return dict(zip(SAVES, map(int, re.findall("[0-9]+", text)), strict=True))
@@ -159,7 +159,7 @@ def saves(text: str) -> dict[str, int]:
 
 
 def names_a_class(save: str) -> bool:
-    """As a monster's "F2" or "Fighter: 2" does, in place of a number."""
+    """Whether a save is a class and level, such as "F2" or "Fighter: 2", and not a number."""
     return bool(re.fullmatch(r"(?i)nm|normal (?:man|human)|[a-z][a-z -]{0,20}:? ?[0-9]{1,2}", save))
 
 

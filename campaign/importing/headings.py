@@ -90,7 +90,7 @@ def meaning_of(title: str) -> tuple[str | None, str]:
 
 
 def is_about_gear(title: str) -> bool:
-    """As "Weapons and armor" or "Backpack" is, and "Ysolde" is not."""
+    """Whether a title is over gear. "Weapons and armor" and "Backpack" are; "Ysolde" is not."""
     words = set(words_in(re.sub(r"\(.*", "", title[:100])))
     has_gear_word = words & (GEAR_WORDS | _OTHER_GEAR_WORDS) - {"and", "magic"}
     return bool(has_gear_word) or catalog.recognize(title[:100]).is_container

@@ -57,7 +57,7 @@ _LIKENESSES: tuple[Callable[[_Piece], Hashable], ...] = (
 
 
 def _matches(these: list[_Piece], those: list[_Piece]) -> dict[_Piece, _Piece]:
-    """Each of these with one of those that has its name, the most alike first."""
+    """Pairs up the pieces of two lists by name, the most alike first."""
     pairs: dict[_Piece, _Piece] = {}
     for likeness in _LIKENESSES:
         free: defaultdict[Hashable, deque[_Piece]] = defaultdict(deque)

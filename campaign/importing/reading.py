@@ -118,7 +118,10 @@ class Reading:
                 each.append(note)
 
     def account(self) -> Iterator[tuple[str, str, bool]]:
-        """Each note, after its verb and before whether it could change a jump. Those come first."""
+        """Each note as (verb, note, whether it could change a jump).
+
+        Those that could come first.
+        """
         verbs = {"Assumed": self.assumed, "Ignored": self.ignored, "Understood": self.understood}
         for important in (True, False):
             for verb, notes in verbs.items():
@@ -127,7 +130,7 @@ class Reading:
                 )
 
     def wear_best_armor(self, items: list[SheetItem], whose: str) -> list[SheetItem]:
-        """For files that do not say what is worn."""
+        """Puts on the best armor, for a file that does not say what is worn."""
         armor = [i for i in items if i.armor and i.quantity and not i.is_put_down]
         if not armor or any(item.worn for item in armor):
             return items
@@ -137,7 +140,7 @@ class Reading:
 
 
 def listed(names: Iterable[object], most: int = 30) -> str:
-    """For a note."""
+    """Joins names for a note, and shortens a long list."""
     texts = list(dict.fromkeys(map(quoted, names)))
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + more

@@ -164,7 +164,7 @@ class Update:
 
 
 class ReviewForm(SheetForm):
-    """One character from the file."""
+    """The preview of one character from a file, and what to do with them."""
 
     action = forms.ChoiceField(label="What to do")
     hidden = checkbox("Hidden from the players")

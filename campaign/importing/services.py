@@ -171,7 +171,7 @@ def _record(actor: Actor, staged: list[_Staged]) -> None:
 
 
 def import_characters(member: Member, *, arrivals: Iterable[CharacterImport]) -> list[Character]:
-    """All of them, or none. Of two updates to one character, the later stands."""
+    """Imports all of them, or none. Of two updates to one character, the later stands."""
     member, arrivals = as_seated(member), list(arrivals)
     check_character_limit(member.campaign, sum(not each.updates for each in arrivals))
     with staging() as stage:

@@ -120,7 +120,7 @@ class _FieldReader:
 
 
 def read_sheet_fields(cells: Cells, reading: Reading, *, strict: bool = True) -> dict[str, Any]:
-    """Unless `strict`, even a fault that could change a jump is noted and not refused."""
+    """Reads cells as a sheet's fields. Unless `strict`, it notes faults and refuses none."""
     facts = _FieldReader(cells, reading, strict=strict)
     strength, percentile = facts.read("strength", figures.strength) or (None, None)
     parts = (
@@ -142,7 +142,7 @@ def read_role(cells: Cells, reading: Reading) -> Role | None:
 
 
 def is_a_group(name: str) -> bool:
-    """As "Hirelings" is, on a row of its own."""
+    """Whether a name on a row of its own heads a group, such as "Hirelings"."""
     word = name.lower().rstrip(":").replace("men", "man").removesuffix("s")
     is_status = word in ("deceased", "dead", "fallen", "retired", "inactive", "active", "party")
     return name.endswith(":") or is_status or (word in ROLES and word != name.lower())

@@ -40,7 +40,7 @@ def likeliest(entry: GearEntry) -> SheetItem:
 
 
 def as_armor(text: str) -> str:
-    """Where armor is asked for, a "ring" is ring mail."""
+    """Completes the name of an armor, so that "ring" is ring mail."""
     return re.sub(
         r"(?i)(^|, ?)(chain|ring|scale|plate)(?= ?(?:$|[,.(&]|and\b))", r"\1\2 mail", text
     )

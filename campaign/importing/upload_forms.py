@@ -68,7 +68,7 @@ class Source:
 
 
 class ReadingForm(Form):
-    """Once cleaned, it has what was read, or else perhaps a question."""
+    """Reads a file. Once it is cleaned, it holds what was read, or perhaps a question."""
 
     reading: Reading | None = None
     question: Unclear | None = None

@@ -127,12 +127,12 @@ class Event(BaseModel):
 
     @property
     def secret_subject(self) -> str:
-        """What it is about, if that is a thing which may be secret. See `ledgers.Seals`."""
+        """What it is about, if that is a thing which may be secret. See `replay.Seals`."""
         return ""
 
     @property
     def gap_subject(self) -> str:
-        """Likewise, for the thing that seals its `gap_fields`."""
+        """The ref of the thing whose seal covers this event's `gap_fields`."""
         obstacle = self._subjects().get("obstacle")
         is_about_it = obstacle and (self.has_hidden_gap or self.required_gap_fields)
         return f"gap {obstacle.ref}" if obstacle and is_about_it else ""
@@ -231,7 +231,7 @@ class SealLifted(Event):
 
     @property
     def subject(self) -> str:
-        """See `ledgers.Seals`."""
+        """See `replay.Seals`."""
         if self.what == "gap":
             return f"gap {self.obstacle and self.obstacle.ref}"
         if self.roll_ref:

@@ -35,7 +35,7 @@ class Commitment(NamedTuple):
 
 
 class Commitments:
-    """Those not yet revealed, by the ref of their holder."""
+    """The dice commitments that are not yet revealed, by the ref of their holder."""
 
     def __init__(self, stored: DiskDict) -> None:
         self._stored, self._canceled_before = stored, 0
@@ -72,7 +72,10 @@ class Seals:
         return bool(self._stored.get(f"sealed {subject}"))
 
     def note(self, seq: int, subjects: Mapping[str, str], sealed: Mapping[str, bool]) -> None:
-        """Both are by the name of a part. A subject's first entry says if it is hidden."""
+        """Notes an entry's subjects and seals, by part.
+
+        A subject's first entry says if it is hidden.
+        """
         under = {part: subject for part, subject in subjects.items() if sealed[part]}
         for part, subject in subjects.items():
             count, what = self._stored.get(f"sealed {subject}"), subject.partition(" ")[0]

@@ -47,7 +47,7 @@ _ON_POSTGRESQL = [
 
 
 def install(using: str = DEFAULT_DB_ALIAS, **_: object) -> None:
-    """Only in the database in use: nobody searches a backup."""
+    """Builds the search index, but only in the database in use: nobody searches a backup."""
     connection = connections[using]
     tables = connection.introspection.table_names()
     if using != DEFAULT_DB_ALIAS or "campaign_entry" not in tables:

@@ -73,7 +73,7 @@ def _times_after(campaign: Campaign) -> chain.Json:
 
 
 def tell_open_pages(campaign_id: int) -> None:
-    """Of a change that has no entry."""
+    """Has open pages refresh, after a change that makes no entry in the history."""
     Campaign.objects.filter(pk=campaign_id).update(unrecorded_changes=F("unrecorded_changes") + 1)
 
 

@@ -33,7 +33,7 @@ class Mentioned(Protocol):
 
 @dataclass(frozen=True)
 class Settings:
-    """Those that a roll can depend on."""
+    """The campaign's settings that a roll can depend on."""
 
     encumbrance: Scheme
     flat_gear: bool
@@ -99,7 +99,7 @@ class SheetStep(NamedTuple):
 
 @dataclass
 class CampaignState:
-    """As rebuilt so far. It grows with the campaign, and not with its history."""
+    """The campaign as rebuilt from its history so far. Its size does not grow with the history."""
 
     settings: Settings = Settings("sw", False, False)
     label: str = ""

@@ -12,7 +12,7 @@ from campaign.core.text import bidi_isolate, name_key
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        """Of two accounts that share a name, the one whose spelling is nearer."""
+        """Finds an account by name. Of two that share one, the nearer spelling wins."""
         typed = username or ""
         found = self.named(typed)
         if not found:

@@ -126,7 +126,7 @@ class Campaign(models.Model):
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def seated(self) -> Self:
-        """Even in a deleted campaign."""
+        """Members who have an account and have not left, even of a deleted campaign."""
         return self.filter(left_at=None, user__isnull=False)
 
     def active(self) -> Self:

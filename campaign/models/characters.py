@@ -169,12 +169,12 @@ class Character(models.Model):
 
     @property
     def hit_points(self) -> int:
-        """With only a maximum given, they are unhurt."""
+        """Current hit points. A character with only a maximum is unhurt."""
         return (self.max_hp or 0) if self.hp is None else self.hp
 
     @property
     def can_jump(self) -> bool:
-        """At all, whatever their load."""
+        """Whether this is someone who could jump at all, whatever their load."""
         has_dice = any(getattr(self, name) for name in DICE_FIELDS)
         return not self.is_stash and (has_dice or not self.is_storage)
 
@@ -184,7 +184,7 @@ class Character(models.Model):
 
     @property
     def is_in_the_party(self) -> bool:
-        """As against a stash, or a creature that the GM runs."""
+        """False for a stash, and for a creature that the GM runs."""
         is_met = self.role == self.Role.CREATURE and self.owner_id is None
         return self.is_active and not (self.is_stash or self.is_hidden or is_met)
 
@@ -286,16 +286,16 @@ class Item(models.Model):
         return cls.columns({name: getattr(item, name) for name in ITEM_FIELDS})
 
     def lie_at(self, obstacle: str = "", place: str = "") -> None:
-        """With no arguments, it lies at no obstacle."""
+        """Sets where at an obstacle the item lies. With no arguments, it lies at none."""
         self.left_at, self.left_place = obstacle, place
 
     def value(self) -> SheetItem:
-        """Without its contents."""
+        """This row as a `SheetItem`, without its contents."""
         return _item_value({n: getattr(self, n) for n in ("ref", *ITEM_COLUMNS.values())}, ())
 
 
 def inventories(characters: Collection[Character]) -> dict[int, tuple[SheetItem, ...]]:
-    """Each one's items, by their primary key, in one query."""
+    """The items of many characters, by their primary keys, in one query."""
     inside: defaultdict[tuple[int, int | None], list[dict[str, Any]]] = defaultdict(list)
     rows = Item.objects.filter(character__in=characters)
     for row in rows.values("id", "character", "parent", "ref", *ITEM_COLUMNS.values()):

@@ -39,7 +39,7 @@ def member_or_404(user: User, campaign_id: int, *, gm: bool = False) -> Member:
 
 
 def _has_changed(member: Member) -> bool:
-    """Since this request read the campaign."""
+    """Whether the campaign has changed since this request read it."""
     now = Campaign.objects.filter(pk=member.campaign_id).first()
     return now is None or now.version != member.campaign.version
 

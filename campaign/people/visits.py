@@ -32,7 +32,7 @@ def _not_queuing() -> Iterator[None]:
 
 
 def _note(member: Member, **columns: Any) -> None:
-    """If the database is busy or full, the next page tries again."""
+    """Records a visit. If the database is busy or full, the next page tries again."""
     as_read = Member.objects.filter(pk=member.pk, seen_at=member.seen_at)
     vars(member).update(columns)
     with suppress(OperationalError), _not_queuing():
@@ -40,7 +40,7 @@ def _note(member: Member, **columns: Any) -> None:
 
 
 def _last_known_to(member: Member) -> int:
-    """They saw whatever came before their own last act. A GM may have rolled for them since."""
+    """The entry of the member's own last act. They saw all before it, but perhaps nothing since."""
     acts = member.campaign.entries.filter(
         person=member.ref, seq__gt=member.seen_through, at__lt=member.seen_at + NOTED_EVERY
     )
@@ -61,7 +61,7 @@ def note_visit(member: Member) -> None:
 
 
 def note_missed_shown(member: Member) -> None:
-    """Until then, visits to other pages only add to it."""
+    """Notes that the member was shown what they missed. Until then, other visits only add to it."""
     if not member.was_shown_missed:
         _note(member, was_shown_missed=True)
 

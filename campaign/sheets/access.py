@@ -34,7 +34,7 @@ def editable_character(actor: Member, character: Character) -> Character:
 
 
 def source_character(actor: Actor, character: Character) -> Character:
-    """Likewise, if the actor may take things from them."""
+    """The character as they stand under the lock, if the actor may take things from them."""
     current = visibility.characters(actor).filter(pk=character.pk).first()
     if current is None or not current.is_open_to(actor):
         raise PermissionDenied(NOT_SHARED)

@@ -167,7 +167,7 @@ class WholeSheet(SheetEvent):
 
     @property
     def recorded_fields(self) -> dict[str, object]:
-        """For reading. Whatever it leaves out is at its default."""
+        """The fields that were recorded, to show. Any other is at its default."""
         fields = {
             key.replace("_", " "): as_text(value) for key, value in _fields(self.recorded).items()
         }

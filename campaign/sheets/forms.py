@@ -81,7 +81,7 @@ def _text_field(declared: SheetField, *, takes_changes: bool) -> ValueField:
 
 
 def form_field(declared: SheetField, *, takes_changes: bool) -> forms.Field:
-    """With `takes_changes`, a number can also be typed as a change, such as +2."""
+    """The form field for a sheet's field. With `takes_changes`, a number also takes +2 or -2."""
     about = declared.about
     if declared.plain_type is bool:
         return checkbox(declared.label, help_text=about.help)
@@ -99,7 +99,7 @@ def form_field(declared: SheetField, *, takes_changes: bool) -> forms.Field:
 
 
 class SheetForm(Form):
-    """It has a field for each one that `Sheet` declares, unless it declares its own."""
+    """A form with a field for each one that `Sheet` declares, unless a subclass overrides it."""
 
     takes_changes = False
     field_order = ["xp", "alignment", "body_weight", "size", "move", "save", "agility"]
@@ -172,7 +172,7 @@ class NewCharacterForm(SheetForm):
         return Sheet(**{n: fields[n] for n in SHEET_FIELDS if n in fields}, items=items)
 
     def remark(self) -> str:
-        """If the armor alone usually weighs more than the total."""
+        """A warning if the armor alone usually weighs more than the total given."""
         armor, total = catalog.worn_armor(self.cleaned_data["armor"]), self.cleaned_data["total"]
         if armor is None or total is None or total >= armor.weight:
             return ""

@@ -25,7 +25,7 @@ def unsaved_items(
     *,
     keep_refs: bool = False,
 ) -> Iterator[Item]:
-    """In the order of `walk`."""
+    """Unsaved rows for the items, with each container before its contents."""
     for item in items:
         ref = (keep_refs and item.ref) or new_ref()
         yield (row := Item(character=character, parent=parent, ref=ref, **Item.columns_of(item)))

@@ -77,12 +77,12 @@ class Burden:
         return self.other + (self.gear or 0)
 
     def is_like(self, other: Self) -> bool:
-        """The same, but for the order in which its bonuses are listed."""
+        """Whether two are the same, but for the order in which their bonuses are listed."""
         have_same_bonuses = sorted(self.bonuses) == sorted(other.bonuses)
         return have_same_bonuses and replace(self, bonuses=other.bonuses) == other
 
     def plus(self, items: Iterable[SheetItem]) -> Self:
-        """With more things carried, and none of them worn."""
+        """This burden with more things carried, and none of them worn."""
         more = self.of(items)
         gear = self.gear if more.gear is None else more.gear + (self.gear or 0)
         return replace(self, gear=gear, other=self.other + more.other)
@@ -174,14 +174,14 @@ class Jumper:
 
     @property
     def top_rate(self) -> int:
-        """Under AD&D, worn armor caps the rate whatever the load."""
+        """The fastest rate allowed. Under AD&D, worn armor caps it whatever the load."""
         is_capped = self.carrying.encumbrance == "adnd" and self.role not in STORAGE_ROLES
         caps = self.tables.adnd_armor_rates if is_capped else {}
         return caps.get(self.burden.armor or "", self.tables.rates[0])
 
     @property
     def moves(self) -> list[Decimal]:
-        """In each band of load, and then overloaded."""
+        """The move in each band of load, and then when overloaded."""
         if self.role == "stash":
             return [ZERO]
         if self.role == "animal":

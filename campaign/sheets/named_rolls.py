@@ -16,7 +16,7 @@ _NAMED_ROLL = TypeAdapter(NamedRoll)
 
 
 def _name_and_dice(line: str) -> tuple[str, str]:
-    """With a colon between them, or in either order without one."""
+    """Splits a line at its colon. Without one, the name and the dice come in either order."""
     if ":" in line:
         name, _, dice = line.rpartition(":")
         return name, dice

@@ -36,7 +36,7 @@ def pace_of(moves: Iterable[tuple[Character, Decimal]]) -> Pace | None:
 
 
 def worth_of(characters: Sequence[Character]) -> dict[int, Decimal]:
-    """By primary key, in one query."""
+    """What each character's treasure is worth, by primary key, in one query."""
     valued = Item.objects.filter(Q(gp_each__gt=0) | ~Q(denomination=""), character__in=characters)
     items = defaultdict(list)
     for row in valued:

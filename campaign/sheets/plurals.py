@@ -16,7 +16,7 @@ _ENDINGS = (
 
 
 def singular(name: str) -> str:
-    """In "men-at-arms" and "knights of Ni", the first word is the plural one."""
+    """The singular of a name. In "men-at-arms" and "knights of Ni", the first word changes."""
     head, *rest = re.split(r"((?:-at-| of | at ).*)", name, maxsplit=1)
     for ending, replacement in _ENDINGS:
         changed, fits = re.subn(f"{ending}$", replacement, head, flags=re.IGNORECASE)

@@ -68,7 +68,7 @@ def check_new(member: Member, sheet: Sheet, owner: Member | None, *, hidden: boo
 
 
 def stored_state(character: Character, items: tuple[SheetItem, ...]) -> CharacterState:
-    """With its fields as the database gives them back, which is how later rolls record them."""
+    """A character's state as the database gives it back, which is how later rolls record it."""
     character.refresh_from_db(fields=SHEET_COLUMNS)
     return character.state(items)
 
@@ -137,7 +137,7 @@ def create_character(
 
 
 def numbered_names(viewer: Member, name: str, count: int, *, hidden: bool) -> list[str]:
-    """On from any of that name, but never from hidden ones, which would give those away."""
+    """Numbered names, following on from visible namesakes. A gap would give hidden ones away."""
     stem, rows = name[: NAME_LENGTH - 7], viewer.campaign.characters.all()
     rows = rows if hidden else visibility.only_visible(visibility.PLAYERS, rows)
     namesake = re.compile(rf"{re.escape(stem)}(?: ([0-9]{{1,6}}))?", re.IGNORECASE)
@@ -234,7 +234,7 @@ def editing(member: Member, character: Character) -> Iterator[Edit]:
 
 
 def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> None:
-    """Those of the sheet, and the owner, role or status. Nothing is saved."""
+    """Sets a sheet's fields, or the owner, role or status, without saving."""
     if "owner" in fields:
         if not member.is_gm:
             raise PermissionDenied("Only a GM can give a character to someone else.")

@@ -113,7 +113,7 @@ class SheetItem:
         return ceil(self.weight) if self.is_bulk else self.quantity
 
     def portion(self, pieces: int) -> str:
-        """That many pieces, in words."""
+        """Describes that many pieces of this item."""
         if self.is_bulk and pieces < self.pieces:
             return f"{pieces:,} lb of {bidi_isolate(self.name)}"
         return (
@@ -123,7 +123,7 @@ class SheetItem:
         )
 
     def split(self, pieces: int) -> tuple["SheetItem", "SheetItem | None"]:
-        """That many pieces, and the rest if there is any."""
+        """Splits this into that many pieces, and the rest if there is any."""
         if pieces >= self.pieces:
             return self, None
         if self.is_bulk:
@@ -341,7 +341,7 @@ class Sheet:
         return (tables or current_tables()).blank_score if value is None else value
 
     def ancestry_under(self, tables: Tables) -> str:
-        """Where a race is a class, that class stands in for a blank ancestry."""
+        """The ancestry that the tables use. A race that is a class stands in for a blank one."""
         race = match_ancestry(self.character_class, tables.race_classes, tables)
         return self.ancestry or race or ""
 
@@ -417,7 +417,7 @@ def healed(hp: int, by: int, max_hp: int | None) -> int:
 
 
 def after_damage(sheet: Sheet, damage: int) -> int:
-    """Their hit points. Damage below 0 is given back, up to the maximum."""
+    """Hit points after this damage. Negative damage heals, up to the maximum."""
     now = (sheet.max_hp or 0) if sheet.hp is None else sheet.hp
     return max(-MOST_HIT_POINTS, min(healed(now, -damage, sheet.max_hp), MOST_HIT_POINTS))
 

@@ -26,7 +26,7 @@ def letters_of(name: str) -> str:
 
 
 def tint_of(character_id: int) -> int:
-    """Those who were added together get different colors."""
+    """The color of a character's token. Those who were added together get different ones."""
     return character_id % TINTS
 
 
@@ -41,5 +41,5 @@ def token(character: Character | None) -> str:
 
 
 def with_token(character: Character) -> str:
-    """Their name, for a label."""
+    """A character's token and name, for a label."""
     return format_html("{} {}", token(character), character)

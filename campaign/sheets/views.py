@@ -114,7 +114,7 @@ def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(FORM)
 def count(request: HttpRequest, member: Member, ref: str, what: str) -> HttpResponse:
-    """With JavaScript the form is a dialog over another page, which shows the result."""
+    """Changes one number, such as hit points. With JavaScript, its form is a dialog."""
     character, form = character_or_404(member, ref, editable=True), CountForm.of(request, what=what)
     is_in_place = "HX-Request" in request.headers
     if form.is_valid():

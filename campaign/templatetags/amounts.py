@@ -23,6 +23,6 @@ def moment(at: datetime) -> str:
 
 @register.filter
 def waited(since: datetime) -> str:
-    """To its largest unit: 3 hours, 2 days."""
+    """The time since then, in its largest unit: 3 hours, 2 days."""
     now = timezone.now()
     return "a moment" if now - since < timedelta(minutes=1) else timesince(since, now, depth=1)

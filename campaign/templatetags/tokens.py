@@ -10,7 +10,7 @@ register.filter(token)
 
 @register.filter
 def token_in(mention: Mention | None, campaign: Campaign) -> str:
-    """For a character whom an entry names."""
+    """The token of a character whom an entry names."""
     if mention and mention.ref in campaign.token_holders:
         return drawn(campaign.token_holders[mention.ref], mention.name)
     return ""

@@ -35,7 +35,7 @@ def in_purse(item: SheetItem) -> bool:
 
 
 def is_ordinary_money(item: SheetItem) -> bool:
-    """As against a pile with a name or value of its own, such as "Rubies"."""
+    """False for a pile with a name or value of its own, such as "Rubies"."""
     usual = item.denomination and (COIN_NAMES[item.denomination], COIN_WEIGHT, None)
     return (item.name, item.weight, item.value) == usual
 
@@ -59,7 +59,7 @@ def spendable(items: Iterable[SheetItem]) -> list[SheetItem]:
 
 
 def value_of(item: SheetItem) -> Decimal:
-    """Of one piece, in gp."""
+    """The value of one piece, in gp."""
     return GOLD_IN.get(item.denomination or "", ZERO) if item.value is None else item.value
 
 

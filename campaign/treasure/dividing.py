@@ -102,7 +102,7 @@ class Taker:
 
 
 def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
-    """Of each lot, each gets count × their shares ÷ all shares, rounded down."""
+    """Gives each taker count × their shares ÷ all shares of every lot, rounded down."""
     all_shares = sum(taker.shares for taker in takers)
     for lot in lots if all_shares else ():
         for taker in takers:
@@ -110,7 +110,7 @@ def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
 
 
 def _best_first(lot: SheetItem) -> tuple[bool, Fraction]:
-    """By value for its weight. Gems that nobody has priced are taken to be precious."""
+    """Sorts lots by value for their weight. Gems that nobody has priced count as precious."""
     if not lot.weight or (lot.denomination and lot.denomination not in GOLD_IN and not lot.value):
         return False, Fraction(0)
     return True, -Fraction(value_of(lot)) / Fraction(lot.weight)
@@ -124,7 +124,7 @@ def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
 
 
 def _spread(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> int:
-    """As near to their shares as their room allows. Returns what none of them can take."""
+    """Deals out a lot as near to the shares as room allows. Returns what nobody can take."""
     while left and (able := [taker for taker in shares if taker.room_for(lot)]):
         total = sum(shares[taker] for taker in able)
         counts = {t: min(t.room_for(lot), left * shares[t] // total) for t in able}

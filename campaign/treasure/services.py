@@ -30,7 +30,10 @@ def move_between(
     found_at: Mention | None = None,
     is_share: bool = False,
 ) -> None:
-    """One entry for each sheet. `set_aside` gives the rows that move, and may split them."""
+    """Moves things, with one entry for each sheet.
+
+    `set_aside` gives the rows, and may split them.
+    """
     gave = "taken" if giver.is_storage else "gave"
     loses, gains = ("lost", "found") if found_at else (gave, "received")
     with changing(actor, to) as receiving, changing(actor, giver) as giving:
@@ -118,6 +121,7 @@ def give_item(
     with acting(member) as actor:
         giver = editable_character(actor, character)
         item = piles.current_item(giver, ref, viewer=actor)
+        piles.check_reach(actor, item)
         if held is not None and held != piles.pieces_inside(item):
             raise Stale(
                 f"What {item} holds changed after you opened the page, so nothing was done. "

@@ -134,7 +134,7 @@ class _Importer:
             raise Refused(f"{DAMAGED} It has no rule.")
 
     def _seat_the_gm(self, user: User | None) -> Member:
-        """In the seat that has their name, or else in the first GM's."""
+        """Puts the user in the seat that has their name, or else in the first GM's."""
         seats = [seat for seat in self.members.values() if not seat.left_at]
         seats.sort(key=lambda seat: not seat.is_gm)
         name = user.username if user else ""

@@ -48,7 +48,10 @@ class Label(NamedTuple):
 
 @contextmanager
 def attached(path: Path, alias: str) -> Iterator[str]:
-    """As the default alias, it stands in for the site's database, and services work on it."""
+    """Opens a file as a database.
+
+    Under the default alias, services work on it and not the site's.
+    """
     usual = connections[alias] if alias == DEFAULT_DB_ALIAS else None
     sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {}}
     connections[alias] = DatabaseWrapper({**connection.settings_dict, **sqlite}, alias)
@@ -91,7 +94,7 @@ def _snapshot_sqlite(draft: Path, room: int) -> None:
 
 
 def _snapshot_postgresql(draft: Path, room: int) -> None:
-    """In the schema that the database has, which before an upgrade is an older one."""
+    """Copies PostgreSQL into the draft, in the schema that it now has, which may be an old one."""
     database.needs_migrating(DEFAULT_DB_ALIAS, "This database")  # refuses one that is newer
     loader = MigrationExecutor(connection).loader
     latest = list(
@@ -111,7 +114,7 @@ def _snapshot_postgresql(draft: Path, room: int) -> None:
 
 
 def _finish(label: Label) -> None:
-    """On a draft that stands in for the site's database."""
+    """Completes a draft, which must be standing in for the site's database."""
     tables = connection.introspection.table_names()
     with connection.cursor() as cursor:
         # Nothing reads a draft that was cut off, so it needs no journal and no room for one.
@@ -131,7 +134,7 @@ def _finish(label: Label) -> None:
 
 @contextmanager
 def drafting(folder: Path, room: int, prefix: str = ".draft-") -> Iterator[Path]:
-    """One moment of the installation, taken without stopping anyone, and checked."""
+    """Yields a checked copy of the installation at one moment, taken without stopping anyone."""
     if room <= 0:
         raise no_room(folder)
     with TemporaryDirectory(prefix=prefix, dir=folder) as private:
@@ -152,7 +155,7 @@ def drafting(folder: Path, room: int, prefix: str = ".draft-") -> Iterator[Path]
 
 
 def publish(draft: Path, path: Path) -> None:
-    """It appears whole, and is on the disk before anything older is dropped."""
+    """Moves a draft into place. It appears whole, and is on disk before anything older goes."""
     draft.chmod(0o600)
     draft.replace(path)
     if sys.platform != "win32":

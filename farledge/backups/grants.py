@@ -59,7 +59,7 @@ def _of_campaign(campaign: Campaign) -> Iterator[Grant]:
 
 
 def in_force() -> dict[str, Grant]:
-    """By their digests."""
+    """Every way in to the site that now works, by its digest."""
     found = [grant for user in User.objects.order_by("pk") for grant in _of_user(user)]
     for token in ApiToken.objects.select_related("user").order_by("pk"):
         found.append(Grant("token", token.digest, token))

@@ -42,7 +42,7 @@ ACCESS_MODELS = (
 
 
 class Contents(NamedTuple):
-    """Of the backup."""
+    """What a backup holds."""
 
     label: files.Label
     is_from_here: bool
@@ -266,7 +266,10 @@ def _replace_postgresql(copy: Path) -> None:
 
 
 def restore(path: Path) -> Restored:
-    """All or nothing. Call it inside `database.alone`."""
+    """Replaces the database with a backup, wholly or not at all.
+
+    Call it inside `database.alone`.
+    """
     with TemporaryDirectory(dir=settings.DATA) as private:
         backup = _open(copy := shutil.copyfile(path, Path(private) / "copy"))
         replaced = _examine(backup, Path(private))

@@ -98,7 +98,10 @@ class Revocations:
         return self._successors.get((kind, grant.subject))
 
     def apply_to_accounts(self) -> None:
-        """After the campaigns, where a deleted account first loses its seats."""
+        """Revokes access to accounts.
+
+        Do the campaigns first, where a deleted one loses its seats.
+        """
         gone = [grant.row for grant in self._of("account")]
         for grant in self._of("token"):
             grant.row.delete()
@@ -118,7 +121,7 @@ class Revocations:
             user.delete()
 
     def apply_to(self, campaign: LockedCampaign) -> None:
-        """Each change is an entry by the site."""
+        """Revokes access to one campaign. The site records an entry for each change."""
         self._unseat(campaign)
         for grant in self._of("link", campaign):
             record(campaign, event_about(grant.row, LinkRevoked))

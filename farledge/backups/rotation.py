@@ -37,7 +37,7 @@ class Backup(NamedTuple):
 
 
 def _newest_first(paths: Iterable[Path]) -> list[Backup]:
-    """One that is dated ahead was made before the clock was put right, so it counts as old."""
+    """Sorts backups. One that is dated ahead was made by a wrong clock, so it counts as old."""
     found, now = [], timezone.now()
     for path in paths:
         with suppress(FileNotFoundError):  # it has just been dropped
@@ -56,12 +56,12 @@ def next_path(ref: str) -> Path:
 
 
 def automatic(ref: str) -> list[Backup]:
-    """This site's own, since another may use the same folder."""
+    """This site's automatic backups. Another site may use the same folder."""
     return _newest_first(settings.BACKUPS.glob(f"auto-????????-??????-{ref}.sqlite3"))
 
 
 def newest_to_restore() -> Backup | None:
-    """For a site whose database cannot say. Its own come before any other's."""
+    """The backup to suggest when the database is unreadable. This site's own come first."""
     folders = {settings.DATA / "backups", settings.BACKUPS}
     with suppress(OSError, ValueError):  # this command may not have the server's settings
         folders |= {*map(Path, database.marker().read_text("utf-8").splitlines())}

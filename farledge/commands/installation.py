@@ -52,7 +52,7 @@ def explain(error: Exception) -> str:
 
 
 def backup(file: Path) -> None:
-    """It never upgrades, so it works while an older version serves."""
+    """Saves a backup. It never upgrades, so it works while an older version serves."""
     database.refuse_own_file(file)
     with database.alone():
         database.connect()

@@ -16,7 +16,7 @@ from farledge.server import network
 
 
 def _bind(address: str, port: int) -> socket.socket:
-    """It listens only once the site is ready. asyncio turns Nagle off only if told it is TCP."""
+    """Binds a socket, but does not listen yet. asyncio turns Nagle off only if told it is TCP."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     bound = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     if sys.platform != "win32":  # where it would let two servers share a port

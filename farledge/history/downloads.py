@@ -39,7 +39,7 @@ def in_batches(campaign: Campaign) -> Iterator[Entry]:
 
 
 def _in_ascii(line: str) -> str:
-    """So that no console's code page can harm it. JSON has other characters only in strings."""
+    """Escapes a line of JSON to ASCII, so that no console's code page can harm it."""
     return re.sub(r"[^\0-\x7f]+", lambda run: json.dumps(run[0])[1:-1], line)
 
 

@@ -69,7 +69,7 @@ class HelpfulEdit:
     undoing: SheetChanged | None = None
 
     def suspect_jumps(self) -> list[HelpedJump]:
-        """All of them if it was taken back soon after one, and else those soon after it."""
+        """The jumps soon after the edit, or all it helped if it was taken back soon after one."""
         undone = self.undoing.at if self.undoing else None
         if undone and any(timedelta(0) <= undone - j.result.at <= SHORTLY for j in self.jumps):
             return self.jumps
@@ -93,7 +93,7 @@ class HelpfulEdit:
 
 
 class EditAudit:
-    """Those of one character."""
+    """Finds the helpful edits to one character's sheet."""
 
     def __init__(self) -> None:
         self.all: list[HelpfulEdit] = []

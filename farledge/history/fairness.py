@@ -108,7 +108,10 @@ class Fairness:
 
 
 def _first_results(member: Member, topic: str) -> Iterator[Result]:
-    """Never one that was secret or blind: a GM chooses which of those to reveal."""
+    """Each roll's first result.
+
+    Secret and blind ones are left out, since GMs choose what to show.
+    """
     rolls = visibility.entries(member).filter(seal=None, topic=topic)
     recent = rolls.filter(kind__endswith=".rolled").order_by("-seq")[:RECENT_ROLLS]
     for entry in recent.iterator():
@@ -119,7 +122,7 @@ def _first_results(member: Member, topic: str) -> Iterator[Result]:
 
 
 def fairness(member: Member) -> Fairness:
-    """Each roll as it first fell, voided or not. Everyone sees the same figures."""
+    """Figures for every roll as it first fell, voided or not. Everyone sees the same ones."""
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
 
     def luck_in(topic: str) -> list[Luck]:

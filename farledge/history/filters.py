@@ -18,7 +18,7 @@ EXACT_FILTERS = ("character", "person", "obstacle", "outcome", "topic", "label")
 
 
 def start_of(day: date, hour: int = 0) -> datetime:
-    """In the viewer's time zone."""
+    """The moment at which that day and hour begin, in the viewer's time zone."""
     return timezone.make_aware(datetime.combine(day, time(hour)))
 
 

@@ -113,7 +113,7 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
 
 
 def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[TimelineItem]:
-    """Each is given as it begins, and may grow afterward."""
+    """Groups entries into the timeline's items. Each is yielded as it begins, and may grow."""
     rolls, sheets = dict[str, RollSteps](), dict[tuple[str, str], Edits]()
     for entry in oldest_first:
         item: RollSteps | Edits
@@ -138,7 +138,7 @@ def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[TimelineItem]:
 
 
 def by_night(entries: Sequence[TimelineEntry], *, folded: bool = True) -> list[ItemsOfNight]:
-    """Both they and the result are newest first. A roll belongs to the night of its result."""
+    """Groups entries by night, newest first in and out. A roll is in the night of its result."""
     items = _items(entries[::-1]) if folded else (RollSteps([entry]) for entry in entries)
     in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))
     together = groupby(in_order[::-1], lambda item: nights.title_of(item.lead.event))

@@ -82,7 +82,7 @@ def verify(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(READ)
 def receipts(request: HttpRequest, member: Member) -> HttpResponse:
-    """For `witness.js`, which names the entries and never says what it remembers of them."""
+    """The receipts of the entries that `witness.js` asks for. It never says what it remembers."""
     asked = request.GET.getlist("entry")[:MOST_RECEIPTS]
     numbers = [int(seq) for seq in asked if seq.isdecimal() and len(seq) <= 15]
     entries = member.campaign.entries.order_by("-seq")

@@ -56,14 +56,14 @@ def set_status(member: Member, *, character: Character, status: str, was: str = 
 
 
 def sole_gm_of_deleted(user: User) -> QuerySet[Member]:
-    """Their seats in the deleted campaigns that nobody else could bring back."""
+    """A user's seats in the deleted campaigns that nobody else could bring back."""
     others = Member.objects.able_to_undelete().exclude(user=user).values("campaign")
     return user.seats.able_to_undelete().exclude(campaign__in=others).select_related("campaign")
 
 
 @writing()
 def delete_account(*, user: User) -> None:
-    """Their name stays wherever the history has it."""
+    """Deletes an account. Its name stays wherever the history has it."""
     for seat in sole_gm_of_deleted(user):
         deleting.purge_campaign(seat)
     with deleting.as_if_undeleted(Campaign.deleted.filter(members__user=user)):
@@ -73,7 +73,7 @@ def delete_account(*, user: User) -> None:
 
 
 def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = None) -> None:
-    """After an import or a restore, no dice secret from before can be trusted to be secret."""
+    """Records an import or a restore, and cancels every dice secret, which may have been seen."""
     commits = renew_secrets(campaign.characters.select_related("seal"))
     campaign.members.update(dice_secret="")
     if campaign.checked_from:  # or else the starting state makes these

@@ -38,7 +38,7 @@ def _work_out_places(obstacle: Obstacle) -> None:
 
 
 def record_starting_state(campaign: LockedCampaign) -> None:
-    """It comes once, so this does nothing for a campaign that has one."""
+    """Records all that a format 1 campaign holds, unless that has been done already."""
     if campaign.checked_from:
         return
     rows = campaign.characters.select_related("owner", "seal").order_by("pk")

@@ -21,7 +21,7 @@ MOST_NAMED = 6
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the strictest way that Discord might count."""
+    """The length in UTF-16 units, which is the strictest way that Discord might count."""
     return len(text.encode("utf-16-le")) // 2
 
 

@@ -52,7 +52,7 @@ POST_UNCONFIRMED = (
 
 
 class Thread(NamedTuple):
-    """With only a name, the first message starts it."""
+    """A thread to post in. If it has only a name, the first message starts it."""
 
     id: str = ""
     name: str = ""
@@ -82,7 +82,7 @@ def versioned(address: str) -> str:
 
 
 def _answer_in(response: HTTPResponse) -> dict[str, Any] | None:
-    """None if it is cut short, or is not Discord's JSON but a page from a proxy on the way."""
+    """Discord's JSON. None if it is cut short, or is a page from a proxy on the way."""
     with suppress(ValueError, OSError, HTTPException):
         answer = json.loads(response.read(65536) or "{}")
         return answer if isinstance(answer, dict) else {}
@@ -124,7 +124,7 @@ def _unconfirmed(problem: str, *, starts_a_post: bool) -> Undelivered:
 def post(
     address: str, text: str, *, thread: Thread, mentions: Sequence[str], site: str, timeout: float
 ) -> Posted:
-    """Only the users in `mentions` can be pinged."""
+    """Posts a message to a webhook. Only the users in `mentions` can be pinged."""
     url = urlsplit(versioned(address))
     allowed = {"parse": [], "users": mentions} if mentions else {"parse": []}
     payload = {"content": text, "allowed_mentions": allowed, "flags": SUPPRESS_EMBEDS}

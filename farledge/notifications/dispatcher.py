@@ -37,7 +37,10 @@ MOST_SKIPPED_KEPT = 5
 
 
 def _after(asked: float | None, otherwise: float) -> datetime:
-    """Both are in seconds. The receiver's own word counts, within reason."""
+    """When to try again, given seconds.
+
+    The wait that the receiver asked for wins, within reason.
+    """
     if asked is not None and 0 <= asked <= LONGEST_ASKED.total_seconds():
         return timezone.now() + timedelta(seconds=asked)
     return timezone.now() + timedelta(seconds=otherwise)
@@ -82,7 +85,7 @@ class Delivery:
             self.lease = lease
 
     def fill(self) -> None:
-        """With as much as fits in one message."""
+        """Takes as many notices as fit in one message."""
         transport, channel, notices = self.transport, self.channel, self.notices
         unsent, self.through = notification_notices.unsent(channel, transport.style)
         for notice in (each for each in unsent if transport.wants(channel, each)):

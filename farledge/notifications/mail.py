@@ -55,7 +55,7 @@ def _match_channels_to_wishes() -> None:
 
 @writing()
 def start_afresh(user: User) -> None:
-    """Once they have changed or tested their address: whatever was held up is tried again."""
+    """Tries held-up mail again, after a user has changed or tested their address."""
     _match_channels_to_wishes()
     own = Channel.objects.filter(member__user=user)
     own.exclude(problem="").update(stopped=False, failures=0, problem="", due_at=timezone.now())

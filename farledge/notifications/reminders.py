@@ -70,7 +70,7 @@ def remind(member: Member, *, target: Member) -> Reachable:
 
 
 def _overdue(campaign: Campaign) -> list[Member]:
-    """Those with a turn that has waited long enough, and of which nobody has reminded them."""
+    """The members who have been waited on for long enough, and have not been reminded."""
     long_ago = timezone.now() - timedelta(hours=campaign.remind_after)
     people = reachable(campaign, all_waits(campaign)) if campaign.remind_after else []
     return [
@@ -81,7 +81,7 @@ def _overdue(campaign: Campaign) -> list[Member]:
 
 
 def _remind_overdue(campaign_id: int) -> None:
-    """It may since have been deleted, or another process may have sent them."""
+    """Sends a campaign's reminders, unless it was deleted or another process has sent them."""
     with suppress(PermissionDenied), locked(campaign_id) as campaign:
         for member in _overdue(campaign):
             record(campaign, MemberReminded(member=member.mention))

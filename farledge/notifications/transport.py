@@ -44,7 +44,7 @@ class Rejected(Undelivered):
 
 
 class Unconfirmed(Undelivered):
-    """It has probably arrived, so it is not to be sent again."""
+    """The message has probably arrived, so it must not be sent again."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Transport(ABC):
 
     @abstractmethod
     def send(self, channel: Channel, notices: Sequence[Notice]) -> Sent:
-        """As one message, in a thread that must not use the database. Raises `Undelivered`."""
+        """Sends notices as one message, or raises `Undelivered`. It must not use the database."""
 
     def has_room_for(self, notices: Sequence[Notice]) -> bool:
         return True

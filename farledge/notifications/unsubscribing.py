@@ -9,7 +9,10 @@ SALT = "farledge.notifications.unsubscribing"  # links in sent mail were made wi
 
 
 def _code(user: User) -> str:
-    """It ends with the address, so whoever has an old one cannot stop the mail to a new one."""
+    """The secret in a link.
+
+    It depends on the address, so an old link cannot stop a new one's mail.
+    """
     return salted_hmac(SALT, f"{user.pk} {user.email}", algorithm="sha256").hexdigest()[:32]
 
 

@@ -75,7 +75,7 @@ def remind(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 @never_cache
 @require_http_methods(FORM)
 def unsubscribe(request: HttpRequest, user_id: int, code: str) -> HttpResponse:
-    """Only a POST acts, since scanners open links. It must not redirect."""
+    """Stops a user's mail. Only a POST acts, since scanners open links. It must not redirect."""
     if (user := unsubscribing.user_for(user_id, code)) is None:
         detail = "It is cut short, or that address is no longer on the account."
         raise Gone("This link does not work", f"{detail} Sign in to choose what mail you get.")

@@ -58,7 +58,7 @@ def set_webhook(
 
 
 def mark_working(member: Member, *, tested: Channel, thread: Thread) -> None:
-    """After a test has arrived, unless the webhook was changed meanwhile."""
+    """Clears a webhook's failure after a test has arrived, unless it was changed meanwhile."""
     with acting(member, as_gm=True) as gm:
         now = webhook_of(gm)
         if now and (now.address, now.thread_name) == (tested.address, tested.thread_name):
@@ -76,5 +76,5 @@ def forget_skipped(member: Member) -> None:
 
 
 def webhook_of(member: Member) -> Channel | None:
-    """Only a GM is told of it."""
+    """The campaign's webhook, if the member is a GM."""
     return member.campaign.channels.filter(member=None).first() if member.is_gm else None

@@ -1,1 +1,1 @@
-"""The pages that draw on both apps: home, the table, a sheet and managing a campaign."""
+"""The pages that draw on both apps: home, the table, the party, a sheet and importing."""

@@ -48,7 +48,7 @@ def _of_a_player(player: Member, party: list[Character]) -> list[Step]:
 
 
 def first_steps(member: Member, party: list[Character], *, has_jumps: bool) -> list[Step]:
-    """None once they are all done. A player who joins late is still shown theirs."""
+    """A newcomer's steps, or none once all are done. A player who joins late still has theirs."""
     if member.is_gm:
         steps = [] if has_jumps else _of_a_gm(member, party)
     else:

@@ -1,4 +1,4 @@
-"""The sheet of a character or a stash, and the form on it that adds an item."""
+"""The sheet of a character or a stash, with its form that adds an item and its items' buttons."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -13,7 +13,8 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.core.amounts import GOLD_IN
-from campaign.core.http import FORM, READ, page
+from campaign.core.errors import Refused
+from campaign.core.http import ACT, FORM, READ, page
 from campaign.gear import services as gear_services
 from campaign.gear.adding_forms import AddItemForm
 from campaign.gear.forms import container_choices
@@ -37,10 +38,16 @@ from jumps.rules.services import version_in_force
 
 JUST_NOW = timedelta(minutes=2)
 MOST_PLAYED_TOGETHER = 8
+QUICK_EDITS: dict[str, dict[str, bool]] = {
+    "drop": {"dropped": True},
+    "take": {"dropped": False, "stored": False},
+    "wear": {"worn": True},
+    "doff": {"worn": False},
+}
 
 
 def _lying_at_obstacles(character: Character) -> dict[str, str]:
-    """Where an obstacle is still in play, gear is picked up from its place there."""
+    """The character's gear that lies at an obstacle in play, and so is picked up from there."""
     in_play = Obstacle.objects.filter(campaign=character.campaign_id, closed=False)
     rows = character.items.filter(left_at__in=in_play.values("ref")).values_list("ref", "left_at")
     return {ref: reverse("pick-up", args=[character.campaign_id, at, ref]) for ref, at in rows}
@@ -143,7 +150,7 @@ def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(READ)
 def own_sheet(request: HttpRequest, member: Member) -> HttpResponse:
-    """For a page that was drawn before they had a character. A GM may have given them one since."""
+    """Redirects to the member's character, who may have come since the page was drawn."""
     if ref := own_sheet_ref(member):
         return redirect("sheet", member.campaign_id, ref)
     return redirect("new-character", member.campaign_id)
@@ -168,3 +175,20 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             messages.success(request, f"Added {item.portion(item.pieces)}.")
             return redirect(character)
     return _sheet(request, member, character, form)
+
+
+@campaign_view(ACT)
+def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    """The buttons beside an item on the sheet."""
+    character = character_or_404(member, ref, editable=True)
+    verb, _, item = request.POST.get("do", "").partition(":")
+    if not item.isalnum() or verb not in {"use", *QUICK_EDITS}:
+        raise Refused("That is not something that can be done to an item.")
+    is_fetching = verb in ("take", "wear") and not member.is_gm
+    if is_fetching and (pick_up_page := _lying_at_obstacles(character).get(item)):
+        return redirect(pick_up_page)
+    if verb == "use":
+        gear_services.use_one(member, character=character, ref=item)
+    else:
+        gear_services.update_item(member, character=character, ref=item, **QUICK_EDITS[verb])
+    return redirect(character)

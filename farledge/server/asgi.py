@@ -20,7 +20,7 @@ from farledge.server.jobs.pool import pool
 from farledge.server.live import LISTENER, watcher
 from farledge.server.static_files import with_static_files
 
-# Each has a database connection, as do the watcher, the dispatcher, the cleanup and the bookkeeper.
+# Each has a database connection, as do the watcher, the dispatcher, the cleanup and the job store.
 THREADS = 8
 _wsgi: Any = get_wsgi_application()
 django = WSGIMiddleware(_wsgi, workers=THREADS)

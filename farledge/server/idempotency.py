@@ -86,7 +86,7 @@ def _signed_in_by(submission: Submission) -> int:
 
 
 def _answer(request: HttpRequest, response: HttpResponse, session_before: str) -> Answer:
-    """Never the page itself, which may show a secret."""
+    """What is stored to answer a repeat. It is never the page itself, which may show a secret."""
     waiting: Any = messages.get_messages(request)
     said = [(message.level, str(message)) for message in waiting]
     waiting.used = False

@@ -51,7 +51,7 @@ class Listener:
 @login_not_required
 @require_GET
 def admit(request: HttpRequest) -> HttpResponse:
-    """On its own this answers 204, which tells a browser that there is no stream for it."""
+    """Lets a user listen. If no stream follows, its 204 tells the browser not to try again."""
     if request.user.pk and (scope := request.META.get("asgi.scope")):
         seats = Member.objects.active().filter(user=request.user.pk).select_related("campaign")
         if watcher.is_full(request.user.pk):
@@ -63,7 +63,10 @@ def admit(request: HttpRequest) -> HttpResponse:
 
 
 class Watcher:
-    """One for each process. It polls, so that it sees every process's writes on either database."""
+    """Finds the campaigns that changed.
+
+    It polls, so it sees any process's writes on any database.
+    """
 
     def __init__(self) -> None:
         self.listeners: set[Listener] = set()

@@ -19,7 +19,7 @@ def in_url(host: str) -> str:
 
 
 def addresses_for(host: str) -> list[str]:
-    """Those that other devices can use. Home networks first: 192.168 is likelier than 172.17."""
+    """The addresses that other devices can use. 192.168 is likelier than 172.17, so it is first."""
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
     own = {IPv4Address(text) for text in found if isinstance(text, str)}
     if host == LAN:

@@ -21,7 +21,7 @@ RollModifier = Annotated[Count, between(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 
 @dataclass(frozen=True)
 class Attempt:
-    """It has one of `check`, `named` and `dice`."""
+    """What someone rolls for: a check or save, a named roll, or plain dice. Only one is set."""
 
     check: Check | Literal[""] = ""
     named: str = ""
@@ -33,7 +33,7 @@ class Attempt:
             raise Refused("Give one thing to roll: dice, a check or a named roll.")
 
     def __str__(self) -> str:
-        """As it would follow "Ann's"."""
+        """Words that can follow "Ann's"."""
         check = "saving throw" if self.check == "save" else f"{self.check.capitalize()} check"
         what = check if self.check else bidi_isolate(self.named) or self.dice
         return f"{what} at {signed(self.modifier)}" if self.modifier else what

@@ -31,7 +31,7 @@ class Wanted:
 
 @dataclass(frozen=True)
 class CallLine:
-    """It has one of `wanted`, `result` and `ending`."""
+    """One character's part in a call. It has one of `wanted`, `result` and `ending`."""
 
     character: Character
     is_editable: bool
@@ -53,7 +53,7 @@ class CallBoard:
 
     @property
     def tally(self) -> Counter[str]:
-        """Of the outcomes that stand, and that the reader can see."""
+        """Counts the outcomes that stand, and that the reader can see."""
         standing = (line.result for line in self.lines if line.result and not line.result.is_void)
         return Counter(
             each.event.outcome for each in standing if isinstance(each.event, DiceRolled)
@@ -89,7 +89,7 @@ def _wanted(
 def _boards(
     member: Member, calls: Sequence[RollCall], characters: Sequence[Character]
 ) -> list[CallBoard]:
-    """Each has a line for those of `characters` that it called on."""
+    """A board for each call, with a line for those of `characters` that it called on."""
     rolls = visible_instant_rolls(member).filter(call__in=calls, character__in=characters)
     latest = {(roll.call_id, roll.character_id): roll for roll in rolls.order_by("pk")}
     told = timeline.for_member(member, [roll.entry for roll in latest.values()])

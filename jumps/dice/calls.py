@@ -133,7 +133,7 @@ def roll_for_the_rest(
 def end_call(
     member: Member, *, call: RollCall, character: Character | None = None, reason: str = ""
 ) -> None:
-    """For one character or, by a GM, for all on whom it still waits."""
+    """Ends a call for one character or, if a GM gives none, for all on whom it still waits."""
     with acting(member, as_gm=character is None) as actor:
         chosen = [character] if character else _still_awaited(call)
         ended = tuple(_stop_waiting(actor, call, each).mention for each in chosen)

@@ -52,7 +52,7 @@ def _together(one: list[int], other: list[int]) -> list[int]:
 
 
 def chance_of(dice: Notation) -> Fraction | None:
-    """None if there is no target, or the dice are beyond the limit."""
+    """The exact chance to meet the target. None if there is none, or the dice are too many."""
     if not dice.comparison or dice.sides_in_all > MOST_SIDES_IN_ALL:
         return None
     ways, lowest = [1], dice.bonus

@@ -203,7 +203,7 @@ class DiceRolled(DiceEvent, RolledAtOnce):
 
     @property
     def arithmetic(self) -> str:
-        """For example "1d20-2>=14, a 25% chance; pat rolled 9"."""
+        """The working, such as "1d20-2>=14, a 25% chance; pat rolled 9"."""
         chance = f", {percent(Fraction(self.chance))} to succeed" if self.chance else ""
         faces = "blind" if self.dice is None else shown(self.dice)
         verb = "typed" if self.typed_by else "rolled"
@@ -263,7 +263,7 @@ class DiceVoided(DiceEvent, InstantVoided):
 
 
 class RolledUp(RolledAtOnce):
-    """All seven use one commitment. One made after the browser's value would prove nothing."""
+    """A new character's seven rolls. They share one commitment, made before the browser's value."""
 
     kind = "scores.rolled"
 

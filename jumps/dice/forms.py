@@ -31,7 +31,7 @@ def label_field() -> ValueField:
 
 
 def offer_code(offer: Offer) -> str:
-    """It holds the dice that the page shows, so that a sheet which has since changed is noticed."""
+    """A button's value. It holds the dice that were shown, so that a changed sheet is noticed."""
     return f"{offer.attempt.check or NAMED} {offer.dice} {offer.attempt.named}".strip()
 
 

@@ -48,7 +48,7 @@ class Approach:
 
     @property
     def companions(self) -> list[Character]:
-        """Those who are near enough to be carried."""
+        """The characters who are near enough to be carried."""
         beside = (who for who, at in self._party.items() if at.place == self.position.place)
         return [who for who in beside if who != self.character and not who.is_hidden]
 

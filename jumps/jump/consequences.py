@@ -90,7 +90,7 @@ def _affected(jump: Jump) -> list[Character]:
 
 
 def follow_jump(actor: Actor, jump: Jump) -> None:
-    """Once it is rolled, revealed or voided."""
+    """Updates hit points and places to match a jump that was rolled, revealed or voided."""
     is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
     people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
     moved = _follow(actor, jump, people, with_damage=True)
@@ -107,7 +107,7 @@ def follow_correction(gm: Actor, jump: Jump, *, is_damage_new: bool) -> None:
 
 
 def follow_drop(actor: Actor, roll: InstantRoll) -> None:
-    """If these are the dice for a drop from a ledge, or a second try at those."""
+    """Updates hit points to match the dice for a drop from a ledge. Other rolls are ignored."""
     if roll.character is None:
         return
     stands = roll.status == Roll.Status.ROLLED

@@ -100,7 +100,7 @@ class JumpTerms(RequestEvent):
 
     @property
     def attempt(self) -> str:
-        """For example "running jump at The chasm (10 ft)"."""
+        """The jump in words, such as "running jump at The chasm (10 ft)"."""
         feet = "" if self.gap is None else f"{plain(self.gap)} ft"
         target = f"{self.obstacle} ({feet})" if self.obstacle and feet else self.obstacle or feet
         return f"{self.terms.kind} jump at {target}"
@@ -109,7 +109,7 @@ class JumpTerms(RequestEvent):
         return replay.state(ObstaclesSoFar).named(self.obstacle) if self.obstacle else None
 
     def check_terms(self, replay: Replay, own_modifiers: int = 0) -> None:
-        """They must be the obstacle's as it stands, but for so many modifiers of the GM's own."""
+        """Checks that the terms are the obstacle's, but for that many of the GM's modifiers."""
         obstacle, terms = self.rebuilt_obstacle(replay), self.terms
         terrain = obstacle.state if obstacle else None
         usual = terms_at(terrain, terms.kind)
@@ -369,7 +369,7 @@ class JumpRolled(Rolled, AssessedJump):
 
     @property
     def damage(self) -> dict[str, int]:
-        """By the ref of whoever took it."""
+        """The damage taken, by the ref of whoever took it."""
         refs = (each.ref for each in (self.character, self.passenger) if each)
         # Format 1 has no `hurt`, but its landings could do damage.
         landing = [int(self.roll.damage)] if self.roll and self.roll.damage is not None else []
@@ -421,7 +421,7 @@ class JumpRolled(Rolled, AssessedJump):
 
     @property
     def arithmetic(self) -> str:
-        """For example "8 ft: 2d4+1; rolled 3, 4". Blank if the dice are sealed."""
+        """The working, such as "8 ft: 2d4+1; rolled 3, 4". Blank if the dice are sealed."""
         if self.roll is None:
             return ""
         pieces = [self.plan.full_formula]

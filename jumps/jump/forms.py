@@ -29,7 +29,7 @@ def drops_in(code: str) -> Drops:
 
 class GapField(ValueField):
     def to_python(self, value: Any) -> Any:
-        """Where a gap is edited, +2 is a change. Here it would quietly mean 2 ft."""
+        """Refuses a signed gap. Elsewhere +2 is a change, and here it would quietly mean 2 ft."""
         if str(value).lstrip().startswith("+"):
             raise forms.ValidationError("Type the whole gap, with no sign.")
         return super().to_python(value)
@@ -159,7 +159,7 @@ class AskForm(TermsForm):
 
     @property
     def would_roll_unannounced(self) -> bool:
-        """Without JavaScript, the button may still say that it will only ask."""
+        """Whether this would roll though the button says Ask, as it may without JavaScript."""
         return "waits" in self.data and self.rolls_at_once and not self.approach.member.is_gm
 
     def ask(self, seen: int) -> JumpAsk:

@@ -186,7 +186,7 @@ def _record_ruling(
 
 
 def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | None, bool]:
-    """Its gap at that entry, and whether it had any footing."""
+    """An obstacle's gap at that entry, and whether it had any footing."""
     gap, has_footing = None, False
     kinds = (ObstacleMade.kind, ObstacleChanged.kind)
     entries = gm.campaign.entries.filter(obstacle=obstacle.ref, kind__in=kinds, seq__lt=seq)

@@ -39,7 +39,7 @@ from jumps.rules.services import version_in_force
 
 
 def _preview(form: AskForm) -> dict[str, Any]:
-    """As much as can be said from what has been filled in so far."""
+    """The odds and the working, as far as the form has been filled in."""
     approach, data = form.approach, form.cleaned_data if form.is_bound else {}
     character, obstacle, rule = approach.character, approach.obstacle, approach.rule
     kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}

@@ -11,12 +11,12 @@ from jumps.models.obstacles import Obstacle
 
 
 def new_link_code() -> str:
-    """In hex, which no forum's markup can break up."""
+    """A random code in hex, which no forum's markup can break up."""
     return secrets.token_hex(16)
 
 
 class PublicLink(models.Model):
-    """It shows one roll, or one crossing, to anyone who has it."""
+    """A link that shows one roll, or one crossing, to anyone who has it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="public_links")
     by = models.ForeignKey(Member, models.CASCADE, related_name="public_links")

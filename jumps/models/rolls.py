@@ -132,7 +132,7 @@ class RequestedRoll(Roll):
         return self.character.is_editable_by(member) or self.requester_id == member.pk
 
     def reason_to_withdraw(self, member: Member) -> str:
-        """If it goes without saying."""
+        """The reason to record when this member withdraws it, if that goes without saying."""
         return ""
 
 

@@ -40,7 +40,10 @@ class BoardRow:
 
     @cached_property
     def now(self) -> Assessment:
-        """Their request, or else their best jump. Most rows that have a result never need it."""
+        """The assessment of their request, or else of their best jump.
+
+        Few rows with a result need it.
+        """
         return self.assess()
 
     @cached_property
@@ -158,7 +161,7 @@ def start_at(obstacle: Obstacle, crossing: int, party: list[Character]) -> Side:
 
 
 def _jumps(member: Member, obstacle: Obstacle) -> tuple[dict[int, Jump], set[int]]:
-    """Each character's latest in this crossing, and who has a request open somewhere else."""
+    """Each character's latest jump in this crossing, and who has a request open elsewhere."""
     here = Q(obstacle=obstacle, crossing=obstacle.crossing, status__in=STANDING)
     anywhere = Q(campaign=member.campaign_id, status=Jump.Status.PENDING, seal=None)
     rows = Jump.objects.filter(here | anywhere).order_by("pk")

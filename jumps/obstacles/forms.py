@@ -119,7 +119,7 @@ def usual_move(position: Position, way: str) -> dict[str, Any]:
 
 
 class PartyForm(Form):
-    """One whose `choosing` field offers characters, each with their place."""
+    """A form whose `choosing` field offers characters, each with their place."""
 
     choosing: str
 

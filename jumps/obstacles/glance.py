@@ -30,7 +30,7 @@ class Glance:
 
     @property
     def party(self) -> list[PartyPlace]:
-        """Without anyone who was left on the other side last time, and so has nothing to cross."""
+        """Who is crossing. Anyone who was left on the other side last time has nothing to cross."""
         return [
             each
             for each in self.places
@@ -53,7 +53,7 @@ class Glance:
         return [each for each in self.party if not each.position.is_on_a_side]
 
     def ready_to_jump(self, member: Member, rule: RuleSet) -> list[Character]:
-        """Of the member's own characters."""
+        """The member's own characters who could jump here now."""
         return [
             character
             for character in self.to_go

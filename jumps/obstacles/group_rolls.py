@@ -76,7 +76,10 @@ def _is_as_seen(
 def _roll_first(
     gm: Actor, obstacle: Obstacle, group: list[Character], count: int, seen: int | None
 ) -> Iterator[tuple[Character, Jump | str]]:
-    """Each one's jump, or why they had none, for the first of the group and their passengers."""
+    """Rolls for the first of a group and their passengers.
+
+    Yields each jump, or why there was none.
+    """
     obstacle, version = open_obstacle(gm, obstacle), version_in_force(gm.campaign)
     pending = visible_jumps(gm).filter(status=Jump.Status.PENDING).select_related("character__seal")
     pending = pending.filter(Q(character__in=group[:count]) | Q(passenger__isnull=False))

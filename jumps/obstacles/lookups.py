@@ -30,7 +30,7 @@ def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Mov
 
 
 def party_positions(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
-    """Of everyone in play, and anyone else who has been here."""
+    """Where each character is: everyone in play, and anyone else who has been here."""
     moves = latest_moves(obstacle)
     return {
         character: moves[character.pk].position if character.pk in moves else Position()

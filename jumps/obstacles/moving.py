@@ -142,7 +142,7 @@ def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: 
 def pick_up(
     member: Member, *, obstacle: Obstacle, item: Item, by: Character, seen: int | None = None
 ) -> None:
-    """Only someone who is where it lies can, unless a GM says so or the obstacle is put away."""
+    """Picks up gear. Whoever does must be where it lies, unless a GM acts or it is put away."""
     with acting(member) as actor:
         obstacle = shown_obstacle(actor, obstacle)
         lying = piles.current_item(item.character, item.ref, viewer=actor).left_place

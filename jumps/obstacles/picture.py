@@ -50,7 +50,7 @@ def _token(character: Character) -> Piece:
 
 @dataclass(frozen=True)
 class Shape:
-    """In the picture's own units."""
+    """An obstacle's outline, in the picture's own units."""
 
     gap: int
     depth: int  # below the ground, or for a height, above it
@@ -59,7 +59,7 @@ class Shape:
 
     @classmethod
     def of(cls, obstacle: Obstacle, gap: Decimal | None) -> "Shape":
-        """Without a gap it is a stand-in, which says nothing of the width or the depth."""
+        """An obstacle's shape. With no gap it is a stand-in, which gives away no width or depth."""
         if obstacle.is_height:
             return cls(WALL, min(round((gap or 4) * FEET_UP), TALLEST))
         if gap is None or not obstacle.depth:
@@ -128,7 +128,7 @@ def _by_spot(
 
 
 def _ropes(shape: Shape, ground: int, places: Sequence[Placed], pieces: list[Piece]) -> list[str]:
-    """From the lip where it was held: to whoever hangs on it, or else right across."""
+    """A line for each rope, from where it was held to whoever hangs on it, or else right across."""
     drawn, ropes = {piece.key: piece for piece in pieces}, []
     for place in places:
         position, token = place.position, drawn.get(place.character.ref)
@@ -152,7 +152,7 @@ def _wall(x: int, top: int, depth: int, into_the_rock: int) -> list[str]:
 def _has_ledge(
     obstacle: Obstacle, side: str, places: Sequence[Placed], taken: Container[str]
 ) -> bool:
-    """On the side that this crossing is making for, and wherever anyone is hanging."""
+    """Whether to draw a ledge: on the side that the party is making for, or where anyone hangs."""
     is_ahead = side == opposite(places[0].start if places else "near")
     return f"{side} ledge" in taken or (is_ahead and obstacle.ledge and not obstacle.is_height)
 

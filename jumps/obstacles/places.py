@@ -29,7 +29,7 @@ def places_of(is_height: bool) -> tuple[Place, ...]:
 
 
 def place_words(place: Place) -> str:
-    """For example "at the bottom"."""
+    """A place in words, such as "at the bottom"."""
     return f"{'at' if place == 'bottom' else 'on'} {PLACES[place]}"
 
 
@@ -60,7 +60,7 @@ class Position:
 def landing_place(
     origin: Side, outcome: Outcome, *, is_high: bool = False, is_roped: bool = False
 ) -> Place | None:
-    """None if the jump leads nowhere."""
+    """Where a jump leaves the jumper. None if it leads nowhere."""
     if outcome == "cleared":
         return opposite(origin)
     if is_high:
@@ -69,7 +69,7 @@ def landing_place(
 
 
 def within_a_throw(position: Position, is_height: bool) -> tuple[Place, ...]:
-    """Where they can put gear: across, where they are, or down."""
+    """The places where someone can put gear: across, where they are, or down."""
     across: tuple[Place, ...] = (opposite(position.origin),) if position.place == "ledge" else ()
     if position.is_on_a_side:
         across = (opposite(position.side),)

@@ -91,7 +91,7 @@ def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
 
 
 def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
-    """Those who had been added by then, as alive as they then were. None is to be saved."""
+    """The party at that entry, as alive as they then were. These copies must not be saved."""
     own = onlooker.campaign.entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
     latest = own.filter(seq__lte=seq).order_by("-seq").values("seq")[:1]
     seqs = visibility.characters(onlooker).annotate(then=Subquery(latest)).values_list("then")
@@ -108,7 +108,7 @@ def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
 def _positions(
     obstacle: Obstacle, crossing: int, everyone: Iterable[Character]
 ) -> dict[Character, Position]:
-    """Of the party, and of any creature that has been here."""
+    """Where each of the party is, and any creature that has been here."""
     moves = latest_moves(obstacle, before=crossing + 1)
     return {
         who: moves[who.pk].position if who.pk in moves else Position()
@@ -138,10 +138,10 @@ def _lines(events: Sequence[Event]) -> Iterator[str]:
     """Briefer than the history, since the obstacle goes without saying."""
     rolled = {event.roll_ref for event in events if isinstance(event, DiceRolled)}
 
-    def errand(event: Event) -> object:
+    def purpose(event: Event) -> object:
         return (event.place, event.how) if isinstance(event, ObstacleMoved) else id(event)
 
-    for _, together in groupby(events, errand):
+    for _, together in groupby(events, purpose):
         match event := (alike := list(together))[0]:
             case JumpRolled():
                 yield _jump_line(event)
@@ -176,7 +176,7 @@ class Recap:
         return [f"{place}: {names}." for place, names in self.whereabouts.items()]
 
     def copies(self, link: str) -> dict[str, str]:
-        """By style. Empty if nothing has happened."""
+        """The recap as text to paste, by style. Empty if nothing has happened."""
         if self.last is None:
             return {}
         paragraphs = [[f"- {line}" for line in self.lines], self.ending]
@@ -184,7 +184,7 @@ class Recap:
 
 
 def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
-    """Only as the players may see it, whoever asks."""
+    """The recap of one crossing, only as the players may see it, whoever asks."""
     onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
     steps = _steps(onlooker, obstacle, crossing, span := _span(onlooker, obstacle, crossing))
     if obstacle.closed or not is_latest:  # it is over, so nothing that came later is told

@@ -35,7 +35,7 @@ MOST_OPEN_OBSTACLES = 100
 
 
 def current_obstacle(actor: Actor, obstacle: Obstacle) -> Obstacle:
-    """As it stands under the lock."""
+    """The obstacle as it stands under the lock."""
     current = visible_obstacles(actor).filter(pk=obstacle.pk).first()
     if current is None:
         raise Stale(f"{obstacle} has been discarded.")
@@ -123,7 +123,7 @@ def call_on(
 
 
 def end_jump_call(member: Member, *, obstacle: Obstacle, character: Character) -> None:
-    """For a GM, or for the player of someone who cannot or will not jump."""
+    """Stops waiting for a character to jump. A GM may, and so may their player."""
     with acting(member) as actor:
         obstacle, character = shown_obstacle(actor, obstacle), editable_character(actor, character)
         if not obstacle.calls.filter(character=character).delete()[0]:

@@ -194,7 +194,7 @@ def discard(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(FORM, gm=True)
 def put_away(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    """If anyone or anything would be left behind, the GM is shown that first."""
+    """Puts an obstacle away. If anyone or anything would be left behind, the GM sees that first."""
     obstacle = obstacle_or_404(member, ref)
     behind = left_behind(member, obstacle)
     if request.method != "POST":

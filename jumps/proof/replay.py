@@ -1,4 +1,4 @@
-"""What a verifier remembers of rolls and rules. The checks are in `jumps.entries`."""
+"""What a verifier remembers of rolls and rules. Each event checks itself against this."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple

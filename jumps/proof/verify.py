@@ -60,7 +60,7 @@ class HistoryLine(BaseModel):
 
 
 def read_lines(file: IO[bytes]) -> Iterator[bytes]:
-    """In UTF-8, whichever of JSON's encodings the file has. Windows PowerShell saves UTF-16."""
+    """A file's lines in UTF-8, whichever of JSON's encodings it has. PowerShell saves UTF-16."""
     start, line = file.read(4), bytearray()
     chunks = itertools.chain([start], iter(partial(file.read, 65536), b""))
     for text in codecs.iterdecode(chunks, json.detect_encoding(start), "replace"):
@@ -88,7 +88,7 @@ def _no_repeated_keys(pairs: list[tuple[str, Any]]) -> chain.Json:
 
 
 def parse_line(raw: bytes | str) -> Any:
-    """None if the line is not JSON of the kind that a history holds."""
+    """Parses a line. None if it is not JSON of the kind that a history holds."""
     if len(raw) > MOST_VALUES:
         text = raw if isinstance(raw, str) else raw.decode(errors="replace")
         check_json_size(text, max(MOST_VALUES, len(raw) // LEAST_BYTES_A_VALUE))
@@ -207,7 +207,7 @@ def replay_all(
     against: Iterable[bytes | str] | None = None,
     receipts: Iterable[str] = (),
 ) -> Report:
-    """As `verify`, leaving the campaign in `replay` as the history ends."""
+    """Verifies a history, and leaves the campaign in `replay` as the history ends."""
     report, claims = Report(), Claims(receipts)
     earlier = iter(()) if against is None else _earlier_hashes(against)
     for line in chained(raw_lines):

@@ -29,7 +29,7 @@ Chance = Annotated[str, Field(pattern="^[0-9]{1,2000}(/[1-9][0-9]{0,2000})?$")]
 
 
 def guarantee_of(is_gm: bool, seed: str) -> Guarantee:
-    """That of dice which the server rolls."""
+    """The guarantee that dice have when the server rolls them."""
     return "gm" if is_gm else "player" if seed else "unseeded"
 
 
@@ -342,7 +342,7 @@ class Withdrawn(Ended):
         return self.answering(interrupted) if interrupted else self.pending_request(replay)
 
     def check_author(self, campaign: CampaignState) -> None:
-        """That depends on the request."""
+        """Checks nothing here, since who may withdraw depends on the request."""
 
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
@@ -376,7 +376,7 @@ class Rolled(Result, AsRequested, Ended):
     def check_result(
         self, replay: Replay, request: PendingRequest, dice: DiceSource | None
     ) -> None:
-        """Its terms must be those asked for and, unless sealed, its result what `dice` gives."""
+        """Checks the terms against the request and, unless sealed, the result against `dice`."""
 
     def check_author(self, campaign: CampaignState) -> None:
         campaign.require_gm(self.confirmed_by)
@@ -445,7 +445,7 @@ class InstantVoided(InstantEvent, Voided):
 
 
 class RolledAtOnce(InstantEvent, Result):
-    """It uses its author's commitment. A kind that has `gap_fields` can be rolled blind."""
+    """A roll with no request, on its author's commitment. With `gap_fields`, it can be blind."""
 
     topic: ClassVar[Topic] = "dice"
 
@@ -454,7 +454,7 @@ class RolledAtOnce(InstantEvent, Result):
 
     @property
     def is_blind(self) -> bool:
-        """Or was, until it was revealed."""
+        """Whether it was rolled blind, even if it has since been revealed."""
         return self.has_hidden_gap
 
     @property
@@ -463,7 +463,7 @@ class RolledAtOnce(InstantEvent, Result):
 
     @abstractmethod
     def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
-        """Its terms must fit the campaign and, unless sealed, its result be what `dice` gives."""
+        """Checks the terms against the campaign and, unless sealed, the result against `dice`."""
 
     def check_author(self, campaign: CampaignState) -> None:
         self.check_asker(campaign)

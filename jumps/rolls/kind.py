@@ -101,7 +101,7 @@ Ruled = TypeVar("Ruled")
 
 
 class RequestedKind(RollKind[AnyRequest], Generic[AnyRequest, Asked, Ruled]):
-    """One that waits for a GM. `Ruled` is whatever they may change in a request."""
+    """A kind of roll that waits for a GM. `Ruled` is whatever they may change in a request."""
 
     past_tense: str
     declined: type[Declined]
@@ -143,7 +143,7 @@ class RequestedKind(RollKind[AnyRequest], Generic[AnyRequest, Asked, Ruled]):
 
 @dataclass(frozen=True, kw_only=True)
 class InstantAsk:
-    """Each kind's own subclass adds its terms."""
+    """A roll to be made at once. Each kind's own subclass adds its terms."""
 
     character: Character | None = None
     note: str = ""
@@ -160,7 +160,7 @@ Throwing = Callable[[DiceSource, InstantFields], RolledAtOnce]
 
 
 class InstantKind(RollKind[InstantRoll], Generic[AskedAtOnce]):
-    """One that needs no ruling."""
+    """A kind of roll that is made at once, with no ruling."""
 
     noun, model = "roll", InstantRoll
 

@@ -88,7 +88,7 @@ def _commit_for_roll(actor: Actor, roll: Roll, noun: str, secret: str) -> None:
 
 
 def _give_up_secret(roll: RequestedRoll, *, is_correctable: bool = False) -> dict[str, str]:
-    """Once an event reveals the secret. Returns the commitments that the event must make."""
+    """Retires a secret that an event reveals. Returns the commitments that the event must make."""
     roll.dice_secret = ""
     commits = {} if roll.seal else renew_secrets([roll.character])
     if is_correctable:
@@ -377,7 +377,7 @@ def withdraw_all(actor: Actor, which: Q, reason: str) -> None:
 
 
 def abandon_all(campaign: LockedCampaign, by: Actor | None, reason: str) -> None:
-    """After an interruption, which has already canceled every commitment."""
+    """Ends every open request after an import or a restore, which has canceled the commitments."""
     for model in requested_models():
         rolls = model._default_manager.filter(campaign=campaign)
         rolls.exclude(correction_secret="").update(correction_secret="")

@@ -135,7 +135,7 @@ def sheet_changes_before(member: Member, character: str, seq: int) -> list[Timel
 
 
 def rolling_up_of(member: Member, character: str) -> TimelineEntry | None:
-    """It can only be a character's second entry."""
+    """The entry in which a character was rolled up, which can only be their second."""
     first_two = member.campaign.entries.filter(character=character).order_by("seq")[:2]
     found = [pk for pk, kind in first_two.values_list("pk", "kind") if kind == RolledUp.kind]
     rolled = list(member.campaign.entries.filter(pk__in=found)) if found else []

@@ -33,7 +33,7 @@ class JumpCall:
 
 @dataclass(frozen=True)
 class Wait:
-    """It holds nothing that a player may not see."""
+    """Something that waits on a person. It holds nothing that a player may not see."""
 
     member: Member
     task: str
@@ -74,7 +74,7 @@ def _made_at(obstacle: Obstacle, calls: Iterable[Call]) -> Iterator[JumpCall]:
 
 
 def jump_calls(calls: QuerySet[Call]) -> list[JumpCall]:
-    """Those that are still to be answered, each with the entry that made it."""
+    """The calls to jump that are still unanswered, each with the entry that made it."""
     rows = unanswered(calls).order_by("obstacle", "pk")
     by_obstacle = groupby(
         rows.prefetch_related("character__owner__user", "obstacle"), lambda call: call.obstacle

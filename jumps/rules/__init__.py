@@ -1,1 +1,1 @@
-"""The engine: a sheet and a rule give a plan, and a plan gives both odds and rolls."""
+"""Jumping rules: a sheet and a rule give a plan, and a plan gives both odds and rolls."""

@@ -227,7 +227,7 @@ class RuleForm(Form):
                 self.add_error(field, message if field else f"{path_name(place)}: {message}")
 
     def open_sections(self) -> set[str]:
-        """Those with a fault in them, and any whose button was pressed."""
+        """The sections to unfold: those with a fault, and any whose button was pressed."""
         wrong = {name.split(".")[0] for name in self.errors}
         wrong |= {group for group, fields in self.groups.items() if any(f.errors for f in fields)}
         return wrong | {str(self.data.get("section"))}

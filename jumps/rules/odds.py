@@ -45,7 +45,7 @@ def _sums(dice: Dice) -> list[int]:
 
 
 def _exploding_sums(sides: int, enough: int) -> list[int]:
-    """As `_sums`, for a die that is rolled again on its top face until it totals `enough`."""
+    """Counts the ways to each total up to `enough`, for a die that rolls again on its top face."""
     rolls = max(1, -(-enough // sides))
     ways = [0]
     for remaining in reversed(range(rolls)):

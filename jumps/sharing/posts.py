@@ -66,7 +66,7 @@ def as_post(
     more: Sequence[str] = (),
     link: str = "",
 ) -> str:
-    """As the players may see it by default, since a paste is usually meant for them."""
+    """An entry as text to paste. By default it holds only what the players may see."""
     escape, bold, footer = STYLES[style]
     event = event_for(viewer, entry)
     return "\n".join(
@@ -81,7 +81,10 @@ def as_post(
 def as_recaps(
     title: str, paragraphs: Sequence[list[str]], last: Entry, link: str
 ) -> dict[str, str]:
-    """By style. Each quotes the last entry beside its receipt, which vouches for those before."""
+    """A recap as text, by style.
+
+    Each quotes the last entry's receipt, which vouches for the rest.
+    """
     event = event_for(visibility.PLAYERS, last)
     quoted = [f"Last entry: {event.sentence()}", *event.details()]
     copies = {}

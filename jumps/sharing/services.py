@@ -45,7 +45,7 @@ def own_link(member: Member, **subject: object) -> PublicLink | None:
 
 
 def _share(actor: Actor, **subject: object) -> PublicLink:
-    """Each person has one link to a thing, so that revoking it breaks nobody else's post."""
+    """Gets or makes the actor's own link to a thing. Revoking it breaks nobody else's post."""
     if not actor.campaign.allows_links:
         raise Stale("This campaign does not allow public links. A GM can, in Settings.")
     if link := actor.public_links.filter(**subject).first():

@@ -62,7 +62,7 @@ def listing(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def posting_context(request: HttpRequest, link: PublicLink | None, path: str) -> dict[str, Any]:
-    """For `_post_it.html`. A post carries the member's public link, if they have made one."""
+    """The context for `_copy_as_post.html`. A post carries the member's public link, if any."""
     site = site_address(request)
     return {
         "link": link,

@@ -42,7 +42,7 @@ class Block:
 
 
 def _apart_from_title(fact: Fact, block: Block, beside: list[Fact]) -> Fact:
-    """Once the class is known, the rest of "Level 2 (Warrior)" is only the level's title."""
+    """Drops the level's title from "Level 2 (Warrior)", once the class is known."""
     titled = re.fullmatch(r"(?i)(?:level|lvl) ([0-9]+) ([^0-9]+)", fact.text)
     known = {*block.texts, *(other.meaning for other in beside if other is not fact)}
     is_the_same_one = all(other.meaning != "name" for other in beside) and "level" not in known
@@ -138,7 +138,7 @@ class _Sorter:
         return facts if len(facts) > 2 or is_a_figure else []
 
     def gear_in(self, line: GridLine, bare: str, *, after_gap: bool) -> str:
-        """As much of a line with no label as is gear."""
+        """The part of an unlabeled line that is gear."""
         head, colon, rest = bare.partition(":")
         in_gear = self.section in ("gear", "stored")
         if colon and set(words_in(head)) <= ON_THE_BODY:

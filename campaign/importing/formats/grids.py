@@ -66,7 +66,7 @@ def text_grid(text: str) -> Grid:
 
 
 def _check_size(workbook: zipfile.ZipFile) -> None:
-    """By counting tags, which is far quicker than reading what they hold."""
+    """Refuses a workbook that is too large. Counting tags is far quicker than reading them."""
     # zipfile never unpacks more of a member than its declared size.
     if sum(member.file_size for member in workbook.infolist()) > LARGEST_UNPACKED:
         limit = LARGEST_UNPACKED >> 20

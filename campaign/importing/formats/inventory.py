@@ -37,7 +37,7 @@ _LIMIT = re.compile(
 
 
 def _is_about_the_bearer(row: TableRow) -> bool:
-    """As "Max load" and "Strength" are, at the foot of a list."""
+    """Whether a row is about the character, such as "Max load" at the foot of a list."""
     meaning = meaning_of(row.name)[0]
     return meaning in (*ABILITIES, "move", "level", "body_weight") or bool(
         _LIMIT.fullmatch(row.name[:100])

@@ -105,7 +105,7 @@ def _weighed(
 
 
 def _likely_armor(item: SheetItem, pounds: Decimal) -> Armor | None:
-    """For something heavy that the catalog does not know."""
+    """The class of armor, if any, of something heavy that the catalog does not know."""
     words = words_in(re.split(r"(?i)[(\[]| of ", item.name)[0])
     group, is_a_garment = catalog.armor_group(item.name), GARMENTS.intersection(words[-1:])
     if NOT_A_SUIT.intersection(words) and not re.search(r"(?i)[&+,/]|\b(?:and|with)\b", item.name):
@@ -132,7 +132,7 @@ def _as_armor(row: TableRow, item: SheetItem, pounds: Decimal, reading: Reading)
 
 
 def _count(text: str) -> str:
-    """From "x6" or "2 flasks". A length is one thing."""
+    """The count in "x6" or "2 flasks". A length counts as one thing."""
     if re.fullmatch(r"(?i)[0-9]+ ?(?:['’′]|ft\.?|feet)", text):
         return "1"
     return re.sub(r"(?<=[0-9]) [^\W\d]+\.?$", "", text[:100]).strip("xX× ") or text

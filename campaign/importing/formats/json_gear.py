@@ -31,7 +31,7 @@ def _fits_an_item(key: str, value: Any) -> bool:
 
 
 def _listed(written: Any) -> Iterator[Any]:
-    """From a list, from lists under headings, or from {"Torch": 6}."""
+    """The items in a list, in lists under headings, or in {"Torch": 6}."""
     if isinstance(written, list):
         yield from written
     elif isinstance(written, dict) and "name" not in map(str.lower, written):

@@ -22,7 +22,7 @@ MATTER = {*ABILITIES, *json_gear.KEYS, "ancestry", "class", "level", "hd", "move
 
 
 def _as_text(key: str, parts: dict[str, Any]) -> str:
-    """From {"value": 16}, {"current": 5, "max": 7}, {"name": "Elf"} or {"death": 12, …}."""
+    """Flattens {"value": 16}, {"current": 5, "max": 7}, {"name": "Elf"} or {"death": 12, …}."""
     lowered = {name.lower(): value for name, value in parts.items()}
     found = [str(lowered[n]) for n in ("value", "score", "current", "max", "name") if n in lowered]
     everything = ", ".join(f"{name} {value}" for name, value in lowered.items())
@@ -30,7 +30,7 @@ def _as_text(key: str, parts: dict[str, Any]) -> str:
 
 
 def _read_figures(data: dict[str, Any], reading: Reading, where: str) -> None:
-    """Those that are written as they would be in a stat block."""
+    """Reads the figures that are written as they would be in a stat block."""
     for key in data.keys() & {*FIGURES, "class", "ancestry"}:
         if isinstance(data[key], dict):
             data[key] = _as_text(key, data[key])

@@ -172,7 +172,7 @@ def facts_in(line: str) -> tuple[str, list[Fact]]:
 
 
 def introduction(text: str) -> list[Fact]:
-    """From a line such as "Ysolde, level 2 half-elf cleric". Nothing, if it is not one."""
+    """The facts in a line such as "Ysolde, level 2 half-elf cleric". Any other line has none."""
     last_words = re.findall(r"[^\W\d_]+", text[: figures.LONGEST_FIGURE].lower())[-5:]
     if figures.class_words().isdisjoint(last_words):
         return []

@@ -70,7 +70,7 @@ def _on_its_side(grid: Grid, chosen: Mapping[str, str]) -> Iterator[Part]:
 
 
 def _length(rows: Grid, chosen: Mapping[str, str]) -> int:
-    """After a blank row, words in place of a figure head some other table."""
+    """How many rows a table has. After a blank row, words in place of a figure begin another."""
     meanings = meanings_of(rows[0][1], chosen)
     figures = {index for index, (meaning, _) in enumerate(meanings) if meaning in NUMBERS}
     for at, ((previous, _), (number, cells)) in enumerate(pairwise(rows), 1):
@@ -101,7 +101,7 @@ def _side_by_side(rows: Grid, chosen: Mapping[str, str], above: list[str]) -> It
 
 
 def _is_a_sheet(rows: Grid) -> bool:
-    """One character's form can start as a party does, but then has rows for their scores."""
+    """Whether rows that begin like a party are one character's form, with rows for scores."""
     firsts = (next(filter(None, cells)).split()[0] for _, cells in rows[1:])
     scores = {meaning_of(first)[0] for first in firsts}.intersection(ABILITIES)
     return len(scores) > 1 and "name" in (meaning_of(cell)[0] for cell in rows[0][1])
@@ -112,7 +112,7 @@ def _is_caption(rows: Grid, at: int) -> bool:
 
 
 def parts_of(grids: list[Grid], chosen: Mapping[str, str]) -> list[Part]:
-    """In the order of the page. No table runs on from one grid into the next."""
+    """The tables and text in the grids, in order. No table runs on into the next grid."""
     parts: list[Part] = []
     tables = 0
     for grid in grids:

@@ -96,7 +96,7 @@ def _without_wiki_marks(line: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Without emphasis, the addresses of links, or anything that is struck out."""
+    """The text without emphasis, the addresses of links, or anything that is struck out."""
     text = re.sub(r"(?<=\w)\*(?=\d)", "×", text.replace("\u200b", ""))
     if not re.search(r"[*_~`<&\\\]]", text):
         return text.strip()
@@ -120,7 +120,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _lined_up(pieces: list[re.Match[str]], titles: list[re.Match[str]]) -> list[str]:
-    """Each piece goes under the title that it overlaps most, or is nearest to."""
+    """Puts each piece under the title that it overlaps most, or is nearest to."""
     if len(pieces) == len(titles):
         return [_plain(piece[0]) for piece in pieces]
     cells = [""] * len(titles)
@@ -156,7 +156,7 @@ def _rows(text: str, chosen: Mapping[str, str]) -> Iterator[tuple[str, int, list
 
 
 def grids_of(text: str, chosen: Mapping[str, str]) -> list[Grid]:
-    """One for each table, and one for each paragraph."""
+    """Splits a post into one grid for each table, and one for each paragraph."""
     if len(text) > LONGEST_POST:
         raise Refused(f"Text that is not CSV or JSON can have at most {LONGEST_POST:,} characters.")
     if _IS_HTML.search(text):

@@ -50,7 +50,7 @@ def _by_owner(table: Table, own: OwnItems, reading: Reading) -> list[tuple[str, 
 
 
 def owner_in(caption: str) -> str:
-    """From "Ann" or "Ann's gear"."""
+    """The owner in a caption such as "Ann" or "Ann's gear"."""
     return re.split(r"['’]s ", caption)[0]
 
 

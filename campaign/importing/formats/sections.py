@@ -50,7 +50,7 @@ def section_of(text: str, *, is_marked: bool) -> Section:
 
 
 def name_in(title: str) -> str:
-    """Without its number or its ornaments."""
+    """The name in a heading, without its number or its ornaments."""
     return " ".join(re.sub(r"^[-*# ]*(?:[0-9]{1,2}[.)] )?|[-.~=*_]{2,}", " ", title).split())
 
 

@@ -26,13 +26,13 @@ def _says_only(pattern: str, text: str) -> bool:
 
 
 def is_elsewhere(place: str) -> bool:
-    """For what is known to be a place: whether it is off the character's back."""
+    """Whether text that is known to be a place is off the character's back."""
     is_named = re.search(rf"(?i)\b(?:{_PLACES})\b", place[:100])
     return bool(is_named) or _says_only(_PUT_AWAY, place)
 
 
 def heads_stored_gear(heading: str) -> bool:
-    """As "On the mule" does, and "Ann of Lake Town" does not."""
+    """Whether a heading names a store. "On the mule" does, and "Ann of Lake Town" does not."""
     place = rf"(?:(?:the )?(?:{_HAULERS})|home|bank)(?:['’]s)?(?: {_GEAR})?"
     return _says_only(rf"(?:{_GEAR} )?\(?(?:{_PUT_AWAY})\)?|{place}", heading)
 
@@ -46,5 +46,5 @@ def is_a_beast(name: str) -> bool:
 
 
 def remarked(remark: str) -> Whereabouts | None:
-    """Only if that is all it says: "bought in town" says nothing of where a thing is."""
+    """Where a remark says that a thing is, if that is all it says. "Bought in town" is no place."""
     return next((where for where, said in _REMARKS.items() if _says_only(said, remark)), None)

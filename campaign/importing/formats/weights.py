@@ -20,7 +20,7 @@ _SAYS_UNIT = re.compile(
 
 
 def unit_stated_in(text: str) -> str:
-    """As by a title such as "All weights are in coins"."""
+    """The unit of weight in a title such as "All weights are in coins"."""
     said = _SAYS_UNIT.search(text[:500])
     return "" if not said else "cn" if said[1][0] in "cC" else "kg"
 

@@ -88,7 +88,7 @@ def _shortened(lines: list[str]) -> list[str]:
 
 
 def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Summary:
-    """With a `reader`, it begins with their own characters."""
+    """Summarizes a span of entries. With a `reader`, it begins with their own characters."""
     onlooker = visibility.onlooker(campaign)
     rows = visibility.entries(onlooker).filter(seq__gte=span.start, seq__lt=span.stop)
     latest = list(rows.defer("words").order_by("-seq")[: MOST_ENTRIES + 1])

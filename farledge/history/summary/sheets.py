@@ -65,7 +65,7 @@ class SheetActivity:
 
     @property
     def still_to_take(self) -> int:
-        """Of the falls that Farledge left alone, what nobody took off by hand either."""
+        """Damage from falls that neither Farledge nor anyone else has taken off."""
         taken, _ = self._by_hand
         return max(self.left_alone - taken, 0)
 
@@ -119,7 +119,10 @@ def _is_valuable(item: SheetItem) -> bool:
 
 
 def _valuables(edits: Sequence[SheetChanged]) -> set[str]:
-    """By name. An entry describes an item that came, but only says what one that went was worth."""
+    """The names of valuable items.
+
+    An entry describes one that came, but only prices one that went.
+    """
     came = (
         row.value().item for e in edits if e.update and e.action in GAINS for row in e.update.items
     )

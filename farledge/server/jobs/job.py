@@ -32,18 +32,18 @@ logger = logging.getLogger(__name__)
 
 JOB = "farledge.job"
 BROWSER_WAITS_SECONDS = 3
-BOOKKEEPING_SECONDS = 1
+RENEWAL_SECONDS = 1
 WAITING = Progress("Waiting its turn")
 
-_store_thread = ThreadPoolExecutor(1, "bookkeeper")
+_store_thread = ThreadPoolExecutor(1, "job-store")
 
 
 class _Over(Exception):
-    """Ends all of an errand's tasks."""
+    """Ends all of a job's tasks."""
 
 
 async def _in_the_store(write: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """None if the database is away. The work's lease then runs out by itself."""
+    """Runs a write to the job store. None if the database is away: the lease then runs out."""
 
     def attempt() -> Any:
         connection.close_if_unusable_or_obsolete()
@@ -111,7 +111,7 @@ class Job:
     async def _keep_the_books(self) -> NoReturn:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(pool.closing.wait(), BOOKKEEPING_SECONDS)
+                await asyncio.wait_for(pool.closing.wait(), RENEWAL_SECONDS)
                 raise _Over
             is_wanted = await _in_the_store(
                 carry_on, self.work, self.progress, has_reader=self.has_reader

@@ -17,7 +17,7 @@ ANSWER_KEPT = timedelta(minutes=10)
 
 
 def begin(user: User, title: str, path: str, campaign_id: int | None = None) -> Work | None:
-    """None if they have their share already."""
+    """Records a new piece of long work. None if the user has as many as are allowed."""
     now, seat = timezone.now(), user.seats.active().filter(campaign=campaign_id).first()
     columns = {"title": title, "path": path, "campaign_id": seat and seat.campaign_id}
     for slot in range(MOST_EACH):

@@ -29,7 +29,7 @@ def _person(request: HttpRequest, route: ResolverMatch) -> User | None:
 
 
 def _hand_over(request: HttpRequest, route: ResolverMatch) -> HttpResponse | None:
-    """Only under the server. A worker, or a test's client, goes on to the view."""
+    """Makes the request a job. In a worker, or under a test's client, it gives None instead."""
     scope, long = request.META.get("asgi.scope"), routes.LONG[route.view_name]
     if not (scope and long.takes(request) and (person := _person(request, route))):
         return None
@@ -41,7 +41,7 @@ def _hand_over(request: HttpRequest, route: ResolverMatch) -> HttpResponse | Non
 
 
 def long_work(get_response: Handler) -> Handler:
-    """This comes before anything reads the body. Every check is left to the worker."""
+    """Middleware that hands a long request over, unread. Every check is left to the worker."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         try:
@@ -78,7 +78,7 @@ def _kept_answer(work: Work) -> HttpResponse:
 
 
 def _follow(request: HttpRequest, route: ResolverMatch) -> HttpResponse:
-    """At the request's own address, so that the forms in its answer go where they should."""
+    """Shows a job's progress or its answer, at its own address, so that the answer's forms work."""
     user, ref = signed_in(request), request.GET["work"]
     if campaign_id := route.kwargs.get("campaign_id"):
         member_or_404(user, campaign_id)
