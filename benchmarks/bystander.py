@@ -1,7 +1,6 @@
 """Someone asks and confirms in their own campaign, while someone else keeps the server busy."""
 
 import re
-import secrets
 import time
 import timeit
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,7 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.history import long_campaign
-from benchmarks.support import campaign_of, headers_for, site
+from benchmarks.support import campaign_of, headers_for, site, what_a_page_sends
 from campaign.accounts.services import make_token
 from campaign.models import Campaign
 from farledge import archive
@@ -75,7 +74,7 @@ class Busy:
         return reverse(name, args=[self.gm.campaign_id, *args])
 
     def post(self, url, expected, file=None, **fields):
-        fields["form_key"] = secrets.token_hex(8)
+        fields |= what_a_page_sends(self.gm)
         reply = self.pages.post(url, data=fields, files=file and {"file": ("file", file)})
         assert expected in f"{reply.status_code} {reply.text}", (reply, reply.text[-2000:])
         return reply.text

@@ -5,11 +5,12 @@ import re
 import resource
 import time
 from statistics import quantiles
+from urllib.parse import urlencode
 
 import psutil
 from django.urls import reverse
 
-from benchmarks.support import LIVE, ask, campaign_of, headers_for, site
+from benchmarks.support import FORM, LIVE, ask, campaign_of, headers_for, site, what_a_page_sends
 
 CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS = 150, 1000, 2, 30
 
@@ -19,10 +20,12 @@ class Page:
         self.port, self.campaign, self.headers = port, member.campaign_id, headers_for(member)
         self.path, self.fetches, self.seen = member.campaign.get_absolute_url(), [], 0
 
-    async def send(self, method, path, **extra):
+    async def send(self, method, path, body="", **extra):
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         headers = {**self.headers, **extra, "Host": "localhost", "Connection": "close"}
-        lines = [f"{method} {path} HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items()), "", ""]
+        if body:
+            headers |= {"Content-Type": FORM, "Content-Length": len(body)}
+        lines = [f"{method} {path} HTTP/1.1", *(f"{k}: {v}" for k, v in headers.items()), "", body]
         writer.write("\r\n".join(lines).encode())
         assert int((await reader.readline()).split()[1]) < 400
         return reader, writer
@@ -53,10 +56,10 @@ class Page:
 async def delays(confirms, pages):
     """The 95th percentile, from sending a confirm to a page having its result."""
     sent, tasks = {}, []
-    for gm, path in confirms:
+    for gm, path, form in confirms:
         await asyncio.sleep(1 / CONFIRMS_A_SECOND)
         sent[gm.campaign] = time.perf_counter()
-        tasks.append(asyncio.create_task(gm.request("POST", path)))
+        tasks.append(asyncio.create_task(gm.request("POST", path, body=urlencode(form))))
     await asyncio.gather(*tasks)
 
     def wait(page):
@@ -101,7 +104,7 @@ def run():
         tables.append((gm, party[0], own[0]))
 
     confirms = [
-        (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]))
+        (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]), what_a_page_sends(gm))
         for gm, hero, page in tables
     ]
     with server.serving():

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from django.urls import reverse
 
-from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
+from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site, what_a_page_sends
 from campaign.gear.services import update_item
 from campaign.sheets.services import create_character, update_character
 from campaign.treasure.coins import coins
@@ -50,7 +50,7 @@ def measure(server, scale):
 
     def confirm(character):
         path = reverse("confirm", args=[gm.campaign_id, ask(gm, character).ref])
-        return browser.seconds(path, {})
+        return browser.seconds(path, what_a_page_sends(gm))
 
     def after_an_edit(path):
         update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))

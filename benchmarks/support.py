@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 
-from campaign.models import User
+from campaign.models import Campaign, User
 from campaign.people.services import join_campaign, make_invite
 from campaign.sheets.services import create_character
 from farledge.managing.services import start_campaign
@@ -20,6 +20,7 @@ from tests.site import Site
 
 LIVE = {"HX-Request": "true", "HX-Trigger": "refresh"}
 CSRF = "c" * 32
+FORM = "application/x-www-form-urlencoded"
 
 
 def site(**variables):
@@ -34,6 +35,11 @@ def someone():
 def headers_for(member):
     session = client_for(member).cookies["sessionid"].value
     return {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+
+
+def what_a_page_sends(member):
+    revision = Campaign.everything.get(pk=member.campaign_id).revision
+    return {"form_key": secrets.token_hex(8), "seen": revision}
 
 
 def campaign_of(size, items, players=0):
@@ -58,7 +64,7 @@ class Browser:
         """How long a request takes, on a connection that is already open."""
         connection = HTTPConnection("127.0.0.1", self.port)
         connection.connect()
-        headers = {**self.headers, **extra, "Content-Type": "application/x-www-form-urlencoded"}
+        headers = {**self.headers, **extra, "Content-Type": FORM}
         start = time.perf_counter()
         connection.request("GET" if form is None else "POST", path, urlencode(form or {}), headers)
         response = connection.getresponse()

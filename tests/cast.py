@@ -3,9 +3,11 @@
 import json
 from dataclasses import dataclass
 from decimal import Decimal
+from secrets import token_hex
+from urllib.parse import urlsplit
 
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from campaign.accounts.services import make_token
 from campaign.campaigns import deleting
@@ -111,8 +113,19 @@ class Cast:
         return verify(for_gms)
 
 
+class PageClient(Client):
+    """Posts as if from a page just opened: with a new key, and the history's length as seen."""
+
+    def post(self, path, data=None, *args, **options):
+        if not path.startswith("/api/"):
+            campaign_id = resolve(urlsplit(path).path).kwargs.get("campaign_id")
+            seen = Campaign.everything.filter(pk=campaign_id).values_list("revision", flat=True)
+            data = {"form_key": token_hex(8), "seen": seen.first() or 0, **(data or {})}
+        return super().post(path, data, *args, **options)
+
+
 def client_for(who):
-    client = Client()
+    client = PageClient()
     client.force_login(getattr(who, "user", who), "django.contrib.auth.backends.ModelBackend")
     return client
 

@@ -12,12 +12,21 @@ from django.core.cache import cache
 from django.db import connection
 
 from campaign.log import triggers
-from tests.cast import Cast
+from tests import reuse
+from tests.cast import Cast, PageClient
 from tests.mocks import mock_discord, mock_mail
 from tests.postgres import LOG_VARIABLE, PG_CTL, own_postgres
 from tests.site import LOGS, Site
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
+
+# A test gets a marker if it uses one of these fixtures.
+MARKERS = {
+    "process": {"shared_site", "empty_site", "postgres"},
+    "db": {"db", "transactional_db", "empty_site"},
+}
+# Tests that can share one of these run one after another. See `tests/reuse.py`.
+COSTLY = ("chromium", "server")
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -29,13 +38,38 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests of servers spend much of their time waiting."""
+    return os.cpu_count() + 1
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker("browser")
+        for marker, fixtures in MARKERS.items():
+            if fixtures.intersection(item.fixturenames):
+                item.add_marker(marker)
+    yield
+    items.sort(key=lambda item: [name not in item.fixturenames for name in COSTLY])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    try:
+        yield
+    finally:
+        reuse.close_all_but(nextitem.fixturenames if nextitem else ())
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """A failure comes with the end of each server's log, and of PostgreSQL's."""
     report = yield
     if report.failed:
         shared = filter(None, [os.environ.get(LOG_VARIABLE)])
-        for log in filter(Path.exists, [*LOGS, *map(Path, shared)]):
+        for log in filter(Path.exists, {*LOGS, *map(Path, shared)}):
             report.sections.append((f"The log {log}", log.read_text(errors="replace")[-5000:]))
     if call.when == "teardown":
         LOGS.clear()
@@ -49,8 +83,19 @@ def _servers_hear_ctrl_c():
 
 
 @pytest.fixture(autouse=True)
+def _a_site_needs_the_marker(request, monkeypatch):
+    if not request.node.get_closest_marker("process"):
+        monkeypatch.setattr(Site, "__init__", lambda *_, **__: pytest.fail("Mark it `process`."))
+
+
+@pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+
+
+@pytest.fixture
+def client():
+    return PageClient()
 
 
 @pytest.fixture
@@ -84,6 +129,14 @@ def shared_site(committed):
 
 @pytest.fixture
 def server(shared_site):
+    """A running site that later tests use too. To stop or suspend one, use `own_server`."""
+    site = reuse.kept_open("server", lambda: shared_site().serving())
+    LOGS.append(Path(site.log))
+    return site
+
+
+@pytest.fixture
+def own_server(shared_site):
     with shared_site().serving() as site:
         yield site
 

@@ -40,8 +40,8 @@ items = st.recursive(
 def sheets(draw):
     sheet = Sheet(
         draw(names),
-        draw(st.sampled_from(["", "human", "Dwarven", "halfling", "gnome", "lizard"])),
-        draw(st.sampled_from(["", "fighter", "thief", "MU", "fighter/thief"])),
+        ancestry=draw(st.sampled_from(["", "human", "Dwarven", "halfling", "gnome", "lizard"])),
+        character_class=draw(st.sampled_from(["", "fighter", "thief", "MU", "fighter/thief"])),
         level=draw(st.integers(0, 40)),
         strength=draw(scores),
         dexterity=draw(scores),

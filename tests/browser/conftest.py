@@ -1,10 +1,12 @@
 import re
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests import reuse
 from tests.cast import client_for
 from tests.conftest import need
 
@@ -15,8 +17,8 @@ NO_CHROMIUM = "No Chromium. Get it with: .venv/bin/playwright install --with-dep
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
-def chromium():
+@contextmanager
+def _launched():
     # Playwright's event loop is in this thread, but nothing here runs concurrently with it.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -29,6 +31,11 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def chromium():
+    return reuse.kept_open("chromium", _launched)
 
 
 @pytest.fixture

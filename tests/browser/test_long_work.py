@@ -11,9 +11,11 @@ from tests.site import wait_for
 
 
 @pytest.mark.parametrize("has_scripts", [True, False])
-def test_a_slow_answer_shows_progress_and_then_arrives(committed, server, visit, has_scripts):
-    page = visit(server, committed.url("verify"), committed.player, java_script_enabled=has_scripts)
-    (worker := server.worker()).suspend()
+def test_a_slow_answer_shows_progress_and_then_arrives(committed, own_server, visit, has_scripts):
+    page = visit(
+        own_server, committed.url("verify"), committed.player, java_script_enabled=has_scripts
+    )
+    (worker := own_server.worker()).suspend()
     press(page, "Verify the history")
     expect(page.get_by_role("progressbar")).to_be_visible()
     worker.resume()
@@ -33,11 +35,11 @@ def test_a_download_shows_what_is_under_way_beneath_its_link(committed, server, 
 
 
 def test_going_back_from_the_progress_page_and_importing_again_imports_once(
-    committed, server, visit
+    committed, own_server, visit
 ):
     file = {"name": "c.jsonl", "mimeType": "text/plain", "buffer": exported(committed.gm)}
-    page = visit(server, reverse("import-campaign"), committed.stranger)
-    (worker := server.worker()).suspend()
+    page = visit(own_server, reverse("import-campaign"), committed.stranger)
+    (worker := own_server.worker()).suspend()
     page.get_by_label("Campaign file").set_input_files(file)
     press(page, "Import")
     expect(page.get_by_role("progressbar")).to_be_visible()

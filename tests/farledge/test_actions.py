@@ -7,14 +7,15 @@ from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
+from django.db import transaction
 from django.test import Client
 from django.urls import resolve
 
 from campaign.accounts.services import make_token
 from campaign.models import Submission, User
 from tests.actions import CALLS, FORMS, ONLY_SEND, ONLY_SHOW
-from tests.cast import client_for
-from tests.pages import Page, everything_stored
+from tests.cast import Cast, client_for
+from tests.pages import Page, everything_stored, open_page
 from tests.scene import ANYONE, EXPECTED, GM, KEEPER, MEMBER, REQUESTER, SIGNED_IN, set_scene
 
 ROUTES = {route.name: route for route in EXPECTED}
@@ -22,10 +23,24 @@ CASES = [(name, case) for name, cases in FORMS.items() for case in cases]
 every_form = pytest.mark.parametrize(("name", "case"), CASES, ids=[name for name, _ in CASES])
 
 
+@pytest.fixture(scope="module")
+def _staged(django_db_setup, django_db_blocker):
+    """Built once. Each test's transaction lies inside this one, and is rolled back to it."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        cast = Cast.gather()
+        yield cast, set_scene(cast)
+        transaction.set_rollback(True)
+
+
 @pytest.fixture
-def scene(cast, settings):
+def cast(_staged, db):
+    return deepcopy(_staged[0])
+
+
+@pytest.fixture
+def scene(_staged, settings):
     settings.OPEN_SIGN_UP = True
-    return set_scene(cast)
+    return _staged[1]
 
 
 def stored_for(client):
@@ -89,6 +104,10 @@ def test_a_form_acts_once_and_only_for_those_with_the_right(cast, scene, name, c
     for user in without_the_right(cast, route) if name != "sign-up" else []:
         replace(form, client=client_for(user) if user else Client()).post()
         assert everything_stored() == before[0], user
+
+    refused = form.send(form_key="")
+    assert stored_for(form.client) == before
+    assert "That form was out of date" in refused.text + open_page(form.client, "/").text
 
     cookies_before = deepcopy(form.client.cookies)
     first = form.post()

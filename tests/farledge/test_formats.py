@@ -42,6 +42,7 @@ def test_a_history_that_began_in_the_first_format_passes_both_verifiers():
     assert second_opinion(history) is None
 
 
+@pytest.mark.process
 def test_a_database_keeps_its_history_and_everything_beside_it(tmp_path):
     site = Site(tmp_path / "site")
     with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:

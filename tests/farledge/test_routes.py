@@ -11,6 +11,7 @@ from campaign.accounts.services import make_token
 from campaign.gear.services import add_item
 from campaign.treasure.coins import coins
 from jumps.obstacles.services import call_on
+from tests.actions import CALLS
 from tests.cast import client_for, text_of
 from tests.factories import item
 from tests.scene import (
@@ -26,22 +27,15 @@ from tests.scene import (
     set_scene,
 )
 
-BODIES = {
-    "api:add_item": lambda scene: {"name": "Torch"},
-    "api:transfer": lambda s: {"from": s["cart"], "to": s["borin"], "coins": {"gp": 1}},
-    "api:throw_gear": lambda s: {"character": s["borin"], "items": {s["torches"]: 1}},
-    "api:divide": lambda scene: {"shares": {scene["borin"]: 1}},
-    "api:request_jump": lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5},
-}
+QUERIES = {"api:get_odds": {"kind": "running", "gap": 5}, "api:get_chance": {"dice": "d6>=4"}}
 
 
 def send(client, route, scene):
-    if route.is_api:
-        body = BODIES.get(route.name, lambda scene: {})(scene)
-        return getattr(client, route.method.lower())(
-            route.path(scene), body, content_type="application/json"
-        )
-    return getattr(client, route.method.lower())(route.path(scene))
+    """An API call is valid, so that it is not refused before its lookups."""
+    method, path = getattr(client, route.method.lower()), route.path(scene)
+    if route.name in CALLS:
+        return method(path, CALLS[route.name].body_in(scene), content_type="application/json")
+    return method(path, QUERIES.get(route.name))
 
 
 def test_every_route_has_an_expectation():
@@ -71,7 +65,7 @@ def test_every_route_by_role(cast):
                 to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
                 if role >= route.who or (role, route.who) == (KEEPER, REQUESTER):
                     right = (
-                        status < 400 or status in (409, 422) or route.name == "api:api-root"
+                        status < 400 or status == 409 or route.name == "api:api-root"
                     ) and not to_sign_in
                 elif route.who == NOBODY:
                     right = status in (403, 404) or to_sign_in
@@ -92,7 +86,7 @@ def test_nothing_of_one_campaign_is_reached_through_another(cast):
     client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {make_token(user=cast.stranger, name='bot')}"
     for route in EXPECTED:
         if route.things[:1] == ("id",) and set(route.things) - {"id", "number"}:
-            assert send(client, route, {**scene, "id": own}).status_code in (404, 422), route
+            assert send(client, route, {**scene, "id": own}).status_code == 404, route
 
 
 def test_a_name_stays_text_on_every_page(cast):
@@ -125,7 +119,7 @@ def test_junk_in_every_field_of_every_form_is_never_a_server_error(cast, junk):
                 unpreviewed = {
                     name: junk
                     for name in names
-                    if name not in ("preview", "leave_instead", "upload")
+                    if name not in ("preview", "leave_instead", "upload", "form_key", "seen")
                 }
                 for response in (
                     gm.get(route.path(scene), posted),

@@ -25,6 +25,7 @@ def read(method, value):
         return getattr(environment, method)("VARIABLE"), environment.faults
 
 
+@pytest.mark.process
 def test_a_secret_key_may_begin_with_a_dollar(tmp_path):
     assert setting(Site(tmp_path, FARLEDGE_SECRET_KEY="$ecret"), "SECRET_KEY") == "$ecret"
 
@@ -42,6 +43,7 @@ def test_a_password_that_breaks_its_address_is_a_fault_with_a_hint(method, addre
     assert "hun" not in f"{settings} {fault}"
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("words", [["serve"], ["migrate"], ["demo"], ["check"]])
 def test_every_command_names_a_bad_setting_and_prints_no_secret(tmp_path, words):
     site = Site(tmp_path, DATABASE_URL="postgres://me:hun/ter2@127.0.0.1/db")
@@ -116,6 +118,7 @@ def test_a_mail_password_leaves_this_machine_only_under_tls(address, port, is_tl
     assert (settings["EMAIL_PORT"], bool(settings.get("EMAIL_USE_TLS"))) == (port, is_tls)
 
 
+@pytest.mark.process
 def test_mail_goes_by_smtps_to_a_server_that_the_system_trusts(tmp_path):
     certificate, key = certify_localhost(tmp_path)
     (context := ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)).load_cert_chain(
@@ -142,6 +145,7 @@ def test_a_setting_may_name_another_variable(monkeypatch):
     assert (settings["NAME"], faults) == ("db", [])
 
 
+@pytest.mark.process
 def test_a_useless_host_is_only_a_warning(tmp_path):
     site = Site(tmp_path, FARLEDGE_HOSTS="jump.test:8000,jump.test")
     assert "no http:// and no port" in site.run("demo").stderr
@@ -167,6 +171,7 @@ def test_sqlite_asks_macos_to_flush_the_drive(db):
         assert cursor.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
+@pytest.mark.process
 def test_a_history_is_ascii_and_verifies_as_powershell_saves_it(tmp_path):
     demo, name = Demo(site := Site(tmp_path / "site")), "Éowyn \N{DRAGON}"
     with site.serving():
@@ -180,6 +185,7 @@ def test_a_history_is_ascii_and_verifies_as_powershell_saves_it(tmp_path):
     assert b"The history holds" in subprocess.check_output(second)
 
 
+@pytest.mark.process
 def test_no_command_relies_on_the_default_encoding(tmp_path):
     strict = {"PYTHONWARNDEFAULTENCODING": "1", "PYTHONWARNINGS": "always::EncodingWarning"}
     site, said = Site(tmp_path / "site", **strict), ""

@@ -92,6 +92,7 @@ def test_a_name_is_one_name_in_any_case_of_any_letter(db, typed):
         create_account(username=typed, password="x")
 
 
+@pytest.mark.process
 def test_a_pair_of_accounts_from_before_an_upgrade_both_keep_working(tmp_path):
     site = Site(tmp_path / "site")
     with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database, database:

@@ -23,7 +23,7 @@ from farledge.managing.services import remove_member, set_status
 from farledge.pages import importing as imports
 from jumps.obstacles.services import update_obstacle
 from tests.actions import form
-from tests.cast import client_for, fresh, purse
+from tests.cast import client_for, fresh, purse, text_of
 from tests.factories import item
 from tests.pages import open_page
 
@@ -97,13 +97,14 @@ def test_other_numbers_take_changes_too(cast, tess):
     assert (fresh(tess).level, fresh(tess).strength) == (2, 10)
 
 
-def test_a_program_that_posts_only_the_fields_still_works(cast, tess):
+def test_a_form_that_does_not_say_what_it_showed_changes_nothing(cast, tess):
     gm = client_for(cast.gm)
-    gm.post(cast.url("coins", tess), {"sp": "7", "gp": ""})
-    assert purse(tess) == {"gp": 220, "sp": 7}
-    for label in ("Night 1", ""):
-        gm.post(cast.url("label"), {"label": label})
-        assert cast.campaign.label == label
+    for path, fields in (
+        (cast.url("coins", tess), {"sp": "7", "gp": ""}),
+        (cast.url("label"), {"label": "Night 1"}),
+    ):
+        assert "Nothing is saved yet" in text_of(gm.post(path, fields, follow=True))
+    assert (purse(tess), cast.campaign.label) == ({"gp": 220}, "")
 
 
 def test_every_kind_of_edit_stops_at_someone_elses_change_to_the_same_thing(cast, tess):
@@ -252,7 +253,9 @@ def test_an_import_does_not_overwrite_a_gift_that_arrives_as_it_is_saved(cast, t
     preview, saving = upload.press("Preview", pasted="Name,Level\nAnn,5"), import_characters
 
     def after_a_gift(*args, **kwargs):
-        with patch.object(idempotency, "_attempt", ContextVar("another request", default=None)):
+        with patch.object(
+            idempotency, "_current_write", ContextVar("another request", default=None)
+        ):
             give(cast, tess, "Gold pieces", cast.ann, 40)
         return saving(*args, **kwargs)
 

@@ -34,8 +34,8 @@ def sheets(draw):
     names = draw(st.lists(st.sampled_from(GEAR), min_size=1, max_size=4, unique=True))
     return Sheet(
         draw(st.sampled_from(["Ann", "Zoë the Bold", "Borin"])),
-        draw(st.sampled_from(["Human", "Dwarf", "Halfling", "Half-elf"])),
-        draw(st.sampled_from(["Fighter", "Thief", "Magic-User", "Fighter/Thief"])),
+        ancestry=draw(st.sampled_from(["Human", "Dwarf", "Halfling", "Half-elf"])),
+        character_class=draw(st.sampled_from(["Fighter", "Thief", "Magic-User", "Fighter/Thief"])),
         level=draw(st.integers(1, 14)),
         strength=draw(st.integers(3, 18)),
         dexterity=draw(st.integers(3, 18)),

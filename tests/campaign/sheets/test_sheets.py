@@ -11,6 +11,7 @@ from campaign.gear.services import add_item, set_coins, update_item
 from campaign.sheets import services as sheet_services
 from campaign.sheets.forms import CharacterForm
 from campaign.sheets.services import numbered_names, update_character
+from campaign.sheets.sheet import SHEET_FIELDS
 from campaign.treasure.coins import coins
 from campaign.treasure.services import give_item
 from farledge import archive
@@ -18,6 +19,7 @@ from farledge.managing.services import set_status
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item, plate
 from tests.jumps.rules.test_odds import plan_for
+from tests.pages import open_page
 
 
 def load(character):
@@ -112,11 +114,15 @@ def test_the_campaigns_way_of_counting_applies_at_once(cast):
 
 
 def test_a_total_stands_for_whatever_is_not_listed(cast):
-    mule, player = cast.add("Mule", plate()), client_for(cast.player)
+    mule = cast.add("Mule", plate())
+
+    def save(total):
+        return open_page(cast.player, cast.url("total", mule)).press("Save", total=total)
+
     for total in (125, 90):
-        player.post(cast.url("total", mule), {"total": total})
+        save(total)
         assert load(mule) == total
-    assert "already weigh 70 lb" in text_of(player.post(cast.url("total", mule), {"total": 60}))
+    assert "already weigh 70 lb" in save(60).text
 
 
 def test_the_catalog_knows_ordinary_spellings(cast):
@@ -166,3 +172,9 @@ def test_only_characters_in_play_count_toward_the_limit(cast, monkeypatch):
 def test_creatures_are_numbered_on_past_a_thousand(cast):
     cast.add("Goblin 1000")
     assert numbered_names(cast.gm, "Goblin", 1, hidden=False) == ["Goblin 1001"]
+
+
+def test_a_gms_form_has_every_field_that_a_sheet_declares(cast):
+    pages = [open_page(cast.gm, cast.url("edit-character", c)) for c in (cast.ann, cast.mule())]
+    names = {control["name"] for page in pages for control in page.soup.select("main [name]")}
+    assert SHEET_FIELDS.keys() - names == {"exceptional"}  # typed with Strength, as 18/50

@@ -199,6 +199,7 @@ def test_an_old_revocation_does_not_undo_a_later_return(cast, back_up):
     assert Member.objects.active().count() == 3
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_a_namesake_on_another_site_is_someone_else(cast, back_up, tmp_path, is_deleted):
     elsewhere = Site(tmp_path / "elsewhere")
@@ -265,6 +266,7 @@ def test_only_a_restore_can_do_these_with_no_author(cast, back_up, kind):
     assert caught_at(forged(entries)) == entry["seq"]
 
 
+@pytest.mark.process
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It has a database of its own.")
 def test_what_was_revoked_under_an_older_version_stays_revoked(tmp_path):
     site, backup = Site(tmp_path / "site"), old_backup(tmp_path / "backup")
@@ -281,6 +283,7 @@ def test_what_was_revoked_under_an_older_version_stays_revoked(tmp_path):
     assert "was restored" in site.run("verify", history).stdout
 
 
+@pytest.mark.process
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It has a database of its own.")
 @pytest.mark.parametrize("here", ["an import", "an earlier copy"])
 def test_what_the_replaced_database_never_had_was_not_revoked(tmp_path, here):
@@ -290,7 +293,7 @@ def test_what_the_replaced_database_never_had_was_not_revoked(tmp_path, here):
         (site := Site(tmp_path / "site")).run("import", file)
     else:
         site = Site(shutil.copytree(source.data, tmp_path / "site"))
-    start = "from farledge.services.managing import start_campaign as start"
+    start = "from farledge.managing.services import start_campaign as start"
     source.run("shell", "-c", f"{start}; start(user=User.objects.create(username='x'), name='New')")
     source.run("migrate", "jumps", "0007")  # an older version's backup has no grants noted
     source.run("backup", backup := tmp_path / "backup")

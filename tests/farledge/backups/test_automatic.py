@@ -223,6 +223,7 @@ def test_a_failure_is_shown_until_a_backup_succeeds(committed, shared_site, fold
     assert "failed" not in open_page(operator, reverse("account")).text
 
 
+@pytest.mark.process
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It has a database of its own.")
 def test_a_database_with_a_damaged_page_gives_no_backup(tmp_path):
     site = Demo(Site(tmp_path / "site")).site

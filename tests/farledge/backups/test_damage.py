@@ -36,6 +36,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.process
 @on_sqlite
 def test_killed_cut_in_half_and_restored_as_the_message_says(tmp_path):
     """CI runs this on the installed package too."""
@@ -58,6 +59,7 @@ def test_killed_cut_in_half_and_restored_as_the_message_says(tmp_path):
     assert "was restored" in demo.verify()
 
 
+@pytest.mark.process
 @on_sqlite
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_the_damaged_file_is_set_aside_and_the_backup_restored(tmp_path, damage):
@@ -75,6 +77,7 @@ def test_the_damaged_file_is_set_aside_and_the_backup_restored(tmp_path, damage)
     assert "was restored" in demo.verify()
 
 
+@pytest.mark.process
 @on_sqlite
 def test_what_a_damaged_database_can_still_tell_stays_revoked(tmp_path):
     site = Demo(Site(tmp_path / "site")).site
@@ -86,6 +89,7 @@ def test_what_a_damaged_database_can_still_tell_stays_revoked(tmp_path):
     assert "work again" not in said
 
 
+@pytest.mark.process
 @on_sqlite
 def test_a_file_that_is_no_backup_leaves_a_damaged_database_alone(tmp_path):
     cut_in_half(site := Demo(Site(tmp_path / "site")).site)
@@ -94,6 +98,7 @@ def test_a_file_that_is_no_backup_leaves_a_damaged_database_alone(tmp_path):
     assert file_of(site).read_bytes() == before
 
 
+@pytest.mark.process
 @on_sqlite
 def test_every_command_stops_at_an_empty_database_where_there_was_a_site(tmp_path):
     os.truncate(file_of(site := Demo(Site(tmp_path / "site")).site), 0)
@@ -107,6 +112,7 @@ def test_every_command_stops_at_an_empty_database_where_there_was_a_site(tmp_pat
     site.run("demo")
 
 
+@pytest.mark.process
 @on_sqlite
 def test_an_older_sites_emptied_database_is_noticed_but_a_new_empty_file_is_not(tmp_path):
     old, new = Site(tmp_path / "old"), Site(tmp_path / "new")
@@ -117,6 +123,7 @@ def test_an_older_sites_emptied_database_is_noticed_but_a_new_empty_file_is_not(
     new.run("demo")
 
 
+@pytest.mark.process
 @on_sqlite
 def test_pages_say_that_a_database_was_damaged_under_them(tmp_path):
     demo = Demo(site := Site(tmp_path / "site"))
@@ -125,6 +132,7 @@ def test_pages_say_that_a_database_was_damaged_under_them(tmp_path):
         assert demo.gm.get("/campaigns/1/characters").status_code == 503
 
 
+@pytest.mark.process
 @on_sqlite
 def test_nothing_is_acknowledged_once_the_file_is_deleted_under_the_server(tmp_path):
     demo = Demo(site := Site(tmp_path / "site"))
@@ -141,6 +149,7 @@ def test_nothing_is_acknowledged_once_the_file_is_deleted_under_the_server(tmp_p
         assert demo.jump(demo.gm, hero) == 503
 
 
+@pytest.mark.process
 @on_sqlite
 def test_a_roll_soon_reaches_the_main_file_and_so_outlasts_the_journal(tmp_path):
     demo = Demo(site := Site(tmp_path / "site"))
@@ -150,6 +159,7 @@ def test_a_roll_soon_reaches_the_main_file_and_so_outlasts_the_journal(tmp_path)
         wait_for(lambda: f'"secret":"{secret}"'.encode() in file_of(site).read_bytes())
 
 
+@pytest.mark.process
 @on_sqlite
 @pytest.mark.parametrize("name", ["farledge.sqlite3", "farledge.sqlite3-wal", "secret_key"])
 def test_no_command_writes_over_the_installations_own_files(tmp_path, name):

@@ -34,6 +34,7 @@ def test_a_failure_is_one_clear_line(words, message, capsys):
     assert message in line
 
 
+@pytest.mark.process
 def test_odds_prints_a_table_and_needs_no_database(tmp_path):
     site = Site(tmp_path / "site")
     (file := tmp_path / "party.csv").write_text(
@@ -123,6 +124,7 @@ def test_what_a_restore_replaces_is_kept_and_can_be_restored(empty_site, tmp_pat
         demo.check_nothing_lost()
 
 
+@pytest.mark.process
 def test_a_database_from_a_newer_version_is_refused(tmp_path):
     site = Demo(Site(tmp_path / "site")).site
     sql(
@@ -132,6 +134,7 @@ def test_a_database_from_a_newer_version_is_refused(tmp_path):
     assert "newer version" in site.run("serve", "--port", site.port, ok=False).stderr
 
 
+@pytest.mark.process
 def test_what_the_first_release_wrote_still_opens(tmp_path):
     release = ROOT / "tests/data/v1"
     site, history = Site(tmp_path / "site"), release / "history.jsonl"

@@ -3,6 +3,7 @@ import sys
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.site import LOOPBACK, ROOT, Site, wait_for
 
@@ -12,6 +13,7 @@ urlpatterns += [path("broken/", login_not_required(lambda request: 1 / 0))]
 """
 
 
+@pytest.mark.process
 def test_runserver_reloads_and_has_debug_pages(tmp_path):
     for folder in ("campaign", "farledge", "jumps", "static", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

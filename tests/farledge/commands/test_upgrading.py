@@ -27,6 +27,7 @@ def test_an_upgrade_is_backed_up_first(empty_site, tmp_path, words):
     assert "matched" in demo.verify("--receipt", receipt)
 
 
+@pytest.mark.process
 @on_sqlite
 def test_an_upgrade_keeps_the_triggers_and_mends_links_and_mail(tmp_path):
     site = Site(tmp_path / "site")

@@ -9,7 +9,7 @@ from farledge.notifications import mail
 from jumps.dice import calls
 from jumps.models import Channel
 from jumps.rolls.services import confirm_roll
-from tests.cast import client_for, fresh
+from tests.cast import fresh
 from tests.factories import UserFactory
 from tests.farledge.notifications.test_notifications import drain
 from tests.pages import open_page
@@ -102,9 +102,9 @@ def test_a_refused_message_does_not_hold_up_the_rest(cast, mailbox):
     assert "554 That looks like spam" in open_page(cast.player, reverse("account")).text
 
 
-def test_a_released_program_leaves_the_newer_preferences_alone(cast, mailbox):
+def test_turning_mail_on_leaves_the_other_preferences_alone(cast, mailbox):
     User.objects.update(discord_id="100000000000000002", mail_about="waiting")
-    client_for(cast.player).post(reverse("account"), {"email": "p@example.org", "wants_mail": "on"})
+    open_page(cast.player, reverse("account")).press("Save", email="p@example.org", wants_mail="on")
     user = fresh(cast.player.user)
     assert (user.wants_mail, user.mail_about, user.discord_id[-1]) == (True, "waiting", "2")
 

@@ -104,6 +104,7 @@ def test_postgresql_restarted_under_load(postgres, tmp_path):
         more_rolls()
 
 
+@pytest.mark.process
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="It needs Linux's prlimit.")
 def test_a_write_that_fails_for_lack_of_space(tmp_path):
     demo = Demo(Site(tmp_path / "site"))

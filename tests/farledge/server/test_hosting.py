@@ -29,6 +29,7 @@ CADDY = shutil.which("caddy")
 PUBLIC, PRIVATE = ["203.0.113.9", "93.184.216.34"], ["192.168.1.20", "10.1.2.3", "100.101.1.2"]
 
 
+@pytest.mark.process
 def test_the_deployment_check_is_clean(tmp_path):
     site = Site(tmp_path / "site", FARLEDGE_URL="https://jump.example.org")
     assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
@@ -70,6 +71,7 @@ def test_a_server_for_the_local_network_does_not_listen_everywhere(empty_site):
     assert not any(each.is_unspecified or each.is_global for each in listening)
 
 
+@pytest.mark.process
 def test_the_database_and_its_journal_are_private_in_any_folder(tmp_path):
     def modes():
         return {stat.S_IMODE(path.stat().st_mode) for path in site.data.glob("farledge.sqlite3*")}
@@ -83,6 +85,7 @@ def test_the_database_and_its_journal_are_private_in_any_folder(tmp_path):
         assert modes() == {0o600}
 
 
+@pytest.mark.process
 def test_an_export_is_private(tmp_path):
     Demo(Site(tmp_path / "site")).site.run("export", 1, file := tmp_path / "campaign.jsonl")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
@@ -182,6 +185,7 @@ def test_a_live_roll_through_the_manuals_proxy(committed, shared_site, tmp_path,
         moved = browser.get(f"http://localhost:{plain_port}/join/x/?a=b")
         assert re.fullmatch(r"https://localhost(:\d+)?/join/x/\?a=b", moved.headers["Location"])
         form = {"username": "pat", "password": "correct horse", "csrfmiddlewaretoken": token}
+        form["form_key"] = "a key"
         signed_in = browser.post("/sign-in/", data=form, headers={"Origin": origin})
         assert re.search("sessionid=.*Secure", signed_in.headers["Set-Cookie"])
         assert browser.get("/static/css/base.css").status_code == 200

@@ -27,6 +27,7 @@ from tests.factories import UserFactory
 from tests.site import LOOPBACK, wait_for
 
 CSRF = "c" * 32
+KEY = {"form_key": "a key"}
 A_PAGE = {"Accept": "text/html"}
 
 
@@ -59,7 +60,7 @@ def test_downloads_and_imports_answer_as_they_always_have(committed, server):
         assert "1 roll replayed" in gm.post(committed.url("verify")).text
         file = gm.get(committed.url("export")).content
         assert file == b"".join(archive.export_campaign(committed.gm.campaign_id))
-        moved = gm.post(reverse("import-campaign"), files={"file": file})
+        moved = gm.post(reverse("import-campaign"), data=KEY, files={"file": file})
         assert moved.headers["Location"] == reverse("people", args=[Campaign.objects.last().pk])
     wait_for(lambda: not Work.objects.exists())
 
@@ -109,26 +110,26 @@ def test_slow_uploads_hold_no_thread_and_are_limited_across_processes(committed,
         wait_for(lambda: not Work.objects.exists())
 
 
-def test_a_slow_download_holds_no_worker(committed, server):
+def test_a_slow_download_holds_no_worker(committed, own_server):
     heavy.add_sheets(committed.gm, 4, items=2000, item_name="\N{DRAGON}" * 95)
     history = committed.url("history-jsonl")
-    with raw_request(server, committed.player, "GET", history) as slow:
+    with raw_request(own_server, committed.player, "GET", history) as slow:
         assert slow.recv(12) == b"HTTP/1.1 200"
-        with signed_in(server, committed.other) as other:
+        with signed_in(own_server, committed.other) as other:
             assert other.get(history).text.count("\n") == committed.campaign.revision + 1
-        wait_for(lambda: len(server.workers()) == 1)
+        wait_for(lambda: len(own_server.workers()) == 1)
         assert Work.objects.filter(user=committed.player.user).exists()
     wait_for(lambda: not Work.objects.exists())
 
 
 @pytest.mark.parametrize(("method", "name"), [("GET", "history-jsonl"), ("POST", "verify")])
-def test_work_stops_when_its_reader_hangs_up(committed, server, method, name):
-    (worker := server.worker()).suspend()
-    with raw_request(server, committed.player, method, committed.url(name)):
+def test_work_stops_when_its_reader_hangs_up(committed, own_server, method, name):
+    (worker := own_server.worker()).suspend()
+    with raw_request(own_server, committed.player, method, committed.url(name)):
         wait_for(Work.objects.filter(doing="Working").exists)
-        assert server.is_ready()
+        assert own_server.is_ready()
     wait_for(lambda: not worker.is_running() and not Work.objects.exists())
-    with signed_in(server, committed.player) as player:
+    with signed_in(own_server, committed.player) as player:
         assert player.request(method, committed.url(name)).status_code == 200
 
 
@@ -151,21 +152,21 @@ def test_a_browser_is_shown_progress_and_then_its_answer(committed, shared_site)
         assert player.get(progress).status_code == 404
 
 
-def test_the_stop_button_ends_only_ones_own_work(committed, server):
-    (worker := server.worker()).suspend()
-    with signed_in(server, committed.player) as player:
+def test_the_stop_button_ends_only_ones_own_work(committed, own_server):
+    (worker := own_server.worker()).suspend()
+    with signed_in(own_server, committed.player) as player:
         progress = player.post(committed.url("verify"), headers=A_PAGE).headers["Location"]
         stop = {"work": Work.objects.get().ref}
         client_for(committed.gm).post(reverse("stop-work"), stop)
         assert Work.objects.exists()
-        back = player.post(reverse("stop-work"), data=stop).headers["Location"]
+        back = player.post(reverse("stop-work"), data=stop | KEY).headers["Location"]
         wait_for(lambda: not worker.is_running())
         assert back == player.get(progress).headers["Location"] == committed.url("verify")
 
 
-def test_a_worker_that_dies_is_reported_and_replaced(committed, server):
-    (worker := server.worker()).suspend()
-    with signed_in(server, committed.player) as player, ThreadPoolExecutor(1) as thread:
+def test_a_worker_that_dies_is_reported_and_replaced(committed, own_server):
+    (worker := own_server.worker()).suspend()
+    with signed_in(own_server, committed.player) as player, ThreadPoolExecutor(1) as thread:
         reply = thread.submit(player.post, committed.url("verify"))
         wait_for(Work.objects.filter(doing="Working").exists)
         worker.kill()

@@ -12,6 +12,7 @@ from jumps.rolls.services import WrongStatus, confirm_roll, roll_again, void_rol
 from jumps.rules.plan import Modifier
 from tests.cast import client_for, fresh, text_of
 from tests.factories import item
+from tests.pages import open_page
 
 
 @pytest.fixture
@@ -53,20 +54,17 @@ def test_one_request_at_a_time(cast):
 
 
 def test_a_double_tap_rolls_once(cast):
-    posted, gm = (
-        {"kind": "running", "gap": 9, "secret": "on", "seen": cast.campaign.revision},
-        client_for(cast.gm),
-    )
-    first, second = (gm.post(cast.url("ask", cast.ann), posted) for _ in range(2))
+    form = open_page(cast.gm, cast.url("ask", cast.ann)).form("Roll").filled(gap=9, secret="on")
+    first, second = form.post(), form.post()
     assert first.url == second.url
     assert len(cast.events("jump.rolled")) == 1
 
 
 def test_a_ruling_changes_the_jump_and_is_recorded(cast):
-    jump, gm = cast.ask(), client_for(cast.gm)
-    ruling = {"kind": "standing", "gap": "6'", "modifier": "−2"}
-    assert "Say what the modifier is for" in text_of(gm.post(cast.url("rule-on", jump), ruling))
-    gm.post(cast.url("rule-on", jump), {**ruling, "reason": "Ice"})
+    page = open_page(cast.gm, cast.ask().get_absolute_url())
+    page = page.press("Confirm and roll", kind="standing", gap="6'", modifier="−2")
+    assert "Say what the modifier is for" in page.text
+    page.press("Confirm and roll", reason="Ice")
     (rolled,), (ruled,) = cast.events("jump.rolled"), cast.events("jump.ruled")
     assert (rolled.plan.formula, rolled.gap, ruled.gap_was) == ("1d4+2", 6, 10)
     assert cast.verified().replayed == 1

@@ -3,11 +3,13 @@
 import io
 import re
 from decimal import Decimal
+from functools import partial
 from itertools import combinations
 from math import dist
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns.services import change_settings
@@ -15,6 +17,7 @@ from campaign.core.errors import Refused, Stale
 from campaign.gear.services import place_goods
 from campaign.sheets.services import create_character, create_creatures
 from campaign.sheets.sheet import Sheet
+from campaign.treasure.services import give_item
 from farledge import archive
 from jumps.obstacles import moving
 from jumps.obstacles.board import board_rows
@@ -167,6 +170,30 @@ def test_thrown_gear_is_picked_up_by_someone_who_is_there(cast):
     open_page(cast.player, cast.url("pick-up", pit, armor)).press("Pick it up")
     assert (fresh(armor).dropped, fresh(armor).worn, fresh(armor).left_place) == (False, False, "")
     cast.verified()
+
+
+def test_no_form_lets_a_player_fetch_gear_from_the_bottom_of_a_pit(cast):
+    pit, borin = cast.obstacle(), cast.add("Borin", plate())
+    armor = borin.items.get()
+    moving.throw_gear(
+        cast.player, obstacle=pit, character=borin, drops={armor.ref: 1}, place="bottom"
+    )
+    path, player = cast.url("pick-up", pit, armor), Client()
+    player.cookies = client_for(cast.player).cookies
+    for seen in ({}, {"seen": ""}, {"seen": cast.campaign.revision}):
+        player.post(path, {"by": borin.ref, "form_key": "a key", **seen})
+        assert fresh(armor).left_place == "bottom"
+    page = open_page(cast.player, cast.url("item", borin, armor))
+    assert "lies at The chasm. Pick it up first." in page.press("Save", place="carried").text
+    with pytest.raises(Refused, match="Pick it up first"):
+        give_item(cast.player, character=borin, ref=armor.ref, to=cast.ann)
+    take = partial(
+        client_for(cast.player).post, cast.url("quick-edit", borin), {"do": f"take:{armor.ref}"}
+    )
+    assert (take().url, fresh(armor).left_place) == (path, "bottom")
+    update_obstacle(cast.gm, obstacle=pit, closed=True)
+    take()
+    assert not fresh(armor).dropped
 
 
 def test_a_gm_can_overrule_where_gear_lies_and_piles_in_two_places_stay_apart(cast):

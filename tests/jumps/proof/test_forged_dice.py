@@ -79,5 +79,5 @@ def test_a_call_is_answered_once(cast):
 def test_a_roll_cannot_become_someone_elses_when_it_is_voided_or_rolled_again(cast, kind):
     roll_again(cast.gm, void_roll(cast.gm, cast.throw(dice="d6"), "No"))
     entries = parsed(cast.history())
-    (entry := last(entries, kind))["body"]["first_by"] = cast.other.mention
+    (entry := last(entries, kind))["body"]["first_by"] = cast.other.mention.model_dump()
     assert caught_at(forged(entries)) == entry["seq"]

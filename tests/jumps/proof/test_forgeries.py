@@ -10,6 +10,7 @@ import pytest
 from campaign.campaigns.services import change_settings
 from campaign.gear.services import add_item, add_items, set_coins, split_stack
 from campaign.log import chain, visibility
+from campaign.log.changes import changes_between
 from campaign.models import Campaign, Character, Member
 from campaign.people.services import join_campaign, make_invite
 from campaign.sheets.item_rows import store_items
@@ -454,7 +455,7 @@ def test_a_ruling_back_to_the_requested_gap_is_recorded(cast):
 
 def test_no_number_of_notes_hides_a_change_from_its_sentence(cast):
     with editing(cast.gm, cast.ann) as edit:
-        edit.notes["changes"] = [{"field": "torch", "from": "2", "to": "1"}] * 20
+        edit.notes["changes"] = changes_between({"torch": 2}, {"torch": 1}) * 20
         edit.character.strength = 3
     assert cast.sentences()[-1].endswith("and 8 more, strength 12 → 3.")
 

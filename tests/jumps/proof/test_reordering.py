@@ -15,7 +15,7 @@ from campaign.gear import catalog
 from campaign.gear.services import add_item, update_item
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.log.replay import DiskDict, Replay
-from campaign.sheets import item_diffs
+from campaign.sheets import events as sheet_events
 from campaign.sheets.item_diffs import difference, rearranged
 from campaign.sheets.services import create_character
 from campaign.sheets.sheet import SheetItem
@@ -74,6 +74,7 @@ def test_a_campaign_file_that_was_hit_imports_whole_and_plays_on(cast):
     assert replace(cast, gm=gm).verified().replayed > 3
 
 
+@pytest.mark.process
 def test_a_database_that_was_hit_verifies_exports_and_imports(tmp_path):
     site = Site(tmp_path / "site")
     old_backup(site.data / "farledge.sqlite3")
@@ -125,8 +126,8 @@ def test_random_play_rebuilds_each_sheet_exactly_and_is_never_stopped(cast, capl
 @pytest.mark.parametrize("how", ["edit", "import", "create"])
 def test_a_change_that_would_be_recorded_wrongly_is_not_made(cast, monkeypatch, how):
     bo, before = cast.add("Bo", item("Rope", 7), item("Idol", 9)), everything_stored()
-    monkeypatch.setattr(item_diffs, "difference", lambda *_: ([], []))
-    monkeypatch.setattr(item_diffs, "with_refs", lambda items, refs: items[::-1])
+    monkeypatch.setattr(sheet_events, "difference", lambda *_: ([], []))
+    monkeypatch.setattr(sheet_events, "with_refs", lambda items, refs: items[::-1])
     reordered = CharacterImport(bo.sheet(bo.inventory()[::-1]), updates=bo)
     change = {
         "edit": lambda: add_item(cast.player, character=bo, item=item("Tent", 20)),

@@ -155,6 +155,7 @@ def starts_in(site):
     return [entry["body"]["kind"] for entry in parsed(history)].count("campaign.stated")
 
 
+@pytest.mark.process
 def test_migrating_by_hand_appends_the_start_once(tmp_path):
     site = Site(tmp_path / "site")
     file = released_database(site.data / "farledge.sqlite3")

@@ -160,6 +160,7 @@ def test_the_button_runs_the_same_check(cast, entries):
     )
 
 
+@pytest.mark.process
 def test_the_second_verifier_runs_on_the_standard_library_alone(entries, tmp_path):
     def run(history):
         (file := tmp_path / "history.jsonl").write_text("\n".join(history))
