@@ -14,7 +14,7 @@ from campaign.core.errors import Refused
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Name, Word
-from campaign.gear.piles import current_item
+from campaign.gear.piles import current_item, lying_with
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
 from campaign.sheets.sheet import Bonus, Quantity, SheetItem, Value, Weight, walk
@@ -79,6 +79,10 @@ class ItemForm(EditForm[Item]):
         self.member, containers = member, container_choices(item.character.inventory())
         others = [choice for choice in containers if choice[0] != item.ref]
         self.fields["inside"].choices = others  # type: ignore[attr-defined]
+        self.lying = None if member.is_gm else lying_with(item)
+        if self.lying:
+            for name in ("inside", "place", "whereabouts"):
+                self.fields[name].widget = forms.HiddenInput()
 
     def values_of(self, instance: Item) -> dict[str, Any]:
         return {name: getattr(instance, column) for name, column in ITEM_COLUMNS.items()} | {

@@ -136,7 +136,7 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
         form=form,
         give=give,
         split=split,
-        lying=None if member.is_gm else piles.lying_with(row),
+        lying=form.lying,
         held=piles.pieces_inside(row),
         alone=not others.exists(),
     )

@@ -185,6 +185,8 @@ def test_no_form_lets_a_player_fetch_gear_from_the_bottom_of_a_pit(cast):
         assert fresh(armor).left_place == "bottom"
     page = open_page(cast.player, cast.url("item", borin, armor))
     assert "lies at The chasm. Pick it up first." in page.press("Save", place="carried").text
+    page.press("Save", name="Dented plate")
+    assert (fresh(armor).name, fresh(armor).left_place) == ("Dented plate", "bottom")
     with pytest.raises(Refused, match="Pick it up first"):
         give_item(cast.player, character=borin, ref=armor.ref, to=cast.ann)
     take = partial(
