@@ -20,7 +20,7 @@ from django.db import Error as DatabaseError
 from campaign.core.errors import Refused
 from farledge import __version__, paths
 from farledge.checks import refuse_bad_settings
-from farledge.damage import Damaged
+from farledge.corruption import Damaged
 from farledge.server import network
 
 DJANGO_COMMANDS = (

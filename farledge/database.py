@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from campaign.core.errors import Refused
 from campaign.models import Campaign, User
 from farledge import paths
-from farledge.damage import Damaged
+from farledge.corruption import Damaged
 
 logger = logging.getLogger(__name__)
 

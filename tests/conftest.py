@@ -57,10 +57,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_teardown(nextitem):
+    reuse.wanted_next = set(nextitem.fixturenames if nextitem else ())
     try:
         yield
     finally:
-        reuse.close_all_but(nextitem.fixturenames if nextitem else ())
+        reuse.close_unwanted()  # a test that was skipped has closed nothing
 
 
 @pytest.hookimpl(wrapper=True)
@@ -128,9 +129,9 @@ def shared_site(committed):
 
 
 @pytest.fixture
-def server(shared_site):
+def server(request, shared_site):
     """A running site that later tests use too. To stop or suspend one, use `own_server`."""
-    site = reuse.kept_open("server", lambda: shared_site().serving())
+    site = reuse.kept_open(request, lambda: shared_site().serving())
     LOGS.append(Path(site.log))
     return site
 

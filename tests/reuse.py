@@ -5,18 +5,21 @@ A session's fixture would not do: a server would also work on the database of te
 
 from contextlib import ExitStack
 
+wanted_next = set()  # the names of the next test's fixtures
 _open = {}
 
 
-def kept_open(fixture_name, make):
+def kept_open(request, make):
     """Enters the context manager that `make` returns, unless the test before this one did."""
-    if fixture_name not in _open:
+    name = request.fixturename
+    if name not in _open:
         stack = ExitStack()
-        _open[fixture_name] = stack.enter_context(make()), stack
-    return _open[fixture_name][0]
+        _open[name] = stack.enter_context(make()), stack
+    request.addfinalizer(lambda: close_unwanted({name}))
+    return _open[name][0]
 
 
-def close_all_but(fixture_names):
+def close_unwanted(names=_open):
     with ExitStack() as closing:
-        for name in _open.keys() - fixture_names:
+        for name in set(names) - wanted_next:
             closing.push(_open.pop(name)[1])

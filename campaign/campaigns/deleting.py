@@ -42,7 +42,7 @@ def purge_campaign(member: Member) -> None:
 
 
 def purge_expired() -> None:
-    """`clear_discarded` then removes their rows."""
+    """Marks campaigns that were deleted long enough ago. `clear_discarded` removes their rows."""
     expired = Campaign.deleted.filter(deleted_at__lte=timezone.now() - DELETED_KEPT_FOR)
     if expired.exists():  # on SQLite, even an update of nothing waits for the lock
         expired.update(clear_after=timezone.now())

@@ -66,7 +66,7 @@ def acting(member: Member, *, as_gm: bool = False) -> Iterator[Actor]:
         yield Actor(_seat_in(campaign, member, as_gm))
 
 
-def as_seated(member: Member, *, as_gm: bool = False) -> Member:
+def current_member(member: Member, *, as_gm: bool = False) -> Member:
     """The member as they stand now, for work that is done before the lock is taken."""
     campaign = held_lock(member.campaign_id) or existing(member.campaign_id)
     return _seat_in(campaign, member, as_gm)

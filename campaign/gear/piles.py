@@ -1,4 +1,4 @@
-"""Finding, splitting and joining the rows of an inventory. Call these inside `changing`."""
+"""Finding, splitting and joining the rows of an inventory. Call these inside `recording_change`."""
 
 from django.db.models import Q
 

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from campaign.core.amounts import ZERO, plain
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import acting
-from campaign.gear import catalog, leaving, piles
+from campaign.gear import catalog, piles
+from campaign.gear.leaving_behind import TAKE_OFF, describe, still_to_leave
 from campaign.gear.piles import current_item, split_off
 from campaign.log import visibility
 from campaign.log.changes import Change, Named, changes_between
@@ -128,10 +129,10 @@ def leave_behind(
     `notes` are for the entry, if it is not for a jump.
     """
     with editing(member, character) as edit:
-        left = leaving.still_to_leave(edit.character.inventory(), drops)
+        left = still_to_leave(edit.character.inventory(), drops)
         for value, count in left:
             item = _item(edit, value.ref)
-            if count == leaving.TAKE_OFF:
+            if count == TAKE_OFF:
                 item.worn = False
             else:
                 item = item if count == value.pieces else split_off(item, count)
@@ -142,7 +143,7 @@ def leave_behind(
                     item.lie_at(at.ref, place)
             item.save()
         if any(count for _, count in left):
-            edit.note("left", (", ".join(leaving.describe(*each) for each in left), 1))
+            edit.note("left", (", ".join(describe(*each) for each in left), 1))
         else:
             edit.note("took off", (", ".join(value.name for value, _ in left), 1))
         edit.notes["obstacle"] = at

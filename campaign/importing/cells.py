@@ -1,4 +1,4 @@
-"""Texts that are known by what they mean: a row under its header, or the parts of a stat block."""
+"""The text of cells, keyed by the meaning of their column or label."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -6,9 +6,9 @@ from functools import cache
 
 from campaign.core.amounts import parse_count, parse_number
 from campaign.core.errors import Refused, quoted
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import NamedRoll, parse_strength
 from campaign.sheets.spellings import ancestry_name, class_names
-from campaign.sheets.tables import current_tables
 
 LONGEST_FIGURE = 200
 LEAST_FEET_A_TURN = 60  # nothing walks at move 60, and Basic gives move 6 as 60

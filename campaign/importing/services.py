@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 
 from campaign.core.errors import Stale
 from campaign.core.large_writes import Stage, staging
-from campaign.core.locking import Actor, acting, as_seated
+from campaign.core.locking import Actor, acting, current_member
 from campaign.gear import own_items
 from campaign.importing.merging import LastImported
 from campaign.log.events import Event
@@ -172,7 +172,7 @@ def _record(actor: Actor, staged: list[_Staged]) -> None:
 
 def import_characters(member: Member, *, arrivals: Iterable[CharacterImport]) -> list[Character]:
     """Imports all of them, or none. Of two updates to one character, the later stands."""
-    member, arrivals = as_seated(member), list(arrivals)
+    member, arrivals = current_member(member), list(arrivals)
     check_character_limit(member.campaign, sum(not each.updates for each in arrivals))
     with staging() as stage:
         planned = [

@@ -13,8 +13,8 @@ from campaign.log.chain import Json
 from campaign.log.changes import Named
 from campaign.sheets.item_diffs import in_any_order
 from campaign.sheets.load import Burden, Carrying, Jumper, Scheme
+from campaign.sheets.rule_tables import VERSIONS, Tables
 from campaign.sheets.sheet import Role, Sheet, Status, sheet_data, walk
-from campaign.sheets.tables import VERSIONS, Tables
 from campaign.sheets.tracked_fields import HISTORY_NAMES, tracked_fields
 
 SETTING_NAMES = {

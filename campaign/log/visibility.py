@@ -57,6 +57,10 @@ def entries(member: Member) -> QuerySet[Entry]:
 
 
 def parts(viewer: Viewer, entry: Entry) -> chain.Json:
+    """The sealed parts of an entry that the viewer may see.
+
+    The GAP part holds a hidden gap, or the result of a blind roll.
+    """
     if entry.parts == "{}" or not sees_behind(viewer, entry.seal):
         return {}
     visible = entry.all_parts()

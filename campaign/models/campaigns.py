@@ -17,7 +17,7 @@ from campaign.log.state import ScoreDice, Seat, Settings
 from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
 from campaign.sheets.load import Carrying, Scheme
-from campaign.sheets.tables import current_tables
+from campaign.sheets.rule_tables import current_tables
 
 DELETED_KEPT_FOR = timedelta(days=30)
 

@@ -21,7 +21,7 @@ class Seal(models.Model):
 
 
 class Topic(models.TextChoices):
-    JUMP = "roll", "Jumps"
+    JUMP = "roll", "Jumps"  # stored values and posted links keep this word
     DICE = "dice", "Other rolls"
     REQUEST = "request", "Requests and calls"
     RULING = "ruling", "Rulings"
@@ -54,6 +54,7 @@ class Entry(models.Model):
     body = models.TextField()  # the very text that was hashed
     parts = models.TextField(default="{}")
     seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
+    # It hides only part of the entry: a gap, or the result of a blind roll.
     gap_seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
 
     # Copied out of the body for filtering. Never anything from the gap's part.

@@ -1,4 +1,4 @@
-"""The numbers that change all night: hit points, damage, experience, coins and stacks."""
+"""The numbers that change all night: hit points, experience, coins and stacks."""
 
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple, cast
@@ -13,10 +13,8 @@ from campaign.gear import piles
 from campaign.gear.services import update_item
 from campaign.log import visibility
 from campaign.log.changes import changes_between
-from campaign.log.events import Mention
 from campaign.models import Character, Member
 from campaign.sheets.access import editable_character
-from campaign.sheets.events import SheetChanged
 from campaign.sheets.item_rows import store_items
 from campaign.sheets.services import editing, update_character
 from campaign.sheets.sheet import (
@@ -26,7 +24,6 @@ from campaign.sheets.sheet import (
     Experience,
     HitPoints,
     Quantity,
-    after_damage,
     at_hand,
     healed,
 )
@@ -125,33 +122,3 @@ def award_experience(member: Member, *, characters: Iterable[Character], each: i
             if character.is_stash:
                 raise Refused(f"{character} is a stash, and gains no experience.")
             change_count(gm, character=character, what="xp", by=each)
-
-
-def _taken_by(roll: str, character: Character) -> int:
-    entries = character.campaign.entries.filter(roll_ref=roll, character=character.ref)
-    latest = entries.filter(kind=SheetChanged.kind).order_by("seq").last() if roll else None
-    return visibility.event_for(visibility.GMS, latest, SheetChanged).damage if latest else 0
-
-
-def settle_damage(
-    actor: Actor,
-    character: Character,
-    damage: int,
-    *,
-    roll: str = "",
-    obstacle: Mention | None = None,
-) -> None:
-    """Make `damage` what this roll has taken from them in all. Doing so twice changes nothing."""
-    taken = _taken_by(roll, character)
-    if damage == taken:
-        return
-    due = 0 if actor.campaign.manual_damage else damage
-    with editing(actor, character) as edit:
-        if due != taken and edit.character.has_hit_points:
-            edit.character.hp = after_damage(edit.character.sheet(), due - taken)
-            action = "put right" if taken else "hurt"
-            edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
-            if obstacle:
-                edit.notes["obstacle"] = obstacle
-            # Even if they have healed since, so that nothing is ever given back twice.
-            edit.is_always_recorded = True

@@ -21,6 +21,7 @@ from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, CharacterState, SheetStep
 from campaign.sheets.item_diffs import Placed, difference, only_grew, rearranged, with_refs
 from campaign.sheets.load import Burden
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import (
     GM_FIELDS,
     ITEM,
@@ -36,7 +37,6 @@ from campaign.sheets.sheet import (
     sheet_data,
     walk,
 )
-from campaign.sheets.tables import current_tables
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import worth
 

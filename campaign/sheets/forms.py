@@ -22,6 +22,7 @@ from campaign.models.fields import choices
 from campaign.sheets.fields import SheetField
 from campaign.sheets.named_rolls import NamedRollsField
 from campaign.sheets.plurals import singular
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import (
     GM_FIELDS,
     MOST_EXPERIENCE,
@@ -33,7 +34,6 @@ from campaign.sheets.sheet import (
     parse_strength,
     strength_text,
 )
-from campaign.sheets.tables import current_tables
 from campaign.sheets.tokens import with_token
 
 MOST_CREATURES = 50

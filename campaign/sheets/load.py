@@ -9,8 +9,8 @@ from typing import Literal, Self
 from campaign.core.amounts import ZERO
 from campaign.core.errors import Refused
 from campaign.core.value_types import Exact
+from campaign.sheets.rule_tables import Tables, current_tables
 from campaign.sheets.sheet import STORAGE_ROLES, Armor, Role, Sheet, SheetItem
-from campaign.sheets.tables import Tables, current_tables
 
 Scheme = Literal["sw", "adnd", "ose"]
 

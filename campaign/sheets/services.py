@@ -1,4 +1,4 @@
-"""Adding characters and changing them. `changing` records every change to a sheet."""
+"""Adding characters and changing them. Every change goes through `recording_change`."""
 
 import logging
 import re
@@ -23,8 +23,8 @@ from campaign.models.characters import COLUMNS
 from campaign.sheets.access import editable_character
 from campaign.sheets.events import EditNotes, Pile, SheetChanged, SheetCreated, Standing
 from campaign.sheets.item_rows import burden_data, store_items
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import GM_FIELDS, SHEET_FIELDS, Sheet, SheetItem, check_inventory
-from campaign.sheets.tables import current_tables
 from campaign.sheets.tracked_fields import is_tracked
 
 logger = logging.getLogger(__name__)
@@ -207,7 +207,7 @@ def change_of(
 
 
 @contextmanager
-def changing(actor: Actor, character: Character) -> Iterator[Edit]:
+def recording_change(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
     edit, before = Edit(actor, character), character.state()
     fields_before = tracked_fields_of(character, before)
@@ -229,7 +229,11 @@ def changing(actor: Actor, character: Character) -> Iterator[Edit]:
 
 @contextmanager
 def editing(member: Member, character: Character) -> Iterator[Edit]:
-    with acting(member) as actor, changing(actor, editable_character(actor, character)) as edit:
+    """Takes the lock, checks that the member may edit the sheet, and records the change."""
+    with (
+        acting(member) as actor,
+        recording_change(actor, editable_character(actor, character)) as edit,
+    ):
         yield edit
 
 

@@ -28,8 +28,8 @@ from campaign.core.value_types import (
 )
 from campaign.sheets.fields import About, Effect, declared_on
 from campaign.sheets.jump_dice import AddedDice
+from campaign.sheets.rule_tables import Tables, current_tables
 from campaign.sheets.spellings import class_names, match_ancestry
-from campaign.sheets.tables import Tables, current_tables
 
 MOST_ITEMS = 2000
 DEEPEST_NESTING = 10

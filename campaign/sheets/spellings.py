@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Container
 from functools import lru_cache
 
-from campaign.sheets.tables import VERSION_1, Tables
+from campaign.sheets.rule_tables import VERSION_1, Tables
 
 
 def words_in(text: str) -> list[str]:

@@ -1,4 +1,7 @@
-"""Dividing a stash: by shares, or as far as everyone can carry it."""
+"""Dividing a stash: by shares, or as far as everyone can carry it.
+
+Its page, which adds each one's odds at an obstacle, is `farledge/pages/dividing.py`.
+"""
 
 import re
 from collections import Counter

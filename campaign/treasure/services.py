@@ -12,7 +12,7 @@ from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.sheets.access import editable_character, source_character
 from campaign.sheets.events import Pile
-from campaign.sheets.services import changing
+from campaign.sheets.services import recording_change
 from campaign.treasure import dividing
 from campaign.treasure.coins import Goods
 
@@ -36,7 +36,7 @@ def move_between(
     """
     gave = "taken" if giver.is_storage else "gave"
     loses, gains = ("lost", "found") if found_at else (gave, "received")
-    with changing(actor, to) as receiving, changing(actor, giver) as giving:
+    with recording_change(actor, to) as receiving, recording_change(actor, giver) as giving:
         rows = set_aside()
         held = piles.held_by(*rows)
         contents = tuple(Pile(name=each.name, quantity=each.quantity) for each in held)

@@ -14,7 +14,7 @@ from campaign.core.progress import tracked
 from campaign.core.value_types import AS_STORED
 from campaign.log.replay import DiskDict, Replay
 from campaign.models import Member, User
-from farledge.archive.agreement import check_agreement
+from farledge.archive.header_check import check_agreement
 from farledge.archive.schema import ARCHIVE_VERSION, DAMAGED, Header, Lists
 from farledge.archive.storing import store
 from jumps.proof.verify import ARCHIVE_FORMAT, check_version, parse_line, read_lines, replay_all

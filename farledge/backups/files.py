@@ -24,7 +24,7 @@ from campaign.core.progress import tracked
 from campaign.log import search_index
 from farledge import database
 from farledge.backups import grants
-from farledge.damage import Damaged, is_damage
+from farledge.corruption import Damaged, is_damage
 
 BATCH = 1000
 PAGE_BYTES = 4096

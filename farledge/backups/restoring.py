@@ -28,7 +28,7 @@ from farledge import database, paths, upgrading
 from farledge.backups import files, grants
 from farledge.backups.grants import Grant, GrantKind
 from farledge.backups.revoking import Revocations, in_words
-from farledge.damage import Damaged, is_damage
+from farledge.corruption import Damaged, is_damage
 from farledge.managing.services import mark_interruption
 from jumps.models import Channel, PublicLink
 from jumps.proof.events import CampaignImported, CampaignRestored, Interruption

@@ -10,7 +10,7 @@ import django
 from django.db import Error as DatabaseError
 
 from campaign.core.errors import Refused
-from farledge.damage import Damaged
+from farledge.corruption import Damaged
 
 
 def _end_with_the_server() -> None:

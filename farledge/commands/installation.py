@@ -15,7 +15,7 @@ from farledge import database, paths, upgrading
 from farledge.backups import files, restoring, rotation
 from farledge.commands.accounts import site
 from farledge.commands.progress import showing_progress
-from farledge.damage import Damaged, is_damage
+from farledge.corruption import Damaged, is_damage
 
 # As the terminal needs it, since the data folder's path may have a space.
 _as_command = subprocess.list2cmdline if os.name == "nt" else shlex.join

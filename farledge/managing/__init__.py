@@ -1,1 +1,1 @@
-"""Starting and managing a campaign, where that reaches into both apps."""
+"""Starting a campaign and removing people from it, which also touches its rolls."""

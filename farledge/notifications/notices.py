@@ -1,4 +1,7 @@
-"""What the history has for a channel, as the players may see it, and whom each piece waits on."""
+"""Builds notices for Discord and mail from unsent entries, as the players may see them.
+
+Whom each one waits on comes from `jumps.rolls.waiting`.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -66,11 +69,11 @@ class _NoticeWriter:
 
     def __init__(self, channel: Channel, entries: list[Entry], style: str) -> None:
         self.channel, self.campaign, self.style = channel, channel.campaign, style
-        self.turns = all_waits(self.campaign)
+        self.waits = all_waits(self.campaign)
         self.left_out = _left_out(self.campaign, entries)
         self.waiting: defaultdict[int, dict[Member, None]] = defaultdict(dict)
-        for turn in self.turns:
-            self.waiting[turn.entry.seq][turn.member] = None
+        for wait in self.waits:
+            self.waiting[wait.entry.seq][wait.member] = None
         seats = self.campaign.members.active().select_related("user")
         for member, answer in queue.turned_down(seats):
             self.waiting[answer.seq][member] = None
@@ -97,11 +100,11 @@ class _NoticeWriter:
                 if event.obstacle and not event.roll_ref:
                     link = site + reverse("obstacle", args=[self.campaign.pk, event.obstacle.ref])
             case MemberReminded():
-                own = [turn for turn in self.turns if turn.member.ref == event.member.ref]
-                if not (due := [turn for turn in own if turn.entry.seq < entry.seq]):
+                own = [wait for wait in self.waits if wait.member.ref == event.member.ref]
+                if not (due := [wait for wait in own if wait.entry.seq < entry.seq]):
                     return None
                 people = [due[0].member]
-                more = [f"{turn.task}." for turn in due[:MOST_TASKS]]
+                more = [f"{wait.task}." for wait in due[:MOST_TASKS]]
                 link = site + self.campaign.get_absolute_url()
         text = as_post(entry, site, self.style, more=more, link=link)
         return Notice(entry.seq, event, text, people, is_chosen)

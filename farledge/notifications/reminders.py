@@ -57,7 +57,7 @@ def reachable(campaign: Campaign, waiting: list[Wait]) -> list[Reachable]:
 
 def remind(member: Member, *, target: Member) -> Reachable:
     with acting(member, as_gm=True) as gm:
-        theirs = [turn for turn in all_waits(gm.campaign) if turn.member == target]
+        theirs = [wait for wait in all_waits(gm.campaign) if wait.member == target]
         if not theirs:
             raise Stale(f"Nothing is waiting on {target} any more.")
         (person,) = reachable(gm.campaign, theirs)
@@ -76,7 +76,7 @@ def _overdue(campaign: Campaign) -> list[Member]:
     return [
         person.waited.member
         for person in people
-        if person.ways and any(turn.latest.at <= long_ago for turn in person.waited.unreminded)
+        if person.ways and any(wait.latest.at <= long_ago for wait in person.waited.unreminded)
     ]
 
 

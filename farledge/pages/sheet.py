@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaign.core.amounts import GOLD_IN
 from campaign.core.errors import Refused
 from campaign.core.http import ACT, FORM, READ, page
+from campaign.gear import piles
 from campaign.gear import services as gear_services
 from campaign.gear.adding_forms import AddItemForm
 from campaign.gear.forms import container_choices
@@ -184,9 +185,12 @@ def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     verb, _, item = request.POST.get("do", "").partition(":")
     if not item.isalnum() or verb not in {"use", *QUICK_EDITS}:
         raise Refused("That is not something that can be done to an item.")
-    is_fetching = verb in ("take", "wear") and not member.is_gm
-    if is_fetching and (pick_up_page := _lying_at_obstacles(character).get(item)):
-        return redirect(pick_up_page)
+    if not member.is_gm:
+        row = piles.current_item(character, item, viewer=member)
+        if row.parent:
+            piles.check_reach(member, row)
+        elif verb != "drop" and (pick_up_page := _lying_at_obstacles(character).get(item)):
+            return redirect(pick_up_page)
     if verb == "use":
         gear_services.use_one(member, character=character, ref=item)
     else:

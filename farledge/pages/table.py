@@ -23,7 +23,7 @@ from jumps.obstacles.glance import in_progress
 from jumps.obstacles.lookups import visible_obstacles
 from jumps.rolls import queue, timeline
 from jumps.rolls.lookups import visible_jumps
-from jumps.rolls.waiting import JumpCall, jump_calls, waits_to_jump, waits_to_roll
+from jumps.rolls.waiting import OpenJumpCall, jump_calls, waits_to_jump, waits_to_roll
 from jumps.rules.rulefile import read_rule
 from jumps.rules.ruleset import RuleSet
 from jumps.rules.services import version_in_force
@@ -74,19 +74,19 @@ def _row(member: Member, character: Character, version: RuleVersion, has_asked: 
     )
 
 
-def _calls_to_jump(member: Member, obstacles: list[Obstacle]) -> list[JumpCall]:
+def _calls_to_jump(member: Member, obstacles: list[Obstacle]) -> list[OpenJumpCall]:
     calls = Call.objects.filter(obstacle__in=obstacles)
     return jump_calls(calls if member.is_gm else calls.filter(character__owner=member))
 
 
 def _waited_on(
-    member: Member, calls: list[JumpCall], has_roll_calls: bool
+    member: Member, calls: list[OpenJumpCall], has_roll_calls: bool
 ) -> list[reminders.Reachable]:
     """Everyone else, for a GM. What waits on the GMs is in the queue."""
     if not member.is_gm:
         return []
     waiting = waits_to_jump(calls) + (waits_to_roll(member.campaign) if has_roll_calls else [])
-    return reminders.reachable(member.campaign, [turn for turn in waiting if turn.member != member])
+    return reminders.reachable(member.campaign, [wait for wait in waiting if wait.member != member])
 
 
 @campaign_view(READ)

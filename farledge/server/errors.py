@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from campaign.core.errors import quoted
 from campaign.core.http import Gone
-from farledge.damage import is_damage
+from farledge.corruption import is_damage
 
 logger = logging.getLogger(__name__)
 

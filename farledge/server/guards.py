@@ -12,7 +12,7 @@ from django.urls import reverse
 from campaign.models import Campaign
 from farledge import database
 from farledge.archive.views import LARGEST_UPLOAD
-from farledge.damage import Damaged
+from farledge.corruption import Damaged
 from farledge.server import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]

@@ -16,7 +16,7 @@ from campaign.accounts.forms import time_zones
 from campaign.core.errors import Refused
 from campaign.core.http import go_back
 from campaign.models import Campaign
-from farledge.damage import is_damage
+from farledge.corruption import is_damage
 from farledge.server import errors
 from farledge.server.guards import Handler
 from jumps.rolls.services import WrongStatus

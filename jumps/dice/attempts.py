@@ -8,8 +8,8 @@ from campaign.core.dice_notation import Notation, Pool, parse_notation
 from campaign.core.errors import Refused, quoted
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Count, between
+from campaign.sheets.rule_tables import Tables, current_tables
 from campaign.sheets.sheet import ABILITIES, Ability, Sheet
-from campaign.sheets.tables import Tables, current_tables
 
 LARGEST_MODIFIER = 100
 D20 = (Pool(1, 20, 1),)

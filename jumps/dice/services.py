@@ -9,14 +9,14 @@ from campaign.log.chain import Json
 from campaign.log.events import Event
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Member
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.services import check_character_limit, create_character
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.tables import current_tables
 from jumps.dice.attempts import Attempt
 from jumps.dice.chances import chance_of
 from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided
 from jumps.dice.throwing import as_rolled, roll_up, throw
-from jumps.jump.consequences import follow_drop
+from jumps.jump.consequences import apply_ledge_drop
 from jumps.models import InstantRoll, RollCall
 from jumps.proof.faces import DiceSource
 from jumps.rolls.kind import InstantAsk, InstantFields, InstantKind, Throwing, register
@@ -82,7 +82,7 @@ class DiceKind(InstantKind[DiceAsk]):
 
     def follow_through(self, actor: Actor, roll: InstantRoll) -> None:
         if roll.replaces or roll.status == InstantRoll.Status.VOID:
-            follow_drop(actor, roll)
+            apply_ledge_drop(actor, roll)
 
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
         first = event_for(gm, roll.entry, DiceRolled)

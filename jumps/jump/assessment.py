@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Self
 
 from campaign.core.errors import Refused
-from campaign.gear.leaving import Drops, described
+from campaign.gear.leaving_behind import Drops, described
 from campaign.log import visibility
 from campaign.models import Character
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import SheetItem
 from jumps.jump.events import JumpRequested
-from jumps.jump.falling import NO_STAKES, Stakes, risk_of
+from jumps.jump.falling import NO_STAKES, Stakes, chance_of_zero_hp
 from jumps.jump.what_to_drop import after_dropping
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.obstacles.places import terms_at
@@ -43,7 +43,7 @@ class Assessment:
     def _risk(self, who: Jumper | None, stakes: Stakes) -> Fraction | None:
         if not (who and self.plan and self.odds and self.gap is not None):
             return None
-        return risk_of(who.sheet, self.plan, self.gap, self.odds, stakes)
+        return chance_of_zero_hp(who.sheet, self.plan, self.gap, self.odds, stakes)
 
     @cached_property
     def risk(self) -> Fraction | None:

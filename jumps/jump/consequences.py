@@ -9,7 +9,7 @@ from campaign.core.locking import Actor
 from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Character
-from campaign.sheets.counts import settle_damage
+from campaign.sheets.damage import settle_damage
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
@@ -53,7 +53,7 @@ def _set_place(actor: Actor, move: Move, place: str) -> bool:
     return is_latest
 
 
-def set_out(jump: Jump) -> None:
+def record_start(jump: Jump) -> None:
     """Fix where a jump starts, and its turn among other moves, as it is rolled."""
     if (obstacle := jump.obstacle) is None:
         return
@@ -89,7 +89,7 @@ def _affected(jump: Jump) -> list[Character]:
     return [each for each in jump.aboard if not awaits_reveal(jump, each)]
 
 
-def follow_jump(actor: Actor, jump: Jump) -> None:
+def apply_jump(actor: Actor, jump: Jump) -> None:
     """Updates hit points and places to match a jump that was rolled, revealed or voided."""
     is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
     people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
@@ -106,7 +106,7 @@ def follow_correction(gm: Actor, jump: Jump, *, is_damage_new: bool) -> None:
         _warn_of_move(gm, jump.obstacle, character)
 
 
-def follow_drop(actor: Actor, roll: InstantRoll) -> None:
+def apply_ledge_drop(actor: Actor, roll: InstantRoll) -> None:
     """Updates hit points to match the dice for a drop from a ledge. Other rolls are ignored."""
     if roll.character is None:
         return

@@ -13,7 +13,7 @@ from campaign.core.amounts import plain, signed
 from campaign.core.errors import require
 from campaign.core.text import because, bidi_isolate
 from campaign.core.value_types import AS_RECORDED, Exact, Ref, RequiredText, Text
-from campaign.gear.leaving import Drops, can_leave, described, still_to_leave
+from campaign.gear.leaving_behind import Drops, can_leave, described, still_to_leave
 from campaign.log import chain
 from campaign.log.chain import Json
 from campaign.log.changes import Change, listed, require_listed
@@ -137,7 +137,7 @@ class AssessedJump(JumpTerms, AsRequested):
     load: Exact
     odds: Chances | None = None
     leaving: tuple[Text, ...] = ()
-    tables: int = 1  # a version in `campaign.sheets.tables`
+    tables: int = 1  # a version in `campaign.sheets.rule_tables`
     roped: Annotated[bool, UnlessEmpty] = False
     passenger: Annotated[Passenger | None, UnlessEmpty] = None
 
@@ -199,7 +199,7 @@ class JumpRequested(Requested, AssessedJump):
     state_field = "drops"
 
     crossing: CrossingNumber = 0
-    drops: dict[Ref, int] | None = None  # see `campaign.gear.leaving.Drops`
+    drops: dict[Ref, int] | None = None  # see `campaign.gear.leaving_behind.Drops`
 
     def sentence(self) -> str:
         again = ", in place of a voided roll" if self.replaces else ""

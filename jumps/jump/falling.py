@@ -1,4 +1,4 @@
-"""What a fall or a bad landing does, and the chance that it brings someone down."""
+"""The dice for a fall or a bad landing, and their risk. `consequences.py` applies the result."""
 
 import re
 from dataclasses import dataclass, replace
@@ -109,7 +109,9 @@ def _chance_of_at_least(notation: Notation, damage: int) -> Fraction:
     return chance
 
 
-def risk_of(sheet: Sheet, plan: Plan, gap: Decimal, odds: Odds, stakes: Stakes) -> Fraction | None:
+def chance_of_zero_hp(
+    sheet: Sheet, plan: Plan, gap: Decimal, odds: Odds, stakes: Stakes
+) -> Fraction | None:
     """The chance that damage leaves them with no hit points. None if the sheet has none."""
     hit_points = sheet.max_hp if sheet.hp is None else sheet.hp
     if hit_points is None:

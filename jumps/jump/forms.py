@@ -7,7 +7,7 @@ from django import forms
 from campaign.core.amounts import plain
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.core.value_types import Note, Word
-from campaign.gear.leaving import Drops
+from campaign.gear.leaving_behind import Drops
 from campaign.models import Member
 from campaign.sheets.sheet import Bonus
 from jumps.jump.approach import Approach

@@ -8,7 +8,7 @@ from functools import partial
 from campaign.core.amounts import plain
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor
-from campaign.gear.leaving import Drops, can_leave
+from campaign.gear.leaving_behind import Drops, can_leave
 from campaign.gear.services import leave_behind
 from campaign.log import chain, visibility
 from campaign.log.chain import Json
@@ -27,7 +27,7 @@ from jumps.jump.assessment import (
     revision_of,
     ruled_terms,
 )
-from jumps.jump.consequences import follow_jump, set_out
+from jumps.jump.consequences import apply_jump, record_start
 from jumps.jump.events import (
     AssessedJump,
     Chances,
@@ -282,7 +282,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         result, hurt = dice.throw(partial(resolve_with_damage, _plan(now), gap, now.stakes))
         _record_ruling(actor, roll, request, now, ruling, dice)
         roll.kind = now.terms.kind
-        set_out(roll)
+        record_start(roll)
         if obstacle and not roll.seal and not roll.replaces:
             obstacle.calls.filter(character__in=roll.aboard).delete()
         return JumpRolled(
@@ -309,7 +309,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         )
 
     def follow_through(self, actor: Actor, roll: Jump) -> None:
-        follow_jump(actor, roll)
+        apply_jump(actor, roll)
 
     def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[JumpAsk, Ruling]:
         """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""

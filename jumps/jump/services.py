@@ -15,11 +15,11 @@ from jumps.jump.kind import JUMP, JumpAsk
 from jumps.models import Jump
 from jumps.proof.faces import seeded_faces
 from jumps.rolls.services import (
+    amendable_roll,
     record_for_roll,
+    request_and_confirm,
     request_roll,
-    roll_now,
     secret_for_correction,
-    to_amend,
 )
 from jumps.rules.odds import odds_of
 from jumps.rules.resolving import Die, all_rolled, drawn_since, keeping
@@ -34,14 +34,14 @@ def request_jump(member: Member, ask: JumpAsk) -> Jump:
 
 
 def jump_now(member: Member, ask: JumpAsk, ruling: Ruling | None = None) -> Jump:
-    return roll_now(member, JUMP, ask, ruling)
+    return request_and_confirm(member, JUMP, ask, ruling)
 
 
 def correct_gap(
     member: Member, *, jump: Jump, gap: Decimal, reason: str, seen: int | None = None
 ) -> Jump:
     with acting(member, as_gm=True) as gm:
-        jump = to_amend(gm, jump, reason, seen)
+        jump = amendable_roll(gm, jump, reason, seen)
         rolled = event_for(gm, jump.entry, JumpRolled)
         if gap == rolled.gap:
             raise Refused(f"The gap is already {plain(gap)} ft.", field="gap")

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.core.http import FORM, READ, page, revision_seen, text_seen
-from campaign.gear.leaving import describe
+from campaign.gear.leaving_behind import describe
 from campaign.log.visibility import event_for
 from campaign.models import Member
 from campaign.people.access import campaign_view

@@ -9,7 +9,7 @@ from math import ceil
 
 from campaign.core.amounts import ZERO, plain
 from campaign.core.text import bidi_isolate
-from campaign.gear.leaving import TAKE_OFF, Drops, describe
+from campaign.gear.leaving_behind import TAKE_OFF, Drops, describe
 from campaign.sheets.load import Burden, Jumper, borne, is_miscellaneous
 from campaign.sheets.sheet import SheetItem
 from jumps.rules.odds import Odds, odds_of

@@ -27,14 +27,14 @@ class Obstacle(models.Model):
     run_up = ExactField(null=True)
     footing = ExactField(default=0)
     footing_reason = models.CharField(max_length=NAME_LENGTH, blank=True)
-    ledge = models.BooleanField(default=True)
-    thin = models.BooleanField(default=True)
+    ledge = models.BooleanField(default=True)  # whether a near miss can catch the far edge
+    thin = models.BooleanField(default=True)  # a barrier, so clearing it needs a landing check
     approved_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     closed = models.BooleanField(default=False)
     # The history knows nothing of a draft, and never of the notes.
     draft = models.BooleanField(default=False)
     gm_notes = models.TextField(blank=True, default="")
-    crossing = models.PositiveIntegerField(default=1)
+    crossing = models.PositiveIntegerField(default=1)  # 1, then 2 for the way back, and so on
     revision = models.PositiveIntegerField(default=1)
 
     class Meta:

@@ -61,7 +61,7 @@ class Roll(models.Model):
 
     @property
     def is_blind(self) -> bool:
-        """Whether `gap_seal` is its own, and hides its result."""
+        """Whether the players see the roll but not its result."""
         return False
 
     @property

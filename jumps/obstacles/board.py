@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from campaign.gear.leaving import described
+from campaign.gear.leaving_behind import described
 from campaign.log.visibility import event_for, only_visible
 from campaign.models import Character, Member
 from campaign.models.characters import inventories

@@ -10,7 +10,7 @@ from campaign.core.amounts import ZERO, parse_feet, plain
 from campaign.core.edit_forms import CountField, EditForm
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.core.value_types import Name, Note, OneLine, Word
-from campaign.gear.leaving import Drops
+from campaign.gear.leaving_behind import Drops
 from campaign.models import Character
 from campaign.sheets.load import Burden
 from campaign.sheets.sheet import Bonus, SheetItem, at_hand

@@ -8,7 +8,7 @@ from django.db.models import Q
 from campaign.core.errors import Stale
 from campaign.core.idempotency import ResumableWrite
 from campaign.core.large_writes import ShortTransactions
-from campaign.core.locking import Actor, acting, as_seated
+from campaign.core.locking import Actor, acting, current_member
 from campaign.core.progress import report
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
@@ -155,7 +155,7 @@ def roll_for_group(
     """
     characters, crossing = list(characters), GroupRoll()
     if len(characters) > MOST_IN_ONE_GO:
-        member = as_seated(member, as_gm=True)
+        member = current_member(member, as_gm=True)
         outcomes = list(_roll_in_steps(member, obstacle, chosen_from(member, characters), seen))
     else:
         with acting(member, as_gm=True) as gm:

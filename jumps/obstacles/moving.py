@@ -6,17 +6,17 @@ from typing import cast
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
 from campaign.gear import piles
-from campaign.gear.leaving import TAKE_OFF, Drops, can_leave
+from campaign.gear.leaving_behind import TAKE_OFF, Drops, can_leave
 from campaign.gear.services import leave_behind, pick_up_item, update_item
 from campaign.log import visibility
 from campaign.log.services import record
 from campaign.models import Character, Item, Member
 from campaign.sheets.access import editable_character
-from campaign.sheets.counts import settle_damage
+from campaign.sheets.damage import settle_damage
 from campaign.sheets.events import EditNotes
 from jumps.dice.attempts import Attempt
 from jumps.dice.services import DiceAsk, roll_dice
-from jumps.jump.consequences import follow_drop, withdraw_outdated
+from jumps.jump.consequences import apply_ledge_drop, withdraw_outdated
 from jumps.jump.falling import fall_notation
 from jumps.jump.staleness import check_unmoved
 from jumps.models import Move, Obstacle
@@ -40,7 +40,7 @@ def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
     roll = roll_dice(gm, ask)
     step.roll = roll.ref
     step.save(update_fields=["roll"])
-    follow_drop(gm, roll)
+    apply_ledge_drop(gm, roll)
 
 
 def move_people(

@@ -118,7 +118,7 @@ def _asked_before(actor: Actor, model: type[AnyRequest], ask: RollAsk) -> AnyReq
     return roll
 
 
-def _check_room(
+def _check_can_request(
     actor: Actor, kind: RequestedKind[Any, Any, Any], roll: RequestedRoll, ask: RollAsk
 ) -> None:
     character, is_open = roll.character, roll.seal is None
@@ -164,7 +164,7 @@ def request_roll(
             idempotency_key=ask.idempotency_key,
             request_digest=ask.digest,
         )
-        _check_room(actor, kind, roll, ask)
+        _check_can_request(actor, kind, roll, ask)
         # A secret roll cannot use its character's commitment: the players would see it change.
         roll.dice_secret = chain.new_secret() if roll.seal else character.dice_secret
         common = RequestFields(
@@ -180,7 +180,7 @@ def request_roll(
         )
         draft = kind.draft(actor, roll, ask, ruling, common)
         if ask.faces:
-            check_typing(actor, roll)
+            check_physical_dice(actor, roll)
             # This only tries whether they fit, so any face will do for what was not typed.
             with_typed_faces(draft.resolving, ask.faces, kind.noun, untyped=lambda *_: 1)
         if roll.seal:
@@ -195,7 +195,7 @@ def request_roll(
         return roll
 
 
-def roll_now(
+def request_and_confirm(
     member: Member,
     kind: RequestedKind[AnyRequest, Asked, Ruled],
     ask: Asked,
@@ -207,7 +207,7 @@ def roll_now(
         return confirm_roll(gm, roll, ruling=ruling) if roll.is_pending else roll
 
 
-def check_typing(actor: Member, roll: Roll) -> None:
+def check_physical_dice(actor: Member, roll: Roll) -> None:
     if not actor.campaign.typed_dice:
         raise Refused("This campaign does not allow physical dice.", field="faces")
     if roll.is_blind and not actor.is_gm:
@@ -254,7 +254,7 @@ def _resolve(
     if problem := objection(actor.campaign, roll, request):
         raise Refused(f"{problem} This request can only be declined.")
     if faces:
-        check_typing(actor, roll)
+        check_physical_dice(actor, roll)
     typed = tuple(faces) or request.faces or None
     typist = request.asked_by if typed == request.faces else actor.mention
     common = ResultFields(
@@ -310,7 +310,7 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
     with acting(member, as_gm=ask.secret) as actor:
         roll = _unsaved(actor, ask)
         if ask.faces:
-            check_typing(actor, roll)
+            check_physical_dice(actor, roll)
         if not roll.seal and ask.commitment not in ("", actor.commitment):
             raise Stale(ROLLED_ELSEWHERE)
         throwing = kind.prepare(actor, roll, ask)
@@ -403,7 +403,7 @@ def dismiss_answer(member: Member, roll: RequestedRoll) -> None:
             tell_open_pages(actor.campaign_id)
 
 
-def to_amend(gm: Actor, roll: AnyRoll, reason: str, seen: int | None) -> AnyRoll:
+def amendable_roll(gm: Actor, roll: AnyRoll, reason: str, seen: int | None) -> AnyRoll:
     """The standing roll, unless it has been corrected since the GM's page was drawn."""
     if not reason.strip():
         raise Refused("Give a reason. The players will see it.", field="reason")
@@ -416,7 +416,7 @@ def to_amend(gm: Actor, roll: AnyRoll, reason: str, seen: int | None) -> AnyRoll
 
 def void_roll(member: Member, roll: AnyRoll, reason: str, seen: int | None = None) -> AnyRoll:
     with acting(member, as_gm=True) as gm:
-        roll = to_amend(gm, roll, reason, seen)
+        roll = amendable_roll(gm, roll, reason, seen)
         kind = kind_of(roll)
         record_for_roll(gm, roll, kind.void_event(gm, roll, reason))
         roll.mark_void()
@@ -433,7 +433,7 @@ def roll_again(member: Member, roll: AnyRoll, seen: int | None = None) -> AnyRol
         again: Any
         match kind := kind_of(roll):
             case RequestedKind():
-                again = roll_now(gm, kind, *kind.second_try(gm, roll, seen))
+                again = request_and_confirm(gm, kind, *kind.second_try(gm, roll, seen))
             case InstantKind() if isinstance(roll, InstantRoll):
                 again = roll_at_once(gm, kind, kind.second_try(gm, roll, seen))
         return cast(AnyRoll, again)

@@ -19,7 +19,7 @@ from jumps.rolls.events import Requested
 
 
 @dataclass(frozen=True)
-class JumpCall:
+class OpenJumpCall:
     call: Call
     entry: Entry
     event: ObstacleCalled
@@ -46,19 +46,19 @@ class WaitedOn:
     """All that waits on one person, oldest first."""
 
     member: Member
-    turns: list[Wait]
+    waits: list[Wait]
     reminder: Entry | None  # their last, if it came after the oldest of those
 
     @property
     def since(self) -> datetime:
-        return self.turns[0].latest.at
+        return self.waits[0].latest.at
 
     @property
     def unreminded(self) -> list[Wait]:
-        return [t for t in self.turns if not self.reminder or t.latest.seq > self.reminder.seq]
+        return [t for t in self.waits if not self.reminder or t.latest.seq > self.reminder.seq]
 
 
-def _made_at(obstacle: Obstacle, calls: Iterable[Call]) -> Iterator[JumpCall]:
+def _made_at(obstacle: Obstacle, calls: Iterable[Call]) -> Iterator[OpenJumpCall]:
     unmatched, latest = {call.character.ref: call for call in calls}, dict[str, Entry]()
     kinds = [ObstacleCalled.kind, JumpDeclined.kind, JumpWithdrawn.kind]
     there = Entry.objects.filter(campaign=obstacle.campaign_id, obstacle=obstacle.ref, seal=None)
@@ -68,12 +68,12 @@ def _made_at(obstacle: Obstacle, calls: Iterable[Call]) -> Iterator[JumpCall]:
             continue
         event = event_for(PLAYERS, entry, ObstacleCalled)
         for ref in (each.ref for each in event.called if each.ref in unmatched):
-            yield JumpCall(unmatched.pop(ref), entry, event, latest.get(ref, entry))
+            yield OpenJumpCall(unmatched.pop(ref), entry, event, latest.get(ref, entry))
         if not unmatched:
             return
 
 
-def jump_calls(calls: QuerySet[Call]) -> list[JumpCall]:
+def jump_calls(calls: QuerySet[Call]) -> list[OpenJumpCall]:
     """The calls to jump that are still unanswered, each with the entry that made it."""
     rows = unanswered(calls).order_by("obstacle", "pk")
     by_obstacle = groupby(
@@ -87,50 +87,50 @@ def _of_the_player(character: Character, task: str, entry: Entry, latest: Entry)
     return [Wait(player, task, entry, latest)] if player and player.is_active else []
 
 
-def waits_to_jump(calls: list[JumpCall]) -> list[Wait]:
-    turns = []
+def waits_to_jump(calls: list[OpenJumpCall]) -> list[Wait]:
+    waits = []
     for each in calls:
         task = f"{each.call.character} is called on to jump {each.call.obstacle}"
-        turns += _of_the_player(each.call.character, task, each.entry, each.latest)
-    return turns
+        waits += _of_the_player(each.call.character, task, each.entry, each.latest)
+    return waits
 
 
 def waits_to_roll(campaign: Campaign) -> list[Wait]:
-    rows, turns = Awaited.objects.filter(call__campaign=campaign).order_by("pk"), []
+    rows, waits = Awaited.objects.filter(call__campaign=campaign).order_by("pk"), []
     for row in rows.select_related("character__owner__user").prefetch_related("call__entry"):
         entry = row.call.entry
         attempt = event_for(PLAYERS, entry, CallMade).attempt
         task = f"{row.character} is called on to roll: {attempt}"
-        turns += _of_the_player(row.character, task, entry, entry)
-    return turns
+        waits += _of_the_player(row.character, task, entry, entry)
+    return waits
 
 
-def waits_to_rule(campaign: Campaign) -> list[Wait]:
+def waits_for_gm(campaign: Campaign) -> list[Wait]:
     """A request waits on every GM, until one of them answers it."""
-    gms, turns = campaign.members.active().filter(is_gm=True).select_related("user"), []
+    gms, waits = campaign.members.active().filter(is_gm=True).select_related("user"), []
     for model in requested_models():
         pending = model._default_manager.filter(campaign=campaign, status=Roll.Status.PENDING)
         for roll in pending.filter(seal=None).select_related("entry__gap_seal"):
             event = event_for(PLAYERS, roll.entry, Requested)
             task = f"{event.character}'s {event.attempt} needs a GM's answer"
-            turns += [Wait(gm, task, roll.entry, roll.entry) for gm in gms]
-    return turns
+            waits += [Wait(gm, task, roll.entry, roll.entry) for gm in gms]
+    return waits
 
 
 def all_waits(campaign: Campaign) -> list[Wait]:
     calls = jump_calls(Call.objects.filter(obstacle__campaign=campaign))
-    return [*waits_to_jump(calls), *waits_to_roll(campaign), *waits_to_rule(campaign)]
+    return [*waits_to_jump(calls), *waits_to_roll(campaign), *waits_for_gm(campaign)]
 
 
-def waits_by_person(campaign: Campaign, turns: list[Wait]) -> list[WaitedOn]:
+def waits_by_person(campaign: Campaign, waits: list[Wait]) -> list[WaitedOn]:
     """Whoever has been waited on longest comes first."""
     people: dict[Member, list[Wait]] = {}
-    for turn in (turns := sorted(turns, key=lambda turn: turn.latest.seq)):
-        people.setdefault(turn.member, []).append(turn)
+    for wait in (waits := sorted(waits, key=lambda wait: wait.latest.seq)):
+        people.setdefault(wait.member, []).append(wait)
     if not people:
         return []
     sent = campaign.entries.filter(
-        topic=MemberReminded.topic, kind=MemberReminded.kind, seq__gt=turns[0].latest.seq
+        topic=MemberReminded.topic, kind=MemberReminded.kind, seq__gt=waits[0].latest.seq
     )
     last = {event_for(PLAYERS, e, MemberReminded).member.ref: e for e in sent.order_by("seq")}
 

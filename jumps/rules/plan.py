@@ -10,9 +10,9 @@ from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Exact
 from campaign.sheets.jump_dice import AnyDice, Dice
 from campaign.sheets.load import Jumper, adjusted_limits, band_of, carry_modifier, weight_allowance
+from campaign.sheets.rule_tables import Tables
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.spellings import ancestry_name, class_names, match_ancestry
-from campaign.sheets.tables import Tables
 from jumps.rules.limits import LONGEST_JUMP
 from jumps.rules.ruleset import JumpRule, JumpStyle, RuleSet, SizeRule
 

@@ -1,12 +1,13 @@
 // The second half of a double tap does nothing.
 
 const DOUBLE_TAP = 450;
-// Nobody means to tap again this soon on something else, or while a page or a file is on its way.
+// Nobody means to tap again this soon on something else, or while a page is on its way.
 const SLOW_DOUBLE_TAP = 1_000;
+const DOWNLOAD_START = 3_000;
 const FINGER_WIDTH = 20;
 // Each of these acts at once, and may go away or leave another in its place. A stepper counts taps.
-const ACTS_IN_PLACE = `button[form]:not([data-stepper]), [data-dismiss], #tally button,
-  #entered button, #add-item .choices button`;
+const ACTS_IN_PLACE = `button[form]:not([data-stepper]), [data-dismiss], a[data-tally],
+  #tally-dialog, #tally-dialog button, #entered button, #add-item .choices button`;
 
 function describe({ target, clientX: x, clientY: y, detail }) {
   const control = target.closest("a, button") ?? target;
@@ -16,29 +17,41 @@ function describe({ target, clientX: x, clientY: y, detail }) {
 }
 
 function isSecondHalf(tap, first) {
+  const { control } = tap;
   const delay = tap.time - first.time;
-  if (first.isLoading) return tap.control === first.control && delay < SLOW_DOUBLE_TAP;
+  if (first.link) return control === first.link && delay < DOWNLOAD_START;
+  if (first.form)
+    return control.type === "submit" && control.form === first.form && delay < SLOW_DOUBLE_TAP;
   const isSameSpot = !tap.isKey && Math.hypot(tap.x - first.x, tap.y - first.y) < FINGER_WIDTH;
   return isSameSpot && delay < (tap.action === first.action ? DOUBLE_TAP : SLOW_DOUBLE_TAP);
 }
 
-let first;
+let first, hasBeenTapped, isSecondTouch;
 addEventListener("pageshow", () => (first = undefined));
 addEventListener(
   "click",
   (event) => {
     const tap = describe(event);
-    if (first && isSecondHalf(tap, first)) {
+    // The browser goes on counting taps when the first was on the page before this one.
+    const beganElsewhere = event.detail > 1 && !hasBeenTapped;
+    hasBeenTapped = true;
+    if (beganElsewhere || (first && isSecondHalf(tap, first))) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else if (tap.control.matches("a[data-long]")) first = { ...tap, isLoading: true };
+    } else if (tap.control.matches("a[data-long]")) first = { link: tap.control, time: tap.time };
     else if (!tap.isKey && tap.control.matches(ACTS_IN_PLACE)) first = tap;
   },
   { capture: true },
 );
 
 // Sending it again would cancel the first answer, which may be the only one to show a token.
-addEventListener("submit", ({ target: form, submitter: control, defaultPrevented }) => {
-  if (form.elements.form_key && !defaultPrevented)
-    first = { control, time: Date.now(), isLoading: true };
+addEventListener("submit", ({ target: form, defaultPrevented }) => {
+  if (form.elements.form_key && !defaultPrevented) first = { form, time: Date.now() };
 });
+
+// A tap outside a dialog closes it before there is any click to stop.
+addEventListener("pointerdown", (event) => {
+  isSecondTouch = first && isSecondHalf({ ...describe(event), isKey: false }, first);
+});
+addEventListener("keydown", () => (isSecondTouch = false));
+addEventListener("cancel", (event) => isSecondTouch && event.preventDefault(), { capture: true });

@@ -1,4 +1,4 @@
-// Changing a number in place. Its link leads to a page with the same form, for want of this.
+// Changing a number in place. Its link leads to a page with the same form, for use without this.
 
 const dialog = document.getElementById("tally-dialog");
 const form = document.getElementById("tally");

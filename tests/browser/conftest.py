@@ -34,8 +34,8 @@ def _launched():
 
 
 @pytest.fixture
-def chromium():
-    return reuse.kept_open("chromium", _launched)
+def chromium(request):
+    return reuse.kept_open(request, _launched)
 
 
 @pytest.fixture

@@ -173,6 +173,28 @@ def test_a_slow_double_tap_does_not_act_on_the_row_that_slid_under_it(committed,
     assert mule.items.get(name="Crate").ref in sent.value.post_data
 
 
+def test_a_double_tap_opens_a_dialog_or_closes_it_and_does_no_more(committed, server, visit):
+    pip = committed.add("Pip", hp=9, max_hp=12)
+    page = visit(server, pip.get_absolute_url(), committed.player)
+    page.clock.set_fixed_time(0)  # however slow the machine, the taps are then a double tap
+    page.locator("a[data-tally]").first.dblclick()
+    expect(dialog := page.locator("#tally-dialog")).to_be_visible()
+    page.clock.set_fixed_time(5)
+    page.evaluate("taps = 0; document.addEventListener('click', () => (taps += 1))")
+    dialog.locator("[method=dialog] button").dblclick()
+    expect(dialog).to_be_hidden()
+    assert page.evaluate("taps") == 1
+
+
+def test_the_second_half_of_a_double_tap_presses_nothing_on_the_next_page(committed, server, visit):
+    page = visit(server, committed.call(committed.ann).get_absolute_url(), committed.gm)
+    page.evaluate("taps = 0; document.addEventListener('click', () => (taps += 1))")
+    page.get_by_role("button", name="End the call").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert page.evaluate("taps") == 0
+
+
 def test_tapping_a_count_and_typing_replaces_it(committed, server, visit):
     set_coins(committed.player, character=committed.ann, counts={"gp": 800})
     page = visit(server, committed.url("coins", committed.ann), committed.player)

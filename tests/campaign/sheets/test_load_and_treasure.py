@@ -13,8 +13,8 @@ from campaign.core.errors import Refused
 from campaign.gear import catalog
 from campaign.gear.catalog_data import ANIMALS
 from campaign.sheets.load import Carrying, Jumper
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import Sheet, healed, walk
-from campaign.sheets.tables import current_tables
 from campaign.treasure import dividing
 from campaign.treasure.coins import coins, gather, worth
 from jumps.jump.assessment import assess

@@ -13,7 +13,7 @@ from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import Sheet, SheetItem
 from campaign.treasure.coins import coins
-from jumps.jump.falling import Stakes, as_recorded, fall_of, resolve_with_damage, risk_of
+from jumps.jump.falling import Stakes, as_recorded, chance_of_zero_hp, fall_of, resolve_with_damage
 from jumps.jump.what_to_drop import suggest
 from jumps.rules.odds import odds_of
 from jumps.rules.plan import Terms, make_plan
@@ -70,9 +70,9 @@ def test_borin_is_brought_down_three_times_in_sixteen():
     plan, gap = make_plan(Jumper.of(borin), RULE, Terms("running", ledge=False)), Decimal(11)
     odds = odds_of(plan, gap)
     assert odds.fell == Fraction(1, 2)
-    assert risk_of(borin, plan, gap, odds, Stakes("3d6")) == Fraction(3, 16)
-    assert risk_of(borin, plan, gap, odds, Stakes("3d6", is_roped=True)) == 0
-    assert risk_of(Sheet("Ann"), plan, gap, odds, Stakes("3d6")) is None
+    assert chance_of_zero_hp(borin, plan, gap, odds, Stakes("3d6")) == Fraction(3, 16)
+    assert chance_of_zero_hp(borin, plan, gap, odds, Stakes("3d6", is_roped=True)) == 0
+    assert chance_of_zero_hp(Sheet("Ann"), plan, gap, odds, Stakes("3d6")) is None
 
 
 def test_ann_carries_a_halfling_at_115_pounds():
@@ -123,7 +123,7 @@ def test_the_stated_risk_is_that_of_every_sequence_of_faces(
         for who, damage in enumerate(landed.hurt):
             downed[who] += chance * (damage > 0 and damage >= hit_points[who])
     for who, sheet in enumerate(sheets[: 1 + has_passenger]):
-        assert risk_of(sheet, plan, gap, odds_of(plan, gap), stakes) == downed[who]
+        assert chance_of_zero_hp(sheet, plan, gap, odds_of(plan, gap), stakes) == downed[who]
 
 
 def test_damage_is_typed_whole_or_left_to_the_server():

@@ -315,6 +315,9 @@ def test_a_player_cannot_fetch_gear_from_afar_by_rearranging_it(cast):
     for ref in (pack, gem):
         with pytest.raises(Refused, match="Pack lies at The chasm"):
             place_goods(cast.player, character=borin, goods={ref: 1}, place="carried")
+    for verb in ("drop", "take", "wear", "use"):
+        client_for(cast.player).post(cast.url("quick-edit", borin), {"do": f"{verb}:{gem}"})
+        assert borin.items.filter(ref=gem, parent__ref=pack, quantity=1).exists()
 
 
 @pytest.mark.parametrize("fields", [{"fall_dice": "3"}, {"fall_dice": "1d1+2", "hidden": True}])

@@ -14,10 +14,9 @@ from pydantic import TypeAdapter
 
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
-from campaign.sheets import tables
 from campaign.sheets.load import ARMOR_ORDER, Carrying, Jumper
+from campaign.sheets.rule_tables import VERSION_1, VERSION_2, VERSIONS
 from campaign.sheets.sheet import Sheet
-from campaign.sheets.tables import VERSION_1, VERSION_2
 from jumps.jump.services import correct_gap
 from jumps.proof.verify import BadEntry, verify
 from jumps.rolls.services import confirm_roll
@@ -63,7 +62,7 @@ def laden(cast):
 
 def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, monkeypatch):
     old = cast.roll(laden)
-    monkeypatch.setitem(tables.VERSIONS, 3, replace(VERSION_2, version=3, **correction))
+    monkeypatch.setitem(VERSIONS, 3, replace(VERSION_2, version=3, **correction))
     cast.roll(laden)
     correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
     before, after = cast.events("jump.rolled")
@@ -75,19 +74,19 @@ def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, mon
 
 def test_the_same_change_made_in_place_would_spoil_them(cast, laden, correction, monkeypatch):
     cast.roll(laden)
-    monkeypatch.setitem(tables.VERSIONS, 2, replace(VERSION_2, **correction))
+    monkeypatch.setitem(VERSIONS, 2, replace(VERSION_2, **correction))
     with pytest.raises(BadEntry, match="do not follow from its sheet"):
         cast.verified()
 
 
 def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkeypatch):
     with monkeypatch.context() as upgraded:
-        upgraded.setitem(tables.VERSIONS, 3, third := replace(VERSION_2, version=3))
+        upgraded.setitem(VERSIONS, 3, third := replace(VERSION_2, version=3))
         cast.roll()
     with pytest.raises(BadEntry, match="newer version of Farledge"):
         cast.verified()
     cast.roll()
-    monkeypatch.setitem(tables.VERSIONS, 3, third)
+    monkeypatch.setitem(VERSIONS, 3, third)
     with pytest.raises(BadEntry, match="older tables"):
         cast.verified()
 
@@ -100,7 +99,7 @@ def test_released_tables_are_never_edited():
 def test_a_roll_from_before_race_as_class_replays_without_it(cast, monkeypatch):
     dwarf = cast.add("Dur", item("Gear", 40), ancestry="", character_class="Dwarf")
     with monkeypatch.context() as earlier:
-        earlier.delitem(tables.VERSIONS, 2)
+        earlier.delitem(VERSIONS, 2)
         cast.roll(dwarf)
     cast.roll(dwarf)
     assert [str(e.odds.cleared) for e in cast.events("jump.rolled")] == ["15/16", "5/8"]

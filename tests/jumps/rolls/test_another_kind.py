@@ -24,10 +24,10 @@ from jumps.rolls.kind import Draft, RequestedKind, RollAsk, register
 from jumps.rolls.services import (
     confirm_roll,
     decline_roll,
+    request_and_confirm,
     request_roll,
     reveal_roll,
     roll_again,
-    roll_now,
     void_roll,
     withdraw_roll,
 )
@@ -157,7 +157,7 @@ def test_it_is_in_the_timeline_the_spreadsheet_and_the_campaign_file(cast, playe
 
 
 def test_it_can_be_secret_and_then_revealed(cast):
-    roll = roll_now(cast.gm, DODGE, AskToDodge(cast.ann, secret=True))
+    roll = request_and_confirm(cast.gm, DODGE, AskToDodge(cast.ann, secret=True))
     assert "dodge" not in "".join(cast.history(visibility.PLAYERS))
     reveal_roll(cast.gm, roll)
     assert cast.sentences()[-1] == "gwen revealed Ann's secret dodge."

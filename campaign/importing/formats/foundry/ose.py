@@ -16,9 +16,9 @@ from campaign.importing.formats.foundry.documents import (
 )
 from campaign.importing.reading import Reading
 from campaign.sheets.load import Burden
+from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import ABILITIES, SheetItem
 from campaign.sheets.spellings import words_in
-from campaign.sheets.tables import current_tables
 from campaign.treasure.coins import COIN_NAMES, COIN_WEIGHT
 
 NAME = "Old-School Essentials"
