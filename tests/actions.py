@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaign.accounts.services import setup_code
 from campaign.accounts.views import reset_path
 from campaign.campaigns import deleting
+from campaign.gear.removing import delete_item
 from campaign.importing.upload_forms import Source
 from campaign.models import Installation, User
 from campaign.people.services import join_campaign, set_role
@@ -152,6 +153,12 @@ def _add_list(cast, scene):
     return page.press("Preview", text="6 spikes, 30 gp").form("Save to Borin")
 
 
+def _undo_removal(cast, scene):
+    """The sheet offers this only for a moment, and the scene may be older than that."""
+    delete_item(cast.player, character=_borin(cast, scene), ref=scene["item"])
+    return form(cast.player, cast.url("sheet", scene["borin"]), "Undo")
+
+
 def _move(button, **typed):
     def case(cast, scene):
         path, pick = cast.url("move-things", scene["borin"]), f"{scene['torches']}:2"
@@ -269,7 +276,7 @@ FORMS = {
     "add-list": [_add_list],
     "move-things": [_move("Move", to="dropped"), _move("Remove")],
     "merge-stacks": [_at("move-things", "borin", "player", "Merge stacks")],
-    "undo-removal": [_at("sheet", "borin", "player", "Undo")],
+    "undo-removal": [_undo_removal],
     "divide": [_at("divide", "cart", "player", "Divide it")],
     "experience": [_at("experience", "", "gm", "Give experience", amount="500")],
     "new-stash": [
