@@ -15,12 +15,13 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.history import long_campaign
-from benchmarks.support import campaign_of, headers_for, site, what_a_page_sends
+from benchmarks.support import campaign_of, headers_for, site
 from campaign.accounts.services import make_token
 from campaign.models import Campaign
 from farledge import archive
 from jumps.obstacles.services import create_obstacle
 from tests import heavy
+from tests.cast import what_a_page_sends
 from tests.site import LOOPBACK, wait_for
 
 LEAST_SECONDS = 10
@@ -74,7 +75,7 @@ class Busy:
         return reverse(name, args=[self.gm.campaign_id, *args])
 
     def post(self, url, expected, file=None, **fields):
-        fields |= what_a_page_sends(self.gm)
+        fields |= what_a_page_sends(self.gm.campaign_id)
         reply = self.pages.post(url, data=fields, files=file and {"file": ("file", file)})
         assert expected in f"{reply.status_code} {reply.text}", (reply, reply.text[-2000:])
         return reply.text

@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 import psutil
 from django.urls import reverse
 
-from benchmarks.support import FORM, LIVE, ask, campaign_of, headers_for, site, what_a_page_sends
+from benchmarks.support import FORM, LIVE, ask, campaign_of, headers_for, site
+from tests.cast import what_a_page_sends
 
 CAMPAIGNS, PAGES, CONFIRMS_A_SECOND, IDLE_SECONDS = 150, 1000, 2, 30
 
@@ -104,7 +105,11 @@ def run():
         tables.append((gm, party[0], own[0]))
 
     confirms = [
-        (page, reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]), what_a_page_sends(gm))
+        (
+            page,
+            reverse("confirm", args=[gm.campaign_id, ask(gm, hero).ref]),
+            what_a_page_sends(gm.campaign_id),
+        )
         for gm, hero, page in tables
     ]
     with server.serving():

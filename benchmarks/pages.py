@@ -4,13 +4,14 @@ from decimal import Decimal
 
 from django.urls import reverse
 
-from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site, what_a_page_sends
+from benchmarks.support import LIVE, Browser, ask, campaign_of, medians, site
 from campaign.gear.services import update_item
 from campaign.sheets.services import create_character, update_character
 from campaign.treasure.coins import coins
 from jumps.obstacles.group_rolls import roll_for_group
 from jumps.obstacles.services import create_obstacle
 from jumps.rolls.services import confirm_roll
+from tests.cast import what_a_page_sends
 from tests.factories import SheetFactory
 
 
@@ -50,7 +51,7 @@ def measure(server, scale):
 
     def confirm(character):
         path = reverse("confirm", args=[gm.campaign_id, ask(gm, character).ref])
-        return browser.seconds(path, what_a_page_sends(gm))
+        return browser.seconds(path, what_a_page_sends(gm.campaign_id))
 
     def after_an_edit(path):
         update_character(gm, character=laden, notes=str(gm.campaign.entries.count()))

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 
-from campaign.models import Campaign, User
+from campaign.models import User
 from campaign.people.services import join_campaign, make_invite
 from campaign.sheets.services import create_character
 from farledge.managing.services import start_campaign
@@ -35,11 +35,6 @@ def someone():
 def headers_for(member):
     session = client_for(member).cookies["sessionid"].value
     return {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
-
-
-def what_a_page_sends(member):
-    revision = Campaign.everything.get(pk=member.campaign_id).revision
-    return {"form_key": secrets.token_hex(8), "seen": revision}
 
 
 def campaign_of(size, items, players=0):

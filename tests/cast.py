@@ -113,14 +113,19 @@ class Cast:
         return verify(for_gms)
 
 
+def what_a_page_sends(campaign_id):
+    """A new key, and the history's length as seen. Outside a campaign, that is 0."""
+    seen = Campaign.everything.filter(pk=campaign_id).values_list("revision", flat=True)
+    return {"form_key": token_hex(8), "seen": seen.first() or 0}
+
+
 class PageClient(Client):
-    """Posts as if from a page just opened: with a new key, and the history's length as seen."""
+    """Posts as if from a page just opened."""
 
     def post(self, path, data=None, *args, **options):
         if not path.startswith("/api/"):
             campaign_id = resolve(urlsplit(path).path).kwargs.get("campaign_id")
-            seen = Campaign.everything.filter(pk=campaign_id).values_list("revision", flat=True)
-            data = {"form_key": token_hex(8), "seen": seen.first() or 0, **(data or {})}
+            data = {**what_a_page_sends(campaign_id), **(data or {})}
         return super().post(path, data, *args, **options)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.text import get_text_list
 from more_itertools import map_reduce
 
 from campaign.campaigns.events import OTHER_SETTING_NAMES, CampaignChanged, CampaignDeleted
 from campaign.core.amounts import counted
 from campaign.core.errors import quoted
 from campaign.core.locking import LockedCampaign
+from campaign.core.text import with_and
 from campaign.log.changes import changes_between
 from campaign.log.services import record
 from campaign.models import Campaign, Invite, Member, User
@@ -48,7 +48,7 @@ def in_words(grants: list[Grant]) -> Iterator[str]:
     for (campaign, kind), some in map_reduce(grants, lambda g: (g.campaign, g.kind)).items():
         where = f"in {campaign}, " if campaign else ""
         if kind in NAMED:
-            yield f"{where}{NAMED[kind][len(some) > 1]} {get_text_list([*map(_name, some)], 'and')}"
+            yield f"{where}{NAMED[kind][len(some) > 1]} {with_and([*map(_name, some)])}"
         elif kind in COUNTED:
             yield f"{where}{counted(len(some), COUNTED[kind])}"
         elif kind == "sharing":

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from django.utils.text import get_text_list
-
 from campaign.core.amounts import counted, grouped
-from campaign.core.text import bidi_isolate, list_names
+from campaign.core.text import bidi_isolate, list_names, with_and
 from campaign.log.changes import Change, listed
 from campaign.sheets.events import GAINS, SheetChanged
 from campaign.sheets.tracked_fields import is_tracked
@@ -53,7 +51,7 @@ class Edits:
     @cached_property
     def sentence(self) -> str:
         edits = [each.event for each in self.entries if isinstance(each.event, SheetChanged)]
-        authors = get_text_list(list(dict.fromkeys(edit.author for edit in edits)), "and")
+        authors = with_and(list(dict.fromkeys(edit.author for edit in edits)))
         told = listed([*_net_changes(edits), *_things(edits)])
         opening = f"{authors} made {counted(len(edits), 'change')} to {edits[-1].character}"
         return f"{opening}: {told}." if told else f"{opening}."

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.db.models import Q
-from django.utils.text import get_text_list
 
 from campaign.core.errors import Refused
+from campaign.core.text import with_and
 from campaign.models import Member
 from farledge.notifications import discord_api
 from farledge.notifications.discord_api import LONGEST_MESSAGE, Posted, Thread
@@ -46,7 +46,7 @@ def _with_turn(notice: Notice, text: str) -> str:
     names = [f"<@{user}>" for user in _mentions(notice)]
     names += [markdown_text(str(m)) for m in notice.waits_on if not _id_of(m)][:MOST_NAMED]
     names += [f"{more} more"] if (more := len(notice.waits_on) - len(names)) else []
-    turn = f"Waiting on {get_text_list(list(names), 'and')}:\n" if names else ""
+    turn = f"Waiting on {with_and(list(names))}:\n" if names else ""
     return fitted(turn + text)
 
 

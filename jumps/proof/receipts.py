@@ -29,10 +29,6 @@ def receipts_in(text: str) -> list[tuple[int, str]]:
     return [(int(seq), start) for seq, start in found]
 
 
-def parse_receipt(text: str) -> tuple[int, str]:
-    return receipts_in(text)[0]
-
-
 def _letters(text: str) -> str:
     """What is left of a sentence in any style of post."""
     return "".join(filter(str.isalnum, text.lower()))
