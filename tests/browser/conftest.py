@@ -12,6 +12,8 @@ from tests.conftest import need
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 FAULT = re.compile("Content Security|htmx:oob")
+# The first is the same engine without a browser's windows, and so much quicker.
+PROGRAMS = ("chromium-headless-shell", "chromium", "google-chrome")
 NO_CHROMIUM = "No Chromium. Get it with: .venv/bin/playwright install --with-deps chromium"
 
 expect.set_options(timeout=20_000)
@@ -22,11 +24,7 @@ def _launched():
     # Playwright's event loop is in this thread, but nothing here runs concurrently with it.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        path = (
-            shutil.which("chromium")
-            or shutil.which("google-chrome")
-            or playwright.chromium.executable_path
-        )
+        path = next(filter(None, map(shutil.which, PROGRAMS)), playwright.chromium.executable_path)
         need(Path(path).exists(), NO_CHROMIUM)
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
