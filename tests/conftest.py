@@ -9,13 +9,14 @@ import psycopg
 import pytest
 from django.conf import settings as site_settings
 from django.core.cache import cache
-from django.db import connection
+from django.db import connection, transaction
 
 from campaign.log import triggers
 from tests import reuse
 from tests.cast import Cast, PageClient
 from tests.mocks import mock_discord, mock_mail
 from tests.postgres import LOG_VARIABLE, PG_CTL, own_postgres
+from tests.scene import set_scene
 from tests.site import LOGS, Site
 
 POSTGRES = os.environ.get("DATABASE_URL", "")
@@ -102,6 +103,15 @@ def client():
 @pytest.fixture
 def cast(db):
     return Cast.gather()
+
+
+@pytest.fixture(scope="module")
+def staged(django_db_setup, django_db_blocker):
+    """A cast and its scene, built once. Each test's transaction lies inside this one."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        cast = Cast.gather()
+        yield cast, set_scene(cast)
+        transaction.set_rollback(True)
 
 
 @pytest.fixture

@@ -7,40 +7,30 @@ from urllib.parse import urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
-from django.db import transaction
 from django.test import Client
 from django.urls import resolve
 
 from campaign.accounts.services import make_token
 from campaign.models import Submission, User
 from tests.actions import CALLS, FORMS, ONLY_SEND, ONLY_SHOW
-from tests.cast import Cast, client_for
+from tests.cast import client_for
 from tests.pages import Page, everything_stored, open_page
-from tests.scene import ANYONE, EXPECTED, GM, KEEPER, MEMBER, REQUESTER, SIGNED_IN, set_scene
+from tests.scene import ANYONE, EXPECTED, GM, KEEPER, MEMBER, REQUESTER, SIGNED_IN
 
 ROUTES = {route.name: route for route in EXPECTED}
 CASES = [(name, case) for name, cases in FORMS.items() for case in cases]
 every_form = pytest.mark.parametrize(("name", "case"), CASES, ids=[name for name, _ in CASES])
 
 
-@pytest.fixture(scope="module")
-def _staged(django_db_setup, django_db_blocker):
-    """Built once. Each test's transaction lies inside this one, and is rolled back to it."""
-    with django_db_blocker.unblock(), transaction.atomic():
-        cast = Cast.gather()
-        yield cast, set_scene(cast)
-        transaction.set_rollback(True)
+@pytest.fixture
+def cast(staged, db):
+    return deepcopy(staged[0])
 
 
 @pytest.fixture
-def cast(_staged, db):
-    return deepcopy(_staged[0])
-
-
-@pytest.fixture
-def scene(_staged, settings):
+def scene(staged, settings):
     settings.OPEN_SIGN_UP = True
-    return _staged[1]
+    return staged[1]
 
 
 def stored_for(client):

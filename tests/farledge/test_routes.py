@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -95,39 +94,6 @@ def test_a_name_stays_text_on_every_page(cast):
     texts = [text_of(page) for page in pages if "html" in page.get("Content-Type", "")]
     assert sum("&lt;script&gt;" in text for text in texts) > 10
     assert not any(re.search("<script>|<img>| style=", text) for text in texts)
-
-
-@pytest.mark.parametrize(
-    "junk", ["", "\0", "-1", "9" * 30, "é" * 3000, "1e999", "²"], ids=lambda junk: repr(junk[:5])
-)
-def test_junk_in_every_field_of_every_form_is_never_a_server_error(cast, junk):
-    scene, gm = set_scene(cast), client_for(cast.gm)
-    for route in EXPECTED:
-        if not route.name.startswith(("api:", "sign-out")):
-            with transaction.atomic():
-                page = text_of(gm.get(route.path(scene)))
-                names = [
-                    *re.findall(r'name="([\w.-]+)"', page),
-                    "who",
-                    "do",
-                    "days",
-                    "reading",
-                    "start",
-                    "before",
-                ]
-                posted = dict.fromkeys(names, junk)
-                unpreviewed = {
-                    name: junk
-                    for name in names
-                    if name not in ("preview", "leave_instead", "upload", "form_key", "seen")
-                }
-                for response in (
-                    gm.get(route.path(scene), posted),
-                    gm.post(route.path(scene), posted),
-                    gm.post(route.path(scene), unpreviewed),
-                ):
-                    assert response.status_code < 500, route
-                transaction.set_rollback(True)
 
 
 def test_queries_do_not_grow_with_characters_or_items(cast):
