@@ -21,7 +21,8 @@ COMMAND = (
     if (installed := os.environ.get("FARLEDGE_UNDER_TEST"))
     else [sys.executable, ROOT / "manage.py"]
 )
-NOT_INHERITED = ("DJANGO_", "FARLEDGE_", "DATABASE_URL")
+# The last would make each of some hundred processes compile the whole project again.
+NOT_INHERITED = ("DJANGO_", "FARLEDGE_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
 # Loading certificates, which plain HTTP never uses, takes a client longer than its request.
 LOOPBACK = {"trust_env": False, "verify": False}
 # Of the servers that this test has started. `conftest.py` shows them if it fails.

@@ -46,7 +46,7 @@ def _with_turn(notice: Notice, text: str) -> str:
     names = [f"<@{user}>" for user in _mentions(notice)]
     names += [markdown_text(str(m)) for m in notice.waits_on if not _id_of(m)][:MOST_NAMED]
     names += [f"{more} more"] if (more := len(notice.waits_on) - len(names)) else []
-    turn = f"Waiting on {with_and(list(names))}:\n" if names else ""
+    turn = f"Waiting on {with_and(names)}:\n" if names else ""
     return fitted(turn + text)
 
 
