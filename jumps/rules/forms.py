@@ -252,7 +252,9 @@ def _with_last_in_place(rows: list[tuple[str, Any]], column: str) -> list[tuple[
 
 
 class RuleUploadForm(Form):
-    file = forms.FileField(label="Rule file (TOML)")
+    use_required_attribute = False  # it is sent with the rule, which can be saved without it
+
+    file = forms.FileField(label="Rule file (TOML)", widget=forms.FileInput({"form": "terms"}))
     rule: RuleSet
 
     def clean_file(self) -> None:

@@ -63,6 +63,13 @@ def preset(name: str) -> RuleSet:
     return read_rule(files(__package__).joinpath("presets", f"{name}.toml").read_text("utf-8"))
 
 
+def has_changed_figures(rule: RuleSet) -> bool:
+    """Whether it has the credit of a preset, but no longer that preset's figures."""
+    credited = [each for each in map(preset, PRESETS) if each.credit == rule.credit]
+    figures = [each.model_dump(exclude=_TEXT_KEYS) for each in credited]
+    return bool(credited) and rule.model_dump(exclude=_TEXT_KEYS) not in figures
+
+
 def rule_data(rule: RuleSet) -> dict[str, Any]:
     data = rule.model_dump(mode="json", by_alias=True, exclude_defaults=True)
     return {"format": RULE_FORMAT, **data}

@@ -17,6 +17,7 @@ from jumps.rules.comparing import (
     on_offer,
     sweep,
 )
+from jumps.rules.drafts import Drafts
 from jumps.rules.forms import (
     USUAL_PIT,
     ComparisonForm,
@@ -26,7 +27,7 @@ from jumps.rules.forms import (
     form_values,
 )
 from jumps.rules.plan import Terms
-from jumps.rules.rulefile import PRESETS, preset
+from jumps.rules.rulefile import PRESETS, has_changed_figures, preset
 from jumps.rules.services import save_rule
 
 
@@ -43,6 +44,7 @@ def rules(request: HttpRequest, member: Member, number: int | None = None) -> Ht
         member.campaign.rule_versions.order_by("number").values_list("number", flat=True)
     )
     context = {"version": version, "rule": version.rule, "numbers": numbers}
+    context["is_changed"] = has_changed_figures(version.rule)
     return page(request, member, "jumps/rules/rules.html", **context)
 
 
@@ -56,19 +58,26 @@ def download(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @campaign_view(FORM, gm=True)
 def workshop(request: HttpRequest, member: Member) -> HttpResponse:
     current, offered = _version(member, None), on_offer(member)
+    drafts = Drafts(request, member, on_offer=[rule for _, rule in offered.values()])
     start = request.GET.get("start", f"v{current.number}")
     if start not in offered:
         raise Http404
+    if "discard" in request.POST:
+        drafts.discard()
+        return redirect("workshop", member.campaign_id)
     form, upload = RuleForm(form_values(offered[start][1])), RuleUploadForm()
-    if "upload" in request.POST:
-        if (upload := RuleUploadForm.of(request)).is_valid():
-            form = RuleForm(form_values(upload.rule))
-    elif request.method == "POST":
+    replacing, draft = request.POST.get("replacing", current.number), None
+    if request.method == "POST":
         form = RuleForm(request.POST)
-    replacing = request.POST.get("replacing", current.number)
+        if "upload" in request.POST and (upload := RuleUploadForm.of(request)).is_valid():
+            form = RuleForm(form_values(upload.rule))
+        drafts.keep(form, replacing)
+    elif "start" not in request.GET and (draft := drafts.kept()):
+        form, replacing = RuleForm(draft["values"]), draft["replacing"]
     if form.is_valid() and "save" in request.POST:
         with form.showing_refusals():
             version = save_rule(member, rule=form.rule, replacing=number_seen(request, "replacing"))
+            drafts.discard()
             messages.success(request, f"{version} is now in force.")
             return redirect("rules", member.campaign_id)
         replacing = current.number
@@ -76,9 +85,8 @@ def workshop(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid() and chart.is_valid():
         effect = draft_against(member, form.rule, **chart.cleaned_data)
     context = {"form": form, "upload": upload, "offered": offered, "start": start, "versus": chart}
-    return page(
-        request, member, "jumps/rules/workshop.html", **context, effect=effect, replacing=replacing
-    )
+    context |= {"effect": effect, "replacing": replacing, "draft": draft, "page_id": drafts.page_id}
+    return page(request, member, "jumps/rules/workshop.html", **context)
 
 
 @campaign_view(READ)

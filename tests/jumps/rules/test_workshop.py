@@ -1,3 +1,5 @@
+import io
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from jumps.rules.forms import form_values
@@ -118,3 +120,44 @@ def test_a_folded_section_opens_for_a_fault_in_it(cast):
     wrong = {"load.0.feet": "x", "armor.plate": "x"}
     assert opened(workshop.press("Save as a new version", **wrong)) == ["Load", "Modifiers"]
     assert opened(workshop.press("Check and add a row")) == ["Dice"]
+
+
+def test_a_preset_whose_figures_are_changed_is_only_based_on_its_source(cast):
+    def save(**typed):
+        return open_page(cast.gm, cast.url("workshop")).press("Save as a new version", **typed).text
+
+    assert "Based on" not in save(name="Springheel")
+    assert "Based on: A Swords & Wizardry house rule" in save(**{"rows.2.running": "3d4+7"})
+    assert "Based on" not in save(credit="Our own.")
+
+
+def draft_of(page):
+    return page.form("Save as a new version").values["name"]
+
+
+def test_a_draft_is_kept_through_a_bad_file_and_leaving_until_it_is_discarded(cast):
+    page = open_page(cast.gm, cast.url("workshop"))
+    untouched = open_page(page.client, cast.url("workshop")).form("Show the effect")
+    refused = page.press("Load it", name="Springheel", run_up="far", file=io.BytesIO(b"= no"))
+    assert ("not valid TOML" in refused.text, draft_of(refused)) == (True, "Springheel")
+    untouched.send()  # another tab, catching up with the campaign
+    open_page(page.client, cast.url("workshop") + "?start=dsg")
+    back = open_page(page.client, cast.url("workshop"))
+    assert (draft_of(back), back.form("Load it").values["run_up"]) == ("Springheel", "far")
+    assert draft_of(back.press("Discard it")) == "Strength"
+
+
+def test_a_draft_ends_when_it_is_saved_or_undone_and_knows_what_it_replaces(cast):
+    def again():
+        return open_page(page.client, cast.url("workshop"))
+
+    page = open_page(cast.gm, cast.url("workshop"))
+    for name in ("Springheel", "Strength"):
+        page.press("Show the effect", name=name)
+        assert ("left unsaved" in again().text) == (name == "Springheel")
+    page.press("Show the effect", name="Springheel")
+    save_rule(cast.gm, rule=preset("dsg"))
+    refused = again().press("Save as a new version")
+    assert "Another GM has since saved" in refused.text
+    assert "is now in force" in refused.press("Save as a new version").text
+    assert "left unsaved" not in again().text
