@@ -10,10 +10,10 @@ from django.urls import reverse
 from pydantic import TypeAdapter
 
 from benchmarks.support import Browser, ask, campaign_of, medians, site
-from campaign.campaigns.services import set_label
 from campaign.log import chain, visibility
-from campaign.log.services import filter_columns
+from campaign.log.indexing import filter_columns
 from campaign.models import Campaign, Entry
+from campaign.nights.services import start_night
 from campaign.sheets.services import update_character
 from jumps.jump.events import JumpRolled
 from jumps.obstacles.group_rolls import roll_for_group
@@ -48,13 +48,14 @@ def play_on(changes, request, roll, secret):
 def long_campaign(size):
     """Returns the GM, a player, and the character and obstacle of the early rolls."""
     gm, (player,), (hero, early) = campaign_of(2, 8, players=1)
-    set_label(gm, label="Early")
+    start_night(gm, name="Early")
     pit = create_obstacle(gm, name="Pit", gap=Decimal(12))
     for _ in range(EARLY):
         roll_for_group(gm, obstacle=pit, characters=[early])
-    set_label(gm, label="Later")
+    start_night(gm, name="Later")
+    update_character(gm, character=hero, owner=player)
     for level in (hero.level + 1, hero.level + 2, hero.level):
-        update_character(gm, character=hero, level=level)
+        update_character(player, character=hero, level=level)
     confirm_roll(gm, roll=ask(gm, hero))
     hero.refresh_from_db()
     campaign = Campaign.objects.get(pk=gm.campaign_id)
@@ -82,7 +83,7 @@ def long_campaign(size):
                     chain.entry_hash(campaign.revision, campaign.head, text),
                 )
                 if (key := (body["kind"], body.get("outcome"))) not in columns:
-                    columns[key] = filter_columns(body)
+                    columns[key] = filter_columns(body, {})
                 own = {
                     "at": campaign.changed_at,
                     "roll_ref": body.get("jump", ""),

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from campaign.accounts import views as account_views
 from campaign.campaigns import views as campaign_views
 from campaign.gear import views as gear_views
+from campaign.nights import views as night_views
 from campaign.people import views as people_views
 from campaign.sheets import views as sheet_views
 
@@ -35,7 +36,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("people/<ref:ref>/hand-over/", people_views.hand_over, name="hand-over"),
     path("invites/", people_views.invite, name="invite"),
     path("invites/<id:invite_id>/revoke/", people_views.revoke_invite, name="revoke-invite"),
-    path("label/", campaign_views.label, name="label"),
+    path("nights/new/", night_views.start, name="start-night"),
+    path("history/<id:seq>/night/name/", night_views.rename, name="rename-night"),
     path("delete/", campaign_views.delete, name="delete-campaign"),
     path("undelete/", campaign_views.undelete, name="undelete-campaign"),
     path("purge/", campaign_views.purge, name="purge-campaign"),

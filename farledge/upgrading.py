@@ -6,6 +6,7 @@ from django.db import DEFAULT_DB_ALIAS
 
 from campaign.core.locking import locked
 from campaign.log import triggers
+from campaign.log.indexing import index_old_entries
 from campaign.models import Campaign
 from farledge import database
 from farledge.backups import files
@@ -34,6 +35,7 @@ def _finish() -> None:
     """Entries are written by today's code, so this cannot be a migration of its own."""
     if not database.marker().exists():
         database.marker().touch()
+    index_old_entries()
     record_missing_starting_states()
     with_stale_links = Campaign.objects.filter(public_links__by__left_at__isnull=False)
     for campaign_id in with_stale_links.distinct().values_list("pk", flat=True):

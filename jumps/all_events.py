@@ -1,6 +1,7 @@
 """Importing this registers every kind of event, so that any entry can be read."""
 
 import campaign.campaigns.events
+import campaign.nights.events
 import campaign.people.events
 import campaign.sheets.events  # noqa: F401
 import jumps.dice.events

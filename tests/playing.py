@@ -9,7 +9,7 @@ from fractions import Fraction
 from django.core.exceptions import PermissionDenied
 
 from campaign.campaigns import deleting
-from campaign.campaigns.services import change_settings, set_label
+from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
 from campaign.gear import catalog, removing
 from campaign.gear.removing import delete_item
@@ -29,6 +29,7 @@ from campaign.importing.detect import read_file
 from campaign.importing.merging import updated
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.models import Campaign, Item, User
+from campaign.nights.services import rename_night, start_night
 from campaign.people.services import join_campaign, make_invite, set_role
 from campaign.sheets import counts
 from campaign.sheets.services import create_character, reveal_character, update_character
@@ -92,6 +93,7 @@ class Game:
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
             self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
             self.share: 2, self.remind: 1, self.import_again: 4, self.delete_and_bring_back: 1,
+            self.rename_night: 1,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -160,7 +162,8 @@ class Game:
     def set_up(self):
         if self.sometimes():
             save_rule(self.gm, rule=preset(self.pick("strength", "movement", "dsg", "wsg")))
-        set_label(self.gm, label=self.pick("", "Night 1", "Night 2 "))
+        with suppress(Refused):
+            start_night(self.gm, name=self.pick("", "Night 1", "Night 2 "))
         change_settings(
             self.gm,
             encumbrance=self.pick("sw", "adnd", "ose"),
@@ -169,6 +172,11 @@ class Game:
             score_dice=self.pick("3d6", "4d6kh3"),
             manual_damage=self.sometimes(),
             allows_links=self.sometimes(0.9),
+        )
+
+    def rename_night(self):
+        rename_night(
+            self.gm, entry=self.row(self.campaign.entries), name=self.pick("Night 1", "II")
         )
 
     def add_character(self):

@@ -37,7 +37,7 @@ caught-up MEMBER POST id | night MEMBER GET id number | public-links MEMBER GET 
 share-roll MEMBER POST id save | share-crossing MEMBER POST id chasm number
 revoke-link KEEPER POST id link
 table MEMBER GET id | campaign-news MEMBER GET id | people MEMBER GET id | leave MEMBER GET id
-settings GM GET id | label GM GET id | delete-campaign GM GET id | export GM GET id
+settings GM GET id | start-night GM GET id | delete-campaign GM GET id | export GM GET id
 webhook GM GET id | remove-webhook GM POST id | invite GM POST id | revoke-invite GM POST id invite
 invite-to-seat GM POST id other | promote GM POST id other | demote GM POST id other
 hand-over GM GET id other | remove-member GM GET id other
@@ -68,7 +68,7 @@ sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
 answer KEEPER GET id call borin | skip KEEPER POST id call borin | end-call GM POST id call
 roll-for-the-rest GM POST id call | reveal-call GM POST id call
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
-receipts MEMBER GET id | verify MEMBER GET id
+nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
 rules MEMBER GET id | rule-version MEMBER GET id number | download-rule MEMBER GET id number
 workshop GM GET id | compare MEMBER GET id

@@ -1,1 +1,1 @@
-"""A campaign's own settings and label, and deleting it."""
+"""A campaign's own settings, and deleting it."""

@@ -117,16 +117,3 @@ class CampaignUndeleted(Event):
 
     def sentence(self) -> str:
         return f"{self.author} brought the campaign back."
-
-
-class CampaignLabeled(Event):
-    kind = "campaign.labeled"
-    topic = "rules"
-
-    def sentence(self) -> str:
-        if self.label:
-            return f"{self.author} named the game night “{bidi_isolate(self.label)}”."
-        return f"{self.author} cleared the game night's name."
-
-    def begin(self, replay: Replay) -> None:
-        replay.campaign.label = self.label

@@ -4,7 +4,7 @@ from django import forms
 
 from campaign.core.edit_forms import EditForm
 from campaign.core.forms import Form, ValueField, checkbox
-from campaign.core.value_types import Name, Word
+from campaign.core.value_types import Name
 from campaign.models import Campaign
 
 
@@ -49,16 +49,6 @@ class SettingsForm(EditForm[Campaign]):
         "Allow public links",
         help_text="Anyone in the campaign can then share a roll or a crossing, as the players see "
         "it, with people who have no account. While this is off, no such link works.",
-    )
-
-
-class LabelForm(EditForm[Campaign]):
-    label = ValueField(
-        Word,
-        "Game night or in-game date",
-        blank="",
-        attrs={"placeholder": "Night 12: the lower vaults"},
-        help_text="Every later entry in the history carries it.",
     )
 
 

@@ -2,12 +2,7 @@ from typing import Any
 
 from django.db.models import F
 
-from campaign.campaigns.events import (
-    OTHER_SETTING_NAMES,
-    CampaignChanged,
-    CampaignLabeled,
-    CampaignStarted,
-)
+from campaign.campaigns.events import OTHER_SETTING_NAMES, CampaignChanged, CampaignStarted
 from campaign.core.idempotency import writing
 from campaign.core.locking import acting
 from campaign.log.changes import changes_between
@@ -43,11 +38,3 @@ def change_settings(member: Member, **settings: Any) -> None:
             record(gm, CampaignChanged(changes=changes, settings=campaign.settings))
         if campaign.carrying != carrying:
             campaign.characters.update(revision=F("revision") + 1)
-
-
-def set_label(member: Member, *, label: str) -> None:
-    with acting(member, as_gm=True) as gm:
-        if label != gm.campaign.label:
-            gm.campaign.label = label
-            gm.campaign.save(update_fields=["label"])
-            record(gm, CampaignLabeled())

@@ -3,24 +3,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from campaign.campaigns import deleting, services
-from campaign.campaigns.forms import DeleteCampaignForm, LabelForm
+from campaign.campaigns import deleting
+from campaign.campaigns.forms import DeleteCampaignForm
 from campaign.core.errors import Stale
 from campaign.core.http import ACT, FORM, page
-from campaign.core.locking import acting
 from campaign.models import Member
 from campaign.models.campaigns import DELETED_KEPT_FOR
 from campaign.people.access import campaign_view, member_or_404, signed_in
-
-
-@campaign_view(FORM, gm=True)
-def label(request: HttpRequest, member: Member) -> HttpResponse:
-    form = LabelForm.of(request, instance=member.campaign)
-    if form.is_valid():
-        with form.showing_refusals(), acting(member) as gm:
-            services.set_label(gm, label=form.edits().get("label", gm.campaign.label))
-            return redirect(member.campaign)
-    return page(request, member, "campaign/campaigns/label.html", form=form)
 
 
 @campaign_view(FORM, gm=True)

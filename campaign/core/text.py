@@ -1,5 +1,6 @@
 """Text that people typed, made safe to compare and to show, and lists of names."""
 
+import re
 from collections.abc import Iterable, Sequence
 from unicodedata import bidirectional, category, normalize
 
@@ -9,12 +10,24 @@ INVISIBLE = "This holds only invisible characters. Type something that can be re
 ISOLATE, END_ISOLATE = "\u2068", "\u2069"
 # The Hangul fillers and the blank Braille cell count as letters or symbols, yet draw nothing.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _TURNS_TEXT = {"R", "AL", "AN", "LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI"}
 
 
 def name_key(username: str) -> str:
     """Equal for names that people would take for the same one."""
     return normalize("NFKC", username).strip().casefold().replace("\0", "")[:100]
+
+
+def for_search(text: str) -> str:
+    """Without letter case or accents, which people leave out when they search."""
+    if not text.isascii():
+        text = normalize("NFC", _ACCENTS.sub("", normalize("NFKD", text)))
+    return text.casefold().translate(_PLAIN_LETTERS).replace("\0", "")
 
 
 def is_invisible(text: str) -> bool:

@@ -12,7 +12,7 @@ from campaign.core.value_types import AS_RECORDED
 from campaign.gear import piles
 from campaign.log.chain import Json
 from campaign.models import Character, Item, Member, Removal
-from campaign.sheets.events import Pile, piles_in_words
+from campaign.sheets.sentences import Pile, piles_in_words
 from campaign.sheets.services import Edit, editing
 from campaign.sheets.sheet import ITEM, item_data
 from campaign.treasure.coins import Goods

@@ -17,9 +17,10 @@ from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
 from campaign.sheets.access import editable_character
-from campaign.sheets.events import EditNotes, Pile
+from campaign.sheets.events import EditNotes
 from campaign.sheets.item_rows import store_items
 from campaign.sheets.load import Burden
+from campaign.sheets.sentences import Pile
 from campaign.sheets.services import Edit, editing
 from campaign.sheets.sheet import Denomination, SheetItem, walk
 from campaign.treasure.coins import Goods, coins, is_ordinary_money

@@ -28,7 +28,7 @@ from campaign.log import visibility
 from campaign.models import Character, Item, Member
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import character_or_404, source_or_404
-from campaign.sheets.events import Pile, piles_in_words
+from campaign.sheets.sentences import Pile, piles_in_words
 from campaign.treasure.coins import COIN_NAMES
 from campaign.treasure.services import give_item, transfer
 

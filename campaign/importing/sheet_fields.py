@@ -8,7 +8,6 @@ from campaign.core.errors import Refused, quoted
 from campaign.importing import figures
 from campaign.importing.cells import Cells, Value, validated
 from campaign.importing.reading import Reading
-from campaign.sheets.fields import Effect
 from campaign.sheets.sheet import (
     ABILITIES,
     SHEET_FIELDS,
@@ -23,7 +22,7 @@ from campaign.sheets.sheet import (
 _SPELLED = [field for field in SHEET_FIELDS.values() if field.spellings]
 
 # A fault in one of these could change a jump. In any other it is only noted.
-OF_A_JUMP = {f.key for f in _SPELLED if f.about.effect != Effect.NONE} | {"paralysis"}
+OF_A_JUMP = {f.key for f in _SPELLED if f.about.bears_on_jumps} | {"paralysis"}
 ROLES: dict[str, Role] = {
     **dict.fromkeys(["adventurer", "pc", "character", "player", "player character"], "adventurer"),
     **dict.fromkeys(["hireling", "henchman", "retainer", "follower"], "hireling"),

@@ -11,7 +11,7 @@ from campaign.core.amounts import plain
 from campaign.core.errors import require
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Text
-from campaign.sheets.sheet import SHEET_FIELDS
+from campaign.sheets.sheet import DENOMINATIONS, SHEET_FIELDS
 from campaign.sheets.tracked_fields import NAMED_ROLL
 
 MOST_LISTED = 12
@@ -22,6 +22,7 @@ UNITS = {
     "item value": " gp",
     "depth": " ft",
 }
+LARGE_COUNTS = ("experience", "item quantity", *DENOMINATIONS)
 FLAGS = {
     "item dropped": ("picked up", "dropped"),
     "item stored": ("taken from store", "stored"),
@@ -84,6 +85,8 @@ class Change(BaseModel, validate_by_name=True):
         name = bidi_isolate(self.field.removeprefix("item "))
         words = CODES.get(self.field, {})
         before, after = (_short(words.get(text, text)) for text in (self.before, self.after))
+        if self.field in LARGE_COUNTS:
+            before, after = (f"{int(n):,}" if n.isdecimal() else n for n in (before, after))
         if self.field == "item inside" and not (self.before and self.after):
             return f"into {after}" if self.after else f"out of {before}"
         if not self.before:

@@ -4,6 +4,7 @@ The history keeps data and not sentences, so the wording can always improve.
 """
 
 from abc import abstractmethod
+from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -11,7 +12,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from campaign.core.errors import Refused, quoted, require
-from campaign.core.text import bidi_isolate
+from campaign.core.text import bidi_isolate, list_names
 from campaign.core.value_types import NAME_LENGTH, Ref, RequiredText, Text
 from campaign.log import chain
 from campaign.log.chain import GAP, WHOLE, Json
@@ -121,6 +122,15 @@ class Event(BaseModel):
     def sentence(self) -> str:
         """What happened, in words."""
 
+    @property
+    def action_key(self) -> Hashable:
+        """Equal among the entries that one action makes for several characters. Otherwise None."""
+        return None
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        """What that whole action did, in words. `events` begins with this one."""
+        return self.sentence()
+
     def details(self) -> list[str]:
         """The lines that follow the sentence in a post or a notification."""
         return []
@@ -192,7 +202,13 @@ class Event(BaseModel):
     def filters(self) -> dict[str, str]:
         """What the history can be filtered by, named as the columns of `Entry` are."""
         found = {name: mention.ref for name, mention in self._subjects().items()}
-        return {**found, "person": self.by.ref if self.by else ""}
+        others = " ".join(mention.ref for mention in self.other_characters)
+        return {**found, "others": others, "person": self.by.ref if self.by else ""}
+
+    @property
+    def other_characters(self) -> Sequence[Mention]:
+        """Those whom it is about, besides any `character`."""
+        return ()
 
     def cells(self) -> dict[str, object]:
         """Its own cells in the history's spreadsheet, by their headings."""
@@ -228,6 +244,14 @@ class SealLifted(Event):
         whose = f"{self.character}'s" if self.character else "a"
         roll = "blind roll" if self.what == "result" else f"secret {bidi_isolate(self.what)}"
         return f"{self.author} revealed {whose} {roll}."
+
+    @property
+    def action_key(self) -> Hashable:
+        return "blind rolls" if self.what == "result" else None
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        rollers = list_names(dict.fromkeys(str(e.character) for e in events if e.character))
+        return f"{self.author} revealed {len(events)} blind rolls{rollers and f', for {rollers}'}."
 
     @property
     def subject(self) -> str:

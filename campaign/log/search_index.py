@@ -24,7 +24,7 @@ _ADD = f"INSERT INTO {TABLE} (rowid, words) VALUES ({_values('NEW')});"
 _DROP = f"INSERT INTO {TABLE} ({TABLE}, rowid, words) VALUES ('delete', {_values('OLD')});"
 _TRIGGERS = {"insert": _ADD, "delete": _DROP, "update": _DROP + _ADD}
 _CREATE_ON_SQLITE = [
-    # It keeps neither the text nor where in an entry the letters are. The words are casefolded.
+    # It keeps neither the text nor where in an entry the letters are. The words are folded.
     f"""CREATE VIRTUAL TABLE {TABLE} USING fts5(
         words, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')""",
     f"""INSERT INTO {TABLE} (rowid, words)

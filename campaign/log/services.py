@@ -1,8 +1,5 @@
 """Appending to a campaign's history."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -10,12 +7,10 @@ from campaign.core.errors import Refused
 from campaign.core.locking import Actor, LockedCampaign, held_lock
 from campaign.log import chain, visibility
 from campaign.log.events import Event, Opening, SealLifted
+from campaign.log.indexing import filter_columns
 from campaign.models import Campaign, Entry, Member, Seal
-from campaign.sheets.events import SheetCreated
 
 LONGEST_ENTRY = chain.LONGEST_LINE // 4  # so that it can be read back, even escaped to ASCII
-SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
-UNSEARCHED_KEYS = {"sheet", "opens", "commits", "update", "seats", "settings", "drops"}
 
 
 def record(
@@ -58,7 +53,7 @@ def record(
         parts=held,
         seal=seal,
         gap_seal=gap_seal,
-        **filter_columns(parts[chain.WHOLE]["value"] if seal else body),
+        **filter_columns(body, parts),
     )
     campaign.revision, campaign.head = seq, entry.hash
     campaign.changed_at, campaign.chain_at = entry.at, entry.chain_at
@@ -75,35 +70,6 @@ def _times_after(campaign: Campaign) -> chain.Json:
 def tell_open_pages(campaign_id: int) -> None:
     """Has open pages refresh, after a change that makes no entry in the history."""
     Campaign.objects.filter(pk=campaign_id).update(unrecorded_changes=F("unrecorded_changes") + 1)
-
-
-def filter_columns(body: chain.Json) -> dict[str, Any]:
-    """`body` must be without any sealed gap, or a search would give that away."""
-    event = Event.read(body)
-    # A roll has its whole sheet too, but is not about it.
-    searched = [body, event.sheet] if isinstance(event, SheetCreated) else body
-    words = "\n".join(dict.fromkeys([event.kind, event.sentence(), *_searchable(searched)]))
-    return {
-        "at": event.at,
-        "chain_at": event.chain_at if event.clock else None,
-        "kind": event.kind,
-        "topic": event.topic,
-        "label": event.label,
-        "words": words.casefold().replace("\0", ""),
-        **event.filters(),
-    }
-
-
-def _searchable(value: Any) -> Iterator[str]:
-    if isinstance(value, list):
-        for each in value:
-            yield from _searchable(each)
-    elif isinstance(value, dict):
-        for key, each in value.items():
-            if key in SEARCHED_KEYS and isinstance(each, str):
-                yield each
-            elif key not in UNSEARCHED_KEYS:
-                yield from _searchable(each)
 
 
 def lift_seal(gm: Actor, seal: Seal, reveal: SealLifted) -> Entry:

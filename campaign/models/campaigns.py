@@ -75,6 +75,8 @@ class Campaign(models.Model):
     imported_through = models.PositiveBigIntegerField(default=0)
     # The entry at which the full checks begin. 0 only while one from format 1 is being upgraded.
     checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
+    # A migration clears this when what the filters know of old entries must be worked out afresh.
+    is_indexed = models.BooleanField(default=True)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
     # Set while nothing of it is served, but its GMs can still bring it back.

@@ -34,6 +34,7 @@ from campaign.sheets.sheet import (
     Status,
     check_named_rolls,
 )
+from campaign.treasure.coins import pile_in_words
 
 BURDEN = TypeAdapter(Burden)
 DICE_FIELDS = ("standing_dice", "running_dice", "high_dice")
@@ -275,6 +276,10 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return bidi_isolate(self.name)
+
+    @property
+    def in_words(self) -> str:
+        return pile_in_words(self.name, self.quantity)
 
     @staticmethod
     def columns(fields: dict[str, Any]) -> dict[str, Any]:

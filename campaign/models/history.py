@@ -34,7 +34,7 @@ class Topic(models.TextChoices):
 
 
 RESULT_TOPICS = (Topic.JUMP, Topic.DICE)
-FILTERED = ("at", "topic", "person", "character", "obstacle", "outcome", "label")
+FILTERED = ("at", "topic", "person", "character", "obstacle", "outcome")
 
 
 def _filter_index(column: str) -> models.Index:
@@ -57,13 +57,14 @@ class Entry(models.Model):
     # It hides only part of the entry: a gap, or the result of a blind roll.
     gap_seal = models.ForeignKey(Seal, models.DO_NOTHING, null=True, related_name="+")
 
-    # Copied out of the body for filtering. Never anything from the gap's part.
+    # Copied out of the body for filtering. Only `outcome` can come from the gap's part.
     at = models.DateTimeField()  # when it happened
     chain_at = models.DateTimeField(null=True)  # its body's `at`, if the clock was behind that
     kind = models.CharField(max_length=32)
     topic = models.CharField(max_length=16, choices=Topic)
     person = models.CharField(max_length=REF_LENGTH, blank=True)
     character = models.CharField(max_length=REF_LENGTH, blank=True)
+    others = models.TextField(blank=True, default="")  # the refs of any more characters
     obstacle = models.CharField(max_length=REF_LENGTH, blank=True)
     roll_ref = models.CharField(max_length=REF_LENGTH, blank=True, db_column="jump")  # or a call's
     outcome = models.CharField(max_length=8, blank=True)
@@ -79,6 +80,9 @@ class Entry(models.Model):
                 fields=["campaign", "at", "seq"],
                 condition=models.Q(chain_at__isnull=False),
                 name="entry_out_of_order",
+            ),
+            models.Index(
+                fields=["campaign", "seq"], condition=models.Q(others__gt=""), name="entry_of_many"
             ),
         ]
 

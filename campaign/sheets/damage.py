@@ -9,7 +9,7 @@ from campaign.sheets.services import editing
 from campaign.sheets.sheet import after_damage
 
 
-def _taken_by(roll: str, character: Character) -> int:
+def taken_by(roll: str, character: Character) -> int:
     entries = character.campaign.entries.filter(roll_ref=roll, character=character.ref)
     latest = entries.filter(kind=SheetChanged.kind).order_by("seq").last() if roll else None
     return visibility.event_for(visibility.GMS, latest, SheetChanged).damage if latest else 0
@@ -24,7 +24,7 @@ def settle_damage(
     obstacle: Mention | None = None,
 ) -> None:
     """Adjusts hit points so that this roll's total damage is `damage`. It is safe to repeat."""
-    taken = _taken_by(roll, character)
+    taken = taken_by(roll, character)
     if damage == taken:
         return
     due = 0 if actor.campaign.manual_damage else damage

@@ -1,7 +1,7 @@
 """The events that add a sheet and change one, and the verifier's checks of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -12,16 +12,18 @@ from pydantic import BaseModel, Field
 from campaign.campaigns.events import StartingState
 from campaign.core.amounts import plain
 from campaign.core.errors import require
-from campaign.core.text import bidi_isolate
+from campaign.core.text import bidi_isolate, list_names
 from campaign.core.value_types import AS_RECORDED, Exact, Ref, Text
 from campaign.log.chain import Json
-from campaign.log.changes import MOST_LISTED, Change, as_text, listed, require_listed
+from campaign.log.changes import Change, as_text, require_listed
 from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, CharacterState, SheetStep
+from campaign.sheets import sentences
 from campaign.sheets.item_diffs import Placed, difference, only_grew, rearranged, with_refs
 from campaign.sheets.load import Burden
 from campaign.sheets.rule_tables import current_tables
+from campaign.sheets.sentences import Pile
 from campaign.sheets.sheet import (
     GM_FIELDS,
     ITEM,
@@ -40,35 +42,6 @@ from campaign.sheets.sheet import (
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import worth
 
-ITEM_SENTENCES = {
-    "gave": "{by} had {character} give {item} to {other}",
-    "taken": "{by} took {item} for {other} from {character}",
-    "received": "{character} got {item} from {other}, handed over by {by}",
-    "found": "{by} had {character} pick up {item}, which {other} left at {obstacle}",
-    "lost": "{character} lost {item}, left at {obstacle}, when {by} had {other} take it",
-    "left": "{character} left behind {item} for a jump that {by} rolled",
-    "took off": "{character} took off {item} for a jump that {by} rolled",
-    "thrown": "{by} had {character} throw {item} to {place} of {obstacle}",
-    "laid": "{by} had {character} leave {item} {place} of {obstacle}",
-    "hurt": "{character} took {damage} damage from a fall",
-    "put right": "{by} put right the damage from {character}'s fall, from {damage_was} to {damage}",
-    "added": "{by} added {item} to {character}",
-    "removed": "{by} removed {item} from {character}",
-    "restored": "{by} undid the removal of {item} from {character}",
-    "packed": "{by} moved {character}'s {item} into {place}",
-    "carried": "{by} had {character} carry {item}",
-    "dropped": "{by} had {character} drop {item}{at}",
-    "stored": "{by} had {character} store {item}{at}",
-    "split": "{by} split off {item} on {character}",
-    "merged": "{by} merged {character}'s stacks into {item}",
-    "used": "{by} had {character} use {item}",
-    "changed": "{by} changed {character}'s {name}",
-    "imported": "{by} updated {character} from a file",
-}
-SHARE_SENTENCES = {
-    **dict.fromkeys(["gave", "taken"], "{by} gave {other} {item} in dividing {character}"),
-    "received": "{character} got {item} when {by} divided {other}",
-}
 # These leave as many of each thing as there were.
 REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
 # Whether each leaves the character with more of the item that it names, or less.
@@ -78,21 +51,6 @@ GAINS = {
 }
 LEAVING = ("left", "took off")
 HURTING = ("hurt", "put right")
-
-
-class Pile(BaseModel):
-    name: Text
-    quantity: int
-
-    def __str__(self) -> str:
-        count = f"{self.quantity:,} × " if self.quantity != 1 or self.name.endswith("s") else ""
-        return count + bidi_isolate(self.name)
-
-
-def piles_in_words(piles: Sequence[Pile]) -> str:
-    """Names have commas of their own."""
-    more = len(piles) - MOST_LISTED
-    return "; ".join(map(str, piles[:MOST_LISTED])) + (f"; and {more} more" if more > 0 else "")
 
 
 class PlacedItem(BaseModel):
@@ -206,6 +164,13 @@ class SheetCreated(WholeSheet):
         what = {"stash": "the stash ", "animal": "the pack animal "}.get(role or "", "")
         return f"{self.author} {verb} {what}{self.character}."
 
+    @property
+    def action_key(self) -> Hashable:
+        return None if self.revealed else self.kind
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        return f"{self.author} added {list_names(event.character for event in events)}."
+
     def check_author(self, campaign: CampaignState) -> None:
         if self.owner != self.by or any(map(self.sheet.get, GM_FIELDS)):
             campaign.require_gm(self.by)
@@ -228,6 +193,14 @@ class SheetStated(StartingState, WholeSheet):
 
     def sentence(self) -> str:
         return f"{self.character}'s sheet was recorded as it stood."
+
+    @property
+    def action_key(self) -> Hashable:
+        return self.kind
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        names = list_names(event.character for event in events)
+        return f"The sheets of {names} were recorded as they stood."
 
 
 def _counts(sheet: Sheet) -> Counter[str]:
@@ -308,41 +281,30 @@ class SheetChanged(SheetEvent):
         )
 
     def filters(self) -> dict[str, str]:
-        return super().filters() | {"roll_ref": self.from_roll}
+        # Before format 3, its damage was all that told a drop from any other move.
+        outcome = "fell" if self.action == "hurt" and self.obstacle else ""
+        return super().filters() | {"roll_ref": self.from_roll, "outcome": outcome}
 
     @property
     def named_piles(self) -> tuple[Pile, ...]:
         return self.piles or (Pile(name=self.item, quantity=self.quantity),)
 
+    def change_to(self, history_name: str) -> Change | None:
+        return next((change for change in self.changes if change.field == history_name), None)
+
     @property
     def opening(self) -> str:
-        sentences = SHARE_SENTENCES if self.is_share else ITEM_SENTENCES
-        return sentences.get(self.action, "{by} changed {character}").format(
-            by=self.author,
-            character=self.character,
-            other=self.other,
-            obstacle=self.obstacle,
-            item=self._item_with_contents(),
-            name=bidi_isolate(self.item),
-            damage=self.damage,
-            damage_was=self.damage_was,
-            place=bidi_isolate(self.place),
-            at=f" at {bidi_isolate(self.place)}" if self.place else "",
-        )
+        return sentences.opening(self)
 
     def sentence(self) -> str:
-        # No number of notes may push a fact that a roll depends on out of the sentence.
-        notes = listed([change for change in self.changes if not is_tracked(change.field)])
-        facts = [str(change) for change in self.changes if is_tracked(change.field)]
-        told = ", ".join(filter(None, [notes, *facts]))
-        return f"{self.opening}: {told}." if told else f"{self.opening}."
+        return sentences.sentence(self)
 
-    def _item_with_contents(self) -> str:
-        if self.action in (*LEAVING, "thrown", "laid"):  # their `item` is a list, with its counts
-            return bidi_isolate(self.item)
-        lead = "and inside those," if self.piles else "holding"
-        holding = f" ({lead} {piles_in_words(self.contents)})" if self.contents else ""
-        return piles_in_words(self.named_piles) + holding
+    @property
+    def action_key(self) -> Hashable:
+        return sentences.action_key(self)
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        return sentences.sentence_for_all(events)
 
     def check_author(self, campaign: CampaignState) -> None:
         campaign.member(self.by)  # what they may do depends on the change

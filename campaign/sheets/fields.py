@@ -1,24 +1,10 @@
 """How a sheet's field is declared. The declarations themselves are on `Sheet`."""
 
 from dataclasses import MISSING, dataclass, fields
-from enum import Enum, auto
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
-
-
-class Effect(Enum):
-    """What a field does to a jump. A change to any but `NONE` makes shown odds stale."""
-
-    NONE = auto()
-    UNAUDITED = auto()
-    # The audit lists a change that goes the way that helps.
-    HIGHER_HELPS = auto()
-    LOWER_HELPS = auto()
-    LIGHTER_HELPS = auto()
-    ON_HELPS = auto()
-    ANY_MAY_HELP = auto()
 
 
 @dataclass(frozen=True)
@@ -28,7 +14,7 @@ class About:
     label: str = ""  # on forms. Like the next, it is the field's own name unless given.
     history_name: str = ""  # part of the history's format, so it never changes
     spellings: str = ""  # its headings in tables and stat blocks. The first names it in a menu.
-    effect: Effect = Effect.NONE
+    bears_on_jumps: bool = False  # if so, a change to it makes shown odds stale
     unit: str = ""
     is_signed: bool = False
     is_for_gms: bool = False

@@ -21,9 +21,10 @@ from campaign.log.state import CharacterState
 from campaign.models import Campaign, Character, Member
 from campaign.models.characters import COLUMNS
 from campaign.sheets.access import editable_character
-from campaign.sheets.events import EditNotes, Pile, SheetChanged, SheetCreated, Standing
+from campaign.sheets.events import EditNotes, SheetChanged, SheetCreated, Standing
 from campaign.sheets.item_rows import burden_data, store_items
 from campaign.sheets.rule_tables import current_tables
+from campaign.sheets.sentences import Pile
 from campaign.sheets.sheet import GM_FIELDS, SHEET_FIELDS, Sheet, SheetItem, check_inventory
 from campaign.sheets.tracked_fields import is_tracked
 

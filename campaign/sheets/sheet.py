@@ -26,7 +26,7 @@ from campaign.core.value_types import (
     between,
     text_of,
 )
-from campaign.sheets.fields import About, Effect, declared_on
+from campaign.sheets.fields import About, declared_on
 from campaign.sheets.jump_dice import AddedDice
 from campaign.sheets.rule_tables import Tables, current_tables
 from campaign.sheets.spellings import class_names, match_ancestry
@@ -176,7 +176,7 @@ class Sheet:
         Word,
         About(
             spellings="ancestry, race, species, kin, kindred",
-            effect=Effect.ANY_MAY_HELP,
+            bears_on_jumps=True,
             suggestions="ancestries",
         ),
     ] = ""
@@ -187,7 +187,7 @@ class Sheet:
             "Class",
             spellings="class, classes, character class, class level, class and level, class lvl, "
             "class levels, level class, race class, race and class, race class level",
-            effect=Effect.ANY_MAY_HELP,
+            bears_on_jumps=True,
             suggestions="classes",
         ),
     ] = ""
@@ -195,23 +195,23 @@ class Sheet:
         Level,
         About(
             spellings="level, levels, lvl, lv, lev, exp level, experience level, character level",
-            effect=Effect.HIGHER_HELPS,
+            bears_on_jumps=True,
         ),
     ] = 1
     strength: Annotated[
         Score | None,
-        About(spellings="strength, str", effect=Effect.HIGHER_HELPS, placeholder="or 18/76"),
+        About(spellings="strength, str", bears_on_jumps=True, placeholder="or 18/76"),
     ] = None
     exceptional: Annotated[
         Percentile | None,
         About(
             spellings="strength percentile, exceptional, exceptional strength, percentile",
-            effect=Effect.HIGHER_HELPS,
+            bears_on_jumps=True,
         ),
     ] = None
-    dexterity: Annotated[
-        Score | None, About(spellings="dexterity, dex", effect=Effect.HIGHER_HELPS)
-    ] = None
+    dexterity: Annotated[Score | None, About(spellings="dexterity, dex", bears_on_jumps=True)] = (
+        None
+    )
     constitution: Annotated[Score | None, About(spellings="constitution, con")] = None
     intelligence: Annotated[Score | None, About(spellings="intelligence, int")] = None
     wisdom: Annotated[Score | None, About(spellings="wisdom, wis")] = None
@@ -221,16 +221,16 @@ class Sheet:
         Agility | None,
         AnyCase,
         About(
-            effect=Effect.ANY_MAY_HELP,
+            bears_on_jumps=True,
             is_in_api=False,
             is_folded=True,
             help="Only used with no Dexterity.",
             placeholder="Ordinary",
         ),
     ] = None
-    size: Annotated[
-        Size, AnyCase, About(spellings="size", effect=Effect.ANY_MAY_HELP, is_folded=True)
-    ] = "medium"
+    size: Annotated[Size, AnyCase, About(spellings="size", bears_on_jumps=True, is_folded=True)] = (
+        "medium"
+    )
     move: Annotated[
         MoveRate,
         About(
@@ -238,7 +238,7 @@ class Sheet:
             "base move",
             spellings="move, base move, movement, mv, move rate, movement rate, base movement, "
             "speed",
-            effect=Effect.HIGHER_HELPS,
+            bears_on_jumps=True,
             is_folded=True,
         ),
     ] = Decimal(12)
@@ -247,7 +247,7 @@ class Sheet:
         About(
             "Saving throw",
             spellings="saving throw, save, saves, saving throws, sv, save as",
-            effect=Effect.LOWER_HELPS,
+            bears_on_jumps=True,
             is_folded=True,
             help="Blank: from class and level.",
         ),
@@ -258,20 +258,20 @@ class Sheet:
             "Has the jumping proficiency",
             "jumping proficiency",
             spellings="jumping proficiency, proficient, jumping",
-            effect=Effect.ON_HELPS,
+            bears_on_jumps=True,
         ),
     ] = False
     standing_dice: Annotated[
-        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="1d6+4")
+        AddedDice | None, About(bears_on_jumps=True, is_for_gms=True, placeholder="1d6+4")
     ] = None
     running_dice: Annotated[
-        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="3d6+10")
+        AddedDice | None, About(bears_on_jumps=True, is_for_gms=True, placeholder="3d6+10")
     ] = None
     high_dice: Annotated[
-        AddedDice | None, About(effect=Effect.UNAUDITED, is_for_gms=True, placeholder="1d4+2")
+        AddedDice | None, About(bears_on_jumps=True, is_for_gms=True, placeholder="1d4+2")
     ] = None
     ignores_load: Annotated[
-        bool, About("Exempt from load limits", effect=Effect.ON_HELPS, is_for_gms=True)
+        bool, About("Exempt from load limits", bears_on_jumps=True, is_for_gms=True)
     ] = False
     notes: Annotated[Note, About(help="Everyone who can see the sheet sees these.")] = ""
     hp: Annotated[
@@ -317,7 +317,7 @@ class Sheet:
         Weight | None,
         About(
             "Carries at full rate",
-            effect=Effect.UNAUDITED,
+            bears_on_jumps=True,
             unit="lb",
             help="It carries twice that at half rate.",
             api_help="An animal's limit at its full rate",

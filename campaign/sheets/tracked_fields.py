@@ -3,41 +3,39 @@
 from collections.abc import Iterator
 from typing import Any
 
-from campaign.sheets.fields import Effect
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import SHEET_FIELDS, strength_text
 
 NAMED_ROLL = "roll “"
-# What is tracked besides the declared fields: each one's name in the history, and its effect.
+# What is tracked besides the declared fields: its name in the history, and if it bears on jumps.
 _OTHERS = {
-    "owner": ("player", Effect.NONE),
-    "role": ("role", Effect.UNAUDITED),
-    "status": ("status", Effect.UNAUDITED),
-    "has_own_save": ("own save", Effect.UNAUDITED),
-    "load": ("load", Effect.LOWER_HELPS),
-    "armor": ("armor worn", Effect.LIGHTER_HELPS),
-    "jump_bonus": ("jump bonus", Effect.HIGHER_HELPS),
-    "leaping": ("leaping", Effect.ON_HELPS),
+    "owner": ("player", False),
+    "role": ("role", True),
+    "status": ("status", True),
+    "has_own_save": ("own save", True),
+    "load": ("load", True),
+    "armor": ("armor worn", True),
+    "jump_bonus": ("jump bonus", True),
+    "leaping": ("leaping", True),
 }
 # The percentile is told with Strength, and each named roll is told by its own name.
 _TRACKED = _OTHERS | {
-    name: (field.history_name, field.about.effect)
+    name: (field.history_name, field.about.bears_on_jumps)
     for name, field in SHEET_FIELDS.items()
     if name not in ("exceptional", "rolls")
 }
 HISTORY_NAMES = {name: history_name for name, (history_name, _) in _TRACKED.items()}
-_EFFECTS = dict(_TRACKED.values())
+_BEARS_ON_JUMPS = dict(_TRACKED.values())
 
 
 def is_tracked(history_name: str) -> bool:
     """Whether a change is to the character, and not a note on one of their items."""
-    return history_name in _EFFECTS or history_name.startswith(NAMED_ROLL)
+    return history_name in _BEARS_ON_JUMPS or history_name.startswith(NAMED_ROLL)
 
 
-def effect_of(history_name: str) -> Effect:
-    """A note on an item counts as read by a jump, since it may change what can be dropped."""
-    otherwise = Effect.NONE if is_tracked(history_name) else Effect.UNAUDITED
-    return _EFFECTS.get(history_name, otherwise)
+def bears_on_jumps(history_name: str) -> bool:
+    """A note on an item does, since it may change what can be dropped."""
+    return _BEARS_ON_JUMPS.get(history_name, not is_tracked(history_name))
 
 
 def named_roll_field(name: str) -> str:

@@ -1,5 +1,6 @@
 """Coins, what things are worth, and picking out goods to move."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -18,6 +19,8 @@ COIN_NAMES: dict[Denomination, str] = {
     "cp": "Copper pieces",
     "gems": "Gems",
 }
+_DENOMINATIONS = {name: coin for coin, name in COIN_NAMES.items() if coin != "gems"}
+_COUNTED_COINS = re.compile(f"(?<=[0-9]) × ({'|'.join(_DENOMINATIONS)})(?=[,;.]|$| and )")
 
 # How many of each thing, by an item's ref or by a denomination.
 Goods = Mapping[str, int]
@@ -28,6 +31,16 @@ def coins(denomination: Denomination, count: int) -> SheetItem:
     return SheetItem(
         COIN_NAMES[denomination], COIN_WEIGHT, count, kind="treasure", denomination=denomination
     )
+
+
+def short_for_coins(text: str) -> str:
+    """Text in which "475 × Gold pieces" reads "475 gp"."""
+    return _COUNTED_COINS.sub(lambda found: f" {_DENOMINATIONS[found[1]]}", text)
+
+
+def pile_in_words(name: str, quantity: int) -> str:
+    count = f"{quantity:,} × " if quantity != 1 or name in COIN_NAMES.values() else ""
+    return short_for_coins(count + bidi_isolate(name))
 
 
 def in_purse(item: SheetItem) -> bool:

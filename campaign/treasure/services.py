@@ -11,7 +11,7 @@ from campaign.log import visibility
 from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.sheets.access import editable_character, source_character
-from campaign.sheets.events import Pile
+from campaign.sheets.sentences import Pile
 from campaign.sheets.services import recording_change
 from campaign.treasure import dividing
 from campaign.treasure.coins import Goods

@@ -17,8 +17,8 @@ from campaign.core.progress import tracked
 from campaign.gear.own_items import remember
 from campaign.log import chain
 from campaign.log.events import Event
+from campaign.log.indexing import filter_columns
 from campaign.log.replay import Replay
-from campaign.log.services import filter_columns
 from campaign.log.state import CampaignState
 from campaign.models import Character, Entry, Invite, LastImport, Member, Seal, User
 from campaign.people.services import SEAT_INVITE_DAYS
@@ -110,7 +110,6 @@ class _Importer:
 
     def _entry(self, line: chain.Json) -> tuple[Entry, Event]:
         parts, held = line.get("parts", {}), line.get("held", {})
-        clear = parts[chain.WHOLE]["value"] if chain.WHOLE in parts else line["body"]
         entry = Entry(
             campaign=self.campaign,
             seq=line["seq"],
@@ -120,7 +119,7 @@ class _Importer:
             parts=chain.canonical(parts),
             seal=self.seals[held[chain.WHOLE]] if chain.WHOLE in parts else None,
             gap_seal=self.seals[held[chain.GAP]] if chain.GAP in parts else None,
-            **filter_columns(clear),
+            **filter_columns(line["body"], parts),
         )
         return entry, Event.read(chain.unseal(line["body"], parts))
 

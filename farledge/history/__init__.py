@@ -1,1 +1,1 @@
-"""Reading the history: the timeline, the audit, fairness and downloads."""
+"""Reading the history: the timeline, its nights, the audit, trust and downloads."""

@@ -15,8 +15,10 @@ from campaign.log import visibility
 from campaign.log.changes import as_text
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Entry
+from campaign.models.history import RESULT_TOPICS
+from campaign.nights.lookups import Nights
 from jumps.proof.verify import HISTORY_FORMAT, HISTORY_VERSION
-from jumps.rolls.timeline import statuses
+from jumps.rolls.story import stories_among
 
 BATCH = 500
 COLUMNS = (
@@ -50,14 +52,14 @@ def json_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
         yield _in_ascii(visibility.line(viewer, entry)) + "\n"
 
 
-def _cells(viewer: visibility.Viewer, entry: Entry, status: str) -> dict[str, object]:
+def _cells(viewer: visibility.Viewer, entry: Entry, night: str, status: str) -> dict[str, object]:
     if not visibility.sees_behind(viewer, entry.seal):
         return {"entry": entry.seq, "kind": "sealed", "hash": entry.hash}
     event = event_for(viewer, entry)
     return {
         "entry": entry.seq,
         "time": timezone.localtime(event.at).isoformat(" ", "seconds"),
-        "label": event.label,
+        "label": night,
         "kind": event.kind,
         "by": event.by and event.by.name,
         "what happened": event.sentence(),
@@ -73,10 +75,12 @@ def csv_lines(campaign: Campaign, viewer: visibility.Viewer) -> Iterator[str]:
         return buffer.getvalue()
 
     yield row(COLUMNS)
+    nights = Nights(campaign)
     for batch in chunked(in_batches(campaign), BATCH):
-        status_of = statuses(campaign, batch)
+        stories = stories_among(campaign, viewer, [e for e in batch if e.topic in RESULT_TOPICS])
         for entry in batch:
-            cells = _cells(viewer, entry, status_of.get(entry.seq, ""))
+            status = stories[entry.seq].status_of(entry) if entry.seq in stories else ""
+            cells = _cells(viewer, entry, nights.name_at(entry.seq), status)
             yield row([as_text(cells.get(column)) for column in COLUMNS])
 
 

@@ -1,26 +1,34 @@
-"""A page of entries as people tell it: by night, with a roll's steps or a run of edits as one."""
+"""A page of entries as people tell it: by night, and with one line for each thing that was done."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import cached_property
 from itertools import groupby, pairwise
 
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names, with_and
 from campaign.log.changes import Change, listed
-from campaign.sheets.events import GAINS, SheetChanged
+from campaign.log.events import Event
+from campaign.nights.lookups import Nights
+from campaign.sheets.events import GAINS, LEAVING, SheetChanged, SheetCreated
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import COIN_NAMES
-from farledge.history import nights
-from jumps.rolls.events import Ended, Result, RollEvent, Voided
+from jumps.dice.events import DiceRolled, RolledUp
+from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
+from jumps.rolls.events import DiceCommitted, Ended, Result, RollEvent, Voided
 from jumps.rolls.timeline import TimelineEntry
 
 MOST_THINGS_NAMED = 4
+AT_ONCE = timedelta(seconds=10)  # between two entries of one action
 
 
 @dataclass
 class RollSteps:
-    """A roll from its request to its damage. A later void or correction is an item of its own."""
+    """A roll from its request to its damage, or a lone entry.
+
+    A later void or correction is an item of its own, and the roll keeps its place.
+    """
 
     entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
 
@@ -34,13 +42,41 @@ class RollSteps:
         return isinstance(self.lead.event, Result | Ended | Voided)
 
     @property
-    def rulings(self) -> list[TimelineEntry]:
-        return [e for e in self.entries if e.event.topic == "ruling" and e is not self.lead]
+    def asides(self) -> list[str]:
+        """What its lead does not say: a drop, the damage of one that had no dice, or gear left."""
+        lead = self.lead
+
+        def is_unsaid(event: Event) -> bool:
+            if isinstance(event, SheetChanged):
+                return event.action in LEAVING or isinstance(lead.event, ObstacleMoved)
+            return isinstance(event, ObstacleMoved)
+
+        return [
+            each.sentence for each in self.entries if each is not lead and is_unsaid(each.event)
+        ]
+
+
+@dataclass
+class Action:
+    """The entries that one action made, for several characters."""
+
+    entries: list[TimelineEntry]  # oldest first
+
+    @property
+    def lead(self) -> TimelineEntry:
+        return self.entries[-1]
+
+    @cached_property
+    def sentence(self) -> str:
+        events = [each.event for each in self.entries]
+        return events[0].sentence_for_all(events)
 
 
 @dataclass
 class Edits:
     """Changes to one sheet, with nothing but changes to other sheets between them."""
+
+    is_one_sheet = True
 
     entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
 
@@ -66,12 +102,13 @@ class Sealed:
         return self.lead.sealed_after
 
 
-TimelineItem = RollSteps | Edits | Sealed
+TimelineItem = RollSteps | Action | Edits | Sealed
 
 
 @dataclass(frozen=True)
 class ItemsOfNight:
     title: str
+    is_named: bool
     items: list[TimelineItem]
 
     @property
@@ -110,34 +147,103 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
             yield f"{verb} {list_names(found, most=MOST_THINGS_NAMED)}"
 
 
-def _items(oldest_first: Sequence[TimelineEntry]) -> Iterator[TimelineItem]:
-    """Groups entries into the timeline's items. Each is yielded as it begins, and may grow."""
-    rolls, sheets = dict[str, RollSteps](), dict[tuple[str, str], Edits]()
+def is_one_action(earlier: Event, later: Event) -> bool:
+    is_alike = later.action_key is not None and later.action_key == earlier.action_key
+    return is_alike and later.by == earlier.by and abs(later.at - earlier.at) <= AT_ONCE
+
+
+def _actions(oldest_first: Sequence[TimelineEntry]) -> list[list[TimelineEntry]]:
+    """The entries, in runs that one action made. Only a hand-over comes to a sheet twice."""
+    runs, changed = list[list[TimelineEntry]](), set[str]()
     for entry in oldest_first:
-        item: RollSteps | Edits
-        match event := entry.event:
-            case SheetChanged() if event.from_roll in rolls:
-                item = rolls[event.from_roll]
-            case SheetChanged() if not event.from_roll:
-                item = sheets.setdefault((event.character.ref, nights.title_of(event)), Edits())
+        event, last = entry.event, runs[-1][-1] if runs else None
+        sheet = (
+            {event.character.ref} if isinstance(event, SheetChanged) and not event.other else set()
+        )
+        if not last or last.sealed_after or sheet & changed or not is_one_action(last.event, event):
+            runs.append([])
+            changed.clear()
+        runs[-1].append(entry)
+        changed |= sheet
+    return runs
+
+
+def _follows(first: Event, event: Event) -> bool:
+    """Whether it is the dice or damage of a drop, or the rolling up of a new character."""
+    match first, event:
+        case ObstacleMoved(place="bottom"), DiceCommitted():
+            return first.fell and first.character == event.character
+        case ObstacleMoved(place="bottom"), DiceRolled(replaces=""):
+            return event.note == FALL_DAMAGE and first.character == event.character
+        case ObstacleMoved(place="bottom"), SheetChanged(action="hurt"):
+            return (first.character, first.obstacle) == (event.character, event.obstacle)
+    return isinstance(first, SheetCreated) and isinstance(event, RolledUp)
+
+
+class _Folder:
+    def __init__(self, nights: Nights) -> None:
+        self.nights, self.items = nights, list[TimelineItem]()
+        self.rolls, self.sheets = dict[str, RollSteps](), dict[object, Edits]()
+
+    def _waiting_for(self, edit: SheetChanged) -> RollSteps | None:
+        for steps in self.rolls.values():
+            event = steps.lead.event
+            if (
+                not steps.is_over
+                and isinstance(event, RollEvent)
+                and event.character == edit.character
+            ):
+                return steps
+        return None
+
+    def _item_for(self, entry: TimelineEntry) -> RollSteps | Edits:
+        event, last = entry.event, self.items[-1] if self.items else None
+        if (
+            isinstance(last, RollSteps)
+            and not last.is_over
+            and _follows(last.entries[0].event, event)
+        ):
+            return (
+                self.rolls.setdefault(event.roll_ref, last)
+                if isinstance(event, RollEvent)
+                else last
+            )
+        match event:
+            case SheetChanged() if event.from_roll:
+                return self.rolls.get(event.from_roll) or RollSteps()
+            case SheetChanged() if event.action in LEAVING:
+                return self._waiting_for(event) or RollSteps()
+            case SheetChanged():
+                night = self.nights.key_of(entry.seq, event.at)
+                return self.sheets.setdefault((event.character.ref, night), Edits())
             case RollEvent():
-                if event.roll_ref not in rolls or rolls[event.roll_ref].is_over:
-                    rolls[event.roll_ref] = RollSteps()
-                item = rolls[event.roll_ref]
-            case _:
-                item = RollSteps()
+                if event.roll_ref not in self.rolls or self.rolls[event.roll_ref].is_over:
+                    self.rolls[event.roll_ref] = RollSteps()
+                return self.rolls[event.roll_ref]
+        return RollSteps()
+
+    def add(self, run: list[TimelineEntry]) -> None:
+        item = Action([]) if len(run) > 1 else self._item_for(run[0])
         if not item.entries:
-            yield item
-        item.entries.append(entry)
-        if entry.sealed_after:
-            yield Sealed(entry)
-        if entry.sealed_after or not isinstance(item, Edits):
-            sheets.clear()
+            self.items.append(item)
+        item.entries += run
+        if run[-1].sealed_after:
+            self.items.append(Sealed(run[-1]))
+        if run[-1].sealed_after or not isinstance(item, Edits):
+            self.sheets.clear()
 
 
-def by_night(entries: Sequence[TimelineEntry], *, folded: bool = True) -> list[ItemsOfNight]:
+def by_night(
+    nights: Nights, entries: Sequence[TimelineEntry], *, folded: bool = True
+) -> list[ItemsOfNight]:
     """Groups entries by night, newest first in and out. A roll is in the night of its result."""
-    items = _items(entries[::-1]) if folded else (RollSteps([entry]) for entry in entries)
-    in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))
-    together = groupby(in_order[::-1], lambda item: nights.title_of(item.lead.event))
-    return [ItemsOfNight(title, list(night)) for title, night in together]
+    folder = _Folder(nights)
+    for run in _actions(entries[::-1]) if folded else ():
+        folder.add(run)
+    items = folder.items if folded else [RollSteps([entry]) for entry in entries]
+    in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))[::-1]
+    found = []
+    for (_, day), group in groupby(in_order, lambda i: nights.key_of(i.lead.seq, i.lead.event.at)):
+        lead = (together := list(group))[0].lead
+        found.append(ItemsOfNight(nights.title_of(lead.seq, lead.event.at), day is None, together))
+    return found

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Any
 
@@ -10,9 +11,15 @@ from campaign.core.value_types import Word, text_of
 from campaign.log import visibility
 from campaign.models import Member
 from campaign.models.history import Topic
-from farledge.history import filters
+from campaign.nights.lookups import Nights
 
 LONGEST_PASTE = 20_000
+MOST_LINKED = 100
+
+
+def as_filter(seqs: Iterable[int]) -> str:
+    """The value of `entries` that shows just these, or the latest of them."""
+    return "-".join(map(str, sorted(set(seqs))[-MOST_LINKED:]))
 
 
 def _day(label: str) -> forms.DateField:
@@ -21,8 +28,19 @@ def _day(label: str) -> forms.DateField:
     return forms.DateField(label=label, required=False, widget=widget, validators=bounds)
 
 
-class FilterForm(Form):
-    text = ValueField(Word, "Search", attrs={"type": "search"})
+class PageForm(Form):
+    before = forms.IntegerField(
+        required=False, min_value=1, max_value=10**15, widget=forms.HiddenInput
+    )
+
+    @property
+    def end(self) -> int | None:
+        """The entry that the page stops short of. A mangled address gives the newest page."""
+        return self.cleaned_data["before"] if self.is_valid() else None
+
+
+class FilterForm(PageForm):
+    text = ValueField(Word, "Search", attrs={"type": "search", "placeholder": "Search"})
     topic = forms.ChoiceField(label="Kind", required=False, choices=[("", "Any"), *Topic.choices])
     character = forms.ChoiceField(required=False)
     person = forms.ChoiceField(required=False)
@@ -38,14 +56,14 @@ class FilterForm(Form):
             "failure": "Failed",
         },
     )
-    label = forms.ChoiceField(label="Game night", required=False)
+    label = ValueField(Word, "Game night")
     since = _day("From")
     until = _day("To")
-    before = forms.IntegerField(
-        required=False, min_value=1, max_value=10**15, widget=forms.HiddenInput
+    entries = forms.RegexField(
+        rf"^[0-9]{{1,15}}(-[0-9]{{1,15}}){{0,{MOST_LINKED}}}$", required=False
     )
 
-    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, member: Member, nights: Nights, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         campaign = member.campaign
         named = {
@@ -56,10 +74,16 @@ class FilterForm(Form):
         options = {
             name: rows.order_by("name").values_list("ref", "name") for name, rows in named.items()
         }
-        labels = [(label, label) for label in filters.labels(member)]
-        for name, choices in {**options, "label": labels}.items():
+        for name, choices in options.items():
             shown = [(value, bidi_isolate(words)) for value, words in choices]
             self.fields[name].choices = [("", "Any"), *shown]  # type: ignore[attr-defined]
+        # A link that was posted may have a night's earlier name.
+        names = dict.fromkeys([*nights.names, *filter(None, [self.data.get("label")])])
+        shown = [(name, bidi_isolate(name)) for name in names]
+        self.fields["label"].widget = forms.Select(choices=[("", "Any"), *shown])
+
+    def clean_entries(self) -> list[int]:
+        return [int(seq) for seq in self.cleaned_data["entries"].split("-") if seq]
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -67,8 +91,15 @@ class FilterForm(Form):
             self.add_error("until", "This is before the first date.")
 
     @property
-    def is_narrowed(self) -> bool:
-        return any(self.data.get(name) for name in self.fields.keys() - {"text", "before"})
+    def in_words(self) -> list[str]:
+        """The filters that are on, for the line that they are folded under."""
+        words = ["Chosen entries"] if self.data.get("entries") else []
+        for field in self:
+            if field.name not in ("text", "before", "entries") and field.value():
+                names = dict(getattr(field.field, "choices", ()))
+                shown = names.get(field.value()) or bidi_isolate(field.value()[:100])
+                words.append(f"{field.label}: {shown}")
+        return words
 
 
 class VerifyForm(Form):

@@ -1,45 +1,62 @@
 from itertools import chain
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from campaign.core.http import FORM, READ, Gone, attachment, page, site_address
 from campaign.log import visibility
 from campaign.log.chain import entry_hash, receipt
 from campaign.models import Member
 from campaign.models.history import Topic
+from campaign.nights.lookups import Night, Nights
 from campaign.people.access import campaign_view
 from farledge.history import audit as auditing
-from farledge.history import downloads, filters, folding, nights, summary
+from farledge.history import downloads, filters, folding, summary
 from farledge.history import fairness as statistics
-from farledge.history.forms import FilterForm, VerifyForm
+from farledge.history.forms import FilterForm, PageForm, VerifyForm
 from jumps.proof import verify as proof
 from jumps.proof.events import CampaignRestored
 from jumps.rolls import timeline
 
 MOST_RECEIPTS = 20
+NIGHTS_A_PAGE = 20
 CONTENT_TYPES = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 
 
 @campaign_view(READ)
 def history(request: HttpRequest, member: Member) -> HttpResponse:
-    form = FilterForm(request.GET, member=member)
+    nights = Nights(member.campaign)
+    form = FilterForm(request.GET, member=member, nights=nights)
     entries, before = filters.page_of(member, form.cleaned_data) if form.is_valid() else ([], None)
-    # A search shows each entry that it found, so that none hides in a fold.
-    by_night = folding.by_night(entries, folded=not form.data.get("text"))
+    # A search or a link shows each entry that it found, so that none hides in a fold.
+    is_folded = not (form.data.get("text") or form.data.get("entries"))
+    by_night = folding.by_night(nights, entries, folded=is_folded)
     context = {"form": form, "entries": entries, "nights": by_night, "before": before}
-    return page(request, member, "farledge/history/history.html", **context)
+    return page(request, member, "farledge/history/history.html", is_folded=is_folded, **context)
+
+
+@campaign_view(READ)
+def nights(request: HttpRequest, member: Member) -> HttpResponse:
+    end, every = PageForm(request.GET).end or member.campaign.revision + 1, Nights(member.campaign)
+    found: list[Night] = []
+    entry = visibility.entries(member).filter(seq__lt=end).order_by("seq").last()
+    while entry and len(found) < NIGHTS_A_PAGE:
+        found.append(every.night_of(member, entry))
+        entry = found[-1].earlier
+    before = entry.seq + 1 if entry else None
+    return page(request, member, "farledge/history/nights.html", nights=found, before=before)
 
 
 @campaign_view(READ)
 def night(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
     """The night that an entry belongs to."""
-    found = nights.night_of(member, get_object_or_404(visibility.entries(member), seq=seq))
+    entry = get_object_or_404(visibility.entries(member), seq=seq)
+    found = Nights(member.campaign).night_of(member, entry)
     told, link = summary.of_span(member.campaign, found.span), site_address(request) + request.path
-    days = [nights.day_of(entry) for entry in told.entries[:1] + told.entries[-1:]]
-    context = {"night": found, "summary": told, "days": sorted(set(days))}
     copies = told.copies(f"{member.campaign}: {found.title}", link) if told.sections else {}
-    return page(request, member, "farledge/history/night.html", copies=copies, **context)
+    context = {"night": found, "summary": told, "copies": copies}
+    return page(request, member, "farledge/history/night.html", **context)
 
 
 @campaign_view(READ)
@@ -54,18 +71,18 @@ def entry(request: HttpRequest, member: Member, seq: int) -> HttpResponse:
 
 @campaign_view(READ, gm=True)
 def audit(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"people": auditing.audit(member), "recent": auditing.RECENT_ENTRIES}
-    return page(request, member, "farledge/history/audit.html", **context)
+    found = auditing.audit(member, PageForm(request.GET).end)
+    return page(request, member, "farledge/history/audit.html", audit=found)
 
 
 @campaign_view(READ)
 def fairness(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"fairness": statistics.fairness(member), "recent": statistics.RECENT_ROLLS}
-    return page(request, member, "farledge/history/fairness.html", **context)
+    """Links to this have been posted."""
+    return redirect(reverse("verify", args=[member.campaign_id]) + "#fairness")
 
 
 @campaign_view(FORM)
-def verify(request: HttpRequest, member: Member) -> HttpResponse:
+def trust(request: HttpRequest, member: Member) -> HttpResponse:
     form, context = VerifyForm.of(request), dict[str, object]()
     if form.is_valid():
         pasted = filter(None, [form.cleaned_data["receipt"]])
@@ -77,7 +94,9 @@ def verify(request: HttpRequest, member: Member) -> HttpResponse:
                 context = {"report": report, "limits": list(report.limits())}
             except proof.BadEntry as broken:
                 context = {"broken": broken}
-    return page(request, member, "farledge/history/verify.html", form=form, **context)
+    if "broken" not in context:
+        context |= {"fairness": statistics.fairness(member), "recent": statistics.RECENT_ROLLS}
+    return page(request, member, "farledge/history/trust.html", form=form, **context)
 
 
 @campaign_view(READ)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.campaigns.services import set_label
 from campaign.core.idempotency import writing
 from campaign.gear import catalog
 from campaign.gear.services import add_item
 from campaign.models import Character, Member, User
+from campaign.nights.services import start_night
 from campaign.people.services import join_campaign, make_invite, revoke_invite
 from campaign.sheets import counts
 from campaign.sheets.services import create_character
@@ -113,7 +113,7 @@ def _ask(character: Character, feet: int, note: str = "") -> JumpAsk:
 
 def _gather(user: User, player_user: User | None) -> SampleParty:
     gm, player = start_campaign(user=user, name=SAMPLE_NAME), None
-    set_label(gm, label="Night 1: the flooded halls")
+    start_night(gm, name="Night 1: the flooded halls")
     if player_user:
         invite = make_invite(gm, days=1)
         player = join_campaign(user=player_user, invite=invite)
@@ -137,7 +137,7 @@ def _first_night(table: SampleParty) -> None:
 
 def _second_night(table: SampleParty) -> None:
     gm = table.gm
-    set_label(gm, label="Night 2: the drowned king")
+    start_night(gm, name="Night 2: the drowned king")
     roll_dice(gm, DiceAsk(attempt=Attempt(named="Open locks"), character=table.pip))
     gas = calls.call_for_roll(
         gm, attempt=Attempt("save"), characters=table.adventurers, note="Marsh gas"
@@ -151,7 +151,7 @@ def _second_night(table: SampleParty) -> None:
 def _tonight(table: SampleParty) -> None:
     """Whatever the dice do, someone is across, someone is still to go and nobody is down."""
     gm = table.gm
-    set_label(gm, label="Night 3: the way out")
+    start_night(gm, name="Night 3: the way out")
     stair = create_obstacle(
         gm,
         name="The broken stair",

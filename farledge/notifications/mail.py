@@ -162,7 +162,8 @@ class Mail(Transport):
         assert member and member.user
         if member in notice.waits_on:
             return True
-        if isinstance(notice.event, Requested | MemberReminded):
+        is_their_own = notice.event.by is not None and notice.event.by.ref == member.ref
+        if is_their_own or isinstance(notice.event, Requested | MemberReminded):
             return False
         is_for_them = member.is_gm or not isinstance(notice.event, Withdrawn)
         return notice.is_chosen and is_for_them and member.user.mail_about == User.MailAbout.RESULTS

@@ -18,6 +18,7 @@ from jumps.dice.events import CallEvent
 from jumps.models import Channel
 from jumps.rolls import queue
 from jumps.rolls.events import Requested, Result, Voided, Withdrawn
+from jumps.rolls.story import stories_among, story_of
 from jumps.rolls.waiting import all_waits
 from jumps.sharing.posts import as_post
 
@@ -56,12 +57,8 @@ def _revealed(campaign: Campaign, reveal: SealLifted) -> list[str]:
         return [
             f"It is {plain(obstacle.gap)} ft {'high' if obstacle.is_height else 'across'}{deep}."
         ]
-    if not reveal.roll_ref:
-        return []
-    steps = campaign.entries.filter(roll_ref=reveal.roll_ref).select_related("seal", "gap_seal")
-    opened = steps.filter(seq__in=[each.seq for each in reveal.opens]).order_by("seq")
-    events = [event_for(PLAYERS, entry) for entry in opened]
-    return [event.sentence() for event in events if isinstance(event, Result | Voided)][-2:]
+    story = story_of(campaign, PLAYERS, reveal.roll_ref) if reveal.roll_ref else None
+    return [story.statement, *story.in_full] if story else []
 
 
 class _NoticeWriter:
@@ -71,6 +68,7 @@ class _NoticeWriter:
         self.channel, self.campaign, self.style = channel, channel.campaign, style
         self.waits = all_waits(self.campaign)
         self.left_out = _left_out(self.campaign, entries)
+        self.stories = stories_among(self.campaign, PLAYERS, entries)
         self.waiting: defaultdict[int, dict[Member, None]] = defaultdict(dict)
         for wait in self.waits:
             self.waiting[wait.entry.seq][wait.member] = None
@@ -93,6 +91,8 @@ class _NoticeWriter:
                 return None  # it has been answered, and the answer says it all
             case Withdrawn() if not (people or self._was_announced(entry)):
                 return None
+            case Result() | Voided():
+                more = self.stories[entry.seq].beyond(entry)
             case CallEvent():
                 is_chosen = self.campaign.rolls_sent != Campaign.Sent.JUMPS
             case SealLifted():

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from campaign.core.http import ACT, READ, page
 from campaign.models import Character, Member
+from campaign.models.history import Topic
 from campaign.people import visits
 from campaign.people.access import campaign_view
 from campaign.sheets.load import Jumper
@@ -102,7 +103,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         visits.note_missed_shown(member)
     asking = {jump.character_id for jump in pending}
     active = [each for each in characters if each.is_active and not each.is_stash]
-    jumps = timeline.latest_jumps(member, LATEST_ROLLS)
+    jumps = timeline.latest_rolls(member, Topic.JUMP, LATEST_ROLLS)
     glance = in_progress(member, obstacles, characters)
     ready = glance.ready_to_jump(member, version.rule) if glance else []
     return page(
@@ -125,7 +126,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         calls_on_me=[each for each in roll_calls if each.own_lines],
         calls_on_others=[each for each in roll_calls if not each.own_lines],
         rolls=jumps,
-        latest=timeline.latest_dice(member, LATEST_ROLLS),
+        latest=timeline.latest_rolls(member, Topic.DICE, LATEST_ROLLS),
         webhook=webhook_of(member),
     )
 

@@ -146,6 +146,7 @@ def end_call(
             call=call.ref,
             called=ended,
             reason=reason,
+            whole=character is None,
         )
         record(actor, event)
 

@@ -79,10 +79,12 @@ class CallEvent(Attempted):
         names = [str(character) for character in self.called]
         return with_and(names) if len(names) <= MOST_LISTED else listed(names)
 
+    @property
+    def other_characters(self) -> Sequence[Mention]:
+        return self.called
+
     def filters(self) -> dict[str, str]:
-        """The column for a character holds only one."""
-        only = {"character": self.called[0].ref} if len(self.called) == 1 else {}
-        return super().filters() | only | {"roll_ref": self.call}
+        return super().filters() | {"roll_ref": self.call}
 
     def check(self, replay: Replay) -> None:
         require(replay.start, "It is in format 2, but no starting state came before it.")
@@ -117,10 +119,11 @@ class CallEnded(CallEvent):
     kind = "call.ended"
 
     reason: Text = ""
+    whole: Annotated[bool, UnlessEmpty] = False  # a GM ended it for all, however few were left
 
     @property
     def is_skip(self) -> bool:
-        return len(self.called) == 1 and not self.reason
+        return len(self.called) == 1 and not (self.reason or self.whole)
 
     def sentence(self) -> str:
         if self.is_skip:
@@ -132,12 +135,16 @@ class CallEnded(CallEvent):
     def check_author(self, campaign: CampaignState) -> None:
         is_allowed = all(campaign.may_act_for(self.by, each.ref) for each in self.called)
         require(is_allowed, "It was done by neither the character's player nor a GM.")
+        if self.whole:
+            campaign.require_gm(self.by)
 
     def check_state(self, replay: Replay) -> None:
         for character in self.called:
             made = replay.state(CallsSoFar).stop_waiting(self.call, character)
             is_same = (made.terms, made.note) == (self.terms, self.note)
             require(is_same, "It is not the roll that was called for.")
+        is_open = self.call in replay.state(CallsSoFar).open
+        require(not (self.whole and is_open), "It leaves someone on whom the call still waits.")
 
 
 def shown(dice: Sequence[Face]) -> str:
@@ -254,9 +261,6 @@ class DiceRolled(DiceEvent, RolledAtOnce):
 class DiceVoided(DiceEvent, InstantVoided):
     kind = "dice.voided"
 
-    def sentence(self) -> str:
-        return f"{self.author} voided {self.roller}'s {self.attempt}.{because(self.reason)}"
-
     def check(self, replay: Replay) -> None:
         super().check(replay)
         self.check_repeats(replay, self.roll_ref)
@@ -315,5 +319,6 @@ class RolledUp(RolledAtOnce):
 class RolledUpVoided(InstantVoided):
     kind = "scores.voided"
 
-    def sentence(self) -> str:
-        return f"{self.author} voided {self.roller}'s scores and gold.{because(self.reason)}"
+    @property
+    def attempt(self) -> str:
+        return "scores and gold"

@@ -16,7 +16,7 @@ from jumps.dice.attempts import Attempt
 from jumps.dice.chances import chance_of
 from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided
 from jumps.dice.throwing import as_rolled, roll_up, throw
-from jumps.jump.consequences import apply_ledge_drop
+from jumps.jump.consequences import apply_ledge_drop, effects_of_void
 from jumps.models import InstantRoll, RollCall
 from jumps.proof.faces import DiceSource
 from jumps.rolls.kind import InstantAsk, InstantFields, InstantKind, Throwing, register
@@ -84,6 +84,9 @@ class DiceKind(InstantKind[DiceAsk]):
         if roll.replaces or roll.status == InstantRoll.Status.VOID:
             apply_ledge_drop(actor, roll)
 
+    def effects_of_void(self, roll: InstantRoll) -> list[str]:
+        return effects_of_void(roll, [roll.character] if roll.character else [])
+
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> DiceAsk:
         first = event_for(gm, roll.entry, DiceRolled)
         if roll.character and seen is not None:
@@ -148,8 +151,11 @@ class RollUpKind(InstantKind[RollUpAsk]):
 
         return throwing
 
+    def objection_to_second_try(self, roll: InstantRoll) -> str:
+        return "Scores are rolled only into a new sheet. Roll up another character."
+
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> RollUpAsk:
-        raise Refused("Scores are rolled only into a new sheet. Roll up another character.")
+        raise Refused(self.objection_to_second_try(roll))
 
 
 ROLL_UP = RollUpKind()

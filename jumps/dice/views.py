@@ -13,6 +13,7 @@ from campaign.core.forms import Form
 from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.log.visibility import event_for
 from campaign.models import Member
+from campaign.models.history import Topic
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.party import party_of
@@ -95,7 +96,7 @@ def box(request: HttpRequest, member: Member) -> HttpResponse:
             with form.showing_refusals():
                 ask = DiceAsk(character=character, **form.asked())
                 return show_result(request, roll_from_the_box(member, ask, form.typed))
-    latest = timeline.latest_dice(member, LATEST_DICE)
+    latest = timeline.latest_rolls(member, Topic.DICE, LATEST_DICE)
     context = {"box": form, "odds": odds, "latest": latest}
     return show_form(request, member, form, "jumps/dice/dice.html", **context)
 

@@ -3,18 +3,22 @@
 Each of these brings things into line with a roll as it now stands, so it can be done again.
 """
 
+from collections.abc import Iterator
+
 from django.db.models import Q, QuerySet
 
+from campaign.core.amounts import counted
 from campaign.core.locking import Actor
 from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Character
-from campaign.sheets.damage import settle_damage
+from campaign.sheets.damage import settle_damage, taken_by
+from campaign.sheets.sheet import after_damage
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
 from jumps.obstacles.lookups import awaits_reveal, is_put_off, position_of
-from jumps.obstacles.places import landing_place
+from jumps.obstacles.places import PLACES, Position, landing_place
 from jumps.rolls.lookups import visible_jumps
 from jumps.rolls.services import withdraw_roll
 
@@ -40,14 +44,21 @@ def _moves_of(roll: Roll) -> dict[int, Move]:
     return {move.character_id: move for move in moves}
 
 
+def _others(move: Move) -> QuerySet[Move]:
+    """The character's other steps there that led somewhere."""
+    own = Move.objects.filter(obstacle=move.obstacle_id, character=move.character_id)
+    return own.exclude(place="").exclude(pk=move.pk).order_by("pk")
+
+
+def _has_moved_on(move: Move) -> bool:
+    return _others(move).filter(pk__gt=move.pk).exists()
+
+
 def _set_place(actor: Actor, move: Move, place: str) -> bool:
     """Returns whether that moved them, which it does not if a later step has."""
     if place == move.place:
         return False
-    later = Move.objects.filter(
-        obstacle=move.obstacle_id, character=move.character_id, pk__gt=move.pk
-    )
-    is_latest = not later.exclude(place="").exists()
+    is_latest = not _has_moved_on(move)
     move.place, move.seq = place, actor.campaign.revision if is_latest else move.seq
     move.save(update_fields=["place", "seq"])
     return is_latest
@@ -85,14 +96,14 @@ def _follow(
     return moved
 
 
-def _affected(jump: Jump) -> list[Character]:
+def affected_by(jump: Jump) -> list[Character]:
     return [each for each in jump.aboard if not awaits_reveal(jump, each)]
 
 
 def apply_jump(actor: Actor, jump: Jump) -> None:
     """Updates hit points and places to match a jump that was rolled, revealed or voided."""
     is_revealed = jump.status == "rolled" and jump.seal and jump.seal.lifted
-    people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else _affected(jump)
+    people = [c for c in jump.aboard if is_put_off(jump, c)] if is_revealed else affected_by(jump)
     moved = _follow(actor, jump, people, with_damage=True)
     for character in moved:
         assert jump.obstacle
@@ -101,7 +112,7 @@ def apply_jump(actor: Actor, jump: Jump) -> None:
 
 
 def follow_correction(gm: Actor, jump: Jump, *, is_damage_new: bool) -> None:
-    for character in _follow(gm, jump, _affected(jump), with_damage=is_damage_new):
+    for character in _follow(gm, jump, affected_by(jump), with_damage=is_damage_new):
         assert jump.obstacle
         _warn_of_move(gm, jump.obstacle, character)
 
@@ -119,3 +130,36 @@ def apply_ledge_drop(actor: Actor, roll: InstantRoll) -> None:
         total = event_for(visibility.GMS, roll.entry, DiceRolled).total or 0
         damage, at = max(total, 0) if stands else 0, move.obstacle.mention
         settle_damage(actor, roll.character, damage, roll=roll.ref, obstacle=at)
+
+
+def _undoing(roll: Roll, character: Character, move: Move | None) -> Iterator[str]:
+    if (taken := taken_by(roll.ref, character)) and character.has_hit_points:
+        back = after_damage(character.sheet(), -taken) - character.hit_points
+        healed = "" if back == taken else f" of the {taken} that it took, having healed since"
+        yield f"{character} gets back {counted(back, 'hit point')}{healed}."
+    if move and move.place:
+        other = _others(move).last()
+        position = other.position if other else Position()
+        if _has_moved_on(move):
+            yield f"{character} has moved since, and stays {position.words}."
+        else:
+            yield f"{character} goes back to {PLACES[position.place]}."
+    if (taken or move) and not character.is_active:
+        yield f"{character} stays {character.status}, unless you bring them back from their sheet."
+
+
+def effects_of_void(roll: Roll, people: list[Character]) -> list[str]:
+    moves = _moves_of(roll)
+    return [line for each in people for line in _undoing(roll, each, moves.get(each.pk))]
+
+
+def effects_of_second_try(jump: Jump) -> list[str]:
+    """A warning for whoever has gone on since the first, and would be moved all the same."""
+    if not (obstacle := jump.obstacle) or jump.crossing < obstacle.crossing:
+        return []
+    return [
+        f"{move.character} has moved since, and is {position_of(obstacle, move.character).words}. "
+        f"A second try starts from {PLACES[move.position.origin]}, and moves them to where it ends."
+        for move in _moves_of(jump).values()
+        if _has_moved_on(move)
+    ]

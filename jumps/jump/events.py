@@ -23,6 +23,7 @@ from campaign.log.state import CampaignState
 from campaign.sheets.events import LEAVING
 from campaign.sheets.load import Carrying, Jumper
 from campaign.sheets.sheet import SHEET, Sheet, SheetItem
+from campaign.treasure.coins import short_for_coins
 from jumps.jump.falling import FallDice, Landed, Stakes, resolve_with_damage
 from jumps.jump.what_to_drop import after_dropping
 from jumps.obstacles.events import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
@@ -147,6 +148,14 @@ class AssessedJump(JumpTerms, AsRequested):
         return f"{'roped ' if self.roped else ''}{super().attempt}{carrying}"
 
     @property
+    def other_characters(self) -> Sequence[Mention]:
+        return [self.passenger] if self.passenger else []
+
+    @property
+    def left_behind(self) -> list[str]:
+        return [bidi_isolate(short_for_coins(each)) for each in self.leaving]
+
+    @property
     def is_plain(self) -> bool:
         return not (self.roped or self.passenger)
 
@@ -203,9 +212,7 @@ class JumpRequested(Requested, AssessedJump):
 
     def sentence(self) -> str:
         again = ", in place of a voided roll" if self.replaces else ""
-        leaving = (
-            f", leaving {' and '.join(map(bidi_isolate, self.leaving))}" if self.leaving else ""
-        )
+        leaving = f", leaving {' and '.join(self.left_behind)}" if self.leaving else ""
         typed = f", typing the faces {faces_text(self.faces)}" if self.faces else ""
         return f"{self.author} asked for {self.character}'s {self.attempt}{again}{leaving}{typed}."
 
@@ -258,7 +265,6 @@ class JumpRequested(Requested, AssessedJump):
 class JumpRuled(JumpTerms):
     kind = "jump.ruled"
     topic = "ruling"
-    is_news = True
     gap_fields = ("gap", "gap_was", "faces", "faces_were")
     required_gap_fields = ("gap",)
 
@@ -269,18 +275,25 @@ class JumpRuled(JumpTerms):
     faces: Annotated[tuple[int, ...], UnlessEmpty] = ()
     faces_were: Annotated[tuple[int, ...], UnlessEmpty] = ()
 
-    def sentence(self) -> str:
+    def _ruled(self) -> list[str]:
         modifiers = self.terms.modifiers
         of_the_obstacle = 0 if self.own_modifiers is None else len(modifiers) - self.own_modifiers
-        pieces = [self.attempt, listed([*gap_change(self.gap_was, self.gap), *self.changes])]
+        pieces = [listed([*gap_change(self.gap_was, self.gap), *self.changes])]
         for place, modifier in enumerate(modifiers):
             whose = "the obstacle's " if place < of_the_obstacle else ""
             pieces.append(f"{whose}{bidi_isolate(modifier.reason)} {signed(modifier.feet)} ft")
         if self.faces_were:
             were, are = faces_text(self.faces_were), faces_text(self.faces)
             pieces.append(f"typed faces {were} replaced by {are}")
-        ruling = "; ".join(filter(None, pieces))
+        return list(filter(None, pieces))
+
+    def sentence(self) -> str:
+        ruling = "; ".join([self.attempt, *self._ruled()])
         return f"{self.author} ruled on {self.character}'s jump: {ruling}.{because(self.reason)}"
+
+    def remark(self) -> str:
+        ruling = f": {'; '.join(ruled)}" if (ruled := self._ruled()) else " on it"
+        return f"{self.author} ruled{ruling}.{because(self.reason)}"
 
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
@@ -353,6 +366,9 @@ class JumpRolled(Rolled, AssessedJump):
     untyped: Annotated[tuple[Purpose, ...], UnlessEmpty] = ()
 
     def sentence(self) -> str:
+        return self.statement()
+
+    def statement(self) -> str:
         return f"{self.character}'s {self.attempt}: {self.result}"
 
     @property
@@ -557,6 +573,11 @@ class JumpCorrected(JumpRolled):
         was = "".join(f" ({change})" for change in gap_change(self.gap_was, self.gap))
         result = f"{self.result}{because(self.reason)}"
         return f"{self.author} corrected {self.character}'s jump{was}: {result}"
+
+    def remark(self) -> str:
+        change = listed(gap_change(self.gap_was, self.gap))
+        what = f"it: {change}" if change else "the gap"
+        return f"{self.author} corrected {what}.{because(self.reason)}"
 
     def source_of(self, die: Die) -> DieSource:
         """Older corrections do not say which of their dice are new."""

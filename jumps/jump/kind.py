@@ -27,7 +27,7 @@ from jumps.jump.assessment import (
     revision_of,
     ruled_terms,
 )
-from jumps.jump.consequences import apply_jump, record_start
+from jumps.jump.consequences import affected_by, apply_jump, effects_of_void, record_start
 from jumps.jump.events import (
     AssessedJump,
     Chances,
@@ -310,6 +310,18 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
 
     def follow_through(self, actor: Actor, roll: Jump) -> None:
         apply_jump(actor, roll)
+
+    def effects_of_void(self, roll: Jump) -> list[str]:
+        return effects_of_void(roll, affected_by(roll))
+
+    def objection_to_second_try(self, roll: Jump) -> str:
+        if roll.obstacle and roll.obstacle.closed:
+            return f"{roll.obstacle} has been put away."
+        waiting = roll.character.jumps.filter(status=Jump.Status.PENDING)
+        is_open = not (roll.is_secret or roll.character.is_hidden)
+        if waiting.filter(seal__isnull=is_open).exists():
+            return f"{roll.character} has a request waiting."
+        return super().objection_to_second_try(roll)
 
     def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[JumpAsk, Ruling]:
         """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""

@@ -11,9 +11,8 @@ from campaign.log.state import SETTING_NAMES
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
 from campaign.sheets.events import HURTING, SheetChanged
-from campaign.sheets.fields import Effect
 from campaign.sheets.load import Carrying
-from campaign.sheets.tracked_fields import effect_of
+from campaign.sheets.tracked_fields import bears_on_jumps
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import OBSTACLE_NAMES, ObstacleChanged
 from jumps.obstacles.lookups import has_moved, position_of
@@ -35,7 +34,7 @@ def _bears_on_odds(event: Event) -> bool:
             is_resized = (event.gap, event.fall) != (event.gap_was, event.fall_was)
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
-            is_read = any(effect_of(change.field) != Effect.NONE for change in event.changes)
+            is_read = any(bears_on_jumps(change.field) for change in event.changes)
             return is_read or event.action not in ("", *HURTING)
     return isinstance(event, RulesSaved)
 

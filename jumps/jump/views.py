@@ -24,6 +24,7 @@ from jumps.jump.assessment import (
     revision_of,
     visible_gap,
 )
+from jumps.jump.consequences import effects_of_second_try
 from jumps.jump.events import AssessedJump
 from jumps.jump.forms import AskForm, CorrectionForm, RulingForm, drops_code
 from jumps.jump.kind import JUMP
@@ -118,8 +119,12 @@ def _page(
         context |= _pending(member, jump, form)
     elif first := context.get("first"):
         changes = timeline.sheet_changes_before(member, jump.character.ref, first.seq)
-        second_try = _second_try(member, jump) if context["can_roll_again"] else None
-        context |= {"sheet_changes": changes, "second_try": second_try}
+        context["sheet_changes"] = changes
+        if context["can_roll_again"]:
+            context |= {
+                "second_try": _second_try(member, jump),
+                "moves": effects_of_second_try(jump),
+            }
     return page(request, member, "jumps/jump/jump.html", **context)
 
 

@@ -14,6 +14,7 @@ from campaign.sheets.party import party_of
 from jumps.jump.assessment import Assessment, assess_request, best_at, visible_gap
 from jumps.jump.events import AssessedJump, JumpCorrected, JumpRequested, JumpRolled
 from jumps.models import Jump, Move, Obstacle, RuleVersion
+from jumps.obstacles.drops import Drop, drops_among
 from jumps.obstacles.lookups import latest_moves
 from jumps.obstacles.places import Position, Side, opposite, start_of
 
@@ -29,6 +30,7 @@ class BoardRow:
     jump: Jump | None
     event: AssessedJump | None
     move: Move | None  # the latest
+    drop: Drop | None  # if that move was a fall, and no jump
     carrier: Character | None  # if that move was as a passenger
     crossing: int
     start: Side  # of this crossing
@@ -183,6 +185,7 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
     carriers = {(jump.ref, jump.passenger_id): jump.character for jump in latest.values()}
     called = set(obstacle.calls.values_list("character", flat=True))
     moves, gap = latest_moves(obstacle), visible_gap(member, obstacle)
+    drops = drops_among(member, moves.values())
     party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
     start = start_at(obstacle, obstacle.crossing, party)
 
@@ -202,6 +205,7 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
             jump=jump,
             event=event,
             move=move,
+            drop=drops.get(move.pk) if move else None,
             carrier=carriers.get((move.roll, character.pk)) if move else None,
             crossing=obstacle.crossing,
             start=start,

@@ -1,13 +1,14 @@
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
 from campaign.campaigns.events import StartingState
 from campaign.core.amounts import ZERO, as_stored, plain
 from campaign.core.errors import require
-from campaign.core.text import because, with_and
+from campaign.core.text import because, list_names, with_and
 from campaign.core.value_types import Exact, Ref, Text
 from campaign.log.changes import Change, Named, changes_between, ending_in, require_listed
 from campaign.log.events import Event, Mention, Topic, UnlessEmpty, UnlessNone
@@ -29,6 +30,8 @@ OBSTACLE_NAMES = {
     "approved_by": "approved in advance by",
     "closed": "put away",
 }
+
+FALL_DAMAGE = "Damage from the fall"  # the label of the dice that follow a drop
 
 CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
 
@@ -99,6 +102,19 @@ class ObstaclesSoFar:
     def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
         require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
         return gap is None or self.gaps[obstacle.ref] == gap
+
+
+class Lying(BaseModel):
+    """Gear that lay at an obstacle when a crossing ended."""
+
+    character: Mention
+    name: Text
+    quantity: int
+    place: Place
+
+
+# None in an entry from before format 3, and in one that ends no crossing.
+LeftLying = Annotated[tuple[Lying, ...] | None, UnlessNone]
 
 
 class ObstacleEvent(Event):
@@ -191,6 +207,7 @@ class ObstacleChanged(ObstacleDescribed):
     gap_was: Exact | None = None
     depth_was: Annotated[Exact | None, UnlessNone] = None
     fall_dice_was: Annotated[FallDice, UnlessEmpty] = ""
+    lying: LeftLying = None
 
     @property
     def fall_was(self) -> Fall:
@@ -214,6 +231,7 @@ class ObstacleTurned(ObstacleEvent):
     kind = "obstacle.turned"
 
     crossing: CrossingNumber = 0
+    lying: LeftLying = None
 
     def sentence(self) -> str:
         return f"{self.author} cleared the board at {self.obstacle} for another crossing."
@@ -232,6 +250,10 @@ class ObstacleCalled(ObstacleEvent):
 
     called: tuple[Mention, ...] = ()
     note: Text = ""
+
+    @property
+    def other_characters(self) -> Sequence[Mention]:
+        return self.called
 
     def sentence(self) -> str:
         names = with_and(self.called)
@@ -274,6 +296,7 @@ class ObstacleMoved(ObstacleEvent):
     place: Place
     was: Place
     how: Text = ""
+    fell: Annotated[bool, UnlessEmpty] = False
 
     @property
     def secret_subject(self) -> str:
@@ -281,10 +304,24 @@ class ObstacleMoved(ObstacleEvent):
 
     def sentence(self) -> str:
         way = f"from {PLACES[self.was]} to {PLACES[self.place]} of {self.obstacle}"
-        return f"{self.author} moved {self.character} {way}.{because(self.how)}"
+        deed = f"ruled that {self.character} fell" if self.fell else f"moved {self.character}"
+        return f"{self.author} {deed} {way}.{because(self.how)}"
+
+    @property
+    def action_key(self) -> Hashable:
+        """A fall has its own dice and damage."""
+        return None if self.fell else (self.obstacle.ref, self.place, self.how)
+
+    def sentence_for_all(self, events: Sequence[Self]) -> str:
+        who, where = list_names(each.character for each in events), PLACES[self.place]
+        return f"{self.author} moved {who} to {where} of {self.obstacle}.{because(self.how)}"
+
+    def filters(self) -> dict[str, str]:
+        return super().filters() | {"outcome": "fell" if self.fell else ""}
 
     def check_state(self, replay: Replay) -> None:
         replay.campaign.named_character(self.character)
         obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
         require(self.place in places_of(obstacle.state.is_height), "It has no such place.")
+        require(self.place == "bottom" or not self.fell, "A fall ends at the bottom.")
         obstacle.calls.pop(self.character.ref, None)

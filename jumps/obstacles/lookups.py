@@ -21,12 +21,17 @@ def position_of(obstacle: Obstacle, character: Character) -> Position:
     return latest.position if latest else Position()
 
 
+def latest_among(moves: QuerySet[Move]) -> dict[int, Move]:
+    """The latest that led somewhere, for each character who has one."""
+    placed = moves.exclude(place="").values("character")
+    latest = placed.annotate(latest=Max("pk")).values("latest")
+    return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
+
+
 def latest_moves(obstacle: Obstacle, before: int | None = None) -> dict[int, Move]:
     """The latest move of each character that has made one, perhaps `before` a crossing."""
-    moves = obstacle.moves.exclude(place="")
-    moves = moves if before is None else moves.filter(crossing__lt=before)
-    latest = moves.values("character").annotate(latest=Max("pk")).values("latest")
-    return {move.character_id: move for move in Move.objects.filter(pk__in=latest)}
+    moves = obstacle.moves.all()
+    return latest_among(moves if before is None else moves.filter(crossing__lt=before))
 
 
 def party_positions(member: Member, obstacle: Obstacle) -> dict[Character, Position]:
@@ -103,8 +108,7 @@ def places_in_words(
         remark = ", ".join(word for word, holds in marks.items() if holds)
         names[position.place].append(f"{character} ({remark})" if remark else str(character))
     for item in gear:
-        count = f"{item.quantity:,} × " if item.quantity != 1 else ""
-        names[item.left_place].append(f"{item.character}'s {count}{item}")
+        names[item.left_place].append(f"{item.character}'s {item.in_words}")
     return {
         place_words(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
     }

@@ -20,7 +20,7 @@ from jumps.jump.consequences import apply_ledge_drop, withdraw_outdated
 from jumps.jump.falling import fall_notation
 from jumps.jump.staleness import check_unmoved
 from jumps.models import Move, Obstacle
-from jumps.obstacles.events import ObstacleMoved
+from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
 from jumps.obstacles.lookups import position_of
 from jumps.obstacles.places import PLACES, Place, place_words, within_a_throw
 from jumps.obstacles.services import open_obstacle, shown_obstacle
@@ -34,7 +34,7 @@ def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
     ask = DiceAsk(
         attempt=Attempt(dice=obstacle.fall),
         character=step.character,
-        note="Damage from the fall",
+        note=FALL_DAMAGE,
         secret=obstacle.is_hidden,  # the dice would give the depth away
     )
     roll = roll_dice(gm, ask)
@@ -79,6 +79,7 @@ def move_people(
                 place=place,
                 was=was.place,
                 how=how,
+                fell=fall,
             )
             seq = record(gm, event, seal=character.seal).seq
             step = obstacle.moves.create(

@@ -1,161 +1,126 @@
 """A whole crossing as one post."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, takewhile
-
-from django.db.models import OuterRef, Subquery
+from itertools import groupby
+from typing import NamedTuple
 
 from campaign.core.amounts import plain
-from campaign.core.text import because, bidi_isolate
+from campaign.core.text import because, with_and
 from campaign.log import visibility
-from campaign.log.events import Event
 from campaign.log.visibility import PLAYERS, event_for
 from campaign.models import Character, Entry, Item, Member
-from campaign.models.history import RESULT_TOPICS, Topic
-from campaign.sheets.events import SheetChanged, WholeSheet
-from campaign.sheets.party import party_of
-from jumps.dice.events import DiceRolled
+from campaign.sheets.events import HURTING, SheetChanged
 from jumps.jump.assessment import visible_gap
-from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.jump.events import JumpRolled
 from jumps.models import Obstacle
-from jumps.obstacles.events import (
-    ObstacleChanged,
-    ObstacleDescribed,
-    ObstacleMade,
-    ObstacleMoved,
-    ObstacleStated,
-    ObstacleTurned,
-)
-from jumps.obstacles.lookups import gear_at, latest_moves, places_in_words
+from jumps.obstacles.drops import Drop, drop_by, drops_among
+from jumps.obstacles.endings import Crossing, crossing_at
+from jumps.obstacles.events import ObstacleMoved
+from jumps.obstacles.lookups import places_in_words
 from jumps.obstacles.places import PLACES, Position
+from jumps.rolls.story import RollStory, stories_of, story_of
 from jumps.rules.odds import percent
 from jumps.sharing.posts import as_recaps
 
 MOST_STEPS = 200
 
 
-def _span(onlooker: Member, obstacle: Obstacle, crossing: int) -> range:
-    turns = onlooker.campaign.entries.filter(obstacle=obstacle.ref, kind=ObstacleTurned.kind)
-    bounds = [0, *turns.order_by("seq").values_list("seq", flat=True)]
-    bounds.append(onlooker.campaign.revision + 1)
-    return range(bounds[crossing - 1] + 1, bounds[crossing])
+class Step(NamedTuple):
+    when: tuple[int, int]  # the entry whose place it has, and then its own
+    last: Entry  # the latest that it tells of
+    text: str = ""
+    move: ObstacleMoved | None = None  # in place of text, for a move that others may share
 
 
-def _steps(onlooker: Member, obstacle: Obstacle, crossing: int, span: range) -> list[Entry]:
-    """Standing jumps, moves and their falls, and what became of gear: the latest so many."""
-    # Each is found by an index of its own, which one query for all would not use.
-    entries = onlooker.campaign.entries.values_list("seq", flat=True)
-    jumps = obstacle.jumps.filter(crossing=crossing, status="rolled")
-    moves = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(place="")
-    drops = moves.exclude(roll="").values("roll")
-    gear = entries.filter(obstacle=obstacle.ref, kind=SheetChanged.kind).exclude(roll_ref__gt="")
-    seqs = [
-        *jumps.values_list("entry__seq", flat=True),
-        *moves.values_list("told_at", flat=True),
-        *entries.filter(roll_ref__in=drops, kind__in=(DiceRolled.kind, SheetChanged.kind)),
-        *(seq for seq in gear if seq in span),
-    ]
-    latest = visibility.entries(onlooker).filter(seq__in=seqs).order_by("-seq")[:MOST_STEPS]
-    return list(latest)[::-1]
+def _of_roll(story: RollStory, seq: int, text: str) -> Step:
+    told = " ".join([f"{'Void: ' * story.is_void}{text}", *story.remarks])
+    return Step((seq, story.first.seq), story.steps[-1], told)
 
 
-def _described(onlooker: Member, obstacle: Obstacle, span: range) -> list[Entry]:
-    """Newest first, up to the end of a crossing."""
-    kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
-    earlier = visibility.entries(onlooker).filter(obstacle=obstacle.ref, seq__lt=span.stop)
-    return list(earlier.filter(kind__in=kinds).order_by("-seq"))
-
-
-def _put_away_at(described: Sequence[Entry]) -> int | None:
-    """The entry that closed it, if it has been closed ever since."""
-
-    def is_closed(entry: Entry) -> bool:
-        state = event_for(PLAYERS, entry, ObstacleDescribed).state
-        return state is not None and state.closed
-
-    return min((entry.seq for entry in takewhile(is_closed, described)), default=None)
-
-
-def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
-    """An unsaved copy, as that entry describes it."""
-    then, described = copy(obstacle), event_for(PLAYERS, entry, ObstacleDescribed)
-    then.name = described.obstacle.name
-    if described.gap is not None:
-        then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
-    if state := described.state:
-        then.description, then.ledge = state.description, state.ledge
-        then.is_height = state.is_height
-    return then
-
-
-def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
-    """The party at that entry, as alive as they then were. These copies must not be saved."""
-    own = onlooker.campaign.entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
-    latest = own.filter(seq__lte=seq).order_by("-seq").values("seq")[:1]
-    seqs = visibility.characters(onlooker).annotate(then=Subquery(latest)).values_list("then")
-    entries = onlooker.campaign.entries.filter(seq__in=[each for (each,) in seqs if each])
-    events = {e.character: event_for(PLAYERS, e) for e in entries.select_related("seal")}
-    for who in (each for each in party_of(onlooker) if each.ref in events):
-        match events[who.ref]:
-            case SheetChanged(update=standing) | WholeSheet(standing=standing) if standing:
-                who.status = standing.status
-        who.hp = None  # whether they are down now says nothing of then
-        yield who
-
-
-def _positions(
-    obstacle: Obstacle, crossing: int, everyone: Iterable[Character]
-) -> dict[Character, Position]:
-    """Where each of the party is, and any creature that has been here."""
-    moves = latest_moves(obstacle, before=crossing + 1)
-    return {
-        who: moves[who.pk].position if who.pk in moves else Position()
-        for who in everyone
-        if who.pk in moves or who.is_in_the_party
-    }
-
-
-def _title(obstacle: Obstacle, crossing: int) -> str:
-    gap, sizes = visible_gap(PLAYERS, obstacle), []
-    if gap is not None:
-        sizes.append(f"{plain(gap)} ft {'high' if obstacle.is_height else 'across'}")
-        sizes += [f"{plain(obstacle.depth)} ft deep"] if obstacle.depth else []
-    sizes += [f"crossing {crossing}"] if obstacle.crossing > 1 else []
-    return f"{obstacle} ({', '.join(sizes)})" if sizes else str(obstacle)
-
-
-def _jump_line(jump: JumpRolled) -> str:
-    how = [f"{jump.terms.kind} jump", "roped" * jump.roped]
+def _jump_line(story: RollStory, crossing: Crossing, is_from_afar: bool) -> str:
+    jump = story.result
+    assert isinstance(jump, JumpRolled)
+    how = [f"{jump.terms.kind} jump{' from the far side' * is_from_afar}", "roped" * jump.roped]
     how += [f"carrying {jump.passenger}"] if jump.passenger else []
+    how += [f"{plain(jump.gap)} ft"] if jump.gap and jump.gap != crossing.obstacle.gap else []
     how += [f"{percent(jump.odds.safe)} safe"] if jump.odds else []
-    how += ["corrected by a GM"] if isinstance(jump, JumpCorrected) else []
+    how += [f"dice typed by {jump.typed_by}"] if jump.typed_by else []
+    how += ["second try"] if jump.replaces else []
     return f"{jump.character} ({', '.join(filter(None, how))}): {jump.result}{because(jump.note)}"
 
 
-def _lines(events: Sequence[Event]) -> Iterator[str]:
+def _jumps(onlooker: Member, crossing: Crossing) -> Iterator[Step]:
+    jumps = crossing.obstacle.jumps.filter(crossing=crossing.number, status__in=("rolled", "void"))
+    known = visibility.only_visible(onlooker, jumps.filter(character__in=crossing.everyone))
+    replaces = dict(known.order_by("-pk").values_list("ref", "replaces__ref")[:MOST_STEPS])
+    stories = stories_of(onlooker.campaign, PLAYERS, replaces)
+    origins = dict(crossing.moves.filter(roll__in=replaces).values_list("roll", "origin"))
+    places: dict[str, int] = {}
+    for ref, first_try in reversed(replaces.items()):
+        story = stories[ref]
+        # A second try that was made after the crossing ended stands in for its first.
+        is_late = story.first.seq not in crossing.span and first_try in places
+        places[ref] = places[first_try] if is_late else story.first.seq
+        yield _of_roll(story, places[ref], _jump_line(story, crossing, origins.get(ref) == "far"))
+
+
+def _drop(onlooker: Member, entry: Entry, moved: ObstacleMoved, drop: Drop) -> Iterator[Step]:
+    """Each try at its damage."""
+    story = drop.story
+    how = " (second try)" if story and story.result.replaces else ""
+    text = f"{moved.character} dropped to the bottom, and {drop.words}{how}.{because(moved.how)}"
+    if story is None:
+        yield Step((entry.seq, entry.seq), entry, text)
+        return
+    yield _of_roll(story, entry.seq, text)
+    if how and (first_try := story_of(onlooker.campaign, PLAYERS, story.result.replaces)):
+        yield from _drop(onlooker, entry, moved, drop_by(first_try))
+
+
+def _moves(onlooker: Member, crossing: Crossing) -> Iterator[Step]:
+    told = crossing.moves.filter(crossing=crossing.number, told_at__gt=0).order_by("-pk")
+    moves = {move.told_at: move for move in told[:MOST_STEPS]}
+    drops = drops_among(onlooker, moves.values())
+    for entry in visibility.entries(onlooker).filter(seq__in=moves):
+        move, moved = moves[entry.seq], event_for(PLAYERS, entry, ObstacleMoved)
+        if (drop := drops.get(move.pk)) and (move.place or drop.story):
+            yield from _drop(onlooker, entry, moved, drop)
+        elif move.place:
+            yield Step((entry.seq, entry.seq), entry, move=moved)
+
+
+def _gear(onlooker: Member, crossing: Crossing) -> Iterator[Step]:
+    span, known = crossing.span, {who.ref for who in crossing.everyone}
+    here = visibility.entries(onlooker).filter(obstacle=crossing.obstacle.ref, seq__gte=span.start)
+    changes = here.filter(kind=SheetChanged.kind, seq__lt=span.stop).order_by("-seq")[:MOST_STEPS]
+    entries = {entry.seq: entry for entry in changes if entry.character in known}
+    for seq, entry in entries.items():
+        edit = event_for(PLAYERS, entry, SheetChanged)
+        if edit.action == "changed":
+            yield Step((seq, seq), entry, f"{edit.character} picked up {edit.named_piles[0]}.")
+        # The finder's entry, which comes next, says all that the loser's does.
+        elif edit.action not in HURTING and not (edit.action == "lost" and seq + 1 in entries):
+            yield Step((seq, seq), entry, f"{edit.opening}.")
+
+
+def _lines(steps: list[Step]) -> Iterator[str]:
     """Briefer than the history, since the obstacle goes without saying."""
-    rolled = {event.roll_ref for event in events if isinstance(event, DiceRolled)}
+    for way, together in groupby(steps, lambda s: s.move and (s.move.place, s.move.how)):
+        if way:
+            names = with_and([step.move.character for step in together if step.move])
+            yield f"{names} went to {PLACES[way[0]]}.{because(way[1])}"
+        else:
+            yield from (step.text for step in together)
 
-    def purpose(event: Event) -> object:
-        return (event.place, event.how) if isinstance(event, ObstacleMoved) else id(event)
 
-    for _, together in groupby(events, purpose):
-        match event := (alike := list(together))[0]:
-            case JumpRolled():
-                yield _jump_line(event)
-            case ObstacleMoved():
-                names = ", ".join(str(e.character) for e in alike if isinstance(e, ObstacleMoved))
-                yield f"{names} went to {PLACES[event.place]}.{because(event.how)}"
-            case DiceRolled():
-                yield f"{event.character} took {max(event.total or 0, 0)} damage from the fall."
-            case SheetChanged(action="changed"):
-                yield f"{event.character} picked up {bidi_isolate(event.item)}."
-            case SheetChanged(action="lost") if event.other and event.other.ref:
-                pass  # the finder's entry says it all
-            case SheetChanged() if event.from_roll not in rolled:
-                yield f"{event.opening}."
+def _title(crossing: Crossing) -> str:
+    obstacle, sizes = crossing.obstacle, []
+    if (gap := visible_gap(PLAYERS, obstacle)) is not None:
+        sizes.append(f"{plain(gap)} ft {'high' if obstacle.is_height else 'across'}")
+        sizes += [f"{plain(obstacle.depth)} ft deep"] if obstacle.depth else []
+    sizes += [f"crossing {crossing.number}"] if crossing.number > 1 else []
+    return f"{obstacle} ({', '.join(sizes)})" if sizes else str(obstacle)
 
 
 @dataclass(frozen=True)
@@ -183,44 +148,16 @@ class Recap:
         return as_recaps(self.title, paragraphs, self.last, link)
 
 
-def of_crossing(member: Member, obstacle: Obstacle, crossing: int) -> Recap:
+def of_crossing(member: Member, obstacle: Obstacle, number: int) -> Recap:
     """The recap of one crossing, only as the players may see it, whoever asks."""
-    onlooker, is_latest = visibility.onlooker(member.campaign), crossing == obstacle.crossing
-    steps = _steps(onlooker, obstacle, crossing, span := _span(onlooker, obstacle, crossing))
-    if obstacle.closed or not is_latest:  # it is over, so nothing that came later is told
-        described = _described(onlooker, obstacle, span)
-        end = closed if (closed := _put_away_at(described)) and closed in span else span.stop - 1
-        then = next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle)
-        everyone = list(_party_at(onlooker, end))
-    else:
-        then, everyone = obstacle, party_of(onlooker)
-    party = _positions(obstacle, crossing, everyone)
+    crossing = crossing_at(onlooker := visibility.onlooker(member.campaign), obstacle, number)
+    found = (step for steps in (_jumps, _moves, _gear) for step in steps(onlooker, crossing))
+    steps = sorted(found, key=lambda step: step.when)[-MOST_STEPS:]
     return Recap(
-        obstacle=then,
-        title=_title(then, crossing),
-        lines=list(_lines([event_for(PLAYERS, entry) for entry in steps])),
-        last=steps[-1] if steps else None,
-        party=party,
-        gear=list(gear_at(onlooker, obstacle)) if is_latest else [],
+        obstacle=crossing.obstacle,
+        title=_title(crossing),
+        lines=list(_lines(steps)),
+        last=max((step.last for step in steps), key=lambda entry: entry.seq, default=None),
+        party=crossing.positions(),
+        gear=crossing.gear,
     )
-
-
-def voids_in(member: Member, obstacle: Obstacle, crossing: int) -> list[tuple[Event, Event]]:
-    """Each voided jump or fall, as it stood, and its void."""
-    refs = list(
-        obstacle.jumps.filter(crossing=crossing, status="void").values_list("ref", flat=True)
-    )
-    drops = obstacle.moves.filter(crossing=crossing, told_at__gt=0).exclude(roll="")
-    tries = list(drops.values_list("roll", flat=True))
-    while tries:  # a move has only the latest try at its damage
-        refs += tries
-        again = member.campaign.instantrolls.filter(ref__in=tries).exclude(replaces=None)
-        tries = list(again.values_list("replaces__ref", flat=True))
-    entries = visibility.entries(visibility.onlooker(member.campaign)).filter(roll_ref__in=refs)
-    stood, voids = {}, []
-    for entry in sorted(entries, key=lambda entry: entry.seq):
-        if entry.topic in RESULT_TOPICS:
-            stood[entry.roll_ref] = event_for(PLAYERS, entry)
-        elif entry.topic == Topic.VOID:
-            voids.append((stood[entry.roll_ref], event_for(PLAYERS, entry)))
-    return voids[-MOST_STEPS:]

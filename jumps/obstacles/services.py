@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.db.models import QuerySet
 
@@ -21,6 +21,7 @@ from jumps.jump.staleness import check_unmoved
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import (
     OBSTACLE_NAMES,
+    Lying,
     ObstacleCalled,
     ObstacleChanged,
     ObstacleMade,
@@ -28,6 +29,7 @@ from jumps.obstacles.events import (
     ObstacleUncalled,
 )
 from jumps.obstacles.lookups import gear_at, visible_obstacles
+from jumps.obstacles.places import Place
 from jumps.rolls.waiting import jump_calls
 from jumps.rules.services import version_in_force
 
@@ -59,6 +61,19 @@ def entries_since(gm: Actor, obstacle: Obstacle, seen: int | None) -> QuerySet[E
     return entries.none() if seen is None else entries.filter(obstacle=obstacle.ref, seq__gt=seen)
 
 
+def _lying_at(gm: Actor, obstacle: Obstacle) -> tuple[Lying, ...]:
+    """What the players can see there, so that a finished crossing keeps its ending."""
+    return tuple(
+        Lying(
+            character=item.character.mention,
+            name=item.name,
+            quantity=item.quantity,
+            place=cast(Place, item.left_place),
+        )
+        for item in gear_at(visibility.onlooker(gm.campaign), obstacle)
+    )
+
+
 def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) -> None:
     """Clear the board for the way back. Everyone has their first try again."""
     with acting(member, as_gm=True) as gm:
@@ -71,7 +86,10 @@ def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) 
         obstacle.crossing, obstacle.closed = obstacle.crossing + 1, False
         obstacle.save(update_fields=["crossing", "closed"])
         obstacle.calls.all().delete()
-        record(gm, ObstacleTurned(obstacle=obstacle.mention, crossing=obstacle.crossing))
+        lying = _lying_at(gm, obstacle)
+        record(
+            gm, ObstacleTurned(obstacle=obstacle.mention, crossing=obstacle.crossing, lying=lying)
+        )
 
 
 def able_to_jump(gm: Member) -> QuerySet[Character]:
@@ -220,7 +238,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
             _sizes(obstacle),
             obstacle.terms("running"),
         )
-        notes = obstacle.gm_notes
+        notes, was_closed = obstacle.gm_notes, obstacle.closed
         if "approved" in fields:
             fields["approved_by"] = gm if fields.pop("approved") else None
         _hide(gm, obstacle, fields.pop("hidden", obstacle.is_hidden))
@@ -257,6 +275,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
             gap_was=sizes.gap,
             depth_was=sizes.depth,
             fall_dice_was=sizes.fall_dice,
+            lying=_lying_at(gm, obstacle) if obstacle.closed and not was_closed else None,
         )
         record(gm, changed, gap_seal=obstacle.gap_seal)
         return obstacle

@@ -65,6 +65,10 @@ class RollEvent(Event):
         """What is being tried, as it would follow "Ann's"."""
         return self.noun
 
+    def remark(self) -> str:
+        """Its sentence, for where the roll goes without saying."""
+        return self.sentence()
+
     def filters(self) -> dict[str, str]:
         return super().filters() | {"roll_ref": self.roll_ref}
 
@@ -185,6 +189,10 @@ class Result(Seeded):
         """The answer, for a list of rolls."""
         return self.outcome.capitalize()
 
+    def statement(self) -> str:
+        """The roll and its answer, with no word of any correction that led to this."""
+        return self.sentence()
+
     @property
     def arithmetic(self) -> str:
         """How the dice gave the answer."""
@@ -220,8 +228,11 @@ class Voided(RollEvent):
     reason: RequiredText
 
     def sentence(self) -> str:
-        roll = f"{self.character}'s roll" if self.character else "a roll"
-        return f"{self.author} voided {roll}.{because(self.reason)}"
+        where = f" at {self.obstacle}" if self.obstacle else ""
+        return f"{self.author} voided {self.roller}'s {self.attempt}{where}.{because(self.reason)}"
+
+    def remark(self) -> str:
+        return f"{self.author} voided it.{because(self.reason)}"
 
     def check(self, replay: Replay) -> None:
         self.require_standing_roll(replay)

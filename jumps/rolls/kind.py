@@ -1,4 +1,4 @@
-"""What a kind of roll supplies. Every method of one runs under the lock."""
+"""What a kind of roll supplies. Its methods run under the lock, unless they say otherwise."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -69,6 +69,17 @@ class RollKind(ABC, Generic[AnyRoll]):
 
     def follow_through(self, actor: Actor, roll: AnyRoll) -> None:
         """Bring about whatever follows from it, once it has been rolled, voided or revealed."""
+
+    def effects_of_void(self, roll: AnyRoll) -> list[str]:
+        """What `follow_through` would do if it were voided now, in words. This needs no lock."""
+        return []
+
+    def objection_to_second_try(self, roll: AnyRoll) -> str:
+        """Why it could not be rolled again now, if it could not. This needs no lock."""
+        character = roll.character
+        return (
+            f"{character} is {character.status}." if character and not character.is_active else ""
+        )
 
 
 class RollAsk(ABC):

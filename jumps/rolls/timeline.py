@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.log import visibility
 from campaign.log.events import Event, Mention
@@ -12,7 +12,7 @@ from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.events import SheetChanged
 from jumps.dice.events import CallEnded, CallEvent, CallMade, RolledUp
 from jumps.jump.events import JumpRolled
-from jumps.models import InstantRoll, Roll, requested_models
+from jumps.rolls.story import RollStory, stories_among, stories_of
 from jumps.sharing.posts import path_of
 
 MOST_SHEET_CHANGES = 50
@@ -28,7 +28,8 @@ class TimelineEntry:
     is_secret: bool
     is_imported: bool
     was_secret: bool
-    status: str  # as `statuses` gives it, if this is a result
+    story: RollStory | None  # if this is a result or a void
+    status: str  # as its story gives it, if this is a result
     sealed_after: range = range(0)  # the entries just after it that the reader cannot see
 
     @property
@@ -47,41 +48,28 @@ class TimelineEntry:
     def is_corrected(self) -> bool:
         return self.status == "corrected"
 
-
-def statuses(campaign: Campaign, entries: Sequence[Entry]) -> dict[int, str]:
-    """Whether each result among them "stands", was "corrected" later, or is "void"."""
-    results = [entry for entry in entries if entry.topic in RESULT_TOPICS]
-    rolls: dict[str, Sequence[object]] = {}
-    for topic in {entry.topic for entry in results}:
-        refs = [entry.roll_ref for entry in results if entry.topic == topic]
-        for model in requested_models() if topic == Topic.JUMP else [InstantRoll]:
-            found = model._default_manager.filter(campaign=campaign, ref__in=refs)
-            rolls |= {ref: rest for ref, *rest in found.values_list("ref", "status", "entry")}
-
-    def status_of(entry: Entry) -> str:
-        status, latest = rolls.get(entry.roll_ref, (Roll.Status.ROLLED, entry.pk))
-        if status == Roll.Status.VOID:
-            return "void"
-        return "stands" if entry.pk == latest else "corrected"
-
-    return {entry.seq: status_of(entry) for entry in results}
+    @property
+    def makes_a_roll(self) -> bool:
+        return self.story is not None and self.story.first.seq == self.seq
 
 
 def for_member(member: Member, entries: Sequence[Entry]) -> list[TimelineEntry]:
-    status_of = statuses(member.campaign, entries)
-    events = [visibility.event_for(member, entry) for entry in entries]
-    return [
-        TimelineEntry(
+    stories = stories_among(member.campaign, member, entries)
+
+    def told(entry: Entry) -> TimelineEntry:
+        event, story = visibility.event_for(member, entry), stories.get(entry.seq)
+        return TimelineEntry(
             seq=entry.seq,
             event=event,
             path=path_of(entry, event),
             is_secret=not visibility.sees_behind(visibility.PLAYERS, entry.seal),
             was_secret=entry.seal is not None and entry.seal.lifted,
             is_imported=entry.seq <= member.campaign.imported_through,
-            status=status_of.get(entry.seq, ""),
+            story=story,
+            status=story.status_of(entry) if story and entry.topic in RESULT_TOPICS else "",
         )
-        for entry, event in zip(entries, events, strict=True)
-    ]
+
+    return [told(entry) for entry in entries]
 
 
 def with_sealed(entries: Sequence[TimelineEntry], end: int) -> list[TimelineEntry]:
@@ -100,20 +88,12 @@ def still_sealed_before(campaign: Campaign, seq: int) -> int:
     ).count()
 
 
-def _standing(member: Member, results: QuerySet[Entry], most: int) -> list[TimelineEntry]:
-    """Newest first, leaving out those that a correction has replaced."""
-    recent = list(results.order_by("-seq")[:RECENT_RESULTS])
-    latest = {entry.roll_ref: entry for entry in reversed(recent)}
-    return for_member(member, [entry for entry in recent if latest[entry.roll_ref] is entry][:most])
-
-
-def latest_jumps(member: Member, most: int) -> list[TimelineEntry]:
-    return _standing(member, visibility.entries(member).filter(topic=Topic.JUMP), most)
-
-
-def latest_dice(member: Member, most: int) -> list[TimelineEntry]:
-    results = visibility.entries(member).filter(topic=Topic.DICE)
-    return for_member(member, list(results.order_by("-seq")[:most]))
+def latest_rolls(member: Member, topic: Topic, most: int) -> list[RollStory]:
+    """Newest first, by when each was made."""
+    made = visibility.entries(member).filter(topic=topic, kind__endswith=".rolled")
+    refs = list(made.order_by("-seq").values_list("roll_ref", flat=True)[:most])
+    stories = stories_of(member.campaign, member, refs)
+    return [stories[ref] for ref in refs]
 
 
 def news_since(member: Member, seq: int) -> list[TimelineEntry]:
@@ -122,8 +102,9 @@ def news_since(member: Member, seq: int) -> list[TimelineEntry]:
     lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=[CallMade.kind, CallEnded.kind]))
     # The dice box has shown the member their own.
     others = list(lesser.exclude(person=member.ref).order_by("-seq")[:MOST_LESSER_NEWS])
-    jumps = _standing(member, new.filter(topic=Topic.JUMP), RECENT_RESULTS)
-    return sorted(jumps + for_member(member, others), key=lambda entry: entry.seq)
+    jumps = list(new.filter(topic=Topic.JUMP).order_by("-seq")[:RECENT_RESULTS])
+    latest = {entry.roll_ref: entry for entry in reversed(jumps)}.values()
+    return for_member(member, sorted([*latest, *others], key=lambda entry: entry.seq))
 
 
 def sheet_changes_before(member: Member, character: str, seq: int) -> list[TimelineEntry]:

@@ -1,5 +1,6 @@
 """What the page of any roll shows, and the buttons on it."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -17,44 +18,55 @@ from campaign.people.access import campaign_view
 from jumps.models import Roll
 from jumps.proof.guarantees import guarantees
 from jumps.rolls import services, timeline
-from jumps.rolls.events import Result
 from jumps.rolls.forms import DeclineForm, VoidForm
+from jumps.rolls.kind import kind_of
 from jumps.rolls.lookups import request_or_404, roll_or_404, visible_rolls
+from jumps.rolls.story import RollStory
 from jumps.sharing.posts import STYLES, as_post, unfurling
 from jumps.sharing.services import own_link
 from jumps.sharing.views import posting_context
 
 
+def _posting(request: HttpRequest, member: Member, roll: Roll, story: RollStory) -> dict[str, Any]:
+    post = posting_context(request, own_link(member, roll=roll.ref), roll.get_absolute_url())
+    if not roll.is_secret:
+        post["share"] = reverse("share-roll", args=[roll.campaign_id, roll.ref])
+    if story.is_void:
+        return post
+    reader = member if roll.is_secret else visibility.PLAYERS
+    more = replace(story, viewer=reader).beyond(roll.entry)
+    site, public = site_address(request), post["address"] if post["link"] else ""
+    copies = {s: as_post(roll.entry, site, s, reader, more=more, link=public) for s in STYLES}
+    return post | {"copies": unfurling(copies, public)}
+
+
 def roll_page_context(request: HttpRequest, member: Member, roll: Roll) -> dict[str, Any]:
     entries = visibility.entries(member).filter(roll_ref=roll.ref).order_by("seq")
-    story, event = timeline.for_member(member, list(entries)), event_for(member, roll.entry)
-    context: dict[str, Any] = {"roll": roll, "event": event, "story": story}
-    reveal = next((entry.seq for entry in story if isinstance(entry.event, SealLifted)), None)
+    steps = timeline.for_member(member, list(entries))
+    story = next((step.story for step in steps if step.story), None)
+    event = story.result if story else event_for(member, roll.entry)
+    context: dict[str, Any] = {"roll": roll, "event": event, "steps": steps, "story": story}
+    context["made"] = story.first if story else roll.entry
+    reveal = next((step.seq for step in steps if isinstance(step.event, SealLifted)), None)
     if reveal and roll.seal:
         still_sealed = timeline.still_sealed_before(member.campaign, reveal)
         context |= {"reveal": reveal, "still_sealed": still_sealed}
-    if not isinstance(event, Result):
+    if story is None:
         return context
-    first, site = next(entry for entry in story if entry.status), site_address(request)
     others: QuerySet[Any] = visible_rolls(member, type(roll))
-    reader = member if roll.is_secret else visibility.PLAYERS
-    styles = STYLES if roll.status == Roll.Status.ROLLED else ()
-    reroll = others.filter(replaces=roll).first()
-    post = posting_context(request, own_link(member, roll=roll.ref), roll.get_absolute_url())
-    public = post["address"] if post["link"] else ""
-    copies = {s: as_post(roll.entry, site, s, reader, link=public) for s in styles}
-    if not roll.is_secret:
-        post["share"] = reverse("share-roll", args=[roll.campaign_id, roll.ref])
+    reroll = others.filter(replaces=roll).first() if story.is_void else None
+    is_open = member.is_gm and story.is_void and not reroll
+    objection = kind_of(roll).objection_to_second_try(roll) if is_open else ""
     return (
         context
-        | post
+        | _posting(request, member, roll, story)
         | {
-            "first": first,
-            "guarantees": guarantees(event),
-            "copies": unfurling(copies, public),
-            "replaced": event.replaces and others.filter(ref=event.replaces).first(),
+            "first": next(step for step in steps if step.makes_a_roll),
+            "guarantees": guarantees(story.result),
+            "replaced": story.result.replaces and others.filter(ref=story.result.replaces).first(),
             "reroll": reroll,
-            "can_roll_again": member.is_gm and roll.status == Roll.Status.VOID and not reroll,
+            "objection": objection,
+            "can_roll_again": is_open and not objection,
         }
     )
 
@@ -96,7 +108,12 @@ def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         with form.showing_refusals():
             reason = form.cleaned_data["reason"]
             return redirect(services.void_roll(member, roll, reason, revision_seen(request)))
-    return page(request, member, "jumps/rolls/void.html", roll=roll, form=form)
+    kind = kind_of(roll)
+    context = {
+        "effects": kind.effects_of_void(roll) if roll.status == Roll.Status.ROLLED else [],
+        "objection": kind.objection_to_second_try(roll),
+    }
+    return page(request, member, "jumps/rolls/void.html", roll=roll, form=form, **context)
 
 
 @campaign_view(ACT, gm=True)

@@ -14,14 +14,14 @@ from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Character, Member
 from jumps.jump.assessment import visible_gap
-from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.jump.events import JumpRolled
 from jumps.models import Obstacle, PublicLink, Roll
 from jumps.obstacles import recap
 from jumps.obstacles.board import start_at
 from jumps.obstacles.places import Position, Side
-from jumps.rolls import timeline
-from jumps.rolls.events import Result, Voided
+from jumps.rolls.events import Result
 from jumps.rolls.lookups import visible_rolls
+from jumps.rolls.story import story_of
 from jumps.rules.odds import percent
 from jumps.sharing import services
 
@@ -35,29 +35,24 @@ class PlaceAtTheTime(NamedTuple):
 
 
 def _roll(onlooker: Member, roll: Roll) -> Context:
-    event, is_void = event_for(onlooker, roll.entry, Result), roll.status == Roll.Status.VOID
-    steps = visibility.entries(onlooker).filter(roll_ref=roll.ref).order_by("seq")
-    story = timeline.for_member(onlooker, list(steps))
-    notices = [e.sentence for e in story if e.event.topic in ("ruling", "void")]
+    story = story_of(onlooker.campaign, onlooker, roll.ref)
+    assert story  # only a result that the players can see is ever shared
+    event, notices = story.result, story.remarks
     others: QuerySet[Any] = visible_rolls(onlooker, type(roll))
     if again := others.filter(replaces=roll).first():
         since = " That was voided too." if again.status == Roll.Status.VOID else ""
-        notices.append(f"It was rolled again. {event_for(onlooker, again.entry).sentence()}{since}")
-    notices += [e.sentence for e in story if isinstance(e.event, JumpCorrected)]
+        notices[-1] += f" {event_for(onlooker, again.entry, Result).statement()}{since}"
     luck = event.luck()
     odds = f"It was {percent(luck[0])} safe." if luck and isinstance(event, JumpRolled) else ""
     aftermath = event.aftermath if isinstance(event, JumpRolled) else ""
-    first = next(entry.event for entry in story if entry.status)
-    standing = [aftermath, odds, *notices, *event.details()]
-    mark = "Void: " if is_void else "Corrected: " if isinstance(event, JumpCorrected) else ""
-    voiding = [e.sentence for e in story if isinstance(e.event, Voided)]
+    told = notices if story.is_void else [aftermath, odds, *notices, *event.details()]
+    mark = "Void: " if story.is_void else "Corrected: " if story.is_corrected else ""
     return {
         "title": f"{mark}{event.roller}'s {event.attempt}: {event.headline}",
-        "description": " · ".join(filter(None, voiding or standing)) or event.sentence(),
-        "first": first,
+        "description": " · ".join(filter(None, told)) or story.statement,
+        "story": story,
         "roll": roll,
         "event": event,
-        "is_void": is_void,
         "is_imported": roll.entry.seq <= onlooker.campaign.imported_through,
         "notices": notices,
         "odds": odds,
@@ -77,7 +72,6 @@ def _crossing(onlooker: Member, obstacle: Obstacle, crossing: int) -> Context:
         "gap": visible_gap(onlooker, then),
         "told": told,
         "places": [PlaceAtTheTime(who, position, start) for who, position in told.party.items()],
-        "voids": recap.voids_in(onlooker, obstacle, crossing),
         "receipt": told.last and told.last.receipt,
         "inside": reverse("obstacle", args=[obstacle.campaign_id, obstacle.ref]),
     }

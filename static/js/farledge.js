@@ -15,11 +15,14 @@ const SUCCESS_TIME = 8_000;
 
 document.documentElement.classList.add("js");
 
-const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
-document.cookie = `zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+function remember(name, value) {
+  document.cookie = `${name}=${encodeURIComponent(value)}; path=/; max-age=31536000; samesite=lax`;
+}
+remember("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 async function copy(button) {
-  const field = document.getElementById(button.dataset.copy);
+  const fields = button.closest(".copy, .post").querySelectorAll("textarea");
+  const field = [...fields].find((each) => each.offsetParent);
   field.select();
   // The clipboard API is missing on plain HTTP, which is what a home network has.
   await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));
@@ -40,6 +43,12 @@ document.addEventListener("click", ({ target }) => {
   if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
   target.closest("#messages .notice")?.remove();
   if (target.id === "failure") target.hidden = true;
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.name !== "post_style") return;
+  remember(target.name, target.value);
+  target.closest(".post").querySelector("[data-copy]").textContent = "Copy";
 });
 
 // A fault shown beside a field is out of date once that field is edited.

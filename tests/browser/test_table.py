@@ -45,7 +45,7 @@ def test_a_jump_by_post_with_no_javascript(committed, server, visit):
     press(player, "Roll")
     expect(player.locator("#result .answer")).to_contain_text(RESULT)
     player.get_by_text("BBCode").first.click()
-    expect(player.get_by_label("BBCode")).to_have_value(
+    expect(player.get_by_label("BBCode to copy")).to_have_value(
         re.compile(r"\[b\]Borin's.*\[url=http", re.S)
     )
 

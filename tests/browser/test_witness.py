@@ -4,9 +4,9 @@ import json
 
 from playwright.sync_api import expect
 
-from campaign.campaigns.services import set_label
 from campaign.log import chain, triggers
 from campaign.models import Campaign
+from campaign.nights.services import start_night
 from tests.browser.conftest import fill, press
 from tests.forging import forged, parsed
 
@@ -40,7 +40,7 @@ def test_it_warns_of_a_rewrite_on_every_page_until_that_is_noted(committed, serv
     seen = committed.campaign.receipt
 
     rewrite_the_first_entry(committed)
-    set_label(committed.gm, label="As if nothing had happened")
+    start_night(committed.gm, name="As if nothing had happened")
     expect(page.locator(WARNING)).to_be_visible()
     page.goto(committed.url("history"))
     expect(page.get_by_role("alert")).to_contain_text(seen)

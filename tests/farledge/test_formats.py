@@ -63,7 +63,7 @@ def test_a_campaign_file_imports_and_plays_on(cast):
     moved = replace(cast, gm=gm, player=gm, ann=ysolde)
     moved.roll(gap=3)
     assert verify(moved.history(), against=HISTORY).entries > len(HISTORY)
-    for page in ("table", "party", "history", "audit", "fairness"):
+    for page in ("table", "party", "history", "nights", "audit", "verify"):
         assert client_for(gm).get(moved.url(page)).status_code == 200
 
 

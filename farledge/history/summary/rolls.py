@@ -1,4 +1,4 @@
-"""What a summary says of the rolls. Each result that it is given is as it now stands."""
+"""What a summary says of the rolls: the crossings, and the few others that are worth telling."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,47 +6,56 @@ from fractions import Fraction
 
 from campaign.core.amounts import plain
 from campaign.core.text import bidi_isolate, list_names
-from campaign.log.events import Event, Mention
-from farledge.history.summary.wording import of_kind, together
+from campaign.log.events import Mention
+from farledge.history.summary.wording import Deed, Line, joined, of_kind, together
 from jumps.dice.events import DiceRolled
-from jumps.jump.events import JumpCorrected, JumpRolled
+from jumps.jump.events import JumpRolled
 from jumps.obstacles.events import ObstacleMade, ObstacleMoved
 from jumps.obstacles.places import PLACES
 from jumps.rolls.events import Result
+from jumps.rolls.timeline import TimelineEntry
 from jumps.rules.odds import percent
 
 LONG_ODDS = Fraction(1, 4)
 MOST_DEEDS = 4  # of one character at one obstacle
 
 
-def _deed(event: JumpRolled | ObstacleMoved) -> str:
-    if isinstance(event, ObstacleMoved):
+def _tags(entry: TimelineEntry, *more: str) -> str:
+    tags = [*more, *(entry.story.tags if entry.story else ())]
+    return f" ({', '.join(tags)})" if tags else ""
+
+
+def _deed(entry: TimelineEntry) -> str:
+    if isinstance(event := entry.event, ObstacleMoved):
         how = f" (“{bidi_isolate(event.how)}”)" if event.how else ""
-        return f"went to {PLACES[event.place]}{how}"
+        return f"{'dropped' if event.fell else 'went'} to {PLACES[event.place]}{how}"
+    assert isinstance(event, JumpRolled)
     failed = "did not clear it" if event.plan.kind == "high" else "fell"
-    words = [{"cleared": "cleared it", "caught": "caught the ledge"}.get(event.outcome, failed)]
-    if event.passenger:
-        words.append(f"carrying {event.passenger}")
-    if event.roped and event.outcome == "fell":
-        words.append("(the rope held)")
-    if isinstance(event, JumpCorrected):
-        words.append("(as corrected)")
-    return " ".join(words)
+    words = {"cleared": "cleared it", "caught": "caught the ledge"}.get(event.outcome, failed)
+    words += f" carrying {event.passenger}" if event.passenger else ""
+    return words + _tags(entry, *["the rope held"] * (event.roped and event.outcome == "fell"))
 
 
-def crossings(events: Sequence[Event]) -> Iterator[str]:
-    places: dict[str, Mention] = {}
-    deeds: defaultdict[str, dict[str, tuple[Mention, list[str]]]] = defaultdict(dict)
-    for event in events:
+def crossings(entries: Sequence[TimelineEntry]) -> Iterator[Line]:
+    places: dict[str, tuple[Mention, int]] = {}
+    steps = defaultdict[str, dict[str, tuple[Mention, list[TimelineEntry]]]](dict)
+    for entry in entries:
+        event = entry.event
         if isinstance(event, ObstacleMade | JumpRolled | ObstacleMoved) and event.obstacle:
-            places[event.obstacle.ref] = event.obstacle
+            places[event.obstacle.ref] = event.obstacle, entry.seq
             if not isinstance(event, ObstacleMade):
-                who, there = event.character, deeds[event.obstacle.ref]
-                there.setdefault(who.ref, (who, []))[1].append(_deed(event))
-    for ref, obstacle in places.items():
-        stories = ((who, ", then ".join(done[-MOST_DEEDS:])) for who, done in deeds[ref].values())
-        told = " ".join(together(stories))
-        yield f"{obstacle}: {told}" if told else f"{obstacle} lay ahead."
+                who, there = event.character, steps[event.obstacle.ref]
+                there.setdefault(who.ref, (who, []))[1].append(entry)
+    for ref, (obstacle, seq) in places.items():
+        deeds = [
+            Deed(who, ", then ".join(map(_deed, own[-MOST_DEEDS:])), [each.seq for each in own])
+            for who, own in steps[ref].values()
+        ]
+        yield (
+            joined(f"{obstacle}:", together(deeds))
+            if deeds
+            else Line(f"{obstacle} lay ahead.", [seq])
+        )
 
 
 def _remark(result: Result) -> str:
@@ -61,27 +70,28 @@ def _remark(result: Result) -> str:
     return ""
 
 
-def _called(answers: Sequence[DiceRolled]) -> str:
-    def outcome(answer: DiceRolled) -> str:
-        words = {"success": "succeeded", "failure": "failed"}.get(answer.outcome)
-        return words or f"rolled {'blind' if answer.total is None else answer.total}"
-
-    attempt, told = answers[0].attempt, together((a.roller, outcome(a)) for a in answers)
-    return f"{attempt[0].upper()}{attempt[1:]}: {' '.join(told)}"
+def _answer(entry: TimelineEntry, answer: DiceRolled) -> Deed:
+    words = {"success": "succeeded", "failure": "failed"}.get(answer.outcome)
+    words = words or f"rolled {'blind' if answer.total is None else answer.total}"
+    return Deed(answer.roller, words + _tags(entry), [entry.seq])
 
 
-def notable(events: Sequence[Event]) -> Iterator[str]:
-    calls = defaultdict(list)
-    for result in of_kind(Result, events):
-        if isinstance(result, DiceRolled) and result.call:
-            calls[result.call].append(result)
-        elif (remark := _remark(result)) or (
-            isinstance(result, JumpRolled) and not result.obstacle
-        ):
-            yield f"{result.roller}'s {result.attempt}: {result.headline}.{remark}"
-    yield from map(_called, calls.values())
-    long_jumps = (jump for jump in of_kind(JumpRolled, events) if jump.plan.kind != "high")
-    if len(leaps := [(jump.roll.distance, jump.roller) for jump in long_jumps if jump.roll]) > 1:
-        longest = max(feet for feet, _ in leaps)
-        leapers = dict.fromkeys(who for feet, who in leaps if feet == longest)
-        yield f"The longest leap was {plain(longest)} ft, by {list_names(leapers)}."
+def notable(entries: Sequence[TimelineEntry]) -> Iterator[Line]:
+    calls = defaultdict[tuple[str, str], list[Deed]](list)
+    for entry in entries:
+        if isinstance(result := entry.event, DiceRolled) and result.call:
+            calls[result.call, result.attempt].append(_answer(entry, result))
+        elif isinstance(result, Result):
+            is_on_its_own = isinstance(result, JumpRolled) and not result.obstacle
+            if (remark := _remark(result)) or is_on_its_own:
+                told = f"{result.roller}'s {result.attempt}: {result.headline}{_tags(entry)}."
+                yield Line(told + remark, [entry.seq])
+    for (_, attempt), answers in calls.items():
+        yield joined(f"{attempt[0].upper()}{attempt[1:]}:", together(answers))
+    jumps = of_kind(JumpRolled, entries)
+    leaps = {seq: j.roll.distance for seq, j in jumps.items() if j.roll and j.plan.kind != "high"}
+    if len(leaps) > 1:
+        longest = max(leaps.values())
+        seqs = [seq for seq, feet in leaps.items() if feet == longest]
+        leapers = list_names(dict.fromkeys(jumps[seq].roller for seq in seqs))
+        yield Line(f"The longest leap was {plain(longest)} ft, by {leapers}.", seqs)

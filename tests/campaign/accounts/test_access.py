@@ -9,11 +9,12 @@ from django.urls import reverse
 
 from campaign.accounts.services import create_account, set_password, setup_code
 from campaign.accounts.views import reset_path
-from campaign.campaigns.services import change_settings, set_label
+from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused, Stale
 from campaign.core.text import bidi_isolate
 from campaign.gear.services import add_item
 from campaign.models import User
+from campaign.nights.services import start_night
 from campaign.people.services import make_invite
 from campaign.sheets.services import update_character
 from campaign.treasure.services import give_item
@@ -143,7 +144,7 @@ def test_a_name_cannot_turn_the_words_after_it_around(cast):
     scene = set_scene(cast, name=name)
     borin, gm = cast.campaign.characters.get(name=name), client_for(cast.gm)
     change_settings(cast.gm, name=name)
-    set_label(cast.gm, label=name)
+    start_night(cast.gm, name=name)
     update_character(cast.gm, character=borin, ancestry=name, character_class=name)
     pack = add_item(cast.gm, character=borin, item=item(name, 1, item(name, 1), item("B", 1)))
     give_item(cast.gm, character=borin, ref=pack.ref, to=cast.ann)

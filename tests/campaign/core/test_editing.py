@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from django.urls import reverse
 
-from campaign.campaigns.services import change_settings, set_label
+from campaign.campaigns.services import change_settings
 from campaign.core import idempotency
 from campaign.core.http import NOTHING_CHANGED
 from campaign.gear.removing import delete_item
@@ -101,10 +101,10 @@ def test_a_form_that_does_not_say_what_it_showed_changes_nothing(cast, tess):
     gm = client_for(cast.gm)
     for path, fields in (
         (cast.url("coins", tess), {"sp": "7", "gp": ""}),
-        (cast.url("label"), {"label": "Night 1"}),
+        (cast.url("total", tess), {"total": "90"}),
     ):
         assert "Nothing is saved yet" in text_of(gm.post(path, fields, follow=True))
-    assert (purse(tess), cast.campaign.label) == ({"gp": 220}, "")
+    assert (purse(tess), fresh(tess).jumper().load) == ({"gp": 220}, 23)
 
 
 def test_every_kind_of_edit_stops_at_someone_elses_change_to_the_same_thing(cast, tess):
@@ -116,18 +116,16 @@ def test_every_kind_of_edit_stops_at_someone_elses_change_to_the_same_thing(cast
         form(cast.gm, cast.url("total", tess), "Save", total="90"),
         form(cast.gm, cast.url("edit-obstacle", chasm), "Save", gap="12"),
         form(cast.gm, cast.url("settings"), "Save", name="Mine"),
-        form(cast.gm, cast.url("label"), "Save", label="Mine"),
         form(cast.gm, reverse("account"), "Save", time_zone="Europe/Paris"),
     ]
     update_character(cast.gm, character=tess, notes="Theirs", owner=cast.other)
     update_item(cast.gm, character=tess, ref=arrow.ref, stored=True)
     update_obstacle(cast.gm, obstacle=chasm, gap=Decimal(14))
     change_settings(cast.gm, name="Theirs")
-    set_label(cast.gm, label="Theirs")
     User.objects.filter(username="gwen").update(time_zone="Asia/Tokyo")
     revision = cast.campaign.revision
     shown = [each.send().soup.select_one(".errorlist").text.split("”")[0] for each in stale]
-    now = ["Theirs", "olly", "Stored", "22", "14", "Theirs", "Theirs", "Asia/Tokyo"]
+    now = ["Theirs", "olly", "Stored", "22", "14", "Theirs", "Asia/Tokyo"]
     assert shown == [f"This is now “{value}" for value in now]
     assert cast.campaign.revision == revision
 
@@ -153,9 +151,9 @@ def test_a_page_for_an_item_that_has_gone_says_where(cast, tess, button):
     stale, other = item_page(cast, tess, "Arrow"), item_page(cast, tess, "Gold pieces")
     give(cast, tess, "Arrow", cast.ann, by=cast.gm)
     delete_item(cast.gm, character=tess, ref=tess.items.get().ref)
-    assert "gwen had Tess give 20 × Arrow to Ann" in stale.press(button).notices[0]
+    assert "Tess gave 20 × Arrow to Ann (by gwen)" in stale.press(button).notices[0]
     page = other.press(button)
-    assert "gwen removed 220 × Gold pieces from Tess" in page.notices[0]
+    assert "gwen removed 220 gp from Tess" in page.notices[0]
     assert page.path == tess.get_absolute_url()
 
 
@@ -165,7 +163,7 @@ def test_picking_up_what_someone_just_took_says_who(cast, tess):
     stale = open_page(cast.player, cast.url("pick-up", chasm, arrow))
     pick_up_item(cast.gm, item=fresh(arrow), by=cast.ann)
     page = stale.press("Pick it up")
-    assert "gwen had Ann take it" in page.notices[0]
+    assert "to Ann, who picked it up at The chasm (by gwen)" in page.notices[0]
     assert page.path == chasm.get_absolute_url()
 
 
@@ -315,7 +313,6 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
         form(cast.gm, cast.url("total", tess), "Save"),
         form(cast.gm, cast.url("edit-obstacle", chasm), "Save"),
         form(cast.gm, cast.url("settings"), "Save"),
-        form(cast.gm, cast.url("label"), "Save"),
         form(cast.gm, reverse("account"), "Save"),
         form(cast.gm, cast.url("people"), "Make co-GM"),
         form(cast.gm, chasm.get_absolute_url(), "Put away"),
@@ -333,8 +330,8 @@ def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
     give(cast, tess, "Pack", cast.ann, by=cast.gm)
     pack = "Pack (holding 3 × Gems; Box; Ring)"
     assert cast.sentences()[-2:] == [
-        f"gwen had Tess give {pack} to Ann: load 3.3 → 0 lb.",
-        f"Ann got {pack} from Tess, handed over by gwen: load 0 → 3.3 lb.",
+        f"Tess gave {pack} to Ann (by gwen): load 3.3 → 0 lb.",
+        f"Ann got {pack} from Tess (by gwen): load 0 → 3.3 lb.",
     ]
 
 

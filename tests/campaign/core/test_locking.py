@@ -1,9 +1,9 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from campaign.campaigns.services import set_label
 from campaign.core.locking import acting
 from campaign.log.services import record
+from campaign.nights.services import start_night
 from campaign.people.events import InviteRevoked
 from campaign.people.services import hand_over_campaign
 from tests.factories import JumpFactory
@@ -11,8 +11,8 @@ from tests.factories import JumpFactory
 
 def test_a_service_may_be_given_the_member_from_outside_the_lock(cast):
     with acting(cast.gm) as gm:
-        set_label(cast.gm, label="One")
-        set_label(gm, label="Two")
+        start_night(cast.gm, name="One")
+        start_night(gm, name="Two")
     assert [event.label for event in cast.events("campaign.labeled")] == ["One", "Two"]
     assert cast.verified().entries == cast.campaign.revision
 
@@ -24,7 +24,7 @@ def test_an_actor_that_outlives_the_lock_has_no_rights_from_it(cast):
         record(gm, InviteRevoked())
     hand_over_campaign(cast.gm, target=cast.player)
     with pytest.raises(PermissionDenied, match="Only a GM"):
-        set_label(gm, label="Mine")
+        start_night(gm, name="Mine")
 
 
 def test_one_campaigns_lock_does_not_stand_for_anothers(cast):

@@ -42,7 +42,8 @@ def test_a_signed_number_is_a_change_and_a_plain_one_sets(cast, pip, button, amo
     """Apply is what Enter presses."""
     page = counter(cast, pip, "hp").press(button, amount=amount)
     assert (fresh(pip).hp, "down" in page.soup.h1.text) == (hp, hp <= 0)
-    assert cast.sentences()[-1] == f"pat changed Pip: hit points 9 → {hp}."
+    deed = f"took {9 - hp} damage" if hp < 9 else f"healed {hp - 9}"
+    assert cast.sentences()[-1] == f"Pip {deed}: hit points 9 → {hp}."
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,8 @@ def test_a_transfer_moves_coins_and_items_and_says_who_did_it(cast, hoard):
     answer = transfer(cast.player, hoard, cast.ann, coins={"GP": 50}, items={rubies: 2}).json()
     assert (answer["from"]["worth"], answer["to"]["worth"]) == ("4451", "1050")
     assert cast.sentences()[-2:] == [
-        "pat took 2 × Ruby; 50 × Gold pieces for Ann from Hoard: load 410.4 → 405.2 lb.",
-        "Ann got 2 × Ruby; 50 × Gold pieces from Hoard, handed over by pat: load 0 → 5.2 lb.",
+        "pat took 2 × Ruby; 50 gp from Hoard for Ann: load 410.4 → 405.2 lb.",
+        "Ann got 2 × Ruby; 50 gp from Hoard: load 0 → 5.2 lb.",
     ]
     assert cast.verified().entries
 
@@ -179,7 +179,7 @@ def test_a_dead_mule_can_be_unloaded(cast):
     update_character(cast.gm, character=mule, status="dead")
     link = open_page(cast.player, cast.url("party")).soup.find(attrs={"aria-label": "Divide Mule"})
     open_page(cast.player, link["href"]).press("Divide it")
-    assert cast.sentences()[-1].startswith("Ann got 500 × Gold pieces when pat divided Mule")
+    assert cast.sentences()[-1].startswith("Ann got 500 gp when pat divided Mule")
     assert cast.verified().entries
 
 

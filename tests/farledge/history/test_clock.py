@@ -8,9 +8,9 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
+from campaign.nights.lookups import Nights
 from campaign.templatetags.amounts import moment
 from farledge import archive
-from farledge.history import nights
 from jumps.jump.services import correct_gap
 from tests.cast import client_for, fresh
 from tests.clock import at, later
@@ -47,7 +47,7 @@ def test_dates_and_nights_go_by_the_true_time(cast, days):
         asked = {"topic": "roll", "since": when.date(), "until": when.date()}
         found = client_for(cast.player).get(cast.url("history"), asked).context["entries"]
         assert [entry.seq for entry in found] == [roll.entry.seq]
-        night = nights.night_of(fresh(cast.player), roll.entry)
+        night = Nights(cast.campaign).night_of(fresh(cast.player), roll.entry)
         assert night.span == range(roll.entry.seq - 1, roll.entry.seq + 1)
 
 

@@ -5,18 +5,16 @@ from unittest.mock import patch
 
 import pytest
 
-from campaign.campaigns.services import change_settings, set_label
+from campaign.campaigns.services import change_settings
 from campaign.models import Campaign
-from campaign.sheets.services import update_character
+from campaign.nights.services import start_night
 from farledge.history import filters
-from farledge.history.audit import audit
 from farledge.history.fairness import DieRecord, Luck, chi_squared_tail, fairness
 from jumps.jump.staleness import changes_since_request
-from jumps.rolls.services import void_roll, withdraw_roll
+from jumps.rolls.services import withdraw_roll
 from jumps.sharing.posts import as_post
 from tests.cast import Cast, client_for, fresh, text_of
 from tests.clock import at
-from tests.factories import item
 
 
 def found(cast, **query):
@@ -29,7 +27,7 @@ def found(cast, **query):
 def test_each_filter_narrows_the_timeline(cast):
     pip, chasm = cast.add("Pip"), cast.obstacle(90)
     cast.roll(gap=1, note="Över the drain")
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     cast.roll(pip, obstacle=chasm, by=cast.gm)
     for query, name in [
         ({"character": pip.ref}, "Pip"),
@@ -44,7 +42,7 @@ def test_each_filter_narrows_the_timeline(cast):
 
 def test_pages_follow_on_with_nothing_missed(cast):
     for number in range(filters.PAGE):
-        set_label(cast.gm, label=str(number))
+        start_night(cast.gm, name=str(number))
     first, before = filters.page_of(player := fresh(cast.player), {})
     second, end = filters.page_of(player, {"before": before})
     assert ([entry.seq for entry in first + second], end) == (
@@ -79,28 +77,6 @@ def test_a_name_stays_text_in_csv_and_bbcode(cast):
     assert "'=1+1" in cells
     assert not any(cell.startswith(("=", "@", "+")) for cell in cells)
     assert as_post(jump.entry, "", "BBCode").count("[b]") == 1
-
-
-def test_the_audit_points_at_what_deserves_a_look(cast):
-    change_settings(cast.gm, typed_dice=True)
-    update_character(cast.player, character=cast.ann, strength=9)
-    cast.roll()
-    assert audit(cast.campaign.members.get(is_gm=True)) == {}
-    update_character(cast.player, character=cast.ann, strength=18)
-    void_roll(cast.gm, roll=cast.roll(faces=(4, 4)), reason="Really?")
-    findings = audit(cast.campaign.members.get(is_gm=True))
-    assert {person: sorted(kinds) for person, kinds in findings.items()} == {
-        "gwen": ["Voids and corrections"],
-        "pat": ["Changes before a jump", "Typed dice"],
-    }
-    assert "strength 9 → 18" in text_of(client_for(cast.gm).get(cast.url("audit")))
-
-
-def test_the_audit_shows_gear_left_with_a_request(cast):
-    borin = cast.add("Borin", item("Anvil", 60))
-    cast.roll(borin, drops={borin.items.get().ref: 1})
-    (finding,) = audit(fresh(cast.gm))["pat"]["Gear left for a jump"]
-    assert finding.text.startswith("Borin left Anvil")
 
 
 def test_only_settings_that_bear_on_a_request_are_listed_with_it(cast):

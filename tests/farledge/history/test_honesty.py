@@ -5,20 +5,18 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.campaigns.services import set_label
 from campaign.core.errors import Refused
 from campaign.log import visibility
+from campaign.nights.services import start_night
 from campaign.sheets.services import update_character
 from campaign.treasure.services import give_item
 from farledge.history import filters
-from farledge.history.audit import audit
 from farledge.history.fairness import DieRecord, Luck, fairness
 from jumps.jump.services import correct_gap
 from jumps.proof.verify import verify
 from jumps.rolls.services import reveal_roll, roll_again, void_roll
 from jumps.sharing.posts import STYLES, as_post
 from tests.cast import client_for, fresh, text_of
-from tests.clock import later
 from tests.factories import item
 
 
@@ -44,7 +42,7 @@ def test_three_secret_tries_and_one_reveal_show_as_that(cast):
 def test_sealed_entries_match_no_filter_and_are_counted_once_across_pages(cast):
     lurker = cast.add("Lurker", hidden=True)
     for level in range(2, filters.PAGE + 10):
-        set_label(cast.gm, label=str(level))
+        start_night(cast.gm, name=str(level))
         update_character(cast.gm, character=lurker, level=level % 2 + 2)
     newer, before = filters.page_of(player := fresh(cast.player), {})
     older, _ = filters.page_of(player, {"before": before})
@@ -142,40 +140,6 @@ def test_receipts_are_given_only_for_entries_that_exist(cast):
     query = {"entry": [cast.campaign.revision, 999, "x", "9" * 40]}
     answer = client_for(cast.player).get(cast.url("receipts"), query).json()
     assert answer == {"receipts": [cast.campaign.receipt], "restored_at": None}
-
-
-def set_strength(cast, score):
-    update_character(cast.player, character=cast.ann, strength=score)
-
-
-def stories(cast):
-    findings = audit(fresh(cast.gm)).get("pat", {})
-    return [
-        " ".join([finding.text, *(text for text, _ in finding.sequel)])
-        for finding in findings.get("Changes before a jump", ())
-    ]
-
-
-@pytest.mark.parametrize("hops", [1, 9])
-def test_the_audit_sees_past_small_jumps_to_the_one_that_matters(cast, hops):
-    set_strength(cast, 18)
-    for gap in [1] * hops + [16] + [1] * hops:
-        cast.roll(gap=gap)
-    set_strength(cast, 12)
-    cast.roll(gap=17)
-    (story,) = stories(cast)
-    assert re.fullmatch(".*12 → 18. .*at 16 ft.* Afterward, .*18 → 12.", story)
-    assert "at 17 ft" not in story
-
-
-@pytest.mark.parametrize("is_put_back", [True, False])
-def test_a_score_raised_days_ahead_is_suspect_only_if_it_is_put_back(cast, is_put_back):
-    set_strength(cast, 18)
-    with later(days=3):
-        cast.roll(gap=16)
-        if is_put_back:
-            set_strength(cast, 12)
-    assert len(stories(cast)) == is_put_back
 
 
 def test_fairness_gives_the_odds_of_anything_that_is_not_common():

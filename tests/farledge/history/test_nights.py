@@ -11,10 +11,11 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.campaigns.services import change_settings, set_label
+from campaign.campaigns.services import change_settings
 from campaign.gear.removing import delete_item
 from campaign.gear.services import add_item, add_items
 from campaign.log import visibility
+from campaign.nights.services import start_night
 from campaign.sheets import counts
 from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.services import create_creatures, reveal_character, update_character
@@ -52,7 +53,8 @@ def kinds(night):
 
 def told(cast, seq=None, who=None):
     path = cast.url("night", seq or cast.campaign.revision)
-    return client_for(who or cast.player).get(path).context["summary"].sections
+    sections = client_for(who or cast.player).get(path).context["summary"].sections
+    return {heading: [line.text for line in lines] for heading, lines in sections.items()}
 
 
 def sure_of(cast, name, feet, **fields):
@@ -65,7 +67,7 @@ def sure_of(cast, name, feet, **fields):
 
 def test_a_request_its_ruling_its_roll_and_its_damage_are_one_item(cast):
     wat, pit = sure_of(cast, "Wat", 3, hp=30), cast.obstacle(20, fall_dice="4")
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     jump = cast.ask(wat, obstacle=pit, note="Geronimo")
     cast.throw(dice="d6")
     confirm_roll(cast.gm, roll=jump, ruling=Ruling(gap=Decimal(19), reason="It narrows"))
@@ -95,7 +97,7 @@ def test_a_request_by_post_is_folded_into_the_day_of_its_roll(cast):
 
 def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
     pip = cast.add("Pip", hp=9)
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     for strength in (18, 12):
         update_character(cast.player, character=cast.ann, strength=strength)
         counts.change_count(cast.gm, character=pip, what="hp", by=-2)
@@ -110,7 +112,7 @@ def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
 
 
 def test_a_roll_or_a_sealed_entry_ends_a_run(cast):
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     for level, between in enumerate([{}, {"by": cast.gm, "secret": True}, None], 2):
         update_character(cast.player, character=cast.ann, level=level)
         if between is not None:
@@ -124,7 +126,7 @@ def test_a_night_is_a_label_or_else_a_day_that_ends_at_six(cast):
     for day, hour in ((4, 21), (5, 2), (5, 7)):
         with at(datetime(2100, 3, day, hour, tzinfo=UTC)):
             seqs.append(cast.roll(gap=day + hour).entry.seq)
-    set_label(cast.gm, label="By post")
+    start_night(cast.gm, name="By post")
     for day in (6, 20):
         with at(datetime(2100, 3, day, tzinfo=UTC)):
             seqs.append(cast.roll(gap=day).entry.seq)
@@ -141,7 +143,7 @@ def test_a_summary_tells_the_night(cast):
     borin, pip = sure_of(cast, "Borin", 12, hp=9), sure_of(cast, "Pip", 11)
     wat = sure_of(cast, "Wat", 3, hp=10)
     hoard = cast.stash("Hoard", coins("gp", 700), IDOL, hidden=True)
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     chasm = cast.obstacle(10, fall_dice="4")
     roll_for_group(cast.gm, obstacle=chasm, characters=[borin, pip, wat])
     moving.move_people(cast.gm, obstacle=chasm, characters=[wat], place="far")
@@ -166,7 +168,9 @@ def test_a_summary_tells_the_night(cast):
             "Wat gained 300 gp in all, counting Jade idol.",
         ],
         "Experience": ["Borin and Pip each gained 1,500 experience.", "Pip reached level 2."],
-        "Put right": ["gwen voided Wat's roll. “Cocked”"],
+        "Put right": [
+            "gwen voided Wat's jump. “Cocked” It was: Wat's running jump at 2 ft: Cleared by 1 ft."
+        ],
     }
     copy = open_page(cast.player, cast.url("night", cast.campaign.revision)).soup.find(id="copy-2")
     assert copy.text.startswith("**The Deep: Night 2**\n\nCrossings\n- The chasm: Borin and Pip")
@@ -181,15 +185,15 @@ def test_calls_and_long_odds_are_notable_and_other_dice_are_not(cast):
     cast.throw(dice="1d6>=4", faces=(5,), note="Xdull")
     cast.throw(dice="1d20>=2", faces=(1,), note="Xfumble")
     text = " ".join(told(cast)["Notable rolls"])
-    assert "(“Gas”): Ann succeeded. Pip failed." in text
-    assert "(“Xfumble”): Failed with 1. The chance of that was 5%." in text
+    assert "(“Gas”): Ann succeeded (typed dice). Pip failed (typed dice)." in text
+    assert "(“Xfumble”): Failed with 1 (typed dice). The chance of that was 5%." in text
     assert "Xdull" not in text
 
 
 def test_a_voided_fall_does_no_damage_in_the_summary_of_either_night(cast):
     wat = sure_of(cast, "Wat", 3, hp=10)
     jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     void_roll(cast.gm, roll=jump, reason="Cocked")
     counts.change_count(cast.player, character=wat, what="hp", by=-1)
     assert "Damage" not in told(cast, jump.entry.seq)
@@ -200,9 +204,9 @@ def test_a_corrected_jump_is_told_once_as_it_stands(cast):
     wat = sure_of(cast, "Wat", 3, hp=10)
     jump = cast.roll(wat, obstacle=cast.obstacle(fall_dice="4"))
     first = jump.entry.seq
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     correct_gap(cast.gm, jump=jump, gap=Decimal(2), reason="Misread")
-    assert told(cast, first)["Crossings"] == ["The chasm: Wat cleared it (as corrected)."]
+    assert told(cast, first)["Crossings"] == ["The chasm: Wat cleared it (corrected)."]
     assert ("Damage" in told(cast, first), list(told(cast))) == (False, ["Put right"])
 
 
@@ -232,7 +236,7 @@ def test_a_fall_that_is_settled_on_another_night_is_counted_once(cast):
     change_settings(cast.gm, manual_damage=True)
     first = cast.roll(bo, obstacle=cast.obstacle(20, fall_dice="4")).entry.seq
     change_settings(cast.gm, manual_damage=False)
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     correct_gap(cast.gm, jump=jump, gap=Decimal(20), reason="Misread")
     counts.change_count(cast.gm, character=bo, what="hp", by=-4)
     wats, bos = told(cast, first)["Damage"]
@@ -242,7 +246,7 @@ def test_a_fall_that_is_settled_on_another_night_is_counted_once(cast):
 
 
 def test_a_crowd_of_creatures_hides_no_death(cast):
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     for kobold in create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):
         counts.change_count(cast.gm, character=kobold, what="hp", by=-2)
     set_status(cast.gm, character=cast.ann, status="dead")
@@ -258,7 +262,7 @@ def test_those_who_joined_share_a_line(cast):
 
 
 def test_a_run_of_edits_counts_the_things_that_it_does_not_name(cast):
-    set_label(cast.gm, label="Night 2")
+    start_night(cast.gm, name="Night 2")
     for name in "ABCDEF":
         add_item(cast.player, character=cast.ann, item=item(name, 0))
     assert nights(cast)[0].items[0].sentence == (
@@ -304,7 +308,7 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
         assert not any(word in missed for word in ("Seen", "Afterward", "Xlurker"))
         assert "Since you were last here" not in page.press("Got it").text
         cast.obstacle(name="Last")
-    assert ["Last" in line for line in table(96)["missed"].sections["Crossings"]] == [True]
+    assert ["Last" in line.text for line in table(96)["missed"].sections["Crossings"]] == [True]
     assert table(144)["missed"] is None
 
 

@@ -6,8 +6,8 @@ from django.db import connection
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.campaigns.services import set_label
 from campaign.log import search_index, visibility
+from campaign.nights.services import start_night
 from campaign.sheets.services import update_character
 from farledge.history import filters
 from tests.cast import fresh
@@ -38,7 +38,7 @@ def test_the_index_finds_what_reading_everything_would(cast, monkeypatch):
     for note in NOTES:
         cast.roll(note=note)
         cast.roll(note=note, by=cast.gm, secret=True)
-        set_label(GMFactory(), label=note)
+        start_night(GMFactory(), name=note)
     text = " ".join([*NOTES, "Ann's running jump STRASSE zebra"])
     pieces = st.builds(lambda a, n: text[a : a + n], st.integers(0, len(text)), st.integers(1, 9))
 

@@ -36,6 +36,15 @@ def test_each_gets_what_they_chose(cast, mailbox):
     assert [to_olly.count(w) for w in ("Waiting on", "asked for", "receipt")] == [0, 0, 3]
 
 
+def test_nobody_is_mailed_their_own_action(cast, mailbox):
+    for member in (cast.gm, cast.other):
+        subscribe(member)
+    call = cast.call(cast.ann, *(cast.add(name) for name in ("Bo", "Cy", "Di")))
+    calls.roll_for_the_rest(cast.gm, call=call)
+    drain()
+    assert (mailbox.to("gwen"), mailbox.text_to("olly").count("receipt")) == ([], 5)
+
+
 @pytest.mark.parametrize("is_multipart", [True, False])
 def test_one_click_stops_the_mail(cast, mailbox, is_multipart):
     subscribe(cast.player)

@@ -76,12 +76,11 @@ def test_either_side_ends_it_and_so_does_a_death(cast, bo):
     board(cast, call, cast.player).press("Skip Ann")
     set_status(cast.player, character=cy, status="dead")
     text = board(cast, call).press("End the call").text
-    assert "Ann Skipped by pat not rolled Bo Skipped by gwen not rolled Cy Cy is dead." in text
-    assert "Skipped rolls" in audit(fresh(cast.gm))["pat"]
+    assert "Ann Skipped by pat not rolled Bo Ended by gwen not rolled Cy Cy is dead." in text
     assert cast.sentences("call.ended") == [
         "pat skipped Ann's saving throw at −2.",
         "pat ended the call on Cy: saving throw at −2. “Cy is dead.”",
-        "gwen skipped Bo's saving throw at −2.",
+        "gwen ended the call on Bo: saving throw at −2.",
     ]
     with pytest.raises(Stale, match="no longer waiting on Bo"):
         calls.answer_call(cast.other, call=call, character=bo)
@@ -119,7 +118,11 @@ def test_the_audit_lists_a_score_filled_in_after_its_call_however_late_the_answe
     tomorrow = timezone.now() + timedelta(days=1)
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
     calls.answer_call(cast.player, call=call, character=cast.ann)
-    assert list(audit(fresh(cast.gm))["pat"]) == ["Changes before a roll"]
+    (finding,) = audit(fresh(cast.gm)).findings
+    assert (finding.gain.changes, finding.gain.odds) == (
+        "Wisdom blank → 20 before this roll",
+        "50% became 100%",
+    )
 
 
 def test_the_board_shows_a_void_and_then_the_second_try(cast):

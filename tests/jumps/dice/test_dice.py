@@ -17,7 +17,6 @@ from campaign.sheets import services as sheet_services
 from campaign.sheets.services import update_character
 from campaign.sheets.sheet import ABILITIES, NamedRoll
 from farledge import archive
-from farledge.history.audit import audit
 from farledge.history.fairness import fairness
 from farledge.managing.services import remove_member, set_status
 from jumps.dice.services import RollUpAsk, roll_up_character
@@ -234,17 +233,6 @@ def test_it_is_in_the_spreadsheet_fairness_and_a_post_that_verifies(cast):
     post = open_page(cast.player, roll.get_absolute_url()).soup.find("textarea").text
     (match,) = verify(cast.history(), receipts=[post]).matched
     assert list(match.warnings()) == []
-
-
-def test_the_audit_sees_second_tries_raised_scores_and_more_sets(cast, tam):
-    update_character(cast.player, character=tam, wisdom=18)
-    cast.throw(tam, check="wisdom")
-    for _ in range(2):
-        cast.throw(dice="d6>6")
-        roll_up_character(cast.player, RollUpAsk(name="Pip"))
-    found = {kind: len(findings) for kind, findings in audit(fresh(cast.gm))["pat"].items()}
-    kinds = ("Changes before a roll", "Tried again after failing", "More sets of scores")
-    assert found == dict.fromkeys(kinds, 1)
 
 
 @pytest.mark.parametrize(("score_dice", "count"), [("3d6", 21), ("4d6kh3", 27)])

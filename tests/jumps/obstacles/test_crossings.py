@@ -159,7 +159,7 @@ def test_thrown_gear_is_picked_up_by_someone_who_is_there(cast):
     armor = borin.items.get()
     path = cast.url("throw", pit, borin)
     open_page(cast.player, path).press("Throw it", things=f"{armor.ref}:1")
-    assert cast.sentences()[-1].startswith("pat had Borin throw Plate mail to the far side of The")
+    assert cast.sentences()[-1].startswith("Borin threw Plate mail to the far side of The")
     assert (fresh(armor).left_place, fresh(borin).jumper().load) == ("far", 0)
     with pytest.raises(Refused, match="lies on the far side, but Borin is on the near side"):
         moving.pick_up(cast.player, obstacle=pit, item=armor, by=borin)
@@ -280,15 +280,16 @@ def test_the_board_takes_as_many_queries_for_twelve_as_for_three(cast):
 
 def test_a_recap_is_one_post_whose_receipt_verifies(cast):
     pit, borin = cast.obstacle(40, depth=Decimal(20)), cast.add("[b]*Borin*", hp=20)
-    void_roll(cast.gm, roll=cast.roll(obstacle=pit, note="Xvoid"), reason="Cocked")
+    void_roll(cast.gm, roll=cast.roll(obstacle=pit), reason="Cocked")
     cast.roll(cast.add("Xlurker", hidden=True), obstacle=pit, by=cast.gm)
     cast.roll(borin, obstacle=pit)
     put(cast, pit, "far", borin, how="Hauled up")
     cast.roll(obstacle=pit, roped=True, note="Hold tight")
     copies = client_for(cast.gm).get(cast.url("recap", pit)).context["copies"]
     title, steps, ending, _ = copies["Plain text"].split("\n\n")
-    (fall, haul, roped), (ledge, far) = steps.splitlines(), ending.splitlines()
+    (void, fall, haul, roped), (ledge, far) = steps.splitlines(), ending.splitlines()
     assert title == "The chasm (40 ft across, 20 ft deep)"
+    assert (void.startswith("- Void: Ann"), "Xlurker" in steps) == (True, False)
     assert f"took {20 - fresh(borin).hp} damage." in fall
     assert ("Hauled up" in haul, "The rope held." in roped) == (True, True)
     assert (ledge, far) == ("On the ledge: Ann (roped).", "On the far side: [b]*Borin*.")
@@ -325,7 +326,7 @@ def test_a_recap_tells_what_a_drop_cost(cast, fields):
     pit, borin = cast.obstacle(**fields), cast.add("Borin", hp=9)
     put(cast, pit, "bottom", borin, fall=True)
     post = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]["Plain text"]
-    assert "Borin took 3 damage" in post
+    assert "Borin dropped to the bottom, and took 3 damage" in post
     cast.verified()
 
 
@@ -403,15 +404,17 @@ def test_a_player_cannot_pack_things_into_a_sack_that_lies_elsewhere(cast):
     assert fresh(borin).jumper().load == 52
 
 
-def test_a_recap_has_what_was_picked_up_and_no_voided_drop(cast):
+def test_a_recap_has_what_was_picked_up_and_marks_a_voided_drop(cast):
     pit, borin = cast.obstacle(depth=Decimal(10)), cast.add("Borin", item("Lamp", 1), hp=9)
     moving.drop_here(cast.player, obstacle=pit, character=borin, ref=borin.items.get().ref)
     moving.pick_up(cast.player, obstacle=pit, item=borin.items.get(), by=borin)
     put(cast, pit, "bottom", borin, fall=True)
+    lost, void = 9 - fresh(borin).hp, "gwen voided it. “Cocked”"
     void_roll(cast.gm, cast.campaign.instantrolls.get(), "Cocked")
     post = client_for(cast.player).get(cast.url("recap", pit)).context["copies"]["Plain text"]
     assert post.split("\n\n")[1].splitlines() == [
-        "- pat had Borin leave Lamp on the near side of The chasm.",
+        "- Borin left Lamp on the near side of The chasm.",
         "- Borin picked up Lamp.",
+        f"- Void: Borin dropped to the bottom, and took {lost} damage from the fall. {void}",
     ]
     cast.verified()

@@ -1,6 +1,7 @@
 """Crossings played at random, against a plain account of where everyone is and what they lost."""
 
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
@@ -13,6 +14,7 @@ from campaign.models import Item
 from jumps.jump.services import correct_gap
 from jumps.obstacles import moving
 from jumps.obstacles.lookups import gear_at
+from jumps.obstacles.recap import of_crossing
 from jumps.obstacles.services import cross_again
 from jumps.rolls.services import reveal_roll, roll_again, void_roll
 from tests.cast import bot_for, fresh
@@ -104,9 +106,26 @@ class Crossing:
     def turn(self):
         cross_again(self.cast.gm, obstacle=self.pit)
 
-    def play(self, steps):
+    def drop(self):
+        fallers = [self.pick(self.party)]
+        moving.move_people(
+            self.cast.gm, obstacle=self.pit, characters=fallers, place="bottom", fall=True
+        )
+
+    def amend_drop(self):
+        if roll := self.pick(self.cast.campaign.instantrolls.order_by("pk")):
+            roll_again(self.cast.gm, roll) if roll.status == "void" else void_roll(
+                self.cast.gm, roll, "No"
+            )
+
+    def roll_an_earlier_one_again(self):
+        roll_again(
+            self.cast.gm, roll=self.any_jump(status="void", crossing__lt=fresh(self.pit).crossing)
+        )
+
+    def play(self, steps, **more):
         weights = {"jump": 12, "void": 4, "roll_again": 3, "correct": 6, "reveal": 2, "move": 3}
-        weights |= {"throw": 3, "pick_up": 3, "turn": 1}
+        weights |= {"throw": 3, "pick_up": 3, "turn": 1, **more}
         for name in self.random.choices(list(weights), list(weights.values()), k=steps):
             with suppress(Refused):
                 getattr(self, name)()
@@ -132,3 +151,39 @@ def test_everyone_is_in_one_place_and_hit_points_and_gear_add_up(cast, seed):
         assert carried + sum(each["quantity"] for each in board["gear"]) == 24
     assert {"jump", "void", "correct", "move"} <= crossing.done.keys()
     cast.verified()
+
+
+def last_words(lines, party):
+    """Where each line that stands leaves whom, read from its words alone."""
+    places = {}
+    for line in (line for line in lines if not line.startswith("Void: ")):
+        if jump := re.match(r"Hero \d \((.*?)\): (Cleared|Caught|Fell)", line):
+            landings = {"Cleared": "near" if "from the far side" in jump[1] else "far"}
+            landings |= {"Caught": "ledge", "Fell": "ledge" if "roped" in jump[1] else "bottom"}
+            who, place = jump[0], landings[jump[2]]
+        elif move := re.match(r"(.*?) (?:went|dropped) to the (\w+)", line):
+            who, place = move.groups()
+        else:
+            continue
+        places |= {hero.ref: place for hero in party if hero.name in who}
+    return places
+
+
+@pytest.mark.parametrize("seed", range(4, 8))
+def test_the_recaps_last_word_on_each_character_agrees_with_the_board(cast, seed):
+    crossing, bot = Crossing(cast, seed), bot_for(cast.player)
+    for _ in range(12):
+        crossing.play(6, drop=3, amend_drop=3, roll_an_earlier_one_again=3)
+        pit, said = (
+            fresh(crossing.pit),
+            dict.fromkeys((hero.ref for hero in crossing.party), "near"),
+        )
+        for number in range(1, pit.crossing + 1):
+            recap = of_crossing(fresh(cast.player), pit, number)
+            said |= last_words(recap.lines, crossing.party)
+        board = {
+            row["character"]: row["place"] for row in bot(f"obstacles/{pit.ref}").json()["board"]
+        }
+        assert {**said, cast.ann.ref: "near"} == board
+        assert {who.ref: position.place for who, position in recap.party.items()} == board
+    assert {"jump", "void", "correct", "move"} <= crossing.done.keys()

@@ -172,7 +172,7 @@ def test_it_takes_physical_dice_and_is_asked_for_once(cast):
     assert twice[0] == twice[1]
     confirm_roll(cast.gm, twice[0])
     assert (cast.events()[-1].face, cast.verified().typed) == (17, 1)
-    assert len(audit(fresh(cast.gm))["pat"]["Typed dice"]) == 1
+    assert len(audit(fresh(cast.gm)).on_trust) == 1
 
 
 def test_the_table_its_news_and_its_link_show_it(cast):

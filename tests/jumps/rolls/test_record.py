@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -96,15 +97,15 @@ def test_a_ruling_says_what_the_gm_changed_and_what_the_obstacle_gave(cast, typi
     jump = cast.ask(obstacle=cast.obstacle(4, **ICE), faces=(1, 1))
     page = confirm_as_it_stands(cast, jump, kind="standing", modifier=3, reason="Wind", faces="4")
     assert (
-        "gwen ruled on Ann's jump: standing jump at The chasm (4 ft); kind running → standing; "
+        "gwen ruled: kind running → standing; "
         "the obstacle's Ice −2 ft; Wind +3 ft; typed faces 1, 1 replaced by 4."
     ) in page.soup.find(id="result").text
 
 
 def test_replacing_typed_faces_is_a_ruling_of_its_own(cast, typing):
     confirm_as_it_stands(cast, cast.ask(gap=5, faces=(1, 1)), faces="4 4")
-    (finding,) = audit(fresh(cast.gm))["gwen"]["Rulings and modifiers"]
-    assert "typed faces 1, 1 replaced by 4, 4" in finding.text
+    (story,) = audit(fresh(cast.gm)).on_trust
+    assert story.remarks == ["gwen ruled: typed faces 1, 1 replaced by 4, 4."]
     assert cast.verified().typed == 1
 
 
@@ -147,8 +148,7 @@ def test_only_what_was_really_left_is_recorded(cast, meanwhile, left):
     words = (f"{left} × Gold pieces",) if left else ()
     assert cast.events("jump.rolled")[0].leaving == words
     assert sum(row.quantity for row in mule.items.filter(left_at=chasm.ref)) == left
-    findings = audit(fresh(cast.gm)).get("pat", {})
-    assert ("Left:" in page.text, "Gear left for a jump" in findings) == (bool(left), bool(left))
+    assert re.findall("Left: (.*?)[.]", page.text) == [f"{left} gp"] * bool(left)
     assert purse(cast.ann) == ({"gp": 300} if meanwhile is _hand_all_away else {})
 
 

@@ -71,7 +71,10 @@ def test_a_link_shows_a_later_correction_void_and_second_try(cast, sharing):
     assert title.startswith("Corrected: Ann's running jump at 90 ft: Fell")
     assert "Misread" in description
     void_roll(cast.gm, roll=jump, reason="Cocked")
-    assert unfurled(link) == [f"Void{title[9:]}", "gwen voided Ann's roll. “Cocked”"]
+    assert unfurled(link) == [
+        f"Void{title[9:]}",
+        "gwen corrected it: gap 1 → 90 ft. “Misread” · gwen voided it. “Cocked”",
+    ]
     roll_again(cast.gm, jump)
     assert "It was rolled again. Ann's running jump" in seen(link).text
 
@@ -88,11 +91,11 @@ def test_a_crossing_is_drawn_with_its_voids_and_keeps_to_itself(cast, sharing):
     update_obstacle(cast.gm, obstacle=chasm, name="Xlair", gap=Decimal(30))
     update_character(cast.gm, character=cast.ann, hp=0)
     title, description = unfurled(link)
-    assert title == "The chasm (1 ft across, crossing 1)"
+    assert title == "The chasm (1 ft across)"
     assert description.startswith("On the near side: Pip. On the far side: Ann. Ann (running jump")
     page = seen(link)
     assert len(page.soup.select("svg .token")) == 2
-    assert "gwen voided Pip's roll. “Cocked”" in page.text
+    assert re.search(r"Void: Pip \(running jump.* gwen voided it. “Cocked”", page.text)
     assert not re.search("Latecomer|Xback|Xlair", page.text)
 
 

@@ -1,0 +1,131 @@
+"""When a crossing began and ended, and how things stood then. A finished one never changes."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import takewhile
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from campaign.log import visibility
+from campaign.log.events import SealLifted
+from campaign.log.visibility import PLAYERS, event_for
+from campaign.models import Character, Entry, Item, Member
+from campaign.models.history import Topic
+from campaign.sheets.events import SheetChanged, SheetEvent, WholeSheet
+from campaign.sheets.party import party_of
+from jumps.models import Move, Obstacle
+from jumps.obstacles.events import (
+    ObstacleChanged,
+    ObstacleDescribed,
+    ObstacleMade,
+    ObstacleStated,
+    ObstacleTurned,
+)
+from jumps.obstacles.lookups import gear_at, latest_among
+from jumps.obstacles.places import Position
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """As the players saw it at its end, or as they see it now if it is still going on."""
+
+    number: int
+    span: range
+    obstacle: Obstacle
+    everyone: list[Character]
+    gear: list[Item]
+
+    @property
+    def moves(self) -> QuerySet[Move]:
+        """Those of earlier crossings too, but none that a GM made after it was put away."""
+        so_far = self.obstacle.moves.filter(crossing__lte=self.number)
+        return so_far.filter(character__in=self.everyone, told_at__lt=self.span.stop)
+
+    def positions(self) -> dict[Character, Position]:
+        """Where each of the party is, and any creature that has been here."""
+        moves = latest_among(self.moves)
+        return {
+            who: moves[who.pk].position if who.pk in moves else Position()
+            for who in self.everyone
+            if who.pk in moves or who.is_in_the_party
+        }
+
+
+def _put_away_by(described: Sequence[Entry]) -> Entry | None:
+    """The entry that closed it, if it stayed closed. `described` is newest first."""
+
+    def is_closed(entry: Entry) -> bool:
+        state = event_for(PLAYERS, entry, ObstacleDescribed).state
+        return state is not None and state.closed
+
+    return min(takewhile(is_closed, described), key=lambda entry: entry.seq, default=None)
+
+
+def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
+    """An unsaved copy, as that entry describes it."""
+    then, described = copy(obstacle), event_for(PLAYERS, entry, ObstacleDescribed)
+    then.name = described.obstacle.name
+    if described.gap is not None:
+        then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
+    if state := described.state:
+        then.description, then.ledge = state.description, state.ledge
+        then.is_height = state.is_height
+    return then
+
+
+def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
+    """Those whom the players knew at that entry, as they then were. These must not be saved."""
+    entries = onlooker.campaign.entries
+    own = entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
+    latest = own.filter(seq__lte=seq).order_by("-seq").values("seq")[:1]
+    seqs = visibility.characters(onlooker).annotate(then=Subquery(latest)).values_list("then")
+    sheets = entries.filter(seq__in=[each for (each,) in seqs if each]).select_related("seal")
+    events = {entry.character: event_for(PLAYERS, entry, SheetEvent) for entry in sheets}
+    reveals = entries.filter(topic=SealLifted.topic, kind=SealLifted.kind, seq__gt=seq)
+    met_since = {ref for ref, roll in reveals.values_list("character", "roll_ref") if not roll}
+    for who in party_of(onlooker):
+        if who.ref in events and who.ref not in met_since:
+            match event := events[who.ref]:
+                case SheetChanged(update=standing) | WholeSheet(standing=standing) if standing:
+                    who.status = standing.status
+            who.name = event.character.name
+            who.hp = None  # whether they are down now says nothing of then
+            yield who
+
+
+def _lying_at(ending: Entry) -> list[Item] | None:
+    """Unsaved. None if the entry is from before format 3, and so does not say."""
+    match event_for(PLAYERS, ending):
+        case ObstacleChanged(lying=lying) | ObstacleTurned(lying=lying) if lying is not None:
+            return [
+                Item(
+                    character=Character(name=each.character.name),
+                    name=each.name,
+                    quantity=each.quantity,
+                    left_place=each.place,
+                )
+                for each in lying
+            ]
+    return None
+
+
+def crossing_at(onlooker: Member, obstacle: Obstacle, number: int) -> Crossing:
+    entries = visibility.entries(onlooker).filter(obstacle=obstacle.ref).order_by("-seq")
+    turns = dict(enumerate(list(entries.filter(kind=ObstacleTurned.kind))[::-1], 2))
+    start, turn = turns[number].seq + 1 if number > 1 else 1, turns.get(number + 1)
+    stop = turn.seq if turn else onlooker.campaign.revision + 1
+    gear_now = [] if turn else list(gear_at(onlooker, obstacle))
+    if not (turn or obstacle.closed):
+        return Crossing(number, range(start, stop), obstacle, party_of(onlooker), gear_now)
+    kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
+    described = list(entries.filter(kind__in=kinds, seq__lt=stop))
+    ending = _put_away_by([entry for entry in described if entry.seq >= start]) or turn
+    end, lying = (ending.seq, _lying_at(ending)) if ending else (stop - 1, None)
+    return Crossing(
+        number=number,
+        span=range(start, end + 1),
+        obstacle=next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle),
+        everyone=list(_party_at(onlooker, end)),
+        gear=gear_now if lying is None else lying,
+    )

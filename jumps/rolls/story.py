@@ -1,0 +1,156 @@
+"""The one account of a roll as it now stands. Every page, post and notice tells it from here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from more_itertools import map_reduce
+
+from campaign.log import visibility
+from campaign.log.visibility import Viewer, event_for
+from campaign.models import Campaign, Entry
+from campaign.models.history import RESULT_TOPICS, Topic
+from jumps.models import roll_models
+from jumps.rolls.events import Result, RollEvent
+from jumps.sharing.posts import path_of
+
+MOST_CORRECTIONS_TOLD = 3
+SECOND_TRY = "It is a second try, in place of a voided roll."
+
+
+@dataclass(frozen=True)
+class RollStory:
+    viewer: Viewer
+    steps: list[Entry]  # any ruling, each result and any void, oldest first
+    was_rolled_again: bool
+
+    @cached_property
+    def _results(self) -> list[Entry]:
+        return [step for step in self.steps if step.topic in RESULT_TOPICS]
+
+    @property
+    def first(self) -> Entry:
+        """The entry that made it. A correction changes a roll, and not its place in time."""
+        return self._results[0]
+
+    @property
+    def latest(self) -> Entry:
+        return self._results[-1]
+
+    @property
+    def at(self) -> datetime:
+        return self.first.at
+
+    @cached_property
+    def result(self) -> Result:
+        return event_for(self.viewer, self.latest, Result)
+
+    @property
+    def path(self) -> str:
+        return path_of(self.latest, self.result)
+
+    @property
+    def is_void(self) -> bool:
+        return self.steps[-1].topic == Topic.VOID
+
+    @property
+    def is_corrected(self) -> bool:
+        return len(self._results) > 1
+
+    @property
+    def is_secret(self) -> bool:
+        return not visibility.sees_behind(visibility.PLAYERS, self.first.seal)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it was rolled blind, even if it has since been revealed."""
+        return self.first.topic == Topic.DICE and self.first.gap_seal is not None
+
+    def status_of(self, entry: Entry) -> str:
+        """Whether one of its results "stands", was "corrected" later, or is "void"."""
+        if self.is_void:
+            return "void"
+        return "stands" if entry.seq == self.latest.seq else "corrected"
+
+    @property
+    def statement(self) -> str:
+        return self.result.statement()
+
+    @property
+    def tags(self) -> list[str]:
+        """All that sets it apart from a plain roll, in a word or two each."""
+        holds = {
+            "second try": self.result.replaces,
+            "ruled on": self.steps[0].topic == Topic.RULING,
+            "typed dice": self.result.typed_by,
+            "corrected": self.is_corrected,
+        }
+        return [tag for tag in holds if holds[tag]]
+
+    def _remarks(self, but: Entry | None = None) -> list[str]:
+        untold = {self.first, but, *self._results[1:-MOST_CORRECTIONS_TOLD]}
+        steps = (step for step in self.steps if step not in untold)
+        remarks = [event_for(self.viewer, step, RollEvent).remark() for step in steps]
+        return remarks + ["It was rolled again."] * self.was_rolled_again
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a GM ruled, corrected or voided, and why."""
+        return self._remarks()
+
+    @property
+    def in_full(self) -> list[str]:
+        """Sentences that say all that `tags` and `remarks` do, to follow the statement."""
+        typist = self.result.typed_by
+        typed = [f"{typist} typed the dice."] if typist else []
+        return [SECOND_TRY] * bool(self.result.replaces) + typed + self.remarks
+
+    def beyond(self, entry: Entry) -> list[str]:
+        """What a post of one of its entries must add, since the entry does not say it."""
+        if entry.topic == Topic.VOID:
+            return [f"It was: {self.statement}"]
+        is_typed_unsaid = self.result.typed_by and not self.result.arithmetic
+        typed = [f"{self.result.typed_by} typed the dice."] if is_typed_unsaid else []
+        now = [] if self.status_of(entry) != "corrected" else [f"It now stands: {self.statement}"]
+        return [SECOND_TRY] * bool(self.result.replaces) + typed + self._remarks(but=entry) + now
+
+
+def _rolled_again(campaign: Campaign, viewer: Viewer, refs: list[str]) -> set[str]:
+    found: set[str] = set()
+    for model in roll_models() if refs else ():
+        rolls: QuerySet[Any] = visibility.only_visible(viewer, model._default_manager.all())
+        again = rolls.filter(replaces__campaign=campaign, replaces__ref__in=refs)
+        found.update(again.values_list("replaces__ref", flat=True))
+    return found
+
+
+def stories_of(campaign: Campaign, viewer: Viewer, refs: Collection[str]) -> dict[str, RollStory]:
+    """By ref, for those that have been rolled and that the viewer may see."""
+    if not refs:
+        return {}
+    entries = campaign.entries.filter(roll_ref__in=refs).select_related("seal", "gap_seal")
+    # Asked in this way, the database finds them by their rolls and not by their topics.
+    entries = entries.exclude(topic__in=(Topic.REQUEST, Topic.SHEET, Topic.PROOF)).defer("words")
+    steps = sorted(visibility.only_visible(viewer, entries), key=lambda step: step.seq)
+    again = _rolled_again(campaign, viewer, [s.roll_ref for s in steps if s.topic == Topic.VOID])
+    return {
+        ref: RollStory(viewer, own, was_rolled_again=ref in again)
+        for ref, own in map_reduce(steps, lambda step: step.roll_ref).items()
+        if any(step.topic in RESULT_TOPICS for step in own)
+    }
+
+
+def story_of(campaign: Campaign, viewer: Viewer, ref: str) -> RollStory | None:
+    return stories_of(campaign, viewer, [ref]).get(ref)
+
+
+def stories_among(
+    campaign: Campaign, viewer: Viewer, entries: Collection[Entry]
+) -> dict[int, RollStory]:
+    """The story of each result and void among these entries, by its number."""
+    told = [entry for entry in entries if entry.topic in (*RESULT_TOPICS, Topic.VOID)]
+    stories = stories_of(campaign, viewer, {entry.roll_ref for entry in told})
+    return {entry.seq: stories[entry.roll_ref] for entry in told if entry.roll_ref in stories}
