@@ -15,6 +15,7 @@ NAMES = (
     "pages",
     "live",
     "history",
+    "audit",
     "verifying",
     "processes",
     "visit",
