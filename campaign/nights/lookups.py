@@ -45,7 +45,8 @@ class Night:
 
     @property
     def days(self) -> list[date]:
-        return sorted({day_of(self.first.at), day_of(self.last.at)})
+        date_of = timezone.localdate if self.name else day_of
+        return sorted({date_of(self.first.at), date_of(self.last.at)})
 
 
 class Nights(NightNames):
