@@ -20,6 +20,7 @@ UNITS = {
     **{f.history_name: f" {f.about.unit}" for f in SHEET_FIELDS.values() if f.about.unit},
     **dict.fromkeys(["load", "item weight", "item capacity"], " lb"),
     "item value": " gp",
+    "item jump bonus": " ft",
     "depth": " ft",
 }
 LARGE_COUNTS = ("experience", "item quantity", *DENOMINATIONS)

@@ -14,7 +14,7 @@ from campaign.models import Campaign, Entry
 from campaign.sheets.events import SheetCreated
 
 BATCH = 500
-SEARCHED_KEYS = {"name", "note", "reason", "item", "label", "outcome", "field", "from", "to"}
+SEARCHED_KEYS = {"name", "note", "reason", "item", "outcome", "field", "from", "to"}
 UNSEARCHED_KEYS = {"sheet", "opens", "commits", "update", "seats", "settings", "drops", "lying"}
 
 

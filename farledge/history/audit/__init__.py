@@ -8,8 +8,8 @@ from django.core.cache import cache
 
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
-from farledge.history.audit.changes import REACH
 from farledge.history.audit.gains import Gain, Stretch
+from farledge.history.audit.suspects import REACH
 from farledge.history.forms import as_filter
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpCorrected, JumpRuled
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
 
     @property
     def entries(self) -> str:
-        return as_filter([*self.gain.edits, self.gain.seq, *self.gain.undoings])
+        return as_filter([*{seq for seq, _ in self.gain.edits}, self.gain.seq, *self.gain.undoings])
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,9 @@ def _latest(campaign: Campaign, span: range) -> Judged:
 
 def _ranked(gains: Iterable[Gain]) -> list[Gain]:
     """A change is told once, with the roll that it helped most."""
-    ranked, told = [], set[tuple[int, bool]]()
+    ranked, told = [], set[tuple[object, bool]]()
     for gain in sorted(gains, key=lambda g: (g.size, bool(g.undoings), -g.seq), reverse=True):
-        if not (edits := {(seq, bool(gain.undoings)) for seq in gain.edits}) <= told:
+        if not (edits := {(each, bool(gain.undoings)) for each in gain.edits}) <= told:
             ranked.append(gain)
             told |= edits
     return ranked

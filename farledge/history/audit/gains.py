@@ -7,12 +7,14 @@ from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from django.utils.text import capfirst
 
 from campaign.core.amounts import plain
 from campaign.core.text import bidi_isolate, list_names, with_and
+from campaign.log.changes import Change
 from campaign.log.events import Event
 from campaign.log.visibility import GMS, event_for
 from campaign.models import Campaign, Entry
@@ -22,7 +24,9 @@ from campaign.sheets.events import SheetChanged, SheetCreated
 from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.tracked_fields import HISTORY_NAMES
 from farledge.history.audit import odds
-from farledge.history.audit.changes import LEVEL, LOAD, SAVE, Edit, SheetHistory, Suspect
+from farledge.history.audit.changes import SheetHistory
+from farledge.history.audit.loans import things_in
+from farledge.history.audit.suspects import LEVEL, LOAD, SAVE, Edit, Suspect
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.rolls.events import Result
@@ -30,6 +34,7 @@ from jumps.rules.odds import percent
 from jumps.rules.ruleset import RuleSet
 
 BODY_WEIGHT = HISTORY_NAMES["body_weight"]
+A_LEVELS_WORTH = Fraction(1, 4)  # the most that one level adds to a chance
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,8 @@ class Gain:
     after: Fraction
     measure: str  # what those are the chances of
     by: str
-    edits: frozenset[int]  # the entries that made the changes
-    undoings: frozenset[int]  # and those that took any back
+    edits: frozenset[tuple[int, str]]  # each entry that made a change, and to what
+    undoings: frozenset[int]  # the entries that took any back
 
     @property
     def size(self) -> Fraction:
@@ -83,9 +88,12 @@ class _Roles:
 def _in_words(suspect: Suspect, result: Result) -> str:
     if suspect.fact == LOAD:
         assert isinstance(result, JumpRolled)
-        things = dict.fromkeys(bidi_isolate(name) for e in suspect.edits for name in e.things)
+        things = dict.fromkeys(bidi_isolate(name) for e in suspect.edits for name in things_in(e))
         load = f"Load {plain(result.load + suspect.weight)} → {plain(result.load)} lb"
         return f"{load} ({list_names(things, most=3)})" if things else load
+    if suspect.thing:
+        change = Change(field=suspect.fact, before=suspect.was, after=suspect.now)
+        return f"{bidi_isolate(suspect.thing)} ({change})"
     was, now = (bidi_isolate(text) or "blank" for text in (suspect.was, suspect.now))
     words = f"{capfirst(bidi_isolate(suspect.fact))} {was} → {now}"
     if suspect.fact == SAVE and (level := suspect.edits[-1].event.change_to(LEVEL)):
@@ -116,7 +124,11 @@ def _gain(
     def chance(undone: Sequence[Suspect]) -> Fraction:
         return odds_without(undone) or Fraction(0)
 
-    result, suspects = made.result, _that_helped(suspects, chance)
+    def came_with_a_level(suspect: Suspect) -> bool:
+        return suspect.is_levelling and chance([]) - chance([suspect]) <= A_LEVELS_WORTH
+
+    result = made.result
+    suspects = _that_helped(list(filterfalse(came_with_a_level, suspects)), chance)
     before, after = odds_without(suspects), chance([])
     if before is None:
         is_gain = isinstance(result, JumpRolled) and after > 0
@@ -137,7 +149,7 @@ def _gain(
         after=after,
         measure=measure,
         by=with_and(list(dict.fromkeys(edit.event.author for edit in edits))),
-        edits=frozenset(edit.seq for edit in edits),
+        edits=frozenset((edit.seq, each.fact) for each in suspects for edit in each.edits),
         undoings=frozenset(edit.seq for edit in undoings),
     )
 
@@ -147,10 +159,8 @@ class Stretch:
 
     def __init__(self, campaign: Campaign, span: range) -> None:
         self.campaign, self.rolls = campaign, dict[str, Made]()
-        self._sheets, self._rule = (
-            defaultdict[str, SheetHistory](SheetHistory),
-            cache(self._read_rule),
-        )
+        self._sheets = defaultdict[str, SheetHistory](SheetHistory)
+        self._rule = cache(self._read_rule)
         roles = _Roles(campaign, span.start)
         entries = campaign.entries.filter(seq__gte=span.start, seq__lt=span.stop).order_by("seq")
         # Asked in this way, the database walks the entries by their numbers.
@@ -160,7 +170,7 @@ class Stretch:
                 self._read(entry, event_for(GMS, entry), roles)
             else:
                 for ref in (entry.character, *entry.others.split()):
-                    self._sheets[ref].is_being_made = False
+                    self._sheets[ref].note_roll()
 
     def _read(self, entry: Entry, event: Event, roles: _Roles) -> None:
         sheet = self._sheets[entry.character]
@@ -173,7 +183,8 @@ class Stretch:
                 self.rolls[event.roll_ref] = self.rolls[event.roll_ref]._replace(result=event)
             case Result() if entry.kind.endswith(".rolled"):
                 self.rolls[event.roll_ref] = Made(entry.seq, entry.at, event)
-                sheet.is_being_made &= not _reads_the_sheet(event)
+                if _reads_the_sheet(event):
+                    sheet.note_roll()
 
     def _read_rule(self, number: int) -> RuleSet:
         return self.campaign.rule_versions.get(number=number).rule
@@ -183,6 +194,8 @@ class Stretch:
         for suspect in self._sheets[ref].suspects_at(made.seq, made.at):
             if suspect.fact == LOAD:
                 yield suspect
+            elif suspect.thing and (back := suspect.taken_back_by) and back.shed < 0:
+                yield Suspect(LOAD, suspect.edits, weight=-back.shed, taken_back_by=back)
             elif suspect.fact == BODY_WEIGHT:
                 unweighed = replace(self.campaign.characters.get(ref=ref).sheet(), body_weight=None)
                 usual = unweighed.body_weight_under(current_tables())
@@ -195,15 +208,15 @@ class Stretch:
         result = made.result
         if not (result.character and _reads_the_sheet(result)):
             return None
-        suspects = self._sheets[result.character.ref].suspects_at(made.seq, made.at)
+        sheet = self._sheets[result.character.ref]
         if isinstance(result, DiceRolled):
-            fact, has_target = odds.fact_read_by(result), bool(result.outcome)
-            own = [
-                each for each in suspects if each.fact == fact and (each.was or not result.named)
-            ]
-            measure = "to succeed" if has_target else f"to roll {result.total} or more"
-            return _gain(made, own, partial(odds.of_dice, result), measure) if own else None
+            own = sheet.rewritten_at(made.seq, odds.fact_read_by(result))
+            if not own or (result.named and not own.was):
+                return None
+            measure = "to succeed" if result.outcome else f"to roll {result.total} or more"
+            return _gain(made, [own], partial(odds.of_dice, result), measure)
         assert isinstance(result, JumpRolled)
+        suspects = sheet.suspects_at(made.seq, made.at)
         suspects += self._of_passenger(made, result.passenger.ref) if result.passenger else ()
         if not suspects:
             return None

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import cast
 
 from campaign.core.dice_notation import parse_notation
 from campaign.core.value_types import AS_RECORDED
-from campaign.log.changes import as_text
 from campaign.log.state import known_tables
-from campaign.sheets.load import Burden, Carrying, Jumper
+from campaign.sheets.load import Burden, Jumper
 from campaign.sheets.sheet import SHEET, Armor, NamedRoll, Sheet, parse_strength
 from campaign.sheets.tracked_fields import HISTORY_NAMES, named_roll_field
-from farledge.history.audit.changes import ARMOR, BONUS, FIELDS, LEAPING, Suspect
+from farledge.history.audit.changes import FIELDS
+from farledge.history.audit.suspects import ARMOR, Suspect
+from farledge.history.audit.things import as_they_were
 from jumps.dice.chances import chance_of
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
@@ -40,18 +40,19 @@ def _as_it_was(sheet: Sheet, was: dict[str, str]) -> Sheet:
 
 
 def _of_jump(
-    jump: JumpRolled, sheet: Sheet, worn: Burden, rule: RuleSet, undone: Sequence[Suspect]
+    jump: JumpRolled, then: Jumper, rule: RuleSet, undone: Sequence[Suspect]
 ) -> Fraction | None:
-    was = {suspect.fact: suspect.was for suspect in undone}
-    armor = was.get(ARMOR, worn.armor)
-    burden = Burden(
-        other=jump.load + sum(suspect.weight for suspect in undone),
+    was, gear = {suspect.fact: suspect.was for suspect in undone}, then
+    if things := [suspect for suspect in undone if suspect.thing]:
+        gear = replace(then, burden=Burden.of(as_they_were(then.sheet.items, things)))
+    armor = was.get(ARMOR, gear.burden.armor)
+    burden = replace(
+        gear.burden,
+        gear=None,  # the whole load is counted here, with any passenger
+        other=jump.load + gear.load - then.load + sum(suspect.weight for suspect in undone),
         armor=cast(Armor | None, None if armor == "none" else armor),
-        bonuses=(("", Decimal(was[BONUS])),) if BONUS in was else worn.bonuses,
-        leaping=was[LEAPING] == as_text(True) if LEAPING in was else worn.leaping,
     )
-    carrying, tables = Carrying(jump.carrying.encumbrance), known_tables(jump.tables)
-    jumper = Jumper(_as_it_was(sheet, was), burden, carrying, tables)
+    jumper = replace(then, sheet=_as_it_was(then.sheet, was), burden=burden)
     assert jump.gap is not None
     try:
         return odds_of(make_plan(jumper, rule, jump.terms), jump.gap).safe
@@ -61,9 +62,8 @@ def _of_jump(
 
 def of_jump(jump: JumpRolled, rule: RuleSet) -> Odds:
     """The chance of being safe. A save that followed a level is undone as a change of its own."""
-    sheet = jump.sheet_then
-    pinned = replace(sheet, save=jump.plan.save, items=())
-    return partial(_of_jump, jump, pinned, Burden.of(sheet.items), rule)
+    sheet = replace(jump.sheet_then, save=jump.plan.save)
+    return partial(_of_jump, jump, Jumper.of(sheet, jump.carrying, known_tables(jump.tables)), rule)
 
 
 def fact_read_by(roll: DiceRolled) -> str:

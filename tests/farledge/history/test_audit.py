@@ -11,7 +11,15 @@ from django.urls import reverse
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
 from campaign.gear import removing
-from campaign.gear.services import add_item, place_goods, set_total, update_item, use_one
+from campaign.gear.services import (
+    add_item,
+    add_items,
+    pack_goods,
+    place_goods,
+    set_total,
+    update_item,
+    use_one,
+)
 from campaign.people.services import set_role
 from campaign.sheets import counts
 from campaign.sheets.services import create_character, update_character
@@ -50,6 +58,10 @@ def ref_of(who, name):
     return who.items.get(name=name).ref
 
 
+def change(cast, who, name, by=None, /, **fields):
+    update_item(by or cast.player, character=who, ref=ref_of(who, name), **fields)
+
+
 def hand(cast, giver, name, to):
     give_item(cast.player, character=giver, ref=ref_of(giver, name), to=to)
 
@@ -78,11 +90,9 @@ def test_among_ordinary_changes_it_lists_the_one_that_helped_with_its_odds(cast,
     assert "taken-back" in finding["class"]
     assert "Strength 9 → 18 before this jump, and back after: 26% became 86% safe." in page.text
     roll, changes = (link["href"] for link in finding.select("a"))
-    told = open_page(cast.gm, changes).soup.select("#entries .timeline > li > div")
+    back, rolled, raised = open_page(cast.gm, changes).soup.select("#entries .timeline > li > div")
     assert roll == jump.get_absolute_url()
-    assert ["18 → 9" in told[0].text, "jump" in told[1].text, "9 → 18" in told[2].text] == [
-        True
-    ] * 3
+    assert all(["18 → 9" in back.text, "jump" in rolled.text, "9 → 18" in raised.text])
 
 
 def test_an_honest_night_is_empty_and_says_what_was_looked_for(cast):
@@ -156,7 +166,9 @@ def test_two_changes_that_mask_each_other_are_found_together(cast, borin):
     edit(cast, borin, strength=18)
     add_item(cast.player, character=borin, item=BOOTS)
     cast.roll(borin, gap=10)
-    assert found(cast) == ["Strength 9 → 18 and Leaping no → yes before this jump: 69% became 100%"]
+    assert found(cast) == [
+        "Strength 9 → 18 and Boots (leaping no → yes) before this jump: 69% became 100%"
+    ]
 
 
 def _give(cast, borin):
@@ -196,18 +208,150 @@ def _reweigh(cast, borin):
     update_item(cast.player, character=borin, ref=ref_of(borin, "Anvil"), weight=Decimal(110))
 
 
-GEAR_TRICKS = [_give, _give_in_a_ring, _drop, _remove, _retype, _reweigh]
+def _use_up(cast, borin):
+    use_one(cast.player, character=borin, ref=ref_of(borin, "Anvil"))
+    yield
+    change(cast, borin, "Anvil", quantity=1)
+
+
+GEAR_TRICKS = [_give, _give_in_a_ring, _drop, _remove, _retype, _reweigh, _use_up]
 
 
 @pytest.mark.parametrize("trick", GEAR_TRICKS)
 def test_gear_that_comes_back_after_a_jump_is_listed_and_only_then(cast, borin, trick):
     next(steps := trick(cast, borin))
     cast.roll(borin, gap=12)
-    gain = "Load 110 → 0 lb (Anvil) before this jump{}: 25% became 69%"
+    what = "Anvil (weight 110 → 0 lb)" if trick is _reweigh else "Load 110 → 0 lb (Anvil)"
+    gain = what + " before this jump{}: 25% became 69%"
     assert found(cast) == [gain.format("")] * (trick is _reweigh)
     add_item(cast.player, character=borin, item=item("Feather", 1))
     next(steps, None)
     assert found(cast) == [gain.format(", and back after")]
+
+
+@pytest.mark.parametrize(
+    ("out", "back"), [([1000], 1000), ([1000], 999), ([1000], 1001), ([500, 500], 1000)]
+)
+def test_gold_that_is_typed_off_and_on_again_is_listed(cast, out, back):
+    rich = cast.add("Rich", coins("gp", 1100))
+    for gp in out:
+        counts.change_count(cast.player, character=rich, what="gp", by=-gp)
+    cast.roll(rich, gap=12)
+    counts.change_count(cast.player, character=rich, what="gp", by=back)
+    assert found(cast) == [
+        "Load 110 → 10 lb (Gold pieces) before this jump, and back after: 25% became 69%"
+    ]
+
+
+@pytest.mark.parametrize("is_divided", [True, False])
+def test_gold_that_comes_back_in_another_way_is_listed(cast, is_divided):
+    rich, bag = cast.add("Rich", coins("gp", 1100)), cast.stash("Bag", by=cast.player)
+    transfer(cast.player, source=rich, to=bag, goods={"gp": 1000})
+    cast.roll(rich, gap=12)
+    if is_divided:
+        divide_coins(cast.player, source=bag, shares={rich: 1})
+    else:
+        transfer(cast.player, source=bag, to=cast.ann, goods={"gp": 1000})
+        transfer(cast.player, source=cast.ann, to=rich, goods={"gp": 1000})
+    assert found(cast)[0].endswith("and back after: 25% became 69%")
+
+
+def test_things_that_come_back_as_one_list_or_out_of_their_pack_are_listed(cast):
+    things = [item("Anvil", 60), item("Chest", 50)]
+    wat = cast.add("Wat", *things)
+    pip = cast.add("Pip", SheetItem("Pack", container=True, contents=(item("Anvil", 110),)))
+    for thing in things:
+        removing.delete_item(cast.player, character=wat, ref=ref_of(wat, thing.name))
+    change(cast, pip, "Pack", dropped=True)
+    for who in (wat, pip):
+        cast.roll(who, gap=12)
+    add_items(cast.player, character=wat, items=things)
+    place_goods(cast.player, character=pip, goods={ref_of(pip, "Anvil"): 1}, place="carried")
+    assert [each.split(" before")[0] for each in found(cast)] == [
+        "Load 110 → 0 lb (Anvil and Chest)",
+        "Load 110 → 0 lb (Pack)",
+    ]
+
+
+def _bag(cast, borin):
+    sack = add_item(cast.player, character=borin, item=SheetItem("Sack", container=True))
+    change(cast, borin, "Sack", weightless_contents=True)
+    pack_goods(cast.player, character=borin, goods={ref_of(borin, "Anvil"): 1}, inside=sack.ref)
+    return "Sack (weightless contents no → yes)"
+
+
+def _boots(cast, borin):
+    add_item(cast.player, character=borin, item=SheetItem("Boots", leaping=True))
+    change(cast, borin, "Boots", worn=True, name="Old boots")
+    return "Old boots (leaping no → yes)"
+
+
+def _ring(cast, borin):
+    add_item(cast.gm, character=borin, item=SheetItem("Ring", dropped=True))
+    change(cast, borin, "Ring", jump_bonus=Decimal(20))
+    change(cast, borin, "Ring", dropped=False, worn=True)
+    return "Ring (jump bonus 0 → 20 ft)"
+
+
+def _retype_lighter(cast, borin):
+    removing.delete_item(cast.player, character=borin, ref=ref_of(borin, "Anvil"))
+    add_item(cast.player, character=borin, item=item("Anvil", 1))
+    return "Anvil (weight 110 → 1 lb)"
+
+
+@pytest.mark.parametrize("trick", [_bag, _boots, _ring, _retype_lighter])
+def test_a_thing_that_is_made_magic_or_lighter_is_listed_however_it_is_done(cast, borin, trick):
+    cast.roll(borin, gap=12)
+    what = trick(cast, borin)
+    cast.roll(borin, gap=12)
+    assert [each.split(" before this jump: 25% became")[0] for each in found(cast)] == [what]
+
+
+def test_a_weight_that_was_put_right_or_is_gone_by_the_jump_is_not_listed(cast, borin):
+    new, wat = create_character(cast.player, sheet=Sheet("Tam")), cast.add("Wat", item("Keg", 110))
+    add_item(cast.player, character=new, item=item("Chain mail", 400))
+    change(cast, new, "Chain mail", weight=Decimal(40))
+    change(cast, borin, "Anvil", weight=Decimal(0))
+    change(cast, borin, "Anvil", cast.gm, weight=Decimal(110))
+    change(cast, wat, "Keg", weight=Decimal(11))
+    removing.delete_item(cast.player, character=wat, ref=ref_of(wat, "Keg"))
+    for who in (new, borin, wat):
+        cast.roll(who, gap=12)
+    assert found(cast) == []
+
+
+def test_two_changes_in_one_save_are_each_told_with_their_own_roll(cast, borin):
+    edit(cast, borin, strength=18, rolls=(NamedRoll("locks", "d%<=99"),))
+    cast.roll(borin, gap=12)
+    cast.throw(borin, named="locks")
+    assert found(cast) == [
+        "Roll “locks” d%<=25 → d%<=99 before this roll: 25% became 99%",
+        "Strength 9 → 18 before this jump: 25% became 86%",
+    ]
+
+
+@pytest.mark.parametrize("strength", [9, 15])
+def test_what_a_gm_does_afterwards_is_not_the_player_taking_it_back(cast, borin, strength):
+    edit(cast, borin, strength=18)
+    cast.roll(borin, gap=12)
+    edit(cast, borin, cast.gm, strength=strength)
+    assert found(cast) == ["Strength 9 → 18 before this jump: 25% became 86%"]
+
+
+@pytest.mark.parametrize("hours", [None, 0, 50])
+@pytest.mark.parametrize(("steps", "is_listed"), [([35], False), ([45, 65, 85], True)])
+def test_a_level_excuses_as_much_as_a_level_brings(cast, borin, hours, steps, is_listed):
+    """With no hours, they fill in the level last."""
+    cast.throw(borin, named="Locks")
+    counts.award_experience(cast.gm, characters=[borin], each=2000)
+    if hours is not None:
+        edit(cast, borin, level=2)
+    with later(hours=hours or 0):
+        for chance in steps:
+            edit(cast, borin, rolls=(NamedRoll("Locks", f"d%<={chance}"),))
+        edit(cast, borin, level=2)
+        cast.throw(borin, named="Locks")
+    assert len(found(cast)) == is_listed
 
 
 def test_a_total_load_that_is_lowered_for_a_jump_is_listed(cast):
