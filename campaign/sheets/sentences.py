@@ -1,5 +1,6 @@
 """A change to a sheet in the words that a player would use."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,9 +51,12 @@ SHARES = {
 VERBS = {
     ("item dropped", "yes"): "dropped",
     ("item dropped", "no"): "picked up",
+    ("item stored", "yes"): "stored",
+    ("item stored", "no"): "fetched",
     ("item worn", "yes"): "put on",
     ("item worn", "no"): "took off",
 }
+FATES = {"dead": "died", "retired": "retired", "active": "came back"}
 GIVING, GETTING = ("gave", "taken", "lost"), ("received", "found")
 LISTING = ("left", "took off", "thrown", "laid")  # their `item` is a list, with its counts
 
@@ -106,6 +110,8 @@ def _count(edit: "SheetChanged") -> Count | None:
 
 def _counted(edit: "SheetChanged", count: Count, who: object) -> str:
     amount, is_gain = f"{abs(count.by):,}", count.by > 0
+    if count.field == HISTORY_NAMES["xp"] and not _on_behalf(edit) and who == edit.character:
+        return f"{who} {'gained' if is_gain else 'lost'} {amount} experience"
     if count.field == HISTORY_NAMES["xp"]:
         way = (
             f"gave {who} {amount} experience" if is_gain else f"took {amount} experience from {who}"
@@ -155,11 +161,26 @@ def opening(edit: "SheetChanged") -> str:
 
 
 def sentence(edit: "SheetChanged") -> str:
+    match edit.changes:
+        case [Change(field="status", after=status)] if not edit.action and status in FATES:
+            return f"{edit.character} {FATES[status]}{_on_behalf(edit)}."
     # No number of notes may push a fact that a roll depends on out of the sentence.
     notes = listed(_notes(edit)[bool(_verb(edit)) :])
     facts = [str(change) for change in edit.changes if is_tracked(change.field)]
     told = ", ".join(filter(None, [notes, *facts]))
     return f"{opening(edit)}: {told}." if told else f"{opening(edit)}."
+
+
+def sentence_for_wounds(edits: Sequence["SheetChanged"]) -> str:
+    """Blank unless they are all damage, or all healing, from one person."""
+    counts = [each for each in map(_count, edits) if each and each.field == HISTORY_NAMES["hp"]]
+    kinds = {(count.by > 0, edit.author) for count, edit in zip(counts, edits, strict=False)}
+    if len(counts) < len(edits) or len(kinds) > 1:
+        return ""
+    first, last = edits[0], edits[-1]
+    total = counts[0]._replace(by=sum(count.by for count in counts))
+    net = first.changes[0].model_copy(update={"after": last.changes[0].after})
+    return f"{_counted(last, total, last.character)}: {net}."
 
 
 def _parties(edit: "SheetChanged") -> tuple[Mention, Mention]:
@@ -200,7 +221,8 @@ def _division(shares: Sequence["SheetChanged"]) -> str:
         f"{list_names(people)} {'each ' * (len(people) > 1)}got {things}."
         for things, people in takers.items()
     ]
-    return " ".join([f"{shares[0].author} divided {_parties(shares[0])[0]}.", *told])
+    lines = (line[0].upper() + line[1:] for line in told)
+    return " ".join([f"{shares[0].author} divided {_parties(shares[0])[0]}.", *lines])
 
 
 def sentence_for_all(edits: Sequence["SheetChanged"]) -> str:
@@ -208,7 +230,8 @@ def sentence_for_all(edits: Sequence["SheetChanged"]) -> str:
     if first.is_share:
         return _division(_hand_overs(edits))
     if first.other:
-        return " ".join(f"{opening(edit)}." for edit in _hand_overs(edits))
+        gifts = Counter(map(opening, _hand_overs(edits))).items()
+        return " ".join(f"{gift}, {n} times." if n > 1 else f"{gift}." for gift, n in gifts)
     if count := _count(first):
         return f"{_counted(first, count, who)}{' each' * (len(edits) > 1)}."
     if player := _new_player(first):

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import groupby, pairwise
+
+from django.utils import timezone
 
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names, with_and
@@ -12,6 +14,7 @@ from campaign.log.changes import Change, listed
 from campaign.log.events import Event
 from campaign.nights.lookups import Nights
 from campaign.sheets.events import GAINS, LEAVING, SheetChanged, SheetCreated
+from campaign.sheets.sentences import sentence_for_wounds
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import COIN_NAMES
 from jumps.dice.events import DiceRolled, RolledUp
@@ -20,6 +23,11 @@ from jumps.rolls.events import DiceCommitted, Ended, Result, RollEvent, Voided
 from jumps.rolls.timeline import TimelineEntry
 
 MOST_THINGS_NAMED = 4
+VERBS = {
+    **{action: "got" if gain > 0 else "parted with" for action, gain in GAINS.items()},
+    **{action: action for action in ("used", "changed", "dropped", "stored")},
+    **{"thrown": "threw", "laid": "left", "carried": "took up"},
+}
 AT_ONCE = timedelta(seconds=10)  # between two entries of one action
 
 
@@ -42,18 +50,26 @@ class RollSteps:
         return isinstance(self.lead.event, Result | Ended | Voided)
 
     @property
+    def cause(self) -> TimelineEntry | None:
+        """The drop that its dice were for."""
+        first = self.entries[0]
+        return first if isinstance(first.event, ObstacleMoved) and first is not self.lead else None
+
+    @property
     def asides(self) -> list[str]:
-        """What its lead does not say: a drop, the damage of one that had no dice, or gear left."""
-        lead = self.lead
-
-        def is_unsaid(event: Event) -> bool:
-            if isinstance(event, SheetChanged):
-                return event.action in LEAVING or isinstance(lead.event, ObstacleMoved)
-            return isinstance(event, ObstacleMoved)
-
+        """What its lead does not say: the damage of a drop that had no dice, or gear left."""
+        is_a_drop = isinstance(self.lead.event, ObstacleMoved)
         return [
-            each.sentence for each in self.entries if each is not lead and is_unsaid(each.event)
+            each.sentence
+            for each in self.entries
+            if isinstance(edit := each.event, SheetChanged) and each is not self.lead
+            if is_a_drop or edit.action in LEAVING
         ]
+
+
+def _secrecy(entries: Sequence[TimelineEntry]) -> str:
+    secret = sum(entry.is_secret for entry in entries)
+    return ("secret" if secret == len(entries) else "partly secret") if secret else ""
 
 
 @dataclass
@@ -71,6 +87,10 @@ class Action:
         events = [each.event for each in self.entries]
         return events[0].sentence_for_all(events)
 
+    @property
+    def secrecy(self) -> str:
+        return _secrecy(self.entries)
+
 
 @dataclass
 class Edits:
@@ -87,10 +107,16 @@ class Edits:
     @cached_property
     def sentence(self) -> str:
         edits = [each.event for each in self.entries if isinstance(each.event, SheetChanged)]
+        if wounds := sentence_for_wounds(edits):
+            return wounds
         authors = with_and(list(dict.fromkeys(edit.author for edit in edits)))
         told = listed([*_net_changes(edits), *_things(edits)])
         opening = f"{authors} made {counted(len(edits), 'change')} to {edits[-1].character}"
         return f"{opening}: {told}." if told else f"{opening}."
+
+    @property
+    def secrecy(self) -> str:
+        return _secrecy(self.entries)
 
 
 @dataclass(frozen=True)
@@ -108,12 +134,16 @@ TimelineItem = RollSteps | Action | Edits | Sealed
 @dataclass(frozen=True)
 class ItemsOfNight:
     title: str
-    is_named: bool
+    day: date | None  # that its title gives, if it has no name
     items: list[TimelineItem]
 
     @property
     def seq(self) -> int:
         return self.items[0].lead.seq
+
+    @cached_property
+    def needs_dates(self) -> bool:
+        return any(timezone.localdate(item.lead.event.at) != self.day for item in self.items)
 
 
 def _net_changes(edits: Sequence[SheetChanged]) -> Iterator[str]:
@@ -136,8 +166,7 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
         yield f"{grouped(abs(gained))} gp {'richer' if gained > 0 else 'poorer'}"
     named: dict[str, dict[str, None]] = {}
     for edit in edits:
-        verb = {1: "got", -1: "parted with"}.get(GAINS.get(edit.action, 0))
-        if verb := edit.action if edit.action in ("used", "changed") else verb:
+        if verb := VERBS.get(edit.action):
             things = (
                 pile.name for pile in edit.named_piles if pile.name not in COIN_NAMES.values()
             )
@@ -245,5 +274,5 @@ def by_night(
     found = []
     for (_, day), group in groupby(in_order, lambda i: nights.key_of(i.lead.seq, i.lead.event.at)):
         lead = (together := list(group))[0].lead
-        found.append(ItemsOfNight(nights.title_of(lead.seq, lead.event.at), day is None, together))
+        found.append(ItemsOfNight(nights.title_of(lead.seq, lead.event.at), day, together))
     return found

@@ -151,11 +151,11 @@ class RollUpKind(InstantKind[RollUpAsk]):
 
         return throwing
 
-    def objection_to_second_try(self, roll: InstantRoll) -> str:
+    def objection_to_second_try(self, gm: Member, roll: InstantRoll) -> str:
         return "Scores are rolled only into a new sheet. Roll up another character."
 
     def second_try(self, gm: Member, roll: InstantRoll, seen: int | None = None) -> RollUpAsk:
-        raise Refused(self.objection_to_second_try(roll))
+        raise Refused(self.objection_to_second_try(gm, roll))
 
 
 ROLL_UP = RollUpKind()

@@ -314,14 +314,20 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
     def effects_of_void(self, roll: Jump) -> list[str]:
         return effects_of_void(roll, affected_by(roll))
 
-    def objection_to_second_try(self, roll: Jump) -> str:
+    def objection_to_second_try(self, gm: Member, roll: Jump) -> str:
         if roll.obstacle and roll.obstacle.closed:
             return f"{roll.obstacle} has been put away."
         waiting = roll.character.jumps.filter(status=Jump.Status.PENDING)
         is_open = not (roll.is_secret or roll.character.is_hidden)
         if waiting.filter(seal__isnull=is_open).exists():
             return f"{roll.character} has a request waiting."
-        return super().objection_to_second_try(roll)
+        return super().objection_to_second_try(gm, roll) or self.assess_second_try(gm, roll).reason
+
+    def assess_second_try(self, gm: Member, roll: Jump) -> Assessment:
+        ask, ruling = self.second_try(gm, roll)
+        gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
+        rule, terms = version_in_force(gm.campaign).rule, ruling.terms(ask.kind, ask.obstacle)
+        return assess(roll.character.jumper(), rule, terms, gap, ask.manner)
 
     def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[JumpAsk, Ruling]:
         """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""

@@ -16,7 +16,6 @@ from campaign.sheets.sheet import at_hand
 from jumps.jump import services
 from jumps.jump.approach import Approach
 from jumps.jump.assessment import (
-    Assessment,
     Ruling,
     assess,
     assess_request,
@@ -103,14 +102,6 @@ def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, A
     return {"waiting": waiting, "now": now, "form": form, "revision": revision}
 
 
-def _second_try(gm: Member, jump: Jump) -> Assessment:
-    ask, ruling = JUMP.second_try(gm, jump)
-    gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
-    rule = version_in_force(gm.campaign).rule
-    terms = ruling.terms(ask.kind, ask.obstacle)
-    return assess(jump.character.jumper(), rule, terms, gap, ask.manner)
-
-
 def _page(
     request: HttpRequest, member: Member, jump: Jump, form: RulingForm | None
 ) -> HttpResponse:
@@ -122,7 +113,7 @@ def _page(
         context["sheet_changes"] = changes
         if context["can_roll_again"]:
             context |= {
-                "second_try": _second_try(member, jump),
+                "second_try": JUMP.assess_second_try(member, jump),
                 "moves": effects_of_second_try(jump),
             }
     return page(request, member, "jumps/jump/jump.html", **context)

@@ -13,12 +13,13 @@ from jumps.rolls.story import RollStory, stories_of
 
 
 class Drop(NamedTuple):
-    damage: int
+    damage: int | None  # None if there was none, or the reader cannot see it
     story: RollStory | None  # None if the damage is a plain number, or its dice are secret
 
     @property
     def words(self) -> str:
-        return f"took {self.damage} damage from the fall"
+        """To follow the drop itself."""
+        return "" if self.damage is None else f", and took {self.damage} damage from the fall"
 
 
 def drop_by(story: RollStory) -> Drop:
@@ -31,7 +32,10 @@ def drops_among(member: Member, moves: Iterable[Move]) -> dict[int, Drop]:
     told = [move for move in moves if move.told_at]
     rolled = {move.roll: move.pk for move in told if move.roll}
     stories = stories_of(member.campaign, member, rolled)
-    drops = {rolled[ref]: drop_by(story) for ref, story in stories.items()}
+    down = {move.told_at: move.pk for move in told if move.place == "bottom"}
+    falls = visibility.entries(member).filter(seq__in=down).values_list("seq", "outcome")
+    drops = {down[seq]: Drop(None, None) for seq, outcome in falls if outcome == "fell"}
+    drops |= {rolled[ref]: drop_by(story) for ref, story in stories.items()}
     # With no dice to read, the sheet's entry has the damage. It follows a move that had none.
     hurts = visibility.entries(member).filter(kind=SheetChanged.kind)
     fixed = {move.told_at + 1: move.pk for move in told if move.place == "bottom" and not move.roll}

@@ -1,6 +1,6 @@
 """When a crossing began and ended, and how things stood then. A finished one never changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
@@ -16,6 +16,7 @@ from campaign.sheets.events import SheetChanged, SheetEvent, WholeSheet
 from campaign.sheets.party import party_of
 from jumps.models import Move, Obstacle
 from jumps.obstacles.events import (
+    Lying,
     ObstacleChanged,
     ObstacleDescribed,
     ObstacleMade,
@@ -74,7 +75,7 @@ def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
     return then
 
 
-def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
+def _party_at(onlooker: Member, seq: int, down: Container[str]) -> Iterator[Character]:
     """Those whom the players knew at that entry, as they then were. These must not be saved."""
     entries = onlooker.campaign.entries
     own = entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
@@ -90,24 +91,14 @@ def _party_at(onlooker: Member, seq: int) -> Iterator[Character]:
                 case SheetChanged(update=standing) | WholeSheet(standing=standing) if standing:
                     who.status = standing.status
             who.name = event.character.name
-            who.hp = None  # whether they are down now says nothing of then
+            who.hp = 0 if who.ref in down else None
             yield who
 
 
-def _lying_at(ending: Entry) -> list[Item] | None:
-    """Unsaved. None if the entry is from before format 3, and so does not say."""
-    match event_for(PLAYERS, ending):
-        case ObstacleChanged(lying=lying) | ObstacleTurned(lying=lying) if lying is not None:
-            return [
-                Item(
-                    character=Character(name=each.character.name),
-                    name=each.name,
-                    quantity=each.quantity,
-                    left_place=each.place,
-                )
-                for each in lying
-            ]
-    return None
+def _as_item(lying: Lying) -> Item:
+    """Unsaved."""
+    owner = Character(name=lying.character.name)
+    return Item(character=owner, name=lying.name, quantity=lying.quantity, left_place=lying.place)
 
 
 def crossing_at(onlooker: Member, obstacle: Obstacle, number: int) -> Crossing:
@@ -121,11 +112,14 @@ def crossing_at(onlooker: Member, obstacle: Obstacle, number: int) -> Crossing:
     kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
     described = list(entries.filter(kind__in=kinds, seq__lt=stop))
     ending = _put_away_by([entry for entry in described if entry.seq >= start]) or turn
-    end, lying = (ending.seq, _lying_at(ending)) if ending else (stop - 1, None)
+    end, left = (ending.seq, event_for(PLAYERS, ending)) if ending else (stop - 1, None)
+    lying, down = None, tuple[str, ...]()  # an entry from before format 3 says neither
+    if isinstance(left, ObstacleChanged | ObstacleTurned):
+        lying, down = left.lying, left.down
     return Crossing(
         number=number,
         span=range(start, end + 1),
         obstacle=next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle),
-        everyone=list(_party_at(onlooker, end)),
-        gear=gear_now if lying is None else lying,
+        everyone=list(_party_at(onlooker, end, down)),
+        gear=gear_now if lying is None else list(map(_as_item, lying)),
     )

@@ -115,6 +115,7 @@ class Lying(BaseModel):
 
 # None in an entry from before format 3, and in one that ends no crossing.
 LeftLying = Annotated[tuple[Lying, ...] | None, UnlessNone]
+LeftDown = Annotated[tuple[Ref, ...], UnlessEmpty]  # whoever had no hit points left by then
 
 
 class ObstacleEvent(Event):
@@ -208,6 +209,7 @@ class ObstacleChanged(ObstacleDescribed):
     depth_was: Annotated[Exact | None, UnlessNone] = None
     fall_dice_was: Annotated[FallDice, UnlessEmpty] = ""
     lying: LeftLying = None
+    down: LeftDown = ()
 
     @property
     def fall_was(self) -> Fall:
@@ -232,6 +234,7 @@ class ObstacleTurned(ObstacleEvent):
 
     crossing: CrossingNumber = 0
     lying: LeftLying = None
+    down: LeftDown = ()
 
     def sentence(self) -> str:
         return f"{self.author} cleared the board at {self.obstacle} for another crossing."

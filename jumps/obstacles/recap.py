@@ -56,6 +56,8 @@ def _jumps(onlooker: Member, crossing: Crossing) -> Iterator[Step]:
     replaces = dict(known.order_by("-pk").values_list("ref", "replaces__ref")[:MOST_STEPS])
     stories = stories_of(onlooker.campaign, PLAYERS, replaces)
     origins = dict(crossing.moves.filter(roll__in=replaces).values_list("roll", "origin"))
+    for ref, first_try in replaces.items():  # a late second try takes over the first one's move
+        origins.setdefault(first_try, origins.get(ref, ""))
     places: dict[str, int] = {}
     for ref, first_try in reversed(replaces.items()):
         story = stories[ref]
@@ -69,7 +71,7 @@ def _drop(onlooker: Member, entry: Entry, moved: ObstacleMoved, drop: Drop) -> I
     """Each try at its damage."""
     story = drop.story
     how = " (second try)" if story and story.result.replaces else ""
-    text = f"{moved.character} dropped to the bottom, and {drop.words}{how}.{because(moved.how)}"
+    text = f"{moved.character} dropped to the bottom{drop.words}{how}.{because(moved.how)}"
     if story is None:
         yield Step((entry.seq, entry.seq), entry, text)
         return

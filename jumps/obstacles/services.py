@@ -28,7 +28,7 @@ from jumps.obstacles.events import (
     ObstacleTurned,
     ObstacleUncalled,
 )
-from jumps.obstacles.lookups import gear_at, visible_obstacles
+from jumps.obstacles.lookups import gear_at, party_positions, visible_obstacles
 from jumps.obstacles.places import Place
 from jumps.rolls.waiting import jump_calls
 from jumps.rules.services import version_in_force
@@ -61,17 +61,20 @@ def entries_since(gm: Actor, obstacle: Obstacle, seen: int | None) -> QuerySet[E
     return entries.none() if seen is None else entries.filter(obstacle=obstacle.ref, seq__gt=seen)
 
 
-def _lying_at(gm: Actor, obstacle: Obstacle) -> tuple[Lying, ...]:
-    """What the players can see there, so that a finished crossing keeps its ending."""
-    return tuple(
+def _ending(gm: Actor, obstacle: Obstacle) -> dict[str, Any]:
+    """What the players can see there, so that a finished crossing stays as it ended."""
+    onlooker = visibility.onlooker(gm.campaign)
+    lying = [
         Lying(
             character=item.character.mention,
             name=item.name,
             quantity=item.quantity,
             place=cast(Place, item.left_place),
         )
-        for item in gear_at(visibility.onlooker(gm.campaign), obstacle)
-    )
+        for item in gear_at(onlooker, obstacle)
+    ]
+    down = [who.ref for who in party_positions(onlooker, obstacle) if who.is_down]
+    return {"lying": lying, "down": down}
 
 
 def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) -> None:
@@ -86,10 +89,8 @@ def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) 
         obstacle.crossing, obstacle.closed = obstacle.crossing + 1, False
         obstacle.save(update_fields=["crossing", "closed"])
         obstacle.calls.all().delete()
-        lying = _lying_at(gm, obstacle)
-        record(
-            gm, ObstacleTurned(obstacle=obstacle.mention, crossing=obstacle.crossing, lying=lying)
-        )
+        ending = _ending(gm, obstacle)
+        record(gm, ObstacleTurned(obstacle=obstacle.mention, crossing=obstacle.crossing, **ending))
 
 
 def able_to_jump(gm: Member) -> QuerySet[Character]:
@@ -275,7 +276,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
             gap_was=sizes.gap,
             depth_was=sizes.depth,
             fall_dice_was=sizes.fall_dice,
-            lying=_lying_at(gm, obstacle) if obstacle.closed and not was_closed else None,
+            **(_ending(gm, obstacle) if obstacle.closed and not was_closed else {}),
         )
         record(gm, changed, gap_seal=obstacle.gap_seal)
         return obstacle

@@ -74,7 +74,7 @@ class RollKind(ABC, Generic[AnyRoll]):
         """What `follow_through` would do if it were voided now, in words. This needs no lock."""
         return []
 
-    def objection_to_second_try(self, roll: AnyRoll) -> str:
+    def objection_to_second_try(self, gm: Member, roll: AnyRoll) -> str:
         """Why it could not be rolled again now, if it could not. This needs no lock."""
         character = roll.character
         return (

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 from more_itertools import map_reduce
 
+from campaign.core.amounts import counted
 from campaign.log import visibility
 from campaign.log.visibility import Viewer, event_for
 from campaign.models import Campaign, Entry
@@ -91,9 +92,14 @@ class RollStory:
         return [tag for tag in holds if holds[tag]]
 
     def _remarks(self, but: Entry | None = None) -> list[str]:
-        untold = {self.first, but, *self._results[1:-MOST_CORRECTIONS_TOLD]}
-        steps = (step for step in self.steps if step not in untold)
-        remarks = [event_for(self.viewer, step, RollEvent).remark() for step in steps]
+        remarks, untold = [], self._results[1:-MOST_CORRECTIONS_TOLD]
+        for step in self.steps:
+            if step not in (self.first, but, *untold):
+                remark = event_for(self.viewer, step, RollEvent).remark()
+                is_earlier = but is not None and but != self.first and step.seq < but.seq
+                remarks.append(f"Before that, {remark}" if is_earlier else remark)
+            elif untold and step == untold[0]:
+                remarks.append(f"Its page has {counted(len(untold), 'earlier correction')}.")
         return remarks + ["It was rolled again."] * self.was_rolled_again
 
     @property
@@ -114,7 +120,7 @@ class RollStory:
             return [f"It was: {self.statement}"]
         is_typed_unsaid = self.result.typed_by and not self.result.arithmetic
         typed = [f"{self.result.typed_by} typed the dice."] if is_typed_unsaid else []
-        now = [] if self.status_of(entry) != "corrected" else [f"It now stands: {self.statement}"]
+        now = [f"It now stands: {self.statement}"] if self.is_corrected and not self.is_void else []
         return [SECOND_TRY] * bool(self.result.replaces) + typed + self._remarks(but=entry) + now
 
 

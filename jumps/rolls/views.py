@@ -56,7 +56,7 @@ def roll_page_context(request: HttpRequest, member: Member, roll: Roll) -> dict[
     others: QuerySet[Any] = visible_rolls(member, type(roll))
     reroll = others.filter(replaces=roll).first() if story.is_void else None
     is_open = member.is_gm and story.is_void and not reroll
-    objection = kind_of(roll).objection_to_second_try(roll) if is_open else ""
+    objection = kind_of(roll).objection_to_second_try(member, roll) if is_open else ""
     return (
         context
         | _posting(request, member, roll, story)
@@ -108,11 +108,12 @@ def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         with form.showing_refusals():
             reason = form.cleaned_data["reason"]
             return redirect(services.void_roll(member, roll, reason, revision_seen(request)))
-    kind = kind_of(roll)
-    context = {
-        "effects": kind.effects_of_void(roll) if roll.status == Roll.Status.ROLLED else [],
-        "objection": kind.objection_to_second_try(roll),
-    }
+    kind, context = kind_of(roll), dict[str, object]()
+    if roll.status == Roll.Status.ROLLED:
+        context["effects"] = kind.effects_of_void(roll) or ["No hit points or places will change."]
+        context["objection"] = kind.objection_to_second_try(member, roll)
+    elif not form.is_bound:
+        return redirect(roll)
     return page(request, member, "jumps/rolls/void.html", roll=roll, form=form, **context)
 
 

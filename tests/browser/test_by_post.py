@@ -119,7 +119,7 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
     assert {name: pinged.count(IDS[name]) for name in people} == expected
     assert {name: mailbox.text_to(name).count("Waiting on you:") for name in people} == expected
     results = {name: mailbox.text_to(name).count(": Cleared.") for name in people}
-    assert results == {"gwen": 0, "pat": 0, "olly": 3, "quinn": 0}
+    assert results == {"gwen": 0, "pat": 0, "olly": 2, "quinn": 0}  # olly rolled the third
     sent = json.dumps(discord.received) + "".join(map(mailbox.text_to, people)) + public
     assert [word for word in HIDDEN if word in sent] == []
     assert cast.verified().replayed == 4

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 
+from django.db.models import Q
 from more_itertools import map_reduce
 
 from campaign.core.text import list_names
@@ -54,6 +55,18 @@ def _as_they_stand(campaign: Campaign, told: Sequence[TimelineEntry]) -> Iterato
             yield entry
         elif entry.story and entry.makes_a_roll and not entry.is_void:
             yield replace(entry, event=entry.story.result)
+
+
+def _in_the_boards_order(campaign: Campaign, told: Sequence[TimelineEntry]) -> list[TimelineEntry]:
+    """A second try at a crossing that is over takes the turn that its first one had."""
+    jumps = {jump.roll_ref: seq for seq, jump in of_kind(JumpRolled, told).items()}
+    moves = Move.objects.filter(obstacle__campaign=campaign)
+    own = moves.filter(Q(roll__in=jumps) | Q(told_at__in=of_kind(ObstacleMoved, told)))
+    turns = {
+        told_at or jumps[roll]: pk for pk, told_at, roll in own.values_list("pk", "told_at", "roll")
+    }
+    in_turn = iter(sorted((e for e in told if e.seq in turns), key=lambda e: turns[e.seq]))
+    return [next(in_turn) if entry.seq in turns else entry for entry in told]
 
 
 def _amendment(entry: TimelineEntry) -> Line:
@@ -123,7 +136,7 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     everyone = sheets.activity_in(standing, applied=set(hurts.values_list("roll_ref", "character")))
     sections = {
         "Your characters": list(_done_to(reader, told)) if reader else [],
-        "Crossings": list(rolls.crossings(standing)),
+        "Crossings": list(rolls.crossings(_in_the_boards_order(campaign, standing))),
         "Notable rolls": list(rolls.notable(standing)),
         "Damage": list(sheets.damage(everyone, not_counted)),
         "Treasure": list(sheets.treasure(standing, everyone)),

@@ -13,6 +13,7 @@ from campaign.core.text import bidi_isolate, list_names
 from campaign.log.changes import Change
 from campaign.log.events import Mention
 from campaign.sheets.events import GAINS, HURTING, SheetChanged, SheetCreated
+from campaign.sheets.sentences import FATES
 from campaign.sheets.sheet import SheetItem
 from campaign.sheets.tracked_fields import HISTORY_NAMES
 from campaign.treasure.coins import COIN_NAMES, worth
@@ -23,7 +24,6 @@ from jumps.rolls.timeline import TimelineEntry
 
 VALUABLE = 25  # gp
 SLIP = timedelta(minutes=2)
-FATES = {"dead": "died", "retired": "retired", "active": "came back"}
 
 
 @dataclass

@@ -31,9 +31,8 @@ def test_fell_finds_a_drop_to_the_bottom_and_not_a_climb_down(cast, damage, is_m
     well, bo = cast.obstacle(name="The well", fall_dice=damage), cast.add("Bo", hp=30)
     moving.move_people(cast.gm, obstacle=well, characters=[cast.ann], place="bottom")
     moving.move_people(cast.gm, obstacle=well, characters=[bo], place="bottom", fall=True)
-    (line,) = open_page(cast.player, cast.url("history") + "?outcome=fell").soup.select(
-        "#entries section > ol > li"
-    )
+    page = open_page(cast.player, cast.url("history") + "?outcome=fell")
+    (line,) = page.soup.select("#entries section > ol > li:not(.day)")
     assert "gwen ruled that Bo fell from the near side to the bottom of The well." in line.text
 
 

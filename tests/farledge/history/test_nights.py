@@ -103,7 +103,7 @@ def test_a_run_of_edits_is_one_line_that_hides_no_change(cast):
         counts.change_count(cast.gm, character=pip, what="hp", by=-2)
     add_item(cast.player, character=cast.ann, item=IDOL)
     anns, pips, _ = nights(cast)[0].items
-    assert pips.sentence == "gwen made 2 changes to Pip: hit points 9 → 5."
+    assert pips.sentence == "Pip took 4 damage (by gwen): hit points 9 → 5."
     assert anns.sentence == (
         "pat made 3 changes to Ann: strength ended as it began, load 0 → 2 lb, 300 gp richer, "
         "got Jade idol."

@@ -13,6 +13,7 @@ from campaign.sheets.sheet import Sheet
 from campaign.treasure.coins import coins
 from campaign.treasure.services import divide_coins, transfer
 from farledge.history import filters
+from farledge.managing.services import set_status
 from jumps.dice import calls
 from jumps.dice.services import RollUpAsk, roll_up_character
 from jumps.obstacles import moving
@@ -105,7 +106,7 @@ def test_a_drop_with_its_damage_and_a_jump_with_its_gear_are_one_line_each(cast,
     assert re.fullmatch(
         "Bo's running jump.* Bo left Anvil behind for a jump: load 60 → 0 lb.", jump
     )
-    assert re.fullmatch(r"Bo's 1d1\+3.*: 4\. .* gwen ruled that Bo fell from the far side.*", drop)
+    assert re.fullmatch(r"gwen ruled that Bo fell from the far side.* Bo's 1d1\+3.*: 4\..*", drop)
 
 
 def test_a_page_does_not_end_in_the_middle_of_an_action(cast, monkeypatch):
@@ -168,3 +169,45 @@ def test_each_line_of_a_summary_leads_to_just_its_entries(cast):
     page = open_page(cast.player, cast.url("night", cast.campaign.revision))
     pages = [page.client.get(line.a["href"]) for line in page.soup.select(".digest li")]
     assert [[entry.seq for entry in each.context["entries"]] for each in pages] == expected
+
+
+def test_runs_of_wounds_throws_and_gifts_say_what_was_done(cast, lines):
+    things = item("Rope", 5), item("Pack", 9), coins("gp", 3)
+    mira, pit = cast.add("Mira", *things, hp=9, xp=200), cast.obstacle()
+    read = lines()
+    hurt(cast, mira, -3, -2)
+    set_status(cast.gm, character=cast.add("Pip"), status="dead")
+    for row in mira.items.filter(denomination=""):
+        moving.throw_gear(
+            cast.player, obstacle=pit, character=mira, drops={row.ref: 1}, place="far"
+        )
+    for _ in range(3):
+        transfer(cast.player, source=mira, to=cast.ann, goods={"gp": 1})
+    counts.change_count(cast.player, character=mira, what="xp", by=-135)
+    wounds, _, *others = read()
+    assert [wounds, *others] == [
+        "Mira took 5 damage: hit points 9 → 4.",
+        "Pip died (by gwen).",
+        "pat made 2 changes to Mira: load 14.3 → 0.3 lb, threw Rope and Pack.",
+        "Mira gave 1 gp to Ann, 3 times.",
+        "Mira lost 135 experience: experience 200 → 65.",
+    ]
+
+
+def test_a_line_that_is_secret_only_in_part_says_so(cast):
+    pit, ghoul, wight = cast.obstacle(), *(cast.add(n, hidden=True) for n in ("Ghoul", "Wight"))
+    for place, who in (("far", [cast.ann, ghoul]), ("bottom", [ghoul, wight])):
+        moving.move_people(cast.gm, obstacle=pit, characters=who, place=place)
+    tags = open_page(cast.gm, cast.url("history")).soup.select("#entries ol > li > div > .tag")
+    assert [tag.text for tag in tags if not tag.find_parent("details")][:2] == [
+        "secret",
+        "partly secret",
+    ]
+
+
+def test_a_night_that_runs_past_midnight_gives_both_its_dates(cast):
+    for day, hour in ((4, 23), (5, 1)):
+        with at(datetime(2100, 3, day, hour, tzinfo=UTC)):
+            cast.throw(dice="d6")
+    night = open_page(cast.player, cast.url("history")).soup.select_one("#entries section")
+    assert [day.text for day in night.select(".day")] == ["March 5, 2100", "March 4, 2100"]

@@ -248,3 +248,57 @@ def test_a_dead_characters_voided_roll_is_not_offered_again(cast, borin, pit, is
     assert ("Borin stays dead" in promised(cast, roll)) == is_a_jump
     page = open_page(cast.gm, cast.url("void", roll)).press("Void it", reason="Cocked")
     assert ("Roll again" in page.text, "Borin is dead." in page.text) == (False, True)
+
+
+def test_the_void_page_promises_no_second_try_that_cannot_be_had(cast, pit):
+    jump = cast.roll(obstacle=pit)
+    stale = open_page(cast.gm, cast.url("void", jump))
+    add_item(cast.gm, character=cast.ann, item=item("Anvil", 900))
+    assert "It cannot be rolled again now." in promised(cast, jump)
+    void_roll(cast.gm, roll=jump, reason="Cocked")
+    assert not stale.press("Void it", reason="Again").soup.find(id="effects")
+    assert open_page(cast.gm, cast.url("void", jump)).path == jump.get_absolute_url()
+
+
+def test_a_second_try_after_the_way_back_has_begun_has_its_first_ones_turn(cast, borin, pit):
+    move(cast, pit, borin, "far")
+    fall = cast.roll(borin, obstacle=pit)
+    move(cast, pit, borin, "near", how="Hauled")
+    void_roll(cast.gm, roll=fall, reason="Cocked")
+    _go_back(cast, pit)
+    move(cast, pit, borin, "far")
+    roll_again(cast.gm, roll=fall)
+    assert told(cast)["Crossings"] == [
+        "The chasm: Borin went to the far side, then fell (second try), "
+        "then went to the near side (“Hauled”), then went to the far side."
+    ]
+    assert ["from the far side" in line for line in recap(cast, pit).lines[1:3]] == [True, True]
+
+
+def test_the_post_of_a_jump_that_was_corrected_often_ends_with_how_it_stands(cast, borin, pit):
+    jump = cast.roll(borin, obstacle=pit)
+    for gap in (13, 12, 6, 5):
+        correct_gap(cast.gm, jump=jump, gap=Decimal(gap), reason="Misread")
+    post = open_page(cast.gm, jump.get_absolute_url()).soup.find(id="copy-1").text
+    assert post.splitlines()[-5:-1] == [
+        "Its page has 1 earlier correction.",
+        "Before that, gwen corrected it: gap 13 → 12 ft. “Misread”",
+        "Before that, gwen corrected it: gap 12 → 6 ft. “Misread”",
+        "It now stands: Borin's running jump at The chasm (5 ft): Cleared by 3 ft.",
+    ]
+
+
+@pytest.mark.parametrize("fall_dice", ["", "7"])
+def test_a_drop_that_took_nothing_off_a_sheet_is_still_a_drop(cast, borin, fall_dice):
+    change_settings(cast.gm, manual_damage=True)
+    move(cast, well := cast.obstacle(fall_dice=fall_dice), borin, "bottom", fall=True)
+    assert recap(cast, well).lines == ["Borin dropped to the bottom."]
+    assert "Dropped." in open_page(cast.player, well.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("end", [_put_away, _go_back])
+def test_whoever_was_down_when_a_crossing_ended_is_still_told_so(cast, borin, end):
+    cast.roll(borin, obstacle=(pit := cast.obstacle(10, fall_dice="20")))
+    end(cast, pit)
+    counts.change_count(cast.player, character=borin, what="hp", by=5)
+    assert "At the bottom: Borin (down)." in recap(cast, pit).ending
