@@ -18,7 +18,7 @@ def save_rule(member: Member, *, rule: RuleSet, replacing: int | None = None) ->
     with acting(member, as_gm=True) as gm:
         current = gm.campaign.rule_versions.order_by("number").last()
         if current and replacing not in (None, current.number):
-            raise Stale(f"Another GM has since saved {current}. Save again to replace that too.")
+            raise Stale(f"{current} was saved after you began. Save again to replace that too.")
         toml = write_rule(rule)
         if current and read_rule(toml) == current.rule:
             raise Refused("Nothing has changed: this is the rule already in force.")

@@ -17,7 +17,7 @@ from jumps.rules.comparing import (
     on_offer,
     sweep,
 )
-from jumps.rules.drafts import Drafts
+from jumps.rules.drafts import Drafts, fingerprint
 from jumps.rules.forms import (
     USUAL_PIT,
     ComparisonForm,
@@ -66,13 +66,15 @@ def workshop(request: HttpRequest, member: Member) -> HttpResponse:
         drafts.discard()
         return redirect("workshop", member.campaign_id)
     form, upload = RuleForm(form_values(offered[start][1])), RuleUploadForm()
-    replacing, draft = request.POST.get("replacing", current.number), None
+    replacing = request.POST.get("replacing", current.number)
+    draft = drafts.kept() if request.method == "GET" else None
+    is_resumed = draft is not None and request.GET.get("start") in (None, draft["start"])
     if request.method == "POST":
         form = RuleForm(request.POST)
         if "upload" in request.POST and (upload := RuleUploadForm.of(request)).is_valid():
             form = RuleForm(form_values(upload.rule))
         drafts.keep(form, replacing)
-    elif "start" not in request.GET and (draft := drafts.kept()):
+    elif draft and is_resumed:
         form, replacing = RuleForm(draft["values"]), draft["replacing"]
     if form.is_valid() and "save" in request.POST:
         with form.showing_refusals():
@@ -85,7 +87,8 @@ def workshop(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid() and chart.is_valid():
         effect = draft_against(member, form.rule, **chart.cleaned_data)
     context = {"form": form, "upload": upload, "offered": offered, "start": start, "versus": chart}
-    context |= {"effect": effect, "replacing": replacing, "draft": draft, "page_id": drafts.page_id}
+    context |= {"effect": effect, "replacing": replacing, "fingerprint": fingerprint(form)}
+    context |= {"draft": draft, "is_resumed": is_resumed}
     return page(request, member, "jumps/rules/workshop.html", **context)
 
 

@@ -33,7 +33,7 @@ def test_a_fault_is_shown_on_its_field_and_edits_stay(cast):
 
 def test_one_gm_does_not_silently_replace_anothers_rule(cast):
     save_rule(cast.gm, rule=preset("dsg"))
-    assert "Another GM has since saved" in text_of(save(cast, name="Mine"))
+    assert "was saved after you began" in text_of(save(cast, name="Mine"))
     assert save(cast, name="Mine", replacing=2).status_code == 302
 
 
@@ -153,11 +153,34 @@ def test_a_draft_ends_when_it_is_saved_or_undone_and_knows_what_it_replaces(cast
 
     page = open_page(cast.gm, cast.url("workshop"))
     for name in ("Springheel", "Strength"):
-        page.press("Show the effect", name=name)
+        page = page.press("Show the effect", name=name)
         assert ("left unsaved" in again().text) == (name == "Springheel")
     page.press("Show the effect", name="Springheel")
     save_rule(cast.gm, rule=preset("dsg"))
     refused = again().press("Save as a new version")
-    assert "Another GM has since saved" in refused.text
+    assert "was saved after you began" in refused.text
     assert "is now in force" in refused.press("Save as a new version").text
     assert "left unsaved" not in again().text
+
+
+def test_a_draft_that_was_begun_from_a_preset_is_there_on_reloading(cast):
+    def at(start):
+        return open_page(page.client, f"{cast.url('workshop')}?start={start}")
+
+    page = open_page(cast.gm, cast.url("workshop") + "?start=wsg")
+    page.press("Show the effect", name="Springheel")
+    assert draft_of(at("wsg")) == "Springheel"
+    assert "Any change here will replace the draft" in at("dsg").text
+
+
+def test_an_old_tab_that_catches_up_leaves_a_newer_draft_alone(cast):
+    def again():
+        return open_page(old.client, cast.url("workshop"))
+
+    old = open_page(cast.gm, cast.url("workshop")).press("Show the effect", name="Old")
+    again().press("Show the effect", name="Newer")
+    old.press("Show the effect")
+    assert draft_of(again()) == "Newer"
+    again().press("Discard it")
+    old.press("Show the effect")
+    assert draft_of(again()) == "Strength"
