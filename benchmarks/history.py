@@ -22,7 +22,7 @@ from jumps.proof.faces import seeded_faces
 from jumps.rolls.services import confirm_roll
 from jumps.rules.resolving import Resolution, resolve
 
-EARLY = 25  # rolls by a character, at an obstacle and under a label that never come up again
+EARLY = 25  # rolls by a character, at an obstacle and in a night that never come up again
 
 
 def play_on(changes, request, roll, secret):

@@ -9,7 +9,7 @@ from django.core.cache import cache
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
 from farledge.history.audit.gains import Gain, Stretch
-from farledge.history.audit.suspects import REACH
+from farledge.history.audit.suspects import LOOK_AHEAD, REACH
 from farledge.history.forms import as_filter
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpCorrected, JumpRuled
@@ -17,9 +17,7 @@ from jumps.rolls.events import Result
 from jumps.rolls.story import RollStory, stories_of
 
 PAGE = 5000  # entries
-# A roll is judged by so many entries before it and after it. The first has room for what a change
-# followed, such as the making of a character.
-LOOK_BACK, LOOK_AHEAD = REACH + 250, 500
+LOOK_BACK = REACH + 250  # with room for what a change followed, such as the making of a character
 MOST_FINDINGS, MOST_ON_TRUST = 50, 50
 KEPT_FOR = 90 * 24 * 3600
 

@@ -1,5 +1,6 @@
 """Weight that a player shed before a jump, and that came back after it."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -8,7 +9,7 @@ from itertools import accumulate
 from campaign.core.amounts import ZERO
 from campaign.core.text import name_key
 from campaign.treasure.coins import COIN_NAMES
-from farledge.history.audit.suspects import LOAD, ON_THE_BOARD, REACH, Edit, Suspect
+from farledge.history.audit.suspects import LOAD, LOOK_AHEAD, ON_THE_BOARD, REACH, Edit, Suspect
 from farledge.history.audit.things import QUALITIES
 
 HEAVIEST_SUPPLY = 20  # lb: nothing heavier is really used up
@@ -88,8 +89,13 @@ class Loans:
         elif edit.shed and edit.is_a_players and not (is_used_up or event.action in ON_THE_BOARD):
             self._loans.append(Loan(edit))
 
+    def _between(self, after: int, through: int) -> list[Loan]:
+        start, stop = (bisect(self._loans, n, key=lambda x: x.edit.seq) for n in (after, through))
+        return self._loans[start:stop]
+
     def _take_back(self, edit: Edit) -> None:
-        weight, loans = -edit.shed, [loan for loan in reversed(self._loans) if loan.still_out]
+        recent = self._between(edit.seq - LOOK_AHEAD - REACH, edit.seq)
+        weight, loans = -edit.shed, [loan for loan in reversed(recent) if loan.still_out]
         if not (returned := [loan for loan in loans if loan.is_fetched_by(edit)]):
             alike = [loan for loan in loans if loan.could_be_made_up_by(edit)]
             returned = _weighing_about(weight, alike)
@@ -102,10 +108,9 @@ class Loans:
     def suspects_at(self, seq: int, is_soon: Callable[[Edit], bool]) -> Iterator[Suspect]:
         lent = [
             (loan.edit, back, weight)
-            for loan in self._loans
-            if seq - REACH <= loan.edit.seq < seq
+            for loan in self._between(seq - REACH, seq)
             for back, weight in loan.returns
-            if back.seq > seq and is_soon(back)
+            if seq < back.seq <= seq + LOOK_AHEAD and is_soon(back)
         ]
         if lent:
             outs, backs, weights = zip(*lent, strict=True)

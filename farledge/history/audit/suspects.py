@@ -13,6 +13,7 @@ from campaign.sheets.events import LEAVING, SheetChanged
 from campaign.sheets.tracked_fields import HISTORY_NAMES
 
 REACH = 750  # a change counts for rolls up to so many entries after it
+LOOK_AHEAD = 500  # and can be taken back up to so many entries after the roll
 SOON = timedelta(hours=1)
 LOAD, SAVE, LEVEL, ARMOR = (HISTORY_NAMES[name] for name in ("load", "save", "level", "armor"))
 ON_THE_BOARD = (*LEAVING, "thrown", "laid")  # where everyone can see that the gear lies
@@ -56,13 +57,13 @@ class Suspect:
     following: Step | None = None  # the player's next change to it, after the roll
 
 
-def _own_run(steps: Sequence[Step], seq: int) -> list[Step]:
+def _own_run(steps: Sequence[Step]) -> list[Step]:
     """Latest first, back to the last change that was not the player's."""
     run: list[Step] = []
     for step in reversed(steps):
         edit, is_linked = step.edit, not run or run[-1].change.before == step.change.after
         is_theirs = edit.is_a_players and edit.event.action not in ON_THE_BOARD
-        if not (is_theirs and is_linked and edit.seq >= seq - REACH):
+        if not (is_theirs and is_linked):
             break
         run.append(step)
     return run
@@ -70,12 +71,14 @@ def _own_run(steps: Sequence[Step], seq: int) -> list[Step]:
 
 def rewritten(steps: Sequence[Step], seq: int) -> Suspect | None:
     """What a player had made of one fact by the roll in that entry. `steps` are in order."""
-    place = bisect(steps, seq, key=lambda step: step.edit.seq)
-    if not (own := _own_run(steps[:place], seq)):
+    bounds = (seq - REACH, seq, seq + LOOK_AHEAD)
+    start, place, stop = (bisect(steps, each, key=lambda step: step.edit.seq) for each in bounds)
+    if not (own := _own_run(steps[start:place])):
         return None
-    later = list(takewhile(lambda step: step.edit.is_a_players, steps[place:]))
+    later = list(takewhile(lambda step: step.edit.is_a_players, steps[place:stop]))
     now, back_to = own[0].change.after, {step.change.after: step.edit for step in reversed(later)}
-    undone = [s.change.before for s in own if s.change.before in back_to.keys() - {now}]
+    back_to.pop(now, None)
+    undone = [step.change.before for step in own if step.change.before in back_to]
     if undone:
         own = own[: 1 + [step.change.before for step in own].index(undone[-1])]
     else:  # what came with a level is judged by itself
