@@ -49,7 +49,7 @@ def long_campaign(size):
     """Returns the GM, a player, and the character and obstacle of the early rolls."""
     gm, (player,), (hero, early) = campaign_of(2, 8, players=1)
     start_night(gm, name="Early")
-    pit = create_obstacle(gm, name="Pit", gap=Decimal(12))
+    pit = create_obstacle(gm, name="Early pit", gap=Decimal(12))
     for _ in range(EARLY):
         roll_for_group(gm, obstacle=pit, characters=[early])
     start_night(gm, name="Later")
