@@ -23,6 +23,7 @@ from campaign.sheets.load import Burden
 from campaign.sheets.sentences import Pile
 from campaign.sheets.services import Edit, editing
 from campaign.sheets.sheet import Denomination, SheetItem, walk
+from campaign.sheets.tracked_fields import item_field
 from campaign.treasure.coins import Goods, coins, is_ordinary_money
 from campaign.treasure.services import move_between
 
@@ -57,7 +58,7 @@ def add_item(member: Member, *, character: Character, item: SheetItem, inside: s
 
 
 def _tracked_fields(item: Item) -> dict[str, Any]:
-    fields = {f"item {n.replace('_', ' ')}": getattr(item, c) for n, c in ITEM_COLUMNS.items()}
+    fields = {item_field(n): getattr(item, c) for n, c in ITEM_COLUMNS.items()}
     return {**fields, "item inside": item.parent and Named(item.parent.ref, item.parent.name)}
 
 

@@ -118,6 +118,9 @@ class Event(BaseModel):
     def author(self) -> str:
         return str(self.by or "Farledge")
 
+    def is_by(self, ref: str | None) -> bool:
+        return self.by is not None and self.by.ref == ref
+
     @abstractmethod
     def sentence(self) -> str:
         """What happened, in words."""

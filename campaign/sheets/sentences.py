@@ -58,7 +58,7 @@ VERBS = {
 }
 FATES = {"dead": "died", "retired": "retired", "active": "came back"}
 GIVING, GETTING = ("gave", "taken", "lost"), ("received", "found")
-LISTING = ("left", "took off", "thrown", "laid")  # their `item` is a list, with its counts
+ON_THE_BOARD = ("left", "took off", "thrown", "laid")  # gear that is shed in everyone's sight
 
 
 class Pile(BaseModel):
@@ -76,7 +76,7 @@ def piles_in_words(piles: Sequence[Pile]) -> str:
 
 
 def _item(edit: "SheetChanged") -> str:
-    if edit.action in LISTING:
+    if edit.action in ON_THE_BOARD:  # its `item` is a list, with its counts
         return bidi_isolate(short_for_coins(edit.item))
     lead = "and inside those," if edit.piles else "holding"
     holding = f" ({lead} {piles_in_words(edit.contents)})" if edit.contents else ""
@@ -84,7 +84,7 @@ def _item(edit: "SheetChanged") -> str:
 
 
 def _on_behalf(edit: "SheetChanged") -> str:
-    is_own = edit.by and edit.update and edit.update.owner == edit.by.ref
+    is_own = edit.update and edit.is_by(edit.update.owner)
     return "" if is_own else f" (by {edit.author})"
 
 

@@ -38,6 +38,10 @@ def bears_on_jumps(history_name: str) -> bool:
     return _BEARS_ON_JUMPS.get(history_name, not is_tracked(history_name))
 
 
+def item_field(name: str) -> str:
+    return f"item {name.replace('_', ' ')}"
+
+
 def named_roll_field(name: str) -> str:
     return f"{NAMED_ROLL}{name}”"
 

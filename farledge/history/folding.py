@@ -67,42 +67,35 @@ class RollSteps:
         ]
 
 
-def _secrecy(entries: Sequence[TimelineEntry]) -> str:
-    secret = sum(entry.is_secret for entry in entries)
-    return ("secret" if secret == len(entries) else "partly secret") if secret else ""
-
-
 @dataclass
-class Action:
-    """The entries that one action made, for several characters."""
-
-    entries: list[TimelineEntry]  # oldest first
-
-    @property
-    def lead(self) -> TimelineEntry:
-        return self.entries[-1]
-
-    @cached_property
-    def sentence(self) -> str:
-        events = [each.event for each in self.entries]
-        return events[0].sentence_for_all(events)
-
-    @property
-    def secrecy(self) -> str:
-        return _secrecy(self.entries)
-
-
-@dataclass
-class Edits:
-    """Changes to one sheet, with nothing but changes to other sheets between them."""
-
-    is_one_sheet = True
+class Run:
+    """Entries that one sentence tells."""
 
     entries: list[TimelineEntry] = field(default_factory=list)  # oldest first
 
     @property
     def lead(self) -> TimelineEntry:
         return self.entries[-1]
+
+    @property
+    def secrecy(self) -> str:
+        secret = sum(entry.is_secret for entry in self.entries)
+        return ("secret" if secret == len(self.entries) else "partly secret") if secret else ""
+
+
+class Action(Run):
+    """The entries that one action made, for several characters."""
+
+    @cached_property
+    def sentence(self) -> str:
+        events = [each.event for each in self.entries]
+        return events[0].sentence_for_all(events)
+
+
+class Edits(Run):
+    """Changes to one sheet, with nothing but changes to other sheets between them."""
+
+    is_one_sheet = True
 
     @cached_property
     def sentence(self) -> str:
@@ -113,10 +106,6 @@ class Edits:
         told = listed([*_net_changes(edits), *_things(edits)])
         opening = f"{authors} made {counted(len(edits), 'change')} to {edits[-1].character}"
         return f"{opening}: {told}." if told else f"{opening}."
-
-    @property
-    def secrecy(self) -> str:
-        return _secrecy(self.entries)
 
 
 @dataclass(frozen=True)
@@ -252,7 +241,7 @@ class _Folder:
         return RollSteps()
 
     def add(self, run: list[TimelineEntry]) -> None:
-        item = Action([]) if len(run) > 1 else self._item_for(run[0])
+        item = Action() if len(run) > 1 else self._item_for(run[0])
         if not item.entries:
             self.items.append(item)
         item.entries += run

@@ -162,7 +162,7 @@ class Mail(Transport):
         assert member and member.user
         if member in notice.waits_on:
             return True
-        is_their_own = notice.event.by is not None and notice.event.by.ref == member.ref
+        is_their_own = notice.event.is_by(member.ref)
         if is_their_own or isinstance(notice.event, Requested | MemberReminded):
             return False
         is_for_them = member.is_gm or not isinstance(notice.event, Withdrawn)

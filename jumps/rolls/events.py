@@ -288,7 +288,7 @@ class Requested(AsRequested):
 
     def has_a_say(self, campaign: CampaignState, who: Mention | None) -> bool:
         """Whether they may withdraw it."""
-        is_own = bool(who and self.by and who.ref == self.by.ref)
+        is_own = who is not None and self.is_by(who.ref)
         return campaign.may_act_for(who, self.character.ref) or is_own
 
     def approvers(self, replay: Replay) -> set[str]:

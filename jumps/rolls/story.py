@@ -65,11 +65,6 @@ class RollStory:
     def is_secret(self) -> bool:
         return not visibility.sees_behind(visibility.PLAYERS, self.first.seal)
 
-    @property
-    def is_blind(self) -> bool:
-        """Whether it was rolled blind, even if it has since been revealed."""
-        return self.first.topic == Topic.DICE and self.first.gap_seal is not None
-
     def status_of(self, entry: Entry) -> str:
         """Whether one of its results "stands", was "corrected" later, or is "void"."""
         if self.is_void:
@@ -79,6 +74,11 @@ class RollStory:
     @property
     def statement(self) -> str:
         return self.result.statement()
+
+    @property
+    def as_it_was(self) -> str:
+        """To follow its void."""
+        return f"It was: {self.statement}"
 
     @property
     def tags(self) -> list[str]:
@@ -107,21 +107,23 @@ class RollStory:
         """What a GM ruled, corrected or voided, and why."""
         return self._remarks()
 
+    def _manner(self, *, with_typist: bool) -> list[str]:
+        typist = with_typist and self.result.typed_by
+        typed = [f"{typist} typed the dice."] if typist else []
+        return [SECOND_TRY] * bool(self.result.replaces) + typed
+
     @property
     def in_full(self) -> list[str]:
         """Sentences that say all that `tags` and `remarks` do, to follow the statement."""
-        typist = self.result.typed_by
-        typed = [f"{typist} typed the dice."] if typist else []
-        return [SECOND_TRY] * bool(self.result.replaces) + typed + self.remarks
+        return self._manner(with_typist=True) + self.remarks
 
     def beyond(self, entry: Entry) -> list[str]:
         """What a post of one of its entries must add, since the entry does not say it."""
         if entry.topic == Topic.VOID:
-            return [f"It was: {self.statement}"]
-        is_typed_unsaid = self.result.typed_by and not self.result.arithmetic
-        typed = [f"{self.result.typed_by} typed the dice."] if is_typed_unsaid else []
+            return [self.as_it_was]
+        manner = self._manner(with_typist=not self.result.arithmetic)  # which names any typist
         now = [f"It now stands: {self.statement}"] if self.is_corrected and not self.is_void else []
-        return [SECOND_TRY] * bool(self.result.replaces) + typed + self._remarks(but=entry) + now
+        return manner + self._remarks(but=entry) + now
 
 
 def _rolled_again(campaign: Campaign, viewer: Viewer, refs: list[str]) -> set[str]:

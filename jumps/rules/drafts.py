@@ -1,11 +1,11 @@
 """What a GM has typed in the workshop and not yet saved. It is kept in their session."""
 
 from collections.abc import Collection
-from hashlib import sha256
 from typing import Any, TypedDict
 
 from django.http import HttpRequest
 
+from campaign.log.chain import digest
 from campaign.models import Member
 from campaign.models.fields import REF_LENGTH
 from jumps.rules.forms import RuleForm
@@ -25,9 +25,7 @@ def _values(form: RuleForm) -> dict[str, Any]:
 
 def fingerprint(form: RuleForm) -> str:
     """A page sends this back, which shows whether anything has been typed into it since."""
-    return sha256(
-        str(write_rule(form.rule) if form.is_valid() else _values(form)).encode()
-    ).hexdigest()
+    return digest(write_rule(form.rule) if form.is_valid() else str(_values(form)))
 
 
 class Drafts:

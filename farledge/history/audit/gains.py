@@ -121,15 +121,16 @@ def _undoing(suspect: Suspect, chance: Callable[..., Fraction]) -> Edit | None:
 def _gain(
     made: Made, suspects: list[Suspect], odds_without: odds.Odds, measure: str
 ) -> Gain | None:
+    result, after = made.result, odds_without([]) or Fraction(0)
+
     def chance(undone: Sequence[Suspect]) -> Fraction:
-        return odds_without(undone) or Fraction(0)
+        return (odds_without(undone) or Fraction(0)) if undone else after
 
     def came_with_a_level(suspect: Suspect) -> bool:
-        return suspect.is_levelling and chance([]) - chance([suspect]) <= A_LEVELS_WORTH
+        return suspect.is_levelling and after - chance([suspect]) <= A_LEVELS_WORTH
 
-    result = made.result
     suspects = _that_helped(list(filterfalse(came_with_a_level, suspects)), chance)
-    before, after = odds_without(suspects), chance([])
+    before = odds_without(suspects)
     if before is None:
         is_gain = isinstance(result, JumpRolled) and after > 0
     else:

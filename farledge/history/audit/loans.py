@@ -8,8 +8,9 @@ from itertools import accumulate
 
 from campaign.core.amounts import ZERO
 from campaign.core.text import name_key
+from campaign.sheets.sentences import ON_THE_BOARD
 from campaign.treasure.coins import COIN_NAMES
-from farledge.history.audit.suspects import LOAD, LOOK_AHEAD, ON_THE_BOARD, REACH, Edit, Suspect
+from farledge.history.audit.suspects import LOAD, LOOK_AHEAD, REACH, Edit, Suspect
 from farledge.history.audit.things import QUALITIES
 
 HEAVIEST_SUPPLY = 20  # lb: nothing heavier is really used up

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from functools import cached_property
 from itertools import takewhile
 
 from campaign.core.amounts import ZERO
 from campaign.log.changes import Change
-from campaign.sheets.events import LEAVING, SheetChanged
+from campaign.sheets.events import SheetChanged
+from campaign.sheets.sentences import ON_THE_BOARD
 from campaign.sheets.tracked_fields import HISTORY_NAMES
 
 REACH = 750  # a change counts for rolls up to so many entries after it
 LOOK_AHEAD = 500  # and can be taken back up to so many entries after the roll
 SOON = timedelta(hours=1)
 LOAD, SAVE, LEVEL, ARMOR = (HISTORY_NAMES[name] for name in ("load", "save", "level", "armor"))
-ON_THE_BOARD = (*LEAVING, "thrown", "laid")  # where everyone can see that the gear lies
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Edit:
     event: SheetChanged
     is_a_players: bool
 
-    @property
+    @cached_property
     def shed(self) -> Decimal:
         """How much lighter it left them."""
         load = self.event.change_to(LOAD)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from campaign.core.amounts import ZERO
 from campaign.core.text import name_key
 from campaign.log.changes import Change, as_text
 from campaign.sheets.sheet import SheetItem
-from campaign.sheets.tracked_fields import HISTORY_NAMES
+from campaign.sheets.tracked_fields import HISTORY_NAMES, item_field
 from farledge.history.audit.suspects import SOON, Edit, Step, Suspect, rewritten
 
 # What a jump reads of an item, and how to read each back from the history's text.
@@ -22,8 +23,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "weightless_contents": lambda text: text == as_text(True),
 }
 MAGIC = ("jump_bonus", "leaping", "weightless_contents")
-FACTS = {name: f"item {name.replace('_', ' ')}" for name in READERS}
-QUALITIES = {fact: name for name, fact in FACTS.items()}
+QUALITIES = {item_field(name): name for name in READERS}
 
 
 @dataclass
@@ -33,14 +33,14 @@ class Thing:
     removals: list[Edit] = field(default_factory=list)
 
     def note(self, edit: Edit, quality: str, was: object, now: object, is_ordinary: bool) -> None:
-        change = Change(field=FACTS[quality], before=as_text(was), after=as_text(now))
+        change = Change(field=item_field(quality), before=as_text(was), after=as_text(now))
         self.steps[quality].append(Step(edit, change, is_ordinary))
 
     def weight_if_retyped(self, edit: Edit) -> Decimal:
         """What each weighed when it was removed, if that was only just before. Otherwise 0."""
         gone = self.removals[-1] if self.removals else None
         if not gone or gone.event.contents or edit.event.at - gone.event.at > SOON:
-            return Decimal(0)
+            return ZERO
         return round(gone.shed / max(gone.event.quantity, 1), 4)
 
 

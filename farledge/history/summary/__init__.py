@@ -71,7 +71,7 @@ def _in_the_boards_order(campaign: Campaign, told: Sequence[TimelineEntry]) -> l
 
 def _amendment(entry: TimelineEntry) -> Line:
     assert entry.story
-    voided = [f"It was: {entry.story.statement}"] if isinstance(entry.event, Voided) else []
+    voided = [entry.story.as_it_was] if isinstance(entry.event, Voided) else []
     return Line(" ".join([entry.sentence, *voided]), [entry.story.first.seq, entry.seq])
 
 
@@ -105,7 +105,7 @@ def _done_to(member: Member, told: Sequence[TimelineEntry]) -> Iterator[Line]:
     for entry in told:
         edit = entry.event
         if isinstance(edit, SheetChanged) and edit.character.ref in runs:
-            is_their_own = edit.by is not None and edit.by.ref == member.ref
+            is_their_own = edit.is_by(member.ref)
             if not is_their_own and edit.action not in HURTING:
                 runs[edit.character.ref].entries.append(entry)
     for run in (run for run in runs.values() if run.entries):
