@@ -18,6 +18,12 @@ DICE = (
     "+".join(["10d6kh9"] * 10) + ">330",
     "+".join(["5d6kh4"] * 20) + ">320",
     "+".join(["2d50kh1"] * 6) + ">200",
+    "1d50*50+1d50>1200",
+    "4d13kh3*10+3d23kh3>300",
+    "+".join(["1d2*3"] * 11) + ">50",
+    ", ".join(f"d100>{target}" for target in range(30)),
+    ", ".join(f"3d6kh2>{target}" for target in range(30)),
+    "30x 3d6kh2>7",
 )
 
 

@@ -9,6 +9,8 @@ from campaign.sheets import views as sheet_views
 
 on_a_sheet = [
     path("edit/", sheet_views.edit, name="edit-character"),
+    path("rolls/", sheet_views.named_rolls, name="named-rolls"),
+    path("rolls/usual/", sheet_views.usual_rolls, name="usual-rolls"),
     path("reveal/", sheet_views.reveal, name="reveal-character"),
     path("download/", sheet_views.download, name="download-character"),
     path("coins/", gear_views.coins, name="coins"),

@@ -5,12 +5,12 @@ import sys
 from django.db import DEFAULT_DB_ALIAS
 
 from campaign.core.locking import locked
-from campaign.gear.old_rations import count_all_old_rations
 from campaign.log import triggers
 from campaign.log.indexing import index_old_entries
 from campaign.models import Campaign
 from farledge import database
 from farledge.backups import files
+from farledge.managing.old_sheets import upgrade_all_sheets
 from farledge.managing.starting_state import record_missing_starting_states
 from jumps.sharing.services import end_links_of_former_members
 
@@ -38,7 +38,7 @@ def _finish() -> None:
         database.marker().touch()
     index_old_entries()
     record_missing_starting_states()
-    count_all_old_rations()
+    upgrade_all_sheets()
     with_stale_links = Campaign.objects.filter(public_links__by__left_at__isnull=False)
     for campaign_id in with_stale_links.distinct().values_list("pk", flat=True):
         with locked(campaign_id) as campaign:

@@ -49,10 +49,12 @@ on_a_call = [
     path("reveal/", dice_views.reveal_call, name="reveal-call"),
     path("<ref:character_ref>/", dice_views.answer, name="answer"),
     path("<ref:character_ref>/skip/", dice_views.skip, name="skip"),
+    path("<ref:character_ref>/undo/", dice_views.undo_skip, name="undo-skip"),
 ]
 
 for_a_character = [
     path("roll/", dice_views.from_the_sheet, name="sheet-roll"),
+    path("finish/", dice_views.finish, name="finish-character"),
     path("jump/", jump_views.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", jump_views.ask, name="ask-at"),
 ]
@@ -63,6 +65,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/roll-up/", dice_views.roll_up, name="roll-up"),
     path("dice/", dice_views.box, name="dice"),
     path("dice/hint/", dice_views.hint, name="dice-hint"),
+    path("dice/named/", dice_views.own_rolls, name="own-rolls"),
     path("rolls/<ref:ref>/", dice_views.roll, name="roll"),
     path("calls/new/", dice_views.new_call, name="new-call"),
     path("calls/<ref:ref>/", include(on_a_call)),

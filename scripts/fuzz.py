@@ -4,19 +4,23 @@ It needs `pip install atheris`. Anything but a result or a refusal stops it.
 """
 
 import sys
-from contextlib import suppress
 
 import atheris
 from pydantic import TypeAdapter
 
 with atheris.instrument_imports(include=["campaign"]):
-    from campaign.core.dice_notation import parse_notation, parse_roll
+    from campaign.core.dice.labels import Misspelled
+    from campaign.core.dice.reading import parse_line, parse_roll
+    from campaign.core.dice.released import readings
+    from campaign.core.dice.words import in_words, other_readings
     from campaign.core.errors import Refused
     from campaign.core.questions import Asker
     from campaign.importing.detect import read_file
     from campaign.importing.merging import LastImported, merged
     from campaign.importing.reading import Reading
     from campaign.sheets.load import Jumper
+    from jumps.dice.throwing import throw_each
+    from jumps.proof.faces import seeded_faces
 
 READING = TypeAdapter(Reading)
 
@@ -34,9 +38,23 @@ def files(data: bytes) -> None:
 
 
 def dice(data: bytes) -> None:
-    with suppress(Refused):
-        notation, _ = parse_roll(data.decode(errors="replace"))
-        assert parse_notation(str(notation)) == notation
+    text = data.decode(errors="replace")
+    try:
+        line = parse_roll(text).line
+    except Misspelled as fault:
+        offers = list(fault.spellings)
+    except Refused:
+        return
+    else:
+        recorded = parse_line(str(line))
+        assert str(recorded) == str(line) and in_words(line)
+        first, second = (
+            throw_each(each, seeded_faces("", data.hex())) for each in (line, recorded)
+        )
+        assert first == second
+        offers = other_readings(line)
+    for offer in [*offers, *readings(text)[:-1]]:
+        parse_roll(offer)
 
 
 if __name__ == "__main__":

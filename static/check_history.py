@@ -32,11 +32,12 @@ NOT_IN_GAP_SEAL = {*FROM_ROLL, "commits", "drops", "state", "changes", "crossing
 NOT_IN_GAP_SEAL |= {"jump", "character", "reason", "outcome", "own_modifiers", "committed_earlier"}
 NOT_IN_GAP_SEAL |= {"hurt"}
 # A blind roll uses the gap seal for its result, and keeps what was asked for in the open.
-IN_GAP_SEAL |= {"dice.rolled": {"secret", "dice", "total"}}
+IN_GAP_SEAL |= {"dice.rolled": {"secret"}}
 TERMS = ["check", "named", "notation", "modifier"]
 NOT_IN_BLIND_SEAL = {*TERMS, "commitment", "seed", "guarantee", "typed_by", "note", "replaces"}
 NOT_IN_BLIND_SEAL |= {"call", "tables", "formula", "chance", "jump", "character", "commits"}
-NOT_IN_BLIND_SEAL |= {"at", "clock", "by", "label"}
+NOT_IN_BLIND_SEAL |= {"at", "clock", "by", "label", "chances", "follows"}
+RESULT = ["dice", "total", "results", "outcome"]
 START_KEY = {"campaign.imported": "gm", "obstacle.made": "state", "sheet.changed": "update"}
 START_KEY |= {"obstacle.changed": "state", "jump.requested": "drops", "sheet.created": "standing"}
 START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earlier"}
@@ -46,8 +47,10 @@ STEPS |= {"declined": ("pending", "ended"), "withdrawn": ("pending", "ended")}
 STEPS |= {"rolled": ("pending", "live"), "corrected": ("live", "live"), "voided": ("live", "void")}
 AT_ONCE = ("dice.rolled", "scores.rolled")  # These have no request, so they go from new to live.
 ABILITIES = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
-POOL = r"\d+d\d+(?:k[hl]\d+)?"
-FORMULA = rf"(?:0-)?{POOL}(?:[+-]{POOL})*([+-]\d+)?(?:x(\d+))?(?:([<>]=?)(-?\d+))?"
+POOL = r"\d+d\d+(?:k[hl]\d+)?(?:\*\d+)?(?:/\d+)?"
+PARTS_OF_POOL = r"(-?)\(?(\d+)d(\d+)(?:k([hl])(\d+))?(?:\*(\d+))?(?:/(\d+))?"
+SUM = rf"\(?((?:0-)?{POOL}(?:[+-]{POOL})*(?:[+-]\({POOL}\))?)([+-]\d+)?\)?"
+FORMULA = rf"{SUM}(?:x(\d+))?(?:/(\d+))?(?:([<>]=?)(-?\d+))?"
 
 
 class Fault(Exception):
@@ -180,10 +183,10 @@ def replay_formula(formula: str, draw: Callable[[int], int]) -> Json:
     match = re.fullmatch(FORMULA, formula, re.ASCII)
     if not match:
         raise AssertionError("Its formula cannot be read.")
-    number, multiplier, comparison, target = match.groups()
+    pools, number, multiplier, divisor, comparison, target = match.groups()
     dice: list[tuple[int, int, bool]] = []  # Sides, face and whether it is kept.
     total, outcome = int(number or 0), ""
-    for sign, *size, end, keep in re.findall(r"(-?)(\d+)d(\d+)(?:k([hl])(\d+))?", formula):
+    for sign, *size, end, keep, times, share in re.findall(PARTS_OF_POOL, pools):
         count, sides = map(int, size)
         need(len(dice) + count <= 100 and 1 <= sides <= 100, "Its dice cannot be rolled.")
         faces = [draw(sides) for _ in range(count)]
@@ -191,12 +194,23 @@ def replay_formula(formula: str, draw: Callable[[int], int]) -> Json:
         # The sort is stable even when reversed, so the earlier of equal faces is kept.
         kept = sorted(range(count), key=faces.__getitem__, reverse=end == "h")[: int(keep or count)]
         dice += [(sides, face, index in kept) for index, face in enumerate(faces)]
-        total += sum(faces[index] for index in kept) * (-1 if sign else 1)
-    total *= int(multiplier or 1)
+        worth = sum(faces[index] for index in kept) * int(times or 1) // int(share or 1)
+        total += -worth if sign else worth
+    total = total * int(multiplier or 1) // int(divisor or 1)
     if comparison:
         found = "<" if total < int(target) else ">" if total > int(target) else "="
         outcome = "success" if found in comparison else "failure"
     return {"dice": dice, "total": total, "outcome": outcome}
+
+
+def rolls_on(line: str) -> list[str]:
+    """The formula of each roll, in order."""
+    rolls: list[str] = []
+    for run in line.split(", "):
+        times, _, formula = run.rpartition("x ")
+        need(1 <= int(times or 1) <= 30 - len(rolls), "It has too many rolls.")
+        rolls += [formula] * int(times or 1)
+    return rolls
 
 
 def check_formula(formula: str, written: Json, draw: Callable[[int], int] | None) -> None:
@@ -207,10 +221,26 @@ def check_formula(formula: str, written: Json, draw: Callable[[int], int] | None
     need_same(written | {"dice": dice}, replayed, replayed, "what a replay gives")
 
 
+def check_line(body: Json, draw: Callable[[int], int] | None) -> None:
+    rolls = rolls_on(body["formula"])
+    if len(rolls) == 1:
+        need(not body.get("results"), "It has more results than rolls.")
+        check_formula(rolls[0], body, draw)
+        return
+    need(len(body["results"]) == len(rolls), "It does not have one result for each roll.")
+    words = {True: "success", False: "failure", None: ""}
+    results = [each | {"outcome": words[each.get("success")]} for each in body["results"]]
+    for place, formula in enumerate(rolls):
+        check_formula(formula, results[place], draw)
+    outcomes = [result["outcome"] for result in results if result["outcome"]]
+    whole = {"outcome": outcomes[0]} if len(outcomes) == 1 else {}
+    need_same(body, whole, ["outcome", "dice", "total"], "what its results give")
+
+
 def check_result(body: Json) -> None:
     draw = None if body.get("typed_by") else fair_dice(body["secret"], body.get("seed") or "")
     if body["kind"] == "dice.rolled":
-        check_formula(body["formula"], body, draw)
+        check_line(body, draw)
         return
     need(body["score_dice"] in ("3d6", "4d6kh3"), "Scores are not rolled with those dice.")
     formulas = dict.fromkeys(ABILITIES, str(body["score_dice"])) | {"gold": "3d6x10"}
@@ -222,7 +252,8 @@ def check_result(body: Json) -> None:
 
 def check_terms(body: Json) -> None:
     given = [key for key in ("check", "named", "notation") if body.get(key)]
-    need(len(given) == 1, "It must have exactly one of 'check', 'named' and 'notation'.")
+    is_for_the_lacking = given == ["named", "notation"] and body.get("call")
+    need(len(given) == 1 or is_for_the_lacking, "It must have just one thing to roll.")
     need((body.get("check") or "save") in ("save", *ABILITIES), "Its 'check' is unknown.")
     need(type(body.get("modifier") or 0) is int, "Its 'modifier' is not an integer.")
 
@@ -337,6 +368,8 @@ class Verifier:
             need(body["call"] not in self.calls, "Its call's ref is not new.")
             self.calls.add(body["call"])
             check_terms(body)
+        elif kind == "call.reopened":
+            need(body["call"] in self.calls, "Its call was never made.")
         elif body.get("jump") or kind.startswith(("jump.", "dice.", "scores.")):
             self.check_any_roll(body, is_sealed=bool(body.get("seals") and not gap_part))
         for holder, commitment in (body.get("commits") or {}).items():
@@ -365,7 +398,7 @@ class Verifier:
         owners, public = {subject, obstacle}, NOT_IN_GAP_SEAL
         if kind in AT_ONCE and has_gap_seal:
             need(kind == "dice.rolled" and not is_whole, "This roll cannot be blind.")
-            need("outcome" not in body, "A blind roll's outcome is in the open.")
+            need(not body.keys() & RESULT, "A blind roll's result is in the open.")
             owners, public = {f"result of {subject}"}, NOT_IN_BLIND_SEAL
             self.is_hidden[f"result of {subject}"] = True
         elif has_gap_seal or "gap" in held:
@@ -463,10 +496,16 @@ class Verifier:
         need(typist in ("", by), "A bystander typed its faces.")
         need(body["guarantee"] != "player" or body.get("seed"), "It lacks the player's seed.")
         self.check_replaces(body, roll)
+        if body.get("follows"):
+            last = self.rolls[body["follows"]].entries["rolled"]
+            after = hmac.digest(last["secret"].encode(), b"next", "sha256").hex()
+            is_next = (after, last.get("seed"), ref(last, "by")) == (secret, body.get("seed"), by)
+            need(is_next, "It does not follow from the roll before it.")
         if roll.family == "dice":
             check_terms(body)
         if is_sealed:  # The faces are hidden, but the formula must still be one that can be rolled.
-            replay_formula(body["formula"], lambda _: 1)
+            for formula in rolls_on(body["formula"]):
+                replay_formula(formula, lambda _: 1)
         else:
             check_result(body)
 

@@ -8,6 +8,9 @@ from functools import partial
 from typing import Any, get_args
 
 from campaign.core.amounts import GOLD_IN, ZERO, parse_weight, plain
+from campaign.core.dice.reading import parse_roll
+from campaign.core.dice.released import readings
+from campaign.core.dice.words import in_words
 from campaign.core.errors import Refused, quoted
 from campaign.core.questions import BLANK, Asker, Question, slug
 from campaign.core.value_types import LONG_NOTE_LENGTH, NAME_LENGTH, NOTE_LENGTH, validated
@@ -208,6 +211,18 @@ class _Finisher:
         question = Question(slug(self.whose, "base move"), text, options, "number")
         return self.asker.read(question, partial(validated, MoveRate)) or ZERO
 
+    def as_meant(self, roll: Any) -> Any:
+        """A named roll, asked about if earlier versions read its dice otherwise."""
+        match roll:
+            case {"name": str(name), "dice": str(dice)} if len(meant := readings(dice)) > 1:
+                text = f"What does {self.whose}'s roll {quoted(name)} mean by {quoted(dice)}?"
+                options = {in_words(parse_roll(each).line).rstrip("."): each for each in meant}
+                return {
+                    **roll,
+                    "dice": self.asker.pick(slug(self.whose, name, "dice"), text, options),
+                }
+        return roll
+
     def found(self, reading: Reading) -> FoundCharacter:
         draft, role = self.draft, self.draft.role
         text = "\n".join(draft.texts) if draft.is_someone or not draft.has_rows else ""
@@ -215,6 +230,8 @@ class _Finisher:
         # A monster's experience is the award for it.
         data = {k: v for k, v in reader.fields().items() if (k, role) != ("xp", "creature")}
         data |= draft.row.stated if draft.row else {}
+        if draft.row and not draft.row.is_notation_known and isinstance(data.get("rolls"), list):
+            data["rolls"] = [self.as_meant(roll) for roll in data["rolls"]]
         secrets = data.pop("private_notes", "") or _fitted(draft.secrets, NOTE_LENGTH, reading)
         items, given = self.gear()
         given |= {"character_class" if name == "class" else name for name in data}

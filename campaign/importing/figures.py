@@ -218,9 +218,5 @@ def names_a_class(save: str) -> bool:
     return bool(re.fullmatch(r"(?i)nm|normal (?:man|human)|[a-z][a-z -]{0,20}:? ?[0-9]{1,2}", save))
 
 
-def save_roll(name: str, target: object) -> NamedRoll:
-    return NamedRoll(f"Save vs {name}", f"d20>={target}")
-
-
 def is_save_roll(roll: NamedRoll) -> bool:
     return roll.name.startswith("Save vs ")

@@ -61,3 +61,4 @@ class CharacterRow(Row):
     is_one_of_many: bool = False  # so what follows the table is not theirs
     items: tuple[SheetItem, ...] | None = None  # from our own file, and taken at its word
     gives_slowed_move: bool | None = None  # None if there is no telling
+    is_notation_known: bool = False  # that its named rolls are in today's

@@ -15,7 +15,7 @@ from campaign.gear.catalog import without_asides
 from campaign.importing import figures
 from campaign.importing.labels import Fact, callings_in
 from campaign.importing.lines import NO, YES
-from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, HitPoints, MaxHitPoints, Save
+from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, HitPoints, MaxHitPoints, Save, save_roll
 from campaign.sheets.spellings import ancestry_name, class_names
 
 SIZES = {"t": "tiny", "s": "small", "m": "medium", "l": "large", "h": "huge"}
@@ -222,7 +222,7 @@ class FieldReader:
             save = self.asker.pick(slug(self.whose, "save"), text, options)
         with suppress(Refused):
             save = save and validated(Save, save)
-        return {"save": save, "rolls": [figures.save_roll(*each) for each in five.items()] or None}
+        return {"save": save, "rolls": [save_roll(*each) for each in five.items()] or None}
 
     def fields(self) -> dict[str, Any]:
         data = {key: self.read(key) for key in _FIELDS if key not in ("name", "save")}

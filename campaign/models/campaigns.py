@@ -18,6 +18,7 @@ from campaign.models.accounts import User
 from campaign.models.fields import REF_LENGTH, new_ref
 from campaign.sheets.load import Carrying, Scheme
 from campaign.sheets.rule_tables import current_tables
+from campaign.sheets.sheet import NamedRoll
 
 DELETED_KEPT_FOR = timedelta(days=30)
 
@@ -77,8 +78,8 @@ class Campaign(models.Model):
     checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
     # A migration clears this when what the filters know of old entries must be worked out afresh.
     is_indexed = models.BooleanField(default=True)
-    # False only until the rations of a campaign from format 1 or 2 have been given their uses.
-    has_uses = models.BooleanField(default=True)
+    # False only until the rations and named rolls of one from format 1 or 2 have been upgraded.
+    has_current_sheets = models.BooleanField(default=True)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
     # Set while nothing of it is served, but its GMs can still bring it back.
@@ -152,6 +153,7 @@ class Member(models.Model):
     # For their next roll that is not a jump. Blank until the history has its commitment.
     dice_secret = models.CharField(max_length=64, blank=True, db_default="", default="")
     recent_dice = models.JSONField(default=list)  # what they typed, and if it was out of sight
+    named_rolls = models.JSONField(default=list)  # a GM's own, for the dice box
     # Their last visit and the history's length then, and what they missed while last away.
     seen_at = models.DateTimeField(default=timezone.now)
     seen_through = models.PositiveBigIntegerField(default=0)
@@ -169,6 +171,10 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return bidi_isolate(self.name)
+
+    @property
+    def own_rolls(self) -> tuple[NamedRoll, ...]:
+        return tuple(NamedRoll(**roll) for roll in self.named_rolls)
 
     @property
     def is_active(self) -> bool:

@@ -34,6 +34,7 @@ from campaign.sheets.sheet import (
     Status,
     check_named_rolls,
 )
+from campaign.sheets.usual_rolls import UsualOffer, usual_offer
 from campaign.treasure.coins import pile_in_words
 
 BURDEN = TypeAdapter(Burden)
@@ -113,6 +114,7 @@ class Character(models.Model):
     shared = models.BooleanField(default=False)
     # Not part of a `Sheet`, so nothing that records or shows one can give these away.
     private_notes = models.TextField(blank=True, default="")
+    usual_rolls = models.JSONField(default=dict)  # the dice of each, when they were last taken
 
     # Summed from the items by every change, so that a page of characters reads no items.
     burden = models.JSONField(default=dict)
@@ -167,6 +169,16 @@ class Character(models.Model):
     @property
     def has_hit_points(self) -> bool:
         return self.hp is not None or self.max_hp is not None
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not (self.character_class or self.has_hit_points)
+
+    @property
+    def usual_offer(self) -> UsualOffer | None:
+        if self.is_storage or self.role == self.Role.CREATURE:
+            return None
+        return usual_offer(self.sheet(), self.campaign.carrying.encumbrance, self.usual_rolls)
 
     @property
     def hit_points(self) -> int:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from campaign.campaigns.events import StartingState
 from campaign.core.amounts import plain
+from campaign.core.dice.released import respelled
 from campaign.core.errors import require
 from campaign.core.text import bidi_isolate, list_names
 from campaign.core.value_types import AS_RECORDED, Exact, Ref, Text
@@ -18,7 +19,7 @@ from campaign.log.chain import Json
 from campaign.log.changes import Change, as_text, require_listed
 from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
-from campaign.log.state import CampaignState, CharacterState, SheetStep
+from campaign.log.state import CampaignState, CharacterState, SheetStep, known_tables
 from campaign.sheets import sentences
 from campaign.sheets.item_diffs import Placed, difference, only_grew, rearranged, with_refs
 from campaign.sheets.load import Burden
@@ -30,6 +31,7 @@ from campaign.sheets.sheet import (
     MOST_ITEMS,
     SHEET,
     STORAGE_ROLES,
+    NamedRoll,
     Role,
     Sheet,
     SheetItem,
@@ -40,7 +42,7 @@ from campaign.sheets.sheet import (
     sheet_data,
     walk,
 )
-from campaign.sheets.tracked_fields import is_tracked
+from campaign.sheets.tracked_fields import is_tracked, named_roll_field
 from campaign.treasure.coins import worth
 
 # These leave as many of each thing as there were.
@@ -243,6 +245,39 @@ class RationsCounted(SheetEvent):
 
         sheet = replace(before.sheet, items=tuple(map(counted, before.sheet.items)))
         self.keep(replay, replace(before, sheet=sheet))
+
+
+class RollsRespelled(SheetEvent):
+    """The first notation read a few named rolls otherwise. They are respelled to mean the same."""
+
+    kind = "sheet.rolls_respelled"
+    topic = "sheet"
+
+    changes: Annotated[tuple[Change, ...], Field(min_length=1)]
+
+    @staticmethod
+    def of(sheet: Sheet) -> tuple[tuple[NamedRoll, ...], tuple[Change, ...]]:
+        rolls = {old: replace(old, dice=respelled(old.dice)) for old in sheet.rolls}
+        return tuple(rolls.values()), tuple(
+            Change(field=named_roll_field(old.name), before=old.dice, after=new.dice)
+            for old, new in rolls.items()
+            if old != new
+        )
+
+    def sentence(self) -> str:
+        changes = "; ".join(map(str, self.changes))
+        return f"{self.character}'s rolls were respelled, to keep their meaning: {changes}."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by is None, "Only the site itself records this.")
+
+    def check_state(self, replay: Replay) -> None:
+        is_due = known_tables(replay.campaign.tables).notation == 1
+        require(is_due, "It comes after the notation had changed.")
+        before = replay.campaign.character(self.character.ref)
+        rolls, changes = self.of(before.sheet)
+        require(changes == self.changes, "It changes what a roll means.")
+        self.keep(replay, replace(before, sheet=replace(before.sheet, rolls=rolls)))
 
 
 def _counts(sheet: Sheet, *, of_uses: bool = False) -> Counter[str]:

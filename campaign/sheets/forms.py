@@ -105,7 +105,6 @@ class SheetForm(Form):
     takes_changes = False
     field_order = ["xp", "alignment", "body_weight", "size", "move", "save", "agility"]
 
-    rolls = NamedRollsField()
     private_notes = ValueField(Note, blank="", rows=3, help_text=PRIVATE)
     role = forms.TypedChoiceField(
         choices=[(role, role.label) for role in Character.Role if role != Character.Role.STASH],
@@ -124,7 +123,7 @@ class SheetForm(Form):
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, declared in SHEET_FIELDS.items():
-            if name not in (*self.fields, "exceptional"):
+            if name not in (*self.fields, "exceptional", "rolls"):
                 self.fields[name] = form_field(declared, takes_changes=self.takes_changes)
         self.order_fields(self.field_order)
         owner = self.fields["owner"]
@@ -142,6 +141,7 @@ class SheetForm(Form):
 
 
 class NewCharacterForm(SheetForm):
+    rolls = NamedRollsField()
     hp = SignedField(HitPoints, "Hit points", attrs=NUMERIC)  # a new one's are seldom below 0
     armor = forms.ChoiceField(label="Armor worn", required=False)
     total = ValueField(
@@ -226,6 +226,14 @@ class CharacterForm(EditForm[Character], SheetForm):
         elif "hp" not in edits and now.hp is None and edits.get("max_hp"):
             edits["hp"] = edits["max_hp"]
         return edits
+
+
+class NamedRollsForm(EditForm[Character]):
+    rolls = NamedRollsField(rows=8)
+    rolls.widget.attrs["autofocus"] = True
+
+    def values_of(self, instance: Character) -> dict[str, Any]:
+        return {"rolls": instance.sheet().rolls}
 
 
 class StashFields(Form):

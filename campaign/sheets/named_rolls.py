@@ -4,26 +4,29 @@ import re
 from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
-from campaign.core.dice_notation import LONGEST_TEXT, parse_roll
+from campaign.core.dice.labels import DICE
+from campaign.core.dice.reading import LONGEST_TEXT, parse_roll
 from campaign.core.errors import Refused, cause, quoted
 from campaign.core.forms import ValueField
-from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, check_named_rolls
+from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, NamedRolls, check_named_rolls
 
 EXAMPLE = "Open locks: d%<=25"
+EXAMPLES = f"Sword: d20+1>=13, 1d8+1\n{EXAMPLE}"
+_DICE_NEXT = rf"(?i: ?(/\w+ )?([0-9]+ ?[x#] ?|\()?{DICE})"
 _NAMED_ROLL = TypeAdapter(NamedRoll)
 
 
 def _name_and_dice(line: str) -> tuple[str, str]:
     """Splits a line at its colon. Without one, the name and the dice come in either order."""
-    if ":" in line:
-        name, _, dice = line.rpartition(":")
-        return name, dice
+    if colons := [found.start() for found in re.finditer(":", line)]:
+        at = next((at for at in colons if re.match(_DICE_NEXT, line[at + 1 :])), colons[-1])
+        return line[:at], line[at + 1 :]
     with suppress(Refused):
-        _, label = parse_roll(line)
-        return label, line.removesuffix(label)
-    if dice_at := re.search(r" ([0-9]*d[0-9%]|[0-9]+[ -]?in[ -]?[0-9])", line, re.IGNORECASE):
+        label = parse_roll(line).label
+        return label, line.removesuffix(label).rstrip(" #")
+    if dice_at := re.search(rf" (?=\S){_DICE_NEXT}", line):
         return line[: dice_at.start()], line[dice_at.start() :]
     return line, ""
 
@@ -44,13 +47,13 @@ def parse_named_rolls(text: str) -> tuple[NamedRoll, ...]:
 
 
 class NamedRollsField(ValueField):
-    def __init__(self) -> None:
+    def __init__(self, schema: Any = NamedRolls, *, rows: int = 3, example: str = EXAMPLES) -> None:
         super().__init__(
-            Annotated[Any, PlainValidator(parse_named_rolls)],
+            Annotated[schema, BeforeValidator(parse_named_rolls)],
             "Named rolls",
             blank=(),
-            rows=3,
-            attrs={"placeholder": f"{EXAMPLE}\nSword: 1d8+1"},
+            rows=rows,
+            attrs={"placeholder": example, "spellcheck": "false"},
             help_text="One to a line, such as “Hear noise: 2 in 6”. Each becomes a button.",
         )
 

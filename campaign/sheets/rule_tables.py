@@ -1,7 +1,7 @@
 """The tables that a roll reads from the code, in every version that a history can name.
 
 A roll records its version and is replayed under it, so a released version never changes. To correct
-a table, add `replace(VERSION_2, version=3, ...)` to `VERSIONS`. New rolls use the highest.
+a table, add `replace(VERSION_3, version=4, ...)` to `VERSIONS`. New rolls use the highest.
 """
 
 from collections.abc import Mapping
@@ -38,6 +38,7 @@ class Tables:
     race_classes: tuple[str, ...] = ()
     flat_gear_by_scheme: Mapping[str, Decimal] = field(default_factory=dict)
     body_weights: Mapping[str, int] = field(default_factory=dict)  # by ancestry, or else size
+    notation: int = 1  # by which named rolls are read
 
     def flat_gear_under(self, scheme: str) -> Decimal:
         return self.flat_gear_by_scheme.get(scheme, self.flat_gear)
@@ -96,7 +97,9 @@ VERSION_2 = replace(
     },
 )  # fmt: skip
 
-VERSIONS = {tables.version: tables for tables in [VERSION_1, VERSION_2]}
+VERSION_3 = replace(VERSION_2, version=3, notation=2)
+
+VERSIONS = {tables.version: tables for tables in [VERSION_1, VERSION_2, VERSION_3]}
 
 
 def current_tables() -> Tables:

@@ -27,6 +27,7 @@ from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sentences import Pile
 from campaign.sheets.sheet import GM_FIELDS, SHEET_FIELDS, Sheet, SheetItem, check_inventory, walk
 from campaign.sheets.tracked_fields import is_tracked
+from campaign.sheets.usual_rolls import UsualOffer
 
 logger = logging.getLogger(__name__)
 
@@ -277,6 +278,15 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
         _keep_private_notes(character, fields.pop("private_notes", character.private_notes))
         set_fields(edit.actor, character, fields)
     return character
+
+
+def give_usual_rolls(member: Member, *, character: Character) -> UsualOffer | None:
+    """Adds them or brings them up to date, and returns what that did."""
+    with editing(member, character) as edit:
+        if offer := edit.character.usual_offer:
+            set_fields(edit.actor, edit.character, offer.fields)
+            edit.character.usual_rolls = offer.given
+    return offer
 
 
 def reveal_character(member: Member, *, character: Character) -> None:

@@ -7,13 +7,17 @@ from decimal import Decimal
 from math import ceil
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, ConfigDict, FailFast, Field, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, FailFast, Field, TypeAdapter, ValidationInfo
 
 from campaign.core.amounts import ZERO, counted, parse_count
-from campaign.core.dice_notation import LONGEST_TEXT, parse_notation
+from campaign.core.dice.notation import Line
+from campaign.core.dice.reading import LONGEST_TEXT, parse_roll
+from campaign.core.dice.released import as_released, was_rollable
 from campaign.core.errors import Refused, quoted
 from campaign.core.text import bidi_isolate, visible
 from campaign.core.value_types import (
+    AS_RECORDED,
+    AS_STORED,
     AnyCase,
     Count,
     Feet,
@@ -153,8 +157,9 @@ class SheetItem:
         )
 
 
-def _rollable(text: str) -> str:
-    parse_notation(text)
+def _rollable(text: str, info: ValidationInfo) -> str:
+    if not (info.context in (AS_RECORDED, AS_STORED) and was_rollable(text)):
+        parse_roll(text)
     return text
 
 
@@ -165,10 +170,26 @@ class NamedRoll:
     name: Annotated[Name, AfterValidator(visible)]
     dice: Annotated[str, text_of(LONGEST_TEXT, required=True), AfterValidator(_rollable)]
 
+    def line(self, tables: Tables | None = None) -> Line:
+        is_released = (tables or current_tables()).notation == 1
+        return as_released(self.dice) if is_released else parse_roll(self.dice).line
+
+    @property
+    def is_unseen(self) -> bool:
+        return parse_roll(self.dice).is_unseen
+
+    @property
+    def is_a_save(self) -> bool:
+        return bool(re.search(r"(?i)\bsav(e|ing)\b|^vs\b", self.name))
+
+
+def save_roll(against: str, target: object) -> NamedRoll:
+    return NamedRoll(f"Save vs {against}", f"d20>={target}")
+
 
 def check_named_rolls(rolls: tuple[NamedRoll, ...]) -> tuple[NamedRoll, ...]:
     if len(rolls) > MOST_NAMED_ROLLS:
-        raise Refused(f"A sheet can have at most {MOST_NAMED_ROLLS} named rolls.")
+        raise Refused(f"There can be at most {MOST_NAMED_ROLLS} named rolls.")
     names = [roll.name.casefold() for roll in rolls]
     for place, roll in enumerate(rolls):
         if names[place] in names[:place]:
@@ -176,7 +197,15 @@ def check_named_rolls(rolls: tuple[NamedRoll, ...]) -> tuple[NamedRoll, ...]:
     return rolls
 
 
-NamedRolls = Annotated[tuple[NamedRoll, ...], AfterValidator(check_named_rolls)]
+def _in_the_open(rolls: tuple[NamedRoll, ...], info: ValidationInfo) -> tuple[NamedRoll, ...]:
+    if info.context is None and (unseen := [roll.name for roll in rolls if roll.is_unseen]):
+        advice = "Take the command off the front, and tick Secret or Blind when you roll it."
+        raise Refused(f"A sheet's roll, such as {quoted(unseen[0])}, cannot hide itself. {advice}")
+    return rolls
+
+
+OwnRolls = Annotated[tuple[NamedRoll, ...], AfterValidator(check_named_rolls)]
+NamedRolls = Annotated[OwnRolls, AfterValidator(_in_the_open)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -359,6 +388,9 @@ class Sheet:
         """An ability or the level, with a blank counting as average."""
         value: int | None = getattr(self, name)
         return (tables or current_tables()).blank_score if value is None else value
+
+    def roll_named(self, name: str) -> NamedRoll | None:
+        return next((roll for roll in self.rolls if roll.name.casefold() == name.casefold()), None)
 
     def ancestry_under(self, tables: Tables) -> str:
         """The ancestry that the tables use. A race that is a class stands in for a blank one."""

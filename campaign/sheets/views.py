@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from campaign.core.amounts import grouped
-from campaign.core.http import ACT, FORM, READ, attachment, go_back, page
+from campaign.core.errors import Refused
+from campaign.core.http import ACT, FORM, NOTHING_CHANGED, READ, attachment, go_back, page
 from campaign.core.locking import acting
 from campaign.importing.formats.character_file import write_character
 from campaign.log import visibility
@@ -19,6 +20,7 @@ from campaign.sheets.forms import (
     CountForm,
     CreatureForm,
     EditStashForm,
+    NamedRollsForm,
     NewCharacterForm,
     NewStashForm,
 )
@@ -93,6 +95,29 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             services.update_character(actor, character=character, **form.edits())
             return redirect(character)
     return page(request, member, template, form=form, character=character)
+
+
+@campaign_view(FORM)
+def named_rolls(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    """With JavaScript, its form opens on the sheet."""
+    character = character_or_404(member, ref, editable=True)
+    if character.is_stash:
+        raise Refused(f"{character} is a stash, and cannot roll.")
+    form = NamedRollsForm.of(request, instance=character)
+    if form.is_valid():
+        with form.showing_refusals(), acting(member) as actor:
+            services.update_character(actor, character=character, **form.edits())
+            return redirect(character)
+    template = "campaign/sheets/named_rolls.html" + "#editor" * ("HX-Request" in request.headers)
+    return page(request, member, template, form=form, character=character)
+
+
+@campaign_view(ACT)
+def usual_rolls(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    if not services.give_usual_rolls(member, character=character):
+        messages.info(request, NOTHING_CHANGED)
+    return redirect(character)
 
 
 @campaign_view(ACT, gm=True)

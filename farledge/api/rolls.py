@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
-from campaign.core.dice_notation import parse_roll
+from campaign.core.dice.reading import parse_roll
 from campaign.core.errors import Refused
 from campaign.core.value_types import Ref
 from campaign.log.chain import Json
@@ -16,8 +16,8 @@ from farledge.api.idempotency import idempotent
 from farledge.api.jumps import NO_REASON, PAGE
 from farledge.api.serializers import listing
 from jumps.dice.attempts import Attempt
-from jumps.dice.chances import TOO_MANY, chance_of
 from jumps.dice.events import DiceRolled
+from jumps.dice.odds import odds_of
 from jumps.dice.services import DiceAsk, roll_dice
 from jumps.models import InstantRoll
 from jumps.rolls import services as roll_services
@@ -34,13 +34,15 @@ def _rolls(member: Member) -> QuerySet[InstantRoll]:
 
 @router.get("/{id:campaign_id}/chance", response=schemas.Chance)
 def get_chance(request: ApiRequest, campaign_id: int, dice: str) -> Json:
-    """The exact chance of dice with a target. In an address, write + as %2B."""
-    notation, _ = parse_roll(dice)
-    if not notation.comparison:
+    """The exact chance of dice with a target, or of one of a repeat. Write + as %2B."""
+    odds = odds_of(parse_roll(dice).line)
+    if odds.too_many:
+        raise Refused(odds.too_many)
+    if not odds.chances:
         raise Refused("Give a target, as in 2d6>=7. In an address, write + as %2B.")
-    if (chance := chance_of(notation)) is None:
-        raise Refused(TOO_MANY)
-    return {"chance": str(chance)}
+    if odds.chance is None:
+        raise Refused("These rolls have different chances. Ask for one at a time.")
+    return {"chance": str(odds.chance)}
 
 
 @router.post(ALL, response={201: schemas.Roll})
@@ -48,13 +50,14 @@ def make_roll(request: ApiRequest, campaign_id: int, body: schemas.NewRoll) -> S
     """It is rolled at once, with the caller's own commitment."""
     member = request.auth
     character = character_or_404(member, body.character, editable=True) if body.character else None
-    dice, label = ("", "") if body.dice is None else parse_roll(body.dice)
+    dice, label, is_unseen = ("", "", False) if body.dice is None else parse_roll(body.dice)
+    is_unseen |= body.secret
     ask = DiceAsk(
         attempt=Attempt(body.check or "", body.named, str(dice), body.modifier or 0),
         character=character,
         note=body.label or label,
-        secret=body.secret and member.is_gm,
-        blind=body.secret and not member.is_gm,
+        secret=is_unseen and member.is_gm,
+        blind=is_unseen and not member.is_gm,
         faces=body.faces,
         client_seed=body.client_seed or "",
         commitment=body.commitment,

@@ -22,6 +22,7 @@ from campaign.sheets.sheet import (
     parse_strength,
 )
 from jumps.dice.attempts import Check, RollModifier
+from jumps.dice.calls import MOST_CALLED
 from jumps.dice.throwing import Face
 from jumps.jump.events import DieSource
 from jumps.jump.falling import FallDice
@@ -257,6 +258,15 @@ class NewRoll(Input):
     commitment: str = Field("", description="Refuse unless this is still the caller's commitment")
 
 
+class RollResult(BaseModel):
+    formula: str
+    total: int | None
+    dice: list[Face]
+    success: bool | None
+    chance: str | None
+    natural: int | None = Field(description="A 1 or 20 on the one d20 that counts")
+
+
 class Roll(BaseModel):
     id: str
     character: str | None
@@ -264,14 +274,48 @@ class Roll(BaseModel):
     status: Literal["rolled", "void"]
     label: str
     formula: str
-    total: int | None = Field(description="Null, like success, if the result is sealed")
+    total: int | None = Field(description="Null, like success, if it is sealed or is several rolls")
     dice: list[Face]
     success: bool | None
     chance: str | None
+    results: list[RollResult] = Field(description="Each roll on its line. Empty if it is sealed")
+    successes: int | None
     secret: bool = Field(description="Whether only GMs see the result")
     text: str
     url: str
     receipt: str
+
+
+class NewCall(Input):
+    characters: Annotated[list[Ref], Field(max_length=MOST_CALLED)]
+    dice: str | None = Field(None, description="With a named roll, for whoever lacks that")
+    check: Annotated[Check | None, AnyCase] = None
+    named: Word = Field("", description="Each rolls their own. Letter case is ignored")
+    modifier: RollModifier | None = Field(None, description="A plus always helps")
+    label: Word = ""
+    blind: bool = False
+
+
+class CallAnswer(Input):
+    characters: Annotated[list[Ref], Field(min_length=1, max_length=MOST_CALLED)] | None = Field(
+        None, description="If not given, all who wait and whom the caller may roll for"
+    )
+    client_seed: str | None = Field(None, pattern=SEED_PATTERN, description="For the first roll")
+
+
+class CallRow(BaseModel):
+    character: str
+    waiting: bool
+    chance: str | None
+    roll: str | None
+
+
+class RollCall(BaseModel):
+    id: str
+    label: str
+    blind: bool
+    rows: list[CallRow]
+    url: str
 
 
 class NewObstacle(Input):

@@ -13,6 +13,7 @@ from campaign.log.chain import Json
 from campaign.log.visibility import event_for, private_notes
 from campaign.models import Character, Member
 from campaign.treasure.coins import worth
+from jumps.dice.call_board import CallBoard
 from jumps.dice.events import DiceRolled
 from jumps.jump.assessment import Assessment, revision_of, visible_gap
 from jumps.jump.events import AssessedJump, JumpRolled
@@ -129,13 +130,37 @@ def roll(request: HttpRequest, member: Member, row: InstantRoll) -> Json:
         "label": event.note or event.named,
         "formula": event.formula,
         "total": event.total,
-        "dice": [asdict(die) for die in event.dice or ()],
-        "success": event.success,
+        "dice": [asdict(die) for each in event.thrown for die in each.dice],
+        "success": None if event.results else event.success,
         "chance": event.chance,
+        "results": [
+            asdict(thrown) | {"formula": formula, "chance": chance, "natural": thrown.natural}
+            for formula, chance, thrown in event.tries
+            if thrown
+        ],
+        "successes": event.successes if event.thrown else None,
         "secret": row.is_secret or row.is_blind,
         "text": event.sentence(),
         "url": site_address(request) + row.get_absolute_url(),
         "receipt": row.entry.receipt,
+    }
+
+
+def roll_call(request: HttpRequest, board: CallBoard) -> Json:
+    return {
+        "id": board.call.ref,
+        "label": board.event.note or board.event.named,
+        "blind": board.event.blind,
+        "rows": [
+            {
+                "character": line.character.ref,
+                "waiting": line.wanted is not None,
+                "chance": line.chance,
+                "roll": line.rolled and line.rolled.roll_ref,
+            }
+            for line in board.lines
+        ],
+        "url": site_address(request) + board.call.get_absolute_url(),
     }
 
 

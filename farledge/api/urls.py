@@ -11,7 +11,7 @@ from ninja.parser import Parser
 
 from campaign.core.errors import Refused, Stale, cause, path_name
 from campaign.core.json_size import check_json_size
-from farledge.api import campaigns, characters, jumps, obstacles, party, rolls, serializers
+from farledge.api import calls, campaigns, characters, jumps, obstacles, party, rolls, serializers
 from farledge.api.access import Token
 from farledge.api.reference import Reference
 from jumps.models import InstantRoll, Jump
@@ -56,7 +56,7 @@ api = API(
     parser=SizedParser(),
     docs=Reference(),
 )
-for module in (campaigns, characters, party, jumps, rolls, obstacles):
+for module in (campaigns, characters, party, jumps, rolls, calls, obstacles):
     api.add_router("/campaigns", module.router)
 
 

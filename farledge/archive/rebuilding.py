@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 from campaign.log.chain import Json
 from campaign.log.events import Event
 from campaign.models import Campaign, Character, Entry, Member
-from jumps.dice.events import CallEnded, CallMade
+from jumps.dice.events import CallEnded, CallMade, SkipUndone
 from jumps.models import Awaited, Roll
 from jumps.rolls.events import (
     Declined,
@@ -65,6 +65,9 @@ class Rebuilder:
             case Declined() | Withdrawn() | Voided():
                 (status,) = (end for kind, end in ENDINGS.items() if isinstance(event, kind))
                 self._update(event, status=status)
+            case SkipUndone():
+                call = self.campaign.roll_calls.get(ref=event.call)
+                call.awaited.create(character=self.characters[event.called[0].ref])
             case CallMade():
                 call = self.campaign.roll_calls.create(ref=event.call, entry=entry)
                 for each in event.called:

@@ -12,7 +12,7 @@ from campaign.log.state import ScoreDice
 from campaign.models import Campaign, Character
 from campaign.sheets.load import Scheme
 from campaign.sheets.services import MOST_CHARACTERS
-from campaign.sheets.sheet import Bonus, Sheet, SheetItem
+from campaign.sheets.sheet import MOST_NAMED_ROLLS, Bonus, OwnRolls, Sheet, SheetItem
 from jumps.jump.falling import FallDice
 from jumps.obstacles.places import Place, Side
 from jumps.rules.limits import Depth, Gap, RunUp
@@ -49,6 +49,7 @@ class SavedMember(Saved):
     name: Name
     left: bool
     is_gm: bool
+    rolls: OwnRolls = ()
 
 
 class SavedCharacter(Saved):
@@ -62,6 +63,7 @@ class SavedCharacter(Saved):
     left_place: dict[int, Place] = {}  # likewise
     private_notes: Note = ""
     last_import: LastImported | None = None
+    usual_rolls: Annotated[dict[Name, Name], Field(max_length=MOST_NAMED_ROLLS)] = {}
 
 
 class SavedMove(Saved):

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from datetime import timedelta
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import IntegrityError
 from django.utils import timezone
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, flatten
 
 from campaign.core.errors import Refused
 from campaign.core.idempotency import writing
@@ -59,6 +60,7 @@ class _Importer:
             name=saved.name,
             is_gm=saved.is_gm and not saved.left,
             left_at=timezone.now() if saved.left else None,
+            named_rolls=list(map(asdict, saved.rolls)),
         )
 
     def _seal(self, ref: str | None) -> Seal | None:
@@ -77,6 +79,7 @@ class _Importer:
             role=saved.role,
             status=saved.status,
             private_notes=saved.private_notes,
+            usual_rolls=saved.usual_rolls,
             **sheet_columns(saved.sheet),
         )
         self.stage.insert([character])
@@ -162,7 +165,10 @@ class _Importer:
 
 def store(header: Header, replay: Replay, lines: Iterable[bytes], user: User | None) -> Member:
     columns = {"imported_through": header.entries, "checked_from": replay.start.start}
-    columns["has_uses"] = header.version > 2
+    columns["has_current_sheets"] = is_current = header.version > 2
+    on_sheets = (saved.sheet.rolls for saved in header.characters if is_current)
+    for roll in flatten([*on_sheets, *(saved.rolls for saved in header.members)]):
+        roll.line()  # which refuses what only the first notation could read
     try:
         with staging(**dict(header.campaign), **columns) as stage:
             importer = _Importer(stage, header, replay.campaign)

@@ -39,6 +39,16 @@ def _ref(row: Member | Seal | None) -> str | None:
     return row.ref if row else None
 
 
+def _saved_member(member: Member) -> SavedMember:
+    return SavedMember.model_construct(
+        ref=member.ref,
+        name=member.name,
+        left=bool(member.left_at),
+        is_gm=member.is_gm,
+        rolls=member.own_rolls,
+    )
+
+
 def _saved_character(character: Character) -> SavedCharacter:
     sheet = character.sheet(character.inventory())
     rows = {row.ref: row for row in character.items.exclude(left_at="")}
@@ -52,6 +62,7 @@ def _saved_character(character: Character) -> SavedCharacter:
         sheet=sheet,
         private_notes=character.private_notes,
         last_import=last_imported(character),
+        usual_rolls=character.usual_rolls,
         left_at={n: row.left_at for n, row in lying.items()},
         left_place={n: cast(Place, row.left_place) for n, row in lying.items() if row.left_place},
     )
@@ -78,10 +89,7 @@ def _header(campaign: Campaign) -> Header:
     return Header.model_construct(
         campaign=SavedSettings.model_validate(campaign, context=AS_STORED),
         seals=[SavedSeal.model_validate(seal) for seal in campaign.seals.order_by("pk")],
-        members=[
-            SavedMember.model_construct(ref=m.ref, name=m.name, left=bool(m.left_at), is_gm=m.is_gm)
-            for m in campaign.members.order_by("pk")
-        ],
+        members=[_saved_member(member) for member in campaign.members.order_by("pk")],
         characters=[_saved_character(character) for character in saved],
         obstacles=[_saved_obstacle(obstacle) for obstacle in obstacles.order_by("pk")],
         entries=campaign.revision,

@@ -130,8 +130,9 @@ def fairness(member: Member) -> Fairness:
         for event in _first_results(member, topic):
             for sides, face in event.rolled_dice() or ():
                 faces[sides][face] += 1
-            if (tried := event.luck()) and (who := event.whose):
-                luck.setdefault(who.ref, Luck(who)).add(*tried)
+            if who := event.whose:
+                for tried in event.all_luck():
+                    luck.setdefault(who.ref, Luck(who)).add(*tried)
         return sorted(luck.values(), key=lambda record: str(record.who))
 
     in_jumps, in_others = luck_in(Topic.JUMP), luck_in(Topic.DICE)

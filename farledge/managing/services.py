@@ -7,13 +7,13 @@ from campaign.campaigns.services import create_campaign
 from campaign.core.errors import Stale
 from campaign.core.idempotency import writing
 from campaign.core.locking import Actor, LockedCampaign, acting
-from campaign.gear.old_rations import count_rations
 from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.models import Campaign, Character, Member, User
 from campaign.people.services import revoke_open_invites, unseat
 from campaign.sheets.access import editable_character
 from campaign.sheets.services import update_character
+from farledge.managing.old_sheets import upgrade_sheets
 from farledge.managing.starting_state import record_starting_state
 from jumps.dice import calls
 from jumps.models import Call
@@ -87,4 +87,4 @@ def mark_interruption(campaign: LockedCampaign, kind: str, by: Actor | None = No
     record(by or campaign, event)
     abandon_all(campaign, by, f"The campaign was {kind.partition('.')[2]}.")
     record_starting_state(campaign)
-    count_rations(campaign)
+    upgrade_sheets(campaign)

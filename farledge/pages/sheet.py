@@ -33,6 +33,7 @@ from campaign.treasure import coins
 from campaign.treasure.coins import COIN_NAMES, spendable, worth
 from farledge.history.character_story import story_of
 from jumps.dice.call_board import calls_on
+from jumps.dice.forms import FinishingForm
 from jumps.models import Obstacle
 from jumps.obstacles.lookups import present_at
 from jumps.rolls import timeline
@@ -125,6 +126,8 @@ def _sheet(
         context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
     if character.is_stash:
         return page(request, member, "farledge/pages/stash.html", **context)
+    rolled_up = timeline.rolling_up_of(member, character.ref)
+    is_new = rolled_up and is_editable and character.is_active and character.is_unfinished
     return page(
         request,
         member,
@@ -135,7 +138,8 @@ def _sheet(
         has_chips=not character.is_storage or bool(character.named_rolls),
         story=story_of(member, character),
         can_roll=is_editable and character.is_active,
-        rolled_up=timeline.rolling_up_of(member, character.ref),
+        rolled_up=rolled_up,
+        finishing=FinishingForm() if is_new else None,
         open_calls=calls_on(member, character) if is_editable else [],
         own_characters=_played_together(member, character),
     )

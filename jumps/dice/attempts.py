@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from campaign.core.amounts import signed
-from campaign.core.dice_notation import Notation, Pool, parse_notation
+from campaign.core.dice.notation import Line, Notation, Pool
+from campaign.core.dice.reading import parse_line
 from campaign.core.errors import Refused, quoted
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Count, between
@@ -12,6 +13,7 @@ from campaign.sheets.rule_tables import Tables, current_tables
 from campaign.sheets.sheet import ABILITIES, Ability, Sheet
 
 LARGEST_MODIFIER = 100
+ONE_THING = "Give one thing to roll: dice, a check or a named roll."
 D20 = (Pool(1, 20, 1),)
 
 Check = Literal["save", Ability]
@@ -21,7 +23,10 @@ RollModifier = Annotated[Count, between(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 
 @dataclass(frozen=True)
 class Attempt:
-    """What someone rolls for: a check or save, a named roll, or plain dice. Only one is set."""
+    """What someone rolls for: a check or save, a named roll, or plain dice.
+
+    A call's named roll may have dice too, for whoever lacks it.
+    """
 
     check: Check | Literal[""] = ""
     named: str = ""
@@ -29,8 +34,8 @@ class Attempt:
     modifier: int = 0
 
     def __post_init__(self) -> None:
-        if sum(map(bool, (self.check, self.named, self.dice))) != 1:
-            raise Refused("Give one thing to roll: dice, a check or a named roll.")
+        if bool(self.check) == bool(self.named or self.dice):
+            raise Refused(ONE_THING)
 
     def __str__(self) -> str:
         """Words that can follow "Ann's"."""
@@ -42,31 +47,33 @@ class Attempt:
         """Whether it checks a score that was never filled in."""
         return self.check in ABILITIES and getattr(sheet, self.check) is None
 
-    def notation(self, sheet: Sheet | None, tables: Tables | None = None) -> Notation:
+    def is_lacked_by(self, sheet: Sheet) -> bool:
+        return bool(self.named) and sheet.roll_named(self.named) is None
+
+    def line(self, sheet: Sheet | None, tables: Tables | None = None) -> Line:
         return self.unmodified(sheet, tables).helped_by(self.modifier)
 
-    def unmodified(self, sheet: Sheet | None, tables: Tables | None = None) -> Notation:
+    def unmodified(self, sheet: Sheet | None, tables: Tables | None = None) -> Line:
+        if self.named and sheet and (own := sheet.roll_named(self.named)):
+            return own.line(tables)
         if self.dice:
-            return parse_notation(self.dice)
+            return parse_line(self.dice)
         if sheet is None:
             raise Refused(f"Say whose {self} this is: it needs a character.")
         if self.check == "save":
             save = sheet.saving_throw_under(tables or current_tables())
-            return Notation(D20, comparison=">=", target=save)
+            return Line((Notation(D20, comparison=">=", target=save),))
         if self.check:
-            return Notation(D20, comparison="<=", target=sheet.score(self.check, tables))
-        for roll in sheet.rolls:
-            if roll.name == self.named:
-                return parse_notation(roll.dice)
+            return Line((Notation(D20, comparison="<=", target=sheet.score(self.check, tables)),))
         raise Refused(f"{bidi_isolate(sheet.name)} has no roll called {quoted(self.named)}.")
 
 
 class Offer(NamedTuple):
     attempt: Attempt
-    dice: Notation
+    dice: Line
 
 
 def offered_by(sheet: Sheet) -> list[Offer]:
     checks = [Attempt(check=name) for name in CHECKS]
     named = [Attempt(named=roll.name) for roll in sheet.rolls]
-    return [Offer(attempt, attempt.notation(sheet)) for attempt in checks + named]
+    return [Offer(attempt, attempt.line(sheet)) for attempt in checks + named]

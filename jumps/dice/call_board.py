@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
+from typing import cast
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
-from campaign.core.dice_notation import Notation
+from campaign.core.dice.notation import Line
 from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
-from jumps.dice.chances import chance_of
-from jumps.dice.events import CallEnded, CallMade, DiceRolled
+from jumps.dice.attempts import Attempt
+from jumps.dice.events import CallEnded, CallEvent, CallMade, DiceRolled, SkipUndone
+from jumps.dice.odds import Odds, odds_of
 from jumps.models import Awaited, RollCall
 from jumps.rolls import timeline
 from jumps.rolls.lookups import visible_instant_rolls
@@ -24,9 +26,9 @@ class Wanted:
     """A roll that is still to be made."""
 
     shown: str  # the dice before the modifier
-    formula: str
-    chance: Fraction | None
+    odds: Odds | None  # None if the named roll has since left their sheet
     is_blank: bool
+    is_lacking: bool
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ class CallLine:
     result: timeline.TimelineEntry | None = None
     ending: CallEnded | None = None
     is_blind: bool = False
+    can_undo: bool = False
+
+    @property
+    def rolled(self) -> DiceRolled | None:
+        return cast(DiceRolled, self.result.event) if self.result else None
+
+    @property
+    def chance(self) -> str | None:
+        """That of the roll, or of the one that is wanted, if there is just one chance to give."""
+        if self.rolled:
+            chances = {each.chance for each in self.rolled.tries if each.chance}
+        else:
+            odds = self.wanted and self.wanted.odds
+            chances = set(map(str, odds.chances if odds else ()))
+        return chances.pop() if len(chances) == 1 else None
 
 
 @dataclass(frozen=True)
@@ -77,13 +94,35 @@ class OpenCall:
         return any(line.wanted for line in self.own_lines)
 
 
-def _wanted(
-    call: CallMade, character: Character, chance: Callable[[Notation], Fraction | None]
-) -> Wanted:
+@dataclass(frozen=True)
+class Endings:
+    latest: dict[tuple[str, str], CallEnded]  # by the refs of the call and the character
+    calls: set[str]  # those that a GM ended for everyone
+
+    def is_skipped(self, call: RollCall, character: Character) -> bool:
+        ending = self.latest.get((call.ref, character.ref))
+        return bool(ending and ending.is_skip) and call.ref not in self.calls
+
+
+def endings_of(member: Member, calls: Sequence[RollCall]) -> Endings:
+    kinds, endings = [CallEnded.kind, SkipUndone.kind], Endings({}, set())
+    entries = visibility.entries(member).filter(roll_ref__in=[c.ref for c in calls], kind__in=kinds)
+    for event in (event_for(member, entry, CallEvent) for entry in entries.order_by("seq")):
+        if isinstance(event, CallEnded):
+            endings.latest.update({(event.call, each.ref): event for each in event.called})
+            endings.calls.update([event.call] if event.whole else [])
+        else:
+            endings.latest.pop((event.call, event.called[0].ref), None)
+    return endings
+
+
+def _wanted(terms: Attempt, character: Character, odds: Callable[[Line], Odds]) -> Wanted:
     sheet = character.sheet()
-    dice = call.terms.unmodified(sheet)
-    helped = dice.helped_by(call.terms.modifier)
-    return Wanted(str(dice), str(helped), chance(helped), call.terms.is_blank_on(sheet))
+    if (is_lacking := terms.is_lacked_by(sheet)) and not terms.dice:
+        return Wanted("", None, is_blank=False, is_lacking=True)
+    dice = terms.unmodified(sheet)
+    helped = odds(dice.helped_by(terms.modifier))
+    return Wanted(str(dice), helped, terms.is_blank_on(sheet), is_lacking)
 
 
 def _boards(
@@ -94,15 +133,8 @@ def _boards(
     latest = {(roll.call_id, roll.character_id): roll for roll in rolls.order_by("pk")}
     told = timeline.for_member(member, [roll.entry for roll in latest.values()])
     results = dict(zip(latest, told, strict=True))
-    ends = visibility.entries(member).filter(
-        roll_ref__in=[c.ref for c in calls], kind=CallEnded.kind
-    )
-    endings = {
-        (ending.call, named.ref): ending
-        for ending in (event_for(member, entry, CallEnded) for entry in ends)
-        for named in ending.called
-    }
-    chance = cache(chance_of)  # most of a party rolls the same dice
+    endings = endings_of(member, calls)
+    odds = cache(odds_of)  # most of a party rolls the same dice
 
     def line(call: RollCall, made: CallMade, character: Character) -> CallLine:
         key, is_editable = (call.pk, character.pk), character.is_editable_by(member)
@@ -110,9 +142,10 @@ def _boards(
             return CallLine(
                 character, is_editable, result=results[key], is_blind=latest[key].is_blind
             )
-        if ending := endings.get((call.ref, character.ref)):
-            return CallLine(character, is_editable, ending=ending)
-        return CallLine(character, is_editable, _wanted(made, character, chance))
+        if ending := endings.latest.get((call.ref, character.ref)):
+            can_undo = is_editable and character.is_active and endings.is_skipped(call, character)
+            return CallLine(character, is_editable, ending=ending, can_undo=can_undo)
+        return CallLine(character, is_editable, _wanted(made.terms, character, odds))
 
     def board(call: RollCall) -> CallBoard:
         made = event_for(member, call.entry, CallMade)
@@ -120,6 +153,10 @@ def _boards(
         return CallBoard(call, made, [line(call, made, c) for c in characters if c.ref in refs])
 
     return [board(call) for call in calls]
+
+
+def call_or_404(member: Member, ref: str) -> RollCall:
+    return get_object_or_404(member.campaign.roll_calls.select_related("entry"), ref=ref)
 
 
 def board_of(member: Member, call: RollCall) -> CallBoard:

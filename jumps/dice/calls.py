@@ -1,16 +1,21 @@
 """A GM's call for a roll: making it, answering it and ending it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from campaign.core.errors import Refused, Stale
+from campaign.core.dice.reading import parse_line
+from campaign.core.errors import Refused, Stale, quoted
 from campaign.core.locking import Actor, acting
+from campaign.core.text import with_and
 from campaign.log import visibility
 from campaign.log.services import record
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
 from campaign.sheets.access import editable_character
 from jumps.dice.attempts import Attempt
-from jumps.dice.events import CallEnded, CallMade
+from jumps.dice.call_board import endings_of
+from jumps.dice.events import CallEnded, CallMade, SkipUndone
 from jumps.dice.services import DiceAsk, roll_dice
 from jumps.models import Awaited, InstantRoll, RollCall
 from jumps.rolls.services import reveal_roll
@@ -42,6 +47,30 @@ def _callable(gm: Actor, characters: Iterable[Character]) -> list[Character]:
     return called
 
 
+def _for_each_of(called: list[Character], attempt: Attempt) -> Attempt:
+    """The attempt, spelled as a sheet spells it, once it is known that they all can roll it."""
+    if attempt.dice:
+        parse_line(attempt.dice)
+    if not attempt.named:
+        return attempt
+    own = {each: each.sheet().roll_named(attempt.named) for each in called}
+    if (lacking := [str(each) for each, roll in own.items() if not roll]) and not attempt.dice:
+        lack = f"{with_and(lacking)} {'have' if len(lacking) > 1 else 'has'}"
+        cause = f"{lack} no roll called {quoted(attempt.named)}."
+        raise Refused(f"{cause} Give dice for whoever lacks it.", field="other_dice")
+    return replace(attempt, named=next((r.name for r in own.values() if r), attempt.named))
+
+
+def _check_room(actor: Actor) -> None:
+    awaited = Awaited.objects.filter(call__campaign=actor.campaign)
+    if awaited.values("call").distinct().count() >= MOST_OPEN:
+        raise Refused(f"A campaign can have {MOST_OPEN} open calls. End one first.")
+
+
+def _terms_of(made: CallMade) -> dict[str, Any]:
+    return made.model_dump(include={"sheet_check", "named", "notation", "modifier", "note", "call"})
+
+
 def call_for_roll(
     member: Member,
     *,
@@ -52,14 +81,11 @@ def call_for_roll(
 ) -> RollCall:
     with acting(member, as_gm=True) as gm:
         called, call = _callable(gm, characters), RollCall(campaign=gm.campaign)
-        if attempt.named:
-            raise Refused("A call is for a save, a check or dice that everyone can roll.")
-        attempt.notation(called[0].sheet())  # which refuses bad dice
-        awaited = Awaited.objects.filter(call__campaign=gm.campaign)
-        if awaited.values("call").distinct().count() >= MOST_OPEN:
-            raise Refused(f"A campaign can have {MOST_OPEN} open calls. End one first.")
+        attempt = _for_each_of(called, attempt)
+        _check_room(gm)
         made = CallMade(
             sheet_check=attempt.check,
+            named=attempt.named,
             notation=attempt.dice,
             modifier=attempt.modifier,
             call=call.ref,
@@ -117,17 +143,31 @@ def _still_awaited(call: RollCall) -> list[Character]:
 
 
 def roll_for_the_rest(
-    member: Member, *, call: RollCall, shown: Mapping[str, str] | None = None
+    member: Member,
+    *,
+    call: RollCall,
+    characters: Sequence[Character] = (),
+    shown: Mapping[str, str] | None = None,
+    client_seed: str = "",
+    commitment: str = "",
 ) -> list[InstantRoll]:
-    """`shown` has the dice that the page gave, by each character's ref.
+    """Rolls for those given, or else for all who wait and are the member's to roll for.
 
-    It takes no random value: every commitment but the first is made after one would have arrived.
+    `shown` has the dice that the page gave, by each character's ref. Only the first roll takes the
+    random value, since later commitments are made after it has arrived. A browser sends each apart.
     """
-    with acting(member, as_gm=True) as gm:
-        return [
-            answer_call(gm, call=call, character=each, shown=(shown or {}).get(each.ref, ""))
-            for each in _still_awaited(call)
-        ]
+    with acting(member) as actor:
+        chosen = characters or [c for c in _still_awaited(call) if c.is_editable_by(actor)]
+        if not chosen:
+            raise Stale("This call is not waiting on any character of yours.")
+        rolls, seeded = [], {"client_seed": client_seed, "commitment": commitment}
+        for each in dict.fromkeys(chosen):
+            dice = (shown or {}).get(each.ref, "")
+            rolls.append(
+                answer_call(actor, call=call, character=each, shown=dice, faces=(), **seeded)
+            )
+            seeded = {}
+        return rolls
 
 
 def end_call(
@@ -138,17 +178,27 @@ def end_call(
         chosen = [character] if character else _still_awaited(call)
         ended = tuple(_stop_waiting(actor, call, each).mention for each in chosen)
         made = event_for(actor, call.entry, CallMade)
-        event = CallEnded(
-            sheet_check=made.sheet_check,
-            notation=made.notation,
-            modifier=made.modifier,
-            note=made.note,
-            call=call.ref,
-            called=ended,
-            reason=reason,
-            whole=character is None,
-        )
-        record(actor, event)
+        whole = character is None
+        record(actor, CallEnded(**_terms_of(made), called=ended, reason=reason, whole=whole))
+
+
+def undo_skip(member: Member, *, call: RollCall, character: Character) -> None:
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        if call.awaited.filter(character=character).exists():
+            raise Stale(f"This call is already waiting on {character}.")
+        if roll := call.rolls.filter(character=character).order_by("pk").last():
+            raise AlreadyRolled(roll)
+        ended = endings_of(actor, [call])
+        if call.ref in ended.calls:
+            raise Stale("A GM has ended this call.")
+        if not (character.is_active and ended.is_skipped(call, character)):
+            raise Stale(f"This call is no longer open to {character}.")
+        if not call.awaited.exists():
+            _check_room(actor)
+        made = event_for(actor, call.entry, CallMade)
+        record(actor, SkipUndone(**_terms_of(made), called=(character.mention,), blind=made.blind))
+        call.awaited.create(character=character)
 
 
 def reveal_all(member: Member, *, call: RollCall) -> None:

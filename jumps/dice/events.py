@@ -1,17 +1,19 @@
 """The events of a call for a roll, of any dice, and of rolling up a character."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Annotated, Literal, NamedTuple
+from itertools import starmap, zip_longest
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from campaign.core.amounts import signed
-from campaign.core.dice_notation import parse_notation
+from campaign.core.dice.reading import parse_line
 from campaign.core.errors import require
-from campaign.core.text import because, bidi_isolate, with_and
+from campaign.core.text import because, bidi_isolate, capitalized, with_and
 from campaign.core.value_types import Ref, RequiredText, Text
 from campaign.log import chain
 from campaign.log.changes import MOST_LISTED, listed
@@ -19,12 +21,12 @@ from campaign.log.events import Event, Mention, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, ScoreDice
 from campaign.sheets.sheet import ABILITIES, sheet_data
-from jumps.dice.attempts import LARGEST_MODIFIER, Attempt, Check
-from jumps.dice.chances import chance_of
-from jumps.dice.throwing import GOLD_DICE, Face, Thrown, as_rolled, roll_up, throw
+from jumps.dice.attempts import LARGEST_MODIFIER, ONE_THING, Attempt, Check
+from jumps.dice.chances import chances_of
+from jumps.dice.odds import percents
+from jumps.dice.throwing import GOLD_DICE, Face, Thrown, as_rolled, roll_up, throw_each
 from jumps.proof.faces import DiceSource
 from jumps.rolls.events import OUT_OF_PLAY, Chance, InstantEvent, InstantVoided, RolledAtOnce
-from jumps.rules.odds import percent
 
 IN_ORDER = (*ABILITIES, "gold")
 
@@ -75,6 +77,11 @@ class CallEvent(Attempted):
     called: Annotated[tuple[Mention, ...], Field(min_length=1)]
 
     @property
+    def purpose(self) -> str:
+        """What it is for, as a heading."""
+        return capitalized(bidi_isolate(self.note) or str(self.terms))
+
+    @property
     def names(self) -> str:
         names = [str(character) for character in self.called]
         return with_and(names) if len(names) <= MOST_LISTED else listed(names)
@@ -95,27 +102,45 @@ class CallEvent(Attempted):
 class CallMade(CallEvent):
     kind = "call.made"
 
-    named: Literal[""] = ""
     blind: bool = False
 
     def sentence(self) -> str:
         blind = " blind" if self.blind else ""
         return f"{self.author} called on {self.names} to roll{blind}: {self.attempt}."
 
+    def details(self) -> list[str]:
+        return [f"{self.notation} for whoever lacks it"] if self.named and self.notation else []
+
+    @property
+    def asked(self) -> str:
+        return chain.digest(chain.canonical([vars(self.terms), self.note, self.blind]))
+
     def check_state(self, replay: Replay) -> None:
         require(not replay.stored.get(f"call {self.call}"), "This call was made before.")
         replay.stored[f"call {self.call}"] = True
         if self.terms.dice:
-            parse_notation(self.terms.dice)
+            parse_line(self.terms.dice)
         refs = {character.ref for character in self.called}
         require(len(refs) == len(self.called), "It calls on a character twice.")
         for ref in refs:
-            require(replay.campaign.character(ref).status == "active", OUT_OF_PLAY)
             require(not replay.seals.is_hidden(f"character {ref}"), "It names a hidden creature.")
-        replay.state(CallsSoFar).open[self.call] = CallAwaiting(self, refs)
+            self.wait_on(replay, ref)
+
+    def wait_on(self, replay: Replay, ref: str) -> None:
+        require(replay.campaign.character(ref).status == "active", OUT_OF_PLAY)
+        calls = replay.state(CallsSoFar).open
+        calls.setdefault(self.call, CallAwaiting(self, set())).waiting.add(ref)
 
 
-class CallEnded(CallEvent):
+class CallAnswered(CallEvent):
+    """What a character's player may record of a call."""
+
+    def check_author(self, campaign: CampaignState) -> None:
+        is_allowed = all(campaign.may_act_for(self.by, each.ref) for each in self.called)
+        require(is_allowed, "It was done by neither the character's player nor a GM.")
+
+
+class CallEnded(CallAnswered):
     kind = "call.ended"
 
     reason: Text = ""
@@ -133,8 +158,7 @@ class CallEnded(CallEvent):
         )
 
     def check_author(self, campaign: CampaignState) -> None:
-        is_allowed = all(campaign.may_act_for(self.by, each.ref) for each in self.called)
-        require(is_allowed, "It was done by neither the character's player nor a GM.")
+        super().check_author(campaign)
         if self.whole:
             campaign.require_gm(self.by)
 
@@ -145,10 +169,57 @@ class CallEnded(CallEvent):
             require(is_same, "It is not the roll that was called for.")
         is_open = self.call in replay.state(CallsSoFar).open
         require(not (self.whole and is_open), "It leaves someone on whom the call still waits.")
+        if self.is_skip:
+            replay.stored[f"skip {self.call} {self.called[0].ref}"] = made.asked
+        elif self.whole:
+            replay.stored[f"ended {self.call}"] = True
+
+
+class SkipUndone(CallAnswered, CallMade):
+    """It repeats the call, for the one character on whom that waits again."""
+
+    kind = "call.reopened"
+
+    called: Annotated[tuple[Mention, ...], Field(min_length=1, max_length=1)]
+
+    def sentence(self) -> str:
+        return f"{self.author} took back the skip of {self.names}'s {self.attempt}."
+
+    def check_state(self, replay: Replay) -> None:
+        skip = f"skip {self.call} {self.called[0].ref}"
+        require(replay.stored.get(skip) == self.asked, "No such roll had been skipped.")
+        require(not replay.stored.get(f"ended {self.call}"), "A GM had ended its call.")
+        replay.stored[skip] = ""
+        self.wait_on(replay, self.called[0].ref)
 
 
 def shown(dice: Sequence[Face]) -> str:
     return ", ".join(str(die.face) if die.kept else f"({die.face})" for die in dice)
+
+
+class Try(NamedTuple):
+    """One of the rolls on a line."""
+
+    formula: str
+    chance: str | None
+    thrown: Thrown | None  # None if it is sealed from the reader
+
+
+def _answer(thrown: Thrown) -> str:
+    verdict = {"success": "succeeded with ", "failure": "failed with "}.get(thrown.outcome, "")
+    return verdict + signed(thrown.total).removeprefix("+")
+
+
+def recorded(chances: Sequence[Fraction | None], thrown: Sequence[Thrown]) -> dict[str, Any]:
+    """How an entry holds them. A line has an outcome if just one of its rolls has a target."""
+    texts = tuple(None if chance is None else str(chance) for chance in chances)
+    outcomes = [each.outcome for each in thrown if each.outcome]
+    fields: dict[str, Any] = {"chances": texts} if len(texts) > 1 else {"chance": texts[0]}
+    if len(thrown) == 1:
+        fields |= {"dice": thrown[0].dice, "total": thrown[0].total}
+    elif thrown:
+        fields |= {"results": tuple(thrown)}
+    return fields | {"outcome": outcomes[0] if len(outcomes) == 1 else ""}
 
 
 class DiceEvent(Attempted, InstantEvent):
@@ -181,75 +252,115 @@ class DiceEvent(Attempted, InstantEvent):
 
 class DiceRolled(DiceEvent, RolledAtOnce):
     kind = "dice.rolled"
-    required_gap_fields = ("secret", "dice", "total")
-    gap_fields = (*required_gap_fields, "outcome")
+    required_gap_fields = ("secret",)
+    gap_fields = ("secret", "dice", "total", "results", "outcome")
 
     formula: RequiredText  # as rolled, with the sheet's number and the modifier in it
     tables: int = 1
     chance: Chance | None = None
     dice: tuple[Face, ...] | None = None
     total: int | None = None
+    # Several rolls have these in place of the three above.
+    chances: Annotated[tuple[Chance | None, ...], UnlessEmpty] = ()
+    results: Annotated[tuple[Thrown, ...], UnlessEmpty] = ()
     outcome: Literal["success", "failure", ""] = ""
+
+    @model_validator(mode="after")
+    def _has_its_result(self) -> Self:
+        require(bool(self.thrown) == bool(self.secret), "It has no result, or no secret.")
+        return self
+
+    @cached_property
+    def thrown(self) -> tuple[Thrown, ...]:
+        """Empty if they are sealed from the reader."""
+        if self.dice is None or self.total is None:
+            return self.results
+        return (Thrown(self.dice, self.total, self.success),)
+
+    @cached_property
+    def tries(self) -> list[Try]:
+        formulas = map(str, parse_line(self.formula).rolls) if self.chances else [self.formula]
+        return list(starmap(Try, zip_longest(formulas, self.chances or [self.chance], self.thrown)))
 
     def sentence(self) -> str:
         blind = "blind " if self.is_blind else ""
         how = ", rolled again" if self.replaces else ", typed" if self.typed_by else ""
-        return f"{self.roller}'s {blind}{self.attempt}{how}: {self.headline}."
+        naturals = f" ({with_and(self.naturals)})" if self.naturals else ""
+        return f"{self.roller}'s {blind}{self.attempt}{how}: {self.headline}{naturals}."
 
     @property
     def headline(self) -> str:
-        if self.total is None:
+        if not self.thrown:
             return "Only a GM sees the result"
-        total = signed(self.total).removeprefix("+")
-        verdict = {"success": "Succeeded with ", "failure": "Failed with "}.get(self.outcome, "")
-        return verdict + total
+        targeted = [each for each in self.thrown if each.outcome]
+        if len(targeted) > 1:
+            return f"{self.successes} of {len(targeted)} succeeded"
+        answers = [_answer(each) for each in self.thrown]
+        return capitalized((", then " if targeted and len(answers) == 2 else ", ").join(answers))
 
     @property
     def success(self) -> bool | None:
         return self.outcome == "success" if self.outcome else None
 
     @property
+    def successes(self) -> int:
+        return sum(bool(each.success) for each in self.thrown)
+
+    @property
+    def naturals(self) -> list[str]:
+        counts = Counter(each.natural for each in self.thrown if each.natural)
+        return [
+            f"{n} natural {face}s" if n > 1 else f"natural {face}" for face, n in counts.items()
+        ]
+
+    @property
     def arithmetic(self) -> str:
         """The working, such as "1d20-2>=14, a 25% chance; pat rolled 9"."""
-        chance = f", {percent(Fraction(self.chance))} to succeed" if self.chance else ""
-        faces = "blind" if self.dice is None else shown(self.dice)
+        odds = percents([Fraction(each.chance) for each in self.tries if each.chance])
+        faces = " | ".join(shown(each.dice) for each in self.thrown) or "blind"
         verb = "typed" if self.typed_by else "rolled"
-        return f"{self.formula}{chance}; {self.author} {verb} {faces}"
+        return f"{self.formula}{odds and f', {odds} to succeed'}; {self.author} {verb} {faces}"
 
     def details(self) -> list[str]:
         return [self.arithmetic]  # its note is in its sentence
 
     def rolled_dice(self) -> list[tuple[int, int]] | None:
-        return None if self.dice is None else [(die.sides, die.face) for die in self.dice]
+        return [(die.sides, die.face) for each in self.thrown for die in each.dice] or None
+
+    def all_luck(self) -> list[tuple[Fraction, bool]]:
+        tried = ((each.chance, each.thrown) for each in self.tries)
+        return [(Fraction(odds), bool(thrown.success)) for odds, thrown in tried if odds and thrown]
 
     def luck(self) -> tuple[Fraction, bool] | None:
-        return (Fraction(self.chance), bool(self.success)) if self.chance and self.outcome else None
+        return next(iter(self.all_luck()), None) if self.outcome else None
 
     def cells(self) -> dict[str, object]:
-        chance = self.chance and f"{float(Fraction(self.chance)):.4f}"
-        return super().cells() | {"formula": self.formula, "total": self.total, "chance": chance}
+        chances = (f"{float(Fraction(each.chance)):.4f}" for each in self.tries if each.chance)
+        total = "; ".join(str(each.total) for each in self.results) or self.total
+        own = {"formula": self.formula, "total": total, "chance": "; ".join(chances) or None}
+        return super().cells() | own
 
     def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
         campaign = replay.campaign
         sheet = campaign.character(self.character.ref).sheet if self.character else None
-        notation = self.terms.notation(sheet, campaign.advance_tables(self.tables))
-        require(self.formula == str(notation), "Its dice are not those that its sheet gives.")
-        chance = chance_of(notation)
-        require(self.chance == (None if chance is None else str(chance)), "Its chance is wrong.")
+        line = self.terms.line(sheet, campaign.advance_tables(self.tables))
+        require(self.formula == str(line), "Its dice are not those that its sheet gives.")
+        thrown = dice.throw(partial(throw_each, line)) if dice else ()
+        faces = [each.dice for each in thrown] == [each.dice for each in self.thrown]
+        require(faces, "Its faces are not those that its secret gives.")
+        right = recorded(chances_of(line), thrown)
+        for name in ("chance", "chances", "dice", "total", "results", "outcome"):
+            is_right = getattr(self, name) == right.get(name, type(self).model_fields[name].default)
+            cause = "Its result does not follow from its dice."
+            require(is_right, "Its chance is wrong." if "chance" in name else cause)
         self._check_terms(replay)
-        if dice is None:
-            return
-        thrown = dice.throw(partial(throw, notation))
-        require(thrown.dice == self.dice, "Its faces are not those that its secret gives.")
-        assert self.total is not None
-        follows = thrown == Thrown(thrown.dice, self.total, self.success)
-        require(follows, "Its result does not follow from its dice.")
-        if self.character:  # it may be for a drop from a ledge
+        if self.character and self.total is not None:  # it may be for a drop from a ledge
             replay.stored[f"damage {self.roll_ref} {self.character.ref}"] = max(self.total, 0)
 
     def _check_terms(self, replay: Replay) -> None:
         replay.stored[f"terms {self.roll_ref}"] = self._digest
         require(self.replaces or not self.first_by, "It names a first try, but replaces none.")
+        require(self.call or not (self.named and self.notation), ONE_THING)
         if self.replaces:
             self.check_repeats(replay, self.replaces)
         elif self.call:

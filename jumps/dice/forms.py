@@ -3,19 +3,25 @@
 The dice box is on every page, so no other form may use the names of its fields.
 """
 
-from typing import Any
+from collections import defaultdict
+from typing import Annotated, Any
 
 from django import forms
+from pydantic import PlainValidator
 
-from campaign.core.dice_notation import parse_roll
+from campaign.core.dice.labels import Misspelled
+from campaign.core.dice.reading import Typed, parse_notation, parse_roll
+from campaign.core.edit_forms import EditForm
 from campaign.core.errors import Refused
 from campaign.core.forms import Form, ValueField, checkbox
-from campaign.core.value_types import Name, Word
+from campaign.core.text import bidi_isolate
+from campaign.core.value_types import Count, Name, Word, between, validated
 from campaign.models import Character, Member
-from campaign.sheets.sheet import ABILITIES
+from campaign.sheets.named_rolls import NamedRollsField
+from campaign.sheets.sheet import ABILITIES, MOST_HIT_POINTS, OwnRolls
 from campaign.sheets.tokens import with_token
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
-from jumps.rolls.forms import SEED_PATTERN, SEND_AGAIN, TypedFaces
+from jumps.rolls.forms import SEND_AGAIN, SeededForm, TypedFaces
 
 NAMED = "named"
 UNSEEN = ("secret", "blind")
@@ -32,10 +38,10 @@ def label_field() -> ValueField:
 
 def offer_code(offer: Offer) -> str:
     """A button's value. It holds the dice that were shown, so that a changed sheet is noticed."""
-    return f"{offer.attempt.check or NAMED} {offer.dice} {offer.attempt.named}".strip()
+    return f"{offer.attempt.check or NAMED}|{offer.dice}|{offer.attempt.named}"
 
 
-class RollingForm(Form):
+class RollingForm(SeededForm):
     thrown = ValueField(
         TypedFaces,
         "Physical dice",
@@ -43,8 +49,6 @@ class RollingForm(Form):
         attrs={"placeholder": "3 4"},
         help_text="The faces in order. Leave this blank and the server rolls.",
     )
-    client_seed = forms.RegexField(SEED_PATTERN, required=False)
-    commitment = forms.CharField(required=False)
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -53,12 +57,12 @@ class RollingForm(Form):
 
     def how(self) -> dict[str, Any]:
         """The fields that every ask has."""
-        data = self.cleaned_data
-        return {
-            "faces": data.get("thrown", ()),
-            "client_seed": data["client_seed"],
-            "commitment": data["commitment"],
-        }
+        return self.seeded() | {"faces": self.cleaned_data.get("thrown", ())}
+
+
+def unseen_for(member: Member) -> str:
+    """What this member's roll is called if only GMs see its result."""
+    return "secret" if member.is_gm else "blind"
 
 
 def unseen_field() -> forms.ChoiceField:
@@ -70,11 +74,18 @@ class BoxForm(RollingForm):
     """A button sends one of the picks, and then whatever was typed is left alone."""
 
     dice = forms.CharField(required=False, strip=False)
+    meant = forms.CharField(required=False)  # an offer that was taken, in place of what was typed
     pick = forms.CharField(required=False)
     pick_secret = forms.CharField(required=False)
     pick_blind = forms.CharField(required=False)
     unseen = unseen_field()
+    hides_as = unseen_field()  # what /gr does
     roller = forms.CharField(required=False)
+    offers: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
+        super().__init__(*args, member=member, **kwargs)
+        self.member = member
 
     @property
     def picked(self) -> str:
@@ -83,21 +94,31 @@ class BoxForm(RollingForm):
 
     @property
     def typed(self) -> str:
-        return "" if self.picked else str(self.cleaned_data["dice"])
+        return "" if self.picked else str(self.cleaned_data["meant"] or self.cleaned_data["dice"])
 
     def clean(self) -> None:
         data = self.cleaned_data
         if not self.errors:
             try:
-                data["notation"], data["label"] = parse_roll(self.picked or self.typed)
+                data["read"] = parse_roll(self.picked or self.typed)
+            except Misspelled as fault:
+                self.offers = fault.spellings
+                self.add_error("dice", fault.problem)
             except Refused as refusal:
                 self.add_error("dice", str(refusal))
 
     def asked(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        sight = {name: data["unseen"] == name or bool(data[f"pick_{name}"]) for name in UNSEEN}
-        terms = {"attempt": Attempt(dice=str(data["notation"])), "note": data["label"]}
-        return self.how() | sight | terms
+        data, (line, label, is_unseen) = self.cleaned_data, self.cleaned_data["read"]
+        hidden = {data["unseen"], is_unseen and (data["hides_as"] or unseen_for(self.member))}
+        sight = {name: name in hidden or bool(data[f"pick_{name}"]) for name in UNSEEN}
+        return self.how() | sight | {"attempt": Attempt(dice=str(line)), "note": label}
+
+
+class OwnRollsForm(EditForm[Member]):
+    rolls = NamedRollsField(OwnRolls, rows=8, example="Reaction: /gr 2d6\nMorale: /gr 2d6<=7")
+
+    def values_of(self, instance: Member) -> dict[str, Any]:
+        return {"rolls": instance.own_rolls}
 
 
 class SheetRollForm(RollingForm):
@@ -107,8 +128,8 @@ class SheetRollForm(RollingForm):
     unseen = unseen_field()
 
     def clean_offer(self) -> tuple[dict[str, str], str]:
-        check, _, rest = self.cleaned_data["offer"].partition(" ")
-        shown, _, name = rest.partition(" ")
+        check, _, rest = self.cleaned_data["offer"].partition("|")
+        shown, _, name = rest.partition("|")
         if check not in CHECKS and not (check == NAMED and name):
             raise forms.ValidationError("Choose what to roll.")
         return {"named": name} if check == NAMED else {"check": check}, shown
@@ -126,16 +147,42 @@ class RollUpForm(RollingForm):
     name = ValueField(Name, blank="", help_text="You can choose it after you see the scores.")
 
 
+def _hit_points(text: str) -> int | str:
+    """A number, or the dice for it."""
+    if "d" not in text.lower():
+        return int(validated(Annotated[Count, between(1, MOST_HIT_POINTS)], text))
+    if (dice := parse_notation(text)).comparison:
+        raise Refused("Dice for hit points have no target. For example: d8+1")
+    return str(dice)
+
+
+class FinishingForm(SeededForm):
+    """What a character needs once they have been rolled up."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, auto_id="new-%s", **kwargs)  # the sheet has other forms
+
+    name = ValueField(Name, blank="", attrs={"placeholder": "Leave blank to keep it"})
+    character_class = ValueField(Word, "Class", required=True, attrs={"list": "classes"})
+    ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
+    hit_points = ValueField(
+        Annotated[Any, PlainValidator(_hit_points)],
+        required=True,
+        attrs={"placeholder": "6, or d8+1 to roll"},
+    )
+
+
 class CallForm(Form):
     check = forms.ChoiceField(
         label="Roll",
         initial="save",
-        choices=[("save", "Saving throw"), *((a, f"{a.capitalize()} check") for a in ABILITIES)],
+        error_messages={"invalid_choice": "Nobody has that roll any longer. Choose again."},
     )
     other_dice = forms.CharField(
-        label="Or dice instead",
+        label="Dice",
         required=False,
-        widget=forms.TextInput({"placeholder": "1d6<=2", "autocomplete": "off"}),
+        help_text="Other dice, or those for whoever lacks a named roll.",
+        widget=forms.TextInput({"placeholder": "1 in 6", "autocomplete": "off"}),
     )
     modifier = modifier_field()
     label = label_field()
@@ -156,29 +203,42 @@ class CallForm(Form):
         super().__init__(*args, initial={"who": usual, **kwargs.pop("initial", {})}, **kwargs)
         labels = [(ref, with_token(each)) for ref, each in self.party.items()]
         self.fields["who"].choices = labels  # type: ignore[attr-defined]
+        self.fields["check"].choices = self._rolls()  # type: ignore[attr-defined]
 
-    def clean_other_dice(self) -> tuple[str, str] | None:
+    def _rolls(self) -> dict[str, Any]:
+        having = defaultdict[str, list[str]](list)
+        for character in self.party.values():
+            for roll in character.named_rolls:
+                having[roll["name"].casefold()].append(roll["name"])
+        named = {
+            f"{NAMED}|{key}": f"{bidi_isolate(names[0])} ({len(names)} of {len(self.party)})"
+            for key, names in sorted(having.items())
+        }
+        checks: dict[str, str] = {name: f"{name.capitalize()} check" for name in ABILITIES}
+        return {"save": "Saving throw", **checks, **({"Named rolls": named} if named else {})}
+
+    def clean_other_dice(self) -> Typed | None:
         if not (typed := self.cleaned_data["other_dice"]):
             return None
         try:
-            notation, label = parse_roll(typed)
+            return parse_roll(typed)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
-        return str(notation), label
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("other_dice") and data.get("check", "save") != "save":
+        if data.get("other_dice") and data.get("check") in ABILITIES:
             self.add_error("other_dice", "Choose a check or type other dice, but not both.")
-        elif data.get("other_dice") and data["other_dice"][1] and data.get("label"):
+        elif data.get("other_dice") and data["other_dice"].label and data.get("label"):
             self.add_error("other_dice", "Say what it is for just once: here, or in its own box.")
 
     def asked(self) -> dict[str, Any]:
         data = self.cleaned_data
-        dice, label = data["other_dice"] or ("", "")
+        dice, label, is_unseen = data["other_dice"] or ("", "", False)
+        check, _, named = data["check"].partition("|")
         return {
-            "attempt": Attempt("" if dice else data["check"], dice=dice, modifier=data["modifier"]),
+            "attempt": Attempt("" if dice or named else check, named, str(dice), data["modifier"]),
             "characters": [self.party[ref] for ref in data["who"]],
             "note": data["label"] or label,
-            "blind": data["blind"],
+            "blind": data["blind"] or is_unseen,
         }

@@ -1,6 +1,6 @@
 """The two kinds of roll that are made at once: any dice, and rolling up a character."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from campaign.core.errors import Refused, Stale
@@ -8,14 +8,20 @@ from campaign.core.locking import Actor, acting
 from campaign.log.chain import Json
 from campaign.log.events import Event
 from campaign.log.visibility import event_for
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Character, Member
+from campaign.sheets.access import editable_character
 from campaign.sheets.rule_tables import current_tables
-from campaign.sheets.services import check_character_limit, create_character
-from campaign.sheets.sheet import Sheet
-from jumps.dice.attempts import Attempt
-from jumps.dice.chances import chance_of
-from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided
-from jumps.dice.throwing import as_rolled, roll_up, throw
+from campaign.sheets.services import (
+    check_character_limit,
+    create_character,
+    give_usual_rolls,
+    update_character,
+)
+from campaign.sheets.sheet import MOST_HIT_POINTS, NamedRoll, Sheet
+from jumps.dice.attempts import ONE_THING, Attempt
+from jumps.dice.chances import chances_of
+from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided, recorded
+from jumps.dice.throwing import as_rolled, roll_up, throw_each
 from jumps.jump.consequences import apply_ledge_drop, effects_of_void
 from jumps.models import InstantRoll, RollCall
 from jumps.proof.faces import DiceSource
@@ -37,15 +43,17 @@ class DiceKind(InstantKind[DiceAsk]):
 
     def prepare(self, actor: Actor, roll: InstantRoll, ask: DiceAsk) -> Throwing:
         attempt, sheet = ask.attempt, roll.character.sheet() if roll.character else None
+        if attempt.named and attempt.dice and not ask.call:
+            raise Refused(ONE_THING)
+        if sheet and not ask.call and not ask.replaces and (own := sheet.roll_named(attempt.named)):
+            attempt = replace(attempt, named=own.name)
         if ask.shown not in ("", now := str(attempt.unmodified(sheet))):
             change = f"{roll.character}'s sheet has changed: this is now {now}, not {ask.shown}."
             raise Stale(f"{change} Nothing was rolled.")
-        notation, roll.call = attempt.notation(sheet), ask.call
-        chance = chance_of(notation)
+        line, roll.call = attempt.line(sheet), ask.call
         first = event_for(actor, ask.replaces.entry, DiceRolled) if ask.replaces else None
 
         def throwing(dice: DiceSource, common: InstantFields) -> DiceRolled:
-            thrown = dice.throw(partial(throw, notation))
             return DiceRolled(
                 **common,
                 character=roll.character_mention,
@@ -55,12 +63,9 @@ class DiceKind(InstantKind[DiceAsk]):
                 named=attempt.named,
                 notation=attempt.dice,
                 modifier=attempt.modifier,
-                formula=str(notation),
+                formula=str(line),
                 tables=current_tables().version,
-                chance=None if chance is None else str(chance),
-                dice=thrown.dice,
-                total=thrown.total,
-                outcome=thrown.outcome,
+                **recorded(chances_of(line), dice.throw(partial(throw_each, line))),
             )
 
         return throwing
@@ -91,7 +96,7 @@ class DiceKind(InstantKind[DiceAsk]):
         first = event_for(gm, roll.entry, DiceRolled)
         if roll.character and seen is not None:
             changes = gm.campaign.entries.filter(character=roll.character.ref, topic="sheet")
-            if changes.filter(seq__gt=seen).exists() and not first.terms.dice:
+            if changes.filter(seq__gt=seen).exists() and (first.sheet_check or first.named):
                 raise Stale(f"{roll.character}'s sheet has changed. Check the odds, then roll.")
         return DiceAsk(
             attempt=first.terms,
@@ -126,6 +131,13 @@ def roll_from_the_box(member: Member, ask: DiceAsk, typed: str) -> InstantRoll:
             actor.recent_dice = [button, *actor.recent_dice][:MOST_RECENT]
             actor.save(update_fields=["recent_dice"])
         return roll
+
+
+def keep_named_rolls(member: Member, rolls: tuple[NamedRoll, ...]) -> None:
+    """A GM's own. Like private notes, they are not in the history until they are rolled."""
+    with acting(member, as_gm=True) as gm:
+        gm.named_rolls = [asdict(roll) for roll in rolls]
+        gm.save(update_fields=["named_rolls"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,3 +176,35 @@ register(ROLL_UP)
 
 def roll_up_character(member: Member, ask: RollUpAsk) -> InstantRoll:
     return roll_at_once(member, ROLL_UP, ask)
+
+
+def finish_character(
+    member: Member,
+    *,
+    character: Character,
+    character_class: str,
+    hit_points: int | str,
+    name: str = "",
+    ancestry: str = "",
+    client_seed: str = "",
+    commitment: str = "",
+) -> None:
+    """Gives a class, hit points and the usual rolls to one who has just been rolled up."""
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        if not character.is_unfinished:
+            raise Stale(f"{character} already has a class or hit points. Edit the sheet instead.")
+        named = {"name": name or character.name, "ancestry": ancestry or character.ancestry}
+        update_character(actor, character=character, character_class=character_class, **named)
+        if isinstance(hit_points, str):
+            ask = DiceAsk(
+                attempt=Attempt(dice=hit_points),
+                character=character,
+                note="Hit points",
+                client_seed=client_seed,
+                commitment=commitment,
+            )
+            total = event_for(actor, roll_dice(actor, ask).entry, DiceRolled).total or 0
+            hit_points = min(max(total, 1), MOST_HIT_POINTS)
+        update_character(actor, character=character, hp=hit_points, max_hp=hit_points)
+        give_usual_rolls(actor, character=character)

@@ -6,11 +6,16 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.html import format_html
 
-from campaign.core.dice_notation import Notation, parse_roll
+from campaign.core.dice.labels import Misspelled
+from campaign.core.dice.reading import parse_roll
+from campaign.core.dice.words import other_readings
 from campaign.core.errors import Refused
 from campaign.core.forms import Form
 from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
+from campaign.core.locking import acting
 from campaign.log.visibility import event_for
 from campaign.models import Member
 from campaign.models.history import Topic
@@ -18,13 +23,29 @@ from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.party import party_of
 from jumps.dice import calls
-from jumps.dice.call_board import board_of
-from jumps.dice.chances import TOO_MANY, chance_of
+from jumps.dice.call_board import board_of, call_or_404
 from jumps.dice.events import DiceRolled, RolledUp
-from jumps.dice.forms import BoxForm, CallForm, RollingForm, RollUpForm, SheetRollForm
-from jumps.dice.services import DiceAsk, RollUpAsk, roll_dice, roll_from_the_box, roll_up_character
+from jumps.dice.forms import (
+    BoxForm,
+    CallForm,
+    FinishingForm,
+    OwnRollsForm,
+    RollingForm,
+    RollUpForm,
+    SheetRollForm,
+)
+from jumps.dice.odds import odds_of
+from jumps.dice.services import (
+    DiceAsk,
+    RollUpAsk,
+    finish_character,
+    keep_named_rolls,
+    roll_dice,
+    roll_from_the_box,
+    roll_up_character,
+)
 from jumps.dice.throwing import GOLD_DICE
-from jumps.models import InstantRoll, RollCall
+from jumps.models import InstantRoll
 from jumps.rolls import timeline
 from jumps.rolls.lookups import visible_instant_rolls
 from jumps.rolls.views import roll_page_context
@@ -35,12 +56,6 @@ LATEST_DICE = 20
 
 def is_for_the_box(request: HttpRequest) -> bool:
     return request.headers.get("HX-Target") == BOX
-
-
-def odds_context(notation: Notation, label: str = "") -> dict[str, Any]:
-    chance = chance_of(notation)
-    too_many = TOO_MANY if notation.comparison and chance is None else ""
-    return {"notation": notation, "label": label, "chance": chance, "too_many": too_many}
 
 
 def in_the_box(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
@@ -65,15 +80,20 @@ def show_form(
     request: HttpRequest, member: Member, form: Form, template: str, **context: Any
 ) -> HttpResponse:
     if is_for_the_box(request):
-        return in_the_box(request, member, faults=form.errors)
+        return in_the_box(request, member, faults=form.errors, offers=context.get("offers"))
     return page(request, member, template, form=form, **context)
 
 
 def _hint(typed: str) -> dict[str, Any]:
     try:
-        return odds_context(*parse_roll(typed)) if typed.strip() else {}
+        line, label, is_unseen = parse_roll(typed)
+    except Misspelled as fault:
+        return {"problem": fault.problem, "offers": fault.spellings}
     except Refused as refusal:
-        return {"problem": str(refusal)}
+        return {"problem": str(refusal)} if typed.strip() else {}
+    before, after = "/gr " if is_unseen else "", f" # {label}" if label else ""
+    offers = [f"{before}{dice}{after}" for dice in other_readings(line)]
+    return {"odds": odds_of(line), "label": label, "is_unseen": is_unseen, "offers": offers}
 
 
 @campaign_view(READ)
@@ -81,41 +101,56 @@ def hint(request: HttpRequest, member: Member) -> HttpResponse:
     """What is shown as dice are typed."""
     if "HX-Request" not in request.headers:
         return redirect("dice", member.campaign_id)
-    return page(request, member, "jumps/dice/_hint.html", odds=_hint(request.GET.get("dice", "")))
+    return page(request, member, "jumps/dice/_hint.html", hint=_hint(request.GET.get("dice", "")))
 
 
 @campaign_view(FORM)
 def box(request: HttpRequest, member: Member) -> HttpResponse:
-    form, odds = BoxForm.of(request, member=member), {}
+    form, shown = BoxForm.of(request, member=member), {}
     if form.is_valid():
         ref = form.cleaned_data["roller"]
         character = character_or_404(member, ref, editable=True) if ref else None
         if "preview" in request.POST:
-            odds = odds_context(form.cleaned_data["notation"], form.cleaned_data["label"])
+            shown = _hint(form.typed)
         else:
             with form.showing_refusals():
                 ask = DiceAsk(character=character, **form.asked())
                 return show_result(request, roll_from_the_box(member, ask, form.typed))
     latest = timeline.latest_rolls(member, Topic.DICE, LATEST_DICE)
-    context = {"box": form, "odds": odds, "latest": latest}
+    context = {"box": form, "hint": shown, "offers": form.offers, "latest": latest}
     return show_form(request, member, form, "jumps/dice/dice.html", **context)
+
+
+@campaign_view(FORM, gm=True)
+def own_rolls(request: HttpRequest, member: Member) -> HttpResponse:
+    form = OwnRollsForm.of(request, instance=member)
+    if form.is_valid():
+        with form.showing_refusals(), acting(member, as_gm=True) as gm:
+            if edits := form.edits():
+                keep_named_rolls(gm, edits["rolls"])
+            messages.success(request, "Your named rolls are in the dice box.")
+            return redirect(member.campaign)
+    return page(request, member, "jumps/dice/own_rolls.html", form=form)
 
 
 @campaign_view(FORM)
 def from_the_sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
-    form, odds = SheetRollForm.of(request, member=member), {}
+    form = SheetRollForm.of(request, member=member)
+    context: dict[str, Any] = {"roll_form": form}
     if form.is_valid():
         with form.showing_refusals():
             if "preview" not in request.POST:
                 ask = DiceAsk(character=character, **form.asked())
                 return show_result(request, roll_dice(member, ask))
             attempt, sheet = form.attempt(), character.sheet()
-            odds = odds_context(attempt.notation(sheet))
-            odds |= {"attempt": attempt, "is_blank": attempt.is_blank_on(sheet)}
+            context |= {"attempt": attempt, "is_blank": attempt.is_blank_on(sheet)}
+            context["odds"] = odds_of(attempt.line(sheet))
     if "preview" in request.POST and "HX-Request" in request.headers:
-        return page(request, member, "jumps/dice/_sheet_odds.html", odds=odds, roll_form=form)
-    context = {"character": character, "sheet": character.sheet(), "roll_form": form, "odds": odds}
+        return page(request, member, "jumps/dice/_sheet_odds.html", **context)
+    if request.headers.get("HX-Trigger") == "sheet-roll":  # which covers the box on a phone
+        return in_the_box(request, member, roll_form=form)
+    context |= {"character": character, "sheet": character.sheet()}
     return show_form(request, member, form, "jumps/dice/from_the_sheet.html", **context)
 
 
@@ -130,6 +165,16 @@ def roll_up(request: HttpRequest, member: Member) -> HttpResponse:
     return page(request, member, "jumps/dice/roll_up.html", form=form, gold_dice=GOLD_DICE)
 
 
+@campaign_view(FORM)
+def finish(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character, form = character_or_404(member, ref, editable=True), FinishingForm.of(request)
+    if form.is_valid():
+        with form.showing_refusals():
+            finish_character(member, character=character, **form.cleaned_data)
+            return redirect(character)
+    return page(request, member, "jumps/dice/finish.html", character=character, finishing=form)
+
+
 @campaign_view(READ)
 def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     roll = get_object_or_404(visible_instant_rolls(member), ref=ref)
@@ -139,14 +184,10 @@ def roll(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if isinstance(event := context["event"], DiceRolled) and context["can_roll_again"]:
         with suppress(Refused):  # its named roll may have left the sheet
             sheet = roll.character.sheet() if roll.character else None
-            context["second_try"] = odds_context(event.terms.notation(sheet))
+            context["second_try"] = odds_of(event.terms.line(sheet))
     elif isinstance(event, RolledUp) and event.by:
         context["sets"] = timeline.sets_rolled_by(member, event.by)
     return page(request, member, "jumps/dice/roll.html", **context)
-
-
-def call_or_404(member: Member, ref: str) -> RollCall:
-    return get_object_or_404(member.campaign.roll_calls.select_related("entry"), ref=ref)
 
 
 @campaign_view(FORM, gm=True)
@@ -193,7 +234,7 @@ def answer(request: HttpRequest, member: Member, ref: str, character_ref: str) -
 @campaign_view(ACT, gm=True)
 def roll_for_the_rest(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     call = call_or_404(member, ref)
-    shown = dict(pair.partition(":")[::2] for pair in text_seen(request, "shown").split())
+    shown = dict(pair.partition(":")[::2] for pair in text_seen(request, "shown").split("|"))
     calls.roll_for_the_rest(member, call=call, shown=shown)
     return redirect(call)
 
@@ -215,4 +256,15 @@ def skip(request: HttpRequest, member: Member, ref: str, character_ref: str) -> 
     call = call_or_404(member, ref)
     character = character_or_404(member, character_ref, editable=True)
     calls.end_call(member, call=call, character=character)
+    undo = reverse("undo-skip", args=[member.campaign_id, ref, character_ref])
+    button = '<button class="small" form="act" formaction="{}">Undo</button>'
+    messages.info(request, format_html("{} skips it. " + button, character, undo))
+    return go_back(request, call)
+
+
+@campaign_view(ACT)
+def undo_skip(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
+    call = call_or_404(member, ref)
+    character = character_or_404(member, character_ref, editable=True)
+    calls.undo_skip(member, call=call, character=character)
     return go_back(request, call)

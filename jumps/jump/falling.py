@@ -10,12 +10,13 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
-from campaign.core.dice_notation import Notation, Pool, parse_notation
+from campaign.core.dice.notation import Notation, Pool
+from campaign.core.dice.reading import parse_notation
 from campaign.core.errors import Refused, quoted
 from campaign.core.value_types import NAME_LENGTH, Word
 from campaign.sheets.jump_dice import Dice
 from campaign.sheets.sheet import Sheet
-from jumps.dice.chances import MOST_SIDES_IN_ALL, chance_of
+from jumps.dice.chances import MOST_SIDES_IN_ALL, can_be_counted, chance_of
 from jumps.dice.throwing import throw
 from jumps.rules.odds import Odds
 from jumps.rules.plan import Plan
@@ -39,6 +40,8 @@ def fall_notation(text: str) -> Notation:
         raise Refused("Dice for a fall have no target. For example: 3d6+2")
     if dice.sides_in_all > MOST_SIDES_IN_ALL:
         raise Refused(f"Dice for a fall can have {MOST_SIDES_IN_ALL} sides in all, as 100d6 has.")
+    if not can_be_counted([dice]):
+        raise Refused("These dice are multiplied in too many ways to give the risk of a fall.")
     return dice
 
 

@@ -74,7 +74,7 @@ def _is_as_seen(
 
 
 def _roll_first(
-    gm: Actor, obstacle: Obstacle, group: list[Character], count: int, seen: int | None
+    gm: Actor, obstacle: Obstacle, group: list[Character], count: int, seen: int | None, seed: str
 ) -> Iterator[tuple[Character, Jump | str]]:
     """Rolls for the first of a group and their passengers.
 
@@ -108,7 +108,7 @@ def _roll_first(
             problem = "They have moved since you opened the page."
         elif not problem and not _is_as_seen(gm, obstacle, character, usual.terms, seen):
             problem = "Their odds changed after you opened the page. Check them and roll again."
-        ask = JumpAsk(character, usual.terms.kind, obstacle=obstacle)
+        ask = JumpAsk(character, usual.terms.kind, obstacle=obstacle, client_seed=seed)
         yield character, problem or _roll(gm, jump, ask)
 
 
@@ -121,7 +121,7 @@ def _roll(gm: Actor, waiting: Jump | None, ask: JumpAsk) -> Jump | str:
 
 
 def _roll_in_steps(
-    member: Member, obstacle: Obstacle, group: list[Character], seen: int | None
+    member: Member, obstacle: Obstacle, group: list[Character], seen: int | None, seed: str
 ) -> Iterator[tuple[Character, Jump | str]]:
     steps, parts, left = ShortTransactions(), ResumableWrite(), group
     while left:
@@ -130,7 +130,7 @@ def _roll_in_steps(
             with steps.step(), parts.part(), acting(member, as_gm=True) as gm:
                 done, is_as_seen = parts.read(), seen is not None and seen >= gm.campaign.revision
                 left = [character for character in left if character.ref not in done]
-                for character, outcome in _roll_first(gm, obstacle, left, 1, seen):
+                for character, outcome in _roll_first(gm, obstacle, left, 1, seen, seed):
                     done[character.ref] = outcome.pk if isinstance(outcome, Jump) else outcome
                 parts.write(done)
         except Stale as refusal:
@@ -145,22 +145,30 @@ def _roll_in_steps(
 
 
 def roll_for_group(
-    member: Member, *, obstacle: Obstacle, characters: Iterable[Character], seen: int | None = None
+    member: Member,
+    *,
+    obstacle: Obstacle,
+    characters: Iterable[Character],
+    seen: int | None = None,
+    client_seed: str = "",
 ) -> GroupRoll:
     """Roll for each, with their own dice. A request already waiting here is confirmed as made.
 
     `seen` is the campaign's revision on the GM's page. Whoever has rolled since, or has other odds
     than it showed, is passed over. A large group is committed a roll at a time, and if it is cut
-    short the same request finishes it.
+    short the same request finishes it. One random value serves all, since each character has a
+    commitment of their own.
     """
     characters, crossing = list(characters), GroupRoll()
     if len(characters) > MOST_IN_ONE_GO:
         member = current_member(member, as_gm=True)
-        outcomes = list(_roll_in_steps(member, obstacle, chosen_from(member, characters), seen))
+        outcomes = list(
+            _roll_in_steps(member, obstacle, chosen_from(member, characters), seen, client_seed)
+        )
     else:
         with acting(member, as_gm=True) as gm:
             group = chosen_from(gm, characters)
-            outcomes = list(_roll_first(gm, obstacle, group, len(group), seen))
+            outcomes = list(_roll_first(gm, obstacle, group, len(group), seen, client_seed))
     for character, outcome in outcomes:
         crossing.add(character, outcome)
     return crossing

@@ -1,6 +1,7 @@
 """Getting about an obstacle without jumping, and getting gear about it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import cast
 
 from campaign.core.errors import Refused, Stale
@@ -19,28 +20,47 @@ from jumps.dice.services import DiceAsk, roll_dice
 from jumps.jump.consequences import apply_ledge_drop, withdraw_outdated
 from jumps.jump.falling import fall_notation
 from jumps.jump.staleness import check_unmoved
-from jumps.models import Move, Obstacle
+from jumps.models import InstantRoll, Move, Obstacle
 from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
 from jumps.obstacles.lookups import position_of
 from jumps.obstacles.places import PLACES, Place, place_words, within_a_throw
 from jumps.obstacles.services import open_obstacle, shown_obstacle
 
 
-def _take_the_fall(gm: Actor, obstacle: Obstacle, step: Move) -> None:
-    dice = fall_notation(obstacle.fall)
-    if not dice.pools:
-        settle_damage(gm, step.character, dice.bonus, obstacle=obstacle.mention)
-        return
-    ask = DiceAsk(
-        attempt=Attempt(dice=obstacle.fall),
-        character=step.character,
-        note=FALL_DAMAGE,
-        secret=obstacle.is_hidden,  # the dice would give the depth away
-    )
-    roll = roll_dice(gm, ask)
-    step.roll = roll.ref
-    step.save(update_fields=["roll"])
-    apply_ledge_drop(gm, roll)
+@dataclass
+class _Falls:
+    """The falls that one request makes. They share its random value."""
+
+    gm: Actor
+    obstacle: Obstacle
+    falling: list[Character]
+    client_seed: str
+    commitment: str
+    last_open: InstantRoll | None = None
+
+    def take(self, step: Move) -> None:
+        obstacle, dice = self.obstacle, fall_notation(self.obstacle.fall)
+        if not dice.pools:
+            settle_damage(self.gm, step.character, dice.bonus, obstacle=obstacle.mention)
+            return
+        # At a hidden gap, the dice would give the depth away.
+        in_the_open = [] if obstacle.is_hidden else [c for c in self.falling if not c.is_hidden]
+        is_open = step.character in in_the_open
+        ask = DiceAsk(
+            attempt=Attempt(dice=obstacle.fall),
+            character=step.character,
+            note=FALL_DAMAGE,
+            secret=not is_open,
+            client_seed=self.client_seed,
+            commitment="" if self.last_open else self.commitment,
+            follows=self.last_open if is_open else None,
+            is_followed=step.character in in_the_open[:-1],
+        )
+        roll = roll_dice(self.gm, ask)
+        self.last_open = roll if is_open else self.last_open
+        step.roll = roll.ref
+        step.save(update_fields=["roll"])
+        apply_ledge_drop(self.gm, roll)
 
 
 def move_people(
@@ -52,6 +72,8 @@ def move_people(
     how: str = "",
     fall: bool = False,
     seen: int | None = None,
+    client_seed: str = "",
+    commitment: str = "",
 ) -> list[Character]:
     """Put them in a place, perhaps by a `fall` to the bottom. Returns those who were elsewhere."""
     with acting(member, as_gm=True) as gm:
@@ -67,10 +89,12 @@ def move_people(
             if character.is_stash:
                 raise Refused(f"{character} is a stash, and has no place here.", field="who")
             check_unmoved(obstacle, character, seen)
-        moved = []
-        for character in chosen:
-            if (was := position_of(obstacle, character)).place == place:
-                continue
+        positions = {each: position_of(obstacle, each) for each in chosen}
+        moved = [each for each in chosen if positions[each].place != place]
+        falling = [each for each in moved if fall and obstacle.fall and each.is_active]
+        falls = _Falls(gm, obstacle, falling, client_seed, commitment)
+        for character in moved:
+            was = positions[character]
             withdraw_outdated(gm, obstacle, character)
             obstacle.calls.filter(character=character).delete()
             event = ObstacleMoved(
@@ -90,9 +114,8 @@ def move_people(
                 origin=was.side,
                 place=place,
             )
-            if fall and obstacle.fall and character.is_active:
-                _take_the_fall(gm, obstacle, step)
-            moved.append(character)
+            if character in falling:
+                falls.take(step)
         return moved
 
 

@@ -47,6 +47,7 @@ from jumps.obstacles.lookups import (
 from jumps.obstacles.places import Position, place_words
 from jumps.obstacles.recap import of_crossing
 from jumps.rolls import queue
+from jumps.rolls.forms import seeded_by
 from jumps.rolls.waiting import jump_calls
 from jumps.rules.services import version_in_force
 from jumps.sharing.posts import unfurling
@@ -124,8 +125,10 @@ def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
 @campaign_view(ACT, gm=True)
 def roll_for(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
-    seen = revision_seen(request)
-    crossing = roll_for_group(member, obstacle=obstacle, characters=ticked, seen=seen)
+    seen, seed = revision_seen(request), seeded_by(request)["client_seed"]
+    crossing = roll_for_group(
+        member, obstacle=obstacle, characters=ticked, seen=seen, client_seed=seed
+    )
     if crossing.skipped:
         messages.warning(request, " ".join(crossing.skipped))
     return redirect(obstacle)
@@ -246,7 +249,11 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             moving.move_people(
-                member, obstacle=obstacle, seen=revision_seen(request), **form.asked()
+                member,
+                obstacle=obstacle,
+                seen=revision_seen(request),
+                **form.asked(),
+                **seeded_by(request),
             )
             return redirect(obstacle)
     return page(request, member, "jumps/obstacles/move.html", obstacle=obstacle, form=form, who=who)

@@ -21,6 +21,11 @@ def seeded_faces(secret: str, seed: str) -> Faces:
     return next_face
 
 
+def secret_after(secret: str) -> str:
+    """For the next roll in the same request, so that it too was fixed before the random value."""
+    return hmac.digest(secret.encode(), b"next", "sha256").hex()
+
+
 @dataclass(frozen=True)
 class DiceSource:
     """Where one roll's faces come from, both when it is made and when it is replayed."""

@@ -29,6 +29,8 @@ class RollsSoFar:
     pending: dict[str, PendingRequest] = field(default_factory=dict)
     interrupted: dict[str, PendingRequest] = field(default_factory=dict)
     interruptions: list[tuple[int, str]] = field(default_factory=list)
+    # By each member's ref: the ref, random value and secret of their last roll at once.
+    latest: dict[str, tuple[str, str, str]] = field(default_factory=dict)
     replayed: int = 0
     typed: int = 0
     unreplayed: int = 0

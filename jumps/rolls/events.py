@@ -18,7 +18,7 @@ from campaign.log.events import Event, Mention, Topic, UnlessEmpty
 from campaign.log.replay import Commitment, Replay
 from campaign.log.state import CampaignState
 from jumps.obstacles.events import ObstaclesSoFar
-from jumps.proof.faces import DiceSource
+from jumps.proof.faces import DiceSource, secret_after
 from jumps.proof.replay import PendingRequest, RollRecord, RollsSoFar, RollStatus
 
 OUT_OF_PLAY = "Its character was retired or dead."
@@ -209,6 +209,10 @@ class Result(Seeded):
     def luck(self) -> tuple[Fraction, bool] | None:
         """The chance that it would go well, and whether it did."""
         return None
+
+    def all_luck(self) -> list[tuple[Fraction, bool]]:
+        """The same for each roll in it, since it may hold several."""
+        return [luck] if (luck := self.luck()) else []
 
     def details(self) -> list[str]:
         return [*filter(None, [self.arithmetic]), *super().details()]
@@ -462,6 +466,8 @@ class RolledAtOnce(InstantEvent, Result):
 
     commitment: RequiredText
     obstacle: None = None
+    # The roll before it in the same request, whose random value it shares.
+    follows: Annotated[Ref | Literal[""], UnlessEmpty] = ""
 
     @property
     def is_blind(self) -> bool:
@@ -501,6 +507,7 @@ class RolledAtOnce(InstantEvent, Result):
         holder = self.roll_ref if replay.is_secret else self.by.ref
         is_own = self.check_secret(replay, holder, self.secret).digest == self.commitment
         require(is_own, "Its commitment was not made earlier.")
+        self._check_following(replay)
         rolls = replay.state(RollsSoFar)
         if (faces := self.recorded_faces()) is None:
             self.check_result(replay, None)
@@ -512,6 +519,16 @@ class RolledAtOnce(InstantEvent, Result):
             rolls.replayed += 1
             rolls.typed += typed is not None
         self.remember_as(replay, "stands")
+
+    def _check_following(self, replay: Replay) -> None:
+        assert self.by
+        latest = replay.state(RollsSoFar).latest
+        if self.follows:
+            ref, seed, secret = latest.get(self.by.ref, ("", "", ""))
+            follows = (self.follows, self.seed, self.secret) == (ref, seed, secret_after(secret))
+            require(secret and follows, "It does not follow from the roll before it.")
+        if not replay.is_secret:
+            latest[self.by.ref] = (self.roll_ref, self.seed, "" if self.is_blind else self.secret)
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {"dice from": "typed" if self.typed_by else "server"}

@@ -51,6 +51,7 @@ class ResultFields(RequestFields):
 class InstantFields(SeededFields):
     secret: str
     typed_by: Mention | None
+    follows: str
 
 
 class RollKind(ABC, Generic[AnyRoll]):
@@ -164,6 +165,9 @@ class InstantAsk:
     client_seed: str = ""
     commitment: str = ""  # the member's, as it stood when the browser drew its value
     replaces: InstantRoll | None = None
+    # Where one request makes several open rolls: the one before it, and whether one comes after.
+    follows: InstantRoll | None = None
+    is_followed: bool = False
 
 
 AskedAtOnce = TypeVar("AskedAtOnce", bound=InstantAsk)

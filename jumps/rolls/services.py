@@ -4,6 +4,7 @@ What differs between kinds is behind the interface in `kind.py`.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
@@ -20,7 +21,7 @@ from campaign.log.visibility import event_for
 from campaign.models import Campaign, Entry, Member, Seal
 from campaign.sheets.access import editable_character
 from jumps.models import InstantRoll, RequestedRoll, Roll, requested_models
-from jumps.proof.faces import DiceSource
+from jumps.proof.faces import DiceSource, secret_after
 from jumps.rolls.events import (
     Declined,
     DiceCommitted,
@@ -306,6 +307,14 @@ def _unsaved(actor: Actor, ask: InstantAsk) -> InstantRoll:
     )
 
 
+def _renew_own(actor: Actor, *, is_followed: bool) -> dict[str, str]:
+    if not is_followed:
+        return renew_secrets([actor])
+    actor.dice_secret = secret_after(actor.dice_secret)
+    actor.save(update_fields=["dice_secret"])
+    return {actor.ref: actor.commitment}
+
+
 def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnce) -> InstantRoll:
     with acting(member, as_gm=ask.secret) as actor:
         roll = _unsaved(actor, ask)
@@ -325,6 +334,7 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
             seed=ask.client_seed,
             commitment=chain.commitment(secret),
             secret=secret,
+            follows=ask.follows.ref if ask.follows else "",
         )
         dice = DiceSource(kind.noun, secret, ask.client_seed, tuple(ask.faces) or None)
         result = throwing(dice, common)
@@ -332,7 +342,7 @@ def roll_at_once(member: Member, kind: InstantKind[AskedAtOnce], ask: AskedAtOnc
             seal.save()
         if roll.seal:
             _commit_for_roll(actor, roll, kind.noun, secret)
-        commits = {} if roll.seal else renew_secrets([actor])
+        commits = {} if roll.seal else _renew_own(actor, is_followed=ask.is_followed)
         roll.entry = record_for_roll(actor, roll, result.committing_to(commits))
         roll.save()
         kind.follow_through(actor, roll)
@@ -424,18 +434,27 @@ def void_roll(member: Member, roll: AnyRoll, reason: str, seen: int | None = Non
         return roll
 
 
-def roll_again(member: Member, roll: AnyRoll, seen: int | None = None) -> AnyRoll:
+def roll_again(
+    member: Member,
+    roll: AnyRoll,
+    seen: int | None = None,
+    *,
+    client_seed: str = "",
+    commitment: str = "",
+) -> AnyRoll:
     """A new roll in place of a voided one, from the sheet and rules as they now stand."""
     with acting(member, as_gm=True) as gm:
         roll = current_roll(gm, roll, Roll.Status.VOID)
         if type(roll)._default_manager.filter(replaces=roll).exists():
             raise WrongStatus(roll, f"{roll} has already been rolled again.")
         again: Any
+        seeded: dict[str, Any] = {"client_seed": client_seed, "commitment": commitment}
         match kind := kind_of(roll):
             case RequestedKind():
-                again = request_and_confirm(gm, kind, *kind.second_try(gm, roll, seen))
+                ask, ruling = kind.second_try(gm, roll, seen)
+                again = request_and_confirm(gm, kind, replace(ask, **seeded), ruling)
             case InstantKind() if isinstance(roll, InstantRoll):
-                again = roll_at_once(gm, kind, kind.second_try(gm, roll, seen))
+                again = roll_at_once(gm, kind, replace(kind.second_try(gm, roll, seen), **seeded))
         return cast(AnyRoll, again)
 
 

@@ -10,13 +10,14 @@ from campaign.log.events import Event, Mention
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.events import SheetChanged
-from jumps.dice.events import CallEnded, CallEvent, CallMade, RolledUp
+from jumps.dice.events import CallEnded, CallEvent, CallMade, RolledUp, SkipUndone
 from jumps.jump.events import JumpRolled
 from jumps.rolls.story import RollStory, stories_among, stories_of
 from jumps.sharing.posts import path_of
 
 MOST_SHEET_CHANGES = 50
 RECENT_RESULTS = 20
+CALLING = (CallMade.kind, CallEnded.kind, SkipUndone.kind)
 MOST_LESSER_NEWS = 4
 
 
@@ -99,7 +100,7 @@ def latest_rolls(member: Member, topic: Topic, most: int) -> list[RollStory]:
 def news_since(member: Member, seq: int) -> list[TimelineEntry]:
     """Oldest first. Other dice are capped apart, so that they never push out a jump."""
     new = visibility.entries(member).filter(seq__gt=seq)
-    lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=[CallMade.kind, CallEnded.kind]))
+    lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=CALLING))
     # The dice box has shown the member their own.
     others = list(lesser.exclude(person=member.ref).order_by("-seq")[:MOST_LESSER_NEWS])
     jumps = list(new.filter(topic=Topic.JUMP).order_by("-seq")[:RECENT_RESULTS])

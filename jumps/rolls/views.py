@@ -18,7 +18,7 @@ from campaign.people.access import campaign_view
 from jumps.models import Roll
 from jumps.proof.guarantees import guarantees
 from jumps.rolls import services, timeline
-from jumps.rolls.forms import DeclineForm, VoidForm
+from jumps.rolls.forms import DeclineForm, VoidForm, seeded_by
 from jumps.rolls.kind import kind_of
 from jumps.rolls.lookups import request_or_404, roll_or_404, visible_rolls
 from jumps.rolls.story import RollStory
@@ -119,7 +119,8 @@ def void(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(ACT, gm=True)
 def roll_again(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    return redirect(services.roll_again(member, roll_or_404(member, ref), revision_seen(request)))
+    roll, seen = roll_or_404(member, ref), revision_seen(request)
+    return redirect(services.roll_again(member, roll, seen, **seeded_by(request)))
 
 
 @campaign_view(ACT, gm=True)

@@ -3,12 +3,12 @@ from typing import NamedTuple
 
 from django import template
 
+from campaign.core.text import bidi_isolate, capitalized
 from campaign.models import Character, Member
 from campaign.sheets.sheet import Sheet, strength_text
 from jumps.dice.attempts import Offer, offered_by
-from jumps.dice.chances import chance_of
-from jumps.dice.forms import offer_code
-from jumps.rules.odds import percent
+from jumps.dice.forms import offer_code, unseen_for
+from jumps.dice.odds import odds_of
 
 register = template.Library()
 MOST_SIDES_AT_A_GLANCE = 200  # a sheet has many rolls, so larger ones wait until they are chosen
@@ -19,28 +19,46 @@ class Chip(NamedTuple):
     name: str
     figure: str
     chance: str
-    is_named: bool
+
+
+class ChipGroups(NamedTuple):
+    scores: list[Chip]
+    saves: list[Chip]
+    rolls: list[Chip]
 
 
 def _chip(sheet: Sheet, offer: Offer) -> Chip:
-    attempt, dice = offer
-    chance = chance_of(dice) if dice.sides_in_all <= MOST_SIDES_AT_A_GLANCE else None
-    if attempt.named:
-        figure = next(roll.dice for roll in sheet.rolls if roll.name == attempt.named)
+    attempt, line = offer
+    is_quick = sum(dice.sides_in_all for dice in set(line.rolls)) <= MOST_SIDES_AT_A_GLANCE
+    name, figure = attempt.check.capitalize(), str(line.rolls[0].target)
+    if own := sheet.roll_named(attempt.named):
+        name = bidi_isolate(capitalized(own.name.removeprefix("Save vs ")))
+        is_plain = own.is_a_save and str(line) == f"1d20>={figure}"
+        figure = figure if is_plain else own.dice
     elif attempt.is_blank_on(sheet):
         figure = "–"
     elif attempt.check == "strength":
         figure = strength_text(sheet.strength, sheet.exceptional)
-    else:
-        figure = str(dice.target)
-    name = str(attempt) if attempt.named else attempt.check.capitalize()
-    shown = "" if chance is None else percent(chance)
-    return Chip(offer_code(offer), name, figure, shown, bool(attempt.named))
+    return Chip(offer_code(offer), name, figure, odds_of(line).percents if is_quick else "")
 
 
 @register.filter
-def chips(sheet: Sheet) -> list[Chip]:
-    return [_chip(sheet, offer) for offer in offered_by(sheet)]
+def chips(sheet: Sheet) -> ChipGroups:
+    groups = ChipGroups([], [], [])
+    for offer in offered_by(sheet):
+        if own := sheet.roll_named(offer.attempt.named):
+            group = groups.saves if own.is_a_save else groups.rolls
+        else:
+            group = groups.saves if offer.attempt.check == "save" else groups.scores
+        group.append(_chip(sheet, offer))
+    return groups
+
+
+@register.filter
+def own_rolls(member: Member) -> list[tuple[str, str, bool]]:
+    """A GM's buttons: the name of each, what it types, and whether it is secret."""
+    rolls = member.own_rolls if member.is_gm else ()
+    return [(roll.name, f"{roll.line()} # {roll.name}", roll.is_unseen) for roll in rolls]
 
 
 @register.simple_tag
@@ -61,7 +79,4 @@ def in_hundredths(chance: Fraction | str) -> int:
     return round(Fraction(chance) * 100)
 
 
-@register.filter
-def unseen(member: Member) -> str:
-    """What this member's roll is called if only GMs see its result."""
-    return "secret" if member.is_gm else "blind"
+register.filter("unseen", unseen_for)

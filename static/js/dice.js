@@ -34,8 +34,8 @@ document.addEventListener(
 // The tap has fixed what is sent, so the box is free for the next roll at once.
 box?.addEventListener("submit", ({ submitter }) => {
   if (box.elements.thrown) box.elements.thrown.value = "";
-  if (submitter?.name) return;
-  [lastTyped, text.value] = [text.value, ""];
+  if (submitter?.name.startsWith("pick")) return;
+  [lastTyped, text.value] = [submitter?.value || text.value, ""];
   byId("dice-hint").replaceChildren();
 });
 
@@ -72,6 +72,7 @@ on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
   const { elt: form, formData: sent } = requestConfig;
   const result = successful && byId("dice-result").querySelector("[data-rolled]");
   if (!successful) say("errorlist", xhr.status ? byId("failure").textContent : NO_ANSWER);
+  if (!successful && form === sheetForm) byId("sheet-odds").replaceChildren(...byId("dice-result").children);
   if (!result) return form === box && giveBack(sent);
   resultTimer = setTimeout(() => byId("dice-result").replaceChildren(), RESULT_TIME);
   if (form === sheetForm) form.reset();
@@ -81,7 +82,15 @@ on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
 });
 
 text?.addEventListener("input", () => {
-  for (const fault of byId("dice-result").querySelectorAll(".errorlist")) fault.remove();
+  for (const fault of byId("dice-result").querySelectorAll(".errorlist, .offers")) fault.remove();
+});
+
+// Roll for the rest presses each button in turn, so that each roll has a random value of its own.
+document.addEventListener("click", (event) => {
+  const { presses } = event.target.dataset ?? {};
+  const buttons = presses ? document.querySelectorAll(presses) : [];
+  if (buttons.length) event.preventDefault();
+  for (const button of buttons) button.form.requestSubmit(button);
 });
 
 box?.addEventListener("keydown", ({ key, target }) => {
@@ -113,7 +122,7 @@ on("oobBeforeSwap", ({ detail }) => {
 });
 on("oobAfterSwap", ({ detail }) => {
   if (detail.target.id !== "chips" || !wasChosen) return;
-  const same = [...document.getElementsByName("offer")].find(({ value }) => value === wasChosen);
+  const same = [...document.querySelectorAll("input[name=offer]")].find(({ value }) => value === wasChosen);
   if (same) same.checked = true;
   else {
     sheetForm.reset();

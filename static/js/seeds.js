@@ -4,7 +4,6 @@ import { arrival, randomHex } from "./idempotency.js";
 
 const MOST_REMEMBERED = 500;
 const MOST_SENT = 20;
-const form = document.querySelector("form:has([name=client_seed])");
 const sent = () => JSON.parse(sessionStorage.getItem("seeds") ?? "[]");
 let drawn = {};
 let newest = { revision: -1 };
@@ -25,13 +24,23 @@ export function drawFor(commitment) {
 
 export const forgetDrawn = () => (drawn = {});
 
-form?.addEventListener("submit", () => {
+document.addEventListener("submit", ({ target: form }) => {
   const { client_seed: field, commitment, secret } = form.elements;
+  if (!field) return;
   if ("own" in commitment.dataset) commitment.value = ownCommitment();
   const promised = secret?.checked ? "" : commitment.value; // A secret jump has one of its own.
   field.value = drawFor(promised);
+  if ("elsewhere" in field.dataset) return; // It does not lead to the roll's own record.
   const request = { page: location.href, seed: field.value, commitment: promised };
   sessionStorage.setItem("seeds", JSON.stringify([...sent(), request].slice(-MOST_SENT)));
+});
+
+// Where each roll has a commitment of its own, one value serves them all. A retry keeps it.
+const byKey = {};
+document.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) => {
+  if (!("seeded" in elt.dataset)) return;
+  byKey[formData.get("form_key")] ??= randomHex();
+  formData.set("client_seed", byKey[formData.get("form_key")]);
 });
 
 const remembered = () => JSON.parse(localStorage.getItem("jumps") ?? "{}");
@@ -55,7 +64,7 @@ function check() {
 
 // A roll is this browser's only if its own form was redirected to it: a request may never have
 // arrived. After a retry, the one that counted may be any of those that it sent.
-const tries = sent().filter(({ page }) => page === document.referrer);
+const tries = sent().filter(({ page }) => page === document.referrer && page !== location.href);
 if (record() && tries.length && arrival?.redirectCount && !remembered()[record().jump])
   remember(record().jump, tries.find((each) => isRecorded(each, record())) ?? tries.at(-1));
 check();

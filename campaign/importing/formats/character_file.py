@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from campaign.core.dice.released import respelled
 from campaign.sheets.sheet import Sheet, sheet_data
 from campaign.treasure import coins as treasure_coins
 from campaign.treasure.coins import COIN_NAMES
@@ -43,4 +44,6 @@ def write_character(sheet: Sheet, role: str = "adventurer", private_notes: str =
     data |= {
         key: data.get(key, usual) for key, usual in (("level", 1), ("items", []), ("rolls", []))
     }
+    if any(respelled(roll.dice) != roll.dice for roll in sheet.rolls):
+        data["notation"] = 2  # or a reader would have to ask what those dice mean
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

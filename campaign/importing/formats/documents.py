@@ -30,7 +30,7 @@ from campaign.treasure.coins import COIN_NAMES, coins
 Document = dict[str, Any]
 
 _FIELDS = {field.key: field for field in SHEET_FIELDS.values()}
-_OUR_KEYS = {*_FIELDS, "items", "coins", "role", "player", "private_notes"}
+_OUR_KEYS = {*_FIELDS, "items", "coins", "role", "player", "private_notes", "notation"}
 _ITEM_KEYS = set(SheetItem.__slots__) - {"ref"}
 _ONLY_OURS = {"jump_bonus", "leaping", "weightless_contents", "uses", "used"}
 # Other programs keep a character's figures under one of these.
@@ -198,6 +198,7 @@ def _is_exact(key: str, value: Any, pairs: Document) -> bool:
 def _character(document: Document, where: str, *, is_exact: bool) -> list[Line]:
     pairs, is_ours = _pairs(document, where), _OUR_KEYS.issuperset(map(_spelled, document))
     row = CharacterRow(where, [], gives_slowed_move=False if is_ours else None)
+    row.is_notation_known = _text(pairs.pop("notation", "")) == "2"
     table = ItemTable(where, _text(pairs.pop("weight_unit", "")).lower())
     if not table.unit:
         row.items = _own_items(pairs.get("items"), where, has_our_keys=is_ours or is_exact)

@@ -212,10 +212,9 @@ class Stretch:
         sheet = self._sheets[result.character.ref]
         if isinstance(result, DiceRolled):
             own = sheet.rewritten_at(made.seq, odds.fact_read_by(result))
-            if not own or (result.named and not own.was):
+            if not own or (result.named and not (own.was or result.notation)):
                 return None
-            measure = "to succeed" if result.outcome else f"to roll {result.total} or more"
-            return _gain(made, [own], partial(odds.of_dice, result), measure)
+            return next(filter(None, _gains_on_the_line(made, result, own)), None)
         assert isinstance(result, JumpRolled)
         suspects = sheet.suspects_at(made.seq, made.at)
         suspects += self._of_passenger(made, result.passenger.ref) if result.passenger else ()
@@ -224,7 +223,15 @@ class Stretch:
         return _gain(made, suspects, odds.of_jump(result, self._rule(result.rule.number)), "safe")
 
 
+def _gains_on_the_line(made: Made, roll: DiceRolled, own: Suspect) -> Iterator[Gain | None]:
+    for place, (_, _, thrown) in enumerate(roll.tries):
+        measure = (
+            f"to roll {thrown.total} or more" if thrown and not thrown.outcome else "to succeed"
+        )
+        yield _gain(made, [own], partial(odds.of_dice, roll, place), measure)
+
+
 def _reads_the_sheet(result: Result) -> bool:
-    return (
-        not result.terms.dice if isinstance(result, DiceRolled) else isinstance(result, JumpRolled)
-    )
+    if isinstance(result, DiceRolled):
+        return bool(result.sheet_check or result.named)
+    return isinstance(result, JumpRolled)

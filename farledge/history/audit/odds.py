@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import partial
 from typing import cast
 
-from campaign.core.dice_notation import parse_notation
+from campaign.core.dice.reading import parse_line
+from campaign.core.errors import Refused
 from campaign.core.value_types import AS_RECORDED
 from campaign.log.state import known_tables
 from campaign.sheets.load import Burden, Jumper
@@ -70,14 +71,22 @@ def fact_read_by(roll: DiceRolled) -> str:
     return HISTORY_NAMES[roll.sheet_check] if roll.sheet_check else named_roll_field(roll.named)
 
 
-def of_dice(roll: DiceRolled, undone: Sequence[Suspect]) -> Fraction | None:
-    """The chance of success or, with no target, of rolling at least as high as it did."""
-    dice = rolled = parse_notation(roll.formula)
+def of_dice(roll: DiceRolled, place: int, undone: Sequence[Suspect]) -> Fraction | None:
+    """For one roll on its line: the chance of success or, with no target, of one as high."""
+    rolls = parse_line(roll.formula).rolls
+    rolled = rolls[place]
     for suspect in undone:
         sheet = _as_it_was(Sheet(""), {suspect.fact: suspect.was})
         if roll.named:
-            sheet = replace(sheet, rolls=(NamedRoll(roll.named, suspect.was),))
-        dice = roll.terms.notation(sheet, known_tables(roll.tables))
-    if not rolled.comparison:
-        dice = replace(dice, comparison=">=", target=roll.total or 0)
-    return chance_of(dice)
+            had = (NamedRoll(roll.named, suspect.was),) if suspect.was else ()
+            sheet = replace(sheet, rolls=had)
+        try:
+            rolls = roll.terms.line(sheet, known_tables(roll.tables)).rolls
+        except Refused:  # it was written in the first notation
+            return None
+    if place >= len(rolls):
+        return Fraction(0)
+    if rolled.comparison:
+        return chance_of(rolls[place])
+    total = roll.thrown[place].total if roll.thrown else 0
+    return chance_of(replace(rolls[place], comparison=">=", target=total))

@@ -67,12 +67,14 @@ def _remark(result: Result) -> str:
     match result.rolled_dice():
         case [(sides, face)] if sides >= 20 and face in (1, sides):
             return f" That was a natural {face}."
+    if isinstance(result, DiceRolled) and result.outcome and result.thrown[0].natural:
+        return f" That was a natural {result.thrown[0].natural}."
     return ""
 
 
 def _answer(entry: TimelineEntry, answer: DiceRolled) -> Deed:
     words = {"success": "succeeded", "failure": "failed"}.get(answer.outcome)
-    words = words or f"rolled {'blind' if answer.total is None else answer.total}"
+    words = words or f"rolled {', '.join(str(each.total) for each in answer.thrown) or 'blind'}"
     return Deed(answer.roller, words + _tags(entry), [entry.seq])
 
 

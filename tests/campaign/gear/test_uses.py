@@ -9,7 +9,6 @@ import pytest
 from campaign.core.errors import Refused
 from campaign.core.locking import locked
 from campaign.gear.catalog import recognize
-from campaign.gear.old_rations import count_all_old_rations
 from campaign.gear.services import add_item, merge_stacks, split_stack, update_item, use_one
 from campaign.log.services import record
 from campaign.models import Campaign
@@ -18,6 +17,7 @@ from campaign.sheets.events import RationsCounted
 from campaign.treasure.services import give_item
 from farledge import archive
 from farledge.archive import writing
+from farledge.managing.old_sheets import upgrade_all_sheets
 from jumps.proof.verify import verify
 from tests.cast import bot_for, fresh
 from tests.factories import CharacterFactory, SheetFactory, item
@@ -108,13 +108,13 @@ def uses_of(character):
 
 
 def test_the_upgrade_gives_a_week_its_uses_once_and_records_it(cast, old):
-    Campaign.objects.update(has_uses=False)
-    count_all_old_rations()
+    Campaign.objects.update(has_current_sheets=False)
+    upgrade_all_sheets()
     assert uses_of(old) == [7, 1, 1, 7]
     assert uses_of(cast.campaign.characters.get(name="Hoard")) == [7]
     assert not any(name in "".join(cast.history(cast.player)) for name in ("Spy", "Hoard"))
     update_item(cast.player, character=old, ref=(ref := old.items.first().ref), uses=1)
-    count_all_old_rations()
+    upgrade_all_sheets()
     use_one(cast.player, character=old, ref=ref)
     cast.roll(fresh(old))
     assert (uses_of(old)[0], cast.verified().replayed) == (1, 1)

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from campaign.core.dice_notation import COMPARISONS, Notation, Pool, parse_notation, parse_roll
+from campaign.core.dice.notation import COMPARISONS, Notation, Pool
+from campaign.core.dice.reading import parse_notation, parse_roll
 from campaign.core.errors import Refused
 from jumps.dice.chances import chance_of
 from jumps.dice.throwing import throw

@@ -1,0 +1,57 @@
+"""Upgrading the sheets of a campaign from format 1 or 2, so that they mean what they meant."""
+
+from django.db.models import F
+
+from campaign.core.locking import LockedCampaign, locked
+from campaign.gear import catalog
+from campaign.log.services import record
+from campaign.models import Campaign, Character
+from campaign.models.characters import inventories
+from campaign.sheets.events import RationsCounted, RollsRespelled
+from campaign.sheets.sheet import SheetItem, walk
+
+
+def _is_a_week(item: SheetItem) -> bool:
+    known = catalog.look_up(item.name) if RationsCounted.applies_to(item) else None
+    return bool(known and known.uses > 1 and known.weight == item.weight)
+
+
+def _count_rations(campaign: LockedCampaign) -> None:
+    holders = campaign.characters.filter(items__name__icontains="ration").distinct()
+    characters = list(holders.select_related("seal").order_by("pk"))
+    items = inventories(characters)
+    for character in characters:
+        if refs := tuple(item.ref for item in walk(items[character.pk]) if _is_a_week(item)):
+            character.items.filter(ref__in=refs).update(uses=RationsCounted.USES)
+            Character.objects.filter(pk=character.pk).update(revision=F("revision") + 1)
+            if not character.is_draft:
+                event = RationsCounted(character=character.mention, touched=refs)
+                record(campaign, event, seal=character.seal)
+
+
+def _respell_rolls(campaign: LockedCampaign) -> None:
+    for character in (
+        campaign.characters.exclude(named_rolls=[]).select_related("seal").order_by("pk")
+    ):
+        rolls, changes = RollsRespelled.of(character.sheet())
+        if changes:
+            columns = Character.columns({"rolls": rolls}) | {"revision": F("revision") + 1}
+            Character.objects.filter(pk=character.pk).update(**columns)
+            if not character.is_draft:
+                event = RollsRespelled(character=character.mention, changes=changes)
+                record(campaign, event, seal=character.seal)
+
+
+def upgrade_sheets(campaign: LockedCampaign) -> None:
+    if not campaign.has_current_sheets:
+        _count_rations(campaign)
+        _respell_rolls(campaign)
+        campaign.has_current_sheets = True
+        campaign.save(update_fields=["has_current_sheets"])
+
+
+def upgrade_all_sheets() -> None:
+    old = Campaign.objects.filter(has_current_sheets=False)
+    for campaign_id in old.values_list("pk", flat=True):
+        with locked(campaign_id) as campaign:
+            upgrade_sheets(campaign)
