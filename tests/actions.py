@@ -17,6 +17,7 @@ from farledge.managing.services import set_status
 from farledge.notifications.webhooks import set_webhook
 from farledge.server.jobs.job_store import begin
 from jumps.dice import calls
+from jumps.dice.services import RollUpAsk, roll_up_character
 from jumps.obstacles.services import update_obstacle
 from jumps.rolls.services import decline_roll, void_roll
 from tests.factories import UserFactory
@@ -121,6 +122,19 @@ def _dismiss(cast, scene):
 def _roll_again(cast, scene):
     void_roll(cast.gm, roll=_jump(cast, scene, "rolled"), reason="Cocked")
     return form(cast.gm, cast.url("jump", scene["rolled"]), "Roll again")
+
+
+def _finish(cast, scene):
+    sheet = roll_up_character(cast.player, RollUpAsk(name="Pip")).character.get_absolute_url()
+    return form(
+        cast.player, sheet, "Save, with the usual rolls", character_class="Thief", hit_points="d4"
+    )
+
+
+def _undo_skip(cast, scene):
+    call = cast.campaign.roll_calls.get(ref=scene["call"])
+    calls.end_call(cast.player, call=call, character=_borin(cast, scene))
+    return form(cast.player, call.get_absolute_url(), "Undo the skip of Borin")
 
 
 def _reveal_jump(cast, scene):
@@ -331,7 +345,15 @@ FORMS = {
         _at("table", "", "player", "Roll dice", dice="2d6+1 reaction"),
         _at("rules", "", "gm", "2 in 6", unseen="secret"),
     ],
-    "sheet-roll": [_at("sheet-roll", "borin", "player", "Roll", offer="wisdom 1d20<=10")],
+    "sheet-roll": [
+        _at("sheet-roll", "borin", "player", "Roll", offer="wisdom|1d20<=10|"),
+        _at("sheet", "borin", "player", "Roll Borin"),
+    ],
+    "named-rolls": [_at("named-rolls", "borin", "player", "Save the rolls", rolls="Axe: d8")],
+    "usual-rolls": [_at("sheet", "borin", "player", "Add the usual rolls")],
+    "own-rolls": [_at("own-rolls", "", "gm", "Save", rolls="Morale: /gr 2d6")],
+    "finish-character": [_finish],
+    "undo-skip": [_undo_skip],
     "roll-up": [_at("roll-up", "", "player", "Roll them up")],
     "new-call": [_at("new-call", "", "gm", "Call for the roll", modifier="-2")],
     "answer": [
@@ -378,6 +400,8 @@ CALLS = {
     "api:void_jump": Call("gm", 200, {"reason": "Cocked"}),
     "api:make_roll": Call("player", 201, {"dice": "2d6>=7"}),
     "api:void_roll": Call("gm", 200, {"reason": "Cocked"}),
+    "api:make_call": Call("gm", 201, lambda s: {"characters": [s["borin"]], "named": "borin"}),
+    "api:answer_call": Call("player", 200),
     "api:add_obstacle": Call("gm", 201, {"name": "Pit", "gap": 5}),
     "api:show_obstacle": Call("gm", 200),
     "api:move_characters": Call("gm", 200, lambda s: {"characters": [s["borin"]], "place": "far"}),

@@ -320,7 +320,14 @@ class Game:
         obstacle, chosen = self.obstacle(), [self.character()[0] for _ in range(2)]
         place = self.pick(*obstacle.places)
         fall = place == "bottom" and self.sometimes(0.7)
-        moving.move_people(self.gm, obstacle=obstacle, characters=chosen, place=place, fall=fall)
+        moving.move_people(
+            self.gm,
+            obstacle=obstacle,
+            characters=chosen,
+            place=place,
+            fall=fall,
+            client_seed="a seed",
+        )
 
     def throw_gear(self):
         (character, member), obstacle = self.character(), self.obstacle()
@@ -397,10 +404,13 @@ class Game:
         roll_again(self.gm, roll=self.jump("void"))
 
     def dice(self):
-        return self.pick("1d20", "2d4+1", "4d6kh3>=15", "2d20kl1-2<9", "0-1d4+9x10>50", "11d100>9")
+        one = ("1d20", "2d4+1", "4d6kh3>=15", "2d20kl1-2<9", "0-1d4+9x10>50", "11d100>9")
+        scaled = ("1d6*10+1d6>=44", "1d8-(1d6/2)", "(1d4-9)x3/2<-9", "(1d6*10+1d6)x10")
+        return self.pick(*one, *scaled, "3x 1d20>=15", "1d20+1>=13, 1d8+1", "2x 3d6, 6d6/2")
 
     def attempt(self):
-        what = self.pick({"check": "save"}, {"check": "wisdom"}, {"named": "Locks"}, {})
+        own = {"named": "locks", "dice": "1d6<=1"}
+        what = self.pick({"check": "save"}, {"check": "wisdom"}, {"named": "Locks"}, own, {}, {})
         return Attempt(**what or {"dice": self.dice()}, modifier=self.pick(0, 0, -2))
 
     def how(self):
@@ -434,6 +444,7 @@ class Game:
         self.pick(
             *[lambda: calls.answer_call(member, **theirs, **self.how())] * 3,
             lambda: calls.end_call(member, **theirs),
+            lambda: (calls.end_call(member, **theirs), calls.undo_skip(member, **theirs)),
             lambda: calls.end_call(self.gm, call=row.call),
             lambda: calls.roll_for_the_rest(self.gm, call=row.call),
         )()

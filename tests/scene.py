@@ -67,6 +67,8 @@ dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up
 sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
 answer KEEPER GET id call borin | skip KEEPER POST id call borin | end-call GM POST id call
 roll-for-the-rest GM POST id call | reveal-call GM POST id call
+undo-skip KEEPER POST id call borin | own-rolls GM GET id | finish-character KEEPER GET id borin
+named-rolls KEEPER GET id borin | usual-rolls KEEPER POST id borin
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
 nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
@@ -86,6 +88,7 @@ api:confirm_jump GM POST id pending | api:decline_jump GM POST id pending
 api:withdraw_jump KEEPER POST id pending | api:void_jump GM POST id rolled
 api:get_chance MEMBER GET id | api:make_roll MEMBER POST id | api:list_rolls MEMBER GET id
 api:get_roll MEMBER GET id save | api:void_roll GM POST id save
+api:make_call GM POST id | api:get_call MEMBER GET id call | api:answer_call MEMBER POST id call
 api:list_obstacles MEMBER GET id | api:add_obstacle GM POST id
 api:get_obstacle MEMBER GET id chasm | api:call_on_characters GM POST id chasm
 api:roll_for_characters GM POST id chasm | api:show_obstacle GM POST id draft

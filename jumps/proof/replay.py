@@ -29,8 +29,6 @@ class RollsSoFar:
     pending: dict[str, PendingRequest] = field(default_factory=dict)
     interrupted: dict[str, PendingRequest] = field(default_factory=dict)
     interruptions: list[tuple[int, str]] = field(default_factory=list)
-    # By each member's ref: the ref, random value and secret of their last roll at once.
-    latest: dict[str, tuple[str, str, str]] = field(default_factory=dict)
     replayed: int = 0
     typed: int = 0
     unreplayed: int = 0
@@ -40,6 +38,13 @@ class RollsSoFar:
     late_corrections: int = 0
     voided: int = 0
     unmatched_rerolls: int = 0
+
+
+@dataclass
+class LatestRolls:
+    """The ref, random value and secret of each member's last roll at once."""
+
+    by_member: dict[str, tuple[str, str, str]] = field(default_factory=dict)
 
 
 @dataclass

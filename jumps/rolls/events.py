@@ -19,7 +19,7 @@ from campaign.log.replay import Commitment, Replay
 from campaign.log.state import CampaignState
 from jumps.obstacles.events import ObstaclesSoFar
 from jumps.proof.faces import DiceSource, secret_after
-from jumps.proof.replay import PendingRequest, RollRecord, RollsSoFar, RollStatus
+from jumps.proof.replay import LatestRolls, PendingRequest, RollRecord, RollsSoFar, RollStatus
 
 OUT_OF_PLAY = "Its character was retired or dead."
 AS_ASKED = ("asked_by", "commitment", "note", "replaces")
@@ -522,7 +522,7 @@ class RolledAtOnce(InstantEvent, Result):
 
     def _check_following(self, replay: Replay) -> None:
         assert self.by
-        latest = replay.state(RollsSoFar).latest
+        latest = replay.state(LatestRolls).by_member
         if self.follows:
             ref, seed, secret = latest.get(self.by.ref, ("", "", ""))
             follows = (self.follows, self.seed, self.secret) == (ref, seed, secret_after(secret))

@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from campaign.sheets.services import update_character
+from campaign.campaigns.services import change_settings
+from campaign.sheets.services import give_usual_rolls, update_character
+from jumps.rolls.services import void_roll
 from tests.browser.conftest import fill, press
 
 
@@ -146,3 +148,91 @@ def test_a_chosen_roll_outlasts_an_edit_unless_its_dice_change(committed, server
     update_character(committed.gm, character=committed.ann, wisdom=3)
     expect(result(page)).to_contain_text("The sheet has just changed that roll")
     expect(page.locator("#sheet-roll")).to_be_hidden()
+
+
+def test_an_attack_and_its_damage_take_one_tap_from_the_sheet(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    press(page, "Write a roll")
+    page.get_by_label("Named rolls").fill("Sword: d20 attack +1")
+    press(page, "Save the rolls")
+    expect(page.locator("#roll-editor")).to_contain_text("the label holds a modifier")
+    page.get_by_label("Named rolls").fill("Sword: d20+1>=13, 1d8+1")
+    press(page, "Save the rolls")
+    expect(page.locator("#roll-editor")).to_be_empty()
+    press(page, "Roll Sword")
+    expect(result(page)).to_contain_text("Ann's Sword")
+    (event,) = committed.events("dice.rolled")
+    assert (event.formula, event.guarantee) == ("1d20+1>=13, 1d8+1", "player")
+    expect(result(page).get_by_text(event.headline)).to_be_in_viewport()
+
+
+def test_six_goblins_attack_in_one_line(committed, server, visit):
+    page = visit(server, committed.url("table"), committed.gm)
+    fill(page, dice="6d20>=15 goblins")
+    expect(page.locator("#dice-hint")).to_contain_text("The sum of 6 d20s")
+    press(page, "6x 1d20>=15 # goblins")
+    expect(result(page)).to_contain_text("of 6 succeeded")
+    expect(page.locator("#dice-text")).to_have_value("")
+    (event,) = committed.events("dice.rolled")
+    expect(result(page).locator(".die")).to_have_text([str(each.total) for each in event.results])
+
+
+def test_a_blind_listen_is_called_on_a_thief_and_a_fighter(committed, server, visit):
+    change_settings(committed.gm, encumbrance="ose")
+    give_usual_rolls(committed.player, character=committed.add("Tam", character_class="Thief"))
+    gm, player = (
+        visit(server, committed.url("table"), who) for who in (committed.gm, committed.player)
+    )
+    press(gm, "Call for a roll")
+    gm.get_by_label("Roll", exact=True).select_option(label="Listen (1 of 2)")
+    fill(gm, other_dice="1 in 6")
+    gm.get_by_label("Blind: only GMs see the results").check()
+    press(gm, "Call for the roll")
+    expect(player.locator("#queue")).to_contain_text(re.compile(r"Ann\s+17%.*Tam\s+33%", re.DOTALL))
+    press(player, "Skip Ann")
+    press(player, "Undo")
+    expect(player.get_by_label("Roll for Ann")).to_be_visible()
+    expect(gm.locator("#board")).to_contain_text("Waiting on 2 of 2")
+    press(gm, "Roll for the rest")
+    expect(gm.locator("#board .outcome")).to_have_count(2)
+    expect(player.locator("#other-rolls").get_by_text("Only a GM sees")).to_have_count(2)
+    rolls = committed.events("dice.rolled")
+    assert [(roll.chance, roll.is_blind) for roll in rolls] == [("1/6", True), ("1/3", True)]
+    assert len({roll.seed for roll in rolls} - {""}) == committed.verified().replayed == 2
+
+
+def test_a_gms_other_rolls_bring_the_browsers_value(committed, server, visit):
+    roll = void_roll(committed.gm, committed.throw(dice="1d6"), "Cocked")
+    page, pit = (
+        visit(server, roll.get_absolute_url(), committed.gm),
+        committed.obstacle(1, depth=10),
+    )
+    press(page, "Roll again")
+    expect(page.locator("#match")).to_be_visible()
+    page.goto(pit.get_absolute_url())
+    press(page, "Roll their jumps")
+    expect(page.locator("main")).to_contain_text("Cleared")
+    page.goto(committed.url("move-at", pit) + f"?who={committed.ann.ref}")
+    page.locator("[name=place][value=bottom]").check()
+    page.locator("[name=fall]").check()
+    press(page, "Move")
+    expect(page.locator("main")).to_contain_text("damage")
+    rolls = [*committed.events("dice.rolled")[1:], *committed.events("jump.rolled")]
+    assert len({roll.seed for roll in rolls} - {""}) == 3
+
+
+def test_a_refused_roll_from_the_sheet_says_why_in_view(committed, server, visit):
+    page = visit(server, committed.ann.get_absolute_url(), committed.player)
+    page.get_by_role("radio", name="Save").click()
+    fill(page, modifier="500")
+    press(page, "Roll")
+    expect(page.locator("#sheet-roll .errorlist")).to_be_in_viewport(ratio=1)
+    expect(result(page)).to_be_empty()
+
+
+def test_the_call_button_is_in_view_with_fourteen_names(committed, server, visit):
+    for number in range(13):
+        committed.add(f"Hireling number {number}")
+    page = visit(server, committed.url("new-call"), committed.gm, {"width": 1280, "height": 800})
+    button = page.get_by_role("button", name="Call for the roll").bounding_box()
+    assert button["y"] + button["height"] < page.locator("#dice").bounding_box()["y"]

@@ -78,7 +78,7 @@ KEEPING = "say which dice to keep right after the dice, as in 4d6kh3 or 4d6dl1."
 RULES = (
     Rule(r"^! ", f"{BOT} starts a comment. Here a label needs no mark.", _after("")),
     Rule(
-        _code("i?e|xo", "i?e|xo?") + "|^!+",
+        _code("i?e|xo", "i?e|xo") + "|^!+",
         f"{BOT} makes dice explode, which Farledge does not do. Roll the extra dice yourself.",
     ),
     Rule(

@@ -176,5 +176,6 @@ def test_creatures_are_numbered_on_past_a_thousand(cast):
 
 def test_a_gms_form_has_every_field_that_a_sheet_declares(cast):
     pages = [open_page(cast.gm, cast.url("edit-character", c)) for c in (cast.ann, cast.mule())]
+    pages.append(open_page(cast.gm, cast.url("named-rolls", cast.ann)))
     names = {control["name"] for page in pages for control in page.soup.select("main [name]")}
     assert SHEET_FIELDS.keys() - names == {"exceptional"}  # typed with Strength, as 18/50

@@ -187,6 +187,7 @@ def test_schemathesis_finds_no_server_error(described):
         "jump": scene["pending"],
         "obstacle": scene["chasm"],
         "roll": scene["save"],
+        "call": scene["call"],
     }
     statuses = set()
     for operation in (result.ok() for result in schema.get_all_operations()):

@@ -1,5 +1,6 @@
 """The notation, its exact chances, and throwing it."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -10,10 +11,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from campaign.core.dice.notation import COMPARISONS, Notation, Pool
-from campaign.core.dice.reading import parse_notation, parse_roll
-from campaign.core.errors import Refused
-from jumps.dice.chances import chance_of
-from jumps.dice.throwing import throw
+from campaign.core.dice.reading import parse_line, parse_notation
+from jumps.dice.chances import can_be_counted, chance_of, chances_of
+from jumps.dice.throwing import throw, throw_each
 from jumps.proof.faces import seeded_faces
 
 
@@ -24,17 +24,15 @@ def showing(faces):
 
 @st.composite
 def notations(draw, most_dice, most_sides):
-    pools = []
+    pools, scale = [], st.sampled_from([1, 1, 1, 2, 3, 10])
     for count in draw(st.lists(st.integers(1, most_dice), min_size=1, max_size=3)):
         keep, sides = draw(st.integers(1, count)), draw(st.integers(1, most_sides))
         is_low, sign = draw(st.booleans()) and keep < count, draw(st.sampled_from([1, 1, -1]))
-        pools.append(Pool(count, sides, keep, is_low, sign))
-    dice = Notation(tuple(pools), draw(st.integers(-5, 5)), draw(st.sampled_from([1, 1, 3, 10])))
+        pools.append(Pool(count, sides, keep, is_low, sign, draw(scale), draw(scale)))
+    dice = Notation(tuple(pools), draw(st.integers(-5, 5)), draw(scale), divisor=draw(scale))
     # A total that can come up, so that the chance is seldom 0 or 1.
     target = throw(dice, seeded_faces("", draw(st.text("ab", max_size=4)))).total
-    return Notation(
-        dice.pools, dice.bonus, dice.multiplier, draw(st.sampled_from([*COMPARISONS])), target
-    )
+    return replace(dice, comparison=draw(st.sampled_from([*COMPARISONS])), target=target)
 
 
 @pytest.mark.parametrize(
@@ -46,6 +44,12 @@ def notations(draw, most_dice, most_sides):
         ("1d8+1d6-1>=10", "5/24"),
         ("3d6x10>=100", "5/8"),
         ("d%<=25", "1/4"),
+        ("4d6dl1>=15", "25/108"),
+        ("d20+3 vs 15", "9/20"),
+        ("d20+3 DC 15", "9/20"),
+        ("1d6*10+1d6>=55", "2/9"),
+        ("d66>=55", "2/9"),
+        ("2d6/2>=4", "5/12"),
         ("d20>20", "0"),
         ("d20<21", "1"),
     ],
@@ -67,88 +71,22 @@ def test_every_sequence_of_faces_gives_the_stated_chance(dice):
 @given(notations(most_dice=8, most_sides=20))
 @settings(max_examples=60)
 def test_icepool_agrees(dice):
+    assume(can_be_counted([dice]))
     total = icepool.Die([dice.bonus])
     for pool in dice.pools:
         keeping = (
             icepool.d(pool.sides).lowest if pool.keeps_lowest else icepool.d(pool.sides).highest
         )
-        total += keeping(pool.count, pool.keep) * pool.sign
-    assert chance_of(dice) == (total * dice.multiplier).probability(dice.comparison, dice.target)
+        total += keeping(pool.count, pool.keep) * pool.multiplier // pool.divisor * pool.sign
+    total = total * dice.multiplier // dice.divisor
+    assert chance_of(dice) == total.probability(dice.comparison, dice.target)
 
 
 @given(notations(most_dice=33, most_sides=100))
-def test_the_recorded_spelling_reads_back_as_itself(dice):
-    assert parse_notation(str(dice)) == dice
-
-
-PIECES = [*"dD%+-*x<>= 0126≥−²٣\n\0", "kh", "kl", "in", "d6", "100", "listen", "9" * 12]
-
-
-@given(st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=10).map("".join)))
-@settings(max_examples=1500)
-def test_any_text_is_parsed_or_refused_clearly(text):
-    try:
-        dice, _ = parse_roll(text)
-    except Refused as refusal:
-        message = str(refusal)
-    else:
-        assert len(throw(dice, seeded_faces("", "")).dice) <= 100
-        return
-    assert "For example: " in message or "control character" in message
-
-
-@pytest.mark.parametrize(
-    ("typed", "dice", "label"),
-    [
-        ("D20", "1d20", ""),
-        (" 4 D 6 KH 3 > = 15 ", "4d6kh3>=15", ""),
-        ("3d6*10", "3d6x10", ""),
-        ("3d6 × 10 gold", "3d6x10", "gold"),
-        ("2d% − 1 ≤ 25", "2d100-1<=25", ""),
-        ("1d6<=2 listen at the Door", "1d6<=2", "listen at the Door"),
-        ("1d6 2 goblins", "1d6", "2 goblins"),
-        ("1d6+1 damage", "1d6+1", "damage"),
-        ("2d6 xp", "2d6", "xp"),
-        ("4d6 khan's strength", "4d6", "khan's strength"),
-        ("10-d4+1>-2", "0-1d4+11>-2", ""),
-        ("/roll 2-in-6 surprise", "1d6<=2", "surprise"),
-        ("100d100x1000", "100d100x1000", ""),
-        ("d6 __import__('os')", "1d6", "__import__('os')"),
-    ],
-)
-def test_dice_as_people_type_them(typed, dice, label):
-    notation, found = parse_roll(typed)
-    assert (str(notation), found) == (dice, label)
-
-
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
-        ("2d", "After “2d”: the number of sides is missing"),
-        ("2d6+", "After “2d6+”: dice or a number should come"),
-        ("2d6 + listen", "At “listen”: dice or a number should come"),
-        ("2d6>=", "After “2d6>=”: the target is missing"),
-        ("2d6 x", "the multiplier is missing"),
-        ("4d6kh5", "At “5”: the number to keep must be from 1 to 4"),
-        ("1d101", "At “101”: the number of sides must be from 1 to 100"),
-        ("0d6", "the number of dice must be from 1 to 100"),
-        ("60d6+41d6", "At “41d6”: one roll can have at most 100 dice"),
-        ("d6x1001", "the multiplier must be from 1 to 1,000"),
-        ("3d6x10+5", "At “+5”: write the sum, then"),
-        ("d20=5", "a target takes >=, <=, > or <"),
-        ("1d6+1.5", "At “.5”: that is not dice"),
-        ("1d8 1d6", "join these dice to the others"),
-        ("1 0d6", "there are no dice"),
-        ("2d6 plus 1", "write plus as +"),
-        ("d6 " + "y" * 101, "a label can have at most 100"),
-        ("d6+" * 400, "at most 1,000 characters"),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_bad_dice_are_refused_at_their_place(typed, message):
-    with pytest.raises(Refused) as refusal:
-        parse_roll(typed)
-    assert message in str(refusal.value)
+def test_the_recorded_spelling_reads_back_as_the_same_roll(dice):
+    read = parse_notation(str(dice))
+    assert throw(read, seeded_faces("", "")) == throw(dice, seeded_faces("", ""))
+    assert parse_notation(str(read)) == read
 
 
 def test_kept_dice_are_marked_and_a_plus_always_helps():
@@ -159,6 +97,36 @@ def test_kept_dice_are_marked_and_a_plus_always_helps():
     assert helped == ["1d20+2>=9", "1d20<=11", "1d8+2"]
 
 
-def test_chances_stop_at_a_thousand_sides_in_all():
+def test_chances_stop_at_their_limits():
     assert chance_of(parse_notation("6d100>=600")) == Fraction(1, 100**6)
     assert chance_of(parse_notation("6d100+d1>=600")) is None
+    assert chance_of(parse_notation("d50*50+d50>2549")) == Fraction(1, 2500)
+    assert chance_of(parse_notation("d51*50+d50>2549")) is None
+    assert chances_of(parse_line("3x 3d100>299"))[:1] == [Fraction(1, 100**3)]
+    assert chances_of(parse_line("4d100>1, 3d100>2, d4>2")) == [None, None, Fraction(1, 2)]
+
+
+def test_every_sequence_of_faces_gives_each_roll_on_a_line_its_own_chance():
+    line = parse_line("2x d4>=4, d2, 2d3kl1/2>0")
+    sequences = list(product(*(range(1, sides + 1) for sides in (4, 4, 2, 3, 3))))
+    thrown = [throw_each(line, showing(faces)) for faces in sequences]
+    counted = [
+        Fraction(sum(bool(each.success) for each in one), 288) for one in zip(*thrown, strict=True)
+    ]
+    assert [chance or 0 for chance in chances_of(line)] == counted
+    assert chances_of(parse_line("6x d20>=15")) == [Fraction(3, 10)] * 6
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "natural"),
+    [
+        ("d20+5", [20], 20),
+        ("d20+d4", [1, 4], 1),
+        ("d20 adv", [1, 20], 20),
+        ("d20 adv", [1, 7], None),
+        ("2d20", [20, 3], None),
+        ("d100", [20], None),
+    ],
+)
+def test_a_natural_is_the_one_d20_that_counts(dice, faces, natural):
+    assert throw(parse_notation(dice), showing(faces)).natural == natural

@@ -11,15 +11,19 @@ from django.utils import timezone
 
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused, Stale
+from campaign.core.locking import acting
+from campaign.log.services import record
 from campaign.sheets.services import update_character
+from campaign.sheets.sheet import NamedRoll
 from farledge import archive
 from farledge.history.audit import audit
 from farledge.managing.services import set_status
 from jumps.dice import calls
 from jumps.dice.attempts import Attempt
+from jumps.dice.events import SkipUndone
 from jumps.models import Awaited
 from jumps.rolls.services import reveal_roll, roll_again, void_roll
-from tests.cast import client_for, fresh, text_of
+from tests.cast import bot_for, client_for, fresh, text_of
 from tests.factories import CharacterFactory, SheetFactory
 from tests.farledge.notifications.test_notifications import connect, drain
 from tests.pages import open_page
@@ -172,3 +176,91 @@ def test_the_gm_chooses_which_rolls_are_sent(cast, discord, choice, sent):
     drain()
     markers = ("Xjump", "called on", "Xgas", "Xown", "Xvoid", "Xsecret")
     assert [each for each in markers if each in json.dumps(discord.received)] == ["Xjump", *sent]
+
+
+@pytest.fixture
+def thief(cast):
+    return cast.add("Tam", rolls=(NamedRoll("Listen", "3 in 6"),))
+
+
+def test_each_rolls_their_own_named_roll_and_the_rest_the_dice_given(cast, thief):
+    form = open_page(cast.gm, cast.url("new-call"))
+    refused = form.press("Call for the roll", check="named|listen", label="the iron door")
+    assert "Ann has no roll called “listen”. Give dice for whoever lacks it." in refused.text
+    page = refused.press("Call for the roll", other_dice="1 in 6")
+    assert page.soup.h1.text == "The iron door"
+    assert "Ann 17% on 1d6<=1 (not on the sheet)" in page.text
+    assert "Tam 50% on 1d6<=3" in page.text
+    page.press("Roll for the rest")
+    rolls = cast.events("dice.rolled")
+    assert [(roll.named, roll.chance) for roll in rolls] == [("Listen", "1/6"), ("Listen", "1/2")]
+    assert cast.verified().replayed == 2
+
+
+def test_a_roll_that_leaves_the_sheet_can_only_be_skipped(cast, thief):
+    stale = board(cast, call := cast.call(thief, attempt=Attempt(named="listen")))
+    update_character(cast.player, character=thief, rolls=())
+    assert "That roll is no longer on the sheet." in board(cast, call).text
+    assert "has no roll called" in stale.press("Roll for Tam").text
+    board(cast, call).press("Skip Tam")
+    assert cast.verified().replayed == 0
+
+
+def test_a_skip_is_undone_once_and_by_its_own_player(cast, bo):
+    call = cast.call(cast.ann, blind=True, note="Gas")
+    skipped = open_page(cast.player, cast.url("table")).press("Skip Ann")
+    stale = board(cast, call)
+    with pytest.raises(PermissionDenied):
+        calls.undo_skip(cast.other, call=call, character=cast.ann)
+    with pytest.raises(Stale, match="no longer open to Bo"):
+        calls.undo_skip(cast.other, call=call, character=bo)
+    skipped.press("Undo")
+    assert "already waiting on Ann" in stale.press("Undo the skip of Ann").notices[0]
+    assert cast.sentences()[-1] == "pat took back the skip of Ann's saving throw at −2 (“Gas”)."
+    file = io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk)))
+    cast.gm = archive.import_campaign(file, user=cast.stranger)
+    board(cast, cast.campaign.roll_calls.get()).press("Roll for Ann")
+    assert (cast.events("dice.rolled")[0].is_blind, cast.verified().replayed) == (True, 1)
+
+
+def test_a_skip_stands_once_the_gm_has_ended_the_call(cast, bo):
+    call = cast.call(cast.ann, bo)
+    calls.end_call(cast.player, call=call, character=cast.ann)
+    calls.end_call(cast.gm, call=call)
+    assert "Undo" not in board(cast, call, cast.player).text
+    with pytest.raises(Stale, match="A GM has ended this call"):
+        calls.undo_skip(cast.player, call=call, character=cast.ann)
+    with acting(cast.player) as actor:
+        terms = {"sheet_check": "save", "modifier": -2, "call": call.ref}
+        record(actor, SkipUndone(**terms, called=(cast.ann.mention,)))
+    with pytest.raises(Refused, match="A GM had ended its call"):
+        cast.verified()
+
+
+def test_the_api_makes_a_call_and_each_answers_for_their_own(cast, bo, thief):
+    gm, pat, olly = map(bot_for, (cast.gm, cast.player, cast.other))
+    asked = {"characters": [cast.ann.ref, bo.ref, thief.ref], "named": "LISTEN", "blind": True}
+    refused = gm("calls", asked)
+    assert (refused.status_code, "Ann and Bo have no roll" in refused.json()["detail"]) == (
+        422,
+        True,
+    )
+    made = gm("calls", asked | {"dice": "1 in 6", "modifier": 1})
+    call = made.json()
+    assert (made.status_code, [row["chance"] for row in call["rows"]]) == (
+        201,
+        ["1/3", "1/3", "2/3"],
+    )
+    path = f"calls/{call['id']}/roll"
+    assert pat(path, {"characters": [thief.ref, bo.ref]}).status_code == 403
+    rows = pat(path, {}).json()["rows"]
+    assert [bool(row["roll"]) for row in rows] == [True, False, True]
+    assert [row["chance"] for row in rows] == ["1/3", "1/3", "2/3"]
+    assert (pat(path, {}).status_code, pat(f"rolls/{rows[0]['roll']}").json()["total"]) == (
+        409,
+        None,
+    )
+    assert gm(path, {"characters": [bo.ref, thief.ref]}).status_code == 409
+    assert olly(f"calls/{call['id']}").json()["rows"] == rows
+    assert olly(path, {"characters": [bo.ref], "client_seed": "mine"}).status_code == 200
+    assert (cast.events()[-1].guarantee, cast.verified().replayed) == ("player", 3)

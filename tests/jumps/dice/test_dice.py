@@ -163,7 +163,7 @@ def test_rolling_again_from_a_stale_page_is_refused(cast, tam):
 def test_the_box_is_on_every_campaign_page_and_keeps_bad_dice(cast):
     for path in (cast.url("history"), cast.url("people"), cast.url("ask", cast.ann)):
         page = open_page(cast.player, path).press("Roll dice", dice="2d6+ luck", unseen="blind")
-        assert "At “luck”: dice or a number should come here. For example: 2d6+1" in page.text
+        assert "At “+ luck”: dice or a number should come here. For example: 2d6+1" in page.text
     kept = page.form("Roll dice").values
     assert (kept["dice"], kept["unseen"], kept["roller"]) == ("2d6+ luck", "blind", cast.ann.ref)
     assert "58% to succeed 2d6<=7 (7/12)" in page.press("Show the odds", dice="2d6<=7").text
@@ -253,12 +253,12 @@ def test_rolling_up_makes_a_sheet_that_links_to_its_one_roll(cast, score_dice, c
     "typed", ["Open locks: d%<=25", "\r\n Open  locks d%<=25\r\n", "d%<=25 Open locks"]
 )
 def test_named_rolls_as_people_type_them(cast, typed):
-    open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", rolls=typed)
+    open_page(cast.player, cast.url("named-rolls", cast.ann)).press("Save the rolls", rolls=typed)
     assert fresh(cast.ann).sheet().rolls == (LOCKS,)
     assert cast.sentences()[-1] == "pat changed Ann: new roll “Open locks” d%<=25."
     open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", wisdom="9")
     assert cast.sentences()[-1] == "pat changed Ann: wisdom set to 9."
-    open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", rolls="")
+    open_page(cast.player, cast.url("named-rolls", cast.ann)).press("Save the rolls", rolls="")
     assert (fresh(cast.ann).sheet().rolls, cast.verified().entries > 0) == ((), True)
 
 
@@ -266,15 +266,17 @@ def test_named_rolls_as_people_type_them(cast, typed):
     ("typed", "message"),
     [
         ("Sword", "“Sword” needs a name and dice"),
-        ("Sword: 1d8+", "In “Sword”. After “1d8+”"),
+        ("Sword: 1d8+", "In “Sword”. At “+”"),
         ("Sword: d8\nsword: d6", "Two rolls are called “sword”"),
         ("\n".join(f"Roll {n}: d6" for n in range(51)), "at most 50 named rolls"),
     ],
     ids=lambda value: value[:10],
 )
 def test_bad_named_rolls_are_kept_with_their_cause(cast, typed, message):
-    page = open_page(cast.player, cast.url("edit-character", cast.ann)).press("Save", rolls=typed)
-    assert (message in page.text, page.form("Save").values["rolls"]) == (True, typed)
+    page = open_page(cast.player, cast.url("named-rolls", cast.ann)).press(
+        "Save the rolls", rolls=typed
+    )
+    assert (message in page.text, page.form("Save the rolls").values["rolls"]) == (True, typed)
 
 
 def test_a_character_file_carries_the_new_keys_and_an_older_one_leaves_them(tam):

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
 from campaign.sheets.load import ARMOR_ORDER, Carrying, Jumper
-from campaign.sheets.rule_tables import VERSION_1, VERSION_2, VERSIONS
+from campaign.sheets.rule_tables import VERSION_1, VERSION_2, VERSION_3, VERSIONS
 from campaign.sheets.sheet import Sheet
 from jumps.jump.services import correct_gap
 from jumps.proof.verify import BadEntry, verify
@@ -62,11 +62,11 @@ def laden(cast):
 
 def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, monkeypatch):
     old = cast.roll(laden)
-    monkeypatch.setitem(VERSIONS, 3, replace(VERSION_2, version=3, **correction))
+    monkeypatch.setitem(VERSIONS, 4, replace(VERSION_3, version=4, **correction))
     cast.roll(laden)
     correct_gap(cast.gm, jump=old, gap=Decimal(11), reason="Misread")
     before, after = cast.events("jump.rolled")
-    assert (before.tables, after.tables, cast.events()[-1].tables) == (2, 3, 2)
+    assert (before.tables, after.tables, cast.events()[-1].tables) == (3, 4, 3)
     assert (before.plan, before.load) != (after.plan, after.load)
     assert cast.verified().replayed == 3
     assert verify((ROOT / "tests/data/v1/history.jsonl").read_text().splitlines()).replayed == 6
@@ -74,25 +74,26 @@ def test_old_rolls_replay_once_a_table_is_corrected(cast, laden, correction, mon
 
 def test_the_same_change_made_in_place_would_spoil_them(cast, laden, correction, monkeypatch):
     cast.roll(laden)
-    monkeypatch.setitem(VERSIONS, 2, replace(VERSION_2, **correction))
+    monkeypatch.setitem(VERSIONS, 3, replace(VERSION_3, **correction))
     with pytest.raises(BadEntry, match="do not follow from its sheet"):
         cast.verified()
 
 
 def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkeypatch):
     with monkeypatch.context() as upgraded:
-        upgraded.setitem(VERSIONS, 3, third := replace(VERSION_2, version=3))
+        upgraded.setitem(VERSIONS, 4, fourth := replace(VERSION_3, version=4))
         cast.roll()
     with pytest.raises(BadEntry, match="newer version of Farledge"):
         cast.verified()
     cast.roll()
-    monkeypatch.setitem(VERSIONS, 3, third)
+    monkeypatch.setitem(VERSIONS, 4, fourth)
     with pytest.raises(BadEntry, match="older tables"):
         cast.verified()
 
 
 def test_released_tables_are_never_edited():
     filled = {name: table for name, table in asdict(VERSION_1).items() if table}
+    assert filled.pop("notation") == VERSION_2.notation == 1
     assert sha256(repr(filled).encode()).hexdigest()[:16] == "325001dcca7c6db9"
 
 
@@ -100,6 +101,7 @@ def test_a_roll_from_before_race_as_class_replays_without_it(cast, monkeypatch):
     dwarf = cast.add("Dur", item("Gear", 40), ancestry="", character_class="Dwarf")
     with monkeypatch.context() as earlier:
         earlier.delitem(VERSIONS, 2)
+        earlier.delitem(VERSIONS, 3)
         cast.roll(dwarf)
     cast.roll(dwarf)
     assert [str(e.odds.cleared) for e in cast.events("jump.rolled")] == ["15/16", "5/8"]

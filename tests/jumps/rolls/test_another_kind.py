@@ -96,7 +96,8 @@ class AskToDodge(RollAsk):
     replaces: Roll | None = None
     client_seed: str = "seed"
     idempotency_key: str = ""
-    note = commitment = ""
+    commitment: str = ""
+    note = ""
     digest = "dodge"
 
 
