@@ -162,7 +162,7 @@ class FinishingForm(SeededForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, auto_id="new-%s", **kwargs)  # the sheet has other forms
 
-    name = ValueField(Name, blank="", attrs={"placeholder": "Leave blank to keep it"})
+    name = ValueField(Name, blank="", attrs={"placeholder": "Optional"})
     character_class = ValueField(Word, "Class", required=True, attrs={"list": "classes"})
     ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
     hit_points = ValueField(
@@ -179,9 +179,9 @@ class CallForm(Form):
         error_messages={"invalid_choice": "Nobody has that roll any longer. Choose again."},
     )
     other_dice = forms.CharField(
-        label="Dice",
+        label="Or these dice",
         required=False,
-        help_text="Other dice, or those for whoever lacks a named roll.",
+        help_text="With a named roll, they are for whoever lacks it.",
         widget=forms.TextInput({"placeholder": "1 in 6", "autocomplete": "off"}),
     )
     modifier = modifier_field()

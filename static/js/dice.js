@@ -116,6 +116,10 @@ sheetForm?.addEventListener("reset", () => {
   byId("sheet-odds").replaceChildren();
 });
 
+on("oobAfterSwap", ({ detail }) => {
+  if (detail.target.id === "roll-editor") detail.target.scrollIntoView({ block: "center" });
+});
+
 // It outlasts someone else's edit, unless that changed its dice.
 on("oobBeforeSwap", ({ detail }) => {
   if (detail.target.id === "chips") wasChosen = chosen()?.value;

@@ -41,7 +41,9 @@ document.addEventListener("click", ({ target }) => {
   if ("print" in dataset) print();
   if ("dismiss" in dataset) target.parentElement.remove();
   if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
-  target.closest("#messages .notice")?.remove();
+  // Later, or a button in it would be gone before it had sent its form.
+  const notice = target.closest("#messages .notice");
+  if (notice) setTimeout(() => notice.remove());
   if (target.id === "failure") target.hidden = true;
 });
 

@@ -166,7 +166,9 @@ def test_the_box_is_on_every_campaign_page_and_keeps_bad_dice(cast):
         assert "At “+ luck”: dice or a number should come here. For example: 2d6+1" in page.text
     kept = page.form("Roll dice").values
     assert (kept["dice"], kept["unseen"], kept["roller"]) == ("2d6+ luck", "blind", cast.ann.ref)
-    assert "58% to succeed 2d6<=7 (7/12)" in page.press("Show the odds", dice="2d6<=7").text
+    assert (
+        "58% to succeed (7/12) The sum of 2 d6s" in page.press("Show the odds", dice="2d6<=7").text
+    )
     assert cast.events("dice.rolled") == []
 
 
