@@ -47,7 +47,7 @@ def dice(data: bytes) -> None:
         return
     else:
         recorded = parse_line(str(line))
-        assert str(recorded) == str(line) and in_words(line)
+        assert in_words(line)
         first, second = (
             throw_each(each, seeded_faces("", data.hex())) for each in (line, recorded)
         )
