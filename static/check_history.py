@@ -49,7 +49,7 @@ AT_ONCE = ("dice.rolled", "scores.rolled")  # These have no request, so they go 
 ABILITIES = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
 POOL = r"\d+d\d+(?:k[hl]\d+)?(?:\*\d+)?(?:/\d+)?"
 PARTS_OF_POOL = r"(-?)\(?(\d+)d(\d+)(?:k([hl])(\d+))?(?:\*(\d+))?(?:/(\d+))?"
-SUM = rf"\(?((?:0-)?{POOL}(?:[+-]{POOL})*(?:[+-]\({POOL}\))?)([+-]\d+)?\)?"
+SUM = rf"\(?((?:0|{POOL})(?:[+-]{POOL})*(?:[+-]\({POOL}\))?)([+-]\d+)?\)?"
 FORMULA = rf"{SUM}(?:x(\d+))?(?:/(\d+))?(?:([<>]=?)(-?\d+))?"
 
 
@@ -183,6 +183,7 @@ def replay_formula(formula: str, draw: Callable[[int], int]) -> Json:
     match = re.fullmatch(FORMULA, formula, re.ASCII)
     if not match:
         raise AssertionError("Its formula cannot be read.")
+    need("d" in formula, "Its formula has no dice.")
     pools, number, multiplier, divisor, comparison, target = match.groups()
     dice: list[tuple[int, int, bool]] = []  # Sides, face and whether it is kept.
     total, outcome = int(number or 0), ""

@@ -21,7 +21,8 @@ _NAMED_ROLL = TypeAdapter(NamedRoll)
 def _name_and_dice(line: str) -> tuple[str, str]:
     """Splits a line at its colon. Without one, the name and the dice come in either order."""
     if colons := [found.start() for found in re.finditer(":", line)]:
-        at = next((at for at in colons if re.match(_DICE_NEXT, line[at + 1 :])), colons[-1])
+        # The last, unless the dice have one in their label.
+        at = next((at for at in colons[::-1] if re.match(_DICE_NEXT, line[at + 1 :])), colons[-1])
         return line[:at], line[at + 1 :]
     with suppress(Refused):
         label = parse_roll(line).label
@@ -33,6 +34,8 @@ def _name_and_dice(line: str) -> tuple[str, str]:
 
 def _named_roll(line: str) -> NamedRoll:
     name, dice = _name_and_dice(" ".join(line.split())[: 2 * LONGEST_TEXT])
+    if command := re.match(r"(?i)/(gr|gmroll|br|blindroll) ", name):
+        name, dice = name[command.end() :], command[0] + dice
     if not (name.strip() and dice.strip()):
         raise Refused(f"{quoted(line)} needs a name and dice. For example: {EXAMPLE}")
     try:

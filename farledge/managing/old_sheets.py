@@ -2,10 +2,11 @@
 
 from django.db.models import F
 
+from campaign.core.dice.released import respelled, with_d66_as_one_die
 from campaign.core.locking import LockedCampaign, locked
 from campaign.gear import catalog
 from campaign.log.services import record
-from campaign.models import Campaign, Character
+from campaign.models import Campaign, Character, LastImport
 from campaign.models.characters import inventories
 from campaign.sheets.events import RationsCounted, RollsRespelled
 from campaign.sheets.sheet import SheetItem, walk
@@ -42,10 +43,21 @@ def _respell_rolls(campaign: LockedCampaign) -> None:
                 record(campaign, event, seal=character.seal)
 
 
+def _respell_what_is_remembered(campaign: LockedCampaign) -> None:
+    for member in campaign.members.exclude(recent_dice=[]):
+        recent = [[with_d66_as_one_die(text), is_unseen] for text, is_unseen in member.recent_dice]
+        campaign.members.filter(pk=member.pk).update(recent_dice=recent)
+    for last in LastImport.objects.filter(character__campaign=campaign):
+        for roll in last.said["sheet"].get("rolls", ()):
+            roll["dice"] = respelled(roll["dice"])
+        last.save(update_fields=["said"])
+
+
 def upgrade_sheets(campaign: LockedCampaign) -> None:
     if not campaign.has_current_sheets:
         _count_rations(campaign)
         _respell_rolls(campaign)
+        _respell_what_is_remembered(campaign)
         campaign.has_current_sheets = True
         campaign.save(update_fields=["has_current_sheets"])
 

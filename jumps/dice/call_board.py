@@ -99,9 +99,11 @@ class Endings:
     latest: dict[tuple[str, str], CallEnded]  # by the refs of the call and the character
     calls: set[str]  # those that a GM ended for everyone
 
-    def is_skipped(self, call: RollCall, character: Character) -> bool:
+    def can_undo(self, member: Member, call: RollCall, character: Character) -> bool:
+        """A player takes back only their own skip."""
         ending = self.latest.get((call.ref, character.ref))
-        return bool(ending and ending.is_skip) and call.ref not in self.calls
+        is_theirs = ending and ending.is_skip and (member.is_gm or ending.is_by(member.ref))
+        return bool(is_theirs) and character.is_active and call.ref not in self.calls
 
 
 def endings_of(member: Member, calls: Sequence[RollCall]) -> Endings:
@@ -143,7 +145,7 @@ def _boards(
                 character, is_editable, result=results[key], is_blind=latest[key].is_blind
             )
         if ending := endings.latest.get((call.ref, character.ref)):
-            can_undo = is_editable and character.is_active and endings.is_skipped(call, character)
+            can_undo = is_editable and endings.can_undo(member, call, character)
             return CallLine(character, is_editable, ending=ending, can_undo=can_undo)
         return CallLine(character, is_editable, _wanted(made.terms, character, odds))
 

@@ -142,6 +142,12 @@ def _still_awaited(call: RollCall) -> list[Character]:
     return [row.character for row in rows]
 
 
+def _theirs_to_roll(actor: Actor, call: RollCall) -> list[Character]:
+    terms = event_for(actor, call.entry, CallMade).terms
+    own = (each for each in _still_awaited(call) if each.is_editable_by(actor))
+    return [each for each in own if terms.dice or not terms.is_lacked_by(each.sheet())]
+
+
 def roll_for_the_rest(
     member: Member,
     *,
@@ -157,15 +163,13 @@ def roll_for_the_rest(
     random value, since later commitments are made after it has arrived. A browser sends each apart.
     """
     with acting(member) as actor:
-        chosen = characters or [c for c in _still_awaited(call) if c.is_editable_by(actor)]
-        if not chosen:
-            raise Stale("This call is not waiting on any character of yours.")
-        rolls, seeded = [], {"client_seed": client_seed, "commitment": commitment}
+        if not (chosen := characters or _theirs_to_roll(actor, call)):
+            raise Stale("This call is not waiting on anyone for whom you can roll it.")
+        rolls = []
+        seeded: dict[str, Any] = {"client_seed": client_seed, "commitment": commitment}
         for each in dict.fromkeys(chosen):
             dice = (shown or {}).get(each.ref, "")
-            rolls.append(
-                answer_call(actor, call=call, character=each, shown=dice, faces=(), **seeded)
-            )
+            rolls.append(answer_call(actor, call=call, character=each, shown=dice, **seeded))
             seeded = {}
         return rolls
 
@@ -192,7 +196,7 @@ def undo_skip(member: Member, *, call: RollCall, character: Character) -> None:
         ended = endings_of(actor, [call])
         if call.ref in ended.calls:
             raise Stale("A GM has ended this call.")
-        if not (character.is_active and ended.is_skipped(call, character)):
+        if not ended.can_undo(actor, call, character):
             raise Stale(f"This call is no longer open to {character}.")
         if not call.awaited.exists():
             _check_room(actor)

@@ -170,7 +170,8 @@ class CallEnded(CallAnswered):
         is_open = self.call in replay.state(CallsSoFar).open
         require(not (self.whole and is_open), "It leaves someone on whom the call still waits.")
         if self.is_skip:
-            replay.stored[f"skip {self.call} {self.called[0].ref}"] = made.asked
+            skipper = self.by and self.by.ref
+            replay.stored[f"skip {self.call} {self.called[0].ref}"] = [made.asked, skipper]
         elif self.whole:
             replay.stored[f"ended {self.call}"] = True
 
@@ -187,7 +188,10 @@ class SkipUndone(CallAnswered, CallMade):
 
     def check_state(self, replay: Replay) -> None:
         skip = f"skip {self.call} {self.called[0].ref}"
-        require(replay.stored.get(skip) == self.asked, "No such roll had been skipped.")
+        asked, skipper = replay.stored.get(skip) or ("", "")
+        require(asked == self.asked, "No such roll had been skipped.")
+        if not self.is_by(skipper):
+            replay.campaign.require_gm(self.by)
         require(not replay.stored.get(f"ended {self.call}"), "A GM had ended its call.")
         replay.stored[skip] = ""
         self.wait_on(replay, self.called[0].ref)
@@ -279,7 +283,8 @@ class DiceRolled(DiceEvent, RolledAtOnce):
 
     @cached_property
     def tries(self) -> list[Try]:
-        formulas = map(str, parse_line(self.formula).rolls) if self.chances else [self.formula]
+        runs = (run.rpartition("x ") for run in self.formula.split(", "))
+        formulas = (dice for times, _, dice in runs for _ in range(int(times or 1)))
         return list(starmap(Try, zip_longest(formulas, self.chances or [self.chance], self.thrown)))
 
     def sentence(self) -> str:

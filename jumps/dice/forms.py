@@ -102,7 +102,11 @@ class BoxForm(RollingForm):
             try:
                 data["read"] = parse_roll(self.picked or self.typed)
             except Misspelled as fault:
-                self.offers = fault.spellings
+                is_unseen = data["pick_secret"] or data["pick_blind"]
+                self.offers = tuple(
+                    f"/gr {each}" if is_unseen and not parse_roll(each).is_unseen else each
+                    for each in fault.spellings
+                )
                 self.add_error("dice", fault.problem)
             except Refused as refusal:
                 self.add_error("dice", str(refusal))

@@ -7,13 +7,16 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
+from unicodedata import normalize
 
 from campaign.core.dice.notation import Line, Notation
 from campaign.core.errors import Refused, quoted
 
 DICE = r"(?<![\w'’])(?:[0-9]*d(?:[0-9]+|%)|[0-9]+[ -]?in[ -]?[0-9]+)"
 _NUMBER = r"(?P<n>[0-9]+)(?![0-9]|(?:st|nd|rd|th)\b)"
-_NO_UNIT = r"(?![0-9]| ?[^\W\d]|['’-])"
+# What makes a number a count of things: "10 ft", "3 goblins".
+UNIT = r"(?:ft|foot|feet|lb|[cseghx]p|hd|men|(?!wis\b|vs\b)[^\W\d]+s)\b|['’]"
+_NO_UNIT = rf"(?![0-9-]|(?:st|nd|rd|th)\b| ?(?:{UNIT}))"
 Fix = Callable[[Notation, re.Match[str]], Iterable[str]]
 
 
@@ -40,7 +43,7 @@ class Rule(NamedTuple):
 
 def _code(letters: str, alone: str = "(?!)") -> str:
     """A bot's code. Past the start of a label, one in capitals is a name, such as room B2."""
-    numbered = rf"(?:^|(?<![\w'’])(?-i:(?=[a-z])))(?P<code>{letters})[<>]?(?P<n>[0-9]+)\b"
+    numbered = rf"(?:^|(?<![\w'’])(?-i:(?=[a-z])))(?P<code>{letters})[<>=]*(?P<n>[0-9]+)\b"
     return rf"{numbered}|^(?:{alone})(?= |$)"
 
 
@@ -61,6 +64,12 @@ def _modified(dice: Notation, found: re.Match[str]) -> list[str]:
     return [f"({dice}){number:+}"]
 
 
+def _ranged(dice: Notation, found: re.Match[str]) -> list[str]:
+    if found["from"] == "1":
+        return [f"{dice}<={found['n']}"]
+    return [f"{dice}>={found['from']}"] * (found["n"] == str(dice.sides_in_all))
+
+
 def _counted(dice: Notation, found: re.Match[str]) -> list[str]:
     comparison = ">=" if found["code"].lower() == "t" else "<="
     return [f"{pool.count}x 1d{pool.sides}{comparison}{found['n']}" for pool in dice.pools[:1]]
@@ -76,6 +85,7 @@ TARGET = "the label holds a target, which would not be used."
 MODIFIER = "the label holds a modifier, which would not be added."
 KEEPING = "say which dice to keep right after the dice, as in 4d6kh3 or 4d6dl1."
 RULES = (
+    Rule(r"(?<!\w)[/!](?:gr|gmroll|br|blindroll)\b", "that goes in front.", _after(""), "/gr "),
     Rule(r"^! ", f"{BOT} starts a comment. Here a label needs no mark.", _after("")),
     Rule(
         _code("i?e|xo", "i?e|xo") + "|^!+",
@@ -103,18 +113,23 @@ RULES = (
         KEEPING,
         _on_the_pool(r" \g<0>"),
     ),
-    Rule(rf"\b(?:keep|best|top) (?P<n>[0-9]+){_NO_UNIT}", KEEPING, _on_the_pool(r"kh\g<n>")),
+    Rule(
+        rf"\b(?:keep|best|top|highest) (?P<n>[0-9]+){_NO_UNIT}", KEEPING, _on_the_pool(r"kh\g<n>")
+    ),
     Rule(rf"\bdrop (?P<n>[0-9]+){_NO_UNIT}", KEEPING, _on_the_pool(r"dl\g<n>")),
     Rule(
-        r"\b(?:keep|drop) (?:the )?(?:[0-9]+ |two |three )?"
-        r"(?:high|low|best|worst)(?:est|er)?\b(?! \w)",
+        r"\b(?:keep|drop|take) (?:the )?(?:[0-9]+ |two |three )?"
+        r"(?:high|low|best|worst)(?:est|er)?\b(?! \w)"
+        rf"|\b(?:keep|drop|best) (?:one|two|three){_NO_UNIT}|\blowest [0-9]+{_NO_UNIT}",
         KEEPING,
     ),
     Rule(
-        r"(?<!take )\b(?:with )?(?P<edge>adv|dis)(?:adv)?(?:antage)?(?![\w'’.]|-[^\W\d]| of\b)",
+        r"(?<!take )\b(?:with |at )?"
+        r"(?P<edge>adv|dis)(?:adv)?(?:antage)?(?![\w'’]|[-.][^\W\d]| of\b)\.?",
         "advantage and disadvantage come right after the dice.",
         _after(r" \g<edge>"),
     ),
+    Rule(r"=(?P<sign>[<>]) ?(?P<n>[0-9]+)", "write that as >= or <=.", _after(r"\g<sign>=\g<n>")),
     Rule(
         r"(?:\b(?:vs\.?|dc) ?)?(?P<sign>[<>]=?|[≥≤]) ?(?P<n>-?[0-9]+)",
         TARGET,
@@ -123,7 +138,11 @@ RULES = (
     Rule(
         r"=[=<>]? ?(?P<n>[0-9]+)", "a target takes >=, <=, > or <.", _after(r">=\g<n>", r"<=\g<n>")
     ),
-    Rule(r"\b(?:vs\.? ?)?(?:vs\.?|versus|dc|tn|ac) ?:? ?(?P<n>[0-9]+)", TARGET, _after(r">=\g<n>")),
+    Rule(
+        r"\b(?:vs\.? ?)?(?:vs\.?|versus|dc|tn|ac|at least)(?: of)? ?:? ?(?P<n>[0-9]+)",
+        TARGET,
+        _after(r">=\g<n>"),
+    ),
     Rule(rf"\b(?:under|below) (?P<n>[0-9]+){_NO_UNIT}", TARGET, _after(r"<=\g<n>", r"<\g<n>")),
     Rule(
         rf"\b(?:over|above|beats?|needs?|target|against) (?P<n>[0-9]+)\+?{_NO_UNIT}",
@@ -133,11 +152,11 @@ RULES = (
     Rule(
         r"\b(?P<n>[0-9]+)(?:\+(?! ?[0-9])| or (?:more|higher|better))", TARGET, _after(r">=\g<n>")
     ),
-    Rule(r"\b(?:on )?(?:1-)(?P<n>[0-9]+)\b", TARGET, _after(r"<=\g<n>")),
+    Rule(r"\b(?:on )?(?P<from>[0-9]+)-(?P<n>[0-9]+)\b", TARGET, _ranged),
     Rule(r"(?<![\w+-])(?P<n>[0-9]+)(?: ?%| or (?:less|lower|under))", TARGET, _after(r"<=\g<n>")),
     Rule(rf"(?P<sign>[+-]|\bplus|\bminus) ?{_NUMBER}", MODIFIER, _modified),
     Rule(
-        r"(?<!\w)(?:(?:[x*]|times) ?(?P<n>[0-9]+)|(?P<m>[0-9]+) ?(?:x|times))(?!\w)",
+        r"(?:(?:\*|\bx|\btimes) ?(?P<n>[0-9]+)|\b(?P<m>[0-9]+) ?(?:x|times))(?!\w)",
         "the label holds a multiplier or a repeat, which would not be used.",
         _repeated,
     ),
@@ -183,6 +202,7 @@ def _fault(line: Line, words: str) -> tuple[re.Match[str], str, list[str]] | Non
 def check_label(line: Line, words: str, *, is_spaced: bool) -> None:
     """Raises `Misspelled` unless the words that follow these dice are only words."""
     as_a_label = [f"{line} # {words}"] if is_spaced else []
+    words = re.sub("[‐‒—](?= ?[0-9])", "-", normalize("NFKC", words))  # lookalike signs and digits
     if fault := _fault(line, words):
         found, cause, meant = fault
         raise Misspelled(f"At {quoted(words[found.start() :])}: {cause}", [*meant, *as_a_label])

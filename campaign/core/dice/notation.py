@@ -105,5 +105,7 @@ class Line:
 
     def helped_by(self, modifier: int) -> "Line":
         """It helps the attack and not the damage: the rolls with a target, or else the first."""
-        helped = {roll for roll in self.rolls if roll.comparison} or {self.rolls[0]}
-        return Line(tuple(r.helped_by(modifier) if r in helped else r for r in self.rolls))
+        if any(roll.comparison for roll in self.rolls):
+            return Line(tuple(r.helped_by(modifier) if r.comparison else r for r in self.rolls))
+        first, times = self.runs[0]
+        return Line((first.helped_by(modifier),) * times + self.rolls[times:])

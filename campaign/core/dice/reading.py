@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 from lark import Lark, Token, UnexpectedInput
 
 from campaign.core.dice import arithmetic
-from campaign.core.dice.labels import DICE, Misspelled, check_label
+from campaign.core.dice.labels import DICE, UNIT, Misspelled, check_label
 from campaign.core.dice.notation import (
     LARGEST_MULTIPLIER,
     LARGEST_NUMBER,
@@ -25,7 +25,7 @@ from campaign.core.errors import Refused, quoted
 from campaign.core.value_types import NAME_LENGTH, printable
 
 LONGEST_TEXT = 1000
-LONGEST_IN_FULL = 800  # so that what is recorded can be read back, with any modifier
+LONGEST_IN_FULL = 800  # so that a call's dice can be read back from its entry
 DEEPEST = 10
 MOST_CORRECTIONS = 4  # in one offer
 TENS_AND_UNITS = Notation((Pool(1, 6, 1, multiplier=10), Pool(1, 6, 1)))
@@ -181,12 +181,13 @@ class _Reader:
         target = self.within(number, -LARGEST_TARGET, LARGEST_TARGET, "the target", "d20>=12")
         return replace(dice, comparison=comparison, target=target)
 
-    def edge(self, token: Token, dice: Notation) -> Notation:
+    def edge(self, token: Token, roll: Node, dice: Notation) -> Notation:
         """Advantage or disadvantage: a second d20."""
         (first, *others), is_low = dice.pools, "dis" in token.lower()
         if first != Pool(1, 20, 1) or dice.comparison.startswith("<"):
-            twice = (Pool(2, first.sides, 1, low) for low in (False, True) if first.count == 1)
-            meant = [f"{self.command}{replace(dice, pools=(pool, *others))}" for pool in twice]
+            two = replace(first, count=2, keeps_lowest=is_low != dice.comparison.startswith("<"))
+            before, after = self.typed[: roll.meta.start_pos], self.typed[roll.meta.end_pos :]
+            meant = [f"{before}{replace(dice, pools=(two, *others))}{after}"] * (first.count == 1)
             cause = "that is for one d20 that must roll high. Say which die to keep, as in 2d20kl1."
             self.refuse(token.start_pos, cause, meant)
         return replace(dice, pools=(Pool(2, 20, 1, is_low), *others))
@@ -200,7 +201,11 @@ class _Reader:
         if not (dice := self.whole(whole, 0)).pools:
             self.refuse_the_start(node.meta.start_pos, NO_DICE)
         for other in sorted(others, key=lambda other: isinstance(other, Token)):
-            dice = self.edge(other, dice) if isinstance(other, Token) else self.target(other, dice)
+            dice = (
+                self.edge(other, node, dice)
+                if isinstance(other, Token)
+                else self.target(other, dice)
+            )
         return dice
 
     def rolls(self, node: Node) -> Line:
@@ -235,7 +240,7 @@ class _Reader:
             meant = (f"{self.command}{each} {mark}{comment}".strip() for each in fault.spellings)
             raise Misspelled(fault.cause, meant) from None
         # "vs 3 goblins" has no target.
-        is_count = line.rolls[-1].target < 10 or re.match(r"\w+s\b", words)
+        is_count = line.rolls[-1].target < 10 or re.match(UNIT, words, re.IGNORECASE)
         if self.versus and words[:1].isalpha() and is_count:
             place = self.versus.start_pos
             both = (f"{self.command}{line} {label}", f"{self.typed[:place]}# {self.typed[place:]}")

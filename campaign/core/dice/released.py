@@ -7,13 +7,20 @@ from contextlib import suppress
 from campaign.core.dice.labels import Misspelled
 from campaign.core.dice.notation import Line
 from campaign.core.dice.reading import parse_line, parse_roll
-from campaign.core.errors import Refused
+from campaign.core.errors import Refused, quoted, require
+
+_AS_IT_WAS = r"[-−–+0-9d%khlin]+([x×*][0-9]+)?([<>≥≤]=?[-−–]?[0-9]+)?"
 
 
 def as_released(text: str) -> Line:
     """What the text meant then."""
     bare = re.sub(r"^\s*[/!.]r(oll)?\s|\s", "", text.lower())
-    return parse_line(re.sub(r"(?<![0-9])d66(?![0-9])", "1d66", bare).replace("*", "x"))
+    require(re.fullmatch(_AS_IT_WAS, bare), f"{quoted(text)} could not be rolled then.")
+    return parse_line(with_d66_as_one_die(bare).replace("*", "x"))
+
+
+def with_d66_as_one_die(text: str) -> str:
+    return re.sub(r"(?i)(?<!\w)(?<![0-9] )d66(?![0-9])", "1d66", text)
 
 
 def _is_rollable(read: Callable[[str], object], text: str) -> bool:

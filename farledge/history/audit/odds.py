@@ -73,17 +73,17 @@ def fact_read_by(roll: DiceRolled) -> str:
 
 def of_dice(roll: DiceRolled, place: int, undone: Sequence[Suspect]) -> Fraction | None:
     """For one roll on its line: the chance of success or, with no target, of one as high."""
-    rolls = parse_line(roll.formula).rolls
-    rolled = rolls[place]
-    for suspect in undone:
-        sheet = _as_it_was(Sheet(""), {suspect.fact: suspect.was})
-        if roll.named:
-            had = (NamedRoll(roll.named, suspect.was),) if suspect.was else ()
-            sheet = replace(sheet, rolls=had)
-        try:
+    try:
+        rolls = parse_line(roll.formula).rolls
+        rolled = rolls[place]
+        for suspect in undone:
+            sheet = _as_it_was(Sheet(""), {suspect.fact: suspect.was})
+            if roll.named:
+                had = (NamedRoll(roll.named, suspect.was),) if suspect.was else ()
+                sheet = replace(sheet, rolls=had)
             rolls = roll.terms.line(sheet, known_tables(roll.tables)).rolls
-        except Refused:  # it was written in the first notation
-            return None
+    except Refused:  # a modifier took it past the limits, or it was in the first notation
+        return None
     if place >= len(rolls):
         return Fraction(0)
     if rolled.comparison:

@@ -10,8 +10,10 @@ from campaign.core.errors import Refused
 from campaign.core.locking import locked
 from campaign.importing.detect import read_file
 from campaign.importing.formats.character_file import write_character
+from campaign.importing.merging import LastImported
+from campaign.importing.services import last_imported
 from campaign.log.services import record
-from campaign.models import Campaign
+from campaign.models import Campaign, LastImport
 from campaign.sheets.events import RollsRespelled
 from campaign.sheets.named_rolls import parse_named_rolls
 from campaign.sheets.rule_tables import VERSIONS
@@ -120,6 +122,8 @@ def test_rolling_up_leads_on_to_class_hit_points_and_the_usual_rolls(cast):
         ("Sword +1: d20+1>=13, 1d8+1", "Sword +1", "d20+1>=13, 1d8+1"),
         ("Claws 2x d20>=15", "Claws", "2x d20>=15"),
         ("Bow: long: d20 # note: far", "Bow: long", "d20 # note: far"),
+        ("Trap: 2d6 spikes: 1 in 6", "Trap: 2d6 spikes", "1 in 6"),
+        ("/gr Reaction: 2d6", "Reaction", "/gr 2d6"),
         ("d8+1 # Axe +1", "Axe +1", "d8+1"),
     ],
 )
@@ -153,7 +157,11 @@ def old(cast, monkeypatch):
 
 def test_the_upgrade_keeps_the_meaning_of_stored_rolls_and_of_old_entries(cast, old):
     Campaign.objects.update(has_current_sheets=False)
+    cast.campaign.members.update(recent_dice=[["D66 omen", True]])
+    LastImport.objects.create(character=old, said=LastImported(old.sheet()).data)
     upgrade_all_sheets()
+    assert fresh(cast.gm).recent_dice == [["1d66 omen", True]]
+    assert dice_of(last_imported(fresh(old)).sheet.rolls) == RESPELLED
     assert dice_of(fresh(old).sheet().rolls) == RESPELLED
     assert "Spy" not in "".join(cast.history(cast.player))
     for roll in OLD:

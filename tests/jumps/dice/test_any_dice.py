@@ -7,7 +7,7 @@ from math import prod
 
 import icepool
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from campaign.core.dice.notation import COMPARISONS, Notation, Pool
@@ -15,6 +15,7 @@ from campaign.core.dice.reading import parse_line, parse_notation
 from jumps.dice.chances import can_be_counted, chance_of, chances_of
 from jumps.dice.throwing import throw, throw_each
 from jumps.proof.faces import seeded_faces
+from tests.forging import SECOND
 
 
 def showing(faces):
@@ -87,6 +88,15 @@ def test_the_recorded_spelling_reads_back_as_the_same_roll(dice):
     read = parse_notation(str(dice))
     assert throw(read, seeded_faces("", "")) == throw(dice, seeded_faces("", ""))
     assert parse_notation(str(read)) == read
+
+
+@given(notations(most_dice=4, most_sides=20))
+@example(parse_notation("0-(d6*2)"))
+@settings(max_examples=200)
+def test_the_second_verifier_reads_every_formula_alike(dice):
+    thrown = throw(dice, seeded_faces("a", "b"))
+    second = SECOND["replay_formula"](str(dice), SECOND["fair_dice"]("a", "b"))
+    assert (second["total"], second["outcome"]) == (thrown.total, thrown.outcome)
 
 
 def test_kept_dice_are_marked_and_a_plus_always_helps():

@@ -264,3 +264,11 @@ def test_the_api_makes_a_call_and_each_answers_for_their_own(cast, bo, thief):
     assert olly(f"calls/{call['id']}").json()["rows"] == rows
     assert olly(path, {"characters": [bo.ref], "client_seed": "mine"}).status_code == 200
     assert (cast.events()[-1].guarantee, cast.verified().replayed) == ("player", 3)
+
+
+def test_only_a_gm_takes_back_a_gms_skip(cast):
+    calls.end_call(cast.gm, call=(call := cast.call(cast.ann)), character=cast.ann)
+    with pytest.raises(Stale, match="no longer open to Ann"):
+        calls.undo_skip(cast.player, call=call, character=cast.ann)
+    calls.undo_skip(cast.gm, call=call, character=cast.ann)
+    assert (call.awaited.count(), cast.verified().replayed) == (1, 0)

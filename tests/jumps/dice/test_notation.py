@@ -60,6 +60,13 @@ def test_a_command_puts_it_out_of_sight(command):
         ("/gr d20 attack +5", ["/gr 1d20+5 attack", "/gr 1d20 # attack +5"]),
         ("1d8 1d6", ["1d8, 1d6", "1d8+1d6", "1d8 # 1d6"]),
         ("6d10 t7", ["6x 1d10>=7", "6d10 # t7"]),
+        ("d6 ambush /gr", ["/gr 1d6 ambush", "1d6 # ambush /gr"]),
+        ("4d6 drop lowest 3 times", ["3x 4d6kh3", "4d6kh3x3", "4d6kh3 # 3 times"]),
+        ("d20 attack with advantage.", ["1d20 adv attack", "1d20 # attack with advantage."]),
+        ("6x d6 adv goblins", ["6x 2d6kh1 goblins"]),
+        ("d20<=12 adv, d8", ["2d20kl1<=12, d8"]),
+        ("d20 => 15", ["1d20>=15", "1d20 # => 15"]),
+        ("d6 on 5-6", ["1d6>=5", "1d6 # on 5-6"]),
         ("3d6 p", ["/gr 3d6", "3d6 # p"]),
         ("4d6 d1", ["4d6dl1", "4d6+d1", "4d6 # d1"]),
     ],
@@ -68,6 +75,19 @@ def test_a_refusal_offers_what_was_meant(typed, offers):
     with pytest.raises(Misspelled) as refusal:
         parse_roll(typed)
     assert list(refusal.value.spellings) == offers
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("4d6 keep 3 str", "4d6 best 3 of 4", "4d6 keep three", "4d6 highest 3", "4d6 fire*2"),
+        *("2d20 take highest", "d20 under 12 wis", "d20 need 15 to hit", "d20 at least 15"),
+        *("d20 DC of 15", "d20 vs 10 ft pit", "d20 —2", "d20 ＞＝15", "d20 attack +５", "4d6 r<=2"),
+    ],
+)
+def test_nothing_that_bears_on_the_roll_is_taken_for_a_label(typed):
+    with pytest.raises(Misspelled):
+        parse_roll(typed)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +123,17 @@ def test_the_hint_says_what_will_happen(typed, words, offers):
 
 @pytest.mark.parametrize(
     "label",
-    ["keep watch", "drop the rope", "room B2", "disarm", "2nd try", "take advantage", "advance"],
+    [
+        "keep watch",
+        "drop the rope",
+        "room B2",
+        "disarm",
+        "2nd try",
+        "take advantage",
+        "advance",
+        "over 10 ft of water",
+        "against 3 goblins",
+    ],
 )
 def test_ordinary_words_stay_a_label(label):
     assert parse_roll(f"4d6 {label}") == (parse_line("4d6"), label, False)
@@ -160,6 +190,8 @@ def test_a_label_never_changes_a_roll(dice, words, first):
         ("2d6 + 1*10", "2d6+1x10"),
         ("1d8+1d6*10>=50", "1d8+1d6x10>=50"),
         ("3d6*10", "3d6*10"),
+        ("3*1d8", "3*1d8"),
+        ("d20, d66", "d20, d66"),
         ("2 in 6", "2 in 6"),
         ("6 d20>=15", "6 d20>=15"),
         ("6x d20", "6x d20"),

@@ -179,3 +179,20 @@ def test_rolling_again_takes_the_browsers_value(cast, is_a_jump):
     open_page(cast.gm, roll.get_absolute_url()).press("Roll again", client_seed="mine")
     assert (cast.events()[-1].seed, cast.events()[-1].replaces) == ("mine", roll.ref)
     assert cast.verified().replayed == 2
+
+
+def test_a_modifier_that_takes_a_roll_past_the_limits_breaks_no_page(cast):
+    tam = cast.add("Tam", rolls=(SWORD,))
+    update_character(cast.player, character=tam, rolls=(NamedRoll("Sword", "d20+1000000, d6"),))
+    roll = cast.throw(tam, named="Sword", modifier=1)
+    for path in (roll.get_absolute_url(), cast.url("history"), cast.url("audit")):
+        assert client_for(cast.gm).get(path).status_code == 200
+    assert cast.verified().replayed == 1
+
+
+def test_an_offer_for_an_old_secret_button_is_secret(cast):
+    cast.campaign.members.update(recent_dice=[["d20 Xassassin +2", True]])
+    refused = open_page(cast.gm, cast.url("table")).press("secret d20 Xassassin +2")
+    refused.press("/gr 1d20+2 Xassassin")
+    assert cast.events("dice.rolled")[0].note == "Xassassin"
+    assert "Xassassin" not in "".join(cast.history(cast.player))
