@@ -1,6 +1,8 @@
 """The costliest exact chances within the limit, against a plain page. Nothing caches them."""
 
+from functools import partial
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from django.urls import reverse
 
@@ -31,10 +33,14 @@ def run():
     gm, _, _ = campaign_of(1, 1)
     with site().serving() as server:
         browser, hint = Browser(server, gm), reverse("dice-hint", args=[gm.campaign_id])
-        works = {"baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/")} | {
-            dice: lambda dice=dice: browser.seconds(f"{hint}?{urlencode({'dice': dice})}", **LIVE)
-            for dice in DICE
-        }
+
+        def ask(dice):
+            # A new label each time, since the server remembers what it has read.
+            typed = urlencode({"dice": f"{dice} # {uuid4().hex}"})
+            return browser.seconds(f"{hint}?{typed}", **LIVE)
+
+        works = {"baseline": lambda: browser.seconds(f"/baseline/{gm.campaign_id}/")}
+        works |= {dice: partial(ask, dice) for dice in DICE}
         times = medians(works, 60)
     for name, seconds in times.items():
         ratio = seconds / times["baseline"]

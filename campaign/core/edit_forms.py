@@ -140,7 +140,7 @@ class EditForm(Form, Generic[AnyModel]):
     def _edit(self, name: str, stored: str) -> Any:
         field, value, shown = self.fields[name], self.cleaned_data[name], self._shown(name)
         if shown is None:
-            self._show(name, stored)
+            self.show(name, stored)
             raise forms.ValidationError(f"This is now {_in_words(field, stored)}.", code="changed")
         if isinstance(field, CountField) and isinstance(value, Adjustment):
             return field.adjusted(stored, value)
@@ -149,10 +149,13 @@ class EditForm(Form, Generic[AnyModel]):
         is_agreed = not isinstance(field, CountField) and not _differ(
             field, stored, self[name].data
         )
-        if has_moved and not is_agreed:
-            self._show(name, stored)
-            raise forms.ValidationError(f"This is now {_in_words(field, stored)}.", code="changed")
-        return value
+        return self.reconciled(name, value, stored, shown) if has_moved and not is_agreed else value
+
+    def reconciled(self, name: str, value: Any, stored: str, shown: str) -> Any:
+        """What to save where someone else has changed a field too. Most cannot be merged."""
+        self.show(name, stored)
+        now = _in_words(self.fields[name], stored)
+        raise forms.ValidationError(f"This is now {now}.", code="changed")
 
     def _is_untouched(self, name: str) -> bool:
         return self._shown(name) is not None and self._shown(name) == self[name].data
@@ -163,5 +166,5 @@ class EditForm(Form, Generic[AnyModel]):
     def _shown(self, name: str) -> str | None:
         return self.data.get(self.add_initial_prefix(name))
 
-    def _show(self, name: str, text: str) -> None:
+    def show(self, name: str, text: str) -> None:
         self.data[self.add_initial_prefix(name)] = text  # type: ignore[index]

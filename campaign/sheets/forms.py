@@ -21,7 +21,7 @@ from campaign.gear.catalog_data import ANIMALS, CATALOG
 from campaign.models import Character, Member
 from campaign.models.fields import choices
 from campaign.sheets.fields import SheetField
-from campaign.sheets.named_rolls import NamedRollsField
+from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
 from campaign.sheets.plurals import singular
 from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import (
@@ -228,7 +228,7 @@ class CharacterForm(EditForm[Character], SheetForm):
         return edits
 
 
-class NamedRollsForm(EditForm[Character]):
+class NamedRollsForm(RollsEditForm[Character]):
     rolls = NamedRollsField(rows=8)
     rolls.widget.attrs["autofocus"] = True
 

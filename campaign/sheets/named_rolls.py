@@ -4,12 +4,15 @@ import re
 from contextlib import suppress
 from typing import Annotated, Any
 
+from django import forms
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from campaign.core.dice.labels import DICE
 from campaign.core.dice.reading import LONGEST_TEXT, parse_roll
+from campaign.core.edit_forms import AnyModel, EditForm
 from campaign.core.errors import Refused, cause, quoted
 from campaign.core.forms import ValueField
+from campaign.core.text import with_and
 from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, NamedRolls, check_named_rolls
 
 EXAMPLE = "Open locks: d%<=25"
@@ -57,7 +60,7 @@ class NamedRollsField(ValueField):
             blank=(),
             rows=rows,
             attrs={"placeholder": example, "spellcheck": "false"},
-            help_text="One to a line, such as “Hear noise: 2 in 6”. Each becomes a button.",
+            help_text="One to a line, such as “Hear noise: 2 in 6” or “Sword: d20>=13, d8”.",
         )
 
     def to_python(self, value: Any) -> Any:
@@ -67,3 +70,27 @@ class NamedRollsField(ValueField):
         if isinstance(value, tuple):
             return "\n".join(f"{roll.name}: {roll.dice}" for roll in value)
         return value
+
+
+class RollsEditForm(EditForm[AnyModel]):
+    """Its one field is `rolls`. Two people's changes to different lines both hold."""
+
+    def reconciled(self, name: str, value: Any, stored: str, shown: str) -> Any:
+        was, now, typed = (
+            {roll.name.casefold(): roll for roll in rolls}
+            for rolls in (parse_named_rolls(shown), parse_named_rolls(stored), value)
+        )
+        theirs = {key: now.get(key) for key in was | now if was.get(key) != now.get(key)}
+        clashes = {k: r for k, r in theirs.items() if typed.get(k) not in (was.get(k), r)}
+        if not clashes:
+            return check_named_rolls(tuple(filter(None, (typed | theirs).values())))
+        self.show(
+            name, self.fields[name].prepare_value(tuple(filter(None, (was | clashes).values())))
+        )
+        changes = [
+            f"{quoted(roll.name)} is now {roll.dice}"
+            if roll
+            else f"{quoted(was[key].name)} is gone"
+            for key, roll in clashes.items()
+        ]
+        raise forms.ValidationError(f"{with_and(changes)}.", code="changed")

@@ -299,7 +299,8 @@ class DiceRolled(DiceEvent, RolledAtOnce):
             return "Only a GM sees the result"
         targeted = [each for each in self.thrown if each.outcome]
         if len(targeted) > 1:
-            return f"{self.successes} of {len(targeted)} succeeded"
+            others = ", ".join(_answer(each) for each in self.thrown if not each.outcome)
+            return f"{self.successes} of {len(targeted)} succeeded{others and f', then {others}'}"
         answers = [_answer(each) for each in self.thrown]
         return capitalized((", then " if targeted and len(answers) == 2 else ", ").join(answers))
 

@@ -11,13 +11,12 @@ from pydantic import PlainValidator
 
 from campaign.core.dice.labels import Misspelled
 from campaign.core.dice.reading import Typed, parse_notation, parse_roll
-from campaign.core.edit_forms import EditForm
 from campaign.core.errors import Refused
 from campaign.core.forms import Form, ValueField, checkbox
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Count, Name, Word, between, validated
 from campaign.models import Character, Member
-from campaign.sheets.named_rolls import NamedRollsField
+from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
 from campaign.sheets.sheet import ABILITIES, MOST_HIT_POINTS, OwnRolls
 from campaign.sheets.tokens import with_token
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
@@ -118,7 +117,7 @@ class BoxForm(RollingForm):
         return self.how() | sight | {"attempt": Attempt(dice=str(line)), "note": label}
 
 
-class OwnRollsForm(EditForm[Member]):
+class OwnRollsForm(RollsEditForm[Member]):
     rolls = NamedRollsField(OwnRolls, rows=8, example="Reaction: /gr 2d6\nMorale: /gr 2d6<=7")
 
     def values_of(self, instance: Member) -> dict[str, Any]:

@@ -35,6 +35,7 @@ document.addEventListener(
 box?.addEventListener("submit", ({ submitter }) => {
   if (box.elements.thrown) box.elements.thrown.value = "";
   if (submitter?.name.startsWith("pick")) return;
+  if (submitter?.name) byId("dice-roll").focus(); // The offer is about to go.
   [lastTyped, text.value] = [submitter?.value || text.value, ""];
   byId("dice-hint").replaceChildren();
 });
@@ -72,7 +73,8 @@ on("afterRequest", ({ detail: { requestConfig, successful, xhr } }) => {
   const { elt: form, formData: sent } = requestConfig;
   const result = successful && byId("dice-result").querySelector("[data-rolled]");
   if (!successful) say("errorlist", xhr.status ? byId("failure").textContent : NO_ANSWER);
-  if (!successful && form === sheetForm) byId("sheet-odds").replaceChildren(...byId("dice-result").children);
+  if (!successful && form === sheetForm)
+    byId("sheet-odds").replaceChildren(...byId("dice-result").children);
   if (!result) return form === box && giveBack(sent);
   resultTimer = setTimeout(() => byId("dice-result").replaceChildren(), RESULT_TIME);
   if (form === sheetForm) form.reset();
@@ -86,12 +88,18 @@ text?.addEventListener("input", () => {
 });
 
 // Roll for the rest presses each button in turn, so that each roll has a random value of its own.
+const pressed = new Set();
 document.addEventListener("click", (event) => {
   const { presses } = event.target.dataset ?? {};
   const buttons = presses ? document.querySelectorAll(presses) : [];
   if (buttons.length) event.preventDefault();
-  for (const button of buttons) button.form.requestSubmit(button);
+  for (const button of buttons) {
+    if (pressed.has(button.getAttribute("formaction"))) continue;
+    pressed.add(button.getAttribute("formaction"));
+    button.form.requestSubmit(button);
+  }
 });
+on("afterRequest", ({ detail }) => pressed.delete(detail.requestConfig?.path));
 
 box?.addEventListener("keydown", ({ key, target }) => {
   if (key === "Escape") box.querySelector("details").open = false;
@@ -117,7 +125,9 @@ sheetForm?.addEventListener("reset", () => {
 });
 
 on("oobAfterSwap", ({ detail }) => {
-  if (detail.target.id === "roll-editor") detail.target.scrollIntoView({ block: "center" });
+  if (detail.target.id !== "roll-editor") return;
+  if (detail.target.firstElementChild) detail.target.scrollIntoView({ block: "center" });
+  else setTimeout(() => document.querySelector("#roll-tools a").focus());
 });
 
 // It outlasts someone else's edit, unless that changed its dice.
@@ -126,7 +136,9 @@ on("oobBeforeSwap", ({ detail }) => {
 });
 on("oobAfterSwap", ({ detail }) => {
   if (detail.target.id !== "chips" || !wasChosen) return;
-  const same = [...document.querySelectorAll("input[name=offer]")].find(({ value }) => value === wasChosen);
+  const same = [...document.querySelectorAll("input[name=offer]")].find(
+    ({ value }) => value === wasChosen,
+  );
   if (same) same.checked = true;
   else {
     sheetForm.reset();

@@ -8,7 +8,8 @@ const byId = (id) => document.getElementById(id);
 const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const WORKER_CHECK = 5_000;
-const ALWAYS_SWAPPED = /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds|roll-editor)$/;
+const ALWAYS_SWAPPED =
+  /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds|roll-editor)$/;
 const TEXT_BOX = 'main :is(input:not([type]), [type="text"], textarea)';
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();

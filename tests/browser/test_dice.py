@@ -224,6 +224,7 @@ def test_a_gms_other_rolls_bring_the_browsers_value(committed, server, visit):
 def test_a_refused_roll_from_the_sheet_says_why_in_view(committed, server, visit):
     page = visit(server, committed.ann.get_absolute_url(), committed.player)
     page.get_by_role("radio", name="Save").click()
+    expect(page.get_by_label("Roll Save")).to_be_hidden()  # it would ignore the form
     fill(page, modifier="500")
     press(page, "Roll")
     expect(page.locator("#sheet-roll .errorlist")).to_be_in_viewport(ratio=1)

@@ -17,6 +17,7 @@ _NUMBER = r"(?P<n>[0-9]+)(?![0-9]|(?:st|nd|rd|th)\b)"
 # What makes a number a count of things: "10 ft", "3 goblins".
 UNIT = r"(?:ft|foot|feet|lb|[cseghx]p|hd|men|(?!wis\b|vs\b)[^\W\d]+s)\b|['’]"
 _NO_UNIT = rf"(?![0-9-]|(?:st|nd|rd|th)\b| ?(?:{UNIT}))"
+_SPELLED = r"(?:one|two|three|four|five|six|seven|eight|nine|ten)\b"
 Fix = Callable[[Notation, re.Match[str]], Iterable[str]]
 
 
@@ -86,13 +87,19 @@ MODIFIER = "the label holds a modifier, which would not be added."
 KEEPING = "say which dice to keep right after the dice, as in 4d6kh3 or 4d6dl1."
 RULES = (
     Rule(r"(?<!\w)[/!](?:gr|gmroll|br|blindroll)\b", "that goes in front.", _after(""), "/gr "),
+    Rule(
+        r"^\(?(?:gr|gm|secret|blind|hidden|private)(?:ly)?\)?$",
+        "a label hides nothing. For a roll that only GMs see, put /gr in front.",
+        _after(""),
+        "/gr ",
+    ),
     Rule(r"^! ", f"{BOT} starts a comment. Here a label needs no mark.", _after("")),
     Rule(
-        _code("i?e|xo", "i?e|xo") + "|^!+",
+        _code("i?e|xo", "i?e|xo") + r"|^!+|\bexplod(?:es?|ing)$",
         f"{BOT} makes dice explode, which Farledge does not do. Roll the extra dice yourself.",
     ),
     Rule(
-        _code("i?rg?|r[or]"),
+        _code("i?rg?|r[or]") + r"|\bre-?roll(?:ing)? (?:[0-9]|ones)",
         f"{BOT} rerolls some faces, which Farledge does not do. Roll those dice again yourself.",
     ),
     Rule(_code("tl?"), f"{BOT} counts the dice that succeed. Here that is a repeat.", _counted),
@@ -117,6 +124,9 @@ RULES = (
         rf"\b(?:keep|best|top|highest) (?P<n>[0-9]+){_NO_UNIT}", KEEPING, _on_the_pool(r"kh\g<n>")
     ),
     Rule(rf"\bdrop (?P<n>[0-9]+){_NO_UNIT}", KEEPING, _on_the_pool(r"dl\g<n>")),
+    Rule(r"(?:^|\b(?:keep|take) )(?:high(?:est)?|best(?: of)?)$", KEEPING, _on_the_pool("kh1")),
+    Rule(r"(?:^|\b(?:keep|take) )(?:low(?:est)?|worst(?: of)?)$", KEEPING, _on_the_pool("kl1")),
+    Rule(r"\bdrop (?P<end>[hl])(?:igh|ow)$", KEEPING, _on_the_pool(r"d\g<end>1")),
     Rule(
         r"\b(?:keep|drop|take) (?:the )?(?:[0-9]+ |two |three )?"
         r"(?:high|low|best|worst)(?:est|er)?\b(?! \w)"
@@ -145,7 +155,7 @@ RULES = (
     ),
     Rule(rf"\b(?:under|below) (?P<n>[0-9]+){_NO_UNIT}", TARGET, _after(r"<=\g<n>", r"<\g<n>")),
     Rule(
-        rf"\b(?:over|above|beats?|needs?|target|against) (?P<n>[0-9]+)\+?{_NO_UNIT}",
+        rf"\b(?:over|above|beats?|needs?(?: an?)?|target|against) (?P<n>[0-9]+)\+?{_NO_UNIT}",
         TARGET,
         _after(r">=\g<n>", r">\g<n>"),
     ),
@@ -154,7 +164,11 @@ RULES = (
     ),
     Rule(r"\b(?:on )?(?P<from>[0-9]+)-(?P<n>[0-9]+)\b", TARGET, _ranged),
     Rule(r"(?<![\w+-])(?P<n>[0-9]+)(?: ?%| or (?:less|lower|under))", TARGET, _after(r"<=\g<n>")),
-    Rule(rf"(?P<sign>[+-]|\bplus|\bminus) ?{_NUMBER}", MODIFIER, _modified),
+    Rule(rf"\+?(?P<sign>[+-]|\bplus|\bminus) ?{_NUMBER}", MODIFIER, _modified),
+    Rule(rf"\b(?:plus|minus) {_SPELLED}", MODIFIER),
+    Rule(r"^(?:half|halved)(?=$| damage)", MODIFIER, lambda dice, _: [f"({dice})/2"]),
+    Rule(r"^doubled?(?=$| damage)", MODIFIER, lambda dice, _: [f"({dice})*2"]),
+    Rule(rf"\b{_SPELLED} times\b|^twice$", "write a repeat in front. For example: 6x 3d6"),
     Rule(
         r"(?:(?:\*|\bx|\btimes) ?(?P<n>[0-9]+)|\b(?P<m>[0-9]+) ?(?:x|times))(?!\w)",
         "the label holds a multiplier or a repeat, which would not be used.",
@@ -162,7 +176,7 @@ RULES = (
     ),
     Rule(r"(?<![0-9])[/÷] ?(?P<n>[0-9]+)\b", MODIFIER, lambda dice, n: [f"({dice})/{n['n']}"]),
     Rule(
-        r"^\(?(?P<n>[0-9]+)\)?$",
+        rf"^\(?(?P<n>[0-9]+)(?:\)?$|(?= ){_NO_UNIT})",
         "say what that number is for.",
         _after(r"+\g<n>", r">=\g<n>", r"<=\g<n>"),
     ),
@@ -196,7 +210,8 @@ def _fault(line: Line, words: str) -> tuple[re.Match[str], str, list[str]] | Non
     note = _tidied(re.sub(r"(?:\band|\bthen|\bplus|[-+(]) ?$", "", words[: dice.start()]))
     start, more = f"{line} [{note}]" if note else str(line), words[dice.start() :]
     cause = "the label holds dice, which would not be rolled."
-    return dice, cause, [f"{start}, {more}", f"{start}+{more}"]
+    is_apart = words[: dice.start()].rstrip().endswith((",", ";"))
+    return dice, cause, [f"{start}, {more}", *([] if is_apart else [f"{start}+{more}"])]
 
 
 def check_label(line: Line, words: str, *, is_spaced: bool) -> None:

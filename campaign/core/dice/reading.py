@@ -300,7 +300,7 @@ def parse_line(text: str) -> Line:
     """Dice with nothing before or after them."""
     line, label, is_unseen = parse_roll(text)
     if label or is_unseen:
-        raise Refused(f"At {quoted(label or text)}: only dice belong here. For example: d%<=25")
+        raise Refused(f"At {quoted(label or text)}: only dice belong here. For example: 2d6+1")
     return line
 
 

@@ -13,13 +13,17 @@ def _scale(part: Pool | Notation) -> str:
     return times + (f"{share} (rounded down)" if part.divisor > 1 else "")
 
 
+def _one_die(sides: int) -> str:
+    return "one die with 66 sides" if sides == 66 else f"a d{sides}"
+
+
 def _pool(pool: Pool) -> str:
     dice = f"{pool.count} d{pool.sides}s"
     if pool.keep < pool.count:
         number = f" {pool.keep}" if pool.keep > 1 else ""
         dice = f"the {'lowest' if pool.keeps_lowest else 'highest'}{number} of {dice}"
     else:
-        dice = f"the sum of {dice}" if pool.count > 1 else f"a d{pool.sides}"
+        dice = f"the sum of {dice}" if pool.count > 1 else _one_die(pool.sides)
     return dice + _scale(pool)
 
 

@@ -131,13 +131,32 @@ def test_a_line_as_people_type_it(line, name, dice):
     assert parse_named_rolls(line) == (NamedRoll(name, dice),)
 
 
-def test_an_edit_from_a_stale_page_loses_nothing(cast):
-    stale = open_page(cast.player, cast.url("named-rolls", cast.ann))
-    update_character(cast.gm, character=cast.ann, rolls=(NamedRoll("Axe", "d8"),))
-    page = stale.press("Save the rolls", rolls="Bow: d6")
-    assert ("This is now" in page.text, "Bow: d6" in page.text) == (True, True)
+def test_two_peoples_edits_both_hold_unless_they_changed_the_same_line(cast):
+    tam, save = (
+        cast.add("Tam", rolls=parse_named_rolls("Axe: d6\nClub: d4\nHide: d%")),
+        "Save the rolls",
+    )
+    stale = open_page(cast.player, cast.url("named-rolls", tam))
+    update_character(
+        cast.gm, character=tam, rolls=parse_named_rolls("Axe: d8\nHide: d20\nDart: d3")
+    )
+    page = stale.press(save, rolls="Axe: d10\nClub: d4\nHide: d%\nBow: d6")
+    assert ("“Axe” is now d8." in page.text, "Bow" in dice_of(fresh(tam).sheet().rolls)) == (
+        True,
+        False,
+    )
+    page.press(save)
+    assert dice_of(fresh(tam).sheet().rolls) == {
+        "Axe": "d10",
+        "Hide": "d20",
+        "Bow": "d6",
+        "Dart": "d3",
+    }
+
+
+def test_a_sheets_roll_cannot_claim_to_be_secret(cast):
+    page = open_page(cast.player, cast.url("named-rolls", cast.ann))
     assert "cannot hide itself" in page.press("Save the rolls", rolls="Bow: /gr d6").text
-    assert dice_of(fresh(cast.ann).sheet().rolls) == {"Axe": "d8"}
 
 
 OLD = (NamedRoll("Omen", "d66"), NamedRoll("Loot", "2d6+1*10"), NamedRoll("Gold", "3d6*10"))
@@ -196,7 +215,7 @@ def test_nothing_is_respelled_once_the_notation_has_changed(cast):
 def test_a_character_files_roll_that_reads_two_ways_is_asked_about():
     file = json.dumps({"name": "Tam", "rolls": [{"name": r.name, "dice": r.dice} for r in OLD]})
     omen, loot = read_file(file.encode()).questions
-    assert list(omen.options.values()) == ["A d66", "A d6 times 10 plus a d6"]
+    assert list(omen.options.values()) == ["One die with 66 sides", "A d6 times 10 plus a d6"]
     answers = {omen.key: list(omen.options)[1], loot.key: next(iter(loot.options))}
     (found,) = read_file(file.encode(), answers=answers).found
     assert dice_of(found.sheet.rolls) == RESPELLED | {"Omen": "d66"}

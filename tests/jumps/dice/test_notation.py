@@ -32,6 +32,7 @@ from jumps.proof.faces import seeded_faces
         ("d66", "1d6*10+1d6"),
         ("1d66", "1d66"),
         ("6d6/2", "6d6/2"),
+        ("2d4 x 1,000", "2d4x1000"),
         ("6x d20>=15", "6x 1d20>=15"),
         ("6#d20>=15", "6x 1d20>=15"),
         ("6d20>=15", "6d20>=15"),
@@ -65,6 +66,12 @@ def test_a_command_puts_it_out_of_sight(command):
         ("d20 attack with advantage.", ["1d20 adv attack", "1d20 # attack with advantage."]),
         ("6x d6 adv goblins", ["6x 2d6kh1 goblins"]),
         ("d20<=12 adv, d8", ["2d20kl1<=12, d8"]),
+        ("d20 secret", ["/gr 1d20", "1d20 # secret"]),
+        ("best of 2d20", ["2d20kh1"]),
+        ("4d6 drop low", ["4d6dl1", "4d6 # drop low"]),
+        ("6d6 half", ["(6d6)/2", "6d6 # half"]),
+        ("d20+-1", ["1d20-1"]),
+        ("d20 hit, d8 cut", ["1d20 [hit], d8 cut", "1d20 # hit, d8 cut"]),
         ("d20 => 15", ["1d20>=15", "1d20 # => 15"]),
         ("d6 on 5-6", ["1d6>=5", "1d6 # on 5-6"]),
         ("3d6 p", ["/gr 3d6", "3d6 # p"]),
@@ -82,6 +89,7 @@ def test_a_refusal_offers_what_was_meant(typed, offers):
     [
         *("4d6 keep 3 str", "4d6 best 3 of 4", "4d6 keep three", "4d6 highest 3", "4d6 fire*2"),
         *("2d20 take highest", "d20 under 12 wis", "d20 need 15 to hit", "d20 at least 15"),
+        *("d20 needs a 15", "4d6 reroll 1s", "d6 exploding", "3d6 six times", "d20 5 attack"),
         *("d20 DC of 15", "d20 vs 10 ft pit", "d20 —2", "d20 ＞＝15", "d20 attack +５", "4d6 r<=2"),
     ],
 )
@@ -111,7 +119,7 @@ def test_a_bots_code_is_named(typed, code):
     [
         ("6d20>=15", "The sum of 6 d20s, needing 15 or more.", ["6x 1d20>=15"]),
         ("6 d20>=15", "The sum of 6 d20s, needing 15 or more.", ["6x 1d20>=15"]),
-        ("1d66", "A d66.", ["d66"]),
+        ("1d66", "One die with 66 sides.", ["d66"]),
         ("2d6>=7", "The sum of 2 d6s, needing 7 or more.", []),
         ("6d6/2", "The sum of 6 d6s halved (rounded down).", []),
         ("2x d20 adv, d8+1", "2 rolls of the highest of 2 d20s; then a d8 plus 1.", []),
@@ -133,6 +141,10 @@ def test_the_hint_says_what_will_happen(typed, words, offers):
         "advance",
         "over 10 ft of water",
         "against 3 goblins",
+        "secret door",
+        "half elf",
+        "exploding barrel",
+        "high ledge",
     ],
 )
 def test_ordinary_words_stay_a_label(label):

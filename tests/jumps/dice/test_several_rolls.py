@@ -196,3 +196,8 @@ def test_an_offer_for_an_old_secret_button_is_secret(cast):
     refused.press("/gr 1d20+2 Xassassin")
     assert cast.events("dice.rolled")[0].note == "Xassassin"
     assert "Xassassin" not in "".join(cast.history(cast.player))
+
+
+def test_the_damage_is_told_after_several_attacks(cast):
+    cast.throw(dice="2x 1d20>=13, 1d8+2", faces=(13, 2, 8))
+    assert cast.events("dice.rolled")[0].headline == "1 of 2 succeeded, then 10"
