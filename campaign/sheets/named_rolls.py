@@ -84,9 +84,8 @@ class RollsEditForm(EditForm[AnyModel]):
         clashes = {k: r for k, r in theirs.items() if typed.get(k) not in (was.get(k), r)}
         if not clashes:
             return check_named_rolls(tuple(filter(None, (typed | theirs).values())))
-        self.show(
-            name, self.fields[name].prepare_value(tuple(filter(None, (was | clashes).values())))
-        )
+        now_known = tuple(filter(None, (was | clashes).values()))
+        self.show(name, self.fields[name].prepare_value(now_known))
         changes = [
             f"{quoted(roll.name)} is now {roll.dice}"
             if roll

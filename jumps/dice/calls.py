@@ -155,7 +155,6 @@ def roll_for_the_rest(
     characters: Sequence[Character] = (),
     shown: Mapping[str, str] | None = None,
     client_seed: str = "",
-    commitment: str = "",
 ) -> list[InstantRoll]:
     """Rolls for those given, or else for all who wait and are the member's to roll for.
 
@@ -165,12 +164,12 @@ def roll_for_the_rest(
     with acting(member) as actor:
         if not (chosen := characters or _theirs_to_roll(actor, call)):
             raise Stale("This call is not waiting on anyone for whom you can roll it.")
-        rolls = []
-        seeded: dict[str, Any] = {"client_seed": client_seed, "commitment": commitment}
+        rolls: list[InstantRoll] = []
         for each in dict.fromkeys(chosen):
-            dice = (shown or {}).get(each.ref, "")
-            rolls.append(answer_call(actor, call=call, character=each, shown=dice, **seeded))
-            seeded = {}
+            dice, seed = (shown or {}).get(each.ref, ""), "" if rolls else client_seed
+            rolls.append(
+                answer_call(actor, call=call, character=each, shown=dice, client_seed=seed)
+            )
         return rolls
 
 
