@@ -56,7 +56,9 @@ function wayOut({ type, target, submitter, ctrlKey, metaKey, shiftKey, altKey })
 // A browser's own error page would take the place of this one, and of what was typed on it.
 // Only the live stream may be down, so the server is asked.
 async function goOnlyIfReachable(event) {
-  const control = !isVouchedFor && !byId("offline").hidden && wayOut(event);
+  // A message that was already on its way can take the notice down.
+  const isInDoubt = !byId("offline").hidden || !navigator.onLine;
+  const control = !isVouchedFor && isInDoubt && wayOut(event);
   if (!control) return;
   event.preventDefault();
   event.stopPropagation();
