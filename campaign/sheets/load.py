@@ -1,7 +1,7 @@
 """What a character carries, and how fast that lets them move."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal, Self
@@ -9,7 +9,7 @@ from typing import Literal, Self
 from campaign.core.amounts import ZERO
 from campaign.core.errors import Refused
 from campaign.core.value_types import Exact
-from campaign.sheets.rule_tables import Tables, current_tables
+from campaign.sheets.rule_tables import Tables, current_tables, row_of
 from campaign.sheets.sheet import STORAGE_ROLES, Armor, Role, Sheet, SheetItem
 
 Scheme = Literal["sw", "adnd", "ose"]
@@ -18,21 +18,16 @@ ARMOR_ORDER = (None, "light", "mail", "plate")
 MULE_LOAD = Decimal(200)  # for a pack animal whose sheet gives no limit
 
 
-def _row(table: Mapping[int, int], score: int) -> int:
-    starts = list(table)
-    return table[starts[bisect_right(starts, score) - 1]]
-
-
 def carry_modifier(sheet: Sheet, tables: Tables | None = None) -> int:
     tables = tables or current_tables()
-    return _row(tables.carry_modifiers, sheet.score("strength", tables))
+    return row_of(tables.carry_modifiers, sheet.score("strength", tables))
 
 
 def weight_allowance(sheet: Sheet, tables: Tables | None = None) -> int:
     tables = tables or current_tables()
     if sheet.exceptional:
-        return _row(tables.percentile_allowances, sheet.exceptional)
-    return _row(tables.weight_allowances, sheet.score("strength", tables))
+        return row_of(tables.percentile_allowances, sheet.exceptional)
+    return row_of(tables.weight_allowances, sheet.score("strength", tables))
 
 
 def adjusted_limits(

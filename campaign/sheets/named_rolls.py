@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from django import forms
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
-from campaign.core.dice.labels import DICE
+from campaign.core.dice.labels import DICE, UNSEEN
 from campaign.core.dice.reading import LONGEST_TEXT, parse_roll
 from campaign.core.edit_forms import AnyModel, EditForm
 from campaign.core.errors import Refused, cause, quoted
@@ -37,7 +37,7 @@ def _name_and_dice(line: str) -> tuple[str, str]:
 
 def _named_roll(line: str) -> NamedRoll:
     name, dice = _name_and_dice(" ".join(line.split())[: 2 * LONGEST_TEXT])
-    if command := re.match(r"(?i)/(gr|gmroll|br|blindroll) ", name):
+    if command := re.match(f"(?i)/{UNSEEN} ", name):
         name, dice = name[command.end() :], command[0] + dice
     if not (name.strip() and dice.strip()):
         raise Refused(f"{quoted(line)} needs a name and dice. For example: {EXAMPLE}")

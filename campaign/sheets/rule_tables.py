@@ -4,9 +4,13 @@ A roll records its version and is replayed under it, so a released version never
 a table, add `replace(VERSION_3, version=4, ...)` to `VERSIONS`. New rolls use the highest.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import TypeVar
+
+Figure = TypeVar("Figure")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +46,12 @@ class Tables:
 
     def flat_gear_under(self, scheme: str) -> Decimal:
         return self.flat_gear_by_scheme.get(scheme, self.flat_gear)
+
+
+def row_of(table: Mapping[int, Figure], score: int) -> Figure:
+    """From a table whose rows each start at the score or level given."""
+    starts = list(table)
+    return table[starts[bisect_right(starts, score) - 1]]
 
 
 def _spelled(spellings: Mapping[str, str]) -> dict[str, str]:

@@ -1,13 +1,12 @@
 """The rolls that nearly every sheet wants. The figures are the Old-School Essentials SRD's."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from campaign.sheets.rule_tables import current_tables
+from campaign.sheets.rule_tables import current_tables, row_of
 from campaign.sheets.sheet import NamedRoll, Sheet, save_roll
 from campaign.sheets.spellings import class_names, match_ancestry
 
-Figure = TypeVar("Figure")
 SAVES_AGAINST = ("death", "wands", "paralysis", "breath", "spells")
 # Each row starts at the level or score given.
 _DWARF = {1: (8, 9, 10, 13, 12), 4: (6, 7, 8, 10, 10), 7: (4, 5, 6, 7, 8), 10: (2, 3, 4, 4, 6)}
@@ -30,7 +29,7 @@ SAVES = {
         13: (8, 9, 7, 10, 8),
     },
 }  # fmt: skip
-OPEN_DOORS = {3: 1, 9: 2, 13: 3, 16: 4, 18: 5}
+OPEN_DOORS = {1: 1, 9: 2, 13: 3, 16: 4, 18: 5}
 THIEF_LISTENS = {1: 2, 3: 3, 7: 4, 11: 5}
 THIEF_SKILLS = {
     "Climb": (87, 88, 89, 90, 91, 92, 93, 94, 95, 96, 97, 98, 99, 99),
@@ -44,8 +43,9 @@ KEEN_EARED = ("dwarf", "elf", "halfling")
 FINDS = {"dwarf": "Find room traps", "elf": "Find secret doors"}
 
 
-def _row(table: Mapping[int, Figure], at: int) -> Figure:
-    return table[max((start for start in table if start <= at), default=min(table))]
+def _level(sheet: Sheet) -> int:
+    """The tables have no row for level 0."""
+    return max(sheet.level, 1)
 
 
 def _classes(sheet: Sheet) -> set[str]:
@@ -59,7 +59,7 @@ def _classes(sheet: Sheet) -> set[str]:
 
 def _saves(sheet: Sheet) -> dict[str, int]:
     """With several classes, the best of each."""
-    rows = [_row(SAVES[name], sheet.level) for name in _classes(sheet)]
+    rows = [row_of(SAVES[name], _level(sheet)) for name in _classes(sheet)]
     return dict(zip(SAVES_AGAINST, map(min, zip(*rows, strict=True)), strict=False))
 
 
@@ -67,13 +67,13 @@ def usual_rolls(sheet: Sheet, game: str) -> list[NamedRoll]:
     in_six, skills, saves = {"Listen": 1, "Search": 1, "Open doors": 2}, {}, {}
     if game == "ose":
         tables, saves = current_tables(), _saves(sheet)
-        in_six["Open doors"] = _row(OPEN_DOORS, sheet.score("strength"))
+        in_six["Open doors"] = row_of(OPEN_DOORS, sheet.score("strength"))
         if race := match_ancestry(sheet.ancestry_under(tables), KEEN_EARED, tables):
             in_six |= {"Listen": 2} | ({FINDS[race]: 2} if race in FINDS else {})
         if "thief" in _classes(sheet):
-            in_six["Listen"] = _row(THIEF_LISTENS, sheet.level)
+            in_six["Listen"] = row_of(THIEF_LISTENS, _level(sheet))
             skills = {
-                name: _row(dict(enumerate(row, 1)), sheet.level)
+                name: row_of(dict(enumerate(row, 1)), _level(sheet))
                 for name, row in THIEF_SKILLS.items()
             }
     return [
@@ -86,7 +86,6 @@ def usual_rolls(sheet: Sheet, game: str) -> list[NamedRoll]:
 class UsualOffer(NamedTuple):
     """What one tap would do to a sheet."""
 
-    added: list[NamedRoll]
     updated: list[NamedRoll]
     fields: dict[str, object]  # the sheet's, as they would be
     given: dict[str, str]
@@ -108,10 +107,8 @@ def usual_offer(sheet: Sheet, game: str, given: Mapping[str, str]) -> UsualOffer
         return None
     fields: dict[str, object] = {"rolls": (*(updated.get(own, own) for own in sheet.rolls), *added)}
     # The save against paralysis is also the one for jumps, unless the sheet has its own.
-    now, had = (
-        save_roll("paralysis", _saves(sheet).get("paralysis")),
-        save_roll("paralysis", sheet.save),
-    )
+    target = _saves(sheet).get("paralysis")
+    now, had = save_roll("paralysis", target), save_roll("paralysis", sheet.save)
     if (now in added and sheet.save is None) or updated.get(had) == now:
-        fields["save"] = _saves(sheet)["paralysis"]
-    return UsualOffer(added, [*updated.values()], fields, {roll.name: roll.dice for roll in usual})
+        fields["save"] = target
+    return UsualOffer([*updated.values()], fields, {roll.name: roll.dice for roll in usual})

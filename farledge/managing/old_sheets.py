@@ -8,8 +8,17 @@ from campaign.gear import catalog
 from campaign.log.services import record
 from campaign.models import Campaign, Character, LastImport
 from campaign.models.characters import inventories
-from campaign.sheets.events import RationsCounted, RollsRespelled
+from campaign.sheets.events import RationsCounted, RollsRespelled, SheetEvent
 from campaign.sheets.sheet import SheetItem, walk
+
+
+def _changed(
+    campaign: LockedCampaign, character: Character, event: SheetEvent, **fields: object
+) -> None:
+    columns = Character.columns(fields) | {"revision": F("revision") + 1}
+    Character.objects.filter(pk=character.pk).update(**columns)
+    if not character.is_draft:
+        record(campaign, event, seal=character.seal)
 
 
 def _is_a_week(item: SheetItem) -> bool:
@@ -24,23 +33,16 @@ def _count_rations(campaign: LockedCampaign) -> None:
     for character in characters:
         if refs := tuple(item.ref for item in walk(items[character.pk]) if _is_a_week(item)):
             character.items.filter(ref__in=refs).update(uses=RationsCounted.USES)
-            Character.objects.filter(pk=character.pk).update(revision=F("revision") + 1)
-            if not character.is_draft:
-                event = RationsCounted(character=character.mention, touched=refs)
-                record(campaign, event, seal=character.seal)
+            _changed(campaign, character, RationsCounted(character=character.mention, touched=refs))
 
 
 def _respell_rolls(campaign: LockedCampaign) -> None:
-    for character in (
-        campaign.characters.exclude(named_rolls=[]).select_related("seal").order_by("pk")
-    ):
+    holders = campaign.characters.exclude(named_rolls=[])
+    for character in holders.select_related("seal").order_by("pk"):
         rolls, changes = RollsRespelled.of(character.sheet())
         if changes:
-            columns = Character.columns({"rolls": rolls}) | {"revision": F("revision") + 1}
-            Character.objects.filter(pk=character.pk).update(**columns)
-            if not character.is_draft:
-                event = RollsRespelled(character=character.mention, changes=changes)
-                record(campaign, event, seal=character.seal)
+            event = RollsRespelled(character=character.mention, changes=changes)
+            _changed(campaign, character, event, rolls=rolls)
 
 
 def _respell_what_is_remembered(campaign: LockedCampaign) -> None:

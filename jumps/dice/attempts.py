@@ -50,6 +50,9 @@ class Attempt:
     def is_lacked_by(self, sheet: Sheet) -> bool:
         return bool(self.named) and sheet.roll_named(self.named) is None
 
+    def is_possible_for(self, sheet: Sheet) -> bool:
+        return bool(self.dice) or not self.is_lacked_by(sheet)
+
     def line(self, sheet: Sheet | None, tables: Tables | None = None) -> Line:
         return self.unmodified(sheet, tables).helped_by(self.modifier)
 

@@ -120,11 +120,11 @@ def endings_of(member: Member, calls: Sequence[RollCall]) -> Endings:
 
 def _wanted(terms: Attempt, character: Character, odds: Callable[[Line], Odds]) -> Wanted:
     sheet = character.sheet()
-    if (is_lacking := terms.is_lacked_by(sheet)) and not terms.dice:
+    if not terms.is_possible_for(sheet):
         return Wanted("", None, is_blank=False, is_lacking=True)
     dice = terms.unmodified(sheet)
     helped = odds(dice.helped_by(terms.modifier))
-    return Wanted(str(dice), helped, terms.is_blank_on(sheet), is_lacking)
+    return Wanted(str(dice), helped, terms.is_blank_on(sheet), terms.is_lacked_by(sheet))
 
 
 def _boards(

@@ -145,7 +145,7 @@ def _still_awaited(call: RollCall) -> list[Character]:
 def _theirs_to_roll(actor: Actor, call: RollCall) -> list[Character]:
     terms = event_for(actor, call.entry, CallMade).terms
     own = (each for each in _still_awaited(call) if each.is_editable_by(actor))
-    return [each for each in own if terms.dice or not terms.is_lacked_by(each.sheet())]
+    return [each for each in own if terms.is_possible_for(each.sheet())]
 
 
 def roll_for_the_rest(

@@ -22,6 +22,7 @@ from campaign.sheets.tokens import with_token
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
 from jumps.rolls.forms import SEND_AGAIN, SeededForm, TypedFaces
 
+FirstHitPoints = Annotated[Count, between(1, MOST_HIT_POINTS)]
 NAMED = "named"
 UNSEEN = ("secret", "blind")
 USUALLY_CALLED = (Character.Role.ADVENTURER, Character.Role.HIRELING)
@@ -153,7 +154,7 @@ class RollUpForm(RollingForm):
 def _hit_points(text: str) -> int | str:
     """A number, or the dice for it."""
     if "d" not in text.lower():
-        return int(validated(Annotated[Count, between(1, MOST_HIT_POINTS)], text))
+        return int(validated(FirstHitPoints, text))
     if (dice := parse_notation(text)).comparison:
         raise Refused("Dice for hit points have no target. For example: d8+1")
     return str(dice)

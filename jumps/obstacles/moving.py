@@ -33,7 +33,7 @@ class _Falls:
 
     gm: Actor
     obstacle: Obstacle
-    falling: list[Character]
+    in_the_open: list[Character]
     client_seed: str
     commitment: str
     last_open: InstantRoll | None = None
@@ -43,9 +43,7 @@ class _Falls:
         if not dice.pools:
             settle_damage(self.gm, step.character, dice.bonus, obstacle=obstacle.mention)
             return
-        # At a hidden gap, the dice would give the depth away.
-        in_the_open = [] if obstacle.is_hidden else [c for c in self.falling if not c.is_hidden]
-        is_open = step.character in in_the_open
+        is_open = step.character in self.in_the_open
         ask = DiceAsk(
             attempt=Attempt(dice=obstacle.fall),
             character=step.character,
@@ -54,7 +52,7 @@ class _Falls:
             client_seed=self.client_seed,
             commitment="" if self.last_open else self.commitment,
             follows=self.last_open if is_open else None,
-            is_followed=step.character in in_the_open[:-1],
+            is_followed=step.character in self.in_the_open[:-1],
         )
         roll = roll_dice(self.gm, ask)
         self.last_open = roll if is_open else self.last_open
@@ -92,7 +90,9 @@ def move_people(
         positions = {each: position_of(obstacle, each) for each in chosen}
         moved = [each for each in chosen if positions[each].place != place]
         falling = [each for each in moved if fall and obstacle.fall and each.is_active]
-        falls = _Falls(gm, obstacle, falling, client_seed, commitment)
+        # At a hidden gap, the dice would give the depth away.
+        in_the_open = [each for each in falling if not (obstacle.is_hidden or each.is_hidden)]
+        falls = _Falls(gm, obstacle, in_the_open, client_seed, commitment)
         for character in moved:
             was = positions[character]
             withdraw_outdated(gm, obstacle, character)

@@ -13,6 +13,7 @@ from campaign.core.dice.notation import Line, Notation
 from campaign.core.errors import Refused, quoted
 
 DICE = r"(?<![\w'’])(?:[0-9]*d(?:[0-9]+|%)|[0-9]+[ -]?in[ -]?[0-9]+)"
+UNSEEN = "(?:gr|gmroll|br|blindroll)"  # the commands that put a roll out of sight
 _NUMBER = r"(?P<n>[0-9]+)(?![0-9]|(?:st|nd|rd|th)\b)"
 # What makes a number a count of things: "10 ft", "3 goblins".
 UNIT = r"(?:ft|foot|feet|lb|[cseghx]p|hd|men|(?!wis\b|vs\b)[^\W\d]+s)\b|['’]"
@@ -86,7 +87,7 @@ TARGET = "the label holds a target, which would not be used."
 MODIFIER = "the label holds a modifier, which would not be added."
 KEEPING = "say which dice to keep right after the dice, as in 4d6kh3 or 4d6dl1."
 RULES = (
-    Rule(r"(?<!\w)[/!](?:gr|gmroll|br|blindroll)\b", "that goes in front.", _after(""), "/gr "),
+    Rule(rf"(?<!\w)[/!]{UNSEEN}\b", "that goes in front.", _after(""), "/gr "),
     Rule(
         r"^\(?(?:gr|gm|secret|blind|hidden|private)(?:ly)?\)?$",
         "a label hides nothing. For a roll that only GMs see, put /gr in front.",
