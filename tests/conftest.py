@@ -1,4 +1,5 @@
 import os
+import random
 import secrets
 import signal
 from pathlib import Path
@@ -93,6 +94,12 @@ def _a_site_needs_the_marker(request, monkeypatch):
 @pytest.fixture(autouse=True)
 def _empty_cache():
     cache.clear()
+
+
+@pytest.fixture
+def seeded(monkeypatch):
+    """Fixes the server's dice and refs, which would otherwise steer a seeded game anywhere."""
+    monkeypatch.setattr(secrets, "token_bytes", random.Random(0).randbytes)
 
 
 @pytest.fixture

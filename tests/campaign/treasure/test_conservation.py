@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 
+import pytest
 from django.db import transaction
 
 from campaign.models import Item
@@ -14,6 +15,7 @@ from campaign.treasure.coins import coins
 from tests.factories import SheetFactory, item
 from tests.pages import browser, everything_stored, open_page
 
+pytestmark = pytest.mark.usefixtures("seeded")
 STEPS = 100
 
 
@@ -172,8 +174,10 @@ MOVES = [
 
 
 def test_coins_and_items_are_conserved_and_the_history_verifies(cast):
-    tally = Counter()
-    for seed in range(3):
+    tally, everything = Counter(), {"refused", "repeated", *(move.__name__ for move in MOVES)}
+    for seed in range(12):
+        if seed >= 3 and tally.keys() == everything:
+            break
         with transaction.atomic():
             play = Play(cast, seed)
             for _ in range(STEPS):
@@ -185,4 +189,4 @@ def test_coins_and_items_are_conserved_and_the_history_verifies(cast):
             assert cast.verified().replayed == rolled.count()
             tally += play.tally
             transaction.set_rollback(True)
-    assert tally.keys() == {"refused", "repeated", *(move.__name__ for move in MOVES)}
+    assert tally.keys() == everything

@@ -621,7 +621,7 @@ def test_one_trick_among_honest_play_is_found_first(cast, borin, seed, trick):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_whatever_is_played_each_finding_bettered_the_odds_that_its_roll_records(db, seed):
+def test_whatever_is_played_each_finding_bettered_the_odds_that_its_roll_records(db, seeded, seed):
     game = Game.start(seed).play(200)
     stretch = Stretch(game.campaign, range(game.campaign.revision + 1))
     jumps = [made for made in stretch.rolls.values() if isinstance(made.result, JumpRolled)]

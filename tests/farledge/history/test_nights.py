@@ -394,7 +394,7 @@ def test_a_story_gives_away_no_hidden_gap_or_secret_jump(cast, story):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seed):
+def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seeded, seed):
     campaign = (game := Game.start(seed).play(150)).campaign
     change_settings(game.gm, allows_links=True)
     member = campaign.members.active().order_by("is_gm").select_related("campaign").first()

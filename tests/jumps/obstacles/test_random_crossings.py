@@ -20,6 +20,7 @@ from jumps.rolls.services import reveal_roll, roll_again, void_roll
 from tests.cast import bot_for, fresh
 from tests.factories import item
 
+pytestmark = pytest.mark.usefixtures("seeded")
 HIT_POINTS = 500
 OTHER = {"near": "far", "far": "near"}
 

@@ -21,6 +21,7 @@ from tests import strategies
 from tests.forging import body_of, forged, parsed, rechained, second_opinion
 from tests.playing import Game
 
+pytestmark = pytest.mark.usefixtures("seeded")
 ROLLS = ("jump.requested", "jump.ruled", "jump.rolled", "jump.corrected")
 WORDS = ("at", "basis", "label", "leaving", "name", "note", "reason", "seed", "commits", "seals")
 TERRAIN = ("is_height", "run_up", "footing", "ledge", "thin")

@@ -115,7 +115,7 @@ def test_a_difference_makes_one_inventory_into_the_other(before, after):
 
 
 @pytest.mark.parametrize("seed", range(3, 6))
-def test_random_play_rebuilds_each_sheet_exactly_and_is_never_stopped(cast, caplog, seed):
+def test_random_play_rebuilds_each_sheet_exactly_and_is_never_stopped(seeded, cast, caplog, seed):
     game = Game.start(seed).play(120)
     played = replace(cast, gm=game.gm)
     assert any("from a file" in sentence for sentence in played.sentences())
