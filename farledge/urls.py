@@ -4,7 +4,8 @@ from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.managing import views
 from farledge.notifications import views as notifications
-from farledge.pages import account, dividing, home, importing, operator, party, sheet, table
+from farledge.pages import account, dividing, home, importing, operator, party, sheet
+from farledge.pages.table import views as table
 from farledge.server import errors, live
 from farledge.server.jobs import views as job_views
 from jumps.sharing import public_page
@@ -14,6 +15,8 @@ for_a_character = [
     path("items/", sheet.add_item, name="add-item"),
     path("items/quick/", sheet.quick_edit, name="quick-edit"),
     path("divide/", dividing.divide, name="divide"),
+    path("pins/", table.pins, name="pins"),
+    path("here/", party.arrive, name="arrive"),
     path("retire/", views.set_status, {"status": "retired"}, name="retire"),
     path("dead/", views.set_status, {"status": "dead"}, name="mark-dead"),
     path("revive/", views.set_status, {"status": "active"}, name="revive"),
@@ -22,6 +25,10 @@ for_a_character = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("", table.table, name="table"),
     path("news/", table.news, name="campaign-news"),
+    path("older-rolls/", table.older_rolls, name="older-rolls"),
+    path("creatures/clear/", views.clear_creatures, name="clear-creatures"),
+    path("creatures/bring-back/", views.bring_back_creatures, name="bring-back-creatures"),
+    path("treasure/", party.treasure, name="treasure"),
     path("caught-up/", table.caught_up, name="caught-up"),
     path("sheet/", sheet.own_sheet, name="own-sheet"),
     path("party/", party.party, name="party"),

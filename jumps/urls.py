@@ -38,7 +38,6 @@ at_an_obstacle = [
     path("recap/<id:crossing>/share/", sharing_views.share_crossing, name="share-crossing"),
     path("move/", obstacle_views.move, name="move-at"),
     path("throw/<ref:character_ref>/", obstacle_views.throw, name="throw"),
-    path("drop/<ref:character_ref>/", obstacle_views.drop, name="drop-at"),
     path("left/<ref:item_ref>/", obstacle_views.pick_up, name="pick-up"),
 ]
 

@@ -11,7 +11,7 @@ class RefConverter(StringConverter):
 
 
 class CountedConverter(StringConverter):
-    regex = f"hp|xp|[pgesc]p|{RefConverter.regex}"
+    regex = f"hp|xp|ac|[pgesc]p|{RefConverter.regex}"
 
 
 class IdConverter(IntConverter):

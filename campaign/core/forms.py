@@ -53,6 +53,12 @@ def checkbox(label: str, **options: Any) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False, **options)
 
 
+class Ticks(forms.CheckboxSelectMultiple):
+    def __init__(self) -> None:
+        # After Back, a browser would put ticks back by their place in a list that may have changed.
+        super().__init__({"autocomplete": "off"})
+
+
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **kwargs})

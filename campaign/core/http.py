@@ -46,6 +46,12 @@ def number_seen(request: HttpRequest, name: str) -> int:
     return int(seen)
 
 
+def number_asked(request: HttpRequest, name: str) -> int | None:
+    """A number in the address, unless something else is there."""
+    text = request.GET.get(name, "")
+    return int(text) if re.fullmatch("[0-9]{1,15}", text) else None
+
+
 def revision_seen(request: HttpRequest) -> int:
     """How long the history was when the page was drawn."""
     return number_seen(request, "seen")

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from more_itertools import map_reduce
 
 from campaign.core.amounts import ZERO, parse_count, parse_gold, parse_weight
 from campaign.core.edit_forms import Adjustment, CountField, EditForm
-from campaign.core.errors import Refused
+from campaign.core.errors import Refused, Stale
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Name, Word
 from campaign.gear.piles import current_item, lying_with
+from campaign.log.chain import digest
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
 from campaign.sheets.sheet import Bonus, Quantity, SheetItem, Used, Uses, Value, Weight, walk
-from campaign.treasure.coins import in_purse, is_ordinary_money, purse
 
 CONTAINER_GONE = {"invalid_choice": "That container is no longer on the sheet."}
 KINDS = {
@@ -127,51 +127,26 @@ class SplitForm(Form):
     quantity = ValueField(Quantity, "How many go in a new stack", required=True, attrs=NUMERIC)
 
 
+def _recipients(others: Iterable[Character]) -> dict[str, list[tuple[str, str]]]:
+    def group(character: Character) -> str:
+        if character.is_away:
+            return "Away"
+        return "Stashes and animals" if character.is_storage else "Characters"
+
+    return dict(map_reduce(others, group, lambda each: (each.ref, str(each))))
+
+
 class HandOverForm(Form):
-    to = forms.ModelChoiceField(
-        Character.objects.none(),
-        to_field_name="ref",
-        empty_label=None,
-        error_messages={"invalid_choice": "They are no longer with the party."},
-    )
+    to = forms.ChoiceField(error_messages={"invalid_choice": "They are no longer with the party."})
     quantity = ValueField(Quantity, "How many", attrs={**NUMERIC, "placeholder": "all"})
 
-    def __init__(self, *args: Any, others: QuerySet[Character], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, others: Sequence[Character], **kwargs: Any) -> None:
         super().__init__(*args, prefix="give", **kwargs)
-        self.fields["to"].queryset = others  # type: ignore[attr-defined]
+        self.others = {each.ref: each for each in others}
+        self.fields["to"].choices = _recipients(others)  # type: ignore[attr-defined]
 
-
-class CoinField(CountField):
-    def __init__(self, denomination: str) -> None:
-        super().__init__(Quantity, denomination, blank=0)
-
-    def to_python(self, value: Any) -> Any:
-        """People name the coin too: +50gp."""
-        return super().to_python(str(value or "").strip().lower().removesuffix(str(self.label)))
-
-
-class CoinsForm(EditForm[Character]):
-    pp = CoinField("pp")
-    gp = CoinField("gp")
-    ep = CoinField("ep")
-    sp = CoinField("sp")
-    cp = CoinField("cp")
-    gems = CoinField("gems")
-
-    def values_of(self, instance: Character) -> dict[str, Any]:
-        return {str(name): count for name, count in purse(instance.inventory()).items()}
-
-    def edits(self) -> dict[str, Any]:
-        edits, items = super().edits(), self.instance.inventory()
-        for name, count in edits.items():
-            named = [i for i in items if in_purse(i) and i.denomination == name]
-            named = [pile for pile in named if not is_ordinary_money(pile)]
-            if len(named) > 1 and 0 < count < sum(pile.quantity for pile in named):
-                names = " and ".join(bidi_isolate(pile.name) for pile in named[:3])
-                raise Refused(
-                    f"Some would have to come from {names}. Change those on their own lines."
-                )
-        return edits
+    def clean_to(self) -> Character:
+        return self.others[self.cleaned_data["to"]]
 
 
 class TotalForm(EditForm[Character]):
@@ -210,18 +185,14 @@ class MoveItemsForm(Form):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.names = {item.ref: item.name for item in walk(items)}
-        self.others = {each.ref: each for each in others if each.is_active and each != source}
-        groups: dict[str, list[tuple[str, str]]] = {
-            "Characters": [(r, str(c)) for r, c in self.others.items() if not c.is_storage],
-            "Stashes and animals": [(r, str(c)) for r, c in self.others.items() if c.is_storage],
-        }
+        self.others, groups = {each.ref: each for each in others}, _recipients(others)
         if source.is_editable_by(member):
             into = [(f"in:{ref}", f"Into {name}") for ref, name in container_choices(items)[1:]]
             loose = [("carried", "Out of its container")] if any(i.contents for i in items) else []
             places = loose if source.is_storage else [*PLACES.items()]
             groups = {"On this sheet": into + places} | groups
         self.fields["to"].choices = [("", "Choose…"), *(g for g in groups.items() if g[1])]  # type: ignore[attr-defined]
-        if source.is_storage:
+        if source.is_loot:
             own = (
                 r for r, c in self.others.items() if c.owner_id == member.pk and not c.is_storage
             )
@@ -253,6 +224,25 @@ class MoveItemsForm(Form):
         to = self.cleaned_data.get("to")
         if to == "" and not self.is_removing:
             self.add_error("to", "Choose where it goes.")
+
+    @staticmethod
+    def held(items: Iterable[SheetItem]) -> dict[str, str]:
+        """For each container, a mark that changes whenever its contents do."""
+        return {
+            item.ref: digest(repr([(each.ref, each.quantity) for each in walk(item.contents)]))[:8]
+            for item in walk(items)
+            if item.is_container
+        }
+
+    def check_contents(self, items: Sequence[SheetItem]) -> None:
+        """A container moves with all that it holds, so that must be what the page showed."""
+        now, shown = self.held(items), str(self.data.get("held", "")).split()
+        for item in () if self.is_removing else walk(items):
+            if item.ref in self.goods.keys() & now and f"{item.ref}:{now[item.ref]}" not in shown:
+                raise Stale(
+                    f"What {bidi_isolate(item.name)} holds changed after you opened the page, "
+                    "so nothing was moved. Check it below, and send this again."
+                )
 
     @staticmethod
     def _count(text: str) -> int:

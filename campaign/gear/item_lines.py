@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from django.http import HttpRequest
 
-from campaign.core.amounts import counted, grouped, plain, signed
+from campaign.core.amounts import GOLD_IN, counted, grouped, plain, signed
 from campaign.core.text import bidi_isolate
 from campaign.gear.catalog import is_consumable
 from campaign.sheets.load import Burden, Jumper, is_miscellaneous
@@ -46,6 +46,7 @@ class Details(NamedTuple):
     quantity: int
     remark: str
     fullness: Fullness | None
+    is_in_the_purse: bool  # and so is counted there
 
 
 class Action(NamedTuple):
@@ -61,7 +62,6 @@ class ItemLine(NamedTuple):
     total: str
     details: Details | None  # None for one plain thing
     action: Action | None
-    can_drop: bool
 
     @property
     def quantity(self) -> int:
@@ -90,6 +90,11 @@ def _fullness(item: SheetItem) -> Fullness | None:
     return Fullness(plain(held), plain(capacity), held > capacity)
 
 
+def is_usable(item: SheetItem) -> bool:
+    runs_out = item.uses_left > 1 or item.used or (item.quantity and is_consumable(item.name))
+    return bool(runs_out) and (item.kind != "treasure" or item.uses > 1)
+
+
 @dataclass(frozen=True)
 class ItemLines:
     order: str
@@ -114,12 +119,7 @@ class ItemLines:
             return Action("doff", "Take off")
         if item.armor or item.leaping or item.jump_bonus:
             return Action("wear", "Wear")
-        is_usable = item.uses_left > 1 or item.used or (item.quantity and is_consumable(item.name))
-        return (
-            Action("use", "Use 1")
-            if is_usable and (item.kind != "treasure" or item.uses > 1)
-            else None
-        )
+        return Action("use", "Use 1") if is_usable(item) else None
 
     def of(
         self, items: Iterable[SheetItem], depth: int = 0, *, is_borne: bool = True
@@ -131,15 +131,15 @@ class ItemLines:
             own = item.weight * item.quantity
             weight = own if is_alone else _weight(item)
             remark = _remark(item, with_contents=weight > own)
-            details = Details(item.quantity, remark, _fullness(item))
+            is_cash = is_borne and is_here and item.denomination in GOLD_IN and item.value is None
+            details = Details(item.quantity, remark, _fullness(item), is_cash)
             yield ItemLine(
                 item.ref,
                 bidi_isolate(item.name),
                 depth,
                 "flat" if is_alone and is_miscellaneous(item) else f"{plain(weight)} lb",
-                None if details == (1, "", None) else details,
+                None if details == (1, "", None, False) else details,
                 self._action(item) if self.is_editable else None,
-                self.is_editable and is_here and not self.is_storage,
             )
             if item.contents:
                 weighs = is_borne and is_here and not item.weightless_contents

@@ -1,4 +1,4 @@
-"""Adding, changing and arranging the items on a sheet, and setting its coins or total load."""
+"""Adding, changing and arranging the items on a sheet, and setting its total load."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,15 +16,16 @@ from campaign.log.changes import Change, Named, changes_between
 from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
+from campaign.sheets import armor
 from campaign.sheets.access import editable_character
 from campaign.sheets.events import EditNotes
 from campaign.sheets.item_rows import store_items
 from campaign.sheets.load import Burden
 from campaign.sheets.sentences import Pile
 from campaign.sheets.services import Edit, editing
-from campaign.sheets.sheet import Denomination, SheetItem, walk
+from campaign.sheets.sheet import SheetItem, walk
 from campaign.sheets.tracked_fields import item_field
-from campaign.treasure.coins import Goods, coins, is_ordinary_money
+from campaign.treasure.coins import Goods
 from campaign.treasure.services import move_between
 
 
@@ -32,9 +33,19 @@ def _item(edit: Edit, ref: str) -> Item:
     return current_item(edit.character, ref, viewer=edit.actor)
 
 
-def _add(character: Character, item: SheetItem, parent: Item | None) -> Item:
+def _take_off_suits(edit: Edit, for_this: str) -> tuple[Change, ...]:
+    """One suit is worn at a time."""
+    suits = armor.worn_suits(edit.character.inventory())
+    edit.character.items.filter(ref__in=[suit.ref for suit in suits]).update(worn=False)
+    return tuple(Change(field="suit", before=suit.name, after=for_this) for suit in suits)
+
+
+def _add(edit: Edit, item: SheetItem, parent: Item | None) -> Item:
+    character = edit.character
     item = replace(item, ref="", worn=item.worn and not character.is_stash)
     item = replace(item, worn=False, dropped=False, stored=False) if parent else item
+    if item.is_worn_suit and not item.is_put_down:
+        edit.notes["changes"] = edit.notes.get("changes", ()) + _take_off_suits(edit, item.name)
     if row := piles.twin_of(character, item, parent):
         piles.join(row, item)
         return row
@@ -49,7 +60,7 @@ def add_items(
         edit.note("added", *((item.name, item.quantity) for item in items))
         if held := [inner for item in items for inner in walk(item.contents)]:
             edit.notes["contents"] = tuple(Pile(name=i.name, quantity=i.quantity) for i in held)
-        return [_add(edit.character, item, parent) for item in items]
+        return [_add(edit, item, parent) for item in items]
 
 
 def add_item(member: Member, *, character: Character, item: SheetItem, inside: str = "") -> Item:
@@ -66,6 +77,7 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
     with editing(member, character) as edit:
         item = _item(edit, ref)
         before, was_dropped, lay_at = _tracked_fields(item), item.dropped, item.whereabouts
+        is_put_on = fields.get("worn") and not item.worn
         if "inside" in fields or any(map(fields.get, ("worn", "dropped", "stored"))):
             item.parent = None
         if inside := fields.pop("inside", ""):
@@ -86,6 +98,8 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
         item.value()  # refuses more used than it has uses
         if changes := changes_between(before, _tracked_fields(item)):
             edit.note("changed", (item.name, item.quantity))
+            if is_put_on and armor.worn_suits((item.value(),)):
+                changes += _take_off_suits(edit, item.name)
             edit.notes["changes"] = changes
             if was_dropped and not item.dropped:
                 piles.settle(item)
@@ -221,49 +235,6 @@ def merge_stacks(member: Member, *, character: Character) -> None:
             seen.add((row.name, row.parent_id))
         if merged:
             edit.note("merged", *merged.values())
-
-
-def _loose_coins(character: Character, denomination: str) -> list[Item]:
-    """Loose coins on the person, as against those in a bag or in store."""
-    loose = character.items.filter(parent=None, dropped=False, stored=False)
-    return list(loose.filter(denomination=denomination))
-
-
-def _resize(pile: Item, quantity: int) -> None:
-    if quantity:
-        pile.quantity = quantity
-        pile.save(update_fields=["quantity"])
-    else:
-        pile.delete()
-
-
-def _recount(character: Character, denomination: Denomination, count: int) -> tuple[Change, ...]:
-    """Ordinary coins make up the difference, so piles such as "Rubies" keep their names."""
-    piles = _loose_coins(character, denomination)
-    before = sum(pile.quantity for pile in piles)
-    if count == before:
-        return ()
-    changes, rest = changes_between({denomination: before}, {denomination: count}), count
-    ordinary = [pile for pile in piles if is_ordinary_money(pile.value())]
-    for pile in (pile for pile in piles if pile not in ordinary):
-        kept = min(pile.quantity, rest)
-        changes += changes_between({pile.name: pile.quantity}, {pile.name: kept})
-        _resize(pile, kept)
-        rest -= kept
-    for pile in ordinary:
-        _resize(pile, rest)
-        rest = 0
-    store_items(character, [coins(denomination, rest)] if rest else [])
-    return changes
-
-
-def set_coins(member: Member, *, character: Character, counts: Mapping[Denomination, int]) -> None:
-    with editing(member, character) as edit:
-        edit.notes["changes"] = tuple(
-            change
-            for denomination, count in counts.items()
-            for change in _recount(edit.character, denomination, count)
-        )
 
 
 def set_total(member: Member, *, character: Character, total: Decimal) -> None:

@@ -1,4 +1,4 @@
-"""Changing what a character carries: items, lists of them, coins and the total load."""
+"""Changing what a character carries: items, lists of them and the total load."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,6 @@ from campaign.gear import piles, removing, services
 from campaign.gear.adding_forms import GearListForm
 from campaign.gear.catalog_data import CATALOG, PACKS
 from campaign.gear.forms import (
-    CoinsForm,
     HandOverForm,
     ItemForm,
     MoveItemsForm,
@@ -24,29 +23,12 @@ from campaign.gear.forms import (
 )
 from campaign.gear.item_lines import ItemLines
 from campaign.gear.own_items import catalog_of, remembered
-from campaign.log import visibility
 from campaign.models import Character, Item, Member
+from campaign.party.roster import recipients
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import character_or_404, source_or_404
 from campaign.sheets.sentences import Pile, piles_in_words
-from campaign.treasure.coins import COIN_NAMES
 from campaign.treasure.services import give_item, transfer
-
-
-@campaign_view(FORM)
-def coins(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    character = character_or_404(member, ref, editable=True)
-    form = CoinsForm.of(request, instance=character)
-    if form.is_valid():
-        with form.showing_refusals():
-            with acting(member) as actor:
-                edits = form.edits()
-                counts = {name: edits[name] for name in COIN_NAMES if name in edits}
-                services.set_coins(actor, character=character, counts=counts)
-            now = ", ".join(f"{count:,} {name}" for name, count in counts.items())
-            report_success(request, member, f"{character} now has {now}.")
-            return redirect(character)
-    return page(request, member, "campaign/gear/coins.html", character=character, form=form)
 
 
 @campaign_view(FORM)
@@ -108,11 +90,9 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
     character = character_or_404(member, ref, editable=True)
     if (row := character.items.filter(ref=item_ref).first()) is None:
         return _item_gone(request, member, character, item_ref)
-    others = visibility.characters(member).filter(status="active").exclude(pk=character.pk)
+    others = recipients(member, character)
     posted = request.POST or None
-    give = HandOverForm(
-        posted if "give-to" in request.POST else None, others=others.order_by("name")
-    )
+    give = HandOverForm(posted if "give-to" in request.POST else None, others=others)
     split = SplitForm(posted if "split-quantity" in request.POST else None)
     form = ItemForm(None if give.is_bound or split.is_bound else posted, item=row, member=member)
     if form.is_valid():
@@ -138,7 +118,7 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
         split=split,
         lying=form.lying,
         held=piles.pieces_inside(row),
-        alone=not others.exists(),
+        alone=not others,
     )
 
 
@@ -218,7 +198,7 @@ def _move(member: Member, source: Character, form: MoveItemsForm) -> str:
 @campaign_view(FORM)
 def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     source = source_or_404(member, ref)
-    items, others = source.inventory(), list(visibility.characters(member).order_by("name"))
+    items, others = source.inventory(), recipients(member, source)
     form = MoveItemsForm.of(
         request,
         member=member,
@@ -229,7 +209,10 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     )
     if form.is_valid():
         with form.showing_refusals():
-            report_success(request, member, _move(member, source, form))
+            with acting(member) as actor:
+                form.check_contents(source.inventory())
+                done = _move(actor, source, form)
+            report_success(request, member, done)
             # Whoever came from a stash to put something in goes back to it.
             came_from = form.others.get(request.GET.get("to", ""))
             return redirect(came_from or f"{source.get_absolute_url()}#equipment")
@@ -242,6 +225,7 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         character=source,
         form=form,
         rows=[(line, line.ref in ticked, typed.get(line.ref, "")) for line in lines],
+        held=form.held(items),
         is_editable=source.is_editable_by(member),
     )
 

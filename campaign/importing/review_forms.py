@@ -82,7 +82,7 @@ class Update:
 
     @cached_property
     def current(self) -> Sheet:
-        return self.target.sheet(self.target.inventory())
+        return self.target.sheet(self.target.inventory(), for_gm=True)
 
     @cached_property
     def said(self) -> LastImported | None:

@@ -24,12 +24,14 @@ from campaign.sheets.services import (
     check_character_limit,
     check_new,
     creation_of,
+    has_unrecorded_change,
+    is_news_to_players,
     set_fields,
     sheet_columns,
     stored_state,
     tracked_fields_of,
 )
-from campaign.sheets.sheet import SHEET_FIELDS, Sheet, SheetItem, check_inventory
+from campaign.sheets.sheet import SHEET_FIELDS, Sheet, SheetItem, check_inventory, without_figures
 
 
 @dataclass(frozen=True)
@@ -115,11 +117,14 @@ def _draft_entry(member: Member, staged: _Staged) -> None:
         return
     before = was.state()
     items = staged.row.inventory() if staged.has_new_items else before.sheet.items
-    after = replace(character.state(items), sheet=stored_state(staged.row, items).sheet)
+    stored = stored_state(staged.row, items).sheet
+    recorded = without_figures(stored) if character.is_gms_creature else stored
+    after = replace(character.state(items), sheet=recorded)
+    if after != before or stored != was.sheet(before.sheet.items, for_gm=True):
+        character.revision += 1
     if after != before:
         notes: EditNotes = {"action": "imported"} if staged.has_new_items else {}
         character.burden = burden_data(after.sheet.items)
-        character.revision += 1
         facts = tracked_fields_of(was, before)
         staged.event = change_of(character, before, facts, after, notes)
         staged.learned = own_items.newly_described(
@@ -157,15 +162,17 @@ def _attach_updates(actor: Actor, staged: list[_Staged]) -> None:
 
 
 def _record(actor: Actor, staged: list[_Staged]) -> None:
-    is_unrecorded = False
+    unrecorded = []  # of each such change, whether players can see it
     for each in staged:
         character, was = each.character, each.was
         if each.event and not character.is_draft:
             record(actor, each.event, seal=character.seal)
-        elif each.event or (was and was.private_notes != character.private_notes):
-            is_unrecorded = True
-    if is_unrecorded:
-        tell_open_pages(actor.campaign_id)
+        elif each.event:
+            unrecorded.append(False)
+        elif was and has_unrecorded_change(was, character):
+            unrecorded.append(is_news_to_players(was, character))
+    if unrecorded:
+        tell_open_pages(actor.campaign_id, gms_only=not any(unrecorded))
     learned = [item for each in staged for item in each.learned]
     own_items.remember(actor.campaign, learned[-own_items.MOST_REMEMBERED :])
 

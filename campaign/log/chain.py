@@ -61,6 +61,11 @@ def unseal(body: Json, parts: Mapping[str, Json]) -> Json:
     return {**parts[GAP]["value"], **body} if GAP in parts else body
 
 
+def fresh_receipt(seq: int, prev: str, body: str) -> str:
+    """Hashed afresh, since whoever edits a body may leave its stored hash alone."""
+    return receipt(seq, entry_hash(seq, prev, body))
+
+
 def receipt(seq: int, hash_: str) -> str:
     return f"{seq}-{hash_[:RECEIPT_DIGITS]}"
 

@@ -67,9 +67,12 @@ def _times_after(campaign: Campaign) -> chain.Json:
     return {key: time.isoformat(timespec="microseconds") for key, time in times.items()}
 
 
-def tell_open_pages(campaign_id: int) -> None:
+def tell_open_pages(campaign_id: int, *, gms_only: bool = False) -> None:
     """Has open pages refresh, after a change that makes no entry in the history."""
-    Campaign.objects.filter(pk=campaign_id).update(unrecorded_changes=F("unrecorded_changes") + 1)
+    Campaign.objects.filter(pk=campaign_id).update(
+        unrecorded_changes=F("unrecorded_changes") + 1,
+        gm_only_changes=F("gm_only_changes") + int(gms_only),
+    )
 
 
 def lift_seal(gm: Actor, seal: Seal, reveal: SealLifted) -> Entry:

@@ -62,6 +62,10 @@ class CharacterState:
     role: Role
     status: Status
 
+    @property
+    def is_gms_creature(self) -> bool:
+        return self.role == "creature" and self.owner is None
+
     @cached_property
     def burden(self) -> Burden:
         return Burden.of(self.sheet.items)

@@ -78,10 +78,11 @@ class Campaign(models.Model):
     checked_from = models.PositiveBigIntegerField(default=0, db_default=0)
     # A migration clears this when what the filters know of old entries must be worked out afresh.
     is_indexed = models.BooleanField(default=True)
-    # False only until the rations and named rolls of one from format 1 or 2 have been upgraded.
+    # False only until the sheets of one from format 1 or 2 have been upgraded.
     has_current_sheets = models.BooleanField(default=True)
     # Counts what open pages must follow but the history does not record, such as a failed webhook.
     unrecorded_changes = models.PositiveBigIntegerField(default=0, db_default=0)
+    gm_only_changes = models.PositiveBigIntegerField(default=0, db_default=0)  # of those
     # Set while nothing of it is served, but its GMs can still bring it back.
     deleted_at = models.DateTimeField(null=True)
     # Set while it is being imported, and once it is purged but not yet cleared away.
@@ -101,6 +102,10 @@ class Campaign(models.Model):
     def version(self) -> int:
         """Goes up whenever any of its pages may have changed."""
         return self.revision + self.unrecorded_changes
+
+    def version_for(self, *, is_gm: bool) -> int:
+        """A player's does not move for what only GMs can see."""
+        return self.version if is_gm else self.version - self.gm_only_changes
 
     @property
     def purged_at(self) -> datetime | None:
@@ -171,6 +176,10 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return bidi_isolate(self.name)
+
+    @property
+    def version(self) -> int:
+        return self.campaign.version_for(is_gm=self.is_gm)
 
     @property
     def own_rolls(self) -> tuple[NamedRoll, ...]:

@@ -21,6 +21,7 @@ from campaign.models.history import Seal
 from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.load import Burden, Jumper
 from campaign.sheets.sheet import (
+    FIGURES,
     SHEET_FIELDS,
     STORAGE_ROLES,
     Agility,
@@ -81,6 +82,7 @@ class Character(models.Model):
     seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
     role = models.CharField(max_length=10, choices=Role, default=Role.ADVENTURER)
     status = models.CharField(max_length=8, choices=Status, default=Status.ACTIVE)
+    present = models.BooleanField(default=True)
 
     name = models.CharField(max_length=NAME_LENGTH)
     ancestry = models.CharField(max_length=NAME_LENGTH, blank=True)
@@ -115,6 +117,9 @@ class Character(models.Model):
     # Not part of a `Sheet`, so nothing that records or shows one can give these away.
     private_notes = models.TextField(blank=True, default="")
     usual_rolls = models.JSONField(default=dict)  # the dice of each, when they were last taken
+    pinned = models.JSONField(null=True)  # to their player's table; None for the usual choice
+    # The names of the armor that was worn when `ac` was set, if they now wear something else.
+    armor_at_ac = models.JSONField(null=True)
 
     # Summed from the items by every change, so that a page of characters reads no items.
     burden = models.JSONField(default=dict)
@@ -148,6 +153,14 @@ class Character(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def is_away(self) -> bool:
+        return self.is_active and not (self.present or self.is_stash)
+
+    @property
+    def is_gms_creature(self) -> bool:
+        return self.role == self.Role.CREATURE and self.owner_id is None
 
     @property
     def is_hidden(self) -> bool:
@@ -196,10 +209,25 @@ class Character(models.Model):
         return self.hp is not None and self.hp <= 0
 
     @property
+    def condition(self) -> str:
+        """All that players know of a creature's hit points."""
+        if self.is_down:
+            return "down"
+        return "hurt" if self.max_hp is not None and self.hit_points < self.max_hp else ""
+
+    @property
+    def is_a_companion(self) -> bool:
+        """Whether they belong with the party, be they here or away."""
+        return self.is_active and not (self.is_stash or self.is_hidden or self.is_gms_creature)
+
+    @property
     def is_in_the_party(self) -> bool:
-        """False for a stash, and for a creature that the GM runs."""
-        is_met = self.role == self.Role.CREATURE and self.owner_id is None
-        return self.is_active and not (self.is_stash or self.is_hidden or is_met)
+        return self.is_a_companion and self.present
+
+    @property
+    def is_on_the_march(self) -> bool:
+        """Whether they set the pace, and can be given things to carry."""
+        return self.is_in_the_party and not self.is_down
 
     @property
     def commitment(self) -> str:
@@ -223,19 +251,22 @@ class Character(models.Model):
     def inventory(self) -> tuple[SheetItem, ...]:
         return inventories([self])[self.pk]
 
-    def sheet(self, items: tuple[SheetItem, ...] = ()) -> Sheet:
+    def sheet(self, items: tuple[SheetItem, ...] = (), *, for_gm: bool = False) -> Sheet:
+        """As players and the history have it, unless it is `for_gm`."""
         fields: dict[str, Any] = {
             name: getattr(self, COLUMNS.get(name, name)) for name in SHEET_FIELDS
         }
         rolls = tuple(NamedRoll(**roll) for roll in self.named_rolls)
         fields |= {"agility": self.agility or None, "rolls": rolls}
         fields |= {name: parse_dice(fields[name]) if fields[name] else None for name in DICE_FIELDS}
+        if self.is_gms_creature and not for_gm:
+            fields |= dict.fromkeys(FIGURES)
         return Sheet(**fields, items=items)
 
-    def jumper(self, items: tuple[SheetItem, ...] = ()) -> Jumper:
+    def jumper(self, items: tuple[SheetItem, ...] = (), *, for_gm: bool = False) -> Jumper:
         """Odds need no items; a record or advice does."""
         burden, role = BURDEN.validate_python(self.burden), cast(Role, str(self.role))
-        return Jumper(self.sheet(items), burden, self.campaign.carrying, role=role)
+        return Jumper(self.sheet(items, for_gm=for_gm), burden, self.campaign.carrying, role=role)
 
     def state(self, items: tuple[SheetItem, ...] | None = None) -> CharacterState:
         return CharacterState(
@@ -248,10 +279,18 @@ class Character(models.Model):
     def is_editable_by(self, member: Member) -> bool:
         return member.is_gm or self.owner_id == member.pk
 
+    def shows_figures_to(self, member: Member) -> bool:
+        return member.is_gm or not self.is_gms_creature
+
+    @property
+    def is_loot(self) -> bool:
+        """Whether things are taken from it, as from a stash, and not given."""
+        return self.is_storage or (self.shared and self.status == self.Status.DEAD)
+
     def is_open_to(self, member: Member) -> bool:
         """Whether they may take things from it."""
         is_put_away = self.is_stash and not self.is_active  # a dead mule can still be unloaded
-        return self.is_editable_by(member) or (self.is_storage and self.shared and not is_put_away)
+        return self.is_editable_by(member) or (self.is_loot and self.shared and not is_put_away)
 
 
 class Item(models.Model):

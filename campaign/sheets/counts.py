@@ -20,6 +20,7 @@ from campaign.sheets.services import editing, update_character
 from campaign.sheets.sheet import (
     LARGEST_QUANTITY,
     MOST_ITEMS,
+    ArmorClass,
     Denomination,
     Experience,
     HitPoints,
@@ -29,7 +30,7 @@ from campaign.sheets.sheet import (
 )
 from campaign.treasure.coins import COIN_NAMES, coins, in_purse, is_ordinary_money, money, spendable
 
-FIGURES = {"hp": "Hit points", "xp": "Experience"}
+_ARMOR_CLASS = TypeAdapter[int](ArmorClass)
 _HIT_POINTS = TypeAdapter[int](HitPoints)
 _EXPERIENCE = TypeAdapter[int](Experience)
 _QUANTITY = TypeAdapter[int](Quantity)
@@ -42,11 +43,13 @@ class NamedCount(NamedTuple):
 
 
 def read_count(viewer: Member, character: Character, what: str) -> NamedCount:
-    """`what` is hp, xp, a coin, or an item's ref. Coins count wherever they are carried."""
+    """`what` is hp, ac, xp, a coin, or an item's ref. Coins count wherever they are carried."""
     if what == "hp":
-        return NamedCount(FIGURES[what], character.hit_points)
+        return NamedCount("Hit points", character.hit_points)
+    if what == "ac":
+        return NamedCount("Armor class", character.ac or 0)
     if what == "xp":
-        return NamedCount(FIGURES[what], character.xp or 0)
+        return NamedCount("Experience", character.xp or 0)
     if what in GOLD_IN:
         coin = cast(Denomination, what)
         at_hand = money(spendable(character.inventory()))
@@ -104,6 +107,9 @@ def change_count(
             update_character(actor, character=character, hp=_checked(_HIT_POINTS, hp))
             return before, hp
         after = now + by if to is None else to
+        if what == "ac":
+            update_character(actor, character=character, ac=_checked(_ARMOR_CLASS, after))
+            return before, after
         if to is None and after < 0:
             raise Refused(f"{name}: {character} has only {now:,}, not {-by:,}.")
         if what == "xp":

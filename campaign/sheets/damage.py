@@ -30,7 +30,7 @@ def settle_damage(
     due = 0 if actor.campaign.manual_damage else damage
     with editing(actor, character) as edit:
         if due != taken and edit.character.has_hit_points:
-            edit.character.hp = after_damage(edit.character.sheet(), due - taken)
+            edit.character.hp = after_damage(edit.character.sheet(for_gm=True), due - taken)
             action = "put right" if taken else "hurt"
             edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
             if obstacle:

@@ -41,6 +41,7 @@ from campaign.sheets.sheet import (
     item_data,
     sheet_data,
     walk,
+    without_figures,
 )
 from campaign.sheets.tracked_fields import is_tracked, named_roll_field
 from campaign.treasure.coins import worth
@@ -280,6 +281,25 @@ class RollsRespelled(SheetEvent):
         self.keep(replay, replace(before, sheet=replace(before.sheet, rolls=rolls)))
 
 
+class FiguresWithheld(Event):
+    """Formats 1 and 2 recorded a creature's hit points and armor class."""
+
+    kind = "creatures.withheld"
+    topic = "proof"
+
+    def sentence(self) -> str:
+        return "From here on, creatures' hit points and armor class are known only to the GMs."
+
+    def check_author(self, campaign: CampaignState) -> None:
+        require(self.by is None, "Only the site itself records this.")
+
+    def check_state(self, replay: Replay) -> None:
+        characters = replay.campaign.characters
+        for ref, state in characters.items():
+            if state.is_gms_creature:
+                characters[ref] = replace(state, sheet=without_figures(state.sheet))
+
+
 def _counts(sheet: Sheet, *, of_uses: bool = False) -> Counter[str]:
     counts = Counter[str]()
     for item in walk(sheet.items):
@@ -421,7 +441,8 @@ class SheetChanged(SheetEvent):
         campaign.last_change = SheetStep(replay.seq, ref, self.action, self._named, before)
 
     def _check_damage(self, replay: Replay, before: CharacterState, after: CharacterState) -> None:
-        hp = after_damage(before.sheet, self.damage - self.damage_was)
+        is_withheld = before.is_gms_creature and before.sheet == without_figures(before.sheet)
+        hp = None if is_withheld else after_damage(before.sheet, self.damage - self.damage_was)
         is_true = after == replace(before, sheet=replace(before.sheet, hp=hp))
         require(is_true and self.action in HURTING, "It does not do what it says.")
         whose = f"{self.from_roll} {self.character.ref}"
@@ -463,7 +484,8 @@ class SheetChanged(SheetEvent):
         if self.action == "lost":
             return after.burden == before.burden
         if self.action == "taken":
-            is_shared = before.sheet.shared and before.role in STORAGE_ROLES
+            is_loot = before.role in STORAGE_ROLES or before.status == "dead"
+            is_shared = is_loot and before.sheet.shared
             return is_shared and only_grew(after.sheet.items, before.sheet.items)
         given = replay.campaign.last_change
         is_given = given and given.action in ("gave", "taken") and given.seq == replay.seq - 1

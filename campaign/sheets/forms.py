@@ -26,7 +26,6 @@ from campaign.sheets.plurals import singular
 from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import (
     GM_FIELDS,
-    MOST_EXPERIENCE,
     SHEET_FIELDS,
     HitPoints,
     Sheet,
@@ -35,7 +34,6 @@ from campaign.sheets.sheet import (
     parse_strength,
     strength_text,
 )
-from campaign.sheets.tokens import with_token
 
 MOST_CREATURES = 50
 SHARED = SHEET_FIELDS["shared"].label
@@ -207,7 +205,7 @@ class CharacterForm(EditForm[Character], SheetForm):
         self.fields["body_weight"].widget.attrs["placeholder"] = plain(usual)
 
     def values_of(self, instance: Character) -> dict[str, Any]:
-        sheet = instance.sheet()
+        sheet = instance.sheet(for_gm=True)  # nobody else can edit a GM's creature
         return {name: getattr(sheet, name) for name in SHEET_FIELDS} | {
             "strength": strength_text(sheet.strength, sheet.exceptional),
             "role": instance.role,
@@ -307,7 +305,7 @@ class CountForm(Form):
     was = forms.IntegerField(required=False)
 
     def __init__(self, data: Any = None, *args: Any, what: str, **kwargs: Any) -> None:
-        if data and what in (*GOLD_IN, "hp", "xp"):  # people name the unit too: +50 gp
+        if data and what in (*GOLD_IN, "hp", "xp", "ac"):  # people name the unit too: +50 gp
             data = data.copy()
             data["amount"] = data.get("amount", "").strip().lower().removesuffix(what)
         super().__init__(data, *args, **kwargs)
@@ -338,40 +336,3 @@ class CountForm(Form):
         if self.cleaned_data["was"] is None:
             raise OutOfDate
         return {"to": amount, "was": self.cleaned_data["was"]}
-
-
-class ExperienceForm(Form):
-    amount = ValueField(
-        Annotated[Count, between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
-        "Experience",
-        required=True,
-        attrs={**NUMERIC, "autofocus": ""},
-    )
-    how = forms.ChoiceField(
-        choices={"each": "To each", "split": "Split evenly"},
-        initial="each",
-        widget=forms.RadioSelect,
-    )
-    who = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={
-            "required": "Choose who gets it.",
-            "invalid_choice": "Someone you chose is no longer with the party. Check the list.",
-        },
-    )
-
-    def __init__(self, *args: Any, party: list[Character], **kwargs: Any) -> None:
-        self.party = {c.ref: c for c in party if c.is_in_the_party and not c.is_storage}
-        usual = [ref for ref, each in self.party.items() if each.role == Character.Role.ADVENTURER]
-        super().__init__(*args, initial={"who": usual}, **kwargs)
-        labels = [(ref, with_token(each)) for ref, each in self.party.items()]
-        self.fields["who"].choices = labels  # type: ignore[attr-defined]
-
-    def award(self) -> dict[str, Any]:
-        """A split rounds toward zero."""
-        data = self.cleaned_data
-        characters = [self.party[ref] for ref in dict.fromkeys(data["who"])]
-        parts = len(characters) if data["how"] == "split" else 1
-        if not (each := int(data["amount"] / parts)):
-            raise Refused("That comes to nothing for each of them.", field="amount")
-        return {"characters": characters, "each": each}

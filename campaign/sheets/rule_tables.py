@@ -43,6 +43,7 @@ class Tables:
     flat_gear_by_scheme: Mapping[str, Decimal] = field(default_factory=dict)
     body_weights: Mapping[str, int] = field(default_factory=dict)  # by ancestry, or else size
     notation: int = 1  # by which named rolls are read
+    runs_at_move_0: bool = True
 
     def flat_gear_under(self, scheme: str) -> Decimal:
         return self.flat_gear_by_scheme.get(scheme, self.flat_gear)
@@ -107,7 +108,7 @@ VERSION_2 = replace(
     },
 )  # fmt: skip
 
-VERSION_3 = replace(VERSION_2, version=3, notation=2)
+VERSION_3 = replace(VERSION_2, version=3, notation=2, runs_at_move_0=False)
 
 VERSIONS = {tables.version: tables for tables in [VERSION_1, VERSION_2, VERSION_3]}
 

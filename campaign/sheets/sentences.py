@@ -42,6 +42,7 @@ ACTIONS = {
     "merged": "{character} merged stacks into {item}{on_behalf}",
     "used": "{character} used {item}{on_behalf}",
     "changed": "{by} changed {character}'s {name}",
+    "cleared": "{by} cleared {character} from the table",
     "imported": "{by} updated {character} from a file",
 }
 SHARES = {
@@ -164,6 +165,8 @@ def sentence(edit: "SheetChanged") -> str:
     match edit.changes:
         case [Change(field="status", after=status)] if not edit.action and status in FATES:
             return f"{edit.character} {FATES[status]}{_on_behalf(edit)}."
+        case [Change(field="status", after=status)] if edit.action == "cleared":
+            return f"{opening(edit)}{', dead' if status == 'dead' else ''}."
     # No number of notes may push a fact that a roll depends on out of the sentence.
     notes = listed(_notes(edit)[bool(_verb(edit)) :])
     facts = [str(change) for change in edit.changes if is_tracked(change.field)]
@@ -202,7 +205,7 @@ def action_key(edit: "SheetChanged") -> Hashable:
         return count
     if player := _new_player(edit):
         return HISTORY_NAMES["owner"], player
-    return edit.action if edit.action == "imported" else None
+    return edit.action if edit.action in ("imported", "cleared") else None
 
 
 def _hand_overs(edits: Sequence["SheetChanged"]) -> list["SheetChanged"]:
@@ -236,4 +239,4 @@ def sentence_for_all(edits: Sequence["SheetChanged"]) -> str:
         return f"{_counted(first, count, who)}{' each' * (len(edits) > 1)}."
     if player := _new_player(first):
         return f"{first.author} gave {who} to {bidi_isolate(player)}."
-    return f"{first.author} updated {who} from a file."
+    return ACTIONS[first.action].format(by=first.author, character=who) + "."

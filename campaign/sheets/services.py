@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,12 +21,21 @@ from campaign.log.services import lift_seal, record, tell_open_pages
 from campaign.log.state import CharacterState
 from campaign.models import Campaign, Character, Member
 from campaign.models.characters import COLUMNS
+from campaign.sheets import armor
 from campaign.sheets.access import editable_character
 from campaign.sheets.events import EditNotes, SheetChanged, SheetCreated, Standing
 from campaign.sheets.item_rows import burden_data, store_items
 from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sentences import Pile
-from campaign.sheets.sheet import GM_FIELDS, SHEET_FIELDS, Sheet, SheetItem, check_inventory, walk
+from campaign.sheets.sheet import (
+    FIGURES,
+    GM_FIELDS,
+    SHEET_FIELDS,
+    Sheet,
+    SheetItem,
+    check_inventory,
+    walk,
+)
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.sheets.usual_rolls import UsualOffer
 
@@ -33,6 +43,7 @@ logger = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 1000  # in play
 SHEET_COLUMNS = [COLUMNS.get(name, name) for name in SHEET_FIELDS]
+UNRECORDED = ("private_notes", "present", "pinned", "armor_at_ac")
 UNRECORDABLE = (
     "Farledge could not record that change exactly, so it was not made. The fault is Farledge's, "
     "and it is in the server's log."
@@ -132,7 +143,7 @@ def create_character(
         )
         store_items(character, sheet.items)
         if character.is_draft:
-            tell_open_pages(campaign.pk)
+            tell_open_pages(campaign.pk, gms_only=True)
         else:
             _record_creation(actor, character)
         return character
@@ -153,11 +164,19 @@ def create_creatures(
     member: Member, *, sheet: Sheet, count: int, hidden: bool = False
 ) -> list[Character]:
     with acting(member, as_gm=True) as gm:
-        role = Character.Role.CREATURE
-        return [
+        names, role = numbered_names(gm, sheet.name, count, hidden=hidden), Character.Role.CREATURE
+        added = [
             create_character(gm, sheet=replace(sheet, name=name), role=role, hidden=hidden)
-            for name in numbered_names(gm, sheet.name, count, hidden=hidden)
+            for name in names
         ]
+        taken = {name.casefold() for name in names}
+        unseen = gm.campaign.characters.filter(role=role, seal__lifted=False).order_by("pk")
+        # Those in sight cannot skip a hidden one's number, so it takes another.
+        namesakes = [each for each in unseen if each.name.casefold() in taken and each not in added]
+        free = numbered_names(gm, sheet.name, len(namesakes), hidden=True) if namesakes else []
+        for creature, name in zip(namesakes, free, strict=True):
+            update_character(gm, character=creature, name=name)
+        return added
 
 
 def create_animal(member: Member, *, sheet: Sheet) -> Character:
@@ -208,10 +227,32 @@ def change_of(
     return event
 
 
+def _differ(columns: Iterable[str], was: Character, now: Character) -> bool:
+    return any(getattr(was, name) != getattr(now, name) for name in columns)
+
+
+def has_unrecorded_change(was: Character, now: Character) -> bool:
+    return _differ((*FIGURES, *UNRECORDED), was, now)
+
+
+def is_news_to_players(was: Character, now: Character) -> bool:
+    """Of a change that the history does not record."""
+    is_in_sight = (was.condition, was.present) != (now.condition, now.present)
+    return not now.is_hidden and (is_in_sight or now.owner_id is not None)
+
+
+def _save_unrecorded(was: Character, character: Character) -> None:
+    """The history does not even say that these changed."""
+    if has_unrecorded_change(was, character):
+        character.revision += _differ(FIGURES, was, character)
+        character.save(update_fields=[*FIGURES, *UNRECORDED, "revision"])
+        tell_open_pages(character.campaign_id, gms_only=not is_news_to_players(was, character))
+
+
 @contextmanager
 def recording_change(actor: Actor, character: Character) -> Iterator[Edit]:
     """Wrap any change to a sheet: afterward it is checked, summed again and recorded."""
-    edit, before = Edit(actor, character), character.state()
+    edit, was, before = Edit(actor, character), copy(character), character.state()
     fields_before = tracked_fields_of(character, before)
     yield edit
     after = character.state()
@@ -219,18 +260,26 @@ def recording_change(actor: Actor, character: Character) -> Iterator[Edit]:
         # An empty stack has no open one, or the next to be added would arrive half used.
         character.items.filter(quantity=0).update(used=0)
         after = character.state()
+    if spares := armor.spare_suits(before.sheet.items, after.sheet.items):
+        character.items.filter(ref__in=spares).update(worn=False)
+        after = character.state()
     check_inventory(after.sheet.items)
-    if edit.notes.get("changes") or after != before or edit.is_always_recorded:
-        character.burden = burden_data(after.sheet.items)
-        character.revision += 1
-        character.save()
-        if character.is_draft:
-            tell_open_pages(character.campaign_id)
-            return
-        after = stored_state(character, after.sheet.items)
-        own_items.learn(character, after.sheet.items, had=before.sheet.items)
-        changed = change_of(character, before, fields_before, after, edit.notes)
-        record(actor, changed, seal=character.seal)
+    if not (edit.notes.get("changes") or after != before or edit.is_always_recorded):
+        _save_unrecorded(was, character)
+        return
+    if character.ac is not None and character.ac == was.ac:
+        then = character.armor_at_ac
+        character.armor_at_ac = armor.outdating(then, before.sheet.items, after.sheet.items)
+    character.burden = burden_data(after.sheet.items)
+    character.revision += 1
+    character.save()
+    if character.is_draft:
+        tell_open_pages(character.campaign_id, gms_only=True)
+        return
+    after = stored_state(character, after.sheet.items)
+    own_items.learn(character, after.sheet.items, had=before.sheet.items)
+    changed = change_of(character, before, fields_before, after, edit.notes)
+    record(actor, changed, seal=character.seal)
 
 
 @contextmanager
@@ -255,6 +304,9 @@ def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> 
         raise Refused(f"Reveal {character} before changing its role.", field="role")
     if fields.get("status") == Character.Status.ACTIVE and not character.is_active:
         check_character_limit(character.campaign)
+        character.shared &= character.is_storage  # leave to loot them ends
+    if "ac" in fields:
+        character.armor_at_ac = None
     standing = {name: fields[name] for name in {"owner", "role", "status"} & fields.keys()}
     of_the_sheet = {name: value for name, value in fields.items() if name not in standing}
     before = character.sheet()
@@ -263,19 +315,14 @@ def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> 
         setattr(character, column, value)
 
 
-def _keep_private_notes(character: Character, text: str) -> None:
-    """The history does not even say that they changed."""
-    if text != character.private_notes:
-        character.private_notes = text
-        character.save(update_fields=["private_notes"])
-        tell_open_pages(character.campaign_id)
-
-
 def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
     """Change only the fields given, so that two people's edits to one sheet both hold."""
     with editing(member, character) as edit:
-        character = edit.character
-        _keep_private_notes(character, fields.pop("private_notes", character.private_notes))
+        character, most = edit.character, fields.get("max_hp")
+        for name in fields.keys() & UNRECORDED:
+            setattr(character, name, fields.pop(name))
+        if most is not None and most != character.max_hp and character.hp is not None:
+            fields.setdefault("hp", min(character.hp, most))
         set_fields(edit.actor, character, fields)
     return character
 

@@ -44,6 +44,7 @@ FASTEST = 100
 MOST_HIT_POINTS = 10_000
 MOST_EXPERIENCE = 100_000_000
 HIGHEST_VALUE = 10_000_000
+MOST_PINS = 8
 MOST_NAMED_ROLLS = 50
 MOST_USES = 1000
 TOO_DEEP = f"Containers can nest at most {DEEPEST_NESTING} deep."
@@ -422,6 +423,9 @@ class Sheet:
 SHEET_FIELDS = declared_on(Sheet)
 GM_FIELDS = tuple(name for name, field in SHEET_FIELDS.items() if field.about.is_for_gms)
 
+# Those of a creature that the GM runs are kept from the players, and out of the history.
+FIGURES = ("hp", "max_hp", "ac")
+
 SHEET = TypeAdapter(Sheet)
 ITEM = TypeAdapter(SheetItem)
 
@@ -431,6 +435,10 @@ def sheet_data(sheet: Sheet) -> dict[str, Any]:
         sheet, mode="json", by_alias=True, exclude_defaults=True
     )
     return data
+
+
+def without_figures(sheet: Sheet) -> Sheet:
+    return replace(sheet, hp=None, max_hp=None, ac=None)
 
 
 def item_data(item: SheetItem) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import unicodedata
 
 from django.utils.html import format_html
 
-from campaign.models import Character
+from campaign.models import Campaign, Character
 
 TINTS = 8
 
@@ -38,6 +38,13 @@ def drawn(character_id: int, name: str) -> str:
 
 def token(character: Character | None) -> str:
     return drawn(character.pk, character.name) if character and not character.is_stash else ""
+
+
+def tokens_of(campaign: Campaign, refs: set[str]) -> dict[str, str]:
+    """By ref, in one query at most."""
+    rows = campaign.characters.values_list("ref", "pk", "name")
+    found = rows.filter(ref__in=refs) if any(refs) else ()
+    return {ref: drawn(pk, name) for ref, pk, name in found}
 
 
 def with_token(character: Character) -> str:

@@ -5,15 +5,24 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from campaign.core.amounts import grouped
-from campaign.core.errors import Refused
-from campaign.core.http import ACT, FORM, NOTHING_CHANGED, READ, attachment, go_back, page
+from campaign.core.errors import Refused, Stale
+from campaign.core.http import (
+    ACT,
+    FORM,
+    NOTHING_CHANGED,
+    READ,
+    attachment,
+    go_back,
+    page,
+    text_seen,
+)
 from campaign.core.locking import acting
 from campaign.importing.formats.character_file import write_character
 from campaign.log import visibility
 from campaign.models import Character, Member
 from campaign.people.access import campaign_view
 from campaign.sheets import counts, services
-from campaign.sheets.access import character_or_404
+from campaign.sheets.access import character_or_404, editable_character
 from campaign.sheets.forms import (
     AnimalForm,
     CharacterForm,
@@ -120,6 +129,18 @@ def usual_rolls(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     return redirect(character)
 
 
+@campaign_view(ACT)
+def share(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    """Lets the party take a dead companion's things, or stops them."""
+    character = character_or_404(member, ref, editable=True)
+    with acting(member) as actor:
+        if editable_character(actor, character).status != Character.Status.DEAD:
+            raise Stale(f"{character} is not dead.")
+        is_shared = text_seen(request, "shared") == "yes"
+        services.update_character(actor, character=character, shared=is_shared)
+    return redirect(character)
+
+
 @campaign_view(ACT, gm=True)
 def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
@@ -132,7 +153,8 @@ def reveal(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def download(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
     private_notes = visibility.private_notes(member, character)
-    text = write_character(character.sheet(character.inventory()), character.role, private_notes)
+    sheet = character.sheet(character.inventory(), for_gm=member.is_gm)
+    text = write_character(sheet, character.role, private_notes)
     headers = attachment(character.name, "json")
     return HttpResponse(text, content_type="application/json", headers=headers)
 
@@ -148,7 +170,7 @@ def count(request: HttpRequest, member: Member, ref: str, what: str) -> HttpResp
             if now != before.number and not is_in_place:
                 change = f"{grouped(before.number)} → {grouped(now)}"
                 messages.success(request, f"{character}, {before.name}: {change}.")
-            return go_back(request, character)
+            return go_back(request, member.campaign if "from" in request.GET else character)
     if is_in_place and form.errors:
         faults = (fault for faults in form.errors.values() for fault in faults)
         return JsonResponse({"detail": " ".join(map(str, faults))}, status=422)

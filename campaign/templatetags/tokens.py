@@ -1,11 +1,12 @@
 from django import template
 
 from campaign.log.events import Mention
-from campaign.models import Campaign
+from campaign.models import Campaign, Character
 from campaign.sheets.tokens import drawn, token
 
 register = template.Library()
 register.filter(token)
+register.filter(Character.shows_figures_to)
 
 
 @register.filter

@@ -80,6 +80,7 @@ class Taker:
     room: Decimal | None = None  # the most load that they may gain
     goods: Counter[str] = field(default_factory=Counter)
     worth: Decimal = ZERO
+    lost_ties: set[str] = field(default_factory=set)  # the lots whose last piece they just missed
     laden: Jumper = field(init=False)
 
     def __post_init__(self) -> None:
@@ -120,10 +121,21 @@ def _best_first(lot: SheetItem) -> tuple[bool, Fraction]:
 
 
 def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
-    """Whoever would then have least for their share: in worth, or in pieces if it has no value."""
-    if value := value_of(lot):
-        return min(shares, key=lambda taker: Fraction(taker.worth + value) / shares[taker])
-    return min(shares, key=lambda taker: (taker.goods.total() + 1) / shares[taker])
+    """Whoever would then have least for their share: in worth, or in pieces if it has no value.
+
+    The first of those who tie gets it, and the others are marked.
+    """
+    value = value_of(lot)
+    then = {
+        taker: Fraction(taker.worth + value if value else taker.goods.total() + 1) / share
+        for taker, share in shares.items()
+    }
+    first = min(then, key=then.__getitem__)
+    for taker in shares:
+        taker.lost_ties.discard(lot.ref)
+        if taker is not first and then[taker] == then[first] and lot.ref not in GOLD_IN:
+            taker.lost_ties.add(lot.ref)
+    return first
 
 
 def _spread(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> int:

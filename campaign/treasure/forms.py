@@ -8,9 +8,9 @@ from django.forms import BoundField
 
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.models import Character
+from campaign.party.forms import label_of
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import SheetItem
-from campaign.sheets.tokens import with_token
 from campaign.treasure import dividing
 
 SHARE, LEAVE = "share", "leave"
@@ -46,7 +46,7 @@ class DivideForm(Form):
             label="Show jumps at", required=False, widget=forms.Select(choices=obstacles)
         )
         for each in party:
-            self.fields[f"with-{each.ref}"] = checkbox(with_token(each), initial=True)
+            self.fields[f"with-{each.ref}"] = checkbox(label_of(each), initial=each.is_on_the_march)
             self.fields[f"shares-{each.ref}"] = ValueField(
                 dividing.Shares,
                 f"Shares for {each}",
@@ -54,7 +54,7 @@ class DivideForm(Form):
                 initial=USUAL_SHARES.get(each.role, "0"),
                 attrs={**DECIMAL, "aria-label": f"Shares for {each}"},
             )
-        choices = {SHARE: "Divide", LEAVE: "Leave"} | {c.ref: f"To {c}" for c in party}
+        choices = {SHARE: "Divide", LEAVE: "Leave"} | {c.ref: f"To {c}" for c in party if c.present}
         for lot in lots[:MOST_LOTS_ASKED]:
             self.fields[f"lot-{lot.ref}"] = forms.ChoiceField(
                 label=dividing.in_words([lot]),

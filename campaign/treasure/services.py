@@ -34,7 +34,7 @@ def move_between(
 
     `set_aside` gives the rows, and may split them.
     """
-    gave = "taken" if giver.is_storage else "gave"
+    gave = "taken" if giver.is_loot else "gave"
     loses, gains = ("lost", "found") if found_at else (gave, "received")
     with recording_change(actor, to) as receiving, recording_change(actor, giver) as giving:
         rows = set_aside()

@@ -154,7 +154,8 @@ def get_odds(
     obstacle = manner.obstacle
     terms = obstacle.terms(target.kind) if obstacle else Terms(target.kind)
     gap = visible_gap(member, obstacle) if obstacle else target.gap
-    now = assess(row.jumper(), version_in_force(member.campaign).rule, terms, gap, manner)
+    jumper, rule = row.jumper(for_gm=member.is_gm), version_in_force(member.campaign).rule
+    now = assess(jumper, rule, terms, gap, manner, member)
     data = odds(now)
     if obstacle:
         data["downed"] = None if now.risk is None else str(now.risk)

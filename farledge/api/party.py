@@ -7,11 +7,10 @@ from pydantic import BaseModel, Field
 
 from campaign.core.amounts import plain
 from campaign.core.value_types import AnyCase, Count, Ref, between
-from campaign.log import visibility
 from campaign.log.chain import Json
+from campaign.party.roster import in_play, pace_of
 from campaign.sheets import counts
 from campaign.sheets.access import character_or_404, source_or_404
-from campaign.sheets.party import pace_of
 from campaign.sheets.services import MOST_CHARACTERS
 from campaign.sheets.sheet import (
     LARGEST_QUANTITY,
@@ -34,7 +33,7 @@ MOST_COINS = LARGEST_QUANTITY * MOST_ITEMS
 
 
 class Party(BaseModel):
-    move: str | None = Field(description="That of its slowest member")
+    move: str | None = Field(description="That of its slowest member who is here and not down")
     set_by: list[str] = Field(description="Their ids. Empty if everyone moves alike")
 
 
@@ -66,7 +65,7 @@ class Award(schemas.Input):
 
 @router.get(CAMPAIGN + "/party", response=Party)
 def get_party(request: ApiRequest, campaign_id: int) -> Json:
-    rows = visibility.characters(request.auth).order_by("pk")
+    rows = sorted(in_play(request.auth), key=lambda row: row.pk)
     if pace := pace_of((row, row.jumper().move) for row in rows):
         return {"move": plain(pace.move), "set_by": [row.ref for row in pace.set_by]}
     return {"move": None, "set_by": []}

@@ -76,6 +76,8 @@ class Character(BaseModel):
     role: Role
     hidden: bool
     down: bool = Field(description="Whether their hit points are at 0 or less")
+    hurt: bool = Field(description="Whether they have lost hit points, but are not down")
+    present: bool = Field(description="False while they are away")
 
 
 class Item(BaseModel):
@@ -119,7 +121,11 @@ def _changeable_fields() -> dict[str, Any]:
     }
     # No default is ever applied, but the published schema has these two.
     published = {"name": (Name, ""), "move": (MoveRate, ZERO)}
-    others = {"private_notes": (Note, ""), "role": (Annotated[Role, AnyCase], "adventurer")}
+    others = {
+        "private_notes": (Note, ""),
+        "role": (Annotated[Role, AnyCase], "adventurer"),
+        "present": (bool, True),
+    }
     return declared | published | others
 
 

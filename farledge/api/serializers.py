@@ -47,6 +47,8 @@ def character(row: Character) -> Json:
         "role": row.role,
         "hidden": row.is_hidden,
         "down": row.is_down,
+        "hurt": row.condition == "hurt",
+        "present": row.present,
     }
 
 
@@ -65,7 +67,8 @@ def sheet(member: Member, row: Character) -> Json:
         for item in rows
     ]
     inventory = row.inventory()
-    file = character_data(row.sheet(inventory), row.role, private_notes(member, row))
+    shown = row.sheet(inventory, for_gm=member.is_gm)
+    file = character_data(shown, row.role, private_notes(member, row))
     return {**character(row), "sheet": file, "items": items, "worth": plain(worth(inventory))}
 
 

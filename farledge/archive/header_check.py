@@ -7,11 +7,16 @@ from campaign.campaigns.events import OTHER_SETTING_NAMES
 from campaign.core.errors import require
 from campaign.log.replay import Replay
 from campaign.sheets.item_diffs import in_any_order
-from campaign.sheets.sheet import sheet_data
+from campaign.sheets.sheet import Sheet, sheet_data, without_figures
 from farledge.archive.schema import Header
 from jumps.obstacles.events import ObstaclesSoFar, ObstacleState
 
 OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
+
+
+def _compared(sheet: Sheet, role: str, owner: str | None) -> object:
+    is_gms_creature = role == "creature" and owner is None
+    return in_any_order(sheet_data(without_figures(sheet) if is_gms_creature else sheet))
 
 
 def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
@@ -20,7 +25,13 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
         "settings": header.campaign.model_dump(exclude=set(OTHER_SETTING_NAMES)),
         "members": {m.ref: (m.name, m.is_gm and not m.left) for m in header.members},
         "characters": {
-            c.ref: (in_any_order(sheet_data(c.sheet)), c.owner, c.role, c.status, c.seal in hidden)
+            c.ref: (
+                _compared(c.sheet, c.role, c.owner),
+                c.owner,
+                c.role,
+                c.status,
+                c.seal in hidden,
+            )
             for c in header.characters
             # The history knows nothing of a stash until it is revealed.
             if not (c.role == "stash" and c.seal in hidden and c.owner is None)
@@ -45,7 +56,7 @@ def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
         "members": {ref: (seat.name, seat.is_gm) for ref, seat in campaign.seats.items()},
         "characters": {
             ref: (
-                in_any_order(c.sheet_data),
+                _compared(c.sheet, c.role, c.owner),
                 c.owner,
                 c.role,
                 c.status,

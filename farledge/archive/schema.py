@@ -5,14 +5,22 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from campaign.core.errors import Refused
-from campaign.core.value_types import Name, Note, Ref, Word
+from campaign.core.value_types import Name, Note, Ref, Text, Word
 from campaign.gear.own_items import MOST_REMEMBERED
 from campaign.importing.merging import LastImported
 from campaign.log.state import ScoreDice
 from campaign.models import Campaign, Character
 from campaign.sheets.load import Scheme
 from campaign.sheets.services import MOST_CHARACTERS
-from campaign.sheets.sheet import MOST_NAMED_ROLLS, Bonus, OwnRolls, Sheet, SheetItem
+from campaign.sheets.sheet import (
+    MOST_ITEMS,
+    MOST_NAMED_ROLLS,
+    MOST_PINS,
+    Bonus,
+    OwnRolls,
+    Sheet,
+    SheetItem,
+)
 from jumps.jump.falling import FallDice
 from jumps.obstacles.places import Place, Side
 from jumps.rules.limits import Depth, Gap, RunUp
@@ -64,6 +72,9 @@ class SavedCharacter(Saved):
     private_notes: Note = ""
     last_import: LastImported | None = None
     usual_rolls: Annotated[dict[Name, Name], Field(max_length=MOST_NAMED_ROLLS)] = {}
+    present: bool = True
+    pinned: Annotated[list[Text], Field(max_length=MOST_PINS)] | None = None
+    armor_at_ac: Annotated[list[Name], Field(max_length=MOST_ITEMS)] | None = None
 
 
 class SavedMove(Saved):

@@ -25,7 +25,7 @@ from campaign.models import Character, Entry, Invite, LastImport, Member, Seal, 
 from campaign.people.services import SEAT_INVITE_DAYS
 from campaign.sheets.item_diffs import in_order_of
 from campaign.sheets.item_rows import insert_items, unsaved_items
-from campaign.sheets.services import sheet_columns
+from campaign.sheets.services import UNRECORDED, sheet_columns
 from campaign.sheets.sheet import check_inventory
 from farledge.archive.rebuilding import Rebuilder
 from farledge.archive.schema import DAMAGED, Header, SavedCharacter, SavedMember, SavedObstacle
@@ -78,8 +78,8 @@ class _Importer:
             seal=self._seal(saved.seal),
             role=saved.role,
             status=saved.status,
-            private_notes=saved.private_notes,
             usual_rolls=saved.usual_rolls,
+            **{name: getattr(saved, name) for name in UNRECORDED},
             **sheet_columns(saved.sheet),
         )
         self.stage.insert([character])

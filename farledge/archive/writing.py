@@ -14,6 +14,7 @@ from campaign.gear.own_items import remembered
 from campaign.importing.services import last_imported
 from campaign.log import chain, visibility
 from campaign.models import Campaign, Character, Member, Seal
+from campaign.sheets.services import UNRECORDED
 from campaign.sheets.sheet import walk
 from farledge.archive.schema import (
     ARCHIVE_VERSION,
@@ -50,7 +51,7 @@ def _saved_member(member: Member) -> SavedMember:
 
 
 def _saved_character(character: Character) -> SavedCharacter:
-    sheet = character.sheet(character.inventory())
+    sheet = character.sheet(character.inventory(), for_gm=True)
     rows = {row.ref: row for row in character.items.exclude(left_at="")}
     lying = {n: rows[item.ref] for n, item in enumerate(walk(sheet.items)) if item.ref in rows}
     return SavedCharacter.model_construct(
@@ -60,11 +61,11 @@ def _saved_character(character: Character) -> SavedCharacter:
         role=Character.Role(character.role),
         status=Character.Status(character.status),
         sheet=sheet,
-        private_notes=character.private_notes,
         last_import=last_imported(character),
         usual_rolls=character.usual_rolls,
         left_at={n: row.left_at for n, row in lying.items()},
         left_place={n: cast(Place, row.left_place) for n, row in lying.items() if row.left_place},
+        **{name: getattr(character, name) for name in UNRECORDED},
     )
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaign.core.http import FORM, READ, Gone, attachment, page, site_address
 from campaign.log import visibility
-from campaign.log.chain import entry_hash, receipt
+from campaign.log.chain import fresh_receipt
 from campaign.models import Member
 from campaign.models.history import Topic
 from campaign.nights.lookups import Night, Nights
@@ -109,8 +109,7 @@ def receipts(request: HttpRequest, member: Member) -> HttpResponse:
     held = entries.filter(seq__in=numbers).values_list("seq", "prev", "body")
     return JsonResponse(
         {
-            # Hashed afresh, since whoever edits a body may leave its stored hash alone.
-            "receipts": [receipt(seq, entry_hash(seq, prev, body)) for seq, prev, body in held],
+            "receipts": [fresh_receipt(*entry) for entry in held],
             "restored_at": restores.values_list("at", flat=True).first(),
         }
     )

@@ -8,7 +8,7 @@ from campaign.gear import catalog
 from campaign.log.services import record
 from campaign.models import Campaign, Character, LastImport
 from campaign.models.characters import inventories
-from campaign.sheets.events import RationsCounted, RollsRespelled, SheetEvent
+from campaign.sheets.events import FiguresWithheld, RationsCounted, RollsRespelled, SheetEvent
 from campaign.sheets.sheet import SheetItem, walk
 
 
@@ -45,6 +45,12 @@ def _respell_rolls(campaign: LockedCampaign) -> None:
             _changed(campaign, character, event, rolls=rolls)
 
 
+def _withhold_figures(campaign: LockedCampaign) -> None:
+    creatures = campaign.characters.filter(role=Character.Role.CREATURE, owner=None)
+    if creatures.exclude(hp=None, max_hp=None, ac=None).exists():
+        record(campaign, FiguresWithheld())
+
+
 def _respell_what_is_remembered(campaign: LockedCampaign) -> None:
     for member in campaign.members.exclude(recent_dice=[]):
         recent = [[with_d66_as_one_die(text), is_unseen] for text, is_unseen in member.recent_dice]
@@ -59,6 +65,7 @@ def upgrade_sheets(campaign: LockedCampaign) -> None:
     if not campaign.has_current_sheets:
         _count_rations(campaign)
         _respell_rolls(campaign)
+        _withhold_figures(campaign)
         _respell_what_is_remembered(campaign)
         campaign.has_current_sheets = True
         campaign.save(update_fields=["has_current_sheets"])

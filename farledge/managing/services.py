@@ -1,5 +1,7 @@
 """Starting a campaign, and the changes to one that also end its requests and calls."""
 
+from collections.abc import Collection
+
 from django.db.models import Q, QuerySet
 
 from campaign.campaigns import deleting
@@ -10,9 +12,10 @@ from campaign.core.locking import Actor, LockedCampaign, acting
 from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
 from campaign.models import Campaign, Character, Member, User
+from campaign.party.roster import in_play
 from campaign.people.services import revoke_open_invites, unseat
 from campaign.sheets.access import editable_character
-from campaign.sheets.services import update_character
+from campaign.sheets.services import editing, update_character
 from farledge.managing.old_sheets import upgrade_sheets
 from farledge.managing.starting_state import record_starting_state
 from jumps.dice import calls
@@ -51,9 +54,32 @@ def set_status(member: Member, *, character: Character, status: str, was: str = 
             raise Stale(f"{character} was marked as {now} after you opened the page, and still is.")
         update_character(actor, character=character, status=status)
         if status != Character.Status.ACTIVE:
-            withdraw_all(actor, Q(character=character), f"{character} is {status}.")
-            character.calls.all().delete()
-            calls.end_all_for(actor, character, f"{character} is {status}.")
+            _stop_waiting_on(actor, character, f"{character} is {status}.")
+
+
+def _stop_waiting_on(actor: Actor, character: Character, reason: str) -> None:
+    withdraw_all(actor, Q(character=character), reason)
+    character.calls.all().delete()
+    calls.end_all_for(actor, character, reason)
+
+
+def clear_creatures(member: Member, *, refs: Collection[str]) -> list[Character]:
+    """Takes them out of play: as dead if they are down, or else as retired."""
+    with acting(member, as_gm=True) as gm:
+        creatures = [each for each in in_play(gm) if each.ref in refs and each.is_gms_creature]
+        for creature in creatures:
+            _stop_waiting_on(gm, creature, f"{creature} has left the table.")
+        for creature in creatures:
+            with editing(gm, creature) as edit:
+                edit.character.status = "dead" if creature.is_down else "retired"
+                edit.notes["action"] = "cleared"
+        return creatures
+
+
+def bring_back_creatures(member: Member, *, refs: Collection[str]) -> None:
+    with acting(member, as_gm=True) as gm:
+        for creature in gm.campaign.characters.filter(ref__in=refs, owner=None).order_by("pk"):
+            update_character(gm, character=creature, status=Character.Status.ACTIVE)
 
 
 def sole_gm_of_deleted(user: User) -> QuerySet[Member]:

@@ -1,14 +1,17 @@
-"""Managing a campaign: its settings, removing people, and retiring characters."""
+"""Managing a campaign: its settings, removing people, and taking characters out of play."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
 
 from campaign.campaigns.forms import SettingsForm
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Stale
 from campaign.core.http import ACT, FORM, address_warning, page, text_seen
 from campaign.core.locking import acting
+from campaign.core.text import list_names
 from campaign.models import Member
 from campaign.people.access import campaign_view, report_success, seat_or_404
 from campaign.people.forms import RemoveMemberForm
@@ -28,6 +31,26 @@ def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> H
     except Stale as refusal:
         messages.error(request, str(refusal))
     return redirect(character)
+
+
+@campaign_view(ACT, gm=True)
+def clear_creatures(request: HttpRequest, member: Member) -> HttpResponse:
+    """Only those that the page showed."""
+    if cleared := services.clear_creatures(member, refs=text_seen(request, "creatures").split()):
+        undo = format_html(
+            '<button class="small" form="act" formaction="{}" name="creatures" value="{}">'
+            "Undo</button>",
+            reverse("bring-back-creatures", args=[member.campaign_id]),
+            " ".join(creature.ref for creature in cleared),
+        )
+        messages.info(request, format_html("Cleared {}. {}", list_names(cleared, most=3), undo))
+    return redirect(member.campaign)
+
+
+@campaign_view(ACT, gm=True)
+def bring_back_creatures(request: HttpRequest, member: Member) -> HttpResponse:
+    services.bring_back_creatures(member, refs=text_seen(request, "creatures").split())
+    return redirect(member.campaign)
 
 
 @campaign_view(FORM, gm=True)

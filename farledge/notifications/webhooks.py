@@ -54,7 +54,7 @@ def set_webhook(
         elif (thread.name or thread.id) != (old.thread_name or old.thread_id):
             _note(gm, "on", "a new thread" if any(thread) else "no thread")
         else:
-            tell_open_pages(campaign.pk)
+            tell_open_pages(campaign.pk, gms_only=True)
 
 
 def mark_working(member: Member, *, tested: Channel, thread: Thread) -> None:
@@ -72,7 +72,7 @@ def forget_skipped(member: Member) -> None:
         if (webhook := webhook_of(gm)) and webhook.skipped:
             webhook.skipped = []
             webhook.save(update_fields=["skipped"])
-            tell_open_pages(gm.campaign_id)
+            tell_open_pages(gm.campaign_id, gms_only=True)
 
 
 def webhook_of(member: Member) -> Channel | None:

@@ -13,10 +13,10 @@ from campaign.core.http import FORM, page, text_seen
 from campaign.core.locking import acting
 from campaign.log.chain import digest
 from campaign.models import Character, Member
+from campaign.party.roster import pace_of, pickable
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import source_or_404
 from campaign.sheets.load import Burden, Jumper
-from campaign.sheets.party import pace_of, party_of
 from campaign.sheets.sheet import at_hand
 from campaign.treasure import dividing
 from campaign.treasure.coins import worth
@@ -36,6 +36,7 @@ NOT_AS_SHOWN = "Nothing is divided yet, because this is not what you were shown.
 class Share:
     character: Character
     gets: str
+    tied_for: str
     worth: Decimal
     before: Assessment
     after: Assessment
@@ -61,7 +62,7 @@ class Division:
         self.form = DivideForm.of(
             request,
             lots=self.lots,
-            party=[c for c in party_of(member) if c.is_in_the_party and c != self.stash],
+            party=[c for c in pickable(member) if c.is_a_companion and c != self.stash],
             obstacles=[(ref, str(obstacle)) for ref, obstacle in self.obstacles.items()],
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
@@ -92,7 +93,9 @@ class Division:
         taker = self.takers[character]
         gets = (replace(lot, quantity=n) for lot in self.lots if (n := taker.goods[lot.ref]))
         jumps = (self._jump(jumper, obstacle) for jumper in (taker.jumper, taker.laden))
-        return Share(character, dividing.in_words(gets), taker.worth, *jumps)
+        ties = (replace(lot, quantity=1) for lot in self.lots if lot.ref in taker.lost_ties)
+        told = dividing.in_words(gets), dividing.in_words(ties)
+        return Share(character, *told, taker.worth, *jumps)
 
     def preview(self) -> dict[str, object]:
         if not self.is_settled:
@@ -108,6 +111,7 @@ class Division:
         return {
             "obstacle": obstacle,
             "shares": [self._share(character, obstacle) for character in self.takers],
+            "has_ties": any(taker.lost_ties for taker in self.takers.values()),
             "is_anything_given": any(taker.goods for taker in self.takers.values()),
             "pace": pace_of((character, jumper.move) for character, jumper in laden.items()),
             "left": dividing.in_words(left),
@@ -135,7 +139,7 @@ def divide(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             messages.warning(request, str(refusal))
         else:
             report_success(request, member, f"{division.stash} is divided.")
-            return redirect("party", member.campaign_id)
+            return redirect("treasure", member.campaign_id)
     context = {"character": division.stash, "division": division, "form": division.form}
     context["has_changed"] = request.POST.get("standing") not in (None, division.standing)
     return page(request, member, "farledge/pages/divide.html", **context, **division.preview())

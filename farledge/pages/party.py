@@ -1,51 +1,75 @@
-"""The party at a glance, and giving it experience."""
+"""Choosing who is here, giving experience, and the party's treasure."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.core.amounts import counted
-from campaign.core.http import FORM, READ, page
+from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.models import Character, Member
+from campaign.party import roster
+from campaign.party.forms import ExperienceForm
+from campaign.party.services import set_presence
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets import counts
-from campaign.sheets.forms import ExperienceForm
-from campaign.sheets.party import pace_of, party_of, roster_of, worth_of
+from campaign.sheets.access import character_or_404
+
+MOST_CREATURES_GONE = 100
 
 
-def _is_lying_there(character: Character) -> bool:
-    """A stash, or a dead animal that still has its load."""
-    if character.is_stash:
-        return character.is_active
-    return character.is_storage and character.status == "dead" and bool(character.jumper().load)
+def _switched(request: HttpRequest) -> dict[str, bool]:
+    """Only the ticks that this person changed, so that an old page undoes nobody's switch."""
+    ticked = set(request.POST.getlist("here"))
+    shown = (pair.partition(":")[::2] for pair in text_seen(request, "shown").split())
+    return {ref: ref in ticked for ref, was in shown if (ref in ticked) != (was == "here")}
 
 
-@campaign_view(READ)
+@campaign_view(FORM)
 def party(request: HttpRequest, member: Member) -> HttpResponse:
-    roster = roster_of(member)
-    jumpers = {each: each.jumper() for each in roster if each.is_active}
-    moves = {each: jumper.move for each, jumper in jumpers.items()}
-    pace, stashes = pace_of(moves.items()), list(filter(_is_lying_there, roster))
-    worth, slowest = worth_of(stashes) if stashes else {}, set(pace.set_by if pace else ())
-    rows = [
-        (each, jumper.load, moves[each], each in slowest, each.is_editable_by(member))
-        for each, jumper in jumpers.items()
-        if not each.is_stash
-    ]
+    if request.method == "POST":
+        set_presence(member, present=_switched(request))
+        return redirect(member.campaign)
+    rows = [(each, each.is_editable_by(member)) for each in roster.here_or_away(member)]
+    gone = roster.gone(member)
     return page(
         request,
         member,
-        "farledge/pages/party.html",
-        pace=pace,
-        party=[row for row in rows if row[0].is_in_the_party],
-        creatures=[row for row in rows if not row[0].is_in_the_party],
-        stashes=[(s, worth[s.pk], s.jumper().load, s.is_open_to(member)) for s in stashes],
-        put_away=[each for each in roster if each.is_stash and not each.is_active],
+        "campaign/party/party.html",
+        party=[row for row in rows if not row[0].is_gms_creature],
+        creatures=[row for row in rows if row[0].is_gms_creature],
+        switchable=[character for character, is_editable in rows if is_editable],
+        gone=[each for each in gone if not each.is_gms_creature],
+        creatures_gone=[each for each in gone if each.is_gms_creature][-MOST_CREATURES_GONE:],
+    )
+
+
+@campaign_view(ACT)
+def arrive(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    set_presence(member, present={character.ref: True})
+    return go_back(request, member.campaign)
+
+
+def _is_lying_there(store: Character) -> bool:
+    return store.is_active if store.is_stash else bool(store.jumper().load)
+
+
+@campaign_view(READ)
+def treasure(request: HttpRequest, member: Member) -> HttpResponse:
+    stores = roster.stores(member)
+    lying = list(filter(_is_lying_there, stores))
+    worth = roster.worth_of(lying) if lying else {}
+    return page(
+        request,
+        member,
+        "farledge/pages/treasure.html",
+        stashes=[(s, worth[s.pk], s.jumper().load, s.is_open_to(member)) for s in lying],
+        put_away=[each for each in stores if each.is_stash and not each.is_active],
     )
 
 
 @campaign_view(FORM, gm=True)
 def experience(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ExperienceForm.of(request, party=party_of(member))
+    form = ExperienceForm.of(request, party=roster.pickable(member))
     if form.is_valid():
         with form.showing_refusals():
             counts.award_experience(member, **(award := form.award()))

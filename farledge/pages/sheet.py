@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.core.amounts import GOLD_IN
 from campaign.core.errors import Refused
-from campaign.core.http import ACT, FORM, READ, page
+from campaign.core.http import ACT, FORM, READ, go_back, page
 from campaign.gear import piles
 from campaign.gear import services as gear_services
 from campaign.gear.adding_forms import AddItemForm
@@ -25,10 +25,10 @@ from campaign.gear.own_items import catalog_of
 from campaign.gear.removing import recent_removals
 from campaign.log import visibility
 from campaign.models import Character, Member
+from campaign.party.roster import in_play, own_sheet_ref
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.load import Jumper
-from campaign.sheets.party import own_sheet_ref, party_of
 from campaign.treasure import coins
 from campaign.treasure.coins import COIN_NAMES, spendable, worth
 from farledge.history.character_story import story_of
@@ -37,12 +37,12 @@ from jumps.dice.forms import FinishingForm
 from jumps.models import Obstacle
 from jumps.obstacles.lookups import present_at
 from jumps.rolls import timeline
+from jumps.rolls.news import News, news_for, only_the_news
 from jumps.rules.services import version_in_force
 
 JUST_NOW = timedelta(minutes=2)
 MOST_PLAYED_TOGETHER = 8
 QUICK_EDITS: dict[str, dict[str, bool]] = {
-    "drop": {"dropped": True},
     "take": {"dropped": False, "stored": False},
     "wear": {"worn": True},
     "doff": {"worn": False},
@@ -66,12 +66,12 @@ def _equipment(
     if is_editable and any(item.dropped and item.whereabouts for item in items):
         lines = replace(lines, lying=_lying_at_obstacles(character))
     money = coins.money(spendable(items))
+    cash = [(coin, money.get(coin, 0)) for coin in COIN_NAMES if coin in GOLD_IN]
     return {
         "carried": list(lines.of(i for i in items if not i.is_put_down)),
         "elsewhere": list(lines.of(i for i in items if i.is_put_down)),
-        "purse": [
-            (c, money.get(c, 0)) for c in COIN_NAMES if c == "gp" or (c in GOLD_IN and money.get(c))
-        ],
+        "purse": [(coin, count) for coin, count in cash if count or coin == "gp"],
+        "other_coins": [(coin, count) for coin, count in cash if not count and coin != "gp"],
         "worth": worth(items),
         "order": lines.order,
         "orders": list(ORDERS),
@@ -90,11 +90,11 @@ def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None)
 
 
 def _crossing(character: Character) -> dict[str, Any]:
-    if not (character.is_active and (present := present_at(character))):
+    if not (character.is_active and character.present and (present := present_at(character))):
         return {}
     obstacle, position = present
-    drop_url = reverse("drop-at", args=[character.campaign_id, obstacle.ref, character.ref])
-    return {"obstacle": obstacle, "position": position, "drop_url": drop_url}
+    throw_url = reverse("throw", args=[character.campaign_id, obstacle.ref, character.ref])
+    return {"obstacle": obstacle, "position": position, "throw_url": f"{throw_url}?here"}
 
 
 def _played_together(member: Member, character: Character) -> list[Character]:
@@ -106,10 +106,13 @@ def _played_together(member: Member, character: Character) -> list[Character]:
 
 
 def _sheet(
-    request: HttpRequest, member: Member, character: Character, add_form: AddItemForm | None = None
+    request: HttpRequest, news: News, character: Character, add_form: AddItemForm | None = None
 ) -> HttpResponse:
+    member = news.member
     jumper, is_editable = character.jumper(character.inventory()), character.is_editable_by(member)
     context = {
+        "news": news,
+        "has_hit_points": character.has_hit_points and character.shows_figures_to(member),
         "character": character,
         "jumper": jumper,
         "is_editable": is_editable,
@@ -122,7 +125,7 @@ def _sheet(
     # A long list takes CPython twice as long to draw from deep inside the page's templates.
     context["carried_list"] = render_to_string("campaign/gear/_carried.html", context)
     if character.is_storage:
-        party = (each for each in party_of(member) if each.is_in_the_party)
+        party = (each for each in in_play(member) if each.is_in_the_party)
         context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
     if character.is_stash:
         return page(request, member, "farledge/pages/stash.html", **context)
@@ -151,7 +154,8 @@ def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     if request.GET.get("sort") in ORDERS:
         request.session["sort"] = request.GET["sort"]  # it holds for every sheet that they open
         return redirect(f"{character.get_absolute_url()}#equipment")
-    return _sheet(request, member, character)
+    news = news_for(request, member)
+    return only_the_news(request, news) if news.is_only_dice else _sheet(request, news, character)
 
 
 @campaign_view(READ)
@@ -180,12 +184,12 @@ def add_item(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             gear_services.add_item(member, character=character, item=item, inside=inside)
             messages.success(request, f"Added {item.portion(item.pieces)}.")
             return redirect(character)
-    return _sheet(request, member, character, form)
+    return _sheet(request, news_for(request, member), character, form)
 
 
 @campaign_view(ACT)
 def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    """The buttons beside an item on the sheet."""
+    """The buttons beside an item on the sheet, and a pinned supply's on the table."""
     character = character_or_404(member, ref, editable=True)
     verb, _, item = request.POST.get("do", "").partition(":")
     if not item.isalnum() or verb not in {"use", *QUICK_EDITS}:
@@ -194,10 +198,10 @@ def quick_edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         row = piles.current_item(character, item, viewer=member)
         if row.parent:
             piles.check_reach(member, row)
-        elif verb != "drop" and (pick_up_page := _lying_at_obstacles(character).get(item)):
+        elif pick_up_page := _lying_at_obstacles(character).get(item):
             return redirect(pick_up_page)
     if verb == "use":
         gear_services.use_one(member, character=character, ref=item)
     else:
         gear_services.update_item(member, character=character, ref=item, **QUICK_EDITS[verb])
-    return redirect(character)
+    return go_back(request, character)

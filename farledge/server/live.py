@@ -8,11 +8,10 @@ import asyncio
 import json
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error, connection
@@ -39,13 +38,18 @@ HEADERS = [
 @dataclass(eq=False)
 class Listener:
     user: int
-    revisions: dict[int, int]
+    versions: dict[int, int]
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
 
     def end(self) -> None:
         self.ended = True
         self.changed.set()
+
+
+class Versions(NamedTuple):
+    latest: int
+    by_user: dict[int, int]  # of its members. A player's leaves out what only GMs can see.
 
 
 @login_not_required
@@ -57,8 +61,8 @@ def admit(request: HttpRequest) -> HttpResponse:
         if watcher.is_full(request.user.pk):
             limits = f"{MOST_STREAMS_EACH} for each account and {MOST_STREAMS:,} in all"
             return HttpResponse(f"Too many live pages: the limit is {limits}.", status=429)
-        revisions = {seat.campaign_id: seat.campaign.version for seat in seats}
-        scope[LISTENER] = Listener(request.user.pk, revisions)
+        versions = {seat.campaign_id: seat.version for seat in seats}
+        scope[LISTENER] = Listener(request.user.pk, versions)
     return HttpResponse(status=204)
 
 
@@ -92,29 +96,29 @@ class Watcher:
                     seen = {campaign: self.known.get(campaign) for campaign in self.watching}
                     self._tell(await loop.run_in_executor(thread, _changes, seen))
 
-    def _tell(self, changes: dict[int, tuple[int, Collection[int]]]) -> None:
-        for campaign, (revision, members) in changes.items():
-            self.known[campaign] = revision
+    def _tell(self, changes: dict[int, Versions]) -> None:
+        for campaign, (version, of_each) in changes.items():
+            self.known[campaign] = version
             for listener in self.watching.get(campaign, ()):
-                if listener.user not in members:
+                if listener.user not in of_each:
                     listener.end()
-                elif listener.revisions[campaign] != revision:
-                    listener.revisions[campaign] = revision
+                elif listener.versions[campaign] != of_each[listener.user]:
+                    listener.versions[campaign] = of_each[listener.user]
                     listener.changed.set()
 
     def _add(self, listener: Listener) -> None:
         self.listeners.add(listener)
         self.streams_of[listener.user] += 1
-        for campaign, revision in listener.revisions.items():
+        for campaign, version in listener.versions.items():
             self.watching[campaign].add(listener)
             # Something happened between the view's look and ours, so look again.
-            if self.known.get(campaign) != revision:
+            if self.known.get(campaign) != version:
                 self.known.pop(campaign, None)
 
     def _remove(self, listener: Listener) -> None:
         self.listeners.remove(listener)
         self.streams_of[listener.user] -= 1
-        for campaign in listener.revisions:
+        for campaign in listener.versions:
             self.watching[campaign].remove(listener)
             if not self.watching[campaign]:
                 del self.watching[campaign]
@@ -130,7 +134,7 @@ class Watcher:
             await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
             while not (listener.ended or self.closed):
                 listener.changed.clear()
-                event = f"data: {json.dumps(listener.revisions)}\n\n".encode()
+                event = f"data: {json.dumps(listener.versions)}\n\n".encode()
                 await send({"type": "http.response.body", "body": event, "more_body": True})
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT_SECONDS):
@@ -141,25 +145,27 @@ class Watcher:
             self._remove(listener)
 
 
-def _changes(seen: dict[int, int | None]) -> dict[int, tuple[int, Collection[int]]]:
-    """The revision and members of each campaign that has moved on. A deleted one has none."""
+def _changes(seen: dict[int, int | None]) -> dict[int, Versions]:
+    """The versions of each campaign that has moved on. A deleted one has no members."""
     try:
         # Ten times a second, the ORM would be most of an idle server's work.
         with connection.cursor() as cursor:
             ids = ",".join(f"{pk:d}" for pk in seen)
             version = "revision + unrecorded_changes"
-            cursor.execute(f"SELECT id, {version} FROM campaign_campaign WHERE id IN ({ids})")
-            now = dict(cursor.fetchall())
-        members: dict[int, set[int]] = {pk: set() for pk in seen if now.get(pk, 0) != seen[pk]}
-        if members:
-            seats = Member.objects.active().filter(campaign__in=members)
-            for campaign, user in seats.values_list("campaign", "user"):
-                members[campaign].add(user)
+            columns = f"id, {version}, gm_only_changes"
+            cursor.execute(f"SELECT {columns} FROM campaign_campaign WHERE id IN ({ids})")
+            now = dict.fromkeys(seen, (0, 0)) | {pk: (n, gms) for pk, n, gms in cursor.fetchall()}
+        changed = {pk: Versions(now[pk][0], {}) for pk in seen if now[pk][0] != seen[pk]}
+        if changed:
+            seats = Member.objects.active().filter(campaign__in=changed)
+            for campaign, user, is_gm in seats.values_list("campaign", "user", "is_gm"):
+                latest, gm_only = now[campaign]
+                changed[campaign].by_user[user] = latest if is_gm else latest - gm_only
     except Error as error:
         logger.debug("The watcher will try again: %s", error)
         connection.close()
         return {}
-    return {pk: (now.get(pk, 0), users) for pk, users in members.items()}
+    return changed
 
 
 watcher = Watcher()

@@ -4,35 +4,36 @@ from django import template
 from django.http import HttpRequest
 
 from campaign.models import Character, Member, User
-from campaign.sheets.party import own_sheet_ref
 from farledge.notifications import pausing
-from jumps.rolls import timeline
+from jumps.rolls.news import News, news_for
 from jumps.rolls.waiting import count_waiting_on
 
 register = template.Library()
-register.simple_tag(own_sheet_ref, name="own_sheet")
 
 
 @register.simple_tag
-def waiting_count(user: User) -> int:
+def news_of(request: HttpRequest, member: Member | None, known: News | None) -> News | None:
+    """Some views have read it already."""
+    return known or (news_for(request, member) if member else None)
+
+
+@register.simple_tag
+def waiting_count(user: User, news: News | None) -> int | None:
+    """None if it cannot have changed."""
+    if news and news.is_only_dice:
+        return None
     return count_waiting_on(user) if user.is_authenticated else 0
 
 
 @register.simple_tag
 def current_tab(tab: str, member: Member, character: Character | None) -> str:
-    """A page about a character belongs to the Sheet if they are one's own, or else to the Party."""
-    if not character:
-        return tab
-    return "sheet" if character.owner_id == member.pk and not character.is_storage else "party"
-
-
-@register.simple_tag
-def rolls_since_seen(request: HttpRequest, member: Member) -> list[timeline.TimelineEntry]:
-    """An open page says how far along the history it is; these are the rolls that it missed."""
-    seen = request.headers.get("Seen-Revision", "")[:15]
-    if not seen.isdecimal() or int(seen) >= member.campaign.revision:
-        return []
-    return timeline.news_since(member, int(seen))
+    if character and character.is_stash:
+        return "treasure"
+    if character and not member.is_gm and character.owner_id == member.pk:
+        return "sheet"
+    if character or tab == "party":
+        return "party" if member.is_gm else "table"
+    return "table" if tab == "obstacles" else tab
 
 
 @register.simple_tag

@@ -294,6 +294,12 @@ class DiceRolled(DiceEvent, RolledAtOnce):
         return f"{self.roller}'s {blind}{self.attempt}{how}: {self.headline}{naturals}."
 
     @property
+    def title(self) -> str:
+        """Dice that have a label go by that."""
+        is_plain_dice = not (self.sheet_check or self.named)
+        return bidi_isolate(self.note) if self.note and is_plain_dice else self.attempt
+
+    @property
     def headline(self) -> str:
         if not self.thrown:
             return "Only a GM sees the result"

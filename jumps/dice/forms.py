@@ -12,13 +12,13 @@ from pydantic import PlainValidator
 from campaign.core.dice.labels import Misspelled
 from campaign.core.dice.reading import Typed, parse_notation, parse_roll
 from campaign.core.errors import Refused
-from campaign.core.forms import Form, ValueField, checkbox
+from campaign.core.forms import Ticks, ValueField, checkbox
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Count, Name, Word, between, validated
 from campaign.models import Character, Member
+from campaign.party.forms import WhoForm
 from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
 from campaign.sheets.sheet import ABILITIES, MOST_HIT_POINTS, OwnRolls
-from campaign.sheets.tokens import with_token
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
 from jumps.rolls.forms import SEND_AGAIN, SeededForm, TypedFaces
 
@@ -176,7 +176,7 @@ class FinishingForm(SeededForm):
     )
 
 
-class CallForm(Form):
+class CallForm(WhoForm):
     check = forms.ChoiceField(
         label="Roll",
         initial="save",
@@ -193,7 +193,7 @@ class CallForm(Form):
     who = forms.MultipleChoiceField(
         label="Who rolls",
         help_text="Players see a call, so hidden creatures roll from their sheets.",
-        widget=forms.CheckboxSelectMultiple,
+        widget=Ticks,
         error_messages={
             "required": "Choose who rolls.",
             "invalid_choice": "Someone you chose can no longer roll. Check the list.",
@@ -202,20 +202,22 @@ class CallForm(Form):
     blind = checkbox("Blind: only GMs see the results")
 
     def __init__(self, *args: Any, party: list[Character], **kwargs: Any) -> None:
-        self.party = {each.ref: each for each in party if each.is_active and not each.is_hidden}
-        usual = [ref for ref, each in self.party.items() if each.role in USUALLY_CALLED]
-        super().__init__(*args, initial={"who": usual, **kwargs.pop("initial", {})}, **kwargs)
-        labels = [(ref, with_token(each)) for ref, each in self.party.items()]
-        self.fields["who"].choices = labels  # type: ignore[attr-defined]
+        super().__init__(
+            *args,
+            party=(each for each in party if not each.is_hidden),
+            is_usual=lambda each: each.role in USUALLY_CALLED and not each.is_down,
+            **kwargs,
+        )
         self.fields["check"].choices = self._rolls()  # type: ignore[attr-defined]
 
     def _rolls(self) -> dict[str, Any]:
         having = defaultdict[str, list[str]](list)
-        for character in self.party.values():
+        here = [character for character in self.party.values() if not character.is_away]
+        for character in here:
             for roll in character.named_rolls:
                 having[roll["name"].casefold()].append(roll["name"])
         named = {
-            f"{NAMED}|{key}": f"{bidi_isolate(names[0])} ({len(names)} of {len(self.party)})"
+            f"{NAMED}|{key}": f"{bidi_isolate(names[0])} ({len(names)} of {len(here)})"
             for key, names in sorted(having.items())
         }
         checks: dict[str, str] = {name: f"{name.capitalize()} check" for name in ABILITIES}
@@ -242,7 +244,7 @@ class CallForm(Form):
         check, _, named = data["check"].partition("|")
         return {
             "attempt": Attempt("" if dice or named else check, named, str(dice), data["modifier"]),
-            "characters": [self.party[ref] for ref in data["who"]],
+            "characters": self.chosen,
             "note": data["label"] or label,
             "blind": data["blind"] or is_unseen,
         }

@@ -18,10 +18,9 @@ from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.core.locking import acting
 from campaign.log.visibility import event_for
 from campaign.models import Member
-from campaign.models.history import Topic
+from campaign.party.roster import pickable
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
-from campaign.sheets.party import party_of
 from jumps.dice import calls
 from jumps.dice.call_board import board_of, call_or_404
 from jumps.dice.events import DiceRolled, RolledUp
@@ -51,7 +50,6 @@ from jumps.rolls.lookups import visible_instant_rolls
 from jumps.rolls.views import roll_page_context
 
 BOX = "dice-result"
-LATEST_DICE = 20
 
 
 def is_for_the_box(request: HttpRequest) -> bool:
@@ -116,8 +114,7 @@ def box(request: HttpRequest, member: Member) -> HttpResponse:
             with form.showing_refusals():
                 ask = DiceAsk(character=character, **form.asked())
                 return show_result(request, roll_from_the_box(member, ask, form.typed))
-    latest = timeline.latest_rolls(member, Topic.DICE, LATEST_DICE)
-    context = {"box": form, "hint": shown, "offers": form.offers, "latest": latest}
+    context = {"box": form, "hint": shown, "offers": form.offers}
     return show_form(request, member, form, "jumps/dice/dice.html", **context)
 
 
@@ -195,7 +192,7 @@ def new_call(request: HttpRequest, member: Member) -> HttpResponse:
     # A link can fill these in, as an obstacle's board does.
     initial: dict[str, object] = {n: request.GET[n] for n in ("check", "label") if n in request.GET}
     initial |= {"who": request.GET.getlist("who")} if "who" in request.GET else {}
-    form = CallForm.of(request, party=party_of(member), initial=initial)
+    form = CallForm.of(request, party=pickable(member), initial=initial)
     if form.is_valid():
         with form.showing_refusals():
             return redirect(calls.call_for_roll(member, **form.asked()))

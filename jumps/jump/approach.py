@@ -50,7 +50,8 @@ class Approach:
     def companions(self) -> list[Character]:
         """The characters who are near enough to be carried."""
         beside = (who for who, at in self._party.items() if at.place == self.position.place)
-        return [who for who in beside if who != self.character and not who.is_hidden]
+        others = (who for who in beside if who != self.character)
+        return [who for who in others if not (who.is_hidden or who.is_storage or who.is_away)]
 
     @cached_property
     def is_approved(self) -> bool:

@@ -98,6 +98,8 @@ class Manner:
             raise Refused(f"{character} can only carry someone else.", field="carrying")
         if passenger.is_stash:
             raise Refused(f"{passenger} is a stash. Take from it instead.", field="carrying")
+        if passenger.is_storage:
+            raise Refused(f"{passenger} is a pack animal, and cannot be carried.", field="carrying")
         if passenger.is_hidden:
             raise Refused(f"Reveal {passenger} before it is carried.", field="carrying")
 
@@ -108,9 +110,10 @@ def assess(
     terms: Terms,
     gap: Decimal | None = None,
     manner: Manner | None = None,
+    viewer: visibility.Viewer = visibility.PLAYERS,
 ) -> Assessment:
     manner = manner or Manner()
-    passenger = manner.passenger.jumper() if manner.passenger else None
+    passenger = manner.passenger.jumper(for_gm=viewer.is_gm) if manner.passenger else None
     # Whoever may not see the gap may not see the fall.
     fall = manner.obstacle.fall if manner.obstacle and gap is not None else ""
     stakes = Stakes(fall, manner.roped, passenger is not None)
@@ -122,11 +125,12 @@ def assess(
     return Assessment(jumper, terms, gap, plan, reason, stakes, passenger)
 
 
-def lightened(character: Character, drops: Drops, items: tuple[SheetItem, ...] = ()) -> Jumper:
+def lightened(
+    viewer: visibility.Viewer, character: Character, drops: Drops, items: tuple[SheetItem, ...] = ()
+) -> Jumper:
     """`items` are theirs, if the caller has already read them."""
-    return after_dropping(
-        character.jumper((items or character.inventory()) if drops else ()), drops
-    )
+    items = (items or character.inventory()) if drops else ()
+    return after_dropping(character.jumper(items, for_gm=viewer.is_gm), drops)
 
 
 def best_at(obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None) -> Assessment:
@@ -165,7 +169,8 @@ def assess_request(
 ) -> Assessment:
     """A pending request as it would be rolled now."""
     terms, gap = ruled_terms(viewer, jump, request, ruling or Ruling())
-    return assess(lightened(jump.character, jump.drops, items), rule, terms, gap, Manner.of(jump))
+    jumper = lightened(viewer, jump.character, jump.drops, items)
+    return assess(jumper, rule, terms, gap, Manner.of(jump), viewer)
 
 
 def leaving(character: Character, drops: Drops) -> list[str]:

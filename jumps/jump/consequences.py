@@ -134,7 +134,7 @@ def apply_ledge_drop(actor: Actor, roll: InstantRoll) -> None:
 
 def _undoing(roll: Roll, character: Character, move: Move | None) -> Iterator[str]:
     if (taken := taken_by(roll.ref, character)) and character.has_hit_points:
-        back = after_damage(character.sheet(), -taken) - character.hit_points
+        back = after_damage(character.sheet(for_gm=True), -taken) - character.hit_points
         healed = "" if back == taken else f" of the {taken} that it took, having healed since"
         yield f"{character} gets back {counted(back, 'hit point')}{healed}."
     if move and move.place:

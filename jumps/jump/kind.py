@@ -216,7 +216,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         roll.passenger = ask.passenger and _passenger(actor, ask.passenger)
         (manner := Manner.of(roll)).check(character)
         _check_together(roll)
-        now = assess(lightened(character, ask.drops), version.rule, terms, gap, manner)
+        now = assess(lightened(actor, character, ask.drops), version.rule, terms, gap, manner)
         roll.crossing = (ask.replaces or obstacle).crossing if obstacle else 0
         roll.revision = revision_of(roll, version)
         is_unaided = roll.is_plain and not actor.is_gm and not ask.faces
@@ -327,7 +327,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         ask, ruling = self.second_try(gm, roll)
         gap = ruling.gap or (ask.obstacle.gap if ask.obstacle else ask.gap)
         rule, terms = version_in_force(gm.campaign).rule, ruling.terms(ask.kind, ask.obstacle)
-        return assess(roll.character.jumper(), rule, terms, gap, ask.manner)
+        return assess(roll.character.jumper(for_gm=True), rule, terms, gap, ask.manner, gm)
 
     def second_try(self, gm: Member, roll: Jump, seen: int | None = None) -> tuple[JumpAsk, Ruling]:
         """What the GM ruled carries over. What came from the obstacle is taken from it afresh."""

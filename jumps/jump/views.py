@@ -45,7 +45,8 @@ def _preview(form: AskForm) -> dict[str, Any]:
     kind, drops = data.get("kind") or form.initial["kind"], data.get("leave") or {}
     terms = (form.ruling() if data else Ruling()).terms(kind, obstacle)
     gap = visible_gap(approach.member, obstacle) if obstacle else data.get("gap")
-    now = assess(lightened(character, drops), rule, terms, gap, form.manner())
+    jumper = lightened(approach.member, character, drops)
+    now = assess(jumper, rule, terms, gap, form.manner(), approach.member)
     # A secret jump cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
     advise = is_open and gap is not None and could_help(now.jumper, rule, terms, gap)

@@ -10,7 +10,7 @@ from campaign.gear.leaving_behind import described
 from campaign.log.visibility import event_for, only_visible
 from campaign.models import Character, Member
 from campaign.models.characters import inventories
-from campaign.sheets.party import party_of
+from campaign.party.roster import in_play
 from jumps.jump.assessment import Assessment, assess_request, best_at, visible_gap
 from jumps.jump.events import AssessedJump, JumpCorrected, JumpRequested, JumpRolled
 from jumps.models import Jump, Move, Obstacle, RuleVersion
@@ -99,6 +99,8 @@ class BoardRow:
         character = self.character
         holds = {
             "hidden": character.is_hidden,
+            "away": character.is_away,
+            "hurt": character.is_gms_creature and character.condition == "hurt",
             "down": character.is_down,
             character.status: not character.is_active,
             "called on": self.state == "called",
@@ -148,7 +150,8 @@ class BoardRow:
     @cached_property
     def is_to_go(self) -> bool:
         is_at_the_start = self.position.place == self.start and not self._is_where_they_landed
-        is_wanted = self._is_asked or (is_at_the_start and not self.character.is_down)
+        is_usual = self.character.is_on_the_march and self.character.role != Character.Role.CREATURE
+        is_wanted = self._is_asked or (is_at_the_start and is_usual)
         return is_wanted and self.character.is_active and self.now.plan is not None
 
 
@@ -173,8 +176,11 @@ def _jumps(member: Member, obstacle: Obstacle) -> tuple[dict[int, Jump], set[int
 
 
 def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list[BoardRow]:
-    everyone = {character.pk: character for character in party_of(member)}
     jumps, asking = _jumps(member, obstacle)
+    called = set(obstacle.calls.values_list("character", flat=True))
+    moves, gap = latest_moves(obstacle), visible_gap(member, obstacle)
+    party = in_play(member, also={*jumps, *called, *moves})
+    everyone = {character.pk: character for character in party}
     latest = {pk: jump for pk, jump in jumps.items() if pk in everyone}
     for jump in latest.values():
         jump.obstacle, jump.character = obstacle, everyone[jump.character_id]
@@ -183,10 +189,7 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
     leaving = [jump.character for jump in latest.values() if jump.is_pending and jump.drops]
     gear = inventories(leaving) if leaving else {}
     carriers = {(jump.ref, jump.passenger_id): jump.character for jump in latest.values()}
-    called = set(obstacle.calls.values_list("character", flat=True))
-    moves, gap = latest_moves(obstacle), visible_gap(member, obstacle)
     drops = drops_among(member, moves.values())
-    party = [c for c in everyone.values() if c.is_active or c.pk in latest or c.pk in moves]
     start = start_at(obstacle, obstacle.crossing, party)
 
     def row(character: Character) -> BoardRow:
@@ -197,7 +200,7 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
         def assess() -> Assessment:
             if jump and isinstance(event, JumpRequested):
                 return assess_request(member, jump, event, version.rule, items=items)
-            return best_at(obstacle, character.jumper(), version.rule, gap)
+            return best_at(obstacle, character.jumper(for_gm=member.is_gm), version.rule, gap)
 
         return BoardRow(
             character=character,

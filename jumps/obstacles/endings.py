@@ -12,8 +12,8 @@ from campaign.log.events import SealLifted
 from campaign.log.visibility import PLAYERS, event_for
 from campaign.models import Character, Entry, Item, Member
 from campaign.models.history import Topic
+from campaign.party.roster import ever_played
 from campaign.sheets.events import SheetChanged, SheetEvent, WholeSheet
-from campaign.sheets.party import party_of
 from jumps.models import Move, Obstacle
 from jumps.obstacles.events import (
     Lying,
@@ -75,7 +75,9 @@ def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
     return then
 
 
-def _party_at(onlooker: Member, seq: int, down: Container[str]) -> Iterator[Character]:
+def _party_at(
+    onlooker: Member, seq: int, down: Container[str], away: Container[str]
+) -> Iterator[Character]:
     """Those whom the players knew at that entry, as they then were. These must not be saved."""
     entries = onlooker.campaign.entries
     own = entries.filter(character=OuterRef("ref"), topic=Topic.SHEET)
@@ -85,13 +87,13 @@ def _party_at(onlooker: Member, seq: int, down: Container[str]) -> Iterator[Char
     events = {entry.character: event_for(PLAYERS, entry, SheetEvent) for entry in sheets}
     reveals = entries.filter(topic=SealLifted.topic, kind=SealLifted.kind, seq__gt=seq)
     met_since = {ref for ref, roll in reveals.values_list("character", "roll_ref") if not roll}
-    for who in party_of(onlooker):
+    for who in ever_played(onlooker):
         if who.ref in events and who.ref not in met_since:
             match event := events[who.ref]:
                 case SheetChanged(update=standing) | WholeSheet(standing=standing) if standing:
                     who.status = standing.status
             who.name = event.character.name
-            who.hp = 0 if who.ref in down else None
+            who.hp, who.present = 0 if who.ref in down else None, who.ref not in away
             yield who
 
 
@@ -108,18 +110,19 @@ def crossing_at(onlooker: Member, obstacle: Obstacle, number: int) -> Crossing:
     stop = turn.seq if turn else onlooker.campaign.revision + 1
     gear_now = [] if turn else list(gear_at(onlooker, obstacle))
     if not (turn or obstacle.closed):
-        return Crossing(number, range(start, stop), obstacle, party_of(onlooker), gear_now)
+        return Crossing(number, range(start, stop), obstacle, ever_played(onlooker), gear_now)
     kinds = [ObstacleMade.kind, ObstacleChanged.kind, ObstacleStated.kind]
     described = list(entries.filter(kind__in=kinds, seq__lt=stop))
     ending = _put_away_by([entry for entry in described if entry.seq >= start]) or turn
     end, left = (ending.seq, event_for(PLAYERS, ending)) if ending else (stop - 1, None)
-    lying, down = None, tuple[str, ...]()  # an entry from before format 3 says neither
+    # An entry from before format 3 has none of these.
+    lying, down, away = None, tuple[str, ...](), tuple[str, ...]()
     if isinstance(left, ObstacleChanged | ObstacleTurned):
-        lying, down = left.lying, left.down
+        lying, down, away = left.lying, left.down, left.away
     return Crossing(
         number=number,
         span=range(start, end + 1),
         obstacle=next((_as_it_was(obstacle, e) for e in described if e.seq <= end), obstacle),
-        everyone=list(_party_at(onlooker, end, down)),
+        everyone=list(_party_at(onlooker, end, down, set(away))),
         gear=gear_now if lying is None else list(map(_as_item, lying)),
     )

@@ -116,6 +116,7 @@ class Lying(BaseModel):
 # None in an entry from before format 3, and in one that ends no crossing.
 LeftLying = Annotated[tuple[Lying, ...] | None, UnlessNone]
 LeftDown = Annotated[tuple[Ref, ...], UnlessEmpty]  # whoever had no hit points left by then
+LeftAway = Annotated[tuple[Ref, ...], UnlessEmpty]
 
 
 class ObstacleEvent(Event):
@@ -210,6 +211,7 @@ class ObstacleChanged(ObstacleDescribed):
     fall_dice_was: Annotated[FallDice, UnlessEmpty] = ""
     lying: LeftLying = None
     down: LeftDown = ()
+    away: LeftAway = ()
 
     @property
     def fall_was(self) -> Fall:
@@ -235,6 +237,7 @@ class ObstacleTurned(ObstacleEvent):
     crossing: CrossingNumber = 0
     lying: LeftLying = None
     down: LeftDown = ()
+    away: LeftAway = ()
 
     def sentence(self) -> str:
         return f"{self.author} cleared the board at {self.obstacle} for another crossing."

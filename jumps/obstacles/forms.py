@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from campaign.core.amounts import ZERO, parse_feet, plain
 from campaign.core.edit_forms import CountField, EditForm
-from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
+from campaign.core.forms import DECIMAL, Form, Ticks, ValueField, checkbox
 from campaign.core.value_types import Name, Note, OneLine, Word
 from campaign.gear.leaving_behind import Drops
 from campaign.models import Character
@@ -138,7 +138,7 @@ class MovePeopleForm(PartyForm):
     choosing = "who"
 
     who = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple,
+        widget=Ticks,
         error_messages={
             "required": "Choose who moves.",
             "invalid_choice": "Someone you chose is no longer here. Check the list.",
@@ -172,7 +172,7 @@ class ThrowForm(Form):
         label="What",
         help_text="To throw part of a stack, split it on the sheet first.",
         required=False,
-        widget=forms.CheckboxSelectMultiple,
+        widget=Ticks,
         error_messages={"invalid_choice": "Something you chose has changed. Check the list."},
     )
     place = forms.ChoiceField(

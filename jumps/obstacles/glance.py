@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaign.log import visibility
 from campaign.models import Character, Item, Member
+from campaign.party.roster import in_play
 from jumps.jump.assessment import best_at, visible_gap
 from jumps.models import Obstacle
 from jumps.obstacles.board import start_at
@@ -49,6 +50,11 @@ class Glance:
         return [each.character for each in self.party if each.position.place == each.start]
 
     @property
+    def is_on(self) -> bool:
+        """Until all who could jump are across, and nobody is stuck."""
+        return bool(self.stuck) or any(c.can_jump and not c.is_down for c in self.to_go)
+
+    @property
     def stuck(self) -> list[PartyPlace]:
         return [each for each in self.party if not each.position.is_on_a_side]
 
@@ -66,23 +72,25 @@ class Glance:
         return places_in_words({each.character: each.position for each in self.places}, self.gear)
 
 
-def _latest(member: Member, in_play: list[Obstacle]) -> Obstacle:
+def _latest(member: Member, shown: list[Obstacle]) -> Obstacle:
     """The one where something last happened, as far as this member knows."""
-    if len(in_play) == 1:
-        return in_play[0]
+    if len(shown) == 1:
+        return shown[0]
     entries = visibility.entries(member).order_by("seq").values_list("obstacle", flat=True)
-    ref = entries.filter(obstacle__in=[each.ref for each in in_play]).last()
-    return next((each for each in in_play if each.ref == ref), in_play[0])
+    ref = entries.filter(obstacle__in=[each.ref for each in shown]).last()
+    return next((each for each in shown if each.ref == ref), shown[0])
 
 
 def in_progress(
     member: Member, obstacles: list[Obstacle], roster: list[Character]
 ) -> Glance | None:
-    if not (in_play := [each for each in obstacles if not (each.closed or each.draft)]):
+    if not (shown := [each for each in obstacles if not (each.closed or each.draft)]):
         return None
-    obstacle = _latest(member, in_play)
+    obstacle = _latest(member, shown)
     moves = latest_moves(obstacle)
-    here = [each for each in roster if not each.is_stash and (each.is_active or each.pk in moves)]
+    here = [each for each in roster if each.present]
+    if moves.keys() - {each.pk for each in here}:
+        here = in_play(member, also=moves)
     start = start_at(obstacle, obstacle.crossing, here)
 
     def standing(character: Character) -> PartyPlace:
@@ -90,9 +98,10 @@ def in_progress(
             return PartyPlace(character, move.position, start, move.crossing == obstacle.crossing)
         return PartyPlace(character, Position(), start, has_set_out=False)
 
-    return Glance(
+    glance = Glance(
         obstacle=obstacle,
         gap=visible_gap(member, obstacle),
         places=[standing(character) for character in here],
         gear=list(gear_at(member, obstacle)),
     )
+    return glance if glance.is_on else None

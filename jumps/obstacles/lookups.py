@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from campaign.log import visibility
 from campaign.log.events import SealLifted
 from campaign.models import Character, Item, Member
-from campaign.sheets.party import party_of
+from campaign.party.roster import in_play
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleMade
@@ -39,22 +39,21 @@ def party_positions(member: Member, obstacle: Obstacle) -> dict[Character, Posit
     moves = latest_moves(obstacle)
     return {
         character: moves[character.pk].position if character.pk in moves else Position()
-        for character in party_of(member)
-        if character.is_active or character.pk in moves
+        for character in in_play(member, also=moves)
     }
 
 
 def present_at(character: Character) -> tuple[Obstacle, Position] | None:
     """The obstacle in play that they are stuck in, or else that they last moved at or came to."""
     campaign = character.campaign
-    in_play = {each.pk: each for each in campaign.obstacles.filter(closed=False, draft=False)}
-    if not in_play:
+    shown = {each.pk: each for each in campaign.obstacles.filter(closed=False, draft=False)}
+    if not shown:
         return None
-    moves = character.moves.filter(obstacle__in=in_play).exclude(place="")
+    moves = character.moves.filter(obstacle__in=shown).exclude(place="")
     last = moves.values("obstacle").annotate(last=Max("pk")).values("last")
     latest = {move.obstacle_id: move for move in Move.objects.filter(pk__in=last)}
     made = campaign.entries.filter(
-        obstacle__in=[each.ref for each in in_play.values()], kind=ObstacleMade.kind
+        obstacle__in=[each.ref for each in shown.values()], kind=ObstacleMade.kind
     )
     shown_at = dict(made.values_list("obstacle", "seq"))
 
@@ -63,7 +62,7 @@ def present_at(character: Character) -> tuple[Obstacle, Position] | None:
             return not move.position.is_on_a_side, move.seq
         return False, shown_at.get(obstacle.ref, 0)
 
-    obstacle = max(in_play.values(), key=claim)
+    obstacle = max(shown.values(), key=claim)
     return obstacle, latest[obstacle.pk].position if obstacle.pk in latest else Position()
 
 
@@ -103,6 +102,7 @@ def places_in_words(
             "roped": position.is_roped,
             "down": character.is_down,
             "hidden": character.is_hidden,
+            "away": character.is_away,
         }
         marks[character.status] = not character.is_active
         remark = ", ".join(word for word, holds in marks.items() if holds)

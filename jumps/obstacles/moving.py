@@ -8,7 +8,7 @@ from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
 from campaign.gear import piles
 from campaign.gear.leaving_behind import TAKE_OFF, Drops, can_leave
-from campaign.gear.services import leave_behind, pick_up_item, update_item
+from campaign.gear.services import leave_behind, pick_up_item
 from campaign.log import visibility
 from campaign.log.services import record
 from campaign.models import Character, Item, Member
@@ -146,21 +146,6 @@ def throw_gear(
         if place == position.place:
             notes = {"action": "laid", "place": position.words}
         leave_behind(actor, character, drops, at=obstacle.mention, place=place, notes=notes)
-
-
-def drop_here(member: Member, *, obstacle: Obstacle, character: Character, ref: str) -> None:
-    with acting(member) as actor:
-        character = editable_character(actor, character)
-        item = piles.current_item(character, ref, viewer=actor)
-        if item.dropped:
-            return
-        if pieces := item.value().pieces:
-            here = position_of(obstacle, character).place
-            throw_gear(
-                actor, obstacle=obstacle, character=character, drops={ref: pieces}, place=here
-            )
-        else:
-            update_item(actor, character=character, ref=ref, dropped=True)
 
 
 def pick_up(

@@ -14,6 +14,7 @@ from campaign.log.changes import Named, changes_between
 from campaign.log.events import SealLifted
 from campaign.log.services import lift_seal, record, tell_open_pages
 from campaign.models import Character, Entry, Member
+from campaign.party.roster import here_or_away
 from campaign.sheets.access import editable_character
 from jumps.jump.events import JumpRolled
 from jumps.jump.falling import as_recorded
@@ -74,7 +75,8 @@ def _ending(gm: Actor, obstacle: Obstacle) -> dict[str, Any]:
         for item in gear_at(onlooker, obstacle)
     ]
     down = [who.ref for who in party_positions(onlooker, obstacle) if who.is_down]
-    return {"lying": lying, "down": down}
+    away = [who.ref for who in here_or_away(onlooker) if who.is_away]
+    return {"lying": lying, "down": down, "away": away}
 
 
 def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) -> None:
@@ -212,7 +214,7 @@ def create_obstacle(
         )
         _check(gm, obstacle)
         if obstacle.draft:
-            tell_open_pages(gm.campaign_id)
+            tell_open_pages(gm.campaign_id, gms_only=True)
         else:
             _record_making(gm, obstacle)
         return obstacle
@@ -252,7 +254,7 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         if obstacle.draft or not is_changed:
             if obstacle.draft or obstacle.gm_notes != notes:
                 obstacle.save()
-                tell_open_pages(gm.campaign_id)
+                tell_open_pages(gm.campaign_id, gms_only=True)
             return obstacle
         uses = (obstacle.jumps, obstacle.moves, gear_at(gm, obstacle))
         if before[OBSTACLE_NAMES["is_height"]] != obstacle.is_height and any(
@@ -304,7 +306,7 @@ def discard_obstacle(member: Member, *, obstacle: Obstacle) -> None:
         obstacle = _draft(gm, obstacle)
         _hide(gm, obstacle, hidden=False)
         obstacle.delete()
-        tell_open_pages(gm.campaign_id)
+        tell_open_pages(gm.campaign_id, gms_only=True)
 
 
 def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:

@@ -17,9 +17,9 @@ from campaign.gear import piles
 from campaign.log import visibility
 from campaign.log.visibility import PLAYERS, only_visible
 from campaign.models import Character, Member
+from campaign.party.roster import here_or_away
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
-from campaign.sheets.party import roster_of
 from jumps.jump.assessment import best_at, lightened, visible_gap
 from jumps.jump.forms import drops_in
 from jumps.obstacles import moving, services
@@ -48,6 +48,7 @@ from jumps.obstacles.places import Position, place_words
 from jumps.obstacles.recap import of_crossing
 from jumps.rolls import queue
 from jumps.rolls.forms import seeded_by
+from jumps.rolls.news import news_for, only_the_news
 from jumps.rolls.waiting import jump_calls
 from jumps.rules.services import version_in_force
 from jumps.sharing.posts import unfurling
@@ -85,7 +86,9 @@ def edit(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 
 @campaign_view(READ)
 def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    obstacle = obstacle_or_404(member, ref)
+    obstacle, news = obstacle_or_404(member, ref), news_for(request, member)
+    if news.is_only_dice:
+        return only_the_news(request, news)
     places = board_rows(member, obstacle, version_in_force(member.campaign))
     is_in_play = not (obstacle.closed or obstacle.draft)
     gear = list(gear_at(member, obstacle))
@@ -95,6 +98,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         request,
         member,
         "jumps/obstacles/obstacle.html",
+        news=news,
         obstacle=obstacle,
         gap=visible_gap(member, obstacle),
         places=places,
@@ -271,6 +275,8 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
         items=character.inventory(),
         advised=drops_in(request.GET.get("these", "")),
     )
+    if "here" in request.GET:
+        form.initial["place"] = position.place
     if form.is_valid() and "preview" not in request.POST:
         with form.showing_refusals():
             moving.throw_gear(
@@ -294,21 +300,9 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
         character=character,
         position=position,
         form=form,
-        laden=best_at(obstacle, character.jumper(), rule, gap),
-        now=best_at(obstacle, lightened(character, form.drops), rule, gap),
+        laden=best_at(obstacle, character.jumper(for_gm=member.is_gm), rule, gap),
+        now=best_at(obstacle, lightened(member, character, form.drops), rule, gap),
     )
-
-
-@campaign_view(ACT)
-def drop(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
-    """The sheet's own button, while an obstacle is in play."""
-    obstacle = obstacle_or_404(member, ref)
-    character = character_or_404(member, character_ref, editable=True)
-    _, _, item = request.POST.get("do", "").partition(":")
-    if not item.isalnum():
-        raise Refused("Choose something first.")
-    moving.drop_here(member, obstacle=obstacle, character=character, ref=item)
-    return redirect(character)
 
 
 @campaign_view(FORM)
@@ -321,7 +315,7 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
         messages.warning(request, f"That is no longer lying here. {fate}")
         return redirect(obstacle)
     places = party_positions(member, obstacle)
-    own = [each for each in roster_of(member) if each.is_active and each.is_editable_by(member)]
+    own = [each for each in here_or_away(member) if each.is_editable_by(member)]
     party = {each: places.get(each, Position()) for each in own}
     there = [each for each, position in party.items() if position.place == item.left_place]
     there = own if obstacle.closed else there

@@ -61,6 +61,11 @@ class RollEvent(Event):
         return str(self.whose or self.author)
 
     @property
+    def title(self) -> str:
+        """What a person would call it, to follow their name."""
+        return self.attempt
+
+    @property
     def attempt(self) -> str:
         """What is being tried, as it would follow "Ann's"."""
         return self.noun

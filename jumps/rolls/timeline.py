@@ -3,22 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import Q
-
 from campaign.log import visibility
 from campaign.log.events import Event, Mention
 from campaign.models import Campaign, Entry, Member
-from campaign.models.history import RESULT_TOPICS, Topic
+from campaign.models.history import RESULT_TOPICS
 from campaign.sheets.events import SheetChanged
-from jumps.dice.events import CallEnded, CallEvent, CallMade, RolledUp, SkipUndone
+from jumps.dice.events import CallEvent, RolledUp
 from jumps.jump.events import JumpRolled
-from jumps.rolls.story import RollStory, stories_among, stories_of
+from jumps.rolls.story import RollStory, stories_among
 from jumps.sharing.posts import path_of
 
 MOST_SHEET_CHANGES = 50
-RECENT_RESULTS = 20
-CALLING = (CallMade.kind, CallEnded.kind, SkipUndone.kind)
-MOST_LESSER_NEWS = 4
 
 
 @dataclass(frozen=True)
@@ -87,25 +82,6 @@ def still_sealed_before(campaign: Campaign, seq: int) -> int:
     return campaign.entries.filter(
         seal__in=campaign.seals.filter(lifted=False), seq__lt=seq
     ).count()
-
-
-def latest_rolls(member: Member, topic: Topic, most: int) -> list[RollStory]:
-    """Newest first, by when each was made."""
-    made = visibility.entries(member).filter(topic=topic, kind__endswith=".rolled")
-    refs = list(made.order_by("-seq").values_list("roll_ref", flat=True)[:most])
-    stories = stories_of(member.campaign, member, refs)
-    return [stories[ref] for ref in refs]
-
-
-def news_since(member: Member, seq: int) -> list[TimelineEntry]:
-    """Oldest first. Other dice are capped apart, so that they never push out a jump."""
-    new = visibility.entries(member).filter(seq__gt=seq)
-    lesser = new.filter(Q(topic=Topic.DICE) | Q(kind__in=CALLING))
-    # The dice box has shown the member their own.
-    others = list(lesser.exclude(person=member.ref).order_by("-seq")[:MOST_LESSER_NEWS])
-    jumps = list(new.filter(topic=Topic.JUMP).order_by("-seq")[:RECENT_RESULTS])
-    latest = {entry.roll_ref: entry for entry in reversed(jumps)}.values()
-    return for_member(member, sorted([*latest, *others], key=lambda entry: entry.seq))
 
 
 def sheet_changes_before(member: Member, character: str, seq: int) -> list[TimelineEntry]:

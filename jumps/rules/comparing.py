@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.models import Character, Member
+from campaign.party.roster import in_play
 from campaign.sheets.load import Jumper
-from campaign.sheets.party import party_of
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.tokens import with_token
 from jumps import charts
@@ -40,9 +40,7 @@ def sweep(jumper: Jumper, across: str) -> list[tuple[str, Jumper]]:
 
 
 def able_jumpers(member: Member) -> list[Character]:
-    return [
-        character for character in party_of(member) if character.is_active and character.can_jump
-    ]
+    return [character for character in in_play(member) if character.can_jump]
 
 
 def jumpers_in(member: Member, party: list[Character]) -> list[tuple[str, Jumper]]:

@@ -121,6 +121,8 @@ def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
         *(Modifier(name, feet) for name, feet in jumper.burden.bonuses),
         *terms.modifiers,
     ]
+    if kind == "running" and not (jumper.tables.runs_at_move_0 or jumper.move):
+        raise CannotJump(f"With move 0 and {plain(jumper.load)} lb, there is no running jump.")
     leaping = jumper.burden.leaping and jump.leaping > jump.minimum
     plan = Plan(
         kind=kind,

@@ -5,6 +5,7 @@ import "./live.js";
 import "./idempotency.js";
 import "./adding.js";
 import "./dice.js";
+import "./feed.js";
 import "./tally.js";
 import "./feedback.js";
 import "./menus.js";
@@ -30,7 +31,7 @@ async function copy(button) {
 }
 
 function toggleAll(name) {
-  const boxes = [...document.getElementsByName(name)];
+  const boxes = [...document.getElementsByName(name)].filter((box) => !box.closest("details"));
   const tick = !boxes.some((box) => box.checked);
   for (const box of boxes) box.checked = tick;
 }

@@ -9,14 +9,36 @@ const TOAST_TIME = 12_000;
 const PATIENCE = 4_000;
 const WORKER_CHECK = 5_000;
 const ALWAYS_SWAPPED =
-  /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds|roll-editor)$/;
+  /^(state|news|messages|add-item|terms|dice-(result|hint)|sheet-odds|roll-editor|feed|more-rolls)$/;
 const TEXT_BOX = 'main :is(input:not([type]), [type="text"], textarea)';
 const title = document.title.replace(/^\(\d+\) /, "");
 const lastSent = new Map();
 let losses = 0;
 let known, focused, focusedPart, hasActionFailed, wasAway, toastTimer, offlineTimer;
+// What the next refresh must cover, besides this campaign's changes since the page's version.
+const owed = { everything: false, elsewhere: false };
 
 const refresh = () => htmx.trigger("#refresh", "refresh");
+
+function refreshWith(debt) {
+  owed[debt] = true;
+  refresh();
+}
+
+function sayWhatIsSeen({ headers, elt }) {
+  const { revision, version } = byId("state").dataset;
+  headers["Seen-Revision"] = revision;
+  if (!owed.everything) headers["Seen-Version"] = version;
+  if (elt.id !== "refresh") return;
+  if (owed.elsewhere) headers["Changed-Elsewhere"] = "true";
+  owed.everything = owed.elsewhere = false;
+}
+
+// A refresh that came to nothing leaves its debts to the next.
+function oweAgain({ headers }) {
+  owed.everything ||= !("Seen-Version" in headers);
+  owed.elsewhere ||= "Changed-Elsewhere" in headers;
+}
 
 function hear(versions) {
   if (versions === null) {
@@ -24,7 +46,7 @@ function hear(versions) {
     offlineTimer ??= setTimeout(() => (byId("offline").hidden = false), PATIENCE);
     // It asks twice, since a server that is stopping may still answer the first time.
     losses += 1;
-    if (losses <= 2 || wasAway) refresh();
+    if (losses <= 2 || wasAway) refreshWith("elsewhere");
     known = null;
     wasAway = false;
     return;
@@ -37,8 +59,10 @@ function hear(versions) {
   // A restore or a rewrite can happen while the server is away, and need not raise the version.
   if (known === null || versions[campaign] < Number(version)) confirmReceipts();
   const elsewhere = JSON.stringify({ ...versions, [campaign]: undefined });
-  const isBehind = campaign ? !(versions[campaign] <= Number(version)) : known === undefined;
-  if (isBehind || (known !== undefined && known !== elsewhere)) refresh();
+  // A GM who becomes a player gets a lower version.
+  const isBehind = campaign ? versions[campaign] !== Number(version) : known === undefined;
+  if (known !== undefined && known !== elsewhere) refreshWith("elsewhere");
+  else if (isBehind) refresh();
   known = elsewhere;
 }
 
@@ -74,7 +98,7 @@ function connect({ stream: url, worker }) {
   document.addEventListener("visibilitychange", open);
   const catchUp = () => {
     open();
-    refresh();
+    refreshWith("elsewhere");
   };
   addEventListener("online", catchUp);
   addEventListener("offline", () => (byId("offline").hidden = false));
@@ -118,7 +142,8 @@ function showNews() {
   toastTimer = setTimeout(() => news.replaceChildren(), TOAST_TIME);
 }
 
-function showFailure({ detail: { xhr, elt } }) {
+function showFailure({ detail: { xhr, elt, requestConfig } }) {
+  if (elt.id === "refresh") oweAgain(requestConfig);
   if (elt.id === "refresh") wasAway = !xhr.status || xhr.status >= 500;
   if (elt.id === "refresh" && !xhr.status) return;
   if (elt.id === "refresh" && [403, 404].includes(xhr.status)) return reload();
@@ -134,7 +159,7 @@ if (byId("refresh")) {
     lastSent.set(part.id, part.innerHTML);
   const on = (name, handler) => document.addEventListener(`htmx:${name}`, handler);
   on("configRequest", ({ detail }) => {
-    detail.headers["Seen-Revision"] = byId("state").dataset.revision;
+    sayWhatIsSeen(detail);
     // A preview's own form may have been swapped away.
     detail.headers["X-CSRFToken"] = byId("act").elements.csrfmiddlewaretoken.value;
   });
@@ -144,14 +169,24 @@ if (byId("refresh")) {
     // A refresh does not answer for an action that failed.
     const isRefresh = detail.requestConfig.elt.id === "refresh";
     if (!detail.isError && !(isRefresh && hasActionFailed)) byId("failure").hidden = true;
-    // Two replies can cross. The older must not win.
     const sent = stateIn(detail.serverResponse);
     if (!sent) return;
-    if (isRefresh && Number(sent.version) < Number(byId("state").dataset.version)) {
-      detail.shouldSwap = false;
-    } else if (isOutdated(sent)) {
+    const { version, revision, receipt } = byId("state").dataset;
+    const { headers } = detail.requestConfig;
+    const wasOvertaken = headers["Seen-Revision"] !== revision;
+    if (isOutdated(sent)) {
       detail.shouldSwap = false;
       reload();
+    } else if (Number(sent.version) < Number(version) && isRefresh) {
+      // Two replies can cross. The older must not win.
+      detail.shouldSwap = false;
+      oweAgain(detail.requestConfig);
+    } else if (Number(sent.version) < Number(version)) {
+      // An answer to a tap is shown all the same, and then brought up to date.
+      setTimeout(refreshWith, 0, "everything");
+    } else if (!wasOvertaken && sent.held && sent.held !== receipt) {
+      // The history is no longer the one that this page was drawn from.
+      setTimeout(refreshWith, 0, "everything");
     }
   });
   on("oobBeforeSwap", (event) => {
@@ -175,10 +210,10 @@ if (byId("refresh")) {
     () => !focused.isConnected && document.activeElement === document.body && restoreFocus(),
   );
   on("afterSettle", () => {
-    const waiting = Number(byId("state").dataset.waiting);
+    const waiting = Number(byId("waiting").firstElementChild?.dataset.waiting);
     document.title = waiting ? `(${waiting}) ${title}` : title;
   });
   for (const failure of ["responseError", "sendError", "timeout"]) on(failure, showFailure);
   connect(byId("refresh").dataset);
-  if (restore()) addEventListener("load", refresh);
+  if (restore()) addEventListener("load", () => refreshWith("everything"));
 }

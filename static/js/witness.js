@@ -63,10 +63,11 @@ export async function confirmReceipts() {
 let lastOnPage;
 
 function witness() {
-  const { receipt, changed: at } = byId("state").dataset;
+  const { receipt, held, changed: at } = byId("state").dataset;
   if (receipt === lastOnPage) return;
   lastOnPage = receipt;
-  const [oldest, ...rest] = recall().seen.filter((each) => each.receipt !== receipt);
+  // An update vouches for the page's last entry itself, as an answer to `ask` would.
+  const [oldest, ...rest] = recall().seen.filter((each) => ![receipt, held].includes(each.receipt));
   const others = oldest ? [oldest, ...rest.slice(-MOST_UNCONFIRMED)] : [];
   remember({ seen: [...others, { receipt, at }] });
   if (oldest) confirmReceipts();

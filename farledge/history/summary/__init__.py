@@ -78,7 +78,8 @@ def _amendment(entry: TimelineEntry) -> Line:
 def _also(
     entries: Sequence[TimelineEntry], everyone: Sequence[sheets.SheetActivity]
 ) -> Iterator[Line]:
-    yield from together(a.deed(a.fate, "status") for a in everyone if a.fate not in ("", "died"))
+    party = (activity for activity in everyone if activity.role != "creature")
+    yield from together(a.deed(a.fate, "status") for a in party if a.fate not in ("", "died"))
     reveals = of_kind(SealLifted, entries)
     met = {
         seq: added.character

@@ -1,0 +1,1 @@
+"""The characters taken together: who is here, and choosing among them."""
