@@ -13,6 +13,7 @@ NAMES = (
     "odds",
     "chances",
     "pages",
+    "table",
     "live",
     "history",
     "audit",

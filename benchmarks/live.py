@@ -38,7 +38,8 @@ class Page:
         return body
 
     async def refresh(self):
-        body = await self.request("GET", self.path, **LIVE, **{"Seen-Revision": self.seen})
+        seen = dict.fromkeys(["Seen-Revision", "Seen-Version"], self.seen)
+        body = await self.request("GET", self.path, **LIVE, **seen)
         self.seen = re.search(rb'data-revision="(\d+)"', body)[1].decode()
         self.fetches.append((time.perf_counter(), b"Waiting on" in body))
 

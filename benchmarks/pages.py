@@ -46,7 +46,6 @@ def measure(server, scale):
         update_character(gm, character=character, hp=7, max_hp=12, ac=5, xp=2000)
     hoard = SheetFactory(name="Hoard", items=(coins("gp", 4000), coins("gems", 3)))
     create_character(gm, sheet=hoard, role="stash")
-    overview = reverse("party", args=[gm.campaign_id])
     preview = reverse("ask", args=[gm.campaign_id, laden.ref])
 
     def confirm(character):
@@ -71,7 +70,6 @@ def measure(server, scale):
         "campaign page, a player": lambda: first.seconds(table),
         "sheet, just changed": lambda: after_an_edit(sheet),
         "sheet, an item just changed": lambda: after_a_new_count(sheet),
-        "party overview, just changed": lambda: after_an_edit(overview),
         **boards(server, scale),
         "preview": lambda: previewing(7),
         "preview, with advice": lambda: previewing(12),

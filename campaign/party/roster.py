@@ -20,7 +20,10 @@ STASH = Q(role=Character.Role.STASH)
 
 
 def _listed(member: Member, wanted: Q) -> list[Character]:
-    rows = visibility.characters(member).filter(wanted)
+    return _in_order(visibility.characters(member).filter(wanted))
+
+
+def _in_order(rows: Iterable[Character]) -> list[Character]:
     return sorted(rows, key=lambda character: (ROLE_ORDER.index(character.role), character.pk))
 
 
@@ -30,8 +33,10 @@ def in_play(member: Member, also: Collection[int] = ()) -> list[Character]:
 
 
 def at_the_table(member: Member) -> list[Character]:
-    """Everyone who is here, and a player's own who are away."""
-    return _listed(member, (HERE if member.is_gm else HERE | ACTIVE & Q(owner=member)) & ~STASH)
+    """Everyone who is here, and a player's own who are away. Their owners are not read."""
+    wanted = HERE if member.is_gm else ACTIVE & (Q(present=True) | Q(owner=member.pk))
+    rows = member.campaign.characters.select_related("seal").filter(wanted & ~STASH)
+    return _in_order(each for each in rows if visibility.sees_behind(member, each.seal))
 
 
 def here_or_away(member: Member) -> list[Character]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from campaign.log import visibility
 from campaign.log.events import ENTRY_KINDS
 from campaign.log.visibility import event_for
-from campaign.models import Member
+from campaign.models import Character, Member
 from jumps.jump.assessment import Assessment, assess_request, leaving, revision_of
 from jumps.jump.events import JumpRequested
 from jumps.jump.staleness import changes_since_request, moves_since_request
@@ -26,6 +26,17 @@ class QueuedJump:
     changes: list[str]
     leaving: list[str]
     objection: str
+
+
+def pending_jumps(member: Member, characters: Iterable[Character]) -> list[Jump]:
+    """Oldest first. `characters` are those that the caller has read, and need not be read again."""
+    known = {character.pk: character for character in characters}
+    rows = member.campaign.jumps.filter(status=Jump.Status.PENDING).order_by("pk")
+    rows = rows.select_related("seal", "entry__gap_seal", "obstacle__gap_seal")
+    pending = [jump for jump in rows if visibility.sees_behind(member, jump.seal)]
+    for jump in pending:
+        jump.character = known.get(jump.character_id) or jump.character
+    return pending
 
 
 def queued_jump(member: Member, jump: Jump, version: RuleVersion) -> QueuedJump:

@@ -142,8 +142,13 @@ def waits_by_person(campaign: Campaign, waits: list[Wait]) -> list[WaitedOn]:
 
 
 def requests_waiting_on(user: User) -> QuerySet[Jump]:
-    running = user.seats.active().filter(is_gm=True).values("campaign")
-    return Jump.objects.filter(status=Jump.Status.PENDING, campaign__in=running)
+    return Jump.objects.filter(
+        status=Jump.Status.PENDING,
+        campaign__deleted_at=None,
+        campaign__members__user=user,
+        campaign__members__is_gm=True,
+        campaign__members__left_at=None,
+    )
 
 
 def unanswered(calls: QuerySet[Call]) -> QuerySet[Call]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -20,28 +19,11 @@ from jumps.rolls.story import RollStory, stories_of
 LINES = 20
 
 
-@dataclass(frozen=True)
-class FeedLine:
-    feed: "Feed"
+class FeedLine(NamedTuple):
     story: RollStory
+    time: str
     is_drawn: bool
-
-    @property
-    def token(self) -> str:
-        return self.feed.tokens.get(self.story.first.character, "")
-
-    @cached_property
-    def time(self) -> str:
-        at = timezone.localtime(self.story.at)
-        return format_date(at, "H:i" if at.date() == self.feed.today else "M j")
-
-    @property
-    def key(self) -> str:
-        """All that it is drawn from, for the fragment cache."""
-        first, last = self.story.first, self.story.steps[-1]
-        lifted = [seal and seal.lifted for seal in (first.seal, first.gap_seal)]
-        reader = self.feed.member.campaign_id, self.feed.member.is_gm
-        return f"{reader} {last.hash} {lifted} {self.time} {self.is_drawn}"
+    key: str  # all that it is drawn from, for the fragment cache
 
 
 @dataclass(frozen=True)
@@ -54,20 +36,28 @@ class Feed:
     has_older: bool = False
 
     @cached_property
-    def today(self) -> date:
-        return timezone.localdate()
-
-    @cached_property
     def tokens(self) -> dict[str, str]:
+        """Read only if a line is not in the cache."""
         return tokens_of(self.member.campaign, {story.first.character for story in self.stories})
 
-    @property
+    @cached_property
     def lines(self) -> list[FeedLine]:
-        newest = self.stories[0] if self.stories and self.part != "older" else None
-        return [
-            FeedLine(self, story, story is newest and story.first.topic == Topic.JUMP)
-            for story in self.stories
-        ]
+        now, reader = timezone.localtime(), (self.member.campaign_id, self.member.is_gm)
+
+        def line(story: RollStory) -> FeedLine:
+            first, at = story.first, story.at.astimezone(now.tzinfo)
+            time = f"{at:%H:%M}" if at.date() == now.date() else format_date(at, "M j")
+            is_newest = story is self.stories[0] and self.part != "older"
+            is_drawn = is_newest and first.topic == Topic.JUMP
+            lifted = [seal and seal.lifted for seal in (first.seal, first.gap_seal)]
+            key = f"{reader} {story.steps[-1].hash} {lifted} {time} {is_drawn}"
+            return FeedLine(story, time, is_drawn, key)
+
+        return list(map(line, self.stories))
+
+    @property
+    def key(self) -> list[str]:
+        return [line.key for line in self.lines]
 
     @property
     def oldest(self) -> int:
@@ -81,13 +71,11 @@ def _newest_first(member: Member, refs: Collection[str]) -> list[RollStory]:
 
 def latest(member: Member, before: int | None = None) -> Feed:
     end = before or member.campaign.revision + 1
-    made = visibility.entries(member).filter(kind__endswith=".rolled", seq__lt=end)
-    newest = made.order_by("-seq").values_list("seq", "roll_ref")
-    # Each topic is read from its own index, however many other entries lie between.
-    found = sorted(
-        row for topic in RESULT_TOPICS for row in newest.filter(topic=topic)[: LINES + 1]
+    made = visibility.entries(member).filter(
+        topic__in=RESULT_TOPICS, kind__endswith=".rolled", seq__lt=end
     )
-    stories = _newest_first(member, [ref for _, ref in found[-LINES:]])
+    found = list(made.order_by("-seq").values_list("roll_ref", flat=True)[: LINES + 1])
+    stories = _newest_first(member, found[:LINES])
     return Feed(member, stories, "older" if before else "all", has_older=len(found) > LINES)
 
 

@@ -19,9 +19,8 @@ from farledge.pages.table.first_steps import first_steps
 from farledge.pages.table.now import now_parts
 from farledge.pages.table.party import party_parts
 from farledge.pages.table.pins import Pins, PinsForm, own_characters
-from jumps.models import Jump
-from jumps.rolls.lookups import visible_jumps
 from jumps.rolls.news import News, news_for, only_the_news
+from jumps.rolls.queue import pending_jumps
 
 EVERY_PART = frozenset({"now", "party"})
 # The parts that an entry of each topic can touch, besides its own line in the feed.
@@ -35,12 +34,12 @@ def _touched(news: News) -> frozenset[str]:
     return frozenset().union(*(TOUCHES.get(entry.topic, EVERY_PART) for entry in changes))
 
 
-def _parts(member: Member, wanted: frozenset[str]) -> dict[str, Any]:
+def _parts(member: Member, wanted: frozenset[str], lines: feed.Feed) -> dict[str, Any]:
     characters = at_the_table(member)
-    pending = list(visible_jumps(member).filter(status=Jump.Status.PENDING).order_by("pk"))
+    pending = pending_jumps(member, characters)
     here = [character for character in characters if character.present]
     parts = now_parts(member, characters, pending)
-    parts["steps"] = first_steps(member, characters)
+    parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
     if "party" in wanted:
         parts |= party_parts(member, here, {jump.character_id for jump in pending})
         parts["own"] = own_characters(member, characters)
@@ -59,7 +58,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
         context["feed"] = feed.latest(member, number_asked(request, "before"))
         context["missed"] = summary.missed_by(member)  # an update can only take it away
         visits.note_missed_shown(member)
-    context |= _parts(member, wanted) if wanted else {}
+    context |= _parts(member, wanted, context["feed"]) if wanted else {}
     return page(request, member, "farledge/pages/table/table.html", **context)
 
 
