@@ -1,9 +1,12 @@
 """A character's token: a color and a letter or two, the same on every page."""
 
 import unicodedata
+from collections.abc import Iterable
 
+from django.core.cache import cache
 from django.utils.html import format_html
 
+from campaign.log.events import Mention
 from campaign.models import Campaign, Character
 
 TINTS = 8
@@ -40,11 +43,15 @@ def token(character: Character | None) -> str:
     return drawn(character.pk, character.name) if character and not character.is_stash else ""
 
 
-def tokens_of(campaign: Campaign, refs: set[str]) -> dict[str, str]:
-    """By ref, in one query at most."""
-    rows = campaign.characters.values_list("ref", "pk", "name")
-    found = rows.filter(ref__in=refs) if any(refs) else ()
-    return {ref: drawn(pk, name) for ref, pk, name in found}
+def tokens_of(campaign: Campaign, mentions: Iterable[Mention]) -> dict[str, str]:
+    """By ref. A ref's id never changes, so each is looked up once, and not by every open page."""
+    wanted = {f"id:{campaign.pk}:{mention.ref}": mention for mention in mentions}
+    ids = cache.get_many(wanted)
+    if unknown := {mention.ref: key for key, mention in wanted.items() if key not in ids}:
+        rows = campaign.characters.filter(ref__in=unknown).values_list("ref", "pk")
+        ids |= (found := {unknown[ref]: pk for ref, pk in rows})
+        cache.set_many(found, timeout=None)
+    return {wanted[key].ref: drawn(pk, wanted[key].name) for key, pk in ids.items()}
 
 
 def with_token(character: Character) -> str:

@@ -10,11 +10,6 @@ register.filter(Character.shows_figures_to)
 
 
 @register.filter
-def token_of(tokens: dict[str, str], ref: str) -> str:
-    return tokens.get(ref, "")
-
-
-@register.filter
 def token_in(mention: Mention | None, campaign: Campaign) -> str:
     """The token of a character whom an entry names."""
     if mention and mention.ref in campaign.token_holders:

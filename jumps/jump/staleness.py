@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from django.db.models import Q
+
 from campaign.campaigns.events import CampaignChanged
 from campaign.core.errors import Stale
 from campaign.log import visibility
@@ -10,6 +12,7 @@ from campaign.log.events import Event
 from campaign.log.state import SETTING_NAMES
 from campaign.log.visibility import event_for
 from campaign.models import Character, Member
+from campaign.models.history import Topic
 from campaign.sheets.events import HURTING, SheetChanged
 from campaign.sheets.load import Carrying
 from campaign.sheets.tracked_fields import bears_on_jumps
@@ -46,13 +49,13 @@ def _changes(
     obstacle: Obstacle | None,
     counts: Callable[[Event], bool],
 ) -> list[str]:
-    later = visibility.entries(member).filter(seq__gt=seq)
     refs = [character.ref for character in characters if character]
-    found = later.filter(character__in=refs, kind=SheetChanged.kind)
-    found |= later.filter(kind__in=[RulesSaved.kind, CampaignChanged.kind])
+    about = Q(character__in=refs, kind=SheetChanged.kind)
+    about |= Q(topic=Topic.RULES, kind__in=[RulesSaved.kind, CampaignChanged.kind])
     if obstacle:
-        found |= later.filter(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
-    events = (event_for(member, entry) for entry in found.order_by("-seq").iterator())
+        about |= Q(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
+    found = visibility.entries(member).filter(about, seq__gt=seq).order_by("-seq")
+    events = (event_for(member, entry) for entry in found.iterator())
     return [event.sentence() for event in islice(filter(counts, events), MOST_LISTED)][::-1]
 
 

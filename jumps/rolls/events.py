@@ -194,6 +194,11 @@ class Result(Seeded):
         """The answer, for a list of rolls."""
         return self.outcome.capitalize()
 
+    @property
+    def naturals(self) -> list[str]:
+        """Any natural 1 or 20, in words."""
+        return []
+
     def statement(self) -> str:
         """The roll and its answer, with no word of any correction that led to this."""
         return self.sentence()

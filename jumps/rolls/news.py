@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -14,7 +15,7 @@ from campaign.models import Entry, Member
 from campaign.models.history import Topic
 from campaign.sheets.tokens import tokens_of
 from jumps.dice.events import CallEnded, CallMade, DiceRolled, SkipUndone
-from jumps.rolls.events import DiceCommitted
+from jumps.rolls.events import DiceCommitted, RollEvent
 from jumps.sharing.posts import path_of
 
 MOST_READ = 200
@@ -43,7 +44,7 @@ class News:
         campaign, seen = self.member.campaign, self.seen
         if seen is None or seen >= campaign.revision:
             return []
-        rows = campaign.entries.select_related("seal", "gap_seal").defer("words")
+        rows = campaign.entries.select_related("seal", "gap_seal")
         since = Q(seq__gte=max(seen, campaign.revision - MOST_READ), seq__lte=campaign.revision)
         is_far_behind = campaign.revision - seen > MOST_READ
         return list(rows.filter(since | Q(seq=seen) if is_far_behind else since).order_by("seq"))
@@ -92,10 +93,6 @@ class News:
         return not self.is_only_dice or any(e.person == self.member.ref for e in self.entries)
 
     @cached_property
-    def tokens(self) -> dict[str, str]:
-        return tokens_of(self.member.campaign, {entry.character for entry in self.entries})
-
-    @cached_property
     def rolls(self) -> list[Told]:
         """Those to announce. Other dice are capped apart, so that they never push out a jump."""
         lesser = [e for e in self.entries if e.topic == Topic.DICE or e.kind in CALLING]
@@ -103,11 +100,15 @@ class News:
         others = [entry for entry in lesser if entry.person != self.member.ref]
         jumps = {entry.roll_ref: entry for entry in self.entries if entry.topic == Topic.JUMP}
         told = [*list(jumps.values())[-MOST_JUMPS_TOLD:], *others[-MOST_OTHERS_TOLD:]]
-        return [self._told(entry) for entry in sorted(told, key=lambda entry: entry.seq)]
-
-    def _told(self, entry: Entry) -> Told:
-        event = visibility.event_for(self.member, entry)
-        return Told(event, path_of(entry, event), self.tokens.get(entry.character, ""))
+        events = {
+            e: visibility.event_for(self.member, e) for e in sorted(told, key=attrgetter("seq"))
+        }
+        rollers = (event.character for event in events.values() if isinstance(event, RollEvent))
+        tokens = tokens_of(self.member.campaign, filter(None, rollers))
+        return [
+            Told(event, path_of(entry, event), tokens.get(entry.character, ""))
+            for entry, event in events.items()
+        ]
 
 
 def _number(request: HttpRequest, header: str) -> int | None:

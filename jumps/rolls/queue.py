@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from campaign.log import visibility
 from campaign.log.events import ENTRY_KINDS
@@ -19,36 +20,43 @@ from jumps.rolls.services import objection
 
 @dataclass(frozen=True)
 class QueuedJump:
+    member: Member
     jump: Jump
     request: JumpRequested
     now: Assessment
     is_stale: bool
-    changes: list[str]
     leaving: list[str]
     objection: str
 
+    @cached_property
+    def changes(self) -> list[str]:
+        """What has changed since the request. Its own page lists that, and the table does not."""
+        if not self.is_stale:
+            return []
+        return changes_since_request(self.member, self.jump) + moves_since_request(self.jump)
 
-def pending_jumps(member: Member, characters: Iterable[Character]) -> list[Jump]:
-    """Oldest first. `characters` are those that the caller has read, and need not be read again."""
-    known = {character.pk: character for character in characters}
+
+def pending_jumps(
+    member: Member, characters: Iterable[Character], obstacles: Iterable[Obstacle]
+) -> list[Jump]:
+    """Oldest first. The caller has read these characters and obstacles, so they are not joined."""
+    who, where = {each.pk: each for each in characters}, {each.pk: each for each in obstacles}
     rows = member.campaign.jumps.filter(status=Jump.Status.PENDING).order_by("pk")
-    rows = rows.select_related("seal", "entry__gap_seal", "obstacle__gap_seal")
-    pending = [jump for jump in rows if visibility.sees_behind(member, jump.seal)]
+    pending = list(rows.select_related("entry__gap_seal"))
     for jump in pending:
-        jump.character = known.get(jump.character_id) or jump.character
-    return pending
+        jump.character = who.get(jump.character_id) or jump.character
+        jump.obstacle = where.get(jump.obstacle_id or 0) or jump.obstacle
+    return [jump for jump in pending if visibility.sees_behind(member, jump.seal)]
 
 
 def queued_jump(member: Member, jump: Jump, version: RuleVersion) -> QueuedJump:
     request = event_for(member, jump.entry, JumpRequested)
-    is_stale = jump.revision != revision_of(jump, version)
-    moves = moves_since_request(jump)
     return QueuedJump(
+        member=member,
         jump=jump,
         request=request,
         now=assess_request(member, jump, request, version.rule),
-        is_stale=is_stale or bool(moves),
-        changes=(changes_since_request(member, jump) if is_stale else []) + moves,
+        is_stale=jump.revision != revision_of(jump, version) or bool(moves_since_request(jump)),
         leaving=leaving(jump.character, jump.drops),
         objection=objection(member.campaign, jump, request),
     )

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from more_itertools import map_reduce
 
 from campaign.core.amounts import counted
@@ -15,7 +15,7 @@ from campaign.log.visibility import Viewer, event_for
 from campaign.models import Campaign, Entry
 from campaign.models.history import RESULT_TOPICS, Topic
 from jumps.models import roll_models
-from jumps.rolls.events import Result, RollEvent
+from jumps.rolls.events import Result, RolledAtOnce, RollEvent
 from jumps.sharing.posts import path_of
 
 MOST_CORRECTIONS_TOLD = 3
@@ -64,6 +64,10 @@ class RollStory:
     @property
     def is_secret(self) -> bool:
         return not visibility.sees_behind(visibility.PLAYERS, self.first.seal)
+
+    @property
+    def is_blind(self) -> bool:
+        return isinstance(self.result, RolledAtOnce) and self.result.is_blind
 
     def status_of(self, entry: Entry) -> str:
         """Whether one of its results "stands", was "corrected" later, or is "void"."""
@@ -135,14 +139,17 @@ def _rolled_again(campaign: Campaign, viewer: Viewer, refs: list[str]) -> set[st
     return found
 
 
-def stories_of(campaign: Campaign, viewer: Viewer, refs: Collection[str]) -> dict[str, RollStory]:
+def stories_of(
+    campaign: Campaign, viewer: Viewer, refs: Collection[str] | Subquery
+) -> dict[str, RollStory]:
     """By ref, for those that have been rolled and that the viewer may see."""
     if not refs:
         return {}
     entries = campaign.entries.filter(roll_ref__in=refs).select_related("seal", "gap_seal")
     # Asked in this way, the database finds them by their rolls and not by their topics.
-    entries = entries.exclude(topic__in=(Topic.REQUEST, Topic.SHEET, Topic.PROOF)).defer("words")
-    steps = sorted(visibility.only_visible(viewer, entries), key=lambda step: step.seq)
+    entries = entries.exclude(topic__in=(Topic.REQUEST, Topic.SHEET, Topic.PROOF))
+    seen = (entry for entry in entries if visibility.sees_behind(viewer, entry.seal))
+    steps = sorted(seen, key=lambda step: step.seq)
     again = _rolled_again(campaign, viewer, [s.roll_ref for s in steps if s.topic == Topic.VOID])
     return {
         ref: RollStory(viewer, own, was_rolled_again=ref in again)

@@ -173,7 +173,7 @@ def rolls_waiting_on(user: User) -> QuerySet[Awaited]:
 
 def count_waiting_on(user: User) -> int:
     """Every page asks, and seldom is anyone called on."""
-    own = Character.objects.filter(owner__user=user, owner__left_at=None)
+    own = Character.objects.filter(owner__user=user)
     is_called = own.filter(Q(calls__isnull=False) | Q(awaited__isnull=False)).exists()
     called = calls_waiting_on(user).count() + rolls_waiting_on(user).count() if is_called else 0
     return requests_waiting_on(user).count() + called

@@ -2,11 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, NamedTuple
+from datetime import datetime
+from typing import Literal
 
+from django.core.cache import caches
+from django.db.models import Subquery
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.safestring import SafeString
 
 from campaign.log import visibility
 from campaign.log.events import SealLifted
@@ -17,13 +21,12 @@ from jumps.rolls.news import News
 from jumps.rolls.story import RollStory, stories_of
 
 LINES = 20
+LINE = "farledge/pages/table/_line.html"
 
 
-class FeedLine(NamedTuple):
-    story: RollStory
-    time: str
-    is_drawn: bool
-    key: str  # all that it is drawn from, for the fragment cache
+def _time(at: datetime, now: datetime) -> str:
+    at = at.astimezone(now.tzinfo)
+    return f"{at:%H:%M}" if at.date() == now.date() else format_date(at, "M j")
 
 
 @dataclass(frozen=True)
@@ -35,36 +38,36 @@ class Feed:
     part: Literal["all", "new", "older"]
     has_older: bool = False
 
-    @cached_property
-    def tokens(self) -> dict[str, str]:
-        """Read only if a line is not in the cache."""
-        return tokens_of(self.member.campaign, {story.first.character for story in self.stories})
+    def _key(self, story: RollStory, time: str) -> str:
+        """All that its line is drawn from. GMs and players share one that has nothing sealed."""
+        seals = [seal for seal in (story.first.seal, story.first.gap_seal) if seal]
+        sight = [(seal.lifted, self.member.is_gm) for seal in seals]
+        return f"line:{self.member.campaign_id}:{story.steps[-1].hash}:{time}:{sight}".replace(
+            " ", ""
+        )
 
-    @cached_property
-    def lines(self) -> list[FeedLine]:
-        now, reader = timezone.localtime(), (self.member.campaign_id, self.member.is_gm)
-
-        def line(story: RollStory) -> FeedLine:
-            first, at = story.first, story.at.astimezone(now.tzinfo)
-            time = f"{at:%H:%M}" if at.date() == now.date() else format_date(at, "M j")
-            is_newest = story is self.stories[0] and self.part != "older"
-            is_drawn = is_newest and first.topic == Topic.JUMP
-            lifted = [seal and seal.lifted for seal in (first.seal, first.gap_seal)]
-            key = f"{reader} {story.steps[-1].hash} {lifted} {time} {is_drawn}"
-            return FeedLine(story, time, is_drawn, key)
-
-        return list(map(line, self.stories))
-
-    @property
-    def key(self) -> list[str]:
-        return [line.key for line in self.lines]
+    def lines(self) -> str:
+        now, cache = timezone.localtime(), caches["template_fragments"]
+        timed = [(story, _time(story.at, now)) for story in self.stories]
+        wanted = {self._key(story, time): (story, time) for story, time in timed}
+        drawn = cache.get_many(wanted)
+        missing = {key: line for key, line in wanted.items() if key not in drawn}
+        characters = (story.result.character for story, _ in missing.values())
+        tokens = tokens_of(self.member.campaign, filter(None, characters))
+        for key, (story, time) in missing.items():
+            line = {"story": story, "time": time, "token": tokens.get(story.first.character)}
+            drawn[key] = render_to_string(
+                LINE, {**line, "event": story.result, "is_a_jump": story.first.topic == Topic.JUMP}
+            )
+            cache.set(key, drawn[key], timeout=None)
+        return SafeString("".join(drawn[key] for key in wanted))
 
     @property
     def oldest(self) -> int:
         return self.stories[-1].first.seq if self.stories else 0
 
 
-def _newest_first(member: Member, refs: Collection[str]) -> list[RollStory]:
+def _newest_first(member: Member, refs: Collection[str] | Subquery) -> list[RollStory]:
     stories = stories_of(member.campaign, member, refs).values()
     return sorted(stories, key=lambda story: -story.first.seq)
 
@@ -74,9 +77,8 @@ def latest(member: Member, before: int | None = None) -> Feed:
     made = visibility.entries(member).filter(
         topic__in=RESULT_TOPICS, kind__endswith=".rolled", seq__lt=end
     )
-    found = list(made.order_by("-seq").values_list("roll_ref", flat=True)[: LINES + 1])
-    stories = _newest_first(member, found[:LINES])
-    return Feed(member, stories, "older" if before else "all", has_older=len(found) > LINES)
+    found = _newest_first(member, Subquery(made.order_by("-seq").values("roll_ref")[: LINES + 1]))
+    return Feed(member, found[:LINES], "older" if before else "all", has_older=len(found) > LINES)
 
 
 def since(news: News) -> Feed:

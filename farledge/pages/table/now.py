@@ -1,6 +1,5 @@
 """What takes the top of the table: whatever waits on someone, and a crossing that is on."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -8,7 +7,7 @@ from campaign.models import Character, Member
 from farledge.notifications import reminders
 from farledge.notifications.webhooks import webhook_of
 from jumps.dice.call_board import open_calls
-from jumps.models import Call, Jump, Obstacle
+from jumps.models import Call, Obstacle
 from jumps.obstacles.glance import in_progress
 from jumps.obstacles.lookups import visible_obstacles
 from jumps.rolls import queue
@@ -31,10 +30,9 @@ def _waited_on(
     return reminders.reachable(member.campaign, [wait for wait in waiting if wait.member != member])
 
 
-def now_parts(
-    member: Member, characters: list[Character], pending: Sequence[Jump]
-) -> dict[str, Any]:
+def now_parts(member: Member, characters: list[Character]) -> dict[str, Any]:
     obstacles = list(visible_obstacles(member).filter(closed=False).order_by("draft", "-pk"))
+    pending = queue.pending_jumps(member, characters, obstacles)
     calls = _calls_to_jump(member, obstacles) if obstacles else []
     roll_calls = open_calls(member, characters)
     crossing = in_progress(member, obstacles, characters)
@@ -42,6 +40,7 @@ def now_parts(
     ready = crossing.ready_to_jump(member, version().rule) if crossing else []
     asking = {jump.character_id for jump in pending}
     return {
+        "asking": asking,
         "crossing": crossing,
         "ready": [character for character in ready if character.pk not in asking],
         "queue": [queue.queued_jump(member, jump, version()) for jump in pending],

@@ -20,7 +20,6 @@ from farledge.pages.table.now import now_parts
 from farledge.pages.table.party import party_parts
 from farledge.pages.table.pins import Pins, PinsForm, own_characters
 from jumps.rolls.news import News, news_for, only_the_news
-from jumps.rolls.queue import pending_jumps
 
 EVERY_PART = frozenset({"now", "party"})
 # The parts that an entry of each topic can touch, besides its own line in the feed.
@@ -36,14 +35,12 @@ def _touched(news: News) -> frozenset[str]:
 
 def _parts(member: Member, wanted: frozenset[str], lines: feed.Feed) -> dict[str, Any]:
     characters = at_the_table(member)
-    pending = pending_jumps(member, characters)
     here = [character for character in characters if character.present]
-    parts = now_parts(member, characters, pending)
+    parts = now_parts(member, characters)
     parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
     if "party" in wanted:
-        parts |= party_parts(member, here, {jump.character_id for jump in pending})
+        parts |= party_parts(member, here, parts["asking"])
         parts["own"] = own_characters(member, characters)
-        parts["asking"] = {jump.character_id for jump in pending}
     return parts
 
 
