@@ -10,8 +10,11 @@ from campaign.accounts.views import reset_path
 from campaign.campaigns import deleting
 from campaign.gear.removing import delete_item
 from campaign.importing.upload_forms import Source
-from campaign.models import Installation, User
+from campaign.models import Installation, Submission, User
+from campaign.party.services import set_presence
 from campaign.people.services import join_campaign, set_role
+from campaign.sheets.services import create_creatures
+from campaign.sheets.sheet import Sheet
 from farledge import archive
 from farledge.managing.services import set_status
 from farledge.notifications.webhooks import set_webhook
@@ -52,6 +55,27 @@ def _borin(cast, scene):
 def _import_campaign(cast, scene):
     file = io.BytesIO(b"".join(archive.export_campaign(scene["id"])))
     return form(cast.stranger, reverse("import-campaign"), "Import", file=file)
+
+
+def _share_things(cast, scene):
+    set_status(cast.gm, character=(borin := _borin(cast, scene)), status="dead")
+    return form(cast.player, borin.get_absolute_url(), "Let the party take their things")
+
+
+def _arrive(cast, scene):
+    set_presence(cast.gm, present={scene["borin"]: False, cast.ann.ref: False})
+    return form(cast.player, cast.url("table"), "Join the party with Borin")
+
+
+def _clear_creatures(cast, scene):
+    create_creatures(cast.gm, sheet=Sheet("Goblin"), count=2)
+    return form(cast.gm, cast.url("table"), "Clear them")
+
+
+def _bring_back_creatures(cast, scene):
+    undo = _clear_creatures(cast, scene).send().form("Undo")
+    Submission.objects.all().delete()
+    return undo
 
 
 def _stop_work(cast, scene):
@@ -273,11 +297,15 @@ FORMS = {
             cast.gm, cast.add("Lurker", hidden=True).get_absolute_url(), "Reveal to the players"
         )
     ],
-    "coins": [_at("coins", "borin", "player", "Save", gp="+50")],
+    "share-things": [_share_things],
+    "pins": [_at("pins", "borin", "player", "Save", rolls="check:strength")],
+    "party": [_at("party", "", "gm", "Save", here=None)],
+    "arrive": [_arrive],
+    "clear-creatures": [_clear_creatures],
+    "bring-back-creatures": [_bring_back_creatures],
     "total": [_at("total", "borin", "player", "Save", total="+10")],
     "add-item": [_at("sheet", "borin", "player", "Add", name="3 torches")],
     "quick-edit": [_at("sheet", "borin", "player", "Take off: Plate mail")],
-    "drop-at": [_at("sheet", "borin", "player", "Drop: Rope")],
     "item": [
         _at("item", "borin item", "player", "Save", quantity="+5"),
         _at("item", "borin item", "player", "Give"),

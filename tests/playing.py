@@ -19,7 +19,6 @@ from campaign.gear.services import (
     pack_goods,
     pick_up_item,
     place_goods,
-    set_coins,
     set_total,
     split_stack,
     update_item,
@@ -32,6 +31,7 @@ from campaign.models import Campaign, Item, User
 from campaign.nights.services import rename_night, start_night
 from campaign.people.services import join_campaign, make_invite, set_role
 from campaign.sheets import counts
+from campaign.sheets.counts import change_count
 from campaign.sheets.services import create_character, reveal_character, update_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure.coins import coins
@@ -192,7 +192,8 @@ class Game:
         )
         is_hidden = self.sometimes(0.2)
         member = self.gm if is_hidden else self.row(self.campaign.members.active())
-        create_character(member, sheet=sheet, hidden=is_hidden)
+        role = self.pick("adventurer", "adventurer", "creature")
+        create_character(member, sheet=sheet, hidden=is_hidden, role=role)
 
     def edit(self):
         character, member = self.character()
@@ -203,6 +204,7 @@ class Game:
             {"name": self.pick("Ann", "Bo  b"), "notes": " Tall\n"},
             {"move": self.pick(Decimal(9), Decimal(20) / 3)},
             {"owner": self.row(self.campaign.members)},
+            {"present": self.sometimes(0.5), "max_hp": self.pick(4, 12), "ac": self.pick(None, 5)},
         )
         update_character(member, character=character, **fields)
         status = self.pick("dead", *["active"] * 4)
@@ -221,7 +223,7 @@ class Game:
             lambda: update_item(**theirs, ref=ref, **{flag: self.sometimes(0.5)}),
             lambda: use_one(**theirs, ref=ref),
             lambda: delete_item(**theirs, ref=ref),
-            lambda: set_coins(**theirs, counts={"gp": self.pick(0, 50)}),
+            lambda: change_count(**theirs, what="gp", to=self.pick(0, 50)),
             lambda: set_total(**theirs, total=Decimal(self.pick(40, 90))),
             lambda: import_characters(
                 theirs["member"],

@@ -44,7 +44,10 @@ hand-over GM GET id other | remove-member GM GET id other
 new-character MEMBER GET id | new-creatures GM GET id | import-characters MEMBER GET id
 read-import-again MEMBER POST id
 review-import MEMBER POST id | sheet MEMBER GET id borin | download-character MEMBER GET id borin
-edit-character KEEPER GET id borin | reveal-character GM POST id borin | coins KEEPER GET id borin
+edit-character KEEPER GET id borin | reveal-character GM POST id borin
+share-things KEEPER POST id borin | pins KEEPER GET id borin | arrive KEEPER POST id borin
+older-rolls MEMBER GET id | treasure MEMBER GET id
+clear-creatures GM POST id | bring-back-creatures GM POST id
 total KEEPER GET id borin | add-item KEEPER GET id borin | quick-edit KEEPER POST id borin
 item KEEPER GET id borin item | delete-item KEEPER POST id borin item | ask KEEPER GET id borin
 ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPER POST id borin
@@ -61,7 +64,7 @@ edit-obstacle GM GET id chasm | roll-for GM POST id chasm | call-on GM POST id c
 cross-again GM POST id chasm | reveal-gap GM POST id chasm | put-away GM GET id chasm
 show-obstacle GM POST id chasm | discard-obstacle GM GET id chasm | move-at GM GET id chasm
 throw KEEPER GET id chasm borin | end-jump-call KEEPER POST id chasm borin
-drop-at KEEPER POST id chasm borin | recap MEMBER GET id chasm | recap-of MEMBER GET id chasm number
+recap MEMBER GET id chasm | recap-of MEMBER GET id chasm number
 bring-back GM POST id chasm | pick-up MEMBER GET id chasm left
 dice MEMBER GET id | dice-hint MEMBER GET id | roll MEMBER GET id save | roll-up MEMBER GET id
 sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from campaign.gear.services import set_coins
+from campaign.sheets.counts import change_count
 from tests.browser.conftest import DESKTOP, fill, invite_link, press
 from tests.browser.slow import slow_line
 from tests.browser.test_first_night import RESULT
@@ -196,8 +196,10 @@ def test_the_second_half_of_a_double_tap_presses_nothing_on_the_next_page(commit
 
 
 def test_tapping_a_count_and_typing_replaces_it(committed, server, visit):
-    set_coins(committed.player, character=committed.ann, counts={"gp": 800})
-    page = visit(server, committed.url("coins", committed.ann), committed.player)
-    page.get_by_label("gp").click(position={"x": 4, "y": 10})
+    change_count(committed.player, character=committed.ann, what="gp", to=800)
+    page = visit(
+        server, committed.url("item", committed.ann, committed.ann.items.get()), committed.player
+    )
+    page.locator("[name=quantity]").click(position={"x": 4, "y": 10})
     page.keyboard.type("+50")
-    expect(page.get_by_label("gp")).to_have_value("+50")
+    expect(page.locator("[name=quantity]")).to_have_value("+50")

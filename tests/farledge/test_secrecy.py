@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 from bs4 import BeautifulSoup
+from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -15,11 +16,18 @@ from campaign.campaigns.services import change_settings
 from campaign.gear.services import add_item
 from campaign.log import visibility
 from campaign.models import Character
-from campaign.sheets.services import create_character, reveal_character, update_character
+from campaign.sheets.counts import change_count
+from campaign.sheets.services import (
+    create_character,
+    create_creatures,
+    reveal_character,
+    update_character,
+)
 from campaign.sheets.sheet import Sheet
 from campaign.treasure.coins import coins
 from campaign.treasure.services import transfer
 from farledge.history.fairness import fairness
+from farledge.server.live import LISTENER
 from jumps.dice import calls
 from jumps.jump.services import correct_gap
 from jumps.obstacles import moving
@@ -28,7 +36,7 @@ from jumps.obstacles.services import reveal_gap, update_obstacle
 from jumps.proof.verify import verify
 from jumps.rolls.services import decline_roll, reveal_roll, void_roll
 from jumps.sharing.services import share_crossing, share_roll
-from tests.cast import client_for, fresh, text_of
+from tests.cast import bot_for, client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
 
@@ -223,3 +231,36 @@ def test_all_that_a_player_gets_is_the_same_whatever_a_blind_roll_came_to(
 
     assert seen_after(1, cast.player) == seen_after(20, cast.player)
     assert seen_after(1, cast.gm) != seen_after(20, cast.gm)
+
+
+def test_all_that_a_player_gets_is_the_same_whatever_a_creatures_figures(cast, discord):
+    """That includes the stream, which has only the versions that it is admitted with."""
+    change_settings(cast.gm, rolls_sent="all", allows_links=True)
+    connect(cast, discord)
+    pit = cast.obstacle(40, fall_dice="2")
+
+    def seen_with(hp, ac, blows, who):
+        with transaction.atomic():
+            sheet = Sheet("Goblin", hp=hp, max_hp=hp, ac=ac, body_weight=Decimal(5))
+            fallen, carried, waiting = create_creatures(cast.gm, sheet=sheet, count=3)
+            cast.roll(fallen, by=cast.gm, obstacle=pit, faces=(1, 1))
+            for _ in range(blows):
+                change_count(cast.gm, character=carried, what="hp", by=-1)
+            cast.ask(obstacle=pit, passenger=carried)
+            cast.ask(waiting, by=cast.gm, obstacle=pit)
+            link = share_crossing(cast.gm, obstacle=pit, crossing=1)
+            cast.campaign.members.update(missed_through=cast.campaign.revision)
+            discord.received.clear()
+            drain()
+            seen = [*crawl(cast, who).values(), json.dumps(discord.received)]
+            odds = f"characters/{waiting.ref}/odds?kind=running&obstacle={pit.ref}"
+            seen += [text_of(bot_for(who)(odds)), text_of(Client().get(link.get_absolute_url()))]
+            client_for(who).get(reverse("live"), **{"asgi.scope": (scope := {"type": "http"})})
+            seen.append(repr(scope[LISTENER].versions))
+            transaction.set_rollback(True)
+        cache.clear()
+        return [re.sub(rf"{RANDOM_OR_TIME}|tint-\d", "", text) for text in seen]
+
+    change_settings(cast.gm, typed_dice=True)
+    assert seen_with(3, 7, 1, cast.player) == seen_with(60, 2, 9, cast.player)
+    assert seen_with(3, 7, 1, cast.gm) != seen_with(60, 2, 9, cast.gm)

@@ -17,6 +17,7 @@ from campaign.log.events import SealLifted
 from campaign.models import Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.tokens import tokens_of
+from jumps.jump.events import JumpRolled
 from jumps.rolls.news import News
 from jumps.rolls.story import RollStory, stories_of
 
@@ -57,7 +58,8 @@ class Feed:
         for key, (story, time) in missing.items():
             line = {"story": story, "time": time, "token": tokens.get(story.first.character)}
             drawn[key] = render_to_string(
-                LINE, {**line, "event": story.result, "is_a_jump": story.first.topic == Topic.JUMP}
+                LINE,
+                {**line, "event": story.result, "is_a_jump": isinstance(story.result, JumpRolled)},
             )
             cache.set(key, drawn[key], timeout=None)
         return SafeString("".join(drawn[key] for key in wanted))

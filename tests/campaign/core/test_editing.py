@@ -1,7 +1,6 @@
 """An edit changes what the person changed, over what they saw, or says why not."""
 
 from contextvars import ContextVar
-from dataclasses import replace
 from decimal import Decimal
 from unittest.mock import patch
 
@@ -12,10 +11,11 @@ from campaign.campaigns.services import change_settings
 from campaign.core import idempotency
 from campaign.core.http import NOTHING_CHANGED
 from campaign.gear.removing import delete_item
-from campaign.gear.services import add_item, pick_up_item, set_coins, set_total, update_item
+from campaign.gear.services import add_item, pick_up_item, set_total, update_item
 from campaign.importing.services import import_characters
 from campaign.models import User
 from campaign.people.services import set_role
+from campaign.sheets.counts import change_count
 from campaign.sheets.services import update_character
 from campaign.treasure.coins import coins
 from campaign.treasure.services import give_item
@@ -44,13 +44,13 @@ def item_page(cast, character, name):
 
 @pytest.mark.parametrize("now", [260, 160, 210])
 def test_a_count_that_changed_meanwhile_is_shown_and_what_was_typed_is_kept(cast, tess, now):
-    stale = open_page(cast.player, cast.url("coins", tess))
-    set_coins(cast.gm, character=tess, counts={"gp": now})
-    stopped = stale.press("Save", gp="210", sp="5")
+    stale = item_page(cast, tess, "Gold pieces")
+    change_count(cast.gm, character=tess, what="gp", to=now)
+    stopped = stale.press("Save", quantity="210")
     assert f"This is now “{now}”" in stopped.text
     assert purse(tess) == {"gp": now}
     stopped.press("Save")
-    assert purse(tess) == {"gp": 210, "sp": 5}
+    assert purse(tess) == {"gp": 210}
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,10 @@ def test_a_count_that_changed_meanwhile_is_shown_and_what_was_typed_is_kept(cast
     ],
 )
 def test_a_signed_count_is_a_change_to_the_current_value(cast, tess, typed, result):
-    stale = open_page(cast.player, cast.url("coins", tess))
-    set_coins(cast.gm, character=tess, counts={"gp": 260})
-    stale.press("Save", gp=typed, cp="+3")
-    assert purse(tess) == {"gp": result, "cp": 3}
+    stale = item_page(cast, tess, "Gold pieces")
+    change_count(cast.gm, character=tess, what="gp", to=260)
+    stale.press("Save", quantity=typed)
+    assert purse(tess) == {"gp": result}
 
 
 @pytest.mark.parametrize(
@@ -81,9 +81,9 @@ def test_a_signed_count_is_a_change_to_the_current_value(cast, tess, typed, resu
     ],
 )
 def test_a_change_that_cannot_be_made_is_explained(cast, tess, typed, message):
-    page = open_page(cast.player, cast.url("coins", tess)).press("Save", gp=typed, sp="+1")
+    page = item_page(cast, tess, "Gold pieces").press("Save", quantity=typed)
     assert message in page.text
-    assert (page.form("Save").values["gp"], purse(tess)) == (typed, {"gp": 220})
+    assert (page.form("Save").values["quantity"], purse(tess)) == (typed, {"gp": 220})
 
 
 def test_other_numbers_take_changes_too(cast, tess):
@@ -100,7 +100,7 @@ def test_other_numbers_take_changes_too(cast, tess):
 def test_a_form_that_does_not_say_what_it_showed_changes_nothing(cast, tess):
     gm = client_for(cast.gm)
     for path, fields in (
-        (cast.url("coins", tess), {"sp": "7", "gp": ""}),
+        (cast.url("edit-character", tess), {"name": "Tessa", "level": "7"}),
         (cast.url("total", tess), {"total": "90"}),
     ):
         assert "Nothing is saved yet" in text_of(gm.post(path, fields, follow=True))
@@ -141,7 +141,7 @@ def test_an_untouched_note_of_several_lines_is_no_edit(cast):
 @pytest.mark.parametrize("button", ["Give", "Remove from the sheet"])
 def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess, button):
     stale = item_page(cast, tess, "Gold pieces")
-    set_coins(cast.gm, character=tess, counts={"gp": 260})
+    change_count(cast.gm, character=tess, what="gp", to=260)
     assert "went from 220 to 260" in stale.press(button).text
     assert purse(tess) == {"gp": 260}
 
@@ -198,29 +198,6 @@ def test_a_save_given_by_hand_is_kept_though_it_equals_the_usual_one(cast):
     for fields in ({"save": 14}, {"level": 5}):
         update_character(cast.player, character=cast.ann, **fields)
     assert fresh(cast.ann).sheet().saving_throw == 14
-
-
-def gems(name, count):
-    return replace(coins("gems", count), name=name)
-
-
-@pytest.mark.parametrize(
-    ("count", "piles"),
-    [(6, {"Rubies": 3, "Gems": 3}), (3, {"Rubies": 3}), (1, {"Rubies": 1}), (0, {})],
-)
-def test_named_gems_keep_their_name(cast, count, piles):
-    mule = cast.add("Mule", gems("Rubies", 3), coins("gems", 2))
-    open_page(cast.player, cast.url("coins", mule)).press("Save", gems=count)
-    assert dict(mule.items.values_list("name", "quantity")) == piles
-
-
-def test_a_count_that_could_take_either_of_two_named_piles_is_refused(cast):
-    mule = cast.add("Mule", gems("Rubies", 3), gems("Opals", 2))
-    page = open_page(cast.player, cast.url("coins", mule)).press("Save", gems="-1")
-    assert "come from Rubies and Opals" in page.text
-    assert purse(mule) == {"gems": 5}
-    set_coins(cast.player, character=mule, counts={"gems": 4})
-    assert "gems 5 → 4, Opals 2 → 1" in cast.sentences()[-1]
 
 
 def test_a_total_keeps_unlisted_weight_that_has_a_name(cast):
@@ -309,7 +286,7 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
     unchanged = [
         form(cast.gm, cast.url("edit-character", tess), "Save"),
         form(cast.gm, cast.url("item", tess, tess.items.first()), "Save"),
-        form(cast.gm, cast.url("coins", tess), "Save", gp="+0"),
+        form(cast.gm, cast.url("count", tess, "gp"), "Add", amount="+0"),
         form(cast.gm, cast.url("total", tess), "Save"),
         form(cast.gm, cast.url("edit-obstacle", chasm), "Save"),
         form(cast.gm, cast.url("settings"), "Save"),
@@ -322,7 +299,7 @@ def test_a_save_that_changes_nothing_says_so(cast, tess):
     revision = cast.campaign.revision
     assert [each.send().notices for each in unchanged] == [[NOTHING_CHANGED]] * len(unchanged)
     assert cast.campaign.revision == revision
-    assert unchanged[2].send(gp="+1").notices == ["Tess now has 221 gp."]
+    assert unchanged[2].send(amount="+1").notices == ["Tess, Gold pieces: 220 → 221."]
 
 
 def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
@@ -335,11 +312,11 @@ def test_a_hand_over_names_who_did_it_and_what_a_pack_held(cast):
     ]
 
 
-@pytest.mark.parametrize("typed", ["+50gp", "+50 GP", "850 gp"])
+@pytest.mark.parametrize("typed", ["+50gp", "+50 GP", "50 gp"])
 def test_coins_may_be_named_and_the_new_count_is_reported(cast, typed):
-    set_coins(cast.player, character=cast.ann, counts={"gp": 800})
-    page = open_page(cast.player, cast.url("coins", cast.ann)).press("Save", gp=typed)
-    assert page.notices == ["Ann now has 850 gp."]
+    change_count(cast.player, character=cast.ann, what="gp", to=800)
+    page = open_page(cast.player, cast.url("count", cast.ann, "gp")).press("Add", amount=typed)
+    assert page.notices == ["Ann, Gold pieces: 800 → 850."]
 
 
 def test_a_container_that_was_filled_meanwhile_is_not_handed_over_unseen(cast):

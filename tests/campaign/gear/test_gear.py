@@ -9,7 +9,8 @@ from campaign.campaigns.services import change_settings
 from campaign.gear import removing
 from campaign.gear.catalog import recognize
 from campaign.gear.removing import delete_item
-from campaign.gear.services import set_coins, update_item
+from campaign.gear.services import update_item
+from campaign.sheets.counts import change_count
 from campaign.sheets.sheet import sheet_data
 from campaign.treasure.coins import coins
 from campaign.treasure.services import give_item
@@ -223,7 +224,7 @@ def test_moving_like_stacks_to_where_they_are_loses_nothing(cast):
 
 def test_a_move_from_a_stale_page_does_nothing_and_keeps_its_ticks(cast, pip):
     page, picks = moving(cast, pip, "Rope", "Gold pieces")
-    set_coins(cast.gm, character=pip, counts={"gp": 30})
+    change_count(cast.gm, character=pip, what="gp", to=30)
     page = page.press("Move", pick=picks, to=cast.ann.ref)
     assert ("Pip has only 30 × Gold pieces left" in page.text, carried(cast.ann)) == (True, [])
     page.press("Move")

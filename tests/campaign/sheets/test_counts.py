@@ -126,9 +126,11 @@ def test_experience_is_given_to_all_or_none(cast, pip):
 def test_the_overview_says_who_sets_the_partys_move(cast, pip):
     cast.add("Ogre", item("Rock", 290), hidden=True)
     cast.stash("Hoard", coins("gp", 9000))
-    assert "The party moves at 12 ." in open_page(cast.gm, cast.url("party")).text
+    assert "The party moves at 12" in open_page(cast.gm, cast.url("table")).text
     mule = cast.mule(item("Grain", 201))
-    assert "moves at 6 , because of Mule" in open_page(cast.player, cast.url("party")).text
+    table = open_page(cast.player, cast.url("table"))
+    assert "The party moves at 6" in table.text
+    assert [each.find_parent("li").a.text for each in table.soup.select(".slowest")] == ["Mule"]
     assert bot_for(cast.player)("party").json() == {"move": "6", "set_by": [mule.ref]}
     update_character(cast.gm, character=mule, status="dead")
     assert bot_for(cast.player)("party").json() == {"move": "12", "set_by": []}

@@ -7,8 +7,9 @@ from django.db.models import Sum
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
 from campaign.gear.removing import delete_item
-from campaign.gear.services import add_item, set_coins, update_item
+from campaign.gear.services import add_item, update_item
 from campaign.sheets import services as sheet_services
+from campaign.sheets.counts import change_count
 from campaign.sheets.forms import CharacterForm
 from campaign.sheets.services import numbered_names, update_character
 from campaign.sheets.sheet import SHEET_FIELDS
@@ -77,7 +78,7 @@ def test_a_container_cannot_hold_itself_and_outlives_nothing(cast):
 def test_coins_count_unless_stored(cast):
     mule = cast.add("Mule", item("Gear", 70), coins("gp", 50))
     assert running(mule) == "2d4+7"
-    set_coins(cast.player, character=mule, counts={"gp": 51})
+    change_count(cast.player, character=mule, what="gp", to=51)
     assert running(mule) == "2d4+6"
     add_item(cast.player, character=mule, item=coins("sp", 5000))
     change(cast, mule, "Silver pieces", stored=True)

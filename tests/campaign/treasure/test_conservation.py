@@ -67,14 +67,13 @@ class Play:
 
     def add_or_spend(self):
         (character, who), by = self.someone(), self.random.choice([50, -20, -390])
-        return open_page(who, self.cast.url("coins", character)).form("Save").filled(
-            gp=f"{by:+}"
-        ), by
+        page = open_page(who, self.cast.url("count", character, "gp"))
+        return page.form("Apply").filled(amount=f"{by:+}"), by
 
     def type_a_count(self):
         character, who = self.someone()
-        form = open_page(who, self.cast.url("coins", character)).form("Save")
-        return form.filled(gp=int(form.values["gp"] or 0) + 7), 7
+        form = open_page(who, self.cast.url("count", character, "gp")).form("Set")
+        return form.filled(amount=int(form.values["was"]) + 7), 7
 
     def hand_over(self):
         row, page = self.item_page()

@@ -177,7 +177,9 @@ def test_the_preview_can_be_for_any_open_obstacle(cast, hoard):
 def test_a_dead_mule_can_be_unloaded(cast):
     mule = cast.mule(coins("gp", 500), shared=True)
     update_character(cast.gm, character=mule, status="dead")
-    link = open_page(cast.player, cast.url("party")).soup.find(attrs={"aria-label": "Divide Mule"})
+    link = open_page(cast.player, cast.url("treasure")).soup.find(
+        attrs={"aria-label": "Divide Mule"}
+    )
     open_page(cast.player, link["href"]).press("Divide it")
     assert cast.sentences()[-1].startswith("Ann got 500 gp when pat divided Mule")
     assert cast.verified().entries

@@ -24,7 +24,7 @@ from campaign.treasure.coins import coins
 from campaign.treasure.services import divide_coins, transfer
 from farledge.history import summary
 from farledge.history.folding import Sealed
-from farledge.managing.services import set_status
+from farledge.managing.services import clear_creatures, set_status
 from farledge.notifications.notices import unsent
 from jumps.dice import calls
 from jumps.jump.assessment import Ruling
@@ -249,6 +249,7 @@ def test_a_crowd_of_creatures_hides_no_death(cast):
     start_night(cast.gm, name="Night 2")
     for kobold in create_creatures(cast.gm, sheet=Sheet("Kobold", hp=2), count=25):
         counts.change_count(cast.gm, character=kobold, what="hp", by=-2)
+    clear_creatures(cast.gm, refs=cast.campaign.characters.values_list("ref", flat=True))
     set_status(cast.gm, character=cast.ann, status="dead")
     kobolds = ", ".join(f"Kobold {n}" for n in range(1, 9)) + " and 17 others"
     assert told(cast) == {

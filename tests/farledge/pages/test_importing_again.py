@@ -101,7 +101,7 @@ def test_a_helm_stays_whichever_row_changes(cast):
 def test_plate_that_was_left_at_an_obstacle_stays_there(cast):
     bring(cast, POST.format(1, 8, 6, ""))
     chasm, ref = cast.obstacle(), rowan(cast).items.get(armor="plate").ref
-    moving.drop_here(cast.gm, obstacle=chasm, character=rowan(cast), ref=ref)
+    moving.throw_gear(cast.gm, obstacle=chasm, character=rowan(cast), drops={ref: 1}, place="near")
     bring(cast, POST.format(2, 8, 9, ""))
     plate = rowan(cast).items.get(armor="plate")
     assert (plate.ref, plate.left_at, rowan(cast).jumper().load) == (ref, chasm.ref, 22.5)

@@ -3,7 +3,6 @@
 import pytest
 
 from campaign.people.services import join_campaign, make_invite
-from campaign.sheets.party import roster_of
 from campaign.sheets.services import update_character
 from campaign.sheets.tokens import letters_of
 from farledge.managing.sample import add_sample_campaign
@@ -31,9 +30,9 @@ def test_an_empty_campaign_shows_each_person_their_next_step(cast):
     assert words(table_of(gm), "#first-steps li a") == steps
     player = join_campaign(user=cast.player.user, invite=make_invite(gm, days=1))
     assert words(table_of(gm), "#first-steps li a") == steps[1:]
-    assert words(table_of(player), "#first-steps li a") == ["Add your character"]
+    assert words(table_of(player), "#own .primary") == ["Add your character"]
     CharacterFactory(member=player)
-    assert words(table_of(player), "#first-steps section") == []
+    assert words(table_of(player), "#own .primary") == []
     assert words(table_of(gm), "#first-steps li a") == steps[2:]
     update_obstacle(gm, obstacle=ObstacleFactory(member=gm), closed=True)
     assert words(table_of(gm), "#first-steps section") == []
@@ -51,12 +50,12 @@ def test_what_waits_on_others_comes_after_the_crossing(cast):
 
 def test_the_crossing_shown_is_the_last_that_the_viewer_saw_anything_happen_at(cast):
     first, second = cast.obstacle(name="First"), cast.obstacle(name="Second")
-    cast.obstacle(name="Draft", draft=True)
+    cast.obstacle(name="Draft", draft=True), cast.add("Borin")
     assert words(table_of(cast.player), "#crossing h2") == ["Second"]
     moving.move_people(cast.gm, obstacle=first, characters=[cast.ann], place="far")
     cast.roll(cast.add("Lurker", hidden=True), by=cast.gm, obstacle=second)
     assert words(table_of(cast.gm), "#crossing h2") == ["Second"]
-    assert words(table_of(cast.player), "#crossing .heading") == ["First 1 of 1 across"]
+    assert words(table_of(cast.player), "#crossing .heading") == ["First 1 of 2 across"]
 
 
 def test_the_crossing_offers_a_jump_only_to_ones_own_who_have_yet_to_ask(cast):
@@ -87,20 +86,36 @@ def test_a_gm_who_plays_can_still_reach_what_is_put_away(cast):
     assert table_of(cast.gm).soup.find(href=cast.url("obstacles"))
 
 
-def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play(cast):
-    def second_tab(member):
-        return table_of(member).soup.select(".tabs a")[1]["href"]
-
+def test_the_sheet_tab_leads_to_ones_first_adventurer_in_play_even_from_an_old_page(cast):
+    tab = table_of(cast.player).soup.select(".tabs a")[1]["href"]
     wat, borin = cast.add("Wat"), cast.add("Borin")
     update_character(cast.player, character=wat, role="hireling")
-    assert second_tab(cast.player) == cast.ann.get_absolute_url()
-    set_status(cast.player, character=cast.ann, status="retired")
-    assert second_tab(cast.player) == borin.get_absolute_url()
-    tab = second_tab(cast.other)
+    assert open_page(cast.player, tab).path == cast.ann.get_absolute_url()
+    set_status(cast.player, character=cast.ann, status="dead")
+    assert open_page(cast.player, tab).path == borin.get_absolute_url()
     assert open_page(cast.other, tab).path == cast.url("new-character")
     update_character(cast.gm, character=wat, owner=cast.other)
     assert open_page(cast.other, tab).path == wat.get_absolute_url()
-    assert second_tab(cast.gm) == cast.url("obstacles")
+
+
+def test_a_crossing_takes_the_top_only_until_all_who_can_jump_are_across(cast):
+    chasm, _, _ = cast.obstacle(), cast.mule(), cast.add("Down", hp=0)
+    assert words(table_of(cast.gm), "#crossing h2") == ["The chasm"]
+    moving.move_people(cast.gm, obstacle=chasm, characters=[cast.ann], place="far")
+    table = table_of(cast.gm)
+    assert (words(table, "#now h2"), words(table, "#obstacles .name")) == ([], ["The chasm"])
+
+
+def test_first_steps_go_once_anything_is_rolled(cast):
+    assert words(table_of(cast.gm), "#first-steps li a") == ["Describe an obstacle"]
+    cast.throw(dice="d6")
+    assert words(table_of(cast.gm), "#first-steps section") == []
+
+
+def test_the_main_bar_has_only_what_a_night_needs(cast):
+    assert words(table_of(cast.gm), ".tabs a") == ["Table", "Party", "Treasure", "History"]
+    assert words(table_of(cast.player), ".tabs a") == ["Table", "Sheet", "Treasure", "History"]
+    assert words(table_of(cast.player), "#campaign-menu a") == ["Obstacles", "Rules", "People"]
 
 
 def test_a_character_has_one_token_on_every_page(cast):
@@ -124,7 +139,7 @@ def test_a_tokens_letters(name, letters):
 def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
     gm = add_sample_campaign(user=cast.stranger, player_user=cast.player.user)
     player = gm.campaign.members.get(is_gm=False)
-    first = roster_of(player)[0]
+    first = player.characters.earliest("pk")
     sample = Cast(gm, player, player, cast.gm.user, first)
     assert (first.role, first.status, first.is_down) == ("adventurer", "active", False)
     assert version_in_force(sample.campaign).rule == preset(DEFAULT_PRESET)
@@ -133,7 +148,7 @@ def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
     assert words(table_of(player), "#queue button") == ["Skip", "Roll"]
     assert words(table_of(player), "#crossing .primary")[0] == "Jump it with Borin"
     assert "Wat" in words(table_of(player), "#in-words div")[-1]
-    assert "Divide" in words(open_page(gm, sample.url("party")), "#stashes a")
+    assert "Divide" in words(open_page(gm, sample.url("treasure")), "#stashes a")
     assert len(sample.events("campaign.labeled")) == 3
     assert sample.ask().is_pending
     assert sample.verified().replayed >= 4

@@ -76,7 +76,7 @@ def test_a_refused_form_can_be_sent_again_with_its_key(cast):
     handing = handing_over(cast, "300")
     assert "has 220 of those" in handing.send().text
     tess = cast.campaign.characters.get(name="Tess")
-    open_page(cast.player, cast.url("coins", tess)).press("Save", gp="+80")
+    open_page(cast.player, cast.url("count", tess, "gp")).press("Add", amount="80")
     handing.send()
     assert purse(cast.ann) == {"gp": 300}
 

@@ -21,7 +21,7 @@ from farledge.history.fairness import fairness
 from farledge.managing.services import remove_member, set_status
 from jumps.dice.services import RollUpAsk, roll_up_character
 from jumps.proof.verify import verify
-from jumps.rolls import timeline
+from jumps.rolls.news import MOST_OTHERS_TOLD, News
 from jumps.rolls.services import confirm_roll, reveal_roll, roll_again, void_roll
 from tests.cast import client_for, fresh, purse, text_of
 from tests.pages import everything_stored, open_page
@@ -201,12 +201,11 @@ def test_a_roll_from_a_sheet_that_has_since_changed_is_refused(cast, tam):
     assert (page.form("Roll").values["label"], cast.events("dice.rolled")) == ("Gas", [])
 
 
-def test_ordinary_rolls_do_not_push_a_jump_off_the_table_or_out_of_its_filter(cast):
-    jump = cast.roll()
+def test_ordinary_rolls_do_not_push_a_jump_out_of_its_filter(cast):
+    cast.roll()
     for _ in range(25):
         cast.throw(dice="d6>=1")
     player = client_for(cast.player)
-    assert jump.get_absolute_url() in text_of(player.get(cast.url("table")))
     found = [
         len(player.get(cast.url("history"), query).context["entries"])
         for query in ({"topic": "roll"}, {"topic": "dice"}, {"outcome": "success"})
@@ -310,10 +309,10 @@ def test_a_secret_roll_from_a_page_of_someone_who_is_no_longer_a_gm_is_refused(c
 
 def test_other_dice_never_push_a_jump_out_of_the_news(cast):
     seen, jump = cast.campaign.revision, cast.roll()
-    for _ in range(timeline.RECENT_RESULTS):
+    for _ in range(25):
         cast.throw(dice="d6")
-    first, *rest = timeline.news_since(fresh(cast.other), seen)
-    assert (first.event.roll_ref, len(rest)) == (jump.ref, timeline.MOST_LESSER_NEWS)
+    first, *rest = News(fresh(cast.other), seen, seen, is_following=True).rolls
+    assert (first.event.roll_ref, len(rest)) == (jump.ref, MOST_OTHERS_TOLD)
 
 
 def test_a_download_speaks_of_named_rolls_even_if_there_are_none(cast):

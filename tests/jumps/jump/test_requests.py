@@ -156,5 +156,5 @@ def test_typed_faces_that_no_longer_fit_are_explained(cast, typing):
 
 def test_the_table_shows_a_corrected_roll_once(cast):
     correct_gap(cast.gm, jump=cast.roll(), gap=Decimal(1), reason="Misread")
-    (shown,) = client_for(cast.player).get(cast.url("table")).context["rolls"]
+    (shown,) = client_for(cast.player).get(cast.url("table")).context["feed"].stories
     assert shown.result.gap == 1

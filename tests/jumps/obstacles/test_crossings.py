@@ -336,8 +336,9 @@ def test_what_is_dropped_from_the_sheet_lies_where_they_are(cast):
     put(cast, pit, "ledge", borin)
     sheet = open_page(cast.player, borin.get_absolute_url())
     assert "On the ledge of The chasm" in sheet.text
-    sheet.press("Drop: Plate mail")
-    armor = borin.items.get()
+    armor, link = borin.items.get(), sheet.soup.find("a", string="Leave at The chasm")
+    open_page(cast.player, link["href"]).press("Throw it", things=f"{armor.ref}:1")
+    armor = fresh(armor)
     assert (armor.left_at, armor.left_place) == (pit.ref, "ledge")
     assert "Pick it up to move this" in open_page(cast.player, cast.url("item", borin, armor)).text
     bot_for(cast.player)(f"characters/{borin.ref}/items/{armor.ref}", {"dropped": False}, "PATCH")
@@ -406,7 +407,8 @@ def test_a_player_cannot_pack_things_into_a_sack_that_lies_elsewhere(cast):
 
 def test_a_recap_has_what_was_picked_up_and_marks_a_voided_drop(cast):
     pit, borin = cast.obstacle(depth=Decimal(10)), cast.add("Borin", item("Lamp", 1), hp=9)
-    moving.drop_here(cast.player, obstacle=pit, character=borin, ref=borin.items.get().ref)
+    lamp = {borin.items.get().ref: 1}
+    moving.throw_gear(cast.player, obstacle=pit, character=borin, drops=lamp, place="near")
     moving.pick_up(cast.player, obstacle=pit, item=borin.items.get(), by=borin)
     put(cast, pit, "bottom", borin, fall=True)
     lost, void = 9 - fresh(borin).hp, "gwen voided it. “Cocked”"

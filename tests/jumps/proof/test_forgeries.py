@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from campaign.campaigns.services import change_settings
-from campaign.gear.services import add_item, add_items, set_coins, split_stack
+from campaign.gear.services import add_item, add_items, split_stack
 from campaign.log import chain, visibility
 from campaign.log.changes import changes_between
 from campaign.models import Campaign, Character, Member
@@ -462,8 +462,7 @@ def test_no_number_of_notes_hides_a_change_from_its_sentence(cast):
 
 def test_what_a_program_stores_beyond_a_forms_limits_still_verifies(cast):
     update_character(cast.gm, character=cast.ann, notes="x" * 2001)
-    for count in (1_500_000, 0):
-        set_coins(cast.gm, character=cast.ann, counts={"cp": count})
+    add_item(cast.gm, character=cast.ann, item=item("Sand", 0, quantity=1_500_000))
     cast.roll()
     assert cast.verified().replayed == 1
 

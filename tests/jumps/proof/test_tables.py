@@ -94,6 +94,7 @@ def test_a_roll_cannot_go_back_to_older_tables_or_name_unknown_ones(cast, monkey
 def test_released_tables_are_never_edited():
     filled = {name: table for name, table in asdict(VERSION_1).items() if table}
     assert filled.pop("notation") == VERSION_2.notation == 1
+    assert filled.pop("runs_at_move_0") is VERSION_2.runs_at_move_0 is True
     assert sha256(repr(filled).encode()).hexdigest()[:16] == "325001dcca7c6db9"
 
 

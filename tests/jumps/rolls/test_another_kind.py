@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -183,7 +184,7 @@ def test_the_table_its_news_and_its_link_show_it(cast):
     gm.post(cast.url("confirm", roll))
     (rolled,) = cast.events("dodge.rolled")
     table = strip_tags(text_of(player.get(cast.url("table"))))
-    assert f"Ann {rolled.headline} Dodge" in " ".join(table.split())
+    assert re.search(rf"Ann dodge.* {rolled.headline}", " ".join(table.split()))
     news = player.get(cast.url("table"), headers={"HX-Request": "true", "Seen-Revision": str(seen)})
     assert rolled.sentence() in text_of(news)
     assert rolled.sentence() in text_of(player.get(cast.url("jump", roll), follow=True))

@@ -67,7 +67,7 @@ def test_a_corrected_fall_keeps_its_place_in_time(cast, borin, pit):
         "gwen corrected it: gap 10 → 12 ft. “Misread”"
     )
     assert (hauled, "Cleared exactly" in last) == ("Borin went to the near side. “Hauled up”", True)
-    newest, older = open_page(cast.player, cast.url("table")).soup.select("#rolls li")
+    newest, older = open_page(cast.player, cast.url("table")).soup.select("#feed li")
     assert (newest["data-shows"], older.time["datetime"]) == (cleared.ref, made.at.isoformat())
     assert "Fell, 4 ft short" in older.text
     that_night = open_page(cast.player, cast.url("history")).soup.select("#entries section > ol")[1]

@@ -11,9 +11,10 @@ import pytest
 
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
-from campaign.gear.services import set_coins, update_item
+from campaign.gear.services import update_item
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.people.services import set_role
+from campaign.sheets.counts import change_count
 from campaign.treasure.coins import coins
 from campaign.treasure.services import give_item
 from farledge.history.audit import audit
@@ -131,7 +132,7 @@ def _store(cast, mule, gold):
 
 
 def _spend_some(cast, mule, gold):
-    set_coins(cast.player, character=mule, counts={"gp": 100})
+    change_count(cast.player, character=mule, what="gp", to=100)
 
 
 @pytest.mark.parametrize(
