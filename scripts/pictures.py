@@ -68,9 +68,10 @@ def take_screenshots(browser: Browser, gm: Page, player: Page) -> None:
     side_by_side(browser, "phone", table, sheet, player.screenshot())
 
     side_by_side(browser, "table", follow(gm, "Table").screenshot())
-    follow(gm, "Party", "Divide The drowned king's hoard")
+    follow(gm, "Treasure", "Divide The drowned king's hoard")
     side_by_side(browser, "dividing", gm.screenshot())
     side_by_side(browser, "history", follow(gm, "History").screenshot())
+    gm.locator("#campaign-menu summary").click()
     follow(gm, "Rules", "Change the rule")
     gm.get_by_label("Levels per +1 ft").fill("2")
     gm.wait_for_selector("#every-range strong", state="attached")

@@ -110,10 +110,9 @@ function stateIn(html) {
   return tag && new DOMParser().parseFromString(tag, "text/html").getElementById("state").dataset;
 }
 
-// An item's buttons are known by their place, since Drop comes back as Pick up.
+// An item's button is known by its item, since Wear comes back as Take off.
 function signature(element) {
-  if (element.name === "do")
-    return [element.value.split(":")[1], !element.nextElementSibling].join();
+  if (element.name === "do") return element.value.split(":")[1];
   if (element.matches("summary")) return element.parentElement.id || element.textContent;
   return ["href", "formaction", "aria-label"].map((name) => element.getAttribute(name)).join();
 }

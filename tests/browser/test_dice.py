@@ -88,9 +88,9 @@ def test_a_blind_result_is_in_nothing_that_the_players_browser_gets(committed, s
     fill(player, dice="1d100+987000 search for traps")
     press(player, "Roll dice")
     expect(result(player)).to_contain_text("Only a GM sees the result")
-    expect(player.locator("#other-rolls")).to_contain_text("search for traps")
+    expect(player.locator("#feed")).to_contain_text("search for traps")
     (event,) = committed.events("dice.rolled")
-    expect(gm.locator("#other-rolls")).to_contain_text(str(event.total))
+    expect(gm.locator("#feed")).to_contain_text(str(event.total))
     result(player).get_by_role("link").click()
     expect(player.locator("#match")).to_be_visible()
     for name in ("history", "history-csv", "history-jsonl", "fairness"):
@@ -195,7 +195,7 @@ def test_a_blind_listen_is_called_on_a_thief_and_a_fighter(committed, server, vi
     expect(gm.locator("#board")).to_contain_text("Waiting on 2 of 2")
     press(gm, "Roll for the rest")
     expect(gm.locator("#board .outcome")).to_have_count(2)
-    expect(player.locator("#other-rolls").get_by_text("Only a GM sees")).to_have_count(2)
+    expect(player.locator("#feed").get_by_text("Only a GM sees")).to_have_count(2)
     rolls = committed.events("dice.rolled")
     assert [(roll.chance, roll.is_blind) for roll in rolls] == [("1/6", True), ("1/3", True)]
     assert len({roll.seed for roll in rolls} - {""}) == committed.verified().replayed == 2

@@ -47,6 +47,6 @@ def test_from_an_empty_database_to_a_roll(engine, empty_site, tmp_path):
         result = player.shows("#result .answer", RESULT)
         player.until(lambda: player.find("#result svg.leap").is_displayed(), "no picture")
         player.shows("#match", "the record matches")
-        gm.shows("#rolls", result)
+        gm.shows("#feed", result)
         for page in (gm, player):
             assert page.driver.execute_script("return window.isSamePage")

@@ -43,7 +43,7 @@ def test_from_an_empty_database_to_a_roll_that_survives_a_restart(empty_site, vi
         expect(player.locator("#result svg.leap")).to_be_visible()
         expect(player.locator("#news")).to_contain_text("Borin's running jump")
         expect(player.locator("#match")).to_be_visible()
-        expect(gm.locator("#rolls")).to_contain_text(RESULT)
+        expect(gm.locator("#feed")).to_contain_text(RESULT)
         expect(gm).to_have_title(re.compile("^Table"))
         result = player.locator("#result .answer").inner_text()
 

@@ -36,7 +36,7 @@ def test_pages_follow_a_promotion_and_a_demotion_and_keep_what_was_typed(committ
     for page in (people, typing, *secrets):
         expect(page.locator("#messages")).to_contain_text("You are now a player")
         expect(page.locator("body")).not_to_contain_text("Lurker")
-        expect(page.get_by_role("link", name="Settings")).to_have_count(0)
+        expect(page.locator("#campaign-menu a", has_text="Settings")).to_have_count(0)
     expect(people.get_by_label("Invite link")).to_have_count(0)
     press(typing, "Save")
     expect(typing.locator("#identity")).to_contain_text("Half-typed")
@@ -109,7 +109,7 @@ def test_a_page_recovers_when_the_browser_ends_its_worker(committed, server, vis
     decline_roll(committed.gm, roll=jump, reason="You are asleep.")
     expect(page.locator("#now")).to_contain_text("You are asleep.")
     committed.roll()
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
     expect(page.locator("#offline")).to_be_hidden()
 
 

@@ -71,7 +71,7 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     enter(player, "Table")
     act(player, "Roll for Borin", re.compile("Succeeded|Failed"))
 
-    enter(gm, "Party", "New stash")
+    enter(gm, "Treasure", "New stash")
     write(gm, {"Name": "The hoard"})
     enter(gm, "Add stash")
     write(gm, {"Add an item": "100 gp"})

@@ -33,7 +33,7 @@ def test_seven_tabs_all_hear(committed, server, visit):
         tab.goto(committed.url("table"))
     committed.roll()
     for tab in tabs:
-        expect(tab.locator("#rolls")).to_contain_text("Ann")
+        expect(tab.locator("#feed")).to_contain_text("Ann")
 
 
 def test_a_browser_with_no_shared_workers_hears_too(committed, server, visit):
@@ -41,7 +41,7 @@ def test_a_browser_with_no_shared_workers_hears_too(committed, server, visit):
     page.add_init_script("delete window.SharedWorker")
     page.goto(committed.url("table"))
     committed.roll()
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
 
 
 def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, visit):
@@ -54,7 +54,7 @@ def test_a_page_says_it_is_offline_and_then_catches_up(committed, shared_site, v
     expect(page.locator("#failure")).to_contain_text("could not be reached")
     confirm_roll(committed.gm, roll=jump)
     with site.serving():
-        expect(page.locator("#rolls")).to_contain_text("Ann")
+        expect(page.locator("#feed")).to_contain_text("Ann")
         expect(page.locator("#offline")).to_be_hidden()
 
 
@@ -69,11 +69,11 @@ def test_a_removed_players_page_tells_them(committed, server, visit):
 def test_back_shows_the_whole_page(committed, server, visit):
     page = visit(server, committed.url("table"), committed.player)
     committed.roll()
-    expect(page.locator("#rolls")).to_contain_text("Ann")
-    press(page, "Rules")
+    expect(page.locator("#feed")).to_contain_text("Ann")
+    press(page, "Treasure")
     page.go_back()
     expect(page.get_by_role("navigation", name="Campaign")).to_be_visible()
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
 
 
 def test_the_browser_warns_if_its_random_value_was_swapped(committed, server, visit):

@@ -25,7 +25,7 @@ def test_the_sheet_the_dice_and_the_table_are_each_one_tap_away(committed, serve
     press(page, "d20")
     expect(page.locator("#dice-result")).to_contain_text("Ann's 1d20")
     tap(page.get_by_role("link", name="Table", exact=True))
-    expect(page.locator("#other-rolls")).to_contain_text("1d20")
+    expect(page.locator("#feed")).to_contain_text("1d20")
 
 
 def test_a_first_visit_is_small_installable_and_from_this_site_alone(committed, server, visit):

@@ -44,7 +44,7 @@ def test_seven_damage_takes_two_taps_and_a_number(committed, server, visit):
     pip = committed.add("Pip", hp=7, max_hp=12)
     page, gm = (
         visit(server, committed.url("sheet", pip), committed.player),
-        visit(server, committed.url("party"), committed.gm),
+        visit(server, committed.url("table"), committed.gm),
     )
     taps = counting_taps(page)
     page.evaluate("window.unreloaded = true")
@@ -53,7 +53,7 @@ def test_seven_damage_takes_two_taps_and_a_number(committed, server, visit):
     press(page, "Damage")
     expect(page.locator("#hit-points")).to_contain_text("0/12")
     expect(page.get_by_role("link", name="Hit points")).to_be_focused()
-    expect(gm.locator("#glance")).to_contain_text("down")
+    expect(gm.locator("#party")).to_contain_text("down")
     assert (taps(), page.evaluate("window.unreloaded")) == (2, True)
 
 
@@ -117,6 +117,7 @@ def test_a_hoard_is_divided_in_at_most_six_actions(committed, server, visit):
     gm = visit(server, committed.url("table"), committed.gm)
     player = visit(server, committed.url("sheet", committed.ann), committed.player)
     taps = counting_taps(gm)
+    press(gm, "Treasure")
     press(gm, "Hoard")
     press(gm, "Reveal to the players")
     expect(gm.locator("#identity")).not_to_contain_text("hidden")
@@ -124,8 +125,9 @@ def test_a_hoard_is_divided_in_at_most_six_actions(committed, server, visit):
     gm.get_by_label("So that nobody is slowed", exact=True).click()
     expect(gm.locator("#division")).to_contain_text("Mule 1,603 gp")
     press(gm, "Divide it")
-    expect(gm.locator("#heading")).to_contain_text("The party moves at 12")
+    expect(gm.locator("#messages")).to_contain_text("Hoard is divided")
     expect(player.locator("#purse")).to_contain_text("799 gp")
     purses = [purse(each) for each in (*party, mule)]
     assert [sum(each.get(name, 0) for each in purses) for name in ("gp", "gems")] == [4000, 3]
+    assert {fresh(each).jumper().move for each in (*party, mule)} == {12}
     assert (taps() <= 6, purse(hoard), all(purses)) == (True, {}, True)

@@ -52,9 +52,9 @@ def test_a_phone_catches_up_on_waking(engine, committed, line, tmp_path):
         with page.hidden(), asleep(page.processes(), line):
             confirm_roll(committed.gm, roll=jump)
 
-        page.shows("#rolls", "Ann")
+        page.shows("#feed", "Ann")
         committed.roll(pip)
-        page.shows("#rolls", "Pip")
+        page.shows("#feed", "Pip")
         assert page.find("#dice-text").get_property("value") == "2d6"
         page.until(lambda: not page.find("#offline").is_displayed(), "still offline")
 
@@ -71,9 +71,9 @@ def test_chromium_catches_up_on_waking(has_workers, committed, line, visit, proc
         confirm_roll(committed.gm, roll=jump)
     page.evaluate(SET_HIDDEN, False)
 
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
     committed.roll(pip)
-    expect(page.locator("#rolls")).to_contain_text("Pip")
+    expect(page.locator("#feed")).to_contain_text("Pip")
     expect(page.locator("#dice-text")).to_have_value("2d6")
     expect(page.locator("#offline")).to_be_hidden()
 
@@ -87,9 +87,9 @@ def test_a_page_that_was_never_hidden_notices_the_silence(committed, line, visit
     with asleep(processes(), line):
         confirm_roll(committed.gm, roll=jump)
     page.clock.fast_forward("01:00")
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
     committed.roll(committed.add("Pip"))
-    expect(page.locator("#rolls")).to_contain_text("Pip")
+    expect(page.locator("#feed")).to_contain_text("Pip")
 
 
 def test_with_no_shared_workers_a_hidden_tab_lets_go_and_then_hears_again(committed, server, visit):
@@ -101,6 +101,6 @@ def test_with_no_shared_workers_a_hidden_tab_lets_go_and_then_hears_again(commit
         page.evaluate(SET_HIDDEN, True)
     confirm_roll(committed.gm, roll=jump)
     page.evaluate(SET_HIDDEN, False)
-    expect(page.locator("#rolls")).to_contain_text("Ann")
+    expect(page.locator("#feed")).to_contain_text("Ann")
     committed.roll(committed.add("Pip"))
-    expect(page.locator("#rolls")).to_contain_text("Pip")
+    expect(page.locator("#feed")).to_contain_text("Pip")

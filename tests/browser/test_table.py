@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from campaign.gear.services import add_item
 from campaign.models import Character
 from campaign.sheets.services import create_character, create_creatures, update_character
 from jumps.obstacles import moving
@@ -13,7 +14,7 @@ from tests.factories import SheetFactory, item, plate
 
 
 def test_twelve_jumpers_cross_a_new_obstacle_in_five_actions(committed, server, visit):
-    for number in range(5):
+    for number in range(9):
         committed.add(f"Hero {number}")
     for name in ("Wat", "Hob"):
         create_character(
@@ -58,7 +59,7 @@ def test_a_jump_by_post_with_no_javascript(committed, server, visit):
     press(player, "Ask the GM")
     gm = visit(server, committed.url("table"), committed.gm, java_script_enabled=False)
     press(gm, "Confirm")
-    expect(gm.locator("#rolls")).to_contain_text("Ann")
+    expect(gm.locator("#feed")).to_contain_text("Ann")
     assert [event.guarantee for event in committed.events("jump.rolled")] == ["unseeded"] * 2
 
 
@@ -110,10 +111,10 @@ def test_the_sheet_updates_in_place(committed, server, visit):
     expect(player.locator("#figures")).to_contain_text("77.16")
     expect(player.locator("[name=name]")).to_be_focused()
     expect(player.locator("[name=name]")).to_have_value("")
-    player.get_by_role("button", name="Drop: Anvil").dblclick(delay=80)
-    expect(player.locator("#figures")).to_contain_text("2d4+7")
-    player.get_by_role("button", name="Pick up: Anvil").press("Enter")
-    expect(player.get_by_role("button", name="Drop: Anvil")).to_be_focused()
+    add_item(committed.gm, character=committed.ann, item=plate())
+    player.get_by_role("button", name="Take off: Plate mail").dblclick(delay=80)
+    player.get_by_role("button", name="Wear: Plate mail").press("Enter")
+    expect(player.get_by_role("button", name="Take off: Plate mail")).to_be_focused()
     assert player.evaluate("window.unreloaded")
 
 

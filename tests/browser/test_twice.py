@@ -50,16 +50,16 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         fill(player, name="Pip")
         tap_twice(player, "Add character")
         expect(player.locator("h1")).to_have_text("Pip")
-        press(player, "Party")
+        press(player, "Table")
+        player.locator("#add-to-party summary").click()
         press(player, "Add a character")
         fill(player, name="Borin", ancestry="Dwarf", character_class="Fighter", level=4)
         fill(player, strength=17, dexterity=8, total=120)
         player.get_by_label("Armor worn").select_option("Plate mail")
         tap_twice(player, "Add character")
-        player.get_by_label("More about the gear").click()
-        press(player, "Count the coins")
-        fill(player, gp="+100")
-        tap_twice(player, "Save")
+        press(player, "0 gp: change")
+        fill(player, amount="100")
+        tap_twice(player, "Gain" if scripts else "Add")
         press(player, "Gold pieces")
         fill(player, **{"give-quantity": 50})
         tap_twice(player, "Give")
@@ -70,7 +70,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
 
         press(gm, "Table")
         tap_twice(gm, "Confirm")
-        gm.locator("#rolls").get_by_role("link", name="Borin").click()
+        gm.locator("#feed").get_by_role("link", name="Borin").click()
         gm.locator("#jump-menu summary").click()
         press(gm, "Void")
         fill(gm, reason="Cocked die")
@@ -100,7 +100,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
     ]
 
 
-def test_a_tap_counts_again_only_after_its_answer(committed, server, visit):
+def test_a_retry_of_use_1_counts_once_and_a_new_tap_counts_again(committed, server, visit):
     mule = committed.add("Mule", item("Torch", 1, quantity=9))
     with slow_line(server, round_trip=0) as line:
         page = visit(line, mule.get_absolute_url(), committed.player)
@@ -119,9 +119,7 @@ def test_a_tap_counts_again_only_after_its_answer(committed, server, visit):
         use.press("Enter")
         use.press("Enter")
         expect(page.locator("body")).to_have_attribute("data-answers", "2")
-        assert mule.items.get().quantity == 7
-        use.press("Enter")
-        expect(page.locator("#equipment")).to_contain_text("× 6")
+        assert mule.items.get().quantity == 6
 
 
 def test_going_back_to_a_form_acts_again_only_if_it_was_answered(committed, server, visit):
@@ -157,19 +155,21 @@ def test_a_roll_whose_answer_was_lost_is_found_by_reloading(committed, server, v
 
 
 def test_a_slow_double_tap_does_not_act_on_the_row_that_slid_under_it(committed, server, visit):
-    mule = committed.add("Mule", item("Anvil", 50), item("Bell", 20), item("Crate", 30))
+    mule = committed.add(
+        "Mule", *(item(name, 9, dropped=True) for name in ("Anvil", "Bell", "Crate"))
+    )
     page = visit(server, mule.get_absolute_url(), committed.player)
     page.clock.install()
     page.clock.pause_at(time.time() + 1)
-    drop = page.get_by_role("button", name="Drop: Anvil")
+    drop = page.get_by_role("button", name="Pick up: Anvil")
     drop.scroll_into_view_if_needed()
     box = drop.bounding_box()
     drop.click()
-    expect(page.get_by_role("button", name="Pick up: Anvil")).to_be_visible()
+    expect(drop).to_have_count(0)
     page.clock.run_for(700)
     with page.expect_request(lambda request: request.method == "POST") as sent:
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.get_by_role("button", name="Drop: Crate").press("Enter")
+        page.get_by_role("button", name="Pick up: Crate").press("Enter")
     assert mule.items.get(name="Crate").ref in sent.value.post_data
 
 

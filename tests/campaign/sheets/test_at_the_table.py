@@ -149,5 +149,5 @@ def test_move_0_has_no_running_jump(cast, rule):
 def test_the_sheet_folds_its_jumps_and_has_no_drop_on_a_row(cast):
     page = sheet_of(cast.player, cast.add("Pip", item("Rope", 5)))
     fold = page.soup.select_one("#reach:not([open])")
-    assert " ".join(fold.summary.text.split()) == "Jumps: standing 4–7 ft, running 8–14 ft"
+    assert " ".join(fold.summary.text.split()) == "Jumps: standing 5–8 ft, running 9–15 ft"
     assert (len(fold.select(".chart")), page.soup.select(".items button")) == (2, [])
