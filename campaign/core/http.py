@@ -1,6 +1,7 @@
 """What views share: their methods, rendering, going back, and the site's address."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -46,9 +47,9 @@ def number_seen(request: HttpRequest, name: str) -> int:
     return int(seen)
 
 
-def number_asked(request: HttpRequest, name: str) -> int | None:
-    """A number in the address, unless something else is there."""
-    text = request.GET.get(name, "")
+def number_in(texts: Mapping[str, Any], name: str) -> int | None:
+    """A number in a query or the headers, unless something else is there."""
+    text = texts.get(name, "")
     return int(text) if re.fullmatch("[0-9]{1,15}", text) else None
 
 

@@ -193,9 +193,8 @@ class MoveItemsForm(Form):
             groups = {"On this sheet": into + places} | groups
         self.fields["to"].choices = [("", "Choose…"), *(g for g in groups.items() if g[1])]  # type: ignore[attr-defined]
         if source.is_loot:
-            own = (
-                r for r, c in self.others.items() if c.owner_id == member.pk and not c.is_storage
-            )
+            able = (c for c in others if c.is_on_the_march and not c.is_storage)
+            own = (each.ref for each in able if each.owner_id == member.pk)
             self.initial["to"] = self.initial.get("to") or next(own, "")
 
     @property

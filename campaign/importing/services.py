@@ -17,6 +17,7 @@ from campaign.log.events import Event
 from campaign.log.services import record, tell_open_pages
 from campaign.models import Character, Item, LastImport, Member, Seal
 from campaign.sheets.access import editable_character
+from campaign.sheets.armor import note_armor
 from campaign.sheets.events import EditNotes
 from campaign.sheets.item_rows import burden_data, insert_items, replacements, unsaved_items
 from campaign.sheets.services import (
@@ -73,7 +74,7 @@ def _has_changed(character: Character) -> Stale:
 
 
 def _newcomer(stage: Stage, member: Member, arrival: CharacterImport) -> _Staged:
-    owner = check_new(member, arrival.sheet, arrival.owner, hidden=arrival.hidden)
+    owner = check_new(member, arrival.sheet, arrival.owner, arrival.role, hidden=arrival.hidden)
     row = Character(
         campaign=stage.campaign,
         role=arrival.role,
@@ -120,9 +121,9 @@ def _draft_entry(member: Member, staged: _Staged) -> None:
     stored = stored_state(staged.row, items).sheet
     recorded = without_figures(stored) if character.is_gms_creature else stored
     after = replace(character.state(items), sheet=recorded)
-    if after != before or stored != was.sheet(before.sheet.items, for_gm=True):
-        character.revision += 1
     if after != before:
+        note_armor(was, character, before.sheet.items, items)
+        character.revision += 1
         notes: EditNotes = {"action": "imported"} if staged.has_new_items else {}
         character.burden = burden_data(after.sheet.items)
         facts = tracked_fields_of(was, before)

@@ -14,7 +14,7 @@ from campaign.log.changes import Named
 from campaign.sheets.item_diffs import in_any_order
 from campaign.sheets.load import Burden, Carrying, Jumper, Scheme
 from campaign.sheets.rule_tables import VERSIONS, Tables
-from campaign.sheets.sheet import Role, Sheet, Status, sheet_data, walk
+from campaign.sheets.sheet import Role, Sheet, Status, is_gms_creature, sheet_data, walk
 from campaign.sheets.tracked_fields import HISTORY_NAMES, tracked_fields
 
 SETTING_NAMES = {
@@ -64,7 +64,7 @@ class CharacterState:
 
     @property
     def is_gms_creature(self) -> bool:
-        return self.role == "creature" and self.owner is None
+        return is_gms_creature(self.role, self.owner)
 
     @cached_property
     def burden(self) -> Burden:

@@ -34,6 +34,7 @@ from campaign.sheets.sheet import (
     Size,
     Status,
     check_named_rolls,
+    is_gms_creature,
 )
 from campaign.sheets.usual_rolls import UsualOffer, usual_offer
 from campaign.treasure.coins import pile_in_words
@@ -160,7 +161,7 @@ class Character(models.Model):
 
     @property
     def is_gms_creature(self) -> bool:
-        return self.role == self.Role.CREATURE and self.owner_id is None
+        return is_gms_creature(self.role, self.owner_id)
 
     @property
     def is_hidden(self) -> bool:

@@ -16,6 +16,7 @@ from campaign.treasure.coins import worth
 ROLE_ORDER = list(Character.Role.values)
 ACTIVE = Q(status=Character.Status.ACTIVE)
 HERE = ACTIVE & Q(present=True)
+CLEARED = Q(role=Character.Role.CREATURE, owner=None, status=Character.Status.RETIRED)
 STASH = Q(role=Character.Role.STASH)
 
 
@@ -28,8 +29,8 @@ def _in_order(rows: Iterable[Character]) -> list[Character]:
 
 
 def in_play(member: Member, also: Collection[int] = ()) -> list[Character]:
-    """Everyone who is here, and `also` those with these primary keys."""
-    return _listed(member, (HERE | Q(pk__in=also)) & ~STASH)
+    """Everyone who is here, and `also` those with these primary keys, unless they were cleared."""
+    return _listed(member, (HERE | Q(pk__in=also) & ~CLEARED) & ~STASH)
 
 
 def at_the_table(member: Member) -> list[Character]:

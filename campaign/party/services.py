@@ -8,8 +8,11 @@ from campaign.log.services import tell_open_pages
 from campaign.models import Character, Member
 
 
-def set_presence(member: Member, *, present: Mapping[str, bool]) -> None:
-    """Says whether each is here, by their refs. No roll depends on it, so it is not recorded."""
+def set_presence(member: Member, *, present: Mapping[str, bool]) -> list[Character]:
+    """Says whether each is here, by their refs, and returns those whom that switched.
+
+    No roll depends on it, so it is not recorded.
+    """
     with acting(member) as actor:
         rows = visibility.characters(actor).filter(ref__in=present)
         switched = [each for each in rows if each.present != present[each.ref]]
@@ -20,3 +23,4 @@ def set_presence(member: Member, *, present: Mapping[str, bool]) -> None:
         if switched:
             Character.objects.bulk_update(switched, ["present"])
             tell_open_pages(actor.campaign_id, gms_only=all(each.is_hidden for each in switched))
+        return switched

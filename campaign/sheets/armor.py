@@ -1,5 +1,6 @@
 """What follows from putting armor on and taking it off."""
 
+from campaign.models import Character
 from campaign.sheets.load import borne
 from campaign.sheets.sheet import SheetItem
 
@@ -21,7 +22,8 @@ def _worn(items: Items) -> list[str]:
     return sorted(i.name for i in borne(items) if i.worn and (i.armor or i.kind == "armor"))
 
 
-def outdating(then: list[str] | None, before: Items, after: Items) -> list[str] | None:
-    """The armor for which armor class was set, or None if that is what is now worn."""
-    then = _worn(before) if then is None else then
-    return None if then == _worn(after) else then
+def note_armor(was: Character, character: Character, before: Items, after: Items) -> None:
+    """Keeps `armor_at_ac` through a change that left armor class alone."""
+    if character.ac is not None and character.ac == was.ac:
+        then = _worn(before) if character.armor_at_ac is None else character.armor_at_ac
+        character.armor_at_ac = None if then == _worn(after) else then

@@ -108,7 +108,8 @@ def change_count(
             return before, hp
         after = now + by if to is None else to
         if what == "ac":
-            update_character(actor, character=character, ac=_checked(_ARMOR_CLASS, after))
+            ac = _checked(_ARMOR_CLASS, after)
+            update_character(actor, character=character, ac=ac, armor_at_ac=None)
             return before, after
         if to is None and after < 0:
             raise Refused(f"{name}: {character} has only {now:,}, not {-by:,}.")

@@ -294,10 +294,10 @@ class FiguresWithheld(Event):
         require(self.by is None, "Only the site itself records this.")
 
     def check_state(self, replay: Replay) -> None:
-        characters = replay.campaign.characters
+        characters, seats = replay.campaign.characters, replay.campaign.seats
         for ref, state in characters.items():
-            if state.is_gms_creature:
-                characters[ref] = replace(state, sheet=without_figures(state.sheet))
+            if state.role == "creature" and (state.owner is None or seats[state.owner].is_gm):
+                characters[ref] = replace(state, sheet=without_figures(state.sheet), owner=None)
 
 
 def _counts(sheet: Sheet, *, of_uses: bool = False) -> Counter[str]:

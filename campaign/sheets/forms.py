@@ -184,14 +184,16 @@ class CreatureForm(NewCharacterForm):
     )
 
     def clean(self) -> None:
-        """Read "4 goblins" as four of "Goblin"."""
-        data = self.cleaned_data
-        match = re.fullmatch(r"([0-9]{1,4}) ?[x×]? (.+)", data.get("name") or "")
+        """Read "4 goblins" or "goblin x4" as four of "Goblin"."""
+        data, typed = self.cleaned_data, self.cleaned_data.get("name") or ""
+        if re.match(r"(?i)[0-9]*d[0-9]+\b.* ", typed):
+            raise forms.ValidationError("Roll for how many first, and then type the number.")
+        match = re.fullmatch(r"(?P<count>[0-9]{1,4}) ?[x×]? (?P<name>.+)", typed)
+        match = match or re.fullmatch(r"(?P<name>.+) [x×] ?(?P<count>[0-9]{1,4})", typed)
         if match and not data.get("count"):
-            if not 1 <= int(match[1]) <= MOST_CREATURES:
+            if not 1 <= (count := int(match["count"])) <= MOST_CREATURES:
                 raise forms.ValidationError(f"Add from 1 to {MOST_CREATURES} creatures at a time.")
-            name = singular(match[2])
-            data["count"], data["name"] = int(match[1]), capitalized(name)
+            data["count"], data["name"] = count, capitalized(singular(match["name"]))
 
 
 class CharacterForm(EditForm[Character], SheetForm):

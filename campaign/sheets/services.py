@@ -2,10 +2,11 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -69,7 +70,14 @@ def check_character_limit(campaign: Campaign, more: int = 1) -> None:
         )
 
 
-def check_new(member: Member, sheet: Sheet, owner: Member | None, *, hidden: bool) -> Member | None:
+def _player_of(role: str, owner: Member | None) -> Member | None:
+    """A creature that is given to a GM by name is still the GMs', and so are its figures."""
+    return None if role == Character.Role.CREATURE and owner and owner.is_gm else owner
+
+
+def check_new(
+    member: Member, sheet: Sheet, owner: Member | None, role: str, *, hidden: bool
+) -> Member | None:
     """Returns who is to play them. A player's new character is always their own."""
     if hidden and not member.is_gm:
         raise PermissionDenied(ONLY_A_GM)
@@ -77,7 +85,7 @@ def check_new(member: Member, sheet: Sheet, owner: Member | None, *, hidden: boo
         raise Refused("What is hidden cannot belong to a player.", field="owner")
     _refuse_gm_fields(member, Sheet(sheet.name), sheet)
     check_inventory(sheet.items)
-    return owner if member.is_gm else member
+    return _player_of(role, owner) if member.is_gm else member
 
 
 def stored_state(character: Character, items: tuple[SheetItem, ...]) -> CharacterState:
@@ -135,7 +143,7 @@ def create_character(
     private_notes: str = "",
 ) -> Character:
     with acting(member) as actor:
-        campaign, owner = actor.campaign, check_new(actor, sheet, owner, hidden=hidden)
+        campaign, owner = actor.campaign, check_new(actor, sheet, owner, role, hidden=hidden)
         check_character_limit(campaign)
         seal = campaign.seals.create() if hidden else None
         character = campaign.characters.create(
@@ -227,12 +235,8 @@ def change_of(
     return event
 
 
-def _differ(columns: Iterable[str], was: Character, now: Character) -> bool:
-    return any(getattr(was, name) != getattr(now, name) for name in columns)
-
-
 def has_unrecorded_change(was: Character, now: Character) -> bool:
-    return _differ((*FIGURES, *UNRECORDED), was, now)
+    return any(getattr(was, name) != getattr(now, name) for name in (*FIGURES, *UNRECORDED))
 
 
 def is_news_to_players(was: Character, now: Character) -> bool:
@@ -244,8 +248,7 @@ def is_news_to_players(was: Character, now: Character) -> bool:
 def _save_unrecorded(was: Character, character: Character) -> None:
     """The history does not even say that these changed."""
     if has_unrecorded_change(was, character):
-        character.revision += _differ(FIGURES, was, character)
-        character.save(update_fields=[*FIGURES, *UNRECORDED, "revision"])
+        character.save(update_fields=[*FIGURES, *UNRECORDED])
         tell_open_pages(character.campaign_id, gms_only=not is_news_to_players(was, character))
 
 
@@ -267,9 +270,7 @@ def recording_change(actor: Actor, character: Character) -> Iterator[Edit]:
     if not (edit.notes.get("changes") or after != before or edit.is_always_recorded):
         _save_unrecorded(was, character)
         return
-    if character.ac is not None and character.ac == was.ac:
-        then = character.armor_at_ac
-        character.armor_at_ac = armor.outdating(then, before.sheet.items, after.sheet.items)
+    armor.note_armor(was, character, before.sheet.items, after.sheet.items)
     character.burden = burden_data(after.sheet.items)
     character.revision += 1
     character.save()
@@ -304,8 +305,9 @@ def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> 
         raise Refused(f"Reveal {character} before changing its role.", field="role")
     if fields.get("status") == Character.Status.ACTIVE and not character.is_active:
         check_character_limit(character.campaign)
-        character.shared &= character.is_storage  # leave to loot them ends
-    if "ac" in fields:
+    if fields.get("status", character.status) != character.status:
+        character.shared &= character.is_storage  # leave to loot them is given after each death
+    if fields.get("ac", character.ac) != character.ac:
         character.armor_at_ac = None
     standing = {name: fields[name] for name in {"owner", "role", "status"} & fields.keys()}
     of_the_sheet = {name: value for name, value in fields.items() if name not in standing}
@@ -313,6 +315,8 @@ def set_fields(member: Member, character: Character, fields: dict[str, Any]) -> 
     _refuse_gm_fields(member, before, replace(before, **of_the_sheet))
     for column, value in (standing | Character.columns(of_the_sheet)).items():
         setattr(character, column, value)
+    if member.is_gm and fields.keys() & {"owner", "role"}:
+        character.owner = _player_of(character.role, character.owner)
 
 
 def update_character(member: Member, *, character: Character, **fields: Any) -> Character:
@@ -321,7 +325,7 @@ def update_character(member: Member, *, character: Character, **fields: Any) -> 
         character, most = edit.character, fields.get("max_hp")
         for name in fields.keys() & UNRECORDED:
             setattr(character, name, fields.pop(name))
-        if most is not None and most != character.max_hp and character.hp is not None:
+        if most is not None and character.hp is not None and most < (character.max_hp or inf):
             fields.setdefault("hp", min(character.hp, most))
         set_fields(edit.actor, character, fields)
     return character

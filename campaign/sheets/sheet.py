@@ -437,6 +437,10 @@ def sheet_data(sheet: Sheet) -> dict[str, Any]:
     return data
 
 
+def is_gms_creature(role: str, owner: object) -> bool:
+    return role == "creature" and owner is None
+
+
 def without_figures(sheet: Sheet) -> Sheet:
     return replace(sheet, hp=None, max_hp=None, ac=None)
 

@@ -7,6 +7,7 @@ from ninja import Body, Query, Router, Status
 
 from campaign.core.amounts import plain
 from campaign.core.errors import Refused
+from campaign.core.locking import acting
 from campaign.core.text import visible
 from campaign.gear import catalog
 from campaign.gear import services as gear_services
@@ -27,6 +28,7 @@ from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import idempotent
 from farledge.api.jumps import manner_of
 from farledge.api.serializers import character, listing, odds, sheet
+from farledge.managing.services import gather_party
 from jumps.jump.assessment import assess, visible_gap
 from jumps.rules.plan import Terms
 from jumps.rules.services import version_in_force
@@ -80,7 +82,10 @@ def change_character(
 ) -> Json:
     """Only the fields given change."""
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
-    update_character(request.auth, character=row, **fields)
+    with acting(request.auth) as actor:
+        if "present" in fields:
+            gather_party(actor, present={row.ref: fields.pop("present")})
+        update_character(actor, character=row, **fields)
     return get_character(request, campaign_id, character)
 
 

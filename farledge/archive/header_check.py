@@ -7,7 +7,7 @@ from campaign.campaigns.events import OTHER_SETTING_NAMES
 from campaign.core.errors import require
 from campaign.log.replay import Replay
 from campaign.sheets.item_diffs import in_any_order
-from campaign.sheets.sheet import Sheet, sheet_data, without_figures
+from campaign.sheets.sheet import Sheet, is_gms_creature, sheet_data, without_figures
 from farledge.archive.schema import Header
 from jumps.obstacles.events import ObstaclesSoFar, ObstacleState
 
@@ -15,8 +15,9 @@ OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
 
 
 def _compared(sheet: Sheet, role: str, owner: str | None) -> object:
-    is_gms_creature = role == "creature" and owner is None
-    return in_any_order(sheet_data(without_figures(sheet) if is_gms_creature else sheet))
+    return in_any_order(
+        sheet_data(without_figures(sheet) if is_gms_creature(role, owner) else sheet)
+    )
 
 
 def _in_header(header: Header) -> dict[str, Mapping[str, object]]:

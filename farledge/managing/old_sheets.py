@@ -46,9 +46,10 @@ def _respell_rolls(campaign: LockedCampaign) -> None:
 
 
 def _withhold_figures(campaign: LockedCampaign) -> None:
-    creatures = campaign.characters.filter(role=Character.Role.CREATURE, owner=None)
-    if creatures.exclude(hp=None, max_hp=None, ac=None).exists():
-        record(campaign, FiguresWithheld())
+    """Recorded even if there are no creatures, or it would tell of a hidden one."""
+    gms = campaign.members.filter(is_gm=True, left_at=None)
+    campaign.characters.filter(role=Character.Role.CREATURE, owner__in=gms).update(owner=None)
+    record(campaign, FiguresWithheld())
 
 
 def _respell_what_is_remembered(campaign: LockedCampaign) -> None:

@@ -1,6 +1,6 @@
 """Starting a campaign, and the changes to one that also end its requests and calls."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from django.db.models import Q, QuerySet
 
@@ -11,10 +11,13 @@ from campaign.core.idempotency import writing
 from campaign.core.locking import Actor, LockedCampaign, acting
 from campaign.log.commitments import renew_secrets
 from campaign.log.services import record
+from campaign.log.visibility import event_for
 from campaign.models import Campaign, Character, Member, User
-from campaign.party.roster import in_play
+from campaign.party.roster import gone, in_play
+from campaign.party.services import set_presence
 from campaign.people.services import revoke_open_invites, unseat
 from campaign.sheets.access import editable_character
+from campaign.sheets.events import SheetChanged
 from campaign.sheets.services import editing, update_character
 from farledge.managing.old_sheets import upgrade_sheets
 from farledge.managing.starting_state import record_starting_state
@@ -63,10 +66,21 @@ def _stop_waiting_on(actor: Actor, character: Character, reason: str) -> None:
     calls.end_all_for(actor, character, reason)
 
 
-def clear_creatures(member: Member, *, refs: Collection[str]) -> list[Character]:
+def gather_party(member: Member, *, present: Mapping[str, bool]) -> None:
+    """Says who is here. Nothing goes on waiting on someone who leaves."""
+    with acting(member) as actor:
+        for character in set_presence(actor, present=present):
+            if character.is_away:
+                _stop_waiting_on(actor, character, f"{character} is away.")
+
+
+def clear_creatures(
+    member: Member, *, refs: Collection[str], hidden: bool = False
+) -> list[Character]:
     """Takes them out of play: as dead if they are down, or else as retired."""
     with acting(member, as_gm=True) as gm:
-        creatures = [each for each in in_play(gm) if each.ref in refs and each.is_gms_creature]
+        shown = (each for each in in_play(gm) if each.ref in refs and each.is_hidden == hidden)
+        creatures = [each for each in shown if each.is_gms_creature]
         for creature in creatures:
             _stop_waiting_on(gm, creature, f"{creature} has left the table.")
         for creature in creatures:
@@ -76,10 +90,19 @@ def clear_creatures(member: Member, *, refs: Collection[str]) -> list[Character]
         return creatures
 
 
-def bring_back_creatures(member: Member, *, refs: Collection[str]) -> None:
+def _was_just_cleared(gm: Actor, creature: Character) -> bool:
+    changes = gm.campaign.entries.filter(character=creature.ref, kind=SheetChanged.kind)
+    last = changes.order_by("seq").last()
+    return last is not None and event_for(gm, last, SheetChanged).action == "cleared"
+
+
+def bring_back_creatures(member: Member, *, refs: Collection[str], as_cleared: bool) -> None:
+    """With `as_cleared`, only those that have not changed since they were cleared."""
     with acting(member, as_gm=True) as gm:
-        for creature in gm.campaign.characters.filter(ref__in=refs, owner=None).order_by("pk"):
-            update_character(gm, character=creature, status=Character.Status.ACTIVE)
+        for creature in gone(gm):
+            is_wanted = creature.is_gms_creature and creature.ref in refs
+            if is_wanted and (not as_cleared or _was_just_cleared(gm, creature)):
+                update_character(gm, character=creature, status=Character.Status.ACTIVE)
 
 
 def sole_gm_of_deleted(user: User) -> QuerySet[Member]:

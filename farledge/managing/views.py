@@ -36,11 +36,12 @@ def set_status(request: HttpRequest, member: Member, ref: str, status: str) -> H
 @campaign_view(ACT, gm=True)
 def clear_creatures(request: HttpRequest, member: Member) -> HttpResponse:
     """Only those that the page showed."""
-    if cleared := services.clear_creatures(member, refs=text_seen(request, "creatures").split()):
+    refs, hidden = text_seen(request, "creatures").split(), "hidden" in request.GET
+    if cleared := services.clear_creatures(member, refs=refs, hidden=hidden):
         undo = format_html(
             '<button class="small" form="act" formaction="{}" name="creatures" value="{}">'
             "Undo</button>",
-            reverse("bring-back-creatures", args=[member.campaign_id]),
+            reverse("bring-back-creatures", args=[member.campaign_id], query={"undo": ""}),
             " ".join(creature.ref for creature in cleared),
         )
         messages.info(request, format_html("Cleared {}. {}", list_names(cleared, most=3), undo))
@@ -49,7 +50,8 @@ def clear_creatures(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(ACT, gm=True)
 def bring_back_creatures(request: HttpRequest, member: Member) -> HttpResponse:
-    services.bring_back_creatures(member, refs=text_seen(request, "creatures").split())
+    refs = " ".join(request.POST.getlist("creatures")).split()
+    services.bring_back_creatures(member, refs=refs, as_cleared="undo" in request.GET)
     return redirect(member.campaign)
 
 

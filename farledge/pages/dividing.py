@@ -111,6 +111,7 @@ class Division:
         return {
             "obstacle": obstacle,
             "shares": [self._share(character, obstacle) for character in self.takers],
+            "left_out": [c for c in self.form.party if c not in self.takers and c.present],
             "has_ties": any(taker.lost_ties for taker in self.takers.values()),
             "is_anything_given": any(taker.goods for taker in self.takers.values()),
             "pace": pace_of((character, jumper.move) for character, jumper in laden.items()),

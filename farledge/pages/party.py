@@ -8,10 +8,10 @@ from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.models import Character, Member
 from campaign.party import roster
 from campaign.party.forms import ExperienceForm
-from campaign.party.services import set_presence
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets import counts
 from campaign.sheets.access import character_or_404
+from farledge.managing.services import gather_party
 
 MOST_CREATURES_GONE = 100
 
@@ -26,7 +26,7 @@ def _switched(request: HttpRequest) -> dict[str, bool]:
 @campaign_view(FORM)
 def party(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
-        set_presence(member, present=_switched(request))
+        gather_party(member, present=_switched(request))
         return redirect(member.campaign)
     rows = [(each, each.is_editable_by(member)) for each in roster.here_or_away(member)]
     gone = roster.gone(member)
@@ -45,7 +45,7 @@ def party(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view(ACT)
 def arrive(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
-    set_presence(member, present={character.ref: True})
+    gather_party(member, present={character.ref: True})
     return go_back(request, member.campaign)
 
 

@@ -100,6 +100,8 @@ class Manner:
             raise Refused(f"{passenger} is a stash. Take from it instead.", field="carrying")
         if passenger.is_storage:
             raise Refused(f"{passenger} is a pack animal, and cannot be carried.", field="carrying")
+        if passenger.is_away:
+            raise Refused(f"{passenger} is away, and cannot be carried.", field="carrying")
         if passenger.is_hidden:
             raise Refused(f"Reveal {passenger} before it is carried.", field="carrying")
 

@@ -96,6 +96,7 @@ def cross_again(member: Member, *, obstacle: Obstacle, seen: int | None = None) 
 
 
 def able_to_jump(gm: Member) -> QuerySet[Character]:
+    """Whoever a GM could pick."""
     active = visibility.characters(gm).filter(status=Character.Status.ACTIVE)
     return active.exclude(role=Character.Role.STASH).order_by("pk")
 

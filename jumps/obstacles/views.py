@@ -9,10 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from campaign.core.errors import Refused
+from campaign.core.errors import Refused, Stale
 from campaign.core.http import ACT, FORM, READ, go_back, page, revision_seen
 from campaign.core.locking import acting
-from campaign.core.text import bidi_isolate
+from campaign.core.text import bidi_isolate, list_names
 from campaign.gear import piles
 from campaign.log import visibility
 from campaign.log.visibility import PLAYERS, only_visible
@@ -123,7 +123,11 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
     form = BoardForm(request.POST)
     data = form.cleaned_data if form.is_valid() else {}
-    return visibility.characters(member).filter(ref__in=data.get("who", ()))
+    ticked = visibility.characters(member).filter(ref__in=data.get("who", ()))
+    known = request.POST.getlist("away")
+    if gone := [each for each in ticked if each.is_away and each.ref not in known]:
+        raise Stale(f"Since you opened the page, {list_names(gone)} went away. Check the board.")
+    return ticked
 
 
 @campaign_view(ACT, gm=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from campaign.core.http import page
+from campaign.core.http import number_in, page
 from campaign.log import chain, visibility
 from campaign.log.events import Event
 from campaign.models import Entry, Member
@@ -111,18 +111,13 @@ class News:
         ]
 
 
-def _number(request: HttpRequest, header: str) -> int | None:
-    text = request.headers.get(header, "")
-    return int(text) if text.isascii() and text.isdecimal() and len(text) <= 15 else None
-
-
 def news_for(request: HttpRequest, member: Member) -> News:
     """`static/js/live.js` sends these headers."""
     is_refresh = request.headers.get("HX-Trigger") == "refresh"
     return News(
         member,
-        seen=_number(request, "Seen-Revision"),
-        seen_version=_number(request, "Seen-Version"),
+        seen=number_in(request.headers, "Seen-Revision"),
+        seen_version=number_in(request.headers, "Seen-Version"),
         is_following=is_refresh and "Changed-Elsewhere" not in request.headers,
     )
 

@@ -2,7 +2,7 @@
 
 import { drawFor, forgetDrawn, isRecorded, ownCommitment, remember } from "./seeds.js";
 
-const RESULT_TIME = 30_000;
+const RESULT_TIME = document.getElementById("feed") ? 6_000 : 30_000; // the feed keeps it
 const NO_ANSWER = "No answer came. Send it again: it will not be rolled twice.";
 const TAMPERED =
   "This roll's record is not what this browser sent. It may have been tampered with.";

@@ -15,10 +15,11 @@ function place(line, isOlder) {
 
 function takeIn(sent) {
   const isOlder = sent.dataset.part === "older";
-  const lines = [...sent.querySelectorAll("li")];
+  // A page that began further back shows nothing newer.
+  const end = Number(new URLSearchParams(location.search).get("before")) || Infinity;
+  const lines = [...sent.querySelectorAll("li")].filter((line) => seqOf(line) < end);
   for (const line of lines) place(line, isOlder);
   if (isOlder) {
-    list().dataset.isExtended = "";
     byId("older").hidden = !("hasOlder" in sent.dataset);
     lines[0]?.querySelector("a").focus({ preventScroll: true });
   }
@@ -34,6 +35,9 @@ if (byId("feed")) {
     if (byId("more-rolls").firstElementChild) takeIn(byId("more-rolls"));
   });
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (detail.elt.id === "older") detail.formData.set("before", seqOf(list().lastElementChild));
+    if (detail.elt.id !== "older") return;
+    // From now, or a roll that arrived meanwhile would push out the line that these follow.
+    list().dataset.isExtended = "";
+    detail.formData.set("before", seqOf(list().lastElementChild));
   });
 }

@@ -21,7 +21,7 @@ document.addEventListener(
     const action = JSON.stringify([path, [...values].filter(([name]) => name !== "seen")]);
     values.set("form_key", unanswered.get(action) ?? randomHex());
     // Each tap on a stepper or on Use 1 counts, unless it retries one that failed.
-    if (button?.matches("[data-stepper], [data-each-tap]")) unanswered.delete(action);
+    if (button?.matches("[data-stepper], [data-repeatable]")) unanswered.delete(action);
     else unanswered.set(action, values.get("form_key"));
     taps.set(event, { path, values, action });
   },

@@ -130,8 +130,11 @@ function restoreFocus() {
 function showNews() {
   const news = byId("news");
   const isInView = ({ dataset }) => {
-    const box = document.querySelector(`[data-shows="${dataset.roll}"]`)?.getBoundingClientRect();
-    return box && box.top >= 0 && box.bottom <= innerHeight;
+    const shown = document.querySelector(`[data-shows="${dataset.roll}"]`);
+    const box = shown?.getBoundingClientRect();
+    // On a phone the feed scrolls by itself.
+    const { top = 0 } = shown?.closest(".lines")?.getBoundingClientRect() ?? {};
+    return box && box.top >= Math.max(top - 1, 0) && box.bottom <= innerHeight;
   };
   // What is already on the screen, or on the board, is announced but not shown twice.
   const rolls = [...news.querySelectorAll("[data-roll]")];

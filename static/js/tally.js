@@ -3,6 +3,8 @@
 const dialog = document.getElementById("tally-dialog");
 const form = document.getElementById("tally");
 const fault = form?.querySelector(".notice");
+let submit; // the last since it was opened. An answer to any other is not about what is now typed.
+const isCurrent = ({ requestConfig }) => requestConfig.triggeringEvent === submit;
 
 function show({ dataset }) {
   const number = Number(dataset.tally).toLocaleString("en-US");
@@ -16,6 +18,7 @@ function open(link) {
     button.textContent = words[place];
   form.setAttribute("hx-post", link.getAttribute("href"));
   form.elements.amount.value = fault.textContent = "";
+  submit = undefined;
   show(link);
   dialog.showModal();
   form.elements.amount.focus();
@@ -23,6 +26,7 @@ function open(link) {
 
 // The dialog covers the page's own notices, so it shows a failure itself.
 function showFailure(event) {
+  if (!(dialog.open && isCurrent(event.detail))) return;
   const { xhr } = event.detail;
   const isExplained = xhr.getResponseHeader("Content-Type") === "application/json";
   fault.textContent = isExplained
@@ -40,8 +44,9 @@ if (form) {
     event.preventDefault();
     open(link);
   });
+  form.addEventListener("submit", (event) => (submit = event));
   form.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.xhr.status < 400) dialog.close();
+    if (detail.xhr.status < 400 && isCurrent(detail)) dialog.close();
   });
   for (const failure of ["responseError", "sendError", "timeout"])
     form.addEventListener(`htmx:${failure}`, showFailure);

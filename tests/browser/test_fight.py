@@ -159,3 +159,38 @@ def test_the_table_fits_a_phone_with_large_text(committed, server, visit):
     expect(page.locator("#party h2")).to_contain_text("moves at 6")
     assert page.locator("main").evaluate(BROKEN_WORDS) == []
     assert page.evaluate("document.documentElement.scrollWidth") == TALL_PHONE["width"]
+
+
+def test_a_roll_that_lands_above_a_scrolled_feed_is_announced(committed, server, visit):
+    for _ in range(15):
+        committed.throw(dice="d6")
+    page = visit(server, committed.url("table"), committed.other, TALL_PHONE)
+    page.locator(".lines").evaluate("lines => lines.scrollBy(0, 60)")
+    committed.throw(dice="d6", note="Morale")
+    expect(page.locator("#news:not(.quiet)")).to_contain_text("Morale")
+    page.wait_for_timeout(100)
+    expect(page.locator("#news .toast")).to_be_in_viewport(ratio=1)
+
+
+def test_a_late_answer_does_not_close_the_next_dialog(committed, server, visit):
+    orcs = create_creatures(committed.gm, sheet=Sheet("Orc", hp=8, max_hp=8), count=2)
+    page, held = visit(server, committed.url("table"), committed.gm, DESKTOP), []
+    page.route("**/count/hp/*", lambda route: held.append(route), times=1)
+    page.get_by_role("link", name="Orc 1:").press("Enter")
+    page.keyboard.type("-2\n")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Orc 2:").press("Enter")
+    page.keyboard.type("-3")
+    held[0].continue_()
+    expect(page.locator("#creatures")).to_contain_text("6/8")
+    page.keyboard.press("Enter")
+    expect(page.locator("#creatures")).to_contain_text("5/8")
+    assert [fresh(orc).hp for orc in orcs] == [6, 5]
+
+
+def test_a_request_is_in_view_however_far_down_the_gm_is(committed, server, visit):
+    create_creatures(committed.gm, sheet=Sheet("Orc"), count=20)
+    page = visit(server, committed.url("table"), committed.gm, TALL_PHONE)
+    page.locator("#creatures li").last.scroll_into_view_if_needed()
+    committed.ask()
+    expect(page.locator("#waiting .badge")).to_be_in_viewport()

@@ -74,21 +74,21 @@ def _newest_first(member: Member, refs: Collection[str] | Subquery) -> list[Roll
     return sorted(stories, key=lambda story: -story.first.seq)
 
 
-def latest(member: Member, before: int | None = None) -> Feed:
+def latest(member: Member, before: int | None) -> Feed:
     end = before or member.campaign.revision + 1
     made = visibility.entries(member).filter(
         topic__in=RESULT_TOPICS, kind__endswith=".rolled", seq__lt=end
     )
     found = _newest_first(member, Subquery(made.order_by("-seq").values("roll_ref")[: LINES + 1]))
-    return Feed(member, found[:LINES], "older" if before else "all", has_older=len(found) > LINES)
+    return Feed(member, found[:LINES], "all", has_older=len(found) > LINES)
 
 
-def since(news: News) -> Feed:
+def since(news: News, before: int | None) -> Feed:
     """The lines that are new to a page, or have changed. A reveal could change any of them."""
     member, entries = news.member, news.entries
     refs = {entry.roll_ref for entry in entries if entry.topic in (*RESULT_TOPICS, Topic.VOID)}
     if not news.is_complete or len(refs) > LINES or any(e.kind == SealLifted.kind for e in entries):
-        return latest(member)
+        return latest(member, before)
     if news.is_only_dice:  # so nothing has become of them yet
         rolled = (entry for entry in reversed(entries) if entry.topic == Topic.DICE)
         return Feed(member, [RollStory(member, [e], was_rolled_again=False) for e in rolled], "new")

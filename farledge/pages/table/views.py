@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -5,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.core.errors import Refused
-from campaign.core.http import ACT, FORM, READ, number_asked, page
+from campaign.core.http import ACT, FORM, READ, number_in, page
 from campaign.models import Member
 from campaign.models.history import Topic
 from campaign.party.roster import at_the_table
@@ -49,10 +50,9 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     """An open page is sent only the parts that have been touched since it was drawn."""
     news = news_for(request, member)
     context: dict[str, Any] = {"news": news, "parts": (wanted := _touched(news))}
-    if "HX-Request" in request.headers:
-        context["feed"] = feed.since(news)
-    else:
-        context["feed"] = feed.latest(member, number_asked(request, "before"))
+    before, is_an_update = number_in(request.GET, "before"), "HX-Request" in request.headers
+    context["feed"] = feed.since(news, before) if is_an_update else feed.latest(member, before)
+    if not is_an_update:
         context["missed"] = summary.missed_by(member)  # an update can only take it away
         visits.note_missed_shown(member)
     context |= _parts(member, wanted, context["feed"]) if wanted else {}
@@ -61,10 +61,10 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_view(READ)
 def older_rolls(request: HttpRequest, member: Member) -> HttpResponse:
-    before = number_asked(request, "before")
+    before = number_in(request.GET, "before")
     if not (before and "HX-Request" in request.headers):
         return redirect(member.campaign)
-    older = feed.latest(member, before)
+    older = replace(feed.latest(member, before), part="older")
     return page(request, member, "farledge/pages/table/_feed.html#more", feed=older)
 
 

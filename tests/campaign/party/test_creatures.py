@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from campaign.core.http import NOTHING_CHANGED
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.log import visibility
 from campaign.models import Campaign, Character
@@ -19,6 +20,7 @@ from campaign.sheets.services import (
 from campaign.sheets.sheet import Sheet
 from farledge import archive
 from farledge.managing.old_sheets import upgrade_all_sheets
+from farledge.managing.services import set_status
 from jumps.rolls.services import void_roll
 from tests.cast import bot_for, fresh
 from tests.pages import open_page
@@ -129,6 +131,8 @@ def test_what_an_older_version_recorded_stays_and_nothing_is_added_to_it(cast, m
         released.setattr(Character, "is_gms_creature", False)
         (goblin,), (lurker,) = add(cast), add(cast, name="Lurker", hidden=True)
         fall = cast.roll(goblin, by=cast.gm, obstacle=pit)
+        released.setattr("campaign.sheets.services._player_of", lambda _, owner: owner)
+        update_character(cast.gm, character=goblin, owner=cast.gm)
     Campaign.objects.update(has_current_sheets=False)
     upgrade_all_sheets()
     assert cast.events()[-1].kind == "creatures.withheld"
@@ -172,3 +176,51 @@ def test_hidden_and_visible_namesakes_end_with_distinct_names(cast):
     names = [name.casefold() for name in cast.campaign.characters.values_list("name", flat=True)]
     assert len(set(names)) == len(names) == 12
     cast.verified()
+
+
+def test_a_creature_that_is_given_to_a_gm_by_name_keeps_its_figures_secret(cast, goblin):
+    open_page(cast.gm, cast.url("edit-character", goblin)).press("Save", owner=cast.gm.ref)
+    sheet = Sheet("Orc", **FIGURES)
+    create_character(cast.gm, sheet=sheet, role="creature", owner=cast.gm)
+    import_characters(cast.gm, arrivals=[CharacterImport(sheet, role="creature", owner=cast.gm)])
+    assert len(rows(cast, cast.player)) == 3
+    assert '"hp"' not in "".join(cast.history())
+
+
+def test_a_wound_does_not_hold_up_a_creatures_jump(cast, goblin):
+    jump = cast.ask(goblin, by=cast.gm)
+    change_count(cast.gm, character=goblin, what="hp", by=-1)
+    open_page(cast.gm, cast.url("table")).press("Confirm")
+    assert fresh(jump).status == "rolled"
+
+
+def test_old_buttons_neither_clear_the_revealed_nor_raise_the_dead(cast):
+    (troll,) = add(cast, name="Troll", hidden=True)
+    old = open_page(cast.gm, cast.url("table"))
+    reveal_character(cast.gm, character=troll)
+    assert old.press("Clear the hidden").notices == [NOTHING_CHANGED]
+    cleared = open_page(cast.gm, cast.url("table")).press("Clear them")
+    set_status(cast.gm, character=troll, status="dead")
+    cleared.press("Undo")
+    assert fresh(troll).status == "dead"
+
+
+def test_a_cleared_creature_leaves_the_board(cast, goblin):
+    cast.roll(goblin, by=cast.gm, obstacle=(pit := cast.obstacle(40)))
+    open_page(cast.gm, cast.url("table")).press("Clear them")
+    for path, part in ((pit.get_absolute_url(), ".board"), (cast.url("table"), "#crossing")):
+        assert "Goblin" not in open_page(cast.player, path).soup.select_one(part).text
+
+
+def test_those_that_were_cleared_can_be_brought_back_later(cast):
+    first, second = add(cast, 2)
+    open_page(cast.gm, cast.url("table")).press("Clear them")
+    open_page(cast.gm, cast.url("party")).press("Bring back", creatures=[second.ref, cast.ann.ref])
+    assert [fresh(each).status for each in (first, second)] == ["retired", "active"]
+
+
+@pytest.mark.parametrize(("typed", "count"), [("goblin x3", 3), ("3 goblins", 3), ("2d4 rats", 0)])
+def test_a_count_in_the_name_is_read_or_refused(cast, typed, count):
+    page = open_page(cast.gm, cast.url("new-creatures")).press("Add", name=typed)
+    assert cast.campaign.characters.filter(name__startswith="Goblin ").count() == count
+    assert ("Roll for how many first" in page.text) == (not count)

@@ -133,7 +133,9 @@ def test_someone_who_is_down_is_not_called_given_treasure_or_waited_for(cast):
     assert ticked(open_page(cast.gm, cast.url("new-call"))) == [cast.ann.ref]
     assert ticked(open_page(cast.gm, chasm.get_absolute_url())) == [cast.ann.ref]
     assert bot_for(cast.gm)("party").json()["move"] == "12"
-    open_page(cast.gm, cast.url("divide", hoard)).press("Divide it")
+    page = open_page(cast.gm, cast.url("divide", hoard))
+    assert "Not taking part: Tam (down)." in page.text
+    page.press("Divide it")
     assert purse(cast.ann) == {"gp": 100}
 
 
@@ -171,3 +173,37 @@ def test_a_campaign_file_keeps_what_the_history_does_not(cast, away):
     file = io.BytesIO(b"".join(archive.export_campaign(cast.campaign.pk)))
     cato = archive.import_campaign(file, user=cast.stranger).campaign.characters.get(name="Cato")
     assert (cato.present, cato.pinned, cato.armor_at_ac) == (False, ["check:save"], ["Shield"])
+
+
+@pytest.mark.parametrize("by_api", [False, True])
+def test_nothing_goes_on_waiting_on_someone_who_leaves(cast, by_api):
+    call_on(cast.gm, obstacle=cast.obstacle(), characters=[cast.ann])
+    cast.call(cast.ann), cast.ask()
+    if by_api:
+        bot_for(cast.player)(f"characters/{cast.ann.ref}", {"present": False}, "PATCH")
+    else:
+        open_page(cast.player, cast.url("party")).press("Save", here=None)
+    assert (
+        open_page(cast.gm, cast.url("table")).soup.select("#queue section, #others section") == []
+    )
+    assert all(sentence.endswith("“Ann is away.”") for sentence in cast.sentences()[-2:])
+    cast.verified()
+
+
+def test_an_old_board_does_not_jump_someone_who_has_since_left(cast):
+    old = open_page(cast.gm, (chasm := cast.obstacle()).get_absolute_url())
+    set_presence(cast.player, present={cast.ann.ref: False})
+    assert "Ann went away" in old.press("Roll their jumps").text
+    assert not cast.campaign.jumps.exists()
+    call_on(cast.gm, obstacle=chasm, characters=[cast.ann])
+    open_page(cast.gm, chasm.get_absolute_url()).press("Roll their jumps")
+    assert cast.campaign.jumps.count() == 1
+
+
+def test_what_is_taken_from_a_stash_goes_by_default_to_someone_who_is_up(cast):
+    update_character(cast.gm, character=cast.ann, hp=-11)
+    borin, hoard = cast.add("Borin"), cast.stash("Hoard", coins("gp", 9), shared=True)
+    assert (
+        open_page(cast.player, cast.url("move-things", hoard)).form("Move").values["to"]
+        == borin.ref
+    )

@@ -7,6 +7,7 @@ import pytest
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused
 from campaign.gear.services import add_item, update_item
+from campaign.importing.services import CharacterImport, import_characters
 from campaign.sheets.services import create_character, update_character
 from campaign.sheets.sheet import Sheet
 from campaign.treasure.coins import coins
@@ -151,3 +152,20 @@ def test_the_sheet_folds_its_jumps_and_has_no_drop_on_a_row(cast):
     fold = page.soup.select_one("#reach:not([open])")
     assert " ".join(fold.summary.text.split()) == "Jumps: standing 5–8 ft, running 9–15 ft"
     assert (len(fold.select(".chart")), page.soup.select(".items button")) == (2, [])
+
+
+def test_raising_the_maximum_takes_no_hit_points_away(cast):
+    pip = cast.add("Pip", hp=15, max_hp=10)
+    assert update_character(cast.player, character=pip, max_hp=12).hp == 15
+
+
+def test_an_import_that_changes_armor_but_not_armor_class_casts_doubt_on_it(cast):
+    pip = cast.add("Pip", plate(), ac=3)
+    for sheet in (Sheet("Pip", ac=3), Sheet("Pip", ac=3, level=2)):
+        import_characters(cast.player, arrivals=[CharacterImport(sheet, updates=fresh(pip))])
+        assert OUT_OF_DATE in sheet_of(cast.player, pip).text
+
+
+def test_leave_to_loot_does_not_come_with_a_file(cast):
+    set_status(cast.gm, character=(pip := cast.add("Pip", shared=True)), status="dead")
+    assert not fresh(pip).is_open_to(cast.other)
