@@ -1,5 +1,6 @@
 """The table as the one screen of a night."""
 
+import pytest
 from playwright.sync_api import expect
 
 from campaign.gear.services import add_item
@@ -194,3 +195,12 @@ def test_a_request_is_in_view_however_far_down_the_gm_is(committed, server, visi
     page.locator("#creatures li").last.scroll_into_view_if_needed()
     committed.ask()
     expect(page.locator("#waiting .badge")).to_be_in_viewport()
+    assert page.get_by_label("More dice").evaluate_all(IN_VIEW) == 1
+
+
+@pytest.mark.parametrize("route", ["party", "new-call", "experience"])
+def test_the_button_under_a_long_list_of_names_is_in_view(committed, server, visit, route):
+    for number in range(30):
+        committed.add(f"Hero {number}")
+    page = visit(server, committed.url(route), committed.gm, TALL_PHONE)
+    assert page.locator("main .primary").evaluate_all(IN_VIEW) == 1
