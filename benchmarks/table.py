@@ -109,7 +109,15 @@ def one_turn(server, members, roll):
     with ExitStack() as stack, ThreadPoolExecutor(PAGES) as pool:
         tables = [OpenTable(server.port, member, stack) for member in members]
         watched = cpu_of(server, lambda: (roll(), list(pool.map(OpenTable.catch_up, tables))))
-    return alone - idle, watched - alone
+    browsers = [Browser(server, member) for member in members]
+
+    def baselines():
+        roll()
+        for browser in browsers:
+            browser.seconds(f"/baseline/{members[0].campaign_id}/")
+        time.sleep(PAUSE)
+
+    return alone - idle, watched - alone, cpu_of(server, baselines) - alone
 
 
 def pages_of(server, members, character):
@@ -148,8 +156,9 @@ def run():
             f"{times['old', name] / new:.2f}× that in the old campaign"
         )
     for age in nights:
-        roll, tables = (sum(turn[age][n] for turn in turns) / TURNS for n in (0, 1))
+        roll, tables, plain = (sum(turn[age][n] for turn in turns) / TURNS for n in range(3))
         print(
             f"  {age} campaign: a roll takes {roll * 1e3:.1f} ms of CPU, and {PAGES} open tables "
-            f"{tables * 1e3:.1f} ms, or {tables / roll:.1f} times that"
+            f"{tables * 1e3:.1f} ms, or {tables / roll:.1f} times that; "
+            f"as many baseline pages take {plain / roll:.1f} times"
         )

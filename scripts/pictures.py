@@ -80,7 +80,9 @@ def take_screenshots(browser: Browser, gm: Page, player: Page) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        )
         draw_icons(browser)
         site = Site(data)
         passwords = dict(re.findall(r"(gm|player): (\w+)", site.run("demo").stdout))
