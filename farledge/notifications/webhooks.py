@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.utils import timezone
+from more_itertools import first
 
 from campaign.campaigns.events import CampaignChanged
 from campaign.core.locking import Actor, acting
@@ -77,4 +78,4 @@ def forget_skipped(member: Member) -> None:
 
 def webhook_of(member: Member) -> Channel | None:
     """The campaign's webhook, if the member is a GM."""
-    return member.campaign.channels.filter(member=None).first() if member.is_gm else None
+    return first(member.campaign.channels.filter(member=None), None) if member.is_gm else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from campaign.log import visibility
 from campaign.log.events import ENTRY_KINDS
@@ -41,8 +42,8 @@ def pending_jumps(
 ) -> list[Jump]:
     """Oldest first. The caller has read these characters and obstacles, so they are not joined."""
     who, where = {each.pk: each for each in characters}, {each.pk: each for each in obstacles}
-    rows = member.campaign.jumps.filter(status=Jump.Status.PENDING).order_by("pk")
-    pending = list(rows.select_related("entry__gap_seal"))
+    rows = member.campaign.jumps.filter(status=Jump.Status.PENDING)
+    pending = sorted(rows.select_related("entry__gap_seal"), key=attrgetter("pk"))
     for jump in pending:
         jump.character = who.get(jump.character_id) or jump.character
         jump.obstacle = where.get(jump.obstacle_id or 0) or jump.obstacle

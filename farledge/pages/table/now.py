@@ -31,7 +31,8 @@ def _waited_on(
 
 
 def now_parts(member: Member, characters: list[Character]) -> dict[str, Any]:
-    obstacles = list(visible_obstacles(member).filter(closed=False).order_by("draft", "-pk"))
+    in_play = visible_obstacles(member).filter(closed=False)
+    obstacles = sorted(in_play, key=lambda obstacle: (obstacle.draft, -obstacle.pk))
     pending = queue.pending_jumps(member, characters, obstacles)
     calls = _calls_to_jump(member, obstacles) if obstacles else []
     roll_calls = open_calls(member, characters)
