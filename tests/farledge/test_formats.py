@@ -47,9 +47,11 @@ def test_a_database_keeps_its_history_and_everything_beside_it(tmp_path):
     site = Site(tmp_path / "site")
     with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:
         database.executescript((V2 / "database.sql").read_text())
-    assert parsed(site.run("history", 1).stdout.splitlines()) == parsed(HISTORY)
+    *kept, added = parsed(site.run("history", 1).stdout.splitlines())
+    assert (kept, added["body"]["kind"]) == (parsed(HISTORY), "creatures.withheld")
     site.run("export", 1, file := tmp_path / "campaign.jsonl")
-    assert (STORED | {"version": 3}).items() <= header_of(file.read_bytes()).items()
+    upgraded = STORED | {"version": 3, "entries": STORED["entries"] + 1}
+    assert upgraded.items() <= header_of(file.read_bytes()).items()
 
 
 def test_a_campaign_file_imports_and_plays_on(cast):

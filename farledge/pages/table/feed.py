@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from django.core.cache import caches
+from django.core.cache.utils import make_template_fragment_key
 from django.db.models import Subquery
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -41,11 +42,10 @@ class Feed:
 
     def _key(self, story: RollStory, time: str) -> str:
         """All that its line is drawn from. GMs and players share one that has nothing sealed."""
-        seals = [seal for seal in (story.first.seal, story.first.gap_seal) if seal]
+        seals = (seal for step in story.steps for seal in (step.seal, step.gap_seal) if seal)
         sight = [(seal.lifted, self.member.is_gm) for seal in seals]
-        return f"line:{self.member.campaign_id}:{story.steps[-1].hash}:{time}:{sight}".replace(
-            " ", ""
-        )
+        parts = [self.member.campaign_id, story.steps[-1].hash, time, sight]
+        return make_template_fragment_key("feed_line", parts)
 
     def lines(self) -> str:
         now, cache = timezone.localtime(), caches["template_fragments"]
