@@ -1,9 +1,12 @@
 """Choosing who is here, giving experience, and the party's treasure."""
 
+import re
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.core.amounts import counted
+from campaign.core.converters import RefConverter
 from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
 from campaign.models import Character, Member
 from campaign.party import roster
@@ -19,7 +22,7 @@ MOST_CREATURES_GONE = 100
 def _switched(request: HttpRequest) -> dict[str, bool]:
     """Only the ticks that this person changed, so that an old page undoes nobody's switch."""
     ticked = set(request.POST.getlist("here"))
-    shown = (pair.partition(":")[::2] for pair in text_seen(request, "shown").split())
+    shown = re.findall(rf"({RefConverter.regex}):(here|away)", text_seen(request, "shown"))
     return {ref: ref in ticked for ref, was in shown if (ref in ticked) != (was == "here")}
 
 
