@@ -103,10 +103,6 @@ class Campaign(models.Model):
         """Goes up whenever any of its pages may have changed."""
         return self.revision + self.unrecorded_changes
 
-    def version_for(self, *, is_gm: bool) -> int:
-        """A player's does not move for what only GMs can see."""
-        return self.version if is_gm else self.version - self.gm_only_changes
-
     @property
     def purged_at(self) -> datetime | None:
         return self.deleted_at and self.deleted_at + DELETED_KEPT_FOR
@@ -179,7 +175,8 @@ class Member(models.Model):
 
     @property
     def version(self) -> int:
-        return self.campaign.version_for(is_gm=self.is_gm)
+        """A player's does not move for what only GMs can see."""
+        return self.campaign.version - (0 if self.is_gm else self.campaign.gm_only_changes)
 
     @property
     def own_rolls(self) -> tuple[NamedRoll, ...]:

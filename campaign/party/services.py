@@ -6,6 +6,7 @@ from campaign.core.locking import acting
 from campaign.log import visibility
 from campaign.log.services import tell_open_pages
 from campaign.models import Character, Member
+from campaign.sheets.access import NOT_YOURS
 
 
 def set_presence(member: Member, *, present: Mapping[str, bool]) -> list[Character]:
@@ -18,7 +19,7 @@ def set_presence(member: Member, *, present: Mapping[str, bool]) -> list[Charact
         switched = [each for each in rows if each.present != present[each.ref]]
         for character in switched:
             if not character.is_editable_by(actor):
-                raise PermissionDenied("Only a character's player or a GM can do that.")
+                raise PermissionDenied(NOT_YOURS)
             character.present = not character.present
         if switched:
             Character.objects.bulk_update(switched, ["present"])

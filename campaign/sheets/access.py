@@ -7,13 +7,14 @@ from campaign.core.locking import Actor
 from campaign.log import visibility
 from campaign.models import Character, Member
 
+NOT_YOURS = "Only a character's player or a GM can do that."
 NOT_SHARED = "That is not shared, so only its player or a GM can take from it."
 
 
 def character_or_404(member: Member, ref: str, *, editable: bool = False) -> Character:
     character = get_object_or_404(visibility.characters(member), ref=ref)
     if editable and not character.is_editable_by(member):
-        raise PermissionDenied("Only a character's player or a GM can do that.")
+        raise PermissionDenied(NOT_YOURS)
     return character
 
 
@@ -29,7 +30,7 @@ def editable_character(actor: Member, character: Character) -> Character:
     """The character as they stand now, if the actor may act for them."""
     current = visibility.characters(actor).filter(pk=character.pk).first()
     if current is None or not current.is_editable_by(actor):
-        raise PermissionDenied("Only a character's player or a GM can do that.")
+        raise PermissionDenied(NOT_YOURS)
     return current
 
 

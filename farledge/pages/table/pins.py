@@ -83,11 +83,12 @@ class Pins:
 def own_characters(member: Member, characters: list[Character]) -> list[OwnCharacter]:
     own = [each for each in characters if each.owner_id == member.pk and not each.is_storage]
     own = [each for each in own if each.present][:MOST_SHOWN] or own[:MOST_SHOWN]
-    items = inventories(own) if own else {}
+    # Only the first has any unasked, so that the feed stays on a phone's first screen.
+    pinning = [c for c in own if c.present and (c.pinned is not None or c is own[0])]
+    items = inventories(pinning) if pinning else {}
 
     def with_pins(character: Character) -> OwnCharacter:
-        # Only the first has any unasked, so that the feed stays on a phone's first screen.
-        if character.is_away or (character.pinned is None and character != own[0]):
+        if character not in pinning:
             return OwnCharacter(character, [], [])
         pins = Pins(character, items[character.pk])
         chosen = pins.chosen
