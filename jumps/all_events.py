@@ -4,6 +4,7 @@ import campaign.campaigns.events
 import campaign.nights.events
 import campaign.people.events
 import campaign.sheets.events  # noqa: F401
+import jumps.clock.events
 import jumps.dice.events
 import jumps.jump.events
 import jumps.obstacles.events

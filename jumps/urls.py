@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from jumps.clock import views as clock_views
 from jumps.dice import views as dice_views
 from jumps.jump import views as jump_views
 from jumps.obstacles import views as obstacle_views
@@ -51,8 +52,23 @@ on_a_call = [
     path("<ref:character_ref>/undo/", dice_views.undo_skip, name="undo-skip"),
 ]
 
+on_the_clock = [
+    path("start/", clock_views.show, {"shown": True}, name="start-clock"),
+    path("put-away/", clock_views.show, {"shown": False}, name="put-clock-away"),
+    path("next/", clock_views.next_turn, name="next-turn"),
+    path("turns/", clock_views.turns, name="pass-turns"),
+    path("days/", clock_views.days, name="pass-days"),
+    path("take-back/", clock_views.take_back, name="take-back"),
+    path("wandering/", clock_views.wandering, name="wandering"),
+    path("timers/new/", clock_views.new_timer, name="new-timer"),
+    path("timers/<ref:ref>/end/", clock_views.end_timer, name="end-timer"),
+    path("timers/<ref:ref>/put-out/", clock_views.set_burning, {"burning": False}, name="put-out"),
+    path("timers/<ref:ref>/relight/", clock_views.set_burning, {"burning": True}, name="relight"),
+]
+
 for_a_character = [
     path("roll/", dice_views.from_the_sheet, name="sheet-roll"),
+    path("items/<ref:item_ref>/light/", clock_views.light, name="light"),
     path("finish/", dice_views.finish, name="finish-character"),
     path("jump/", jump_views.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", jump_views.ask, name="ask-at"),
@@ -68,6 +84,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("rolls/<ref:ref>/", dice_views.roll, name="roll"),
     path("calls/new/", dice_views.new_call, name="new-call"),
     path("calls/<ref:ref>/", include(on_a_call)),
+    path("clock/", include(on_the_clock)),
     path("obstacles/", obstacle_views.listing, name="obstacles"),
     path("obstacles/new/", obstacle_views.new, name="new-obstacle"),
     path("obstacles/<ref:ref>/", include(at_an_obstacle)),

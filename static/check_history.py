@@ -45,7 +45,8 @@ START_KEY |= {"campaign.changed": "settings", "jump.corrected": "committed_earli
 STEPS = {"requested": ("new", "pending"), "ruled": ("pending", "pending")}
 STEPS |= {"declined": ("pending", "ended"), "withdrawn": ("pending", "ended")}
 STEPS |= {"rolled": ("pending", "live"), "corrected": ("live", "live"), "voided": ("live", "void")}
-AT_ONCE = ("dice.rolled", "scores.rolled")  # These have no request, so they go from new to live.
+# These have no request, so they go from new to live.
+AT_ONCE = ("dice.rolled", "wandering.rolled", "scores.rolled")
 ABILITIES = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
 POOL = r"\d+d\d+(?:k[hl]\d+)?(?:\*\d+)?(?:/\d+)?"
 PARTS_OF_POOL = r"(-?)\(?(\d+)d(\d+)(?:k([hl])(\d+))?(?:\*(\d+))?(?:/(\d+))?"
@@ -240,7 +241,7 @@ def check_line(body: Json, draw: Callable[[int], int] | None) -> None:
 
 def check_result(body: Json) -> None:
     draw = None if body.get("typed_by") else fair_dice(body["secret"], body.get("seed") or "")
-    if body["kind"] == "dice.rolled":
+    if body["kind"] != "scores.rolled":
         check_line(body, draw)
         return
     need(body["score_dice"] in ("3d6", "4d6kh3"), "Scores are not rolled with those dice.")
@@ -332,6 +333,8 @@ class Verifier:
         self.made_by: dict[str, str] = {}  # Every commitment, and the kind of entry that made it.
         self.rolls: dict[str, Roll] = {}
         self.calls: set[str] = set()
+        self.day_and_turn: tuple[int, ...] = (1, 0)
+        self.step: tuple[int, ...] = ()  # The entry of the clock's latest, and the time before it.
         self.pending: set[str] = set()  # The holders whose commitments are in use.
 
     def check_entry(self, entry: Json) -> None:
@@ -371,12 +374,25 @@ class Verifier:
             check_terms(body)
         elif kind == "call.reopened":
             need(body["call"] in self.calls, "Its call was never made.")
-        elif body.get("jump") or kind.startswith(("jump.", "dice.", "scores.")):
+        elif kind.startswith("clock."):
+            self.check_clock(seq, body)
+        elif body.get("jump") or kind.startswith(("jump.", "dice.", "wandering.", "scores.")):
             self.check_any_roll(body, is_sealed=bool(body.get("seals") and not gap_part))
         for holder, commitment in (body.get("commits") or {}).items():
             need(holder not in self.commitments, "It replaces a commitment that is still open.")
             need(commitment not in self.made_by, "It makes a commitment a second time.")
             self.commitments[holder], self.made_by[commitment] = commitment, kind
+
+    def check_clock(self, seq: int, body: Json) -> None:
+        (day, turn), step = self.day_and_turn, self.step
+        if body["kind"] == "clock.taken_back":
+            need(step and body["step"] == step[0], "It does not take back the latest step.")
+            self.day_and_turn, self.step = step[1:], ()
+        else:
+            turns, days = body.get("turns") or 0, body.get("days") or 0
+            self.day_and_turn = (day + days, 0) if days else (day, turn + turns)
+            self.step = (seq, day, turn)
+        need((body["day"], body["turn"]) == self.day_and_turn, "Its day or turn is wrong.")
 
     def unseal(self, body: Json, name: str, parts: Json) -> Json:
         """Take a part out of `parts` and give its value, or nothing if this reader lacks it."""
@@ -502,7 +518,7 @@ class Verifier:
             after = hmac.digest(last["secret"].encode(), b"next", "sha256").hex()
             is_next = (after, last.get("seed"), ref(last, "by")) == (secret, body.get("seed"), by)
             need(is_next, "It does not follow from the roll before it.")
-        if roll.family == "dice":
+        if roll.family != "scores":
             check_terms(body)
         if is_sealed:  # The faces are hidden, but the formula must still be one that can be rolled.
             for formula in rolls_on(body["formula"]):
@@ -565,7 +581,7 @@ def check(lines: Iterable[str], earlier: Iterable[str] = (), receipt: str = "") 
         f"Not replayed: {count['hidden']} at hidden gaps, {count['unknown']} of unknown kinds.",
         "This script leaves the rest to `farledge verify`: sheets, load, modifiers, odds,",
         "chances, whether a formula follows from its terms, whom a call waits on, hit points,",
-        "obstacles' terms, who was allowed to do what, and which entries must make commitments.",
+        "obstacles' terms, timers, who was allowed to do what, and which entries make commitments.",
     ]
 
 

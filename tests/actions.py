@@ -19,6 +19,8 @@ from farledge import archive
 from farledge.managing.services import set_status
 from farledge.notifications.webhooks import set_webhook
 from farledge.server.jobs.job_store import begin
+from jumps.clock.services import show_clock
+from jumps.clock.timers import set_burning
 from jumps.dice import calls
 from jumps.dice.services import RollUpAsk, roll_up_character
 from jumps.obstacles.services import update_obstacle
@@ -76,6 +78,16 @@ def _bring_back_creatures(cast, scene):
     undo = _clear_creatures(cast, scene).send().form("Undo")
     Submission.objects.all().delete()
     return undo
+
+
+def _start_clock(cast, scene):
+    show_clock(cast.gm, shown=False)
+    return form(cast.gm, cast.url("table"), "Start the clock")
+
+
+def _relight(cast, scene):
+    set_burning(cast.player, ref=scene["torch"], burning=False)
+    return form(cast.player, cast.url("table"), "Relight: Borin's torch")
 
 
 def _stop_work(cast, scene):
@@ -392,6 +404,21 @@ FORMS = {
     "reveal-call": [_reveal_call],
     "end-call": [_at("call", "call", "gm", "End the call")],
     "roll-for-the-rest": [_at("call", "call", "gm", "Roll for the rest")],
+    "start-clock": [_start_clock],
+    "put-clock-away": [_at("table", "", "gm", "Put the clock away")],
+    "next-turn": [_at("table", "", "gm", "Next turn")],
+    "take-back": [_at("table", "", "gm", "Take back 1 turn")],
+    "pass-turns": [_at("pass-turns", "", "gm", "Pass the turns", turns="6")],
+    "pass-days": [_at("pass-days", "", "gm", "Begin the day", rest="on")],
+    "wandering": [_at("wandering", "", "gm", "Save", every="3")],
+    "new-timer": [
+        _at("new-timer", "", "player", "Set it", label="Bless", turns="6"),
+        _at("new-timer", "", "gm", "Set it", label="Guards", turns="6", hidden="on"),
+    ],
+    "end-timer": [_at("table", "", "player", "End: Borin's spell")],
+    "light": [_at("sheet", "borin", "player", "Light: Torch")],
+    "put-out": [_at("sheet", "borin", "player", "Put out: Borin's torch")],
+    "relight": [_relight],
     "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],
 }
 
@@ -412,6 +439,12 @@ CALLS = {
     "api:add_item": Call("player", 201, {"name": "Torch"}),
     "api:change_item": Call("player", 200, {"quantity": 3}),
     "api:use_item": Call("player", 200),
+    "api:light_item": Call("player", 200),
+    "api:advance_clock": Call("gm", 200, {"turns": 3}),
+    "api:undo_step": Call("gm", 200),
+    "api:start_timer": Call("player", 201, {"label": "Bless", "turns": 6}),
+    "api:change_light": Call("player", 200, {"running": False}),
+    "api:end_timer": Call("player", 200),
     "api:remove_item": Call("player", 200),
     "api:reveal_character": Call("gm", 200),
     "api:transfer": Call(

@@ -38,6 +38,9 @@ from campaign.treasure.coins import coins
 from campaign.treasure.services import divide_coins, give_item, transfer
 from farledge.managing.services import remove_member, set_status, start_campaign
 from farledge.notifications import reminders
+from jumps.clock import timers
+from jumps.clock.lookups import clock_of
+from jumps.clock.services import pass_days, pass_turns, take_back
 from jumps.dice import calls
 from jumps.dice.attempts import Attempt
 from jumps.dice.services import DiceAsk, RollUpAsk, roll_dice, roll_up_character
@@ -93,7 +96,7 @@ class Game:
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
             self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
             self.share: 2, self.remind: 1, self.import_again: 4, self.delete_and_bring_back: 1,
-            self.rename_night: 1,
+            self.rename_night: 1, self.move_the_clock: 4, self.tend_timers: 4,
         }  # fmt: skip
         for move in self.random.choices(list(moves), list(moves.values()), k=steps):
             with suppress(Refused, PermissionDenied, NothingToPick):
@@ -459,6 +462,25 @@ class Game:
             lambda: reveal_roll(self.gm, self.row(rolls, seal__lifted=False)),
             lambda: reveal_roll(self.gm, self.row(rolls, result_seal__lifted=False)),
         )()
+
+    def move_the_clock(self):
+        rest = self.sometimes()
+        self.pick(
+            *[lambda: pass_turns(self.gm, turns=self.pick(1, 2, 7), rest=rest)] * 2,
+            lambda: pass_days(self.gm, days=self.pick(1, 3), rest=rest),
+            lambda: take_back(self.gm),
+        )()
+
+    def tend_timers(self):
+        character, member = self.character()
+        torch = add_item(member, character=character, item=catalog.look_up("Torch"))
+        timers.light(member, character=character, ref=torch.ref)
+        timers.start_timer(member, label="Bless", turns=3, hidden=self.sometimes())
+        timer = self.pick(*clock_of(self.campaign).timers)
+        if timer.light:
+            timers.set_burning(member, ref=timer.ref, burning=timer.is_put_out)
+        else:
+            timers.end_timer(member, ref=timer.ref)
 
     def reveal(self):
         campaign, hidden = self.campaign, {"seal__lifted": False}

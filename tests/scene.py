@@ -14,6 +14,9 @@ from campaign.sheets.services import update_character
 from campaign.sheets.sheet import NamedRoll
 from campaign.treasure.coins import coins
 from farledge.notifications import unsubscribing
+from jumps.clock import timers
+from jumps.clock.lookups import clock_of
+from jumps.clock.services import pass_turns
 from jumps.obstacles import moving
 from jumps.obstacles.services import call_on
 from jumps.sharing.services import share_roll
@@ -72,6 +75,10 @@ answer KEEPER GET id call borin | skip KEEPER POST id call borin | end-call GM P
 roll-for-the-rest GM POST id call | reveal-call GM POST id call
 undo-skip KEEPER POST id call borin | own-rolls GM GET id | finish-character KEEPER GET id borin
 named-rolls KEEPER GET id borin | usual-rolls KEEPER POST id borin
+start-clock GM POST id | put-clock-away GM POST id | next-turn GM POST id | take-back GM POST id
+pass-turns GM GET id | pass-days GM GET id | wandering GM GET id | new-timer MEMBER GET id
+light KEEPER POST id borin torches | put-out KEEPER POST id torch | relight KEEPER POST id torch
+end-timer KEEPER POST id spell
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
 nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
@@ -96,6 +103,9 @@ api:list_obstacles MEMBER GET id | api:add_obstacle GM POST id
 api:get_obstacle MEMBER GET id chasm | api:call_on_characters GM POST id chasm
 api:roll_for_characters GM POST id chasm | api:show_obstacle GM POST id draft
 api:move_characters GM POST id chasm | api:throw_gear KEEPER POST id chasm
+api:get_clock MEMBER GET id | api:advance_clock GM POST id | api:undo_step GM POST id
+api:light_item KEEPER POST id borin torches | api:start_timer MEMBER POST id
+api:change_light KEEPER PATCH id torch | api:end_timer KEEPER DELETE id spell
 """
 
 
@@ -158,11 +168,17 @@ def set_scene(cast, name="Borin"):
     *_, uid, reset, _ = reset_path(outsider).split("/")
     *_, user, stop, _ = unsubscribing.path_for(outsider).split("/")
     link = share_roll(cast.player, roll=rolled)
+    timers.light(cast.player, character=borin, ref=torches.ref)
+    timers.start_timer(cast.player, label=f"{name}'s spell", turns=9)
+    pass_turns(cast.gm)
+    torch, spell = clock_of(cast.campaign).timers
     return {
         "id": cast.gm.campaign_id,
         "borin": borin.ref,
         "item": rope.ref,
         "torches": torches.ref,
+        "torch": torch.ref,
+        "spell": spell.ref,
         "hp": "hp",
         "removal": borin.removals.get().ref,
         "cart": cart.ref,

@@ -1,6 +1,6 @@
 """An inventory as the lines of a sheet."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
@@ -102,6 +102,7 @@ class ItemLines:
     is_storage: bool
     has_flat_gear: bool
     lying: Mapping[str, str] = field(default_factory=dict)  # where to pick up each, by its ref
+    lightable: Container[str] = ()  # the refs of torches and the like
 
     @classmethod
     def for_request(cls, request: HttpRequest, jumper: Jumper, *, is_editable: bool) -> Self:
@@ -115,6 +116,8 @@ class ItemLines:
             )
         if self.is_storage:
             return None
+        if item.ref in self.lightable:
+            return Action("light", "Light")
         if item.worn:
             return Action("doff", "Take off")
         if item.armor or item.leaping or item.jump_bonus:

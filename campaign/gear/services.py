@@ -107,18 +107,25 @@ def update_item(member: Member, *, character: Character, ref: str, **fields: Any
                 item.save()
 
 
-def use_one(member: Member, *, character: Character, ref: str) -> None:
-    with editing(member, character) as edit:
-        item = _item(edit, ref)
-        if not item.quantity:
+def use_up(edit: Edit, uses: Mapping[str, int], action: str = "used") -> None:
+    """Takes so many uses of each item, by its ref. Fewer than none gives them back."""
+    items = {_item(edit, ref): count for ref, count in uses.items()}
+    left = sum(item.value().uses_left for item in items)
+    for item, count in items.items():
+        if count > item.value().uses_left:
             raise Stale(f"{item}: there is none left.")
-        left = item.value().uses_left
-        finished, item.used = divmod(item.used + 1, item.uses)
+        finished, item.used = divmod(item.used + count, item.uses)
         item.quantity -= finished
         item.save(update_fields=["quantity", "used"])
-        edit.note("used", (item.name, 1))
-        if item.uses > 1:
-            edit.notes["changes"] = changes_between({"uses left": left}, {"uses left": left - 1})
+    edit.note(action, *((item.name, abs(count)) for item, count in items.items()))
+    if any(item.uses > 1 for item in items):
+        now = left - sum(uses.values())
+        edit.notes["changes"] = changes_between({"uses left": left}, {"uses left": now})
+
+
+def use_one(member: Member, *, character: Character, ref: str) -> None:
+    with editing(member, character) as edit:
+        use_up(edit, {ref: 1})
 
 
 def pick_up_item(member: Member, *, item: Item, by: Character) -> None:

@@ -22,7 +22,17 @@ from campaign.log.state import CampaignState
 ENTRY_KINDS: dict[str, type["Event"]] = {}
 
 Topic = Literal[
-    "roll", "dice", "request", "ruling", "void", "sheet", "obstacle", "rules", "people", "proof"
+    "roll",
+    "dice",
+    "request",
+    "ruling",
+    "void",
+    "sheet",
+    "obstacle",
+    "rules",
+    "people",
+    "proof",
+    "clock",
 ]
 
 

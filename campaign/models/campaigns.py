@@ -67,6 +67,7 @@ class Campaign(models.Model):
     remind_after = models.PositiveIntegerField(choices=RemindAfter, default=RemindAfter.NEVER)
     allows_links = models.BooleanField(default=False)
     label = models.CharField(max_length=NAME_LENGTH, blank=True)
+    clock = models.JSONField(default=dict)  # see `jumps.clock.rules.TableClock`
 
     # The end of the history: how many entries it has, and the last one's hash and time.
     revision = models.PositiveBigIntegerField(default=0)

@@ -28,6 +28,7 @@ class Topic(models.TextChoices):
     VOID = "void", "Voids"
     SHEET = "sheet", "Sheet changes"
     OBSTACLE = "obstacle", "Obstacles"
+    CLOCK = "clock", "The clock"
     RULES = "rules", "Rules and settings"
     PEOPLE = "people", "Membership"
     PROOF = "proof", "Reveals and commitments"

@@ -50,7 +50,7 @@ from campaign.treasure.coins import worth
 REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
 # Whether each leaves the character with more of the item that it names, or less.
 GAINS = {
-    **dict.fromkeys(["added", "received", "found", "restored"], 1),
+    **dict.fromkeys(["added", "received", "found", "restored", "unused"], 1),
     **dict.fromkeys(["removed", "used", "gave", "taken", "lost"], -1),
 }
 LEAVING = ("left", "took off")
@@ -466,7 +466,7 @@ class SheetChanged(SheetEvent):
         if self.action in REARRANGING:
             return _counts(before) == _counts(after)
         less, more = (before, after) if GAINS[self.action] > 0 else (after, before)
-        named, of_uses = Counter[str](), self.action == "used"
+        named, of_uses = Counter[str](), self.action in ("used", "unused")
         moved = _counts(more, of_uses=of_uses) - _counts(less, of_uses=of_uses)
         for name, quantity in self._named:
             named[name] += quantity
@@ -483,6 +483,11 @@ class SheetChanged(SheetEvent):
         """Anyone may take what was left lying or is shared, or hand something over."""
         if self.action == "lost":
             return after.burden == before.burden
+        if self.action == "used":  # a flask, for their own lantern
+            used = _counts(before.sheet, of_uses=True) - _counts(after.sheet, of_uses=True)
+            is_shared = before.role == "animal" and before.sheet.shared
+            is_one = used == Counter({self.item: 1})
+            return is_shared and is_one and only_grew(after.sheet.items, before.sheet.items)
         if self.action == "taken":
             is_loot = before.role in STORAGE_ROLES or before.status == "dead"
             is_shared = is_loot and before.sheet.shared

@@ -41,6 +41,8 @@ ACTIONS = {
     "split": "{character} split off {item}{on_behalf}",
     "merged": "{character} merged stacks into {item}{on_behalf}",
     "used": "{character} used {item}{on_behalf}",
+    "unused": "{by} gave {character} back {item}",
+    "unhealed": "{by} took back {character}'s rest",
     "changed": "{by} changed {character}'s {name}",
     "cleared": "{by} cleared {character} from the table",
     "imported": "{by} updated {character} from a file",

@@ -15,6 +15,7 @@ from farledge.api.access import GM, ApiRequest
 from farledge.api.idempotency import idempotent
 from farledge.api.jumps import NO_REASON, PAGE
 from farledge.api.serializers import listing
+from jumps.clock.events import WanderingRolled
 from jumps.dice.attempts import Attempt
 from jumps.dice.events import DiceRolled
 from jumps.dice.odds import odds_of
@@ -29,7 +30,9 @@ ONE = ALL + "/{ref:roll}"
 
 
 def _rolls(member: Member) -> QuerySet[InstantRoll]:
-    return visible_instant_rolls(member).filter(entry__kind=DiceRolled.kind)
+    return visible_instant_rolls(member).filter(
+        entry__kind__in=(DiceRolled.kind, WanderingRolled.kind)
+    )
 
 
 @router.get("/{id:campaign_id}/chance", response=schemas.Chance)

@@ -11,7 +11,17 @@ from ninja.parser import Parser
 
 from campaign.core.errors import Refused, Stale, cause, path_name
 from campaign.core.json_size import check_json_size
-from farledge.api import calls, campaigns, characters, jumps, obstacles, party, rolls, serializers
+from farledge.api import (
+    calls,
+    campaigns,
+    characters,
+    clock,
+    jumps,
+    obstacles,
+    party,
+    rolls,
+    serializers,
+)
 from farledge.api.access import Token
 from farledge.api.reference import Reference
 from jumps.models import InstantRoll, Jump
@@ -56,7 +66,7 @@ api = API(
     parser=SizedParser(),
     docs=Reference(),
 )
-for module in (campaigns, characters, party, jumps, rolls, calls, obstacles):
+for module in (campaigns, characters, party, jumps, rolls, calls, obstacles, clock):
     api.add_router("/campaigns", module.router)
 
 

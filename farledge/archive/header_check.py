@@ -9,6 +9,7 @@ from campaign.log.replay import Replay
 from campaign.sheets.item_diffs import in_any_order
 from campaign.sheets.sheet import Sheet, is_gms_creature, sheet_data, without_figures
 from farledge.archive.schema import Header
+from jumps.clock.events import ClockSoFar
 from jumps.obstacles.events import ObstaclesSoFar, ObstacleState
 
 OBSTACLE_FIELDS = sorted(ObstacleState.model_fields.keys() - {"approved_by"})
@@ -24,6 +25,7 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
     hidden = {seal.ref for seal in header.seals if not seal.lifted}
     return {
         "settings": header.campaign.model_dump(exclude=set(OTHER_SETTING_NAMES)),
+        "turns and timers": {"clock": header.clock.as_recorded, "moved": header.clock.moved_at},
         "members": {m.ref: (m.name, m.is_gm and not m.left) for m in header.members},
         "characters": {
             c.ref: (
@@ -51,9 +53,10 @@ def _in_header(header: Header) -> dict[str, Mapping[str, object]]:
 
 def _in_history(replay: Replay) -> dict[str, Mapping[str, object]]:
     campaign, obstacles = replay.campaign, replay.state(ObstaclesSoFar)
-    is_hidden = replay.seals.is_hidden
+    is_hidden, so_far = replay.seals.is_hidden, replay.state(ClockSoFar)
     return {
         "settings": asdict(campaign.settings) | {"label": campaign.label},
+        "turns and timers": {"clock": so_far.clock, "moved": so_far.moved_at},
         "members": {ref: (seat.name, seat.is_gm) for ref, seat in campaign.seats.items()},
         "characters": {
             ref: (

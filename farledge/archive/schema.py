@@ -21,6 +21,7 @@ from campaign.sheets.sheet import (
     Sheet,
     SheetItem,
 )
+from jumps.clock.rules import TableClock
 from jumps.jump.falling import FallDice
 from jumps.obstacles.places import Place, Side
 from jumps.rules.limits import Depth, Gap, RunUp
@@ -124,6 +125,7 @@ class Header(Lists):
     version: Annotated[int, Field(exclude=True)] = ARCHIVE_VERSION
     campaign: SavedSettings
     entries: Ordinal
+    clock: TableClock = TableClock()
     own_items: list[SheetItem] = Field([], max_length=MOST_REMEMBERED, fail_fast=True)
     continued: Annotated[int, Field(ge=0)] = 0  # for how many lines
 

@@ -164,7 +164,8 @@ class _Importer:
 
 
 def store(header: Header, replay: Replay, lines: Iterable[bytes], user: User | None) -> Member:
-    columns = {"imported_through": header.entries, "checked_from": replay.start.start}
+    columns: chain.Json = {"imported_through": header.entries, "checked_from": replay.start.start}
+    columns["clock"] = header.clock.data
     columns["has_current_sheets"] = is_current = header.version > 2
     on_sheets = (saved.sheet.rolls for saved in header.characters if is_current)
     for roll in flatten([*on_sheets, *(saved.rolls for saved in header.members)]):

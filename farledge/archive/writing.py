@@ -28,6 +28,7 @@ from farledge.archive.schema import (
     SavedSettings,
 )
 from farledge.history.downloads import in_batches
+from jumps.clock.lookups import clock_of
 from jumps.models import Obstacle
 from jumps.obstacles.places import Place
 from jumps.proof.verify import ARCHIVE_FORMAT
@@ -94,6 +95,7 @@ def _header(campaign: Campaign) -> Header:
         characters=[_saved_character(character) for character in saved],
         obstacles=[_saved_obstacle(obstacle) for obstacle in obstacles.order_by("pk")],
         entries=campaign.revision,
+        clock=clock_of(campaign),
         own_items=list(remembered(campaign).values()),
     )
 

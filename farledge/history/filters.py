@@ -15,6 +15,7 @@ from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
 from campaign.nights.lookups import Nights, start_of
 from farledge.history.folding import is_one_action
+from jumps.clock.events import ClockEvent
 from jumps.jump.events import JumpCorrected
 from jumps.rolls.timeline import TimelineEntry, for_member, with_sealed
 
@@ -108,7 +109,13 @@ def _whole_actions(member: Member, filters: dict[str, Any]) -> tuple[list[Entry]
 
     def is_split() -> bool:
         edge = [visibility.event_for(member, entry) for entry in entries[size - 1 : size + 1]]
-        return len(edge) == 2 and is_one_action(*reversed(edge))
+        if len(edge) < 2:
+            return False
+        if step := next((e for e in entries[size - 1 :: -1] if e.topic == Topic.CLOCK), None):
+            back = step.seq - entries[size].seq
+            if visibility.event_for(member, step, ClockEvent).takes_in(edge[1], back=back):
+                return True
+        return is_one_action(*reversed(edge))
 
     if not filters.get("text") and is_split():
         entries += _newest(member, filters | {"before": entries[-1].seq}, LONGEST_PAGE - PAGE)

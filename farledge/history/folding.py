@@ -1,7 +1,7 @@
 """A page of entries as people tell it: by night, and with one line for each thing that was done."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -17,6 +17,7 @@ from campaign.sheets.events import GAINS, LEAVING, SheetChanged, SheetCreated
 from campaign.sheets.sentences import sentence_for_wounds
 from campaign.sheets.tracked_fields import is_tracked
 from campaign.treasure.coins import COIN_NAMES
+from jumps.clock.events import ClockEvent, TurnsPassed
 from jumps.dice.events import DiceRolled, RolledUp
 from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
 from jumps.rolls.events import DiceCommitted, Ended, Result, RollEvent, Voided
@@ -92,6 +93,29 @@ class Action(Run):
         return events[0].sentence_for_all(events)
 
 
+@dataclass
+class ClockSteps(Run):
+    """What the clock did in one action, with its rolls and meals, or in a run of turns."""
+
+    sealed_before: int = 0  # how many of its first entries the reader cannot see
+
+    @property
+    def first(self) -> tuple[int, ClockEvent]:
+        """The oldest of the clock's own entries, and its number."""
+        return next((e.seq, e.event) for e in self.entries if isinstance(e.event, ClockEvent))
+
+    @cached_property
+    def sentence(self) -> str:
+        turns = [each.event for each in self.entries if isinstance(each.event, TurnsPassed)]
+        return turns[0].sentence_for_all(turns) if turns else self.lead.sentence
+
+    @property
+    def asides(self) -> list[str]:
+        """A fold must not hide that there are entries which the reader cannot see."""
+        sealed = sum(len(each.sealed_after) for each in self.entries[:-1]) + self.sealed_before
+        return [f"With {counted(sealed, 'sealed entry', 'sealed entries')}."] * bool(sealed)
+
+
 class Edits(Run):
     """Changes to one sheet, with nothing but changes to other sheets between them."""
 
@@ -117,7 +141,7 @@ class Sealed:
         return self.lead.sealed_after
 
 
-TimelineItem = RollSteps | Action | Edits | Sealed
+TimelineItem = RollSteps | Action | ClockSteps | Edits | Sealed
 
 
 @dataclass(frozen=True)
@@ -168,6 +192,25 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
 def is_one_action(earlier: Event, later: Event) -> bool:
     is_alike = later.action_key is not None and later.action_key == earlier.action_key
     return is_alike and later.by == earlier.by and abs(later.at - earlier.at) <= AT_ONCE
+
+
+def _with_clock_steps(
+    nights: Nights, newest_first: Sequence[TimelineEntry]
+) -> list[TimelineEntry | ClockSteps]:
+    """The entries, with those that the clock made gathered into its steps."""
+    found: list[TimelineEntry | ClockSteps] = []
+    for entry in newest_first:
+        if found and isinstance(steps := found[-1], ClockSteps):
+            seq, first = steps.first
+            is_same_night = nights.key_of(entry.seq, entry.event.at) == nights.key_of(seq, first.at)
+            if first.takes_in(entry.event, back=seq - entry.seq, as_a_run=is_same_night):
+                steps.entries.insert(0, entry)
+                continue
+            others = entry.sealed_after[: first.span(seq).start - entry.seq - 1]
+            steps.sealed_before = len(entry.sealed_after) - len(others)
+            entry = replace(entry, sealed_after=others)
+        found.append(ClockSteps([entry]) if isinstance(entry.event, ClockEvent) else entry)
+    return found
 
 
 def _actions(oldest_first: Sequence[TimelineEntry]) -> list[list[TimelineEntry]]:
@@ -242,12 +285,16 @@ class _Folder:
 
     def add(self, run: list[TimelineEntry]) -> None:
         item = Action() if len(run) > 1 else self._item_for(run[0])
-        if not item.entries:
-            self.items.append(item)
+        is_new = not item.entries
         item.entries += run
-        if run[-1].sealed_after:
-            self.items.append(Sealed(run[-1]))
-        if run[-1].sealed_after or not isinstance(item, Edits):
+        self.place(item, is_new=is_new)
+
+    def place(self, item: RollSteps | Action | ClockSteps | Edits, *, is_new: bool = True) -> None:
+        if is_new:
+            self.items.append(item)
+        if (last := item.entries[-1]).sealed_after:
+            self.items.append(Sealed(last))
+        if last.sealed_after or not isinstance(item, Edits):
             self.sheets.clear()
 
 
@@ -256,8 +303,13 @@ def by_night(
 ) -> list[ItemsOfNight]:
     """Groups entries by night, newest first in and out. A roll is in the night of its result."""
     folder = _Folder(nights)
-    for run in _actions(entries[::-1]) if folded else ():
-        folder.add(run)
+    oldest_first = reversed(_with_clock_steps(nights, entries) if folded else [])
+    for _, alike in groupby(oldest_first, type):
+        some = list(alike)
+        for run in _actions([each for each in some if isinstance(each, TimelineEntry)]):
+            folder.add(run)
+        for steps in (each for each in some if isinstance(each, ClockSteps)):
+            folder.place(steps)
     items = folder.items if folded else [RollSteps([entry]) for entry in entries]
     in_order = sorted(items, key=lambda item: (item.lead.seq, isinstance(item, Sealed)))[::-1]
     found = []

@@ -14,6 +14,7 @@ from campaign.log.events import ENTRY_KINDS, Event, SealLifted
 from campaign.log.visibility import PLAYERS, event_for
 from campaign.models import Campaign, Entry, Member
 from campaign.people.events import MemberReminded
+from jumps.clock import events as clock
 from jumps.dice.events import CallEvent
 from jumps.models import Channel
 from jumps.rolls import queue
@@ -90,6 +91,8 @@ class _NoticeWriter:
             case Requested() if not self.waiting[entry.seq]:
                 return None  # it has been answered, and the answer says it all
             case Withdrawn() if not (people or self._was_announced(entry)):
+                return None
+            case clock.Moved(is_notable=False) | SealLifted(what=clock.WANDERING_CHECK):
                 return None
             case Result() | Voided():
                 more = self.stories[entry.seq].beyond(entry)

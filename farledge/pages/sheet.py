@@ -32,6 +32,8 @@ from campaign.sheets.load import Jumper
 from campaign.treasure import coins
 from campaign.treasure.coins import COIN_NAMES, spendable, worth
 from farledge.history.character_story import story_of
+from jumps.clock.lookups import Party, clock_of, lightable
+from jumps.clock.panel import Panel
 from jumps.dice.call_board import calls_on
 from jumps.dice.forms import FinishingForm
 from jumps.models import Obstacle
@@ -63,6 +65,8 @@ def _equipment(
         jumper.sheet.items,
         ItemLines.for_request(request, jumper, is_editable=is_editable),
     )
+    if is_editable:
+        lines = replace(lines, lightable=lightable(character, items))
     if is_editable and any(item.dropped and item.whereabouts for item in items):
         lines = replace(lines, lying=_lying_at_obstacles(character))
     money = coins.money(spendable(items))
@@ -95,6 +99,12 @@ def _crossing(character: Character) -> dict[str, Any]:
     obstacle, position = present
     throw_url = reverse("throw", args=[character.campaign_id, obstacle.ref, character.ref])
     return {"obstacle": obstacle, "position": position, "throw_url": f"{throw_url}?here"}
+
+
+def _lights(member: Member, character: Character) -> dict[str, Any]:
+    if not any(timer.bearer == character.ref for timer in clock_of(member.campaign).timers):
+        return {}
+    return Panel(member, Party.of(member, character), {}).of_bearer(character)
 
 
 def _played_together(member: Member, character: Character) -> list[Character]:
@@ -136,6 +146,7 @@ def _sheet(
         member,
         "farledge/pages/sheet.html",
         **context,
+        **_lights(member, character),
         rule=version_in_force(member.campaign).rule,
         scores=replace(jumper.sheet, items=()),
         has_chips=not character.is_storage or bool(character.named_rolls),

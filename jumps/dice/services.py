@@ -39,7 +39,9 @@ class DiceAsk(InstantAsk):
 
 
 class DiceKind(InstantKind[DiceAsk]):
-    name, voided = "dice", DiceVoided
+    name = "dice"
+    rolled: type[DiceRolled] = DiceRolled
+    voided: type[DiceVoided] = DiceVoided
 
     def prepare(self, actor: Actor, roll: InstantRoll, ask: DiceAsk) -> Throwing:
         attempt, sheet = ask.attempt, roll.character.sheet() if roll.character else None
@@ -54,7 +56,7 @@ class DiceKind(InstantKind[DiceAsk]):
         first = event_for(actor, ask.replaces.entry, DiceRolled) if ask.replaces else None
 
         def throwing(dice: DiceSource, common: InstantFields) -> DiceRolled:
-            return DiceRolled(
+            return self.rolled(
                 **common,
                 character=roll.character_mention,
                 call=ask.call.ref if ask.call else "",
@@ -72,7 +74,7 @@ class DiceKind(InstantKind[DiceAsk]):
 
     def void_event(self, gm: Member, roll: InstantRoll, reason: str) -> DiceVoided:
         rolled = event_for(gm, roll.entry, DiceRolled)
-        return DiceVoided(
+        return self.voided(
             roll_ref=roll.ref,
             character=roll.character_mention,
             call=rolled.call,

@@ -14,6 +14,7 @@ from campaign.log.events import Event
 from campaign.models import Entry, Member
 from campaign.models.history import Topic
 from campaign.sheets.tokens import tokens_of
+from jumps.clock.events import NOTABLE, WanderingRolled
 from jumps.dice.events import CallEnded, CallMade, DiceRolled, SkipUndone
 from jumps.rolls.events import DiceCommitted, RollEvent
 from jumps.sharing.posts import path_of
@@ -79,7 +80,7 @@ class News:
     def is_plain(self, entry: Entry) -> bool:
         """Whether it is dice that answer no call and replace no roll, and so change nothing."""
         if entry.kind != DiceRolled.kind:
-            return entry.kind == DiceCommitted.kind
+            return entry.kind in (DiceCommitted.kind, WanderingRolled.kind)
         event = visibility.event_for(self.member, entry, DiceRolled)
         return not (event.call or event.replaces)
 
@@ -95,7 +96,10 @@ class News:
     @cached_property
     def rolls(self) -> list[Told]:
         """Those to announce. Other dice are capped apart, so that they never push out a jump."""
-        lesser = [e for e in self.entries if e.topic == Topic.DICE or e.kind in CALLING]
+        dice = (e for e in self.entries if e.kind != WanderingRolled.kind)
+        lesser = [
+            e for e in dice if e.topic == Topic.DICE or e.kind in CALLING or e.outcome == NOTABLE
+        ]
         # The dice box has shown the member their own.
         others = [entry for entry in lesser if entry.person != self.member.ref]
         jumps = {entry.roll_ref: entry for entry in self.entries if entry.topic == Topic.JUMP}

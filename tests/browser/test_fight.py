@@ -37,7 +37,7 @@ BROKEN_WORDS = """part => {
 
 
 def fighter(member, name):
-    rolls, items = (NamedRoll("Sword", "d20+1, d8"),), (item("Torch", 1, quantity=6),)
+    rolls, items = (NamedRoll("Sword", "d20+1, d8"),), (item("Arrow", 1, quantity=6),)
     return create_character(
         member, sheet=Sheet(name, hp=12, max_hp=12, ac=5, rolls=rolls, items=items)
     )
@@ -78,7 +78,7 @@ def test_two_rounds_of_a_fight_in_which_nobody_loads_a_page(committed, server, v
         expect(gm.locator("#party li").first).to_contain_text(f"{9 - 3 * number}/12")
         expect(phones[1].locator("#own")).to_contain_text(f"{10 - 2 * number}/12")
 
-    press(phones[1], "Use 1: Torch, 6 left")
+    press(phones[1], "Use 1: Arrow, 6 left")
     expect(phones[1].locator("#own")).to_contain_text("use 1 of 5")
     press(gm, "Clear them")
     for phone in phones:
@@ -129,13 +129,13 @@ def test_the_feed_keeps_20_until_older_ones_are_asked_for(committed, server, vis
 
 
 def test_two_taps_on_use_1_use_two_on_a_slow_line(committed, server, visit):
-    torches = add_item(committed.gm, character=committed.ann, item=item("Torch", 1, quantity=6))
+    torches = add_item(committed.gm, character=committed.ann, item=item("Arrow", 1, quantity=6))
     with slow_line(server, round_trip=0) as line:
         page = visit(line, committed.ann.get_absolute_url(), committed.player)
         line.round_trip = 2.5
-        page.get_by_role("button", name="Use 1: Torch").dblclick()
+        page.get_by_role("button", name="Use 1: Arrow").dblclick()
         page.wait_for_timeout(1300)
-        page.get_by_role("button", name="Use 1: Torch").click()
+        page.get_by_role("button", name="Use 1: Arrow").click()
         expect(page.locator("#equipment")).to_contain_text("× 4")
     assert fresh(torches).quantity == 4
 

@@ -101,10 +101,10 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
 
 
 def test_a_retry_of_use_1_counts_once_and_a_new_tap_counts_again(committed, server, visit):
-    mule = committed.add("Mule", item("Torch", 1, quantity=9))
+    mule = committed.add("Mule", item("Arrow", 1, quantity=9))
     with slow_line(server, round_trip=0) as line:
         page = visit(line, mule.get_absolute_url(), committed.player)
-        use = page.get_by_role("button", name="Use 1: Torch")
+        use = page.get_by_role("button", name="Use 1: Arrow")
         line.loses_answers = True
         use.press("Enter")
         expect(page.locator("#failure")).to_contain_text("could not be reached")

@@ -28,6 +28,9 @@ from campaign.treasure.coins import coins
 from campaign.treasure.services import transfer
 from farledge.history.fairness import fairness
 from farledge.server.live import LISTENER
+from jumps.clock.lookups import clock_of
+from jumps.clock.services import pass_turns
+from jumps.clock.timers import start_timer
 from jumps.dice import calls
 from jumps.jump.services import correct_gap
 from jumps.obstacles import moving
@@ -39,11 +42,12 @@ from jumps.sharing.services import share_crossing, share_roll
 from tests.cast import bot_for, client_for, fresh, text_of
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
+from tests.farledge.pages.test_table import OpenTable
 
 WIDTHS = ["11.4321", "11.8765", "17.1357", "43.2198", "3d7+1"]
 RANDOM_OR_TIME = r"[\w-]{12,}|\d\d:\d\d[\d:.+]*"
 WORDS = ["Xlurker", "Xloot", "Xnote", "Xreason"]
-UNRECORDED = ["Xprivate", "Xhoard", "Xcrown", "Xdraft", "Xspikes"]
+UNRECORDED = ["Xprivate", "Xhoard", "Xcrown", "Xdraft", "Xspikes", "Xguards", "Xflood"]
 
 
 @pytest.fixture
@@ -76,6 +80,10 @@ def planted(cast, discord):
     cast.ask(obstacle=chasm)
     cast.throw(dice="1d6", by=cast.gm, secret=True, note="Xnote")
     cast.throw(lurker, check="save", by=cast.gm)
+    start_timer(cast.gm, label="Xguards", turns=9, hidden=True)
+    start_timer(cast.gm, label="Xflood", turns=2, hidden=True)
+    pass_turns(cast.gm, turns=2)
+    clock = clock_of(cast.campaign)
     change_settings(cast.gm, allows_links=True)
     public = [share_crossing(cast.gm, obstacle=chasm, crossing=1)]
     public += [share_roll(cast.gm, roll=at_gap)]
@@ -85,6 +93,7 @@ def planted(cast, discord):
     secrets += cast.campaign.members.values_list("dice_secret", flat=True)
     markers = [*WIDTHS, *WORDS, *secrets, lurker.ref, secret.ref, waiting.ref, "/token"]
     markers += [*UNRECORDED, hoard.ref, draft.ref]
+    markers += [clock.check.roll, *(timer.ref for timer in clock.step.ran), "wandering"]
     return {
         "chasm": chasm,
         "lurker": lurker,
@@ -107,6 +116,7 @@ def crawl(cast, who):
             seen[path] = text_of(client.get(path)) + text_of(live)
             waiting += re.findall(rf'href="({root}[^"#]*)"', seen[path])
     bot = Client(headers={"Authorization": f"Bearer {make_token(user=who.user, name='bot')}"})
+    seen["clock"] = text_of(bot.get(f"/api/v1/campaigns/{who.campaign_id}/clock"))
     for kind in ("characters", "jumps", "rolls", "obstacles", "history"):
         path = f"/api/v1/campaigns/{who.campaign_id}/{kind}"
         seen[path] = text_of(bot.get(path))
@@ -264,3 +274,36 @@ def test_all_that_a_player_gets_is_the_same_whatever_a_creatures_figures(cast, d
     change_settings(cast.gm, typed_dice=True)
     assert seen_with(3, 7, 1, cast.player) == seen_with(60, 2, 9, cast.player)
     assert seen_with(3, 7, 1, cast.gm) != seen_with(60, 2, 9, cast.gm)
+
+
+def test_all_that_a_player_gets_is_the_same_whether_or_not_a_turns_check_came_up(
+    cast, discord, monkeypatch
+):
+    """And whether or not a hidden timer was set, or ran out."""
+    change_settings(cast.gm, rolls_sent="all")
+    connect(cast, discord)
+    start_timer(cast.player, label="Bless", turns=2)
+    pass_turns(cast.gm)
+
+    def seen_after(face, who):
+        monkeypatch.setattr("jumps.proof.faces.seeded_faces", lambda *_: lambda *_: face)
+        with transaction.atomic():
+            for turns in range(1, face):
+                start_timer(cast.gm, label="Guards", turns=turns, hidden=True)
+            watching = OpenTable(who)
+            pass_turns(cast.gm)
+            cast.campaign.members.update(missed_through=cast.campaign.revision)
+            discord.received.clear()
+            drain()
+            seen = [str(watching.refresh()), *crawl(cast, who).values()]
+            seen.append(json.dumps(discord.received))
+            for query in ({"outcome": "success"}, {"text": "succeeded"}, {"topic": "dice"}):
+                seen.append(text_of(client_for(who).get(cast.url("history"), query)))
+            client_for(who).get(reverse("live"), **{"asgi.scope": (scope := {"type": "http"})})
+            seen.append(repr(scope[LISTENER].versions))
+            transaction.set_rollback(True)
+        cache.clear()
+        return [re.sub(RANDOM_OR_TIME, "", text) for text in seen]
+
+    assert seen_after(1, cast.player) == seen_after(3, cast.player)
+    assert seen_after(1, cast.gm) != seen_after(3, cast.gm)

@@ -15,7 +15,7 @@ from campaign.models.history import Topic
 from campaign.people.events import Departure, MemberJoined
 from campaign.sheets.events import HURTING, SheetChanged, SheetCreated
 from farledge.history.folding import Edits
-from farledge.history.summary import rolls, sheets
+from farledge.history.summary import clock, rolls, sheets
 from farledge.history.summary.wording import Deed, Line, of_kind, together
 from jumps.jump.events import JumpRolled
 from jumps.models import Move
@@ -126,7 +126,8 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     onlooker = visibility.onlooker(campaign)
     rows = visibility.entries(onlooker).filter(seq__gte=span.start, seq__lt=span.stop)
     latest = list(rows.defer("words").order_by("-seq")[: MOST_ENTRIES + 1])
-    told = timeline.for_member(onlooker, entries := latest[:MOST_ENTRIES][::-1])
+    entries = latest[:MOST_ENTRIES][::-1]
+    told = clock.less_taken_back(timeline.for_member(onlooker, entries))
     standing = list(_as_they_stand(campaign, told))
     amended = [entry for entry in told if entry.story and not entry.makes_a_roll]
     jumps = of_kind(JumpRolled, standing).values()
@@ -137,6 +138,7 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     everyone = sheets.activity_in(standing, applied=set(hurts.values_list("roll_ref", "character")))
     sections = {
         "Your characters": list(_done_to(reader, told)) if reader else [],
+        "Time": list(clock.time_out(standing)),
         "Crossings": list(rolls.crossings(_in_the_boards_order(campaign, standing))),
         "Notable rolls": list(rolls.notable(standing)),
         "Damage": list(sheets.damage(everyone, not_counted)),

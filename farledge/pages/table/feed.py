@@ -1,6 +1,6 @@
-"""Every roll, newest first, as it now stands."""
+"""Every roll, newest first and as it now stands, and whatever the clock has ended."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -15,15 +15,19 @@ from django.utils.safestring import SafeString
 
 from campaign.log import visibility
 from campaign.log.events import SealLifted
-from campaign.models import Member
+from campaign.models import Entry, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.tokens import tokens_of
+from jumps.clock.events import NOTABLE, WanderingRolled
+from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.rolls.news import News
 from jumps.rolls.story import RollStory, stories_of
+from jumps.sharing.posts import path_of
 
 LINES = 20
 LINE = "farledge/pages/table/_line.html"
+CLOCK_LINE = "farledge/pages/table/_clock_line.html"
 
 
 def _time(at: datetime, now: datetime) -> str:
@@ -31,55 +35,78 @@ def _time(at: datetime, now: datetime) -> str:
     return f"{at:%H:%M}" if at.date() == now.date() else format_date(at, "M j")
 
 
+def _first(line: RollStory | Entry) -> Entry:
+    return line if isinstance(line, Entry) else line.first
+
+
 @dataclass(frozen=True)
 class Feed:
     """The lines that a page is sent: all that it is to show, or `new` or `older` ones to add."""
 
     member: Member
-    stories: list[RollStory]
+    told: list[RollStory | Entry]  # an entry is a notable move of the clock
     part: Literal["all", "new", "older"]
     has_older: bool = False
 
-    def _key(self, story: RollStory, time: str) -> str:
-        """All that its line is drawn from. GMs and players share one that has nothing sealed."""
-        seals = (seal for step in story.steps for seal in (step.seal, step.gap_seal) if seal)
+    @property
+    def stories(self) -> list[RollStory]:
+        return [line for line in self.told if isinstance(line, RollStory)]
+
+    def _key(self, line: RollStory | Entry, time: str) -> str:
+        """All that it is drawn from. GMs and players share a line that has nothing sealed."""
+        steps = [line] if isinstance(line, Entry) else line.steps
+        seals = (seal for step in steps for seal in (step.seal, step.gap_seal) if seal)
         sight = [(seal.lifted, self.member.is_gm) for seal in seals]
-        parts = [self.member.campaign_id, story.steps[-1].hash, time, sight]
+        parts = [self.member.campaign_id, steps[-1].hash, time, sight]
         return make_template_fragment_key("feed_line", parts)
+
+    def _drawn(self, line: RollStory | Entry, time: str, tokens: Mapping[str, str]) -> str:
+        if isinstance(line, Entry):
+            event = visibility.event_for(self.member, line)
+            context = {"entry": line, "event": event, "path": path_of(line, event), "time": time}
+            return render_to_string(CLOCK_LINE, context)
+        token, is_a_jump = tokens.get(line.first.character), isinstance(line.result, JumpRolled)
+        context = {"story": line, "event": line.result, "token": token, "time": time}
+        return render_to_string(LINE, context | {"is_a_jump": is_a_jump})
 
     def lines(self) -> str:
         now, cache = timezone.localtime(), caches["template_fragments"]
-        timed = [(story, _time(story.at, now)) for story in self.stories]
-        wanted = {self._key(story, time): (story, time) for story, time in timed}
+        timed = [(line, _time(_first(line).at, now)) for line in self.told]
+        wanted = {self._key(line, time): (line, time) for line, time in timed}
         drawn = cache.get_many(wanted)
-        missing = {key: line for key, line in wanted.items() if key not in drawn}
-        characters = (story.result.character for story, _ in missing.values())
-        tokens = tokens_of(self.member.campaign, filter(None, characters))
-        for key, (story, time) in missing.items():
-            line = {"story": story, "time": time, "token": tokens.get(story.first.character)}
-            drawn[key] = render_to_string(
-                LINE,
-                {**line, "event": story.result, "is_a_jump": isinstance(story.result, JumpRolled)},
-            )
+        missing = {key: each for key, each in wanted.items() if key not in drawn}
+        stories = (line for line, _ in missing.values() if isinstance(line, RollStory))
+        tokens = tokens_of(
+            self.member.campaign, filter(None, (s.result.character for s in stories))
+        )
+        for key, (line, time) in missing.items():
+            drawn[key] = self._drawn(line, time, tokens)
             cache.set(key, drawn[key], timeout=None)
         return SafeString("".join(drawn[key] for key in wanted))
 
     @property
     def oldest(self) -> int:
-        return self.stories[-1].first.seq if self.stories else 0
+        return _first(self.told[-1]).seq if self.told else 0
 
 
-def _newest_first(member: Member, refs: Collection[str] | Subquery) -> list[RollStory]:
+def _newest_first(
+    member: Member, refs: Collection[str] | Subquery, moves: Iterable[Entry]
+) -> list[RollStory | Entry]:
     stories = stories_of(member.campaign, member, refs).values()
-    return sorted(stories, key=lambda story: -story.first.seq)
+    rolls = (story for story in stories if story.first.kind != WanderingRolled.kind)
+    return sorted([*rolls, *moves], key=lambda line: -_first(line).seq)
 
 
 def latest(member: Member, before: int | None) -> Feed:
     end = before or member.campaign.revision + 1
-    made = visibility.entries(member).filter(
-        topic__in=RESULT_TOPICS, kind__endswith=".rolled", seq__lt=end
-    )
-    found = _newest_first(member, Subquery(made.order_by("-seq").values("roll_ref")[: LINES + 1]))
+    entries = visibility.entries(member).filter(seq__lt=end).order_by("-seq")
+    made = entries.filter(topic__in=RESULT_TOPICS, kind__endswith=".rolled")
+    moves: Iterable[Entry] = ()
+    if member.campaign.clock:
+        made = made.exclude(kind=WanderingRolled.kind)
+        notable = member.campaign.entries.filter(outcome=NOTABLE, seq__lt=end)
+        moves = notable.order_by("-seq")[: LINES + 1]
+    found = _newest_first(member, Subquery(made.values("roll_ref")[: LINES + 1]), moves)
     return Feed(member, found[:LINES], "all", has_older=len(found) > LINES)
 
 
@@ -90,6 +117,7 @@ def since(news: News, before: int | None) -> Feed:
     if not news.is_complete or len(refs) > LINES or any(e.kind == SealLifted.kind for e in entries):
         return latest(member, before)
     if news.is_only_dice:  # so nothing has become of them yet
-        rolled = (entry for entry in reversed(entries) if entry.topic == Topic.DICE)
+        rolled = (entry for entry in reversed(entries) if entry.kind == DiceRolled.kind)
         return Feed(member, [RollStory(member, [e], was_rolled_again=False) for e in rolled], "new")
-    return Feed(member, _newest_first(member, refs), "new")
+    moves = (entry for entry in entries if entry.outcome == NOTABLE)
+    return Feed(member, _newest_first(member, refs, moves), "new")

@@ -1,11 +1,12 @@
 """The party and the creatures, as the table lists them."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaign.models import Character, Member
 from campaign.party.roster import pace_of
+from campaign.sheets.load import Jumper
 from campaign.sheets.tokens import token
 
 
@@ -30,8 +31,10 @@ class PartyRow(NamedTuple):
     has_asked: bool
 
 
-def party_parts(member: Member, here: list[Character], asking: Container[int]) -> dict[str, Any]:
-    jumpers = {character: character.jumper() for character in here}
+def party_parts(
+    member: Member, jumpers: Mapping[Character, Jumper], asking: Container[int]
+) -> dict[str, Any]:
+    """`jumpers` has everyone who is here."""
     moves = {character: jumper.move for character, jumper in jumpers.items()}
     pace = pace_of(moves.items())
     slowest = set(pace.set_by if pace else ())
@@ -62,12 +65,12 @@ def party_parts(member: Member, here: list[Character], asking: Container[int]) -
             has_asked=character.pk in asking,
         )
 
-    creatures = [character for character in here if character.is_gms_creature]
+    creatures = [character for character in jumpers if character.is_gms_creature]
     # An ambush that is lying ready is not cleared along with the fight.
     in_sight = [creature for creature in creatures if not creature.is_hidden]
     return {
         "pace": pace,
-        "party": [row(character) for character in here if not character.is_gms_creature],
+        "party": [row(character) for character in jumpers if not character.is_gms_creature],
         "creatures": [row(creature) for creature in creatures],
         "to_clear": " ".join(creature.ref for creature in in_sight or creatures),
         "are_all_hidden": not in_sight,

@@ -1,6 +1,6 @@
 """A player's own characters on the table, with the rolls and supplies that are pinned there."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django import forms
@@ -12,6 +12,7 @@ from campaign.gear.item_lines import is_usable
 from campaign.models import Character, Member
 from campaign.models.characters import inventories
 from campaign.sheets.sheet import MOST_PINS, SheetItem, at_hand
+from jumps.clock.lookups import lightable
 from jumps.dice.attempts import CHECKS, Attempt, Offer
 from jumps.dice.forms import offer_code
 
@@ -29,6 +30,7 @@ class Supply(NamedTuple):
     name: str
     left: int
     ref: str  # of the stack to use from
+    is_a_light: bool
 
 
 class OwnCharacter(NamedTuple):
@@ -40,16 +42,18 @@ class OwnCharacter(NamedTuple):
 class Pins:
     """What a character could pin, by key. A key is a name, so it outlasts a new stack or dice."""
 
-    def __init__(self, character: Character, items: Iterable[SheetItem]) -> None:
+    def __init__(self, character: Character, items: Sequence[SheetItem]) -> None:
         self.character, self.sheet = character, character.sheet()
         attempts = [Attempt(named=roll.name) for roll in self.sheet.rolls]
         attempts += [Attempt(check=name) for name in (CHECKS[-1], *CHECKS[:-1])]
         self.rolls = {f"check:{a.check}" if a.check else f"roll:{a.named}": a for a in attempts}
+        self.lightable = lightable(character, items)
         stacks = map_reduce(at_hand(items), lambda item: f"supply:{item.name}")
         self.supplies = {
             key: own
             for key, own in stacks.items()
-            if key in (character.pinned or ()) or any(map(is_usable, own))
+            if key in (character.pinned or ())
+            or any(is_usable(item) or item.ref in self.lightable for item in own)
         }
 
     @property
@@ -77,7 +81,7 @@ class Pins:
         stacks = self.supplies[key]
         next_up = max(stacks, key=lambda stack: (stack.quantity > 0, stack.used > 0))
         left = sum(stack.uses_left for stack in stacks)
-        return Supply(bidi_isolate(next_up.name), left, next_up.ref)
+        return Supply(bidi_isolate(next_up.name), left, next_up.ref, next_up.ref in self.lightable)
 
 
 def own_characters(member: Member, characters: list[Character]) -> list[OwnCharacter]:

@@ -20,11 +20,13 @@ from farledge.pages.table.first_steps import first_steps
 from farledge.pages.table.now import now_parts
 from farledge.pages.table.party import party_parts
 from farledge.pages.table.pins import Pins, PinsForm, own_characters
+from jumps.clock.lookups import Party, clock_of
+from jumps.clock.panel import Panel
 from jumps.rolls.news import News, news_for, only_the_news
 
-EVERY_PART = frozenset({"now", "party"})
+EVERY_PART = frozenset({"now", "party", "clock"})
 # The parts that an entry of each topic can touch, besides its own line in the feed.
-TOUCHES = {Topic.DICE.value: frozenset({"now"})}
+TOUCHES = {Topic.DICE.value: frozenset({"now"}), Topic.CLOCK.value: frozenset({"clock"})}
 
 
 def _touched(news: News) -> frozenset[str]:
@@ -35,13 +37,19 @@ def _touched(news: News) -> frozenset[str]:
 
 
 def _parts(member: Member, wanted: frozenset[str], lines: feed.Feed) -> dict[str, Any]:
-    characters = at_the_table(member)
-    here = [character for character in characters if character.present]
-    parts = now_parts(member, characters)
-    parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
+    characters, clock = at_the_table(member), clock_of(member.campaign)
+    parts: dict[str, Any] = {}
+    has_a_clock = "clock" in wanted and clock.is_shown
+    here = (each for each in characters if each.present and (has_a_clock or "party" in wanted))
+    jumpers = {character: character.jumper() for character in here}
+    if "now" in wanted:
+        parts |= now_parts(member, characters)
+        parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
     if "party" in wanted:
-        parts |= party_parts(member, here, parts["asking"])
+        parts |= party_parts(member, jumpers, parts["asking"])
         parts["own"] = own_characters(member, characters)
+    if has_a_clock:
+        parts["panel"] = Panel(member, Party.among(clock, characters), jumpers)
     return parts
 
 

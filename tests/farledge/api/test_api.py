@@ -188,6 +188,7 @@ def test_schemathesis_finds_no_server_error(described):
         "obstacle": scene["chasm"],
         "roll": scene["save"],
         "call": scene["call"],
+        "timer": scene["torch"],
     }
     statuses = set()
     for operation in (result.ok() for result in schema.get_all_operations()):

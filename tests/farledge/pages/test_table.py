@@ -184,7 +184,7 @@ def equipped(cast):
 
 
 def test_a_players_own_rolls_and_supplies_are_pinned_unasked(cast, equipped):
-    assert (pins(cast)[0], pins(cast)[-1]) == ("Sword d20+1, d8", "Torch use 1 of 2")
+    assert (pins(cast)[0], pins(cast)[-1]) == ("Sword d20+1, d8", "Torch light 1 of 2")
     table = open_page(cast.player, cast.url("table"))
     table.press("Roll Sword")
     assert cast.sentences()[-1].startswith("Ann's Sword")

@@ -1,0 +1,1 @@
+"""Turns, lights, timers and days."""

@@ -1,0 +1,48 @@
+from typing import Any
+
+from campaign.core.edit_forms import EditForm
+from campaign.core.forms import NUMERIC, Form, ValueField, checkbox
+from campaign.core.value_types import Name
+from campaign.models import Campaign, Member
+from jumps.clock.lookups import clock_of
+from jumps.clock.rules import Days, Every, InSix, Turns
+from jumps.rolls.forms import SeededForm
+
+
+class TurnsForm(Form):
+    turns = ValueField(
+        Turns, "How many turns", required=True, attrs=NUMERIC, help_text="An hour is 6."
+    )
+    rest = checkbox("The party rests")
+    wandering = checkbox(
+        "Make the wandering checks",
+        initial=True,
+        help_text="The clock stops at a turn whose check comes up.",
+    )
+
+
+class DaysForm(SeededForm):
+    days = ValueField(Days, "How many days", required=True, attrs=NUMERIC, initial=1)
+    eat = checkbox("They eat their rations", initial=True, help_text="In town, they need not.")
+    rest = checkbox("They rest, and heal 1d3 a day")
+
+
+class TimerForm(Form):
+    label = ValueField(Name, "What it is for", required=True, attrs={"placeholder": "Bless"})
+    turns = ValueField(Turns, "Turns", required=True, attrs=NUMERIC, help_text="An hour is 6.")
+    hidden = checkbox("Hide it from the players")
+
+    def __init__(self, *args: Any, member: Member) -> None:
+        super().__init__(*args)
+        if not member.is_gm:
+            self.withhold("hidden", "Only a GM can hide a timer.")
+
+
+class WanderingForm(EditForm[Campaign]):
+    every = ValueField(
+        Every, "Turns between checks", required=True, attrs=NUMERIC, help_text="0 turns them off."
+    )
+    in_six = ValueField(InSix, "The chance, in 6", required=True, attrs=NUMERIC)
+
+    def values_of(self, instance: Campaign) -> dict[str, Any]:
+        return dict(clock_of(instance).wandering)

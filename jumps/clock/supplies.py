@@ -1,0 +1,137 @@
+"""What the party's torches, oil and rations come to, and who eats what."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from campaign.gear import catalog
+from campaign.sheets.load import Jumper
+from jumps.clock.rules import BURNS_FOR, Light, Timer
+
+Supply = Literal[Light, "oil", "food"]
+
+_NOUNS: dict[str, Supply] = {
+    **{light: light for light in BURNS_FOR},
+    **{"lamp": "lantern", "ration": "food", "food": "food"},
+}
+_MEASURE = re.compile(r".*\b(?:day|week|bundle|pack|box|bag)(?:e?s)?\b.* of ")
+_NAME = re.compile(rf"(?!.* of )(?:.* )?({'|'.join(_NOUNS)})(?:e?s)?(?: [x×]?[0-9].*)?")
+_USELESS = re.compile(
+    r"(?i)\b(?:empty|burnt|burned|spent|broken|spoiled|spoilt|rotten|poisoned|dog|horse|mule)\b"
+)
+_KEEPS = re.compile(r"(?i)\b(?:iron|preserved|dried|trail)\b")
+
+
+@lru_cache(maxsize=4096)
+def supply_named(name: str) -> Supply | None:
+    """A "Brass lantern" is a lantern, but a "Lantern of revealing" and a "Ration bag" are not."""
+    if _USELESS.search(name):
+        return None
+    head = catalog.without_asides(name).partition(",")[0].lower()
+    if match := _NAME.fullmatch(_MEASURE.sub("", head)):
+        return _NOUNS[match[1]]
+    return "oil" if catalog.usual_name(name) == "Flask of oil" else None
+
+
+class Stack(NamedTuple):
+    """Some supplies that a character has at hand."""
+
+    holder: str  # the character's ref
+    ref: str
+    name: str
+    supply: Supply
+    left: int  # uses, in all
+    uses: int = 1  # of each one
+
+    @property
+    def is_open(self) -> bool:
+        return self.left % self.uses > 0
+
+
+def next_up(stacks: Iterable[Stack], supply: Supply) -> Stack | None:
+    """The stack to use from: what spoils before what keeps, and then an opened one."""
+    found = (stack for stack in stacks if stack.supply == supply and stack.left)
+    return min(found, key=lambda s: (bool(_KEEPS.search(s.name)), not s.is_open), default=None)
+
+
+def totals(stacks: Iterable[Stack]) -> Counter[Supply]:
+    found = Counter[Supply]()
+    for stack in stacks:
+        found[stack.supply] += stack.left // stack.uses if stack.supply == "lantern" else stack.left
+    return found
+
+
+def turns_of_light(lights: Iterable[Timer], stacks: Iterable[Stack]) -> int:
+    """With one light burning at a time."""
+    held = totals(stacks)
+    spare = held["torch"] * BURNS_FOR["torch"] + held["candle"] * BURNS_FOR["candle"]
+    oil = held["oil"] * BURNS_FOR["lantern"] if held["lantern"] else 0
+    return max((light.turns_left for light in lights), default=0) + spare + oil
+
+
+class Meals(NamedTuple):
+    eaten: dict[str, Counter[Stack]]  # by the eater's ref: how many days' worth of each stack
+    hungry: Counter[str]  # for how many days, by their ref
+
+
+def meals(
+    eaters: Sequence[str], animals: Collection[str], stacks: Iterable[Stack], days: int
+) -> Meals:
+    """A day at a time, so that what the animals carry is shared fairly."""
+    food = {stack.ref: stack for stack in stacks if stack.supply == "food"}
+    own: dict[str, dict[str, Stack]] = {eater: {} for eater in eaters}
+    common: dict[str, Stack] = {}
+    for stack in food.values():
+        (common if stack.holder in animals else own.get(stack.holder, {}))[stack.ref] = stack
+    found = Meals({eater: Counter() for eater in eaters}, Counter())
+    for eater in chain.from_iterable([eaters] * days):
+        for larder in (own[eater], common):
+            if meal := next_up(larder.values(), "food"):
+                larder[meal.ref] = meal._replace(left=meal.left - 1)
+                found.eaten[eater][food[meal.ref]] += 1
+                break
+        else:
+            found.hungry[eater] += 1
+    return found
+
+
+class Food(NamedTuple):
+    days: int  # until someone goes hungry
+    days_if_shared: int
+
+
+def food_for(eaters: Sequence[str], animals: Collection[str], stacks: Iterable[Stack]) -> Food:
+    held = Counter[str]()
+    for stack in stacks:
+        held[stack.holder] += stack.left * (stack.supply == "food")
+    # The animals' food must make up whatever those with the least are short of.
+    pool, days = sum(held[animal] for animal in animals), []
+    for mouths, own in enumerate(sorted(held[eater] for eater in eaters), 1):
+        pool += own
+        days.append(pool // mouths)
+    return Food(min(days), days[-1])
+
+
+class Quicker(NamedTuple):
+    move: Decimal
+    drops: dict[str, Decimal]  # pounds, by the ref of each who must drop any
+
+
+def quicker(marchers: Mapping[str, Jumper]) -> Quicker | None:
+    """The party's next pace up, if dropping things would give it one."""
+    moves = {ref: jumper.move for ref, jumper in marchers.items()}
+    pace, drops = min(moves.values(), default=None), {}
+    for ref in (ref for ref in marchers if moves[ref] == pace):
+        jumper = marchers[ref]
+        bands = zip(jumper.limits, jumper.moves, strict=False)
+        if not (
+            faster := [(limit, move) for limit, move in bands if move > moves[ref] and limit >= 0]
+        ):
+            return None
+        limit, moves[ref] = faster[-1]
+        drops[ref] = jumper.load - limit
+    return Quicker(min(moves.values()), drops) if drops else None
