@@ -14,6 +14,7 @@ NAMES = (
     "chances",
     "pages",
     "table",
+    "clock",
     "live",
     "history",
     "audit",

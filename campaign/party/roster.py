@@ -10,6 +10,7 @@ from django.db.models import Q
 from campaign.core.text import list_names
 from campaign.log import visibility
 from campaign.models import Character, Item, Member
+from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import STORAGE_ROLES
 from campaign.treasure.coins import worth
 
@@ -93,6 +94,20 @@ def pace_of(moves: Iterable[tuple[Character, Decimal]]) -> Pace | None:
     least = min(move for _, move in party)
     slowest = [character for character, move in party if move == least]
     return Pace(least, slowest if len(slowest) < len(party) else [])
+
+
+class March(NamedTuple):
+    """How some characters move under their loads."""
+
+    jumpers: dict[Character, Jumper]
+    moves: dict[Character, Decimal]
+    pace: Pace | None
+
+    @classmethod
+    def of(cls, characters: Iterable[Character]) -> "March":
+        jumpers = {character: character.jumper() for character in characters}
+        moves = {character: jumper.move for character, jumper in jumpers.items()}
+        return cls(jumpers, moves, pace_of(moves.items()))
 
 
 def worth_of(characters: Sequence[Character]) -> dict[int, Decimal]:

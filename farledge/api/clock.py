@@ -10,6 +10,7 @@ from campaign.core.errors import require
 from campaign.core.locking import current_member
 from campaign.core.value_types import Name
 from campaign.log.chain import Json
+from campaign.party.roster import March
 from campaign.sheets.access import character_or_404
 from farledge.api import schemas
 from farledge.api.access import GM, ApiRequest
@@ -72,7 +73,7 @@ class Burning(schemas.Input):
 def get_clock(request: ApiRequest, campaign_id: int) -> Json:
     member = current_member(request.auth)
     party = Party.of(member)
-    panel = Panel(member, party, {each: each.jumper() for each in party.members.values()})
+    panel = Panel(member, party, March.of(party.members.values()))
     clock, feet, miles = party.clock, panel.feet_a_turn, panel.miles_a_day
     return {
         "day": clock.time.day,

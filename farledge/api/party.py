@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from campaign.core.amounts import plain
 from campaign.core.value_types import AnyCase, Count, Ref, between
 from campaign.log.chain import Json
-from campaign.party.roster import in_play, pace_of
+from campaign.party.roster import March, in_play
 from campaign.sheets import counts
 from campaign.sheets.access import character_or_404, source_or_404
 from campaign.sheets.services import MOST_CHARACTERS
@@ -66,7 +66,7 @@ class Award(schemas.Input):
 @router.get(CAMPAIGN + "/party", response=Party)
 def get_party(request: ApiRequest, campaign_id: int) -> Json:
     rows = sorted(in_play(request.auth), key=lambda row: row.pk)
-    if pace := pace_of((row, row.jumper().move) for row in rows):
+    if pace := March.of(rows).pace:
         return {"move": plain(pace.move), "set_by": [row.ref for row in pace.set_by]}
     return {"move": None, "set_by": []}
 

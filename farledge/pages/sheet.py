@@ -25,7 +25,7 @@ from campaign.gear.own_items import catalog_of
 from campaign.gear.removing import recent_removals
 from campaign.log import visibility
 from campaign.models import Character, Member
-from campaign.party.roster import in_play, own_sheet_ref
+from campaign.party.roster import March, in_play, own_sheet_ref
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.load import Jumper
@@ -104,7 +104,7 @@ def _crossing(character: Character) -> dict[str, Any]:
 def _lights(member: Member, character: Character) -> dict[str, Any]:
     if not any(timer.bearer == character.ref for timer in clock_of(member.campaign).timers):
         return {}
-    return Panel(member, Party.of(member, character), {}).of_bearer(character)
+    return Panel(member, Party.of(member, character), March.of([])).of_bearer(character)
 
 
 def _played_together(member: Member, character: Character) -> list[Character]:

@@ -1,6 +1,5 @@
 """The clock as the table and a sheet show it to one member."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,9 +9,9 @@ from typing import NamedTuple
 from campaign.core.amounts import counted, grouped
 from campaign.core.errors import Refused
 from campaign.core.text import capitalized, with_and
+from campaign.log.events import Mention
 from campaign.models import Character, Member
-from campaign.party.roster import pace_of
-from campaign.sheets.load import Jumper
+from campaign.party.roster import March
 from jumps.clock import supplies
 from jumps.clock.lookups import Party
 from jumps.clock.rules import BURNS_FOR, FEET_A_TURN, MILES_A_DAY, Light, Timer
@@ -35,7 +34,7 @@ class TimerRow(NamedTuple):
 class Offer(NamedTuple):
     """The light that a character would make next: from an item, or by relighting a timer."""
 
-    character: Character
+    character: Mention
     words: str
     item: str = ""
     timer: str = ""
@@ -50,16 +49,15 @@ class LightWarning(NamedTuple):
 class Panel:
     member: Member
     party: Party
-    jumpers: Mapping[Character, Jumper]
+    march: March
 
     @property
     def time(self) -> str:
         return capitalized(str(self.party.clock.time))
 
-    @cached_property
+    @property
     def move(self) -> Decimal | None:
-        pace = pace_of((character, jumper.move) for character, jumper in self.jumpers.items())
-        return pace.move if pace else None
+        return self.march.pace.move if self.march.pace else None
 
     @property
     def feet_a_turn(self) -> Decimal | None:
@@ -99,10 +97,10 @@ class Panel:
         return supplies.turns_of_light(self.party.lights, self.party.stacks)
 
     def _if_lighter(self) -> str:
-        marchers = {c.ref: jumper for c, jumper in self.jumpers.items() if c.is_on_the_march}
-        if not (quicker := supplies.quicker(marchers)):
+        moves = {each: move for each, move in self.march.moves.items() if each.is_on_the_march}
+        if not (quicker := supplies.quicker(moves, self.march.jumpers)):
             return ""
-        drops = [(self.party.members[ref], grouped(lb)) for ref, lb in quicker.drops.items()]
+        drops = [(character, grouped(pounds)) for character, pounds in quicker.drops.items()]
         (first, least), *others = drops
         who = with_and([f"{first} dropped {least} lb", *(f"{c} {lb} lb" for c, lb in others)])
         if len(drops) > MOST_DROPS_NAMED:
@@ -140,13 +138,13 @@ class Panel:
     def _offer(self, character: Character, first: Light | None = None) -> Offer | None:
         own = [light for light in self.party.lights if light.bearer == character.ref]
         for light in (light for light in own if light.is_put_out and light.light != "lantern"):
-            return Offer(character, f"Relight the {light}", timer=light.ref)
+            return Offer(character.mention, f"Relight the {light}", timer=light.ref)
         for kind in sorted(BURNS_FOR, key=lambda kind: kind != first):
             if stack := supplies.next_up(self.party.held_by(character.ref), kind):
                 with suppress(Refused):
                     _, fuel, was = self.party.lighting(stack)
                     verb = "Light a" if not was else "Refill the" if fuel else "Relight the"
-                    return Offer(character, f"{verb} {kind}", item=stack.ref)
+                    return Offer(character.mention, f"{verb} {kind}", item=stack.ref)
         return None
 
     def _has_a_lasting_light(self, ref: str | None) -> bool:
@@ -175,13 +173,15 @@ class Panel:
         """For their own characters. A GM has one, for anyone, with their own first."""
         if not self.is_dark:
             return []
-        own_first = sorted(self._offers, key=lambda offer: offer.character.owner_id is not None)
+        own_first = sorted(
+            self._offers, key=lambda o: bool(self.party.members[o.character.ref].owner_id)
+        )
         return own_first[: 1 if self.member.is_gm else MOST_ON_THE_LINE]
 
     @cached_property
     def other_offers(self) -> list[Offer]:
         """A light that was put out has a row of its own."""
-        shown = {*self.offers_in_the_dark}
+        shown = self.offers_in_the_dark
         return [offer for offer in self._offers if offer.item and offer not in shown]
 
     @property

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from campaign.gear import catalog
 from campaign.sheets.load import Jumper
 from jumps.clock.rules import BURNS_FOR, Light, Timer
 
 Supply = Literal[Light, "oil", "food"]
+Marcher = TypeVar("Marcher")
 
 _NOUNS: dict[str, Supply] = {
     **{light: light for light in BURNS_FOR},
@@ -116,22 +118,21 @@ def food_for(eaters: Sequence[str], animals: Collection[str], stacks: Iterable[S
     return Food(min(days), days[-1])
 
 
-class Quicker(NamedTuple):
+@dataclass(frozen=True)
+class Quicker(Generic[Marcher]):
     move: Decimal
-    drops: dict[str, Decimal]  # pounds, by the ref of each who must drop any
+    drops: dict[Marcher, Decimal]  # in pounds, for each who must drop any
 
 
-def quicker(marchers: Mapping[str, Jumper]) -> Quicker | None:
+def quicker(
+    moves: Mapping[Marcher, Decimal], jumpers: Mapping[Marcher, Jumper]
+) -> Quicker[Marcher] | None:
     """The party's next pace up, if dropping things would give it one."""
-    moves = {ref: jumper.move for ref, jumper in marchers.items()}
-    pace, drops = min(moves.values(), default=None), {}
-    for ref in (ref for ref in marchers if moves[ref] == pace):
-        jumper = marchers[ref]
-        bands = zip(jumper.limits, jumper.moves, strict=False)
-        if not (
-            faster := [(limit, move) for limit, move in bands if move > moves[ref] and limit >= 0]
-        ):
+    pace, after, drops = min(moves.values(), default=0), dict(moves), {}
+    for who in (who for who in moves if moves[who] == pace):
+        bands = zip(jumpers[who].limits, jumpers[who].moves, strict=False)
+        if not (faster := [(limit, move) for limit, move in bands if move > pace and limit >= 0]):
             return None
-        limit, moves[ref] = faster[-1]
-        drops[ref] = jumper.load - limit
-    return Quicker(min(moves.values()), drops) if drops else None
+        limit, after[who] = faster[-1]
+        drops[who] = jumpers[who].load - limit
+    return Quicker(min(after.values()), drops) if drops else None

@@ -14,7 +14,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.safestring import SafeString
 
 from campaign.log import visibility
-from campaign.log.events import SealLifted
+from campaign.log.events import ENTRY_KINDS, SealLifted
 from campaign.models import Entry, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.tokens import tokens_of
@@ -89,6 +89,12 @@ class Feed:
         return _first(self.told[-1]).seq if self.told else 0
 
 
+def _kinds_told() -> list[str]:
+    return [
+        kind for kind in ENTRY_KINDS if kind.endswith(".rolled") and kind != WanderingRolled.kind
+    ]
+
+
 def _newest_first(
     member: Member, refs: Collection[str] | Subquery, moves: Iterable[Entry]
 ) -> list[RollStory | Entry]:
@@ -100,10 +106,9 @@ def _newest_first(
 def latest(member: Member, before: int | None) -> Feed:
     end = before or member.campaign.revision + 1
     entries = visibility.entries(member).filter(seq__lt=end).order_by("-seq")
-    made = entries.filter(topic__in=RESULT_TOPICS, kind__endswith=".rolled")
+    made = entries.filter(topic__in=RESULT_TOPICS, kind__in=_kinds_told())
     moves: Iterable[Entry] = ()
     if member.campaign.clock:
-        made = made.exclude(kind=WanderingRolled.kind)
         notable = member.campaign.entries.filter(outcome=NOTABLE, seq__lt=end)
         moves = notable.order_by("-seq")[: LINES + 1]
     found = _newest_first(member, Subquery(made.values("roll_ref")[: LINES + 1]), moves)

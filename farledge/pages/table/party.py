@@ -1,12 +1,11 @@
 """The party and the creatures, as the table lists them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaign.models import Character, Member
-from campaign.party.roster import pace_of
-from campaign.sheets.load import Jumper
+from campaign.party.roster import March
 from campaign.sheets.tokens import token
 
 
@@ -31,12 +30,9 @@ class PartyRow(NamedTuple):
     has_asked: bool
 
 
-def party_parts(
-    member: Member, jumpers: Mapping[Character, Jumper], asking: Container[int]
-) -> dict[str, Any]:
-    """`jumpers` has everyone who is here."""
-    moves = {character: jumper.move for character, jumper in jumpers.items()}
-    pace = pace_of(moves.items())
+def party_parts(member: Member, march: March, asking: Container[int]) -> dict[str, Any]:
+    """`march` has everyone who is here."""
+    jumpers, moves, pace = march
     slowest = set(pace.set_by if pace else ())
 
     def row(character: Character) -> PartyRow:

@@ -9,7 +9,7 @@ from campaign.core.errors import Refused
 from campaign.core.http import ACT, FORM, READ, number_in, page
 from campaign.models import Member
 from campaign.models.history import Topic
-from campaign.party.roster import at_the_table
+from campaign.party.roster import March, at_the_table
 from campaign.people import visits
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
@@ -41,15 +41,15 @@ def _parts(member: Member, wanted: frozenset[str], lines: feed.Feed) -> dict[str
     parts: dict[str, Any] = {}
     has_a_clock = "clock" in wanted and clock.is_shown
     here = (each for each in characters if each.present and (has_a_clock or "party" in wanted))
-    jumpers = {character: character.jumper() for character in here}
+    march = March.of(here)
     if "now" in wanted:
         parts |= now_parts(member, characters)
         parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
     if "party" in wanted:
-        parts |= party_parts(member, jumpers, parts["asking"])
+        parts |= party_parts(member, march, parts["asking"])
         parts["own"] = own_characters(member, characters)
     if has_a_clock:
-        parts["panel"] = Panel(member, Party.among(clock, characters), jumpers)
+        parts["panel"] = Panel(member, Party.among(clock, characters), march)
     return parts
 
 

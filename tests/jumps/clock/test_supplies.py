@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from campaign.sheets.load import Carrying, Jumper
 from campaign.sheets.sheet import Sheet
-from jumps.clock.supplies import Stack, food_for, meals, quicker, supply_named
+from jumps.clock.supplies import Quicker, Stack, food_for, meals, quicker, supply_named
 from tests.factories import item, plate
 
 NAMES = {
@@ -81,4 +81,5 @@ def carrying(pounds, *items, game="sw", **fields):
     ],
 )
 def test_what_the_slowest_would_have_to_drop(party, faster):
-    assert quicker(party) == faster
+    moves = {who: jumper.move for who, jumper in party.items()}
+    assert quicker(moves, party) == (faster and Quicker(*faster))
