@@ -59,6 +59,7 @@ on_the_clock = [
     path("turns/", clock_views.turns, name="pass-turns"),
     path("days/", clock_views.days, name="pass-days"),
     path("take-back/", clock_views.take_back, name="take-back"),
+    path("got-it/", clock_views.dismiss_alerts, name="dismiss-alerts"),
     path("wandering/", clock_views.wandering, name="wandering"),
     path("timers/new/", clock_views.new_timer, name="new-timer"),
     path("timers/<ref:ref>/end/", clock_views.end_timer, name="end-timer"),

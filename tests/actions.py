@@ -19,8 +19,8 @@ from farledge import archive
 from farledge.managing.services import set_status
 from farledge.notifications.webhooks import set_webhook
 from farledge.server.jobs.job_store import begin
-from jumps.clock.services import show_clock
-from jumps.clock.timers import set_burning
+from jumps.clock.services import pass_turns, show_clock
+from jumps.clock.timers import set_burning, start_timer
 from jumps.dice import calls
 from jumps.dice.services import RollUpAsk, roll_up_character
 from jumps.obstacles.services import update_obstacle
@@ -83,6 +83,12 @@ def _bring_back_creatures(cast, scene):
 def _start_clock(cast, scene):
     show_clock(cast.gm, shown=False)
     return form(cast.gm, cast.url("table"), "Start the clock")
+
+
+def _dismiss_alerts(cast, scene):
+    start_timer(cast.gm, label="Guards", turns=1, hidden=True)
+    pass_turns(cast.gm)
+    return form(cast.gm, cast.url("table"), "Got it: the clock's secret news")
 
 
 def _relight(cast, scene):
@@ -418,6 +424,7 @@ FORMS = {
     "end-timer": [_at("table", "", "player", "End: Borin's spell")],
     "light": [_at("sheet", "borin", "player", "Light: Torch")],
     "put-out": [_at("sheet", "borin", "player", "Put out: Borin's torch")],
+    "dismiss-alerts": [_dismiss_alerts],
     "relight": [_relight],
     "workshop": [_at("workshop", "", "gm", "Save as a new version", name="Springheel")],
 }

@@ -78,7 +78,7 @@ named-rolls KEEPER GET id borin | usual-rolls KEEPER POST id borin
 start-clock GM POST id | put-clock-away GM POST id | next-turn GM POST id | take-back GM POST id
 pass-turns GM GET id | pass-days GM GET id | wandering GM GET id | new-timer MEMBER GET id
 light KEEPER POST id borin torches | put-out KEEPER POST id torch | relight KEEPER POST id torch
-end-timer KEEPER POST id spell
+end-timer KEEPER POST id spell | dismiss-alerts GM POST id
 history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness MEMBER GET id
 nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id

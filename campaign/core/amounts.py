@@ -86,7 +86,7 @@ def parse_count(text: str) -> int:
     return int(value)
 
 
-def _measure(text: str, units: dict[str, Decimal], assumed: str, hint: str) -> Decimal:
+def measure(text: str, units: dict[str, Decimal], assumed: str, hint: str) -> Decimal:
     match = _UNIT.fullmatch(_tidy(text))
     if not match or match[2] not in units:
         raise Refused(f"{quoted(text)} is not {hint}.")
@@ -98,13 +98,13 @@ def _measure(text: str, units: dict[str, Decimal], assumed: str, hint: str) -> D
 
 def parse_weight(text: str, unit: str = "") -> Decimal:
     """Pounds, from text in pounds, kilograms, ounces or coins; `unit` is for bare numbers."""
-    return _measure(text, POUNDS_IN, unit, "a weight. Try 2.5, 1/2, 3 kg or 40 cn")
+    return measure(text, POUNDS_IN, unit, "a weight. Try 2.5, 1/2, 3 kg or 40 cn")
 
 
 def parse_feet(text: str) -> Decimal:
     if match := _FEET_AND_INCHES.fullmatch(_tidy(text)):
         return rounded(parse_number(match[1]) + parse_number(match[2]) / 12)
-    return _measure(text, FEET_IN, "", "a distance. Try 10, 7.5 ft or 3 m")
+    return measure(text, FEET_IN, "", "a distance. Try 10, 7.5 ft or 3 m")
 
 
 def parse_gold(text: str) -> Decimal:

@@ -72,14 +72,15 @@ def _keys(name: str) -> list[str]:
     return [_joined(order) for order in permutations(_words(name))]
 
 
-# Each name's key leads to the catalog's own name for the thing, which is the same in every game.
-_NAMES = {
-    key: name
+_SPELLINGS = [
+    (spelling, name)
     for name in CATALOG["sw"]
     for spelling in (name, *OTHER_NAMES.get(name, ()))
     if not _LENGTH.search(spelling)
-    for key in _keys(spelling)
-}
+]
+# Each name's key leads to the catalog's own name for the thing, which is the same in every game.
+_NAMES = {key: name for spelling, name in _SPELLINGS for key in _keys(spelling)}
+_NAMES |= {key_of(spelling): name for spelling, name in _SPELLINGS}  # lamp oil is no oil lamp
 _COULD_BE = {key: names for name, names in COULD_BE.items() for key in _keys(name)}
 _MEANS = {game: {key_of(word): [name] for word, name in MEANS[game].items()} for game in MEANS}
 _KINDS_OF_THING = {key_of(kind) for kind in KINDS_OF_THING}

@@ -19,6 +19,7 @@ from campaign.log.chain import GAP, WHOLE, Json
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 
+NOTABLE = "notable"  # the `outcome` column of an entry that is no roll, but is told with the rolls
 ENTRY_KINDS: dict[str, type["Event"]] = {}
 
 Topic = Literal[
@@ -65,7 +66,7 @@ class Event(BaseModel):
 
     kind: ClassVar[str]
     topic: ClassVar[Topic]
-    is_news: ClassVar[bool] = False  # whether it is sent by mail and to Discord
+    is_news: ClassVar[bool] = False  # whether it is announced, and sent by mail and to Discord
     # The fields that a hidden gap or a blind roll seals, and those of them that it cannot lack.
     gap_fields: ClassVar[tuple[str, ...]] = ()
     required_gap_fields: ClassVar[tuple[str, ...]] = ()

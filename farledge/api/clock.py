@@ -75,6 +75,7 @@ def get_clock(request: ApiRequest, campaign_id: int) -> Json:
     party = Party.of(member)
     panel = Panel(member, party, March.of(party.members.values()))
     clock, feet, miles = party.clock, panel.feet_a_turn, panel.miles_a_day
+    came_up = any(alert.check and alert.seq == clock.moved_at for alert in clock.alerts)
     return {
         "day": clock.time.day,
         "turn": clock.time.turn,
@@ -94,7 +95,7 @@ def get_clock(request: ApiRequest, campaign_id: int) -> Json:
             }
             for timer in party.timers_for(member)
         ],
-        **({"came_up": bool(clock.check and clock.check.came_up)} if member.is_gm else {}),
+        **({"came_up": came_up} if member.is_gm else {}),
     }
 
 

@@ -102,7 +102,10 @@ def _crossing(character: Character) -> dict[str, Any]:
 
 
 def _lights(member: Member, character: Character) -> dict[str, Any]:
-    if not any(timer.bearer == character.ref for timer in clock_of(member.campaign).timers):
+    timers = clock_of(member.campaign).timers
+    if not (
+        character.is_a_companion and any(t.lantern or t.bearer == character.ref for t in timers)
+    ):
         return {}
     return Panel(member, Party.of(member, character), March.of([])).of_bearer(character)
 

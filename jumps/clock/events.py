@@ -1,17 +1,19 @@
 """The events of the clock, and the verifier's checks of them."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Self
 
+from more_itertools import partition
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from campaign.core.amounts import counted
 from campaign.core.errors import require
 from campaign.core.text import bidi_isolate, list_names
 from campaign.core.value_types import Ref, RequiredText
-from campaign.log.events import Event, Mention, Topic, UnlessEmpty
+from campaign.log.events import NOTABLE, Event, Mention, Topic, UnlessEmpty
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 from jumps.clock.rules import (
@@ -29,7 +31,6 @@ from jumps.dice.events import DiceRolled, DiceVoided
 from jumps.proof.faces import DiceSource
 
 WANDERING_CHECK = "wandering check"
-NOTABLE = "notable"  # the `outcome` column of a step that the feed and Discord tell
 TurnCount = Annotated[int, Field(ge=1, le=MOST_TURNS)]
 
 
@@ -54,7 +55,7 @@ class ClockEvent(Event):
     def takes_in(self, earlier: Event, *, back: int, as_a_run: bool = True) -> bool:
         """Whether one line tells both it and the entry so far `back`."""
         is_a_run = as_a_run and isinstance(self, TurnsPassed) and isinstance(earlier, TurnsPassed)
-        return back <= self.made + is_a_run
+        return back <= self.made or (is_a_run and back == self.made + 1)
 
     @abstractmethod
     def moved(self, clock: Clock, replay: Replay) -> Clock:
@@ -74,6 +75,7 @@ class LightEvent(ClockEvent):
     timer: Ref
     character: Mention
     light: Light
+    lantern: Annotated[Ref | None, UnlessEmpty] = None  # the item
     turns: TurnCount  # that it has left
     is_own: Annotated[bool, UnlessEmpty] = False  # whether `by` plays the character
 
@@ -89,8 +91,14 @@ class LightEvent(ClockEvent):
             turns_left=self.turns,
             light=self.light,
             bearer=self.character.ref,
+            lantern=self.lantern,
             is_put_out=isinstance(self, LightPutOut),
         )
+
+    def is_about(self, timer: Timer) -> bool:
+        """Only a lantern passes from hand to hand."""
+        is_theirs = timer.bearer == self.character.ref or self.light == "lantern"
+        return timer.light == self.light and is_theirs
 
     def check_author(self, campaign: CampaignState) -> None:
         is_allowed = campaign.may_act_for(self.by, self.character.ref)
@@ -105,16 +113,21 @@ class LightLit(LightEvent):
     kind = "light.lit"
 
     def sentence(self) -> str:
-        verb, left = "lit" if self.made else "relit", counted(self.turns, "turn")
+        verb = (
+            "relit"
+            if not self.made
+            else "refilled"
+            if self.turns > BURNS_FOR[self.light]
+            else "lit"
+        )
+        left = counted(self.turns, "turn")
         return f"{self.character} {verb} a {self.light}{self.on_behalf}, for {left}."
 
     def moved(self, clock: Clock, replay: Replay) -> Clock:
         was, fuel = clock.timer(self.timer), replay.campaign.last_change
         is_fueled = fuel is not None and (fuel.seq, fuel.action) == (replay.seq - 1, "used")
-        require(self.made <= is_fueled, "Nothing was used to light it.")
-        # Only a lantern is filled again, or passes from hand to hand.
-        is_theirs = was and was.bearer == self.character.ref and not self.made
-        is_same = not was or (was.light == self.light and (is_theirs or was.light == "lantern"))
+        require(not self.made or (self.made == 1 and is_fueled), "Nothing was used to light it.")
+        is_same = not was or (self.is_about(was) and (self.light == "lantern" or not self.made))
         require(is_same, "It is not the light that it names.")
         turns = (was.turns_left if was else 0) + BURNS_FOR[self.light] * self.made
         require(self.turns == turns, "It misstates how long the light will last.")
@@ -129,7 +142,8 @@ class LightPutOut(LightEvent):
         return f"{self.character} put out a {self.light}{self.on_behalf}, with {left} left."
 
     def moved(self, clock: Clock, replay: Replay) -> Clock:
-        was_burning = clock.timer(self.timer) == self.as_timer.but(is_put_out=False)
+        was = clock.timer(self.timer)
+        was_burning = was and was.is_burning and self.is_about(was) and was.turns_left == self.turns
         require(was_burning and not self.made, "No such light was burning.")
         return clock.with_timer(self.as_timer)
 
@@ -219,17 +233,24 @@ class Moved(ClockEvent):
         assert step
         is_right = (clock.time.day, clock.time.turn) == (self.day, self.turn)
         require(is_right, "Its time does not follow from the time before.")
-        told = [(t.timer, t.name, t.character and t.character.ref) for t in self.ran_out]
-        ended = [(timer.ref, timer.label, timer.bearer) for timer in step.ran_out]
+        # A lantern is told of with whoever had it by then.
+        told = [(t.timer, t.name, bool(t.character)) for t in self.ran_out]
+        ended = [(timer.ref, timer.label, bool(timer.bearer)) for timer in step.ran_out]
         require(told == ended, "It misstates what ran out.")
         replay.state(ClockSoFar).moved_at = replay.seq
         return clock
 
 
+def _names(timers: Iterable[NamedTimer]) -> str:
+    counts = Counter(map(str, timers))
+    return list_names(
+        name if count == 1 else f"{name} (×{count})" for name, count in counts.items()
+    )
+
+
 def _ran_out(timers: Sequence[NamedTimer]) -> str:
-    lights, others = ([t for t in timers if bool(t.character) is lit] for lit in (True, False))
-    told = [f"{list_names(lights)} went out."] if lights else []
-    return " ".join(told + ([f"{list_names(others)} ran out."] if others else []))
+    others, lights = map(_names, partition(lambda timer: timer.character, timers))
+    return _sentences(lights and f"{lights} went out.", others and f"{others} ran out.")
 
 
 def _sentences(*sentences: str) -> str:
@@ -244,8 +265,8 @@ class TurnsPassed(Stepped):
     kind = "clock.turns"
 
     turns: TurnCount
-    # The refs of those who had a light burning but were not here, so that it kept its turns.
-    absent: Annotated[tuple[Ref, ...], UnlessEmpty] = ()
+    # The refs of the lights that kept their turns, since their bearers were not here.
+    paused: Annotated[tuple[Ref, ...], UnlessEmpty] = ()
 
     def sentence(self) -> str:
         return self.sentence_for_all([self])
@@ -255,12 +276,12 @@ class TurnsPassed(Stepped):
         turns, resting = sum(e.turns for e in events), sum(e.turns for e in events if e.rest)
         rest = " of rest" if resting == turns else f", {resting:,} of them resting" * bool(resting)
         passed = (
-            f"{authors} moved the clock on {counted(turns, 'turn')}{rest}, to {events[-1].time}."
+            f"{authors} advanced the clock by {counted(turns, 'turn')}{rest}, to {events[-1].time}."
         )
         return _sentences(passed, _ran_out([timer for e in events for timer in e.ran_out]))
 
     def moved(self, clock: Clock, replay: Replay) -> Clock:
-        after = clock.after_turns(self.turns, rest=self.rest, absent=self.absent)
+        after = clock.after_turns(self.turns, rest=self.rest, paused=self.paused)
         return self.checked(replay, after, after.step)
 
 
@@ -273,7 +294,7 @@ class DaysPassed(Stepped):
 
     def sentence(self) -> str:
         rest = " of rest" * self.rest
-        passed = f"{self.author} moved the clock on {counted(self.days, 'day')}{rest}"
+        passed = f"{self.author} advanced the clock by {counted(self.days, 'day')}{rest}"
         meals = f"The party ate {counted(sum(self.eaten.values()), 'meal')}." * bool(self.eaten)
         return _sentences(f"{passed}, to day {self.day:,}.", meals, self.news)
 
@@ -283,8 +304,9 @@ class DaysPassed(Stepped):
 
     @property
     def news(self) -> str:
+        ended, hungry = _names(self.ran_out), list_names(self.hungry)
         return _sentences(
-            super().news, f"{list_names(self.hungry)} went hungry." * bool(self.hungry)
+            ended and f"The new day ended {ended}.", hungry and f"{hungry} went hungry."
         )
 
     @property
@@ -307,7 +329,7 @@ class TakenBack(Moved):
     def sentence(self) -> str:
         taken = f"{self.author} took back {length_of(self.turns, self.days)}, to {self.time}."
         verb = "is" if len(self.ran_out) == 1 else "are"
-        return _sentences(taken, f"{list_names(self.ran_out)} {verb} back." * bool(self.ran_out))
+        return _sentences(taken, f"{_names(self.ran_out)} {verb} back." * bool(self.ran_out))
 
     @property
     def is_notable(self) -> bool:
@@ -328,7 +350,7 @@ class TakenBack(Moved):
 
 
 class WanderingRolled(DiceRolled):
-    """Dice like any others, but of a kind that the feed and Discord leave out."""
+    """Dice like any others, but no news, so that the feed and Discord leave them out."""
 
     kind = "wandering.rolled"
     is_news = False
@@ -340,6 +362,10 @@ class WanderingRolled(DiceRolled):
     @property
     def title(self) -> str:
         return self.attempt
+
+    @property
+    def headline(self) -> str:
+        return f"{'It came up' if self.success else 'Nothing'}, with {self.total}"
 
     def check_result(self, replay: Replay, dice: DiceSource | None) -> None:
         require(replay.is_secret and not self.character, "It is not a GM's own secret roll.")

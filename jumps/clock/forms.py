@@ -1,17 +1,46 @@
-from typing import Any
+from decimal import Decimal
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator
+
+from campaign.core.amounts import measure
 from campaign.core.edit_forms import EditForm
+from campaign.core.errors import quoted, require
 from campaign.core.forms import NUMERIC, Form, ValueField, checkbox
 from campaign.core.value_types import Name
 from campaign.models import Campaign, Member
 from jumps.clock.lookups import clock_of
-from jumps.clock.rules import Days, Every, InSix, Turns
+from jumps.clock.rules import MINUTES_A_TURN, Days, Every, InSix, Turns
 from jumps.rolls.forms import SeededForm
+
+MINUTES_IN = {
+    **dict.fromkeys(["", "t", "turn", "turns"], Decimal(MINUTES_A_TURN)),
+    **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], Decimal(1)),
+    **dict.fromkeys(["h", "hr", "hrs", "hour", "hours"], Decimal(60)),
+}
+DAYS_IN = {
+    **dict.fromkeys(["", "d", "day", "days"], Decimal(1)),
+    **dict.fromkeys(["w", "wk", "wks", "week", "weeks"], Decimal(7)),
+}
+
+
+def _turns(text: str) -> Decimal:
+    minutes = measure(text, MINUTES_IN, "", "a time. Roll any dice, and try 6, 30 min or 1 hour")
+    require(minutes % MINUTES_A_TURN == 0, f"{quoted(text)} is not whole turns of ten minutes.")
+    return minutes / MINUTES_A_TURN
+
+
+def _days(text: str) -> Decimal:
+    return measure(text, DAYS_IN, "", "a time. Try 3 or 2 weeks")
+
+
+TypedTurns = Annotated[Turns, BeforeValidator(_turns)]
+TypedDays = Annotated[Days, BeforeValidator(_days)]
 
 
 class TurnsForm(Form):
     turns = ValueField(
-        Turns, "How many turns", required=True, attrs=NUMERIC, help_text="An hour is 6."
+        TypedTurns, "How many turns", required=True, attrs=NUMERIC, help_text="An hour is 6."
     )
     rest = checkbox("The party rests")
     wandering = checkbox(
@@ -22,14 +51,14 @@ class TurnsForm(Form):
 
 
 class DaysForm(SeededForm):
-    days = ValueField(Days, "How many days", required=True, attrs=NUMERIC, initial=1)
+    days = ValueField(TypedDays, "How many days", required=True, attrs=NUMERIC, initial=1)
     eat = checkbox("They eat their rations", initial=True, help_text="In town, they need not.")
     rest = checkbox("They rest, and heal 1d3 a day")
 
 
 class TimerForm(Form):
     label = ValueField(Name, "What it is for", required=True, attrs={"placeholder": "Bless"})
-    turns = ValueField(Turns, "Turns", required=True, attrs=NUMERIC, help_text="An hour is 6.")
+    turns = ValueField(TypedTurns, "Turns", required=True, attrs=NUMERIC, help_text="An hour is 6.")
     hidden = checkbox("Hide it from the players")
 
     def __init__(self, *args: Any, member: Member) -> None:

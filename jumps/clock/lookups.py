@@ -8,12 +8,13 @@ from typing import NamedTuple
 from more_itertools import map_reduce
 
 from campaign.core.errors import Stale
+from campaign.core.text import bidi_isolate
 from campaign.log.visibility import Viewer
 from campaign.models import Campaign, Character, Item, Member
 from campaign.party.roster import at_the_table
 from campaign.sheets.sheet import SheetItem, at_hand
 from jumps.clock.rules import BURNS_FOR, Light, TableClock, Timer
-from jumps.clock.supplies import Stack, next_up, supply_named, totals
+from jumps.clock.supplies import Stack, next_up, supply_named
 
 EATERS = (Character.Role.ADVENTURER, Character.Role.HIRELING)
 
@@ -25,9 +26,11 @@ def clock_of(campaign: Campaign) -> TableClock:
 def stacks_of(characters: Iterable[Character]) -> list[Stack]:
     """The supplies that they have at hand. The table reads these, so it builds no whole items."""
     holders = {character.pk: character.ref for character in characters}
-    columns = ("ref", "name", "kind", "quantity", "uses", "used", "dropped", "stored")
+    columns = ("ref", "name", "kind", "quantity", "uses", "used", "container", "dropped", "stored")
     found = Item.objects.filter(character__in=holders)
     rows = {r.pk: r for r in found.values_list("pk", "character", "parent", *columns, named=True)}
+
+    bags = {row.parent for row in rows.values()}
 
     def is_at_hand(key: int | None) -> bool:
         row = rows.get(key or 0)
@@ -37,7 +40,7 @@ def stacks_of(characters: Iterable[Character]) -> list[Stack]:
         Stack(holders[r.character], r.ref, r.name, supply, r.quantity * r.uses - r.used, r.uses)
         for r in rows.values()
         if (supply := supply_named(r.name)) and r.quantity and r.kind != "treasure"
-        if is_at_hand(r.pk)
+        if not (r.container or r.pk in bags) and is_at_hand(r.pk)
     ]
 
 
@@ -45,8 +48,8 @@ def lightable(character: Character, items: Iterable[SheetItem]) -> set[str]:
     """The refs of the items that a tap can light."""
     if not character.is_a_companion or character.is_storage:
         return set()
-    gear = (item for item in at_hand(items) if item.quantity and item.kind != "treasure")
-    return {item.ref for item in gear if supply_named(item.name) in BURNS_FOR}
+    named = (item for item in at_hand(items) if supply_named(item.name) in BURNS_FOR)
+    return {i.ref for i in named if i.quantity and i.kind != "treasure" and not i.is_container}
 
 
 class Lighting(NamedTuple):
@@ -75,8 +78,18 @@ class Party:
         return cls(party.clock, party.members | {each.ref: each for each in also})
 
     @cached_property
-    def stacks(self) -> list[Stack]:
+    def _all_stacks(self) -> list[Stack]:
         return stacks_of(self.members.values())
+
+    @cached_property
+    def stacks(self) -> list[Stack]:
+        return [stack for stack in self._all_stacks if not stack.is_in_doubt]
+
+    @property
+    def in_doubt(self) -> dict[str, str]:
+        """Names, by ref. The clock neither counts nor uses these, lest a week's go in one meal."""
+        unclear = (stack for stack in self._all_stacks if stack.is_in_doubt)
+        return {s.ref: f"{self.members[s.holder]}'s “{bidi_isolate(s.name)}”" for s in unclear}
 
     @cached_property
     def _held(self) -> dict[str, list[Stack]]:
@@ -93,11 +106,27 @@ class Party:
     def animals(self) -> set[str]:
         return {ref for ref, each in self.members.items() if each.role == Character.Role.ANIMAL}
 
+    def _as_borne(self, light: Timer) -> Timer | None:
+        if not light.lantern:
+            return light if light.bearer in self.members else None
+        lanterns = [stack for stack in self.stacks if stack.supply == "lantern"]
+        own = (stack for stack in lanterns if stack.ref == light.lantern)
+        # One that is given to someone who has its like joins their stack.
+        joined = (stack for stack in lanterns if stack.quantity > 1)
+        stack = next(own, None) or next(joined, None)
+        return stack and light.but(bearer=stack.holder, lantern=stack.ref)
+
     @cached_property
     def lights(self) -> list[Timer]:
-        """A lantern gives no light to a party that has left it behind."""
-        here = [timer for timer in self.clock.timers if timer.bearer in self.members]
-        return [t for t in here if t.light != "lantern" or totals(self.stacks)["lantern"]]
+        """Those that are here, each with whoever now has it."""
+        return [borne for t in self.clock.timers if t.light and (borne := self._as_borne(t))]
+
+    @property
+    def paused(self) -> tuple[str, ...]:
+        """The lights that went away with their bearers. One that was left behind burns on."""
+        here = {light.ref for light in self.lights}
+        burning = (timer for timer in self.clock.timers if timer.is_burning)
+        return tuple(t.ref for t in burning if not (t.ref in here or t.bearer in self.members))
 
     def timers_for(self, viewer: Viewer) -> list[Timer]:
         """With the lights first."""
@@ -113,17 +142,14 @@ class Party:
         """What it would take to light a torch, candle or lantern that someone has at hand."""
         if stack.supply != "lantern":
             return Lighting("candle" if stack.supply == "candle" else "torch", stack)
-        bearer, own = self.members[stack.holder], self.held_by(stack.holder)
-        lit = [timer for timer in self.lights if timer.light == "lantern"]
-        theirs = [timer for timer in lit if timer.bearer == bearer.ref]
-        has_a_spare = len(theirs) < totals(own)["lantern"]
-        # One that was handed over still has its oil in it.
-        handed = [t for t in lit if has_a_spare and not totals(self.held_by(t.bearer))["lantern"]]
-        if filled := [*(timer for timer in theirs if timer.is_put_out), *handed]:
-            return Lighting("lantern", timer=filled[0])
-        low = next((timer for timer in theirs if timer.is_about_to_go_out), None)
-        if not (low or has_a_spare):
+        bearer = self.members[stack.holder]
+        lit = [light for light in self.lights if light.lantern == stack.ref]
+        if filled := next((light for light in lit if light.is_put_out), None):
+            return Lighting("lantern", timer=filled)
+        low = next((light for light in lit if light.is_about_to_go_out), None)
+        if not low and len(lit) >= stack.quantity:
             raise Stale(f"{bearer}'s lantern is already burning.")
-        if not (oil := next_up(own, "oil") or self._shared_oil):
+        oil = next_up(self.held_by(bearer.ref), "oil") or (bearer.present and self._shared_oil)
+        if not oil:
             raise Stale(f"{bearer} has no flask of oil, and nor has a shared animal that is here.")
         return Lighting("lantern", oil, low)

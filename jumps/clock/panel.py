@@ -92,6 +92,10 @@ class Panel:
         others = (row for row in self.rows if not row.timer.light)
         return [*burning[-1:], *others, *burning[:-1]][:MOST_ON_THE_LINE]
 
+    @property
+    def off_the_line(self) -> int:
+        return max(sum(not row.timer.is_put_out for row in self.rows) - MOST_ON_THE_LINE, 0)
+
     @cached_property
     def turns_of_light(self) -> int:
         return supplies.turns_of_light(self.party.lights, self.party.stacks)
@@ -136,14 +140,13 @@ class Panel:
         }
 
     def _offer(self, character: Character, first: Light | None = None) -> Offer | None:
-        own = [light for light in self.party.lights if light.bearer == character.ref]
-        for light in (light for light in own if light.is_put_out and light.light != "lantern"):
+        own = (light for light in self.party.lights if light.bearer == character.ref)
+        if light := next((light for light in own if light.is_put_out), None):
             return Offer(character.mention, f"Relight the {light}", timer=light.ref)
         for kind in sorted(BURNS_FOR, key=lambda kind: kind != first):
             if stack := supplies.next_up(self.party.held_by(character.ref), kind):
                 with suppress(Refused):
-                    _, fuel, was = self.party.lighting(stack)
-                    verb = "Light a" if not was else "Refill the" if fuel else "Relight the"
+                    verb = "Refill the" if self.party.lighting(stack).timer else "Light a"
                     return Offer(character.mention, f"{verb} {kind}", item=stack.ref)
         return None
 
@@ -154,7 +157,8 @@ class Panel:
     @cached_property
     def warnings(self) -> list[LightWarning]:
         """For a bearer and the GMs, until that bearer has lit the next."""
-        failing = [row for row in self.rows if row.action and row.timer.is_about_to_go_out]
+        rows = (row for row in self.rows if row.action and row.timer.is_about_to_go_out)
+        failing = {row.timer.bearer: row for row in rows}.values()
         return [
             LightWarning(row, self._offer(self.party.members[ref], row.timer.light))
             for row in failing
@@ -183,8 +187,3 @@ class Panel:
         """A light that was put out has a row of its own."""
         shown = self.offers_in_the_dark
         return [offer for offer in self._offers if offer.item and offer not in shown]
-
-    @property
-    def hidden_that_ran_out(self) -> list[Timer]:
-        step = self.party.clock.step if self.member.is_gm else None
-        return [timer for timer in step.ran_out if timer.is_hidden] if step else []

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from campaign.core.amounts import counted
-from campaign.core.errors import Refused, Stale
-from campaign.core.text import bidi_isolate
+from campaign.core.errors import Refused, Stale, require
+from campaign.core.text import bidi_isolate, with_and
 from campaign.core.value_types import Count, Name, Ref, between
 
 Light = Literal["torch", "lantern", "candle"]
@@ -19,6 +19,7 @@ TURNS_BETWEEN_RESTS = 5
 MOST_TURNS = 24 * 60 // MINUTES_A_TURN
 MOST_DAYS = 100  # a rest is one roll, of a die for each day
 MOST_TIMERS = 100  # lights included; a GM's hidden ones are counted apart
+MOST_ALERTS = 5
 
 Turns = Annotated[Count, between(1, MOST_TURNS)]
 Days = Annotated[Count, between(1, MOST_DAYS)]
@@ -54,9 +55,16 @@ class Timer(Value):
     turns_left: Annotated[int, Field(ge=1, le=MOST_TURNS)]
     light: Light | None = None
     bearer: Ref | None = None
+    lantern: Ref | None = None  # the item, which may have changed hands since
     is_put_out: bool = False
     set_by: Ref | None = None  # a member, unless it is a light
     is_hidden: bool = False
+
+    @model_validator(mode="after")
+    def _is_a_light_or_not(self) -> Self:
+        require(bool(self.light) == bool(self.bearer), "Only a light has a bearer, and it must.")
+        require(not (self.light and self.is_hidden), "A light cannot be hidden.")
+        return self
 
     def __str__(self) -> str:
         return self.light or bidi_isolate(self.label)
@@ -110,6 +118,13 @@ class Clock(Value):
     timers: Timers = ()  # the shortest first
     step: Step | None = None
 
+    @model_validator(mode="after")
+    def _hides_no_open_timer(self) -> Self:
+        timers = (*self.timers, *(self.step.ran if self.step else ()))
+        hidden = {timer.ref for timer in timers if timer.is_hidden}
+        require(hidden.isdisjoint(t.ref for t in _in_the_open(timers)), "Two timers share a ref.")
+        return self
+
     def timer(self, ref: str) -> Timer | None:
         return next((timer for timer in self.timers if timer.ref == ref), None)
 
@@ -129,9 +144,9 @@ class Clock(Value):
         left = filter(None, map(step.after, step.ran))
         return self.but(time=time, timers=_in_order([*untouched, *left]), step=step)
 
-    def after_turns(self, turns: int, *, rest: bool, absent: Collection[str] = ()) -> Self:
-        """The lights of `absent` bearers wait for them."""
-        ran = tuple(t for t in self.timers if not (t.is_put_out or t.bearer in absent))
+    def after_turns(self, turns: int, *, rest: bool, paused: Collection[str] = ()) -> Self:
+        """`paused` are the refs of lights whose bearers are not here."""
+        ran = tuple(t for t in self.timers if not (t.is_put_out or t.ref in paused))
         since_rest = 0 if rest else self.time.since_rest + turns
         time = self.time.but(turn=self.time.turn + turns, since_rest=since_rest)
         return self._after(Step(was=self.time, turns=turns, ran=ran), time)
@@ -146,10 +161,11 @@ class Clock(Value):
             raise Stale("There is no step to take back. Only the latest can be, and only once.")
         ran = {timer.ref for timer in step.ran}
         untouched = [timer for timer in self.timers if timer.ref not in ran]
+        filled = {timer.lantern for timer in untouched if timer.lantern}
         for timer in step.ran:
-            lit = (t for t in untouched if t.is_burning and t.bearer == timer.bearer)
-            is_refilled = timer.light == "lantern" and any(t.light == "lantern" for t in lit)
-            if is_refilled or self.timer(timer.ref) != step.after(timer):
+            after = step.after(timer)
+            is_refilled = not after and timer.lantern in filled
+            if is_refilled or self.timer(timer.ref) != after:
                 what = f"A {timer}" if timer.light else f"The timer “{timer}”"
                 raise Stale(f"{what} has changed since that step, so it cannot be taken back.")
         clock = self.but(time=step.was, timers=tuple(untouched), step=None)
@@ -174,9 +190,17 @@ class Wandering(Value):
         return [turn for turn in coming if self.every and turn % self.every == 0]
 
 
-class Check(Value):
-    roll: Ref
-    came_up: bool
+class Alert(Value):
+    """What a step has to tell the GMs alone. It waits until one has seen it."""
+
+    seq: PositiveInt  # the step's entry
+    time: Time
+    check: Ref | None = None  # the wandering check that came up
+    timers: Annotated[tuple[Name, ...], Field(max_length=MOST_TIMERS)] = ()  # hidden, and over
+
+    @property
+    def timers_in_words(self) -> str:
+        return with_and([f"“{bidi_isolate(label)}”" for label in self.timers])
 
 
 class TableClock(Clock):
@@ -184,8 +208,12 @@ class TableClock(Clock):
 
     is_shown: bool = False
     wandering: Wandering = Wandering()
-    check: Check | None = None  # the last wandering check of the latest step
+    alerts: Annotated[tuple[Alert, ...], Field(max_length=MOST_ALERTS)] = ()  # the oldest first
     moved_at: NonNegativeInt = 0  # the entry of the latest step, or of its taking back
+
+    def with_alerts(self, alerts: Iterable[Alert]) -> Self:
+        telling = [alert for alert in alerts if alert.check or alert.timers]
+        return self.but(alerts=tuple(telling[-MOST_ALERTS:]))
 
     @property
     def data(self) -> dict[str, Any]:

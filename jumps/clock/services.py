@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from datetime import timedelta
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+from django.utils import timezone
 from more_itertools import map_reduce
 
 from campaign.core.amounts import counted
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
-from campaign.core.text import bidi_isolate
+from campaign.core.text import bidi_isolate, with_and
 from campaign.gear.services import use_up
 from campaign.log import chain
 from campaign.log.services import record, tell_open_pages
 from campaign.log.visibility import event_for
-from campaign.models import Character, Member
+from campaign.models import Character, Entry, Member
+from campaign.party.roster import at_the_table
 from campaign.sheets.events import SheetChanged
 from campaign.sheets.services import editing, update_character
 from campaign.sheets.sheet import healed
@@ -23,7 +27,6 @@ from jumps.clock import supplies
 from jumps.clock.events import (
     WANDERING_CHECK,
     DaysPassed,
-    Moved,
     NamedTimer,
     Stepped,
     TakenBack,
@@ -32,7 +35,7 @@ from jumps.clock.events import (
     WanderingVoided,
 )
 from jumps.clock.lookups import Party, clock_of
-from jumps.clock.rules import Check, Step, TableClock, Wandering
+from jumps.clock.rules import Alert, Step, TableClock, Wandering
 from jumps.dice.attempts import Attempt
 from jumps.dice.events import DiceRolled
 from jumps.dice.services import DiceAsk, DiceKind, roll_dice
@@ -42,12 +45,19 @@ from jumps.rolls.lookups import visible_instant_rolls
 from jumps.rolls.services import roll_at_once, void_roll
 
 MOST_IN_A_DAY = 100  # sheets that one step feeds from or heals, so that its transaction is short
+JUST_NOW = timedelta(seconds=2)
 TAKEN_BACK = "The clock's step was taken back."
 
 
 class WanderingKind(DiceKind):
     name, noun = "wandering", WANDERING_CHECK
     rolled, voided = WanderingRolled, WanderingVoided
+
+    def follow_through(self, actor: Actor, roll: InstantRoll) -> None:
+        if roll.status == Roll.Status.VOID:
+            clock = clock_of(actor.campaign)
+            alerts = (a.but(check=None) if a.check == roll.ref else a for a in clock.alerts)
+            keep(actor, clock.with_alerts(alerts))
 
     def objection_to_second_try(self, gm: Member, roll: InstantRoll) -> str:
         return "A wandering check is made by the clock. Roll another from the dice box."
@@ -82,18 +92,31 @@ def set_wandering(member: Member, **figures: int) -> None:
             tell_open_pages(gm.campaign_id, gms_only=True)
 
 
+def dismiss_alerts(member: Member, *, seen: int) -> None:
+    with acting(member, as_gm=True) as gm:
+        clock = clock_of(gm.campaign)
+        if (after := clock.with_alerts(a for a in clock.alerts if a.seq > seen)) != clock:
+            keep(gm, after)
+            tell_open_pages(gm.campaign_id, gms_only=True)
+
+
 def _unmoved(gm: Actor, seen: int | None) -> TableClock:
-    """The clock, unless it has moved since the GM's page was drawn."""
+    """The clock, unless it has moved since the GM could have seen it."""
     clock = clock_of(gm.campaign)
-    if seen is not None and clock.moved_at > seen:
-        moved = event_for(gm, gm.campaign.entries.get(seq=clock.moved_at))
-        raise Stale(f"{moved.sentence()} That was after your page last heard, so it stays there.")
+    if seen is not None and clock.moved_at:
+        last = gm.campaign.entries.get(seq=clock.moved_at)
+        # A page hears of another GM's tap sooner than a finger can be stopped.
+        is_too_soon = last.person != gm.ref and timezone.now() - last.at < JUST_NOW
+        if last.seq > seen or is_too_soon:
+            moved = f"{event_for(gm, last).author} has just moved the clock, to {clock.time}."
+            raise Stale(f"{moved} Nothing more was done.")
     return clock
 
 
-def _named(gm: Actor, step: Step) -> tuple[NamedTimer, ...]:
+def _named(gm: Actor, party: Party, step: Step) -> tuple[NamedTimer, ...]:
     """The open timers that it ended."""
-    ended = [timer for timer in step.ran_out if not timer.is_hidden]
+    borne = {light.ref: light for light in party.lights}
+    ended = [borne.get(timer.ref, timer) for timer in step.ran_out if not timer.is_hidden]
     refs = {timer.bearer for timer in ended if timer.bearer}
     bearers = {each.ref: each.mention for each in gm.campaign.characters.filter(ref__in=refs)}
     return tuple(
@@ -102,29 +125,36 @@ def _named(gm: Actor, step: Step) -> tuple[NamedTimer, ...]:
     )
 
 
-def _record_move(
-    gm: Actor, kind: type[Moved], clock: TableClock, step: Step, began: int, /, **fields: object
-) -> None:
-    """`began` is the history's length before the move made any entry."""
-    time, made = clock.time, gm.campaign.revision - began
-    told = {"day": time.day, "turn": time.turn, "made": made, "ran_out": _named(gm, step)}
-    entry = record(gm, kind.model_validate(told | fields))
-    keep(gm, clock.but(is_shown=True, moved_at=entry.seq))
+def _record_step(
+    gm: Actor,
+    party: Party,
+    after: TableClock,
+    began: int,
+    kind: type[Stepped],
+    came_up: str | None,
+    **fields: Any,
+) -> Stepped:
+    """`began` is the history's length before the step made any entry."""
+    step, time = after.step, after.time
+    assert step
+    made, ran_out = gm.campaign.revision - began, _named(gm, party, step)
+    event = kind(day=time.day, turn=time.turn, made=made, ran_out=ran_out, **fields)
+    seq = record(gm, event).seq
+    hidden = tuple(timer.label for timer in step.ran_out if timer.is_hidden)
+    alerts = [*after.alerts, Alert(seq=seq, time=time, check=came_up, timers=hidden)]
+    keep(gm, after.with_alerts(alerts).but(is_shown=True, moved_at=seq))
+    return event
 
 
-def _checks(gm: Actor, clock: TableClock, turns: int) -> Iterator[tuple[int, Check]]:
-    """Each turn that has a wandering check, rolled only when it is asked for."""
+def _until_a_check_comes_up(gm: Actor, clock: TableClock, turns: int) -> tuple[int, str | None]:
+    """How many of the turns pass, and the roll that stopped them, if one did."""
     attempt = Attempt(dice=f"1d6<={clock.wandering.in_six}")
     for turn in clock.wandering.due(clock.time.turn, turns):
         ask = DiceAsk(attempt=attempt, note=str(clock.time.but(turn=turn)), secret=True)
         roll = roll_at_once(gm, WANDERING, ask)
-        yield turn, Check(roll=roll.ref, came_up=roll.entry.outcome == "success")
-
-
-def _absent_bearers(gm: Actor, clock: TableClock) -> tuple[str, ...]:
-    bearers = {timer.bearer for timer in clock.timers if timer.is_burning}
-    rows = gm.campaign.characters.filter(ref__in=bearers).order_by("pk")
-    return tuple(each.ref for each in rows if not each.is_in_the_party)
+        if roll.entry.outcome == "success":
+            return turn - clock.time.turn, roll.ref
+    return turns, None
 
 
 def pass_turns(
@@ -134,19 +164,16 @@ def pass_turns(
     rest: bool = False,
     wandering: bool = True,
     seen: int | None = None,
-) -> None:
-    """It stops at a turn whose wandering check comes up, and records only those that passed."""
+) -> int:
+    """Returns how many passed. The history has only those, and not how many were asked for."""
     with acting(member, as_gm=True) as gm:
-        clock, began, check = _unmoved(gm, seen), gm.campaign.revision, None
-        for turn, check in _checks(gm, clock, turns) if wandering else ():
-            if check.came_up:
-                turns = turn - clock.time.turn
-                break
-        absent = _absent_bearers(gm, clock)
-        clock = clock.after_turns(turns, rest=rest, absent=absent).but(check=check)
-        assert clock.step
-        fields = {"turns": turns, "rest": rest, "absent": absent}
-        _record_move(gm, TurnsPassed, clock, clock.step, began, **fields)
+        clock, began = _unmoved(gm, seen), gm.campaign.revision
+        turns, came_up = _until_a_check_comes_up(gm, clock, turns) if wandering else (turns, None)
+        party = Party.of(gm)
+        after = clock.after_turns(turns, rest=rest, paused=party.paused)
+        fields = {"turns": turns, "rest": rest, "paused": party.paused}
+        _record_step(gm, party, after, began, TurnsPassed, came_up, **fields)
+        return turns
 
 
 class DayPlan(NamedTuple):
@@ -170,13 +197,16 @@ class DayPlan(NamedTuple):
     def lines(self) -> Iterator[tuple[Character, str, int]]:
         """Each who eats or goes without, what they eat, and for how many days they are hungry."""
         members = self.party.members
+
+        def whose(stack: supplies.Stack, eater: str) -> str:
+            return "" if stack.holder == eater else f"{members[stack.holder]}'s "
+
         for ref, own in self.meals.eaten.items():
             told = [
-                f"{counted(days, 'day')} of {bidi_isolate(stack.name)}"
-                + f" from {members[stack.holder]}" * (stack.holder != ref)
+                f"{counted(days, 'meal')} from {whose(stack, ref)}“{bidi_isolate(stack.name)}”"
                 for stack, days in own.items()
             ]
-            yield members[ref], "; ".join(told), self.meals.hungry[ref]
+            yield members[ref], with_and(told), self.meals.hungry[ref]
 
     @property
     def digest(self) -> str:
@@ -213,7 +243,7 @@ def pass_days(
     shown: str | None = None,
     client_seed: str = "",
     commitment: str = "",
-) -> None:
+) -> Stepped:
     """`shown` is the digest of the plan that the GM was looking at."""
     with acting(member, as_gm=True) as gm:
         clock, began = _unmoved(gm, seen), gm.campaign.revision
@@ -229,15 +259,15 @@ def pass_days(
             with editing(gm, members[holder]) as edit:
                 use_up(edit, {stack.ref: eaten[stack] for stack in stacks})
         _heal(gm, plan.resting, days, client_seed, commitment)
-        clock = clock.after_days(days).but(check=None)
-        assert clock.step
         fields = {
             "days": days,
             "rest": rest,
             "eaten": {stack.ref: count for stack, count in eaten.items()},
             "hungry": tuple(members[ref].mention for ref in plan.meals.hungry),
         }
-        _record_move(gm, DaysPassed, clock, clock.step, began, **fields)
+        return _record_step(
+            gm, plan.party, clock.after_days(days), began, DaysPassed, None, **fields
+        )
 
 
 def _check_untouched(gm: Actor, edits: Sequence[SheetChanged], since: int) -> None:
@@ -262,19 +292,38 @@ def _put_back(gm: Actor, was: SheetChanged, step: Stepped) -> None:
             use_up(edit, {ref: -step.eaten[ref] for ref in was.touched}, action="unused")
 
 
+def _void_rolls(gm: Actor, made: QuerySet[Entry]) -> None:
+    """With any that were rolled again in their place."""
+    rolls = visible_instant_rolls(gm).order_by("pk")
+    found = list(rolls.filter(entry__in=made))
+    while found:
+        for roll in found:
+            if roll.status == Roll.Status.ROLLED:
+                void_roll(gm, roll, TAKEN_BACK)
+        found = list(rolls.filter(replaces__in=found))
+
+
 def take_back(member: Member, *, seen: int | None = None) -> None:
     with acting(member, as_gm=True) as gm:
         clock, began = _unmoved(gm, seen), gm.campaign.revision
-        before, step = clock.taken_back().but(check=None), clock.step
-        assert step
-        moved = event_for(gm, gm.campaign.entries.get(seq=clock.moved_at), Stepped)
-        made = gm.campaign.entries.filter(seq__in=moved.span(clock.moved_at)).order_by("seq")
+        before, seq = clock.taken_back(), clock.moved_at
+        assert clock.step
+        step = event_for(gm, gm.campaign.entries.get(seq=seq), Stepped)
+        made = gm.campaign.entries.filter(seq__in=step.span(seq)).order_by("seq")
         edits = [event_for(gm, e, SheetChanged) for e in made.filter(kind=SheetChanged.kind)]
-        _check_untouched(gm, edits, clock.moved_at)
-        rolls = visible_instant_rolls(gm).filter(entry__in=made, status=Roll.Status.ROLLED)
-        for roll in rolls.order_by("pk"):
-            void_roll(gm, roll, TAKEN_BACK)
+        _check_untouched(gm, edits, seq)
+        _void_rolls(gm, made)
         for edit in edits:
-            _put_back(gm, edit, moved)
-        fields = {"turns": step.turns, "days": step.days, "was_notable": moved.is_notable}
-        _record_move(gm, TakenBack, before, step, began, step=clock.moved_at, **fields)
+            _put_back(gm, edit, step)
+        event = TakenBack(
+            day=before.time.day,
+            turn=before.time.turn,
+            made=gm.campaign.revision - began,
+            ran_out=_named(gm, Party.among(before, at_the_table(gm)), clock.step),
+            step=seq,
+            turns=clock.step.turns,
+            days=clock.step.days,
+            was_notable=step.is_notable,
+        )
+        before = before.with_alerts(alert for alert in before.alerts if alert.seq != seq)
+        keep(gm, before.but(is_shown=True, moved_at=record(gm, event).seq))

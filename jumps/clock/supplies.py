@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
+from math import ceil
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from campaign.gear import catalog
@@ -18,25 +19,32 @@ Marcher = TypeVar("Marcher")
 
 _NOUNS: dict[str, Supply] = {
     **{light: light for light in BURNS_FOR},
-    **{"lamp": "lantern", "ration": "food", "food": "food"},
+    "lamp": "lantern",
+    **dict.fromkeys(["ration", "food", "provision", "hardtack"], "food"),
 }
 _MEASURE = re.compile(r".*\b(?:day|week|bundle|pack|box|bag)(?:e?s)?\b.* of ")
+_ASIDE = re.compile(r",| - | for | with ")
 _NAME = re.compile(rf"(?!.* of )(?:.* )?({'|'.join(_NOUNS)})(?:e?s)?(?: [x×]?[0-9].*)?")
-_USELESS = re.compile(
-    r"(?i)\b(?:empty|burnt|burned|spent|broken|spoiled|spoilt|rotten|poisoned|dog|horse|mule)\b"
+_NOT_ORDINARY = re.compile(
+    r"(?i)\b(?:burnt|burned|spent|broken|spoiled|spoilt|rotten|poisoned|magic|magical|everburning|"
+    r"continual|dog|cat|horse|mule|animal)\b"
 )
-_KEEPS = re.compile(r"(?i)\b(?:iron|preserved|dried|trail)\b")
+_KEEPS = re.compile(r"(?i)\b(?:iron|preserved|dried|trail|hardtack)\b")
+_SEVERAL = re.compile(
+    r"(?i)\bw(?:ee)?ks?\b|(?:\b|(?<=x))(?:[2-9]|[1-9][0-9]+)\b"
+    r"(?! ?(?:['’]|ft|feet|turn|h|min|lb|[gsc]p|cn))"
+)
 
 
 @lru_cache(maxsize=4096)
 def supply_named(name: str) -> Supply | None:
     """A "Brass lantern" is a lantern, but a "Lantern of revealing" and a "Ration bag" are not."""
-    if _USELESS.search(name):
-        return None
-    head = catalog.without_asides(name).partition(",")[0].lower()
-    if match := _NAME.fullmatch(_MEASURE.sub("", head)):
-        return _NOUNS[match[1]]
-    return "oil" if catalog.usual_name(name) == "Flask of oil" else None
+    head = _ASIDE.split(catalog.without_asides(name).lower())[0]
+    match = _NAME.fullmatch(_MEASURE.sub("", head))
+    is_oil = "Flask of oil" in (catalog.usual_name(name), catalog.usual_name(head))
+    supply = _NOUNS[match[1]] if match else "oil" if is_oil else None
+    is_used_up = supply != "lantern" and "empty" in name.lower()
+    return None if is_used_up or _NOT_ORDINARY.search(name) else supply
 
 
 class Stack(NamedTuple):
@@ -50,8 +58,17 @@ class Stack(NamedTuple):
     uses: int = 1  # of each one
 
     @property
+    def quantity(self) -> int:
+        return ceil(self.left / self.uses)
+
+    @property
     def is_open(self) -> bool:
         return self.left % self.uses > 0
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """One of "Rations (7 days)", with one use, could be a day's or a week's."""
+        return self.uses == 1 and self.supply != "lantern" and bool(_SEVERAL.search(self.name))
 
 
 def next_up(stacks: Iterable[Stack], supply: Supply) -> Stack | None:
@@ -63,7 +80,7 @@ def next_up(stacks: Iterable[Stack], supply: Supply) -> Stack | None:
 def totals(stacks: Iterable[Stack]) -> Counter[Supply]:
     found = Counter[Supply]()
     for stack in stacks:
-        found[stack.supply] += stack.left // stack.uses if stack.supply == "lantern" else stack.left
+        found[stack.supply] += stack.left
     return found
 
 

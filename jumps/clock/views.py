@@ -31,7 +31,9 @@ def turns(request: HttpRequest, member: Member) -> HttpResponse:
     form = TurnsForm.of(request)
     if form.is_valid():
         with form.showing_refusals():
-            services.pass_turns(member, seen=revision_seen(request), **form.cleaned_data)
+            passed = services.pass_turns(member, seen=revision_seen(request), **form.cleaned_data)
+            if passed < (asked := form.cleaned_data["turns"]):
+                messages.info(request, f"The clock stopped after {passed} of the {asked} turns.")
             return redirect(member.campaign)
     clock = clock_of(member.campaign)
     return page(request, member, "jumps/clock/turns.html", form=form, clock=clock)
@@ -44,7 +46,8 @@ def days(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid() and request.method == "POST":
         with form.showing_refusals():
             seen, shown = revision_seen(request), text_seen(request, "shown")
-            services.pass_days(member, seen=seen, shown=shown, **form.cleaned_data)
+            passed = services.pass_days(member, seen=seen, shown=shown, **form.cleaned_data)
+            messages.success(request, passed.sentence())
             return redirect(member.campaign)
     data = getattr(form, "cleaned_data", {"eat": True})
     days, rest, eat = data.get("days", 1), data.get("rest", False), data["eat"]
@@ -55,6 +58,12 @@ def days(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view(ACT, gm=True)
 def take_back(request: HttpRequest, member: Member) -> HttpResponse:
     services.take_back(member, seen=revision_seen(request))
+    return go_back(request, member.campaign)
+
+
+@campaign_view(ACT, gm=True)
+def dismiss_alerts(request: HttpRequest, member: Member) -> HttpResponse:
+    services.dismiss_alerts(member, seen=revision_seen(request))
     return go_back(request, member.campaign)
 
 
@@ -83,7 +92,9 @@ def new_timer(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_view(ACT)
 def light(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
-    timers.light(member, character=character, ref=item_ref, seen=revision_seen(request))
+    said = timers.light(member, character=character, ref=item_ref, seen=revision_seen(request))
+    if request.POST.get("back") != member.campaign.get_absolute_url():  # the table shows it
+        messages.success(request, said)
     return go_back(request, character)
 
 

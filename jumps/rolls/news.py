@@ -10,11 +10,10 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.core.http import number_in, page
 from campaign.log import chain, visibility
-from campaign.log.events import Event
+from campaign.log.events import ENTRY_KINDS, NOTABLE, Event
 from campaign.models import Entry, Member
 from campaign.models.history import Topic
 from campaign.sheets.tokens import tokens_of
-from jumps.clock.events import NOTABLE, WanderingRolled
 from jumps.dice.events import CallEnded, CallMade, DiceRolled, SkipUndone
 from jumps.rolls.events import DiceCommitted, RollEvent
 from jumps.sharing.posts import path_of
@@ -80,7 +79,7 @@ class News:
     def is_plain(self, entry: Entry) -> bool:
         """Whether it is dice that answer no call and replace no roll, and so change nothing."""
         if entry.kind != DiceRolled.kind:
-            return entry.kind in (DiceCommitted.kind, WanderingRolled.kind)
+            return entry.kind == DiceCommitted.kind
         event = visibility.event_for(self.member, entry, DiceRolled)
         return not (event.call or event.replaces)
 
@@ -96,9 +95,9 @@ class News:
     @cached_property
     def rolls(self) -> list[Told]:
         """Those to announce. Other dice are capped apart, so that they never push out a jump."""
-        dice = (e for e in self.entries if e.kind != WanderingRolled.kind)
+        news = (e for e in self.entries if ENTRY_KINDS[e.kind].is_news)
         lesser = [
-            e for e in dice if e.topic == Topic.DICE or e.kind in CALLING or e.outcome == NOTABLE
+            e for e in news if e.topic == Topic.DICE or e.kind in CALLING or e.outcome == NOTABLE
         ]
         # The dice box has shown the member their own.
         others = [entry for entry in lesser if entry.person != self.member.ref]

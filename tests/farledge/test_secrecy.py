@@ -83,7 +83,7 @@ def planted(cast, discord):
     start_timer(cast.gm, label="Xguards", turns=9, hidden=True)
     start_timer(cast.gm, label="Xflood", turns=2, hidden=True)
     pass_turns(cast.gm, turns=2)
-    clock = clock_of(cast.campaign)
+    clock, check = clock_of(cast.campaign), cast.campaign.instantrolls.latest("pk")
     change_settings(cast.gm, allows_links=True)
     public = [share_crossing(cast.gm, obstacle=chasm, crossing=1)]
     public += [share_roll(cast.gm, roll=at_gap)]
@@ -93,7 +93,7 @@ def planted(cast, discord):
     secrets += cast.campaign.members.values_list("dice_secret", flat=True)
     markers = [*WIDTHS, *WORDS, *secrets, lurker.ref, secret.ref, waiting.ref, "/token"]
     markers += [*UNRECORDED, hoard.ref, draft.ref]
-    markers += [clock.check.roll, *(timer.ref for timer in clock.step.ran), "wandering"]
+    markers += [check.ref, *(timer.ref for timer in clock.step.ran), "wandering"]
     return {
         "chasm": chasm,
         "lurker": lurker,

@@ -127,7 +127,7 @@ def of_span(campaign: Campaign, span: range, reader: Member | None = None) -> Su
     rows = visibility.entries(onlooker).filter(seq__gte=span.start, seq__lt=span.stop)
     latest = list(rows.defer("words").order_by("-seq")[: MOST_ENTRIES + 1])
     entries = latest[:MOST_ENTRIES][::-1]
-    told = clock.less_taken_back(timeline.for_member(onlooker, entries))
+    told = clock.less_taken_back(campaign, timeline.for_member(onlooker, entries))
     standing = list(_as_they_stand(campaign, told))
     amended = [entry for entry in told if entry.story and not entry.makes_a_roll]
     jumps = of_kind(JumpRolled, standing).values()

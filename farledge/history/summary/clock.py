@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from campaign.core.amounts import counted
 from campaign.core.text import list_names, with_and
+from campaign.log.visibility import PLAYERS, event_for
+from campaign.models import Campaign
+from campaign.models.history import Topic
 from farledge.history.summary.wording import Line, of_kind
 from jumps.clock.events import DaysPassed, LightLit, Stepped, TakenBack, TurnsPassed
 from jumps.clock.rules import MINUTES_A_TURN
@@ -17,10 +20,13 @@ FUEL = {
 }
 
 
-def less_taken_back(entries: Sequence[TimelineEntry]) -> list[TimelineEntry]:
-    """Without the entries of a step that was taken back, or of taking it back."""
-    steps, undone = of_kind(Stepped, entries), set[int]()
-    for seq, undoing in of_kind(TakenBack, entries).items():
+def less_taken_back(campaign: Campaign, entries: Sequence[TimelineEntry]) -> list[TimelineEntry]:
+    """Without the entries of a step that was taken back, even later, or of taking it back."""
+    steps, undoings, undone = of_kind(Stepped, entries), of_kind(TakenBack, entries), set[int]()
+    later = campaign.entries.filter(topic=Topic.CLOCK, kind=TakenBack.kind).order_by("seq")
+    if steps and (entry := later.filter(seq__gt=max(steps)).first()):
+        undoings[entry.seq] = event_for(PLAYERS, entry, TakenBack)
+    for seq, undoing in undoings.items():
         undone.update(undoing.span(seq))
         if step := steps.get(undoing.step):
             undone.update(step.span(undoing.step))
@@ -36,8 +42,9 @@ def time_out(entries: Sequence[TimelineEntry]) -> Iterator[Line]:
     turns, days = sum(e.turns for e in by_turns.values()), sum(e.days for e in by_days.values())
     if turns or days:
         hours, minutes = divmod(turns * MINUTES_A_TURN, 60)
-        hourly = f" ({_some((hours, 'hour'), (minutes, 'minute'))})" * bool(turns)
-        told = f"The party was out for {_some((days, 'day'), (turns, 'turn'))}{hourly}."
+        hourly = f"{counted(turns, 'turn')} ({_some((hours, 'hour'), (minutes, 'minute'))})"
+        spans = (span for count, span in ((days, counted(days, "day")), (turns, hourly)) if count)
+        told = f"The party was out for {', and for '.join(spans)}."
         yield Line(told, [*by_turns, *by_days])
     lit = {seq: event.light for seq, event in of_kind(LightLit, entries).items() if event.made}
     meals = {seq: sum(event.eaten.values()) for seq, event in by_days.items() if event.eaten}

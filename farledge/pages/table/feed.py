@@ -14,12 +14,10 @@ from django.utils.dateformat import format as format_date
 from django.utils.safestring import SafeString
 
 from campaign.log import visibility
-from campaign.log.events import ENTRY_KINDS, SealLifted
+from campaign.log.events import ENTRY_KINDS, NOTABLE, SealLifted
 from campaign.models import Entry, Member
 from campaign.models.history import RESULT_TOPICS, Topic
 from campaign.sheets.tokens import tokens_of
-from jumps.clock.events import NOTABLE, WanderingRolled
-from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.rolls.news import News
 from jumps.rolls.story import RollStory, stories_of
@@ -90,16 +88,14 @@ class Feed:
 
 
 def _kinds_told() -> list[str]:
-    return [
-        kind for kind in ENTRY_KINDS if kind.endswith(".rolled") and kind != WanderingRolled.kind
-    ]
+    return [name for name, kind in ENTRY_KINDS.items() if name.endswith(".rolled") and kind.is_news]
 
 
 def _newest_first(
     member: Member, refs: Collection[str] | Subquery, moves: Iterable[Entry]
 ) -> list[RollStory | Entry]:
     stories = stories_of(member.campaign, member, refs).values()
-    rolls = (story for story in stories if story.first.kind != WanderingRolled.kind)
+    rolls = (story for story in stories if ENTRY_KINDS[story.first.kind].is_news)
     return sorted([*rolls, *moves], key=lambda line: -_first(line).seq)
 
 
@@ -122,7 +118,7 @@ def since(news: News, before: int | None) -> Feed:
     if not news.is_complete or len(refs) > LINES or any(e.kind == SealLifted.kind for e in entries):
         return latest(member, before)
     if news.is_only_dice:  # so nothing has become of them yet
-        rolled = (entry for entry in reversed(entries) if entry.kind == DiceRolled.kind)
+        rolled = (entry for entry in reversed(entries) if entry.topic == Topic.DICE)
         return Feed(member, [RollStory(member, [e], was_rolled_again=False) for e in rolled], "new")
     moves = (entry for entry in entries if entry.outcome == NOTABLE)
     return Feed(member, _newest_first(member, refs, moves), "new")

@@ -188,8 +188,11 @@ def test_a_players_own_rolls_and_supplies_are_pinned_unasked(cast, equipped):
     table = open_page(cast.player, cast.url("table"))
     table.press("Roll Sword")
     assert cast.sentences()[-1].startswith("Ann's Sword")
-    assert table.press("Use 1: Torch, 2 left").path == cast.url("table")
-    assert pins(cast)[-1] == "Torch use 1 of 1"
+    assert table.press("Light: Torch, 2 left").path == cast.url("table")
+    add_items(cast.player, character=cast.ann, items=[item("Arrow", 0, quantity=2)])
+    table = open_page(cast.player, cast.url("table"))
+    assert table.press("Use 1: Arrow, 2 left").path == cast.url("table")
+    assert pins(cast)[-2:] == ["Torch light", "Arrow use 1 of 1"]
 
 
 def test_pins_are_chosen_and_outlast_an_empty_stack(cast, equipped):

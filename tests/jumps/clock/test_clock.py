@@ -21,7 +21,7 @@ from campaign.treasure.services import transfer
 from farledge import archive
 from jumps.clock import services, timers
 from jumps.clock.lookups import clock_of
-from jumps.clock.rules import MOST_TIMERS
+from jumps.clock.rules import MOST_TIMERS, TableClock, Timer
 from jumps.rolls.services import roll_again, void_roll
 from tests.cast import bot_for, fresh
 from tests.factories import item
@@ -164,25 +164,51 @@ def test_a_flask_comes_from_the_bearer_or_else_a_shared_animal_that_is_here(cast
     assert cast.verified()
 
 
-def test_a_lantern_keeps_its_oil_when_handed_over_and_gives_no_light_when_left(cast):
-    tam = cast.add("Tam", LANTERN, oil(2))
+@pytest.mark.parametrize("then", ["stays", "leaves", "dies"])
+@pytest.mark.parametrize("had_one", [False, True])
+def test_a_lit_lantern_goes_with_whoever_is_handed_it(cast, then, had_one):
+    tam, pip = cast.add("Tam", LANTERN, oil()), cast.add("Pip", oil(), *[LANTERN] * had_one)
+    update_character(cast.gm, character=pip, owner=cast.other)
     light(cast, tam, "Lantern")
+    transfer(cast.player, source=tam, to=pip, goods={ref_of(tam, "Lantern"): 1})
+    fate = {"stays": {}, "leaves": {"present": False}, "dies": {"status": "dead"}}[then]
+    update_character(cast.gm, character=tam, **fate)
     turns(cast, 4)
-    transfer(cast.player, source=tam, to=cast.ann, goods={ref_of(tam, "Lantern"): 1})
-    assert not read(cast.gm)["dark"]
-    light(cast, cast.ann, "Lantern")
     (lantern,) = read(cast.gm)["timers"]
-    assert (lantern["character"], lantern["turns_left"]) == (cast.ann.ref, 20)
-    update_item(cast.player, character=cast.ann, ref=ref_of(cast.ann, "Lantern"), dropped=True)
+    assert (lantern["character"], lantern["turns_left"]) == (pip.ref, 20)
+    for is_lit in (False, True):
+        timers.set_burning(cast.other, ref=lantern["id"], burning=is_lit)
+    turns(cast, 20)
+    assert cast.sentences()[-1].endswith("Pip's lantern went out.")
+    assert cast.verified()
+
+
+def test_a_lantern_that_is_left_burns_on_and_no_other_stands_in_for_it(cast):
+    tam, pip = cast.add("Tam", LANTERN, oil()), cast.add("Pip", LANTERN)
+    light(cast, tam, "Lantern")
+    update_item(cast.player, character=tam, ref=(ref := ref_of(tam, "Lantern")), dropped=True)
     assert (read(cast.gm)["dark"], read(cast.gm)["turns_of_light"]) == (True, 0)
-    assert (left(tam, "Flask of oil"), bool(cast.verified())) == (1, True)
+    with pytest.raises(Stale, match="no flask of oil"):
+        light(cast, pip, "Lantern")
+    turns(cast, 4)
+    update_item(cast.player, character=tam, ref=ref, dropped=False)
+    assert burning(cast.gm) == [("Lantern", 20)]
+
+
+def test_no_meal_takes_a_bag_or_what_may_be_a_weeks_food(cast):
+    bag, week = item("Bag of food", 1, rations(used=6)), item("Rations (7 days)", 7)
+    tam = cast.add("Tam", bag, week)
+    services.pass_days(cast.gm, days=2)
+    assert [left(tam, name) for name in (bag.name, week.name, "Iron rations")] == [1, 1, 0]
 
 
 @pytest.mark.parametrize(
     ("thing", "status", "why"),
     [
-        (item("Rope", 1), 422, "not a torch"),
-        (oil(), 422, "not a torch"),
+        (item("Rope", 1), 422, "not an ordinary torch"),
+        (oil(), 422, "not an ordinary torch"),
+        (replace(item("Box of candles", 1), container=True), 422, "not an ordinary torch"),
+        (item("Torches (6)", 15), 422, "sounds like several"),
         (torches(0), 409, "none left"),
         (replace(torches(), dropped=True), 409, "not at hand"),
     ],
@@ -291,7 +317,8 @@ def test_a_new_day_feeds_those_who_are_here_and_ends_every_light_and_timer(cast)
     assert (left(tam, "Standard rations"), left(tam, "Iron rations")) == (0, 6)
     assert [left(each, "Iron rations") for each in (mule, away, goblin)] == [0, 7, 7]
     assert cast.sentences()[-1] == (
-        "gwen moved the clock on 3 days, to day 4. The party ate 7 meals. Tam's torch went out. "
+        "gwen advanced the clock by 3 days, to day 4. The party ate 7 meals. "
+        "The new day ended Tam's torch. "
         f"Ann and {porter} went hungry."
     )
     bot_for(cast.gm)("clock/advance", {"days": 2, "eat": False})
@@ -381,10 +408,20 @@ def test_a_turn_is_not_taken_back_once_its_light_is_put_out_or_its_lantern_refil
     light(cast, tam, "Lantern")
     with pytest.raises(Stale, match="A lantern has changed"):
         services.take_back(cast.gm)
+    timers.set_burning(cast.player, ref=a_timer(cast, "Lantern"), burning=False)
+    with pytest.raises(Stale, match="A lantern has changed"):
+        services.take_back(cast.gm)
+    timers.set_burning(cast.player, ref=a_timer(cast, "Lantern"), burning=True)
     turns(cast)
     timers.set_burning(cast.player, ref=a_timer(cast, "Lantern"), burning=False)
     with pytest.raises(Stale, match="A lantern has changed"):
         services.take_back(cast.gm)
+
+
+def test_a_rest_that_was_rolled_again_is_void_too(cast, rested):
+    roll_again(cast.gm, void_roll(cast.gm, cast.campaign.instantrolls.get(), "Cocked"))
+    services.take_back(cast.gm)
+    assert (sheets(cast), cast.verified().voided) == (rested[1][0], 2)
 
 
 def test_the_campaign_file_has_the_clock_and_its_latest_step(cast, rested):
@@ -396,13 +433,21 @@ def test_the_campaign_file_has_the_clock_and_its_latest_step(cast, rested):
     assert moved.verified()
 
 
-@pytest.mark.parametrize("edit", [{"time": {"day": 9}}, {"step": None}, {"moved_at": 1}])
+A_HIDDEN_LIGHT = {"ref": "0" * 12, "label": "X", "turns_left": 1, "is_hidden": True}
+A_HIDDEN_LIGHT |= {"light": "torch", "bearer": "0" * 12}
+
+
+@pytest.mark.parametrize(
+    "edit", [{"time": {"day": 9}}, {"step": None}, {"moved_at": 1}, {"timers": [A_HIDDEN_LIGHT]}]
+)
 def test_a_campaign_file_whose_clock_was_edited_is_refused(cast, rested, edit):
     header, *entries, _ = exported(cast.gm).splitlines()
     data = json.loads(header)
     lines = [json.dumps(data | {"clock": data["clock"] | edit}).encode(), *entries]
     lines.append(json.dumps({"sha256": sha256(b"".join(lines)).hexdigest()}).encode())
-    with pytest.raises(Refused, match="turns and timers are not as its history"):
+    with pytest.raises(
+        Refused, match=r"turns and timers are not as its history|light cannot be hidden"
+    ):
         archive.import_campaign(io.BytesIO(b"\n".join(lines)), user=cast.stranger)
 
 
@@ -522,3 +567,9 @@ def test_nothing_is_created_or_lost_and_a_step_and_its_undoing_change_no_sheet(c
     assert delve.steps_back
     assert cast.verified()
     assert clock_of(imported(cast, exported(cast.gm)).campaign) == clock_of(cast.campaign)
+
+
+def test_a_hidden_timer_cannot_have_an_open_ones_ref():
+    bless = Timer(ref="0" * 12, label="Bless", turns_left=6)
+    with pytest.raises(ValueError, match="share a ref"):
+        TableClock(timers=(bless, bless.but(is_hidden=True)))

@@ -1,14 +1,19 @@
 """The clock on the table and a sheet, and in the history, the feed and Discord."""
 
 import json
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
 
 from campaign.campaigns.services import change_settings
 from campaign.gear.services import use_one
 from campaign.nights.services import start_night
 from campaign.people.services import set_role
 from jumps.clock import services, timers
-from jumps.rolls.services import reveal_roll
-from tests.cast import client_for, fresh
+from jumps.rolls.services import reveal_roll, void_roll
+from tests.cast import client_for
+from tests.clock import at
 from tests.factories import item
 from tests.farledge.notifications.test_notifications import connect, drain
 from tests.farledge.pages.test_table import OpenTable, lines, parts
@@ -72,7 +77,8 @@ def test_the_line_and_its_answer(cast):
 
 def test_a_light_warns_its_bearer_and_offers_the_next_on_the_table_and_the_sheet(cast):
     tam = cast.add("Tam", torches(2))
-    open_page(cast.player, tam.get_absolute_url()).press("Light: Torch")
+    lit = open_page(cast.player, tam.get_absolute_url()).press("Light: Torch")
+    assert lit.notices == ["Tam lit a torch, for 6 turns."]
     turns(cast, 4)
     assert clock(cast, cast.player, ".notice") == []
     turns(cast, rest=True)
@@ -104,8 +110,35 @@ def test_two_gms_who_tap_next_turn_on_the_same_turn_move_it_once(cast):
     cast.throw(dice="d6")  # which is no reason to refuse either
     first.press("Next turn")
     for button in ("Next turn", "Take back 1 turn"):
-        assert "gwen moved the clock on 1 turn, to day 1, turn 2." in second.press(button).text
+        assert "gwen has just moved the clock, to day 1, turn 2." in second.press(button).text
     assert (read(cast.gm)["turn"], len(cast.events("wandering.rolled"))) == (2, 1)
+
+
+def test_so_do_two_whose_taps_are_a_moment_apart(cast):
+    set_role(cast.gm, target=cast.other, is_gm=True)
+    with at(now := timezone.now()):
+        turns(cast)
+        assert "gwen has just moved" in table(cast, cast.other).press("Next turn").text
+        table(cast, cast.gm).press("Next turn")
+    with at(now + timedelta(seconds=2)):
+        table(cast, cast.other).press("Next turn")
+    assert read(cast.gm)["turn"] == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        *[(text, "Bless: 6 turns") for text in ("6", "6 turns", "1 Hour", "60min", "1h")],
+        ("1½ hours", "Bless: 9 turns"),
+        ("15 minutes", "not whole turns of ten minutes"),
+        ("1d6+6", "is not"),
+        ("1 day", "try 6, 30 min or 1 hour"),
+        ("25 hours", "from 1 to 144"),
+    ],
+)
+def test_a_time_as_people_type_it(cast, typed, told):
+    page = open_page(cast.player, cast.url("new-timer"))
+    assert told in page.press("Set it", label="Bless", turns=typed).text
 
 
 def test_a_stale_form_keeps_what_was_typed_and_can_be_sent_again(cast):
@@ -120,16 +153,25 @@ def test_a_stale_form_keeps_what_was_typed_and_can_be_sent_again(cast):
 def test_only_gms_are_told_of_a_check_that_came_up_or_a_hidden_timer_that_ran_out(
     cast, monkeypatch
 ):
-    dice_show(monkeypatch, 1)
+    dice_show(monkeypatch, 1, 1)
     timers.start_timer(cast.gm, label="Guards", turns=2, hidden=True)
     turns(cast, 9, wandering=True)
-    assert clock(cast, cast.gm, ".notice") == [
-        "The wandering check came up on turn 2. secret",
-        "“Guards” ran out. secret",
-    ]
-    assert clock(cast, cast.player, ".notice") == []
+    turns(cast)  # a quick second tap must not sweep it away
+    alert = "Day 1, turn 2: the wandering check came up. “Guards” ran out."
+    assert (clock(cast, cast.gm, ".notice p"), clock(cast, cast.player, ".notice")) == ([alert], [])
+    earlier = table(cast, cast.gm)
+    turns(cast, wandering=True)
+    earlier.press("Got it: the clock's secret news")
+    assert clock(cast, cast.gm, ".notice p") == ["Day 1, turn 4: the wandering check came up."]
+    void_roll(cast.gm, cast.campaign.instantrolls.latest("pk"), "Cocked")
+    assert (clock(cast, cast.gm, ".notice"), read(cast.gm)["came_up"]) == ([], False)
+
+
+def test_supplies_that_are_not_counted_are_named(cast):
+    cast.add("Tam", item("Rations (7 days)", 7))
     turns(cast)
-    assert clock(cast, cast.gm, ".notice") == []
+    for page in (table(cast, cast.player), open_page(cast.gm, cast.url("pass-days"))):
+        assert "Not counted: Tam's “Rations (7 days)”. It has one use" in page.text
 
 
 def test_next_day_shows_who_will_eat_what_and_does_nothing_else(cast):
@@ -141,14 +183,14 @@ def test_next_day_shows_who_will_eat_what_and_does_nothing_else(cast):
 
     page = open_page(cast.gm, cast.url("pass-days"))
     assert plan(page) == [
-        "Ann eats 1 day of Standard rations from Mule.",
-        "Tam eats 1 day of Iron rations.",
+        "Ann eats 1 meal from Mule's “Standard rations”.",
+        "Tam eats 1 meal from “Iron rations”.",
     ]
     page = page.press("Begin the day", days="4")
     assert plan(page) == [
-        "Ann eats 3 days of Standard rations from Mule, and then goes hungry for 1 day.",
-        "Tam eats 2 days of Iron rations; 1 day of Standard rations from Mule, and then goes "
-        "hungry for 1 day.",
+        "Ann eats 3 meals from Mule's “Standard rations”, and then goes hungry for 1 day.",
+        "Tam eats 2 meals from “Iron rations” and 1 meal from Mule's “Standard rations”, and then "
+        "goes hungry for 1 day.",
     ]
     use_one(cast.player, character=tam, ref=ref_of(tam, "Iron rations"))
     page = page.press("Begin the day")
@@ -160,7 +202,7 @@ def test_next_day_shows_who_will_eat_what_and_does_nothing_else(cast):
 def test_a_turn_sends_an_open_table_only_the_clock(cast):
     turns(cast)
     tables = [OpenTable(who) for who in (cast.gm, cast.player)]
-    turns(cast, wandering=True)
+    turns(cast)
     assert [parts(each.refresh()) - {"dice-recent", "waiting"} for each in tables] == [
         {"clock"}
     ] * 2
@@ -175,7 +217,7 @@ def test_a_run_of_turns_is_one_line_in_the_history_and_none_in_the_feed_or_disco
     earlier = {who: history(cast, who) for who in (cast.gm, cast.player)}
     for number in range(60):
         turns(cast, wandering=True, rest=number == 5)
-    line = "gwen moved the clock on 60 turns, 1 of them resting, to day 1, turn 60."
+    line = "gwen advanced the clock by 60 turns, 1 of them resting, to day 1, turn 60."
     assert history(cast, cast.gm)[0] == f"{line} partly secret"
     assert history(cast, cast.player)[0] == f"{line} With 60 sealed entries."
     older = f"?before={cast.campaign.revision - 119}"
@@ -206,7 +248,7 @@ def test_a_new_night_begins_a_new_run(cast):
     turns(cast)
     start_night(cast.gm, name="Second night")
     turns(cast)
-    assert sum("on 1 turn" in line for line in history(cast, cast.player)) == 2
+    assert sum("by 1 turn" in line for line in history(cast, cast.player)) == 2
 
 
 def test_the_feed_and_discord_tell_of_a_light_or_an_open_timer_that_ran_out(cast, discord):
@@ -224,7 +266,7 @@ def test_the_feed_and_discord_tell_of_a_light_or_an_open_timer_that_ran_out(cast
     assert "gwen took back 1 turn" in lines(watching.refresh())[0]
     drain()
     said = json.dumps(discord.received)
-    assert (said.count("moved the clock"), said.count("took back")) == (1, 1)
+    assert (said.count("advanced the clock"), said.count("took back")) == (1, 1)
     assert "@everyone" not in said
 
 
@@ -235,7 +277,8 @@ def test_a_day_and_its_taking_back_are_each_one_line(cast):
     services.take_back(cast.gm)
     assert history(cast, cast.player)[:2] == [
         "gwen took back 1 day, to day 1, turn 0.",
-        "gwen moved the clock on 1 day of rest, to day 2. The party ate 2 meals. Ann went hungry.",
+        "gwen advanced the clock by 1 day of rest, to day 2. The party ate 2 meals. "
+        "Ann went hungry.",
     ]
 
 
@@ -246,11 +289,12 @@ def test_a_nights_summary_says_how_long_the_party_was_out_and_what_it_used(cast)
     turns(cast, 14)
     services.pass_days(cast.gm, days=2)
     services.pass_days(cast.gm, days=3, rest=True)
+    start_night(cast.gm, name="Second night")
     services.take_back(cast.gm)
-    night = client_for(cast.player).get(cast.url("night", fresh(cast.campaign).revision))
+    night = client_for(cast.player).get(cast.url("night", 1))
     sections = night.context["summary"].sections
     assert [line.text for line in sections["Time"]] == [
-        "The party was out for 2 days and 14 turns (2 hours and 20 minutes).",
+        "The party was out for 2 days, and for 14 turns (2 hours and 20 minutes).",
         "It used 2 torches, 1 flask of oil and 2 days' rations.",
         "Ann went hungry.",
     ]

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign.gear.catalog import usual_name
 from campaign.sheets.load import Carrying, Jumper
 from campaign.sheets.sheet import Sheet
 from jumps.clock.supplies import Quicker, Stack, food_for, meals, quicker, supply_named
@@ -13,12 +14,14 @@ from tests.factories import item, plate
 NAMES = {
     "torch": "Torch|TORCHES|Torches (6)|Bundle of torches|Pitch torch|Torches x3",
     "candle": "Candle|Tallow candles|Candle, wax",
-    "lantern": "Lantern|Lantern, hooded|Brass lantern|Oil lamp",
-    "oil": "Flask of oil|Oil (1 flask)|Lamp oil|Oil, lamp|flasks of oil|Lantern oil",
+    "lantern": "Lantern|Lantern, hooded|Brass lantern|Oil lamp|Lantern (empty)",
+    "oil": "Flask of oil|Oil (1 flask)|Lamp oil|Oil, lamp|flasks of oil|Lantern oil|"
+    "Oil for lantern",
     "food": "Iron rations|Rations (iron, 7 days)|Rations, standard|3 days of rations|Food|"
-    "Iron rations, 1 day|Rations 7 days",
+    "Iron rations, 1 day|Rations 7 days|Rations - iron|Provisions (days)|Hardtack",
     None: "Lantern of revealing|Oil of slipperiness|Olive oil|Ration bag|Candlestick|Burnt torch|"
-    "Flask of oil (empty)|Scroll of purify food|Dog food|Decorations|Torch holder",
+    "Flask of oil (empty)|Scroll of purify food|Dog food|Decorations|Torch holder|"
+    "Everburning torch|Magic lamp",
 }
 
 
@@ -26,6 +29,23 @@ NAMES = {
 def test_supplies_are_known_as_people_name_them(supply):
     names = NAMES[supply].split("|")
     assert {name: supply_named(name) for name in names} == dict.fromkeys(names, supply)
+
+
+@pytest.mark.parametrize(
+    ("names", "is_in_doubt"),
+    [
+        ("Torches (6)|Torches x3|Bundle of 12 torches|Rations, 1 week|3 days of rations", True),
+        ("Torch|Oil (1 flask)|Iron rations, 1 day|Torch (30 ft, 6 turns)|Lantern (2)", False),
+    ],
+)
+def test_a_name_that_sounds_like_several_of_what_has_one_use(names, is_in_doubt):
+    for name in names.split("|"):
+        stack = Stack("ann", "ref", name, supply_named(name), left=1)
+        assert (stack.is_in_doubt, stack._replace(uses=7).is_in_doubt) == (is_in_doubt, False), name
+
+
+def test_an_oil_lamp_is_not_lamp_oil():
+    assert [usual_name(name) for name in ("oil lamp", "lamp oil")] == ["Lantern", "Flask of oil"]
 
 
 def food(holder, name, left, uses=7):
