@@ -106,7 +106,7 @@ def _unmoved(gm: Actor, seen: int | None) -> TableClock:
     if seen is not None and clock.moved_at:
         last = gm.campaign.entries.get(seq=clock.moved_at)
         # A page hears of another GM's tap sooner than a finger can be stopped.
-        is_too_soon = last.person != gm.ref and timezone.now() - last.at < JUST_NOW
+        is_too_soon = last.person != gm.ref and abs(timezone.now() - last.at) < JUST_NOW
         if last.seq > seen or is_too_soon:
             moved = f"{event_for(gm, last).author} has just moved the clock, to {clock.time}."
             raise Stale(f"{moved} Nothing more was done.")
@@ -289,7 +289,8 @@ def _put_back(gm: Actor, was: SheetChanged, step: Stepped) -> None:
             edit.character.hp = edit.character.hit_points + was.hp_lost
             edit.notes["action"] = "unhealed"
         elif isinstance(step, DaysPassed):
-            use_up(edit, {ref: -step.eaten[ref] for ref in was.touched}, action="unused")
+            eaten = {ref: -meals for ref, meals in step.eaten.items() if ref in was.touched}
+            use_up(edit, eaten, action="unused")
 
 
 def _void_rolls(gm: Actor, made: QuerySet[Entry]) -> None:

@@ -122,7 +122,9 @@ def test_so_do_two_whose_taps_are_a_moment_apart(cast):
         table(cast, cast.gm).press("Next turn")
     with at(now + timedelta(seconds=2)):
         table(cast, cast.other).press("Next turn")
-    assert read(cast.gm)["turn"] == 3
+    with at(now - timedelta(days=100)):  # the server's own clock was put back
+        table(cast, cast.gm).press("Next turn")
+    assert read(cast.gm)["turn"] == 4
 
 
 @pytest.mark.parametrize(
