@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from django.utils import timezone
+from more_itertools import flatten
 
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names, with_and
@@ -97,7 +98,11 @@ class Action(Run):
 class ClockSteps(Run):
     """What the clock did in one action, with its rolls and meals, or in a run of turns."""
 
-    sealed_before: int = 0  # how many of its first entries the reader cannot see
+    sealed_before: range = range(0)  # its first entries, if the reader cannot see them
+
+    @property
+    def sealed(self) -> list[int]:
+        return [*self.sealed_before, *flatten(each.sealed_after for each in self.entries[:-1])]
 
     @property
     def first(self) -> tuple[int, ClockEvent]:
@@ -112,8 +117,8 @@ class ClockSteps(Run):
     @property
     def asides(self) -> list[str]:
         """A fold must not hide that there are entries which the reader cannot see."""
-        sealed = sum(len(each.sealed_after) for each in self.entries[:-1]) + self.sealed_before
-        return [f"With {counted(sealed, 'sealed entry', 'sealed entries')}."] * bool(sealed)
+        count = len(self.sealed)
+        return [f"With {counted(count, 'sealed entry', 'sealed entries')}."] if count else []
 
 
 class Edits(Run):
@@ -206,9 +211,9 @@ def _with_clock_steps(
             if first.takes_in(entry.event, back=seq - entry.seq, as_a_run=is_same_night):
                 steps.entries.insert(0, entry)
                 continue
-            others = entry.sealed_after[: first.span(seq).start - entry.seq - 1]
-            steps.sealed_before = len(entry.sealed_after) - len(others)
-            entry = replace(entry, sealed_after=others)
+            others = first.span(seq).start - entry.seq - 1
+            steps.sealed_before = entry.sealed_after[others:]
+            entry = replace(entry, sealed_after=entry.sealed_after[:others])
         found.append(ClockSteps([entry]) if isinstance(entry.event, ClockEvent) else entry)
     return found
 

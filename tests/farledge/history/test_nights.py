@@ -23,7 +23,7 @@ from campaign.sheets.sheet import Sheet, SheetItem
 from campaign.treasure.coins import coins
 from campaign.treasure.services import divide_coins, transfer
 from farledge.history import summary
-from farledge.history.folding import Sealed
+from farledge.history.folding import ClockSteps, Sealed
 from farledge.managing.services import clear_creatures, set_status
 from farledge.notifications.notices import unsent
 from jumps.dice import calls
@@ -407,6 +407,7 @@ def test_any_campaign_can_be_read_by_night_shared_and_sent(db, seeded, seed):
             assert client.get(reverse("night", args=[campaign.pk, night.seq])).status_code == 200
             for each in night.items:
                 shown += each.seqs if isinstance(each, Sealed) else [e.seq for e in each.entries]
+                shown += each.sealed if isinstance(each, ClockSteps) else []
     assert sorted(shown) == list(range(1, game.campaign.revision + 1))
     jumps = visibility.only_visible(member, campaign.jumps.all())
     for row in (*visibility.characters(member), *jumps, *campaign.public_links.all()):

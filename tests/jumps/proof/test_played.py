@@ -41,7 +41,7 @@ def history_of(game, viewer=visibility.GMS):
     return list(json_lines(game.campaign, viewer))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_both_copies_pass_both_verifiers_before_and_after_a_move(play, seed):
     game = play(seed, 150)
     file = io.BytesIO(b"".join(archive.export_campaign(game.campaign_id)))
@@ -128,7 +128,7 @@ def changed(history, index, path, value):
 
 
 def test_changing_any_one_value_fails_to_verify(play):
-    history = history_of(play(1, 120))
+    history = history_of(play(1, 130))
     refs = sorted(set(re.findall('"([0-9a-f]{12})"', "".join(history))))
     entries, by_kind = parsed(history), {}
     assert forged(parsed(history)) == list(map(json.dumps, entries))
