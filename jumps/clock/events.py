@@ -113,13 +113,8 @@ class LightLit(LightEvent):
     kind = "light.lit"
 
     def sentence(self) -> str:
-        verb = (
-            "relit"
-            if not self.made
-            else "refilled"
-            if self.turns > BURNS_FOR[self.light]
-            else "lit"
-        )
+        fueled = "refilled" if self.turns > BURNS_FOR[self.light] else "lit"
+        verb = fueled if self.made else "relit"
         left = counted(self.turns, "turn")
         return f"{self.character} {verb} a {self.light}{self.on_behalf}, for {left}."
 
@@ -340,12 +335,9 @@ class TakenBack(Moved):
         return self.sentence()
 
     def moved(self, clock: Clock, replay: Replay) -> Clock:
-        latest = clock.step and (
-            replay.state(ClockSoFar).moved_at,
-            clock.step.turns,
-            clock.step.days,
-        )
-        require((self.step, self.turns, self.days) == latest, "It is not the latest step.")
+        is_latest = self.step == replay.state(ClockSoFar).moved_at
+        is_as_long = clock.step and (clock.step.turns, clock.step.days) == (self.turns, self.days)
+        require(is_latest and is_as_long, "It is not the latest step.")
         return self.checked(replay, clock.taken_back(), clock.step)
 
 

@@ -29,7 +29,6 @@ def stacks_of(characters: Iterable[Character]) -> list[Stack]:
     columns = ("ref", "name", "kind", "quantity", "uses", "used", "container", "dropped", "stored")
     found = Item.objects.filter(character__in=holders)
     rows = {r.pk: r for r in found.values_list("pk", "character", "parent", *columns, named=True)}
-
     bags = {row.parent for row in rows.values()}
 
     def is_at_hand(key: int | None) -> bool:
@@ -106,14 +105,19 @@ class Party:
     def animals(self) -> set[str]:
         return {ref for ref, each in self.members.items() if each.role == Character.Role.ANIMAL}
 
+    def _lantern(self, ref: str) -> Stack | None:
+        """One that is given to someone who has its like joins their stack, and loses its ref."""
+        lanterns = {stack.ref: stack for stack in self.stacks if stack.supply == "lantern"}
+        joined = next((stack for stack in lanterns.values() if stack.quantity > 1), None)
+        if ref in lanterns or not joined:
+            return lanterns.get(ref)
+        anywhere = Item.objects.filter(character__campaign=self.members[joined.holder].campaign_id)
+        return None if anywhere.filter(ref=ref).exists() else joined
+
     def _as_borne(self, light: Timer) -> Timer | None:
         if not light.lantern:
             return light if light.bearer in self.members else None
-        lanterns = [stack for stack in self.stacks if stack.supply == "lantern"]
-        own = (stack for stack in lanterns if stack.ref == light.lantern)
-        # One that is given to someone who has its like joins their stack.
-        joined = (stack for stack in lanterns if stack.quantity > 1)
-        stack = next(own, None) or next(joined, None)
+        stack = self._lantern(light.lantern)
         return stack and light.but(bearer=stack.holder, lantern=stack.ref)
 
     @cached_property

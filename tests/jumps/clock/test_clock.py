@@ -184,7 +184,7 @@ def test_a_lit_lantern_goes_with_whoever_is_handed_it(cast, then, had_one):
 
 
 def test_a_lantern_that_is_left_burns_on_and_no_other_stands_in_for_it(cast):
-    tam, pip = cast.add("Tam", LANTERN, oil()), cast.add("Pip", LANTERN)
+    tam, pip = cast.add("Tam", LANTERN, oil()), cast.add("Pip", replace(LANTERN, quantity=2))
     light(cast, tam, "Lantern")
     update_item(cast.player, character=tam, ref=(ref := ref_of(tam, "Lantern")), dropped=True)
     assert (read(cast.gm)["dark"], read(cast.gm)["turns_of_light"]) == (True, 0)
