@@ -19,19 +19,18 @@ from campaign.log.state import CampaignState
 from jumps.clock.rules import (
     BURNS_FOR,
     MOST_DAYS,
-    MOST_TURNS,
     Clock,
     Light,
     Step,
     Time,
     Timer,
+    TurnCount,
     length_of,
 )
 from jumps.dice.events import DiceRolled, DiceVoided
 from jumps.proof.faces import DiceSource
 
 WANDERING_CHECK = "wandering check"
-TurnCount = Annotated[int, Field(ge=1, le=MOST_TURNS)]
 
 
 @dataclass

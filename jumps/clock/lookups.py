@@ -14,7 +14,7 @@ from campaign.models import Campaign, Character, Item, Member
 from campaign.party.roster import at_the_table
 from campaign.sheets.sheet import SheetItem, at_hand
 from jumps.clock.rules import BURNS_FOR, Light, TableClock, Timer
-from jumps.clock.supplies import Stack, next_up, supply_named
+from jumps.clock.supplies import Stack, next_up, supply_of
 
 EATERS = (Character.Role.ADVENTURER, Character.Role.HIRELING)
 
@@ -38,8 +38,8 @@ def stacks_of(characters: Iterable[Character]) -> list[Stack]:
     return [
         Stack(holders[r.character], r.ref, r.name, supply, r.quantity * r.uses - r.used, r.uses)
         for r in rows.values()
-        if (supply := supply_named(r.name)) and r.quantity and r.kind != "treasure"
-        if not (r.container or r.pk in bags) and is_at_hand(r.pk)
+        if (supply := supply_of(r.name, r.kind, is_container=r.container or r.pk in bags))
+        if r.quantity and is_at_hand(r.pk)
     ]
 
 
@@ -47,8 +47,12 @@ def lightable(character: Character, items: Iterable[SheetItem]) -> set[str]:
     """The refs of the items that a tap can light."""
     if not character.is_a_companion or character.is_storage:
         return set()
-    named = (item for item in at_hand(items) if supply_named(item.name) in BURNS_FOR)
-    return {i.ref for i in named if i.quantity and i.kind != "treasure" and not i.is_container}
+    return {
+        item.ref
+        for item in at_hand(items)
+        if item.quantity
+        and supply_of(item.name, item.kind, is_container=item.is_container) in BURNS_FOR
+    }
 
 
 class Lighting(NamedTuple):
@@ -125,7 +129,7 @@ class Party:
         """Those that are here, each with whoever now has it."""
         return [borne for t in self.clock.timers if t.light and (borne := self._as_borne(t))]
 
-    @property
+    @cached_property
     def paused(self) -> tuple[str, ...]:
         """The lights that went away with their bearers. One that was left behind burns on."""
         here = {light.ref for light in self.lights}

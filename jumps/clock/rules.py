@@ -22,6 +22,7 @@ MOST_TIMERS = 100  # lights included; a GM's hidden ones are counted apart
 MOST_ALERTS = 5
 
 Turns = Annotated[Count, between(1, MOST_TURNS)]
+TurnCount = Annotated[int, Field(ge=1, le=MOST_TURNS)]  # as stored, and not as typed
 Days = Annotated[Count, between(1, MOST_DAYS)]
 Every = Annotated[Count, between(0, MOST_TURNS)]
 InSix = Annotated[Count, between(1, 6)]
@@ -52,7 +53,7 @@ class Timer(Value):
 
     ref: Ref
     label: Name
-    turns_left: Annotated[int, Field(ge=1, le=MOST_TURNS)]
+    turns_left: TurnCount
     light: Light | None = None
     bearer: Ref | None = None
     lantern: Ref | None = None  # the item, which may have changed hands since

@@ -47,6 +47,11 @@ def supply_named(name: str) -> Supply | None:
     return None if is_used_up or _NOT_ORDINARY.search(name) else supply
 
 
+def supply_of(name: str, kind: str, *, is_container: bool) -> Supply | None:
+    """Treasure and containers are never burned or eaten, whatever they are called."""
+    return None if kind == "treasure" or is_container else supply_named(name)
+
+
 class Stack(NamedTuple):
     """Some supplies that a character has at hand."""
 
@@ -77,16 +82,11 @@ def next_up(stacks: Iterable[Stack], supply: Supply) -> Stack | None:
     return min(found, key=lambda s: (bool(_KEEPS.search(s.name)), not s.is_open), default=None)
 
 
-def totals(stacks: Iterable[Stack]) -> Counter[Supply]:
-    found = Counter[Supply]()
-    for stack in stacks:
-        found[stack.supply] += stack.left
-    return found
-
-
 def turns_of_light(lights: Iterable[Timer], stacks: Iterable[Stack]) -> int:
     """With one light burning at a time."""
-    held = totals(stacks)
+    held = Counter[Supply]()
+    for stack in stacks:
+        held[stack.supply] += stack.left
     spare = held["torch"] * BURNS_FOR["torch"] + held["candle"] * BURNS_FOR["candle"]
     oil = held["oil"] * BURNS_FOR["lantern"] if held["lantern"] else 0
     return max((light.turns_left for light in lights), default=0) + spare + oil

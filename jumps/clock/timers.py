@@ -17,7 +17,7 @@ from jumps.clock.events import LightEvent, LightLit, LightPutOut, TimerEnded, Ti
 from jumps.clock.lookups import Party, clock_of
 from jumps.clock.rules import BURNS_FOR, TableClock, Timer
 from jumps.clock.services import keep
-from jumps.clock.supplies import Stack, supply_named
+from jumps.clock.supplies import Stack, supply_of
 
 
 def _record_light(
@@ -52,7 +52,7 @@ def _stack_to_light(party: Party, item: Item) -> Stack:
         if stack.ref == item.ref and stack.supply in BURNS_FOR:
             return stack
     is_a_bag = item.container or item.contents.exists()
-    if supply_named(item.name) not in BURNS_FOR or item.kind == "treasure" or is_a_bag:
+    if supply_of(item.name, item.kind, is_container=is_a_bag) not in BURNS_FOR:
         raise Refused(f"{item} is not an ordinary torch, candle or lantern.")
     raise Stale(f"{item}: {'it is not at hand' if item.quantity else 'there is none left'}.")
 

@@ -40,11 +40,12 @@ def _parts(member: Member, wanted: frozenset[str], lines: feed.Feed) -> dict[str
     characters, clock = at_the_table(member), clock_of(member.campaign)
     parts: dict[str, Any] = {}
     has_a_clock = "clock" in wanted and clock.is_shown
-    here = (each for each in characters if each.present and (has_a_clock or "party" in wanted))
-    march = March.of(here)
     if "now" in wanted:
         parts |= now_parts(member, characters)
         parts["steps"] = [] if characters and lines.stories else first_steps(member, characters)
+    if not (has_a_clock or "party" in wanted):
+        return parts
+    march = March.of(each for each in characters if each.present)
     if "party" in wanted:
         parts |= party_parts(member, march, parts["asking"])
         parts["own"] = own_characters(member, characters)
