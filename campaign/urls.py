@@ -6,6 +6,7 @@ from campaign.gear import views as gear_views
 from campaign.nights import views as night_views
 from campaign.people import views as people_views
 from campaign.sheets import views as sheet_views
+from campaign.treasure import views as treasure_views
 
 on_a_sheet = [
     path("edit/", sheet_views.edit, name="edit-character"),
@@ -18,6 +19,7 @@ on_a_sheet = [
     path("count/<counted:what>/", sheet_views.count, name="count"),
     path("items/list/", gear_views.add_list, name="add-list"),
     path("items/move/", gear_views.move_items, name="move-things"),
+    path("items/sell/", treasure_views.sell, name="sell"),
     path("items/merge/", gear_views.merge, name="merge-stacks"),
     path("items/undo/<ref:removal>/", gear_views.undo, name="undo-removal"),
     path("items/<ref:item_ref>/", gear_views.item, name="item"),

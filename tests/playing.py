@@ -35,7 +35,7 @@ from campaign.sheets.counts import change_count
 from campaign.sheets.services import create_character, reveal_character, update_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide_coins, give_item, transfer
+from campaign.treasure.services import divide, give_item, transfer
 from farledge.managing.services import remove_member, set_status, start_campaign
 from farledge.notifications import reminders
 from jumps.clock import timers
@@ -279,7 +279,7 @@ class Game:
         taker, shares = self.gm if to.is_hidden else taker, {to: Fraction(1)}
         self.pick(
             lambda: transfer(taker, source=character, to=to, goods=goods),
-            lambda: divide_coins(taker, source=character, shares=shares),
+            lambda: divide(taker, source=character, shares=shares),
             lambda: pack_goods(**theirs, goods=goods, inside=rows[0].ref),
             lambda: place_goods(**theirs, goods=goods, place=self.pick("carried", "stored")),
             lambda: split_stack(**theirs, ref=rows[0].ref, quantity=1),

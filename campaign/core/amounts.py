@@ -35,6 +35,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?"
 _ONE_MARK = re.compile(r"[1-9]\d{0,2}[,.]\d{3}", re.ASCII)
 _DECIMAL = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d\d?)?", re.ASCII)
 _UNIT = re.compile(r"(.*?[\d.]) ?([a-z#']*)\.?")
+_NEXT_COIN = re.compile(r"(?<=[pgesc]p)[ ,+]*(?:and )?(?=\d)")
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:'|ft|feet) ?(\d+) ?(?:\"|''|in|inches)?", re.ASCII)
 
 
@@ -86,6 +87,12 @@ def parse_count(text: str) -> int:
     return int(value)
 
 
+def parse_sum(text: str) -> int:
+    """A whole number, or several with + and − between them, such as 7,514 + 30."""
+    terms = re.split(r"(?<=\d)\s*(?=[-+−–])", text.strip())
+    return sum(map(parse_count, terms))
+
+
 def measure(text: str, units: dict[str, Decimal], assumed: str, hint: str) -> Decimal:
     match = _UNIT.fullmatch(_tidy(text))
     if not match or match[2] not in units:
@@ -108,7 +115,10 @@ def parse_feet(text: str) -> Decimal:
 
 
 def parse_gold(text: str) -> Decimal:
-    """Gold pieces, from a price in any coin. In a price, 1,500 can only be thousands."""
+    """Gold pieces, from a price in any coins. In a price, 1,500 can only be thousands."""
+    parts = _NEXT_COIN.split(_tidy(text))
+    if parts[1:] and parts[-1].endswith("p"):  # such as 2 gp 5 sp
+        return sum(map(parse_gold, parts), ZERO)
     match = _UNIT.fullmatch(_tidy(text))
     if not match or (match[2] or "gp") not in GOLD_IN:
         raise Refused(f"{quoted(text)} is not a value. Try 50, 1,500 gp or 5 sp.")

@@ -106,6 +106,7 @@ def _of_ordinary_size(value: Decimal) -> Decimal:
 AnyCase = BeforeValidator(_folded)
 
 Count = Annotated[int, _typed(parse_count)]
+Percent = Annotated[int, _typed(lambda text: parse_count(text.strip().removesuffix("%")))]
 Number = Annotated[Decimal, _typed(parse_number), AS_TEXT]
 Pounds = Annotated[Decimal, _typed(parse_weight), AS_TEXT]
 Feet = Annotated[Decimal, _typed(parse_feet), AS_TEXT]

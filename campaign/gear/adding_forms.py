@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Annotated, Any
+from itertools import zip_longest
+from typing import Annotated, Any, NamedTuple
 
 from django import forms
 
@@ -13,27 +14,20 @@ from campaign.core.question_forms import QuestionsForm, answers_in
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Name, text_of
 from campaign.gear import catalog
+from campaign.gear.buying_forms import BillForm
 from campaign.gear.catalog import Catalog
 from campaign.gear.forms import CONTAINER_GONE, KINDS, ContainerChoices
+from campaign.gear.services import dressed
 from campaign.gear.typed_item import GearEntry, checked, describe, labeled, read_entry, readings_of
 from campaign.gear.typed_list import ListReader
 from campaign.gear.whereabouts import whereabouts
 from campaign.importing.typed_lists import LONGEST_LIST, TypedList, read_list
 from campaign.log.chain import digest
 from campaign.models import Character
-from campaign.sheets.sheet import Quantity, SheetItem, Value, Weight
-from campaign.treasure.coins import is_ordinary_money
+from campaign.sheets.sheet import Quantity, SheetItem, Value, Weight, walk
+from campaign.treasure.coins import is_cash, is_ordinary_money
 
 ListText = Annotated[str, text_of(LONGEST_LIST, one_line=False)]
-
-
-def _dressed(character: Character, items: Iterable[SheetItem]) -> Iterator[SheetItem]:
-    """A second suit of armor is carried, and a stash or an animal wears nothing."""
-    is_armored = bool(character.jumper().burden.armor)
-    for item in items:
-        is_worn = item.worn and not character.is_storage and not (item.armor and is_armored)
-        is_armored |= bool(is_worn and item.armor)
-        yield replace(item, worn=is_worn)
 
 
 def _is_just_a_name(text: str) -> bool:
@@ -149,12 +143,18 @@ class AddItemForm(Form):
         typed = {key: data[key] for key in keys if data[key] not in (None, "")}
         item = replace(self.usual, **typed)
         item = item if data["kind"] else catalog.with_value(item, item.value)
-        return next(_dressed(character, [item]))
+        return next(dressed(character, [item]))
 
 
-def _preview(items: Iterable[SheetItem], depth: int = 0) -> Iterator[tuple[SheetItem, int, str]]:
+class PreviewRow(NamedTuple):
+    item: SheetItem
+    depth: int
+    facts: str
+
+
+def _preview(items: Iterable[SheetItem], depth: int = 0) -> Iterator[PreviewRow]:
     for item in items:
-        yield item, depth, describe(item) + ", stored" * item.stored
+        yield PreviewRow(item, depth, describe(item) + ", stored" * item.stored)
         yield from _preview(item.contents, depth + 1)
 
 
@@ -163,6 +163,7 @@ class GearListForm(Form):
 
     use_required_attribute = False
     read: TypedList | None = None
+    bill: BillForm | None = None
 
     text = ValueField(
         ListText,
@@ -186,13 +187,25 @@ class GearListForm(Form):
             raise forms.ValidationError(str(refusal)) from None
         if not (read.items or read.questions):
             raise forms.ValidationError("Type or paste some items, or choose a pack.")
-        self.read, self.items = read, tuple(_dressed(character, read.items))
-        self.rows = list(_preview(self.items))
+        self.read, self.items = read, tuple(dressed(character, read.items))
+        # A list with coins in it is loot, or a sheet that is being copied in.
+        if self.items and not (character.is_draft or any(map(is_cash, walk(self.items)))):
+            self.bill = BillForm(self.data, buyer=character, items=self.items, costs=read.costs)
+        self.rows = list(zip_longest(_preview(self.items), self.bill or ()))
         self.questions = QuestionsForm(read.questions, answers)
         # It changes whenever the list would be read differently.
         self.key = digest(repr((text, [(i.name, i.weight) for i in unanswered.items])))[:16]
 
     @property
-    def is_saving(self) -> bool:
-        """Whether Save was pressed, on a list that is unchanged since its preview."""
-        return bool(self.read) and self.data.get("save") == self.key
+    def layout(self) -> str:
+        """It changes whenever the preview would have other rows."""
+        return digest(repr([(row, box and box.name) for row, box in self.rows]))[:16]
+
+    @property
+    def is_as_shown(self) -> bool:
+        """Whether a button was pressed on a list that is unchanged since its preview."""
+        return bool(self.read) and self.key in (self.data.get("save"), self.data.get("pay"))
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.is_as_shown and self.read and self.read.is_settled and self.items)

@@ -46,6 +46,14 @@ _CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(CONSUMABLES)})(?:e?s)?\b(?! case)
 _MAGIC_BAG = re.compile(
     r"(?:bag|sack|pack|pouch|chest|satchel)s? (?:of )?holding|portable hole|handy haversack"
 )
+_PRECIOUS = (
+    "gold|silver|platinum|electrum|copper|bronze|ivory|jade|amber|pearl|rub|diamond|gem|jewel"
+)
+_MAGIC = re.compile(
+    r"(?i)\b(?:magic(?:al)?|enchanted|cursed|potions?|scrolls?(?! case)|wands?|spell ?books?"
+    r"|(?:ring|rod|staff|amulet|cloak|boots|bracers|gauntlets|girdle|helm|horn|sword)s? of"
+    rf"(?! (?:\w+ )?(?:{_PRECIOUS}|office|state)))\b"
+)
 # These protect, but are no armor.
 _PROTECTS = re.compile(
     r"(?i)\b(?:(?:ring|cloak)\sof\s\w+|bracers(?:\sof\s\w+)?)(?:[\s,(]*+(?:\+|AC\s?)[0-9]\)?)?"
@@ -104,15 +112,19 @@ def _plainer(name: str) -> list[str]:
     return keys
 
 
-def _by_the_foot(name: str) -> SheetItem | None:
-    length = _LENGTH.search(name)
-    for key in _plainer(_LENGTH.sub(" ", name)) if length else ():
-        for thing, weight in BY_THE_FOOT.items():
-            if length and key == key_of(thing):
-                return SheetItem(
-                    f"{thing.capitalize()}, {int(length[1])} ft", weight * int(length[1])
-                )
-    return None
+def by_the_foot(name: str) -> tuple[str, int] | None:
+    """Such as "rope" and 50."""
+    if not (length := _LENGTH.search(name)):
+        return None
+    keys = _plainer(_LENGTH.sub(" ", name))
+    return next(((thing, int(length[1])) for thing in BY_THE_FOOT if key_of(thing) in keys), None)
+
+
+def _measured(name: str) -> SheetItem | None:
+    if not (found := by_the_foot(name)):
+        return None
+    thing, feet = found
+    return SheetItem(f"{thing.capitalize()}, {feet} ft", BY_THE_FOOT[thing] * feet)
 
 
 def is_plain_name(name: str) -> bool:
@@ -127,7 +139,7 @@ def is_plain_name(name: str) -> bool:
 def look_up(name: str, game: Scheme = "sw") -> SheetItem | None:
     """The catalog's entry for "longsword", "Torches", "50 ft rope" or "Silver dagger +1"."""
     exact, *looser = _plainer(name)
-    if found := _by_the_foot(name) or _by_key(exact, game):
+    if found := _measured(name) or _by_key(exact, game):
         return found
     for key in looser:
         # A silver plate is not armor, and old gold need not be coins.
@@ -140,7 +152,7 @@ def look_up(name: str, game: Scheme = "sw") -> SheetItem | None:
 @lru_cache(maxsize=1024)
 def choices_for(name: str, game: Scheme = "sw") -> tuple[SheetItem, ...]:
     """The catalog's items that a name could mean: one, several to ask about, or none."""
-    for key in () if _by_the_foot(name) else _plainer(name):
+    for key in () if by_the_foot(name) else _plainer(name):
         choices = [CATALOG[game][each] for each in _COULD_BE.get(key, ())]
         # Any more words settle whether it is armor: "Plate +1" is, and "Gold chain" is not.
         is_settled = len({each.kind for each in choices if each.kind != "weapon"}) > 1 and (
@@ -257,6 +269,12 @@ def armor_and_total(armor: SheetItem | None, total: Decimal | None) -> tuple[She
 
 def is_magic_bag(name: str) -> bool:
     return bool(_MAGIC_BAG.search(" ".join(words_in(name))))
+
+
+def is_magic(item: SheetItem) -> bool:
+    """By what it does, or by its name: a "Ring of protection" is, and a "Ring of gold" is not."""
+    has_powers = item.jump_bonus or item.leaping or item.weightless_contents
+    return bool(has_powers or _BONUS.search(item.name) or _MAGIC.search(item.name))
 
 
 def recognize(name: str, weight: Decimal | None = None, game: Scheme = "sw") -> SheetItem:

@@ -1,10 +1,10 @@
-"""The contents of `catalog.toml`: ordinary gear in each game, starting packs and pack animals."""
+"""The contents of `catalog.toml`: ordinary gear and its prices, starting packs and pack animals."""
 
 import tomllib
 from dataclasses import replace
 from decimal import Decimal
 from importlib.resources import files
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from campaign.sheets.load import Scheme
 from campaign.sheets.sheet import ITEM, Sheet, SheetItem
@@ -24,6 +24,13 @@ _TREASURE = (
 )
 
 
+class Rate(NamedTuple):
+    """So many gold pieces for so many of a thing."""
+
+    gp: Decimal
+    per: int = 1
+
+
 def _item(name: str, game: Scheme) -> SheetItem:
     row = _ROWS[name] | _ROWS[name].get(game, {})
     traits = {key: value for key, value in row.items() if key in SheetItem.__slots__}
@@ -40,6 +47,10 @@ OTHER_NAMES: dict[str, list[str]] = _DATA["other_names_of_treasure"] | {
 COULD_BE: dict[str, list[str]] = _DATA["could_be"]
 MEANS: dict[Scheme, dict[str, str]] = _DATA["means"]
 BY_THE_FOOT = {name: Decimal(weight) for name, weight in _DATA["by_the_foot"].items()}
+PRICES = {
+    name: Rate(Decimal(row["gp"]), row["per"]) if isinstance(row, dict) else Rate(Decimal(row))
+    for name, row in _DATA["prices"].items()
+}
 JEWELRY: list[str] = _DATA["jewelry"]
 KINDS_OF_THING: list[str] = _DATA["kinds_of_thing"]
 CONSUMABLES: list[str] = _DATA["consumables"]

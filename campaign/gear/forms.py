@@ -14,10 +14,12 @@ from campaign.core.errors import Refused, Stale
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import Name, Word
+from campaign.gear.item_lines import ItemLine
 from campaign.gear.piles import current_item, lying_with
 from campaign.log.chain import digest
 from campaign.models import Character, Item, Member
 from campaign.models.characters import ITEM_COLUMNS
+from campaign.sheets.sentences import Pile, piles_in_words
 from campaign.sheets.sheet import Bonus, Quantity, SheetItem, Used, Uses, Value, Weight, walk
 
 CONTAINER_GONE = {"invalid_choice": "That container is no longer on the sheet."}
@@ -162,11 +164,52 @@ class TotalForm(EditForm[Character]):
         return {"total": instance.jumper().load}
 
 
-class MoveItemsForm(Form):
+class PickingForm(Form):
     """A tick is all of a stack as the page showed it. A number is that many, ticked or not."""
 
     use_required_attribute = False
 
+    def __init__(self, *args: Any, items: Sequence[SheetItem], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.names = {item.ref: item.name for item in walk(items)}
+
+    @property
+    def ticked(self) -> dict[str, int]:
+        picks = self.data.getlist("pick") if self.is_bound else []  # type: ignore[attr-defined]
+        return {m[1]: int(m[2]) for m in map(_TICKED.fullmatch, picks) if m}
+
+    @property
+    def typed(self) -> dict[str, str]:
+        counts = ((_COUNTED.fullmatch(key), str(text).strip()) for key, text in self.data.items())
+        return {match[1]: text for match, text in counts if match and text}
+
+    def rows(self, lines: Iterable[ItemLine]) -> list[tuple[ItemLine, bool, str]]:
+        ticked, typed = self.ticked, self.typed
+        return [(line, line.ref in ticked, typed.get(line.ref, "")) for line in lines]
+
+    def clean(self) -> None:
+        self.goods = self.ticked
+        for ref, text in self.typed.items():
+            try:
+                self.goods[ref] = self._count(text)
+            except Refused as refusal:
+                self.add_error(None, f"{bidi_isolate(self.names.get(ref, 'One item'))}: {refusal}")
+        if not (self.goods or self.errors):
+            self.add_error(None, "Choose something, or type how many.")
+
+    @staticmethod
+    def _count(text: str) -> int:
+        if (count := parse_count(text)) < 1:
+            raise Refused("Type a count of at least 1, or leave it blank.")
+        return count
+
+    @property
+    def in_words(self) -> str:
+        picked = self.goods.items()
+        return piles_in_words([Pile(name=self.names.get(ref, ""), quantity=n) for ref, n in picked])
+
+
+class MoveItemsForm(PickingForm):
     to = forms.ChoiceField(
         label="Where to",
         required=False,
@@ -183,8 +226,7 @@ class MoveItemsForm(Form):
         others: Sequence[Character],
         **kwargs: Any,
     ) -> None:
-        super().__init__(*args, **kwargs)
-        self.names = {item.ref: item.name for item in walk(items)}
+        super().__init__(*args, items=items, **kwargs)
         self.others, groups = {each.ref: each for each in others}, _recipients(others)
         if source.is_editable_by(member):
             into = [(f"in:{ref}", f"Into {name}") for ref, name in container_choices(items)[1:]]
@@ -198,28 +240,11 @@ class MoveItemsForm(Form):
             self.initial["to"] = self.initial.get("to") or next(own, "")
 
     @property
-    def ticked(self) -> dict[str, int]:
-        picks = self.data.getlist("pick") if self.is_bound else []  # type: ignore[attr-defined]
-        return {m[1]: int(m[2]) for m in map(_TICKED.fullmatch, picks) if m}
-
-    @property
-    def typed(self) -> dict[str, str]:
-        counts = ((_COUNTED.fullmatch(key), str(text).strip()) for key, text in self.data.items())
-        return {match[1]: text for match, text in counts if match and text}
-
-    @property
     def is_removing(self) -> bool:
         return "remove" in self.data
 
     def clean(self) -> None:
-        self.goods = self.ticked
-        for ref, text in self.typed.items():
-            try:
-                self.goods[ref] = self._count(text)
-            except Refused as refusal:
-                self.add_error(None, f"{bidi_isolate(self.names.get(ref, 'One item'))}: {refusal}")
-        if not (self.goods or self.errors):
-            self.add_error(None, "Choose something, or type how many.")
+        super().clean()
         to = self.cleaned_data.get("to")
         if to == "" and not self.is_removing:
             self.add_error("to", "Choose where it goes.")
@@ -242,9 +267,3 @@ class MoveItemsForm(Form):
                     f"What {bidi_isolate(item.name)} holds changed after you opened the page, "
                     "so nothing was moved. Check it below, and send this again."
                 )
-
-    @staticmethod
-    def _count(text: str) -> int:
-        if (count := parse_count(text)) < 1:
-            raise Refused("Type a count of at least 1, or leave it blank.")
-        return count

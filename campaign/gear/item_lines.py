@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 
 from django.http import HttpRequest
 
-from campaign.core.amounts import GOLD_IN, counted, grouped, plain, signed
+from campaign.core.amounts import counted, grouped, plain, signed
 from campaign.core.text import bidi_isolate
 from campaign.gear.catalog import is_consumable
 from campaign.sheets.load import Burden, Jumper, is_miscellaneous
 from campaign.sheets.sheet import STORAGE_ROLES, SheetItem
-from campaign.treasure.coins import worth
+from campaign.treasure.coins import is_cash, worth
 
 KIND_ORDER = ("armor", "weapon", "gear", "bundle", "treasure")
 
@@ -134,8 +134,8 @@ class ItemLines:
             own = item.weight * item.quantity
             weight = own if is_alone else _weight(item)
             remark = _remark(item, with_contents=weight > own)
-            is_cash = is_borne and is_here and item.denomination in GOLD_IN and item.value is None
-            details = Details(item.quantity, remark, _fullness(item), is_cash)
+            is_in_the_purse = is_borne and is_here and is_cash(item)
+            details = Details(item.quantity, remark, _fullness(item), is_in_the_purse)
             yield ItemLine(
                 item.ref,
                 bidi_isolate(item.name),

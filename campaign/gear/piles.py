@@ -43,6 +43,11 @@ def check_pile(item: Item, seen: int | None) -> None:
         )
 
 
+def check_enough(item: Item, count: int) -> None:
+    if count > item.quantity:
+        raise Stale(f"{item.character} has only {item.quantity:,} × {item} left.")
+
+
 def held_by(*containers: Item) -> list[Item]:
     found, level = [], list(containers)
     while level := list(Item.objects.filter(parent__in=level)):

@@ -31,7 +31,7 @@ class _Removed(BaseModel):
     held: list[str]  # the refs of what it held, which stayed
 
 
-def _take_off(item: Item) -> _Removed:
+def take_off(item: Item) -> _Removed:
     """What it held stays where it was: in the next container out, on the ground or in store."""
     removed = _Removed(
         ref=item.ref,
@@ -53,7 +53,7 @@ def _remove(edit: Edit, refs: list[str]) -> None:
     for ref in refs:
         item = piles.current_item(edit.character, ref, viewer=edit.actor)
         named.append(Pile(name=item.name, quantity=item.quantity))
-        removed.append(_take_off(item).model_dump())
+        removed.append(take_off(item).model_dump())
     edit.note("removed", *((pile.name, pile.quantity) for pile in named))
     removals.create(summary=piles_in_words(named), items=removed)
     removals.exclude(pk__in=removals.order_by("-pk").values("pk")[:MOST_KEPT]).delete()
@@ -71,8 +71,7 @@ def remove_goods(member: Member, *, character: Character, goods: Goods) -> None:
         refs = []
         for ref, count in goods.items():
             item = piles.current_item(edit.character, ref, viewer=edit.actor)
-            if count > item.quantity:
-                raise Stale(f"{edit.character} has only {item.quantity:,} × {item} left.")
+            piles.check_enough(item, count)
             refs.append(piles.part_of(item, count).ref)
         _remove(edit, refs)
 

@@ -1,6 +1,6 @@
 """Adding, changing and arranging the items on a sheet, and setting its total load."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, Literal
@@ -52,15 +52,28 @@ def _add(edit: Edit, item: SheetItem, parent: Item | None) -> Item:
     return store_items(character, [item], parent)[0]
 
 
+def dressed(character: Character, items: Iterable[SheetItem]) -> Iterator[SheetItem]:
+    """A second suit of armor is carried, and a stash or an animal wears nothing."""
+    is_armored = bool(character.jumper().burden.armor)
+    for item in items:
+        is_worn = item.worn and not character.is_storage and not (item.armor and is_armored)
+        is_armored |= bool(is_worn and item.armor)
+        yield replace(item, worn=is_worn)
+
+
+def put_on_sheet(edit: Edit, items: Sequence[SheetItem], inside: str = "") -> list[Item]:
+    parent = _item(edit, inside) if inside else None
+    edit.note("added", *((item.name, item.quantity) for item in items))
+    if held := [inner for item in items for inner in walk(item.contents)]:
+        edit.notes["contents"] = tuple(Pile(name=i.name, quantity=i.quantity) for i in held)
+    return [_add(edit, item, parent) for item in items]
+
+
 def add_items(
     member: Member, *, character: Character, items: Sequence[SheetItem], inside: str = ""
 ) -> list[Item]:
     with editing(member, character) as edit:
-        parent = _item(edit, inside) if inside else None
-        edit.note("added", *((item.name, item.quantity) for item in items))
-        if held := [inner for item in items for inner in walk(item.contents)]:
-            edit.notes["contents"] = tuple(Pile(name=i.name, quantity=i.quantity) for i in held)
-        return [_add(edit, item, parent) for item in items]
+        return put_on_sheet(edit, items, inside)
 
 
 def add_item(member: Member, *, character: Character, item: SheetItem, inside: str = "") -> Item:

@@ -89,7 +89,8 @@ class _Settler:
         for price in prices:
             thing = sums[price]
             priced = f"{catalog.without_asides(price.text)} {thing.text}"
-            thing.choices = read_entry(priced, self.known).choices
+            again = read_entry(priced, self.known)
+            thing.choices, thing.cost = again.choices, again.cost
             thing.places += price.places
         self.entries = [entry for entry in self.entries if entry not in prices]
 

@@ -79,6 +79,17 @@ class Choice(NamedTuple):
     needs_weight: bool = False
 
 
+class Cost(NamedTuple):
+    """A sum that was written beside a thing, and is not its value."""
+
+    gp: Decimal
+    is_each: bool | None  # None if it does not say
+
+    def totals(self, quantity: int) -> set[Decimal]:
+        ways = {True: self.gp * quantity, False: self.gp}
+        return set(ways.values()) if self.is_each is None else {ways[self.is_each]}
+
+
 @dataclass(eq=False)
 class GearEntry:
     """A thing as it was written, before any question about it."""
@@ -95,6 +106,7 @@ class GearEntry:
     may_price: "GearEntry | None" = None  # as the sum in "Lantern, 10 gp" may
     may_describe: "GearEntry | None" = None  # as the chain in "Holy symbol (with chain)" may
     has_bare_number: bool = False  # as in "Plate mail 500"
+    cost: Cost | None = None
 
     @property
     def likeliest(self) -> SheetItem:
@@ -331,6 +343,14 @@ def _without_places(text: str) -> tuple[str, list[str]]:
     return _tidied(_REMARK.sub(cut, text := _SPARE.sub("", text))), places
 
 
+def _cost(text: str) -> Cost | None:
+    if _SAYS_WORTH.search(text) or not (found := VALUE.search(text)):
+        return None
+    return Cost(
+        parse_gold(found["it"]), True if found["each"] else False if found["total"] else None
+    )
+
+
 def read_entry(
     text: str, known: Catalog, *, numbers: str = "", asks_days: bool = True
 ) -> GearEntry:
@@ -353,4 +373,5 @@ def read_entry(
     except Refused as refusal:
         raise Refused(f"In {quoted(text)}: {refusal}") from None
     has_number = len(readings) > 1 and bool(_bare_number(bare))
-    return GearEntry(text, tuple(choices), places=places, has_bare_number=has_number)
+    cost = _cost(bare) if readings[0].value is not None else None
+    return GearEntry(text, tuple(choices), places=places, has_bare_number=has_number, cost=cost)

@@ -1,18 +1,22 @@
 """Changing what a character carries: items, lists of them and the total load."""
 
 from dataclasses import replace
+from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from campaign.core.amounts import counted, grouped, plain
-from campaign.core.errors import Stale
+from campaign.core.amounts import ZERO, counted, grouped, plain
+from campaign.core.errors import Refused, Stale
 from campaign.core.http import ACT, FORM, READ, number_seen, page
 from campaign.core.locking import acting
+from campaign.core.text import bidi_isolate, list_names
 from campaign.gear import piles, removing, services
 from campaign.gear.adding_forms import GearListForm
+from campaign.gear.catalog import Catalog
 from campaign.gear.catalog_data import CATALOG, PACKS
 from campaign.gear.forms import (
     HandOverForm,
@@ -23,11 +27,16 @@ from campaign.gear.forms import (
 )
 from campaign.gear.item_lines import ItemLines
 from campaign.gear.own_items import catalog_of, remembered
+from campaign.importing.typed_lists import read_list
 from campaign.models import Character, Item, Member
 from campaign.party.roster import recipients
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import character_or_404, source_or_404
-from campaign.sheets.sentences import Pile, piles_in_words
+from campaign.sheets.sheet import SheetItem, walk
+from campaign.treasure import trading
+from campaign.treasure.paying import price_in_words, purse_in_words
+from campaign.treasure.prices import PriceList
+from campaign.treasure.purses import purse_of
 from campaign.treasure.services import give_item, transfer
 
 
@@ -151,33 +160,67 @@ def _typed_list(request: HttpRequest) -> QueryDict | None:
     return typed if typed or request.method == "POST" else None
 
 
+def _packs(character: Character) -> list[tuple[str, Decimal]]:
+    """Each starting pack, with what it costs."""
+    listed = PriceList.of(character.campaign)
+    return [
+        (name, sum((listed.price_of(item) or ZERO for item in walk(_in_pack(text))), ZERO))
+        for name, text in PACKS.items()
+    ]
+
+
+@cache
+def _in_pack(text: str) -> tuple[SheetItem, ...]:
+    return read_list(text, Catalog()).items
+
+
+def _add_list(member: Member, form: GearListForm) -> str:
+    """Returns what was done, in words."""
+    character, bill, things = form.character, form.bill, counted(len(form.rows), "item")
+    if "pay" not in form.data:
+        services.add_items(member, character=character, items=form.items)
+        return f"Added {things} to {character}."
+    if not (bill and bill.was_shown):
+        raise Refused("Nothing is bought yet. These are new prices, so check them first.")
+    if not bill.is_valid():
+        raise Refused("Nothing is bought yet. Each thing needs its price, which may be 0.")
+    changed = trading.buy(member, character=character, items=form.items, prices=bill.prices)
+    kept = f" The campaign remembers your price for {list_names(map(bidi_isolate, changed))}."
+    return f"{character} bought {things} for {price_in_words(bill.total)}.{kept * bool(changed)}"
+
+
+def _after_adding(form: GearListForm) -> dict[str, Any]:
+    now, items, bill = form.character.jumper(), form.items, form.bill
+    worn = next((item for item in items if item.is_worn_suit), None)
+    burden = replace(now.burden.plus(items), armor=worn.armor if worn else now.burden.armor)
+    context = {"now": now, "after": replace(now, burden=burden), "worn": worn, "bill": bill}
+    if bill and not bill.shortfall:
+        context["paid"] = replace(
+            now, burden=replace(burden, other=burden.other - bill.lightens_by)
+        )
+    return context
+
+
 @campaign_view(FORM)
 def add_list(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref, editable=True)
     form = GearListForm(
         _typed_list(request), character=character, known=catalog_of(member.campaign)
     )
-    if form.is_valid() and form.read and form.read.is_settled and form.is_saving and form.items:
+    if form.is_valid() and form.is_ready:
         with form.showing_refusals():
-            services.add_items(member, character=character, items=form.items)
-            messages.success(request, f"Added {counted(len(form.rows), 'item')} to {character}.")
+            messages.success(request, _add_list(member, form))
             return redirect(character)
-    context: dict[str, Any] = {"character": character, "form": form, "packs": PACKS}
-    if form.read:
-        now, items = character.jumper(), form.items
-        worn = next((item for item in items if item.is_worn_suit), None)
-        burden = replace(now.burden.plus(items), armor=worn.armor if worn else now.burden.armor)
-        context |= {"now": now, "after": replace(now, burden=burden), "worn": worn}
-        context["was_not_saved"] = "save" in form.data
+    context = _after_adding(form) if form.read else {}
+    context["was_not_saved"] = "save" in form.data or "pay" in form.data
+    context |= {"character": character, "form": form, "packs": _packs(character)}
+    context["purse"] = purse_in_words(purse_of(character))
     return page(request, member, "campaign/gear/gear_list.html", **context)
 
 
 def _move(member: Member, source: Character, form: MoveItemsForm) -> str:
     """Returns what was done, in words."""
-    to, goods = form.cleaned_data["to"], form.goods
-    things = piles_in_words(
-        [Pile(name=form.names.get(ref, ""), quantity=n) for ref, n in goods.items()]
-    )
+    to, goods, things = form.cleaned_data["to"], form.goods, form.in_words
     if form.is_removing:
         removing.remove_goods(member, character=source, goods=goods)
         return f"Removed {things}."
@@ -216,7 +259,6 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             # Whoever came from a stash to put something in goes back to it.
             came_from = form.others.get(request.GET.get("to", ""))
             return redirect(came_from or f"{source.get_absolute_url()}#equipment")
-    ticked, typed = form.ticked, form.typed
     lines = ItemLines.for_request(request, source.jumper(), is_editable=False).of(items)
     return page(
         request,
@@ -224,7 +266,7 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         "campaign/gear/move.html",
         character=source,
         form=form,
-        rows=[(line, line.ref in ticked, typed.get(line.ref, "")) for line in lines],
+        rows=form.rows(lines),
         held=form.held(items),
         is_editable=source.is_editable_by(member),
     )

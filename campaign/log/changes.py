@@ -23,7 +23,7 @@ UNITS = {
     "item jump bonus": " ft",
     "depth": " ft",
 }
-LARGE_COUNTS = ("experience", "item quantity", *DENOMINATIONS)
+LARGE_COUNTS = ("experience", "next level", "item quantity", *DENOMINATIONS)
 FLAGS = {
     "item dropped": ("picked up", "dropped"),
     "item stored": ("taken from store", "stored"),

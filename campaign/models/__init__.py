@@ -1,7 +1,7 @@
 from campaign.models.accounts import ApiToken, Setup, User
 from campaign.models.campaigns import Campaign, Invite, Member
 from campaign.models.characters import Character, Item
-from campaign.models.gear import OwnItem, Removal
+from campaign.models.gear import OwnItem, OwnPrice, Removal
 from campaign.models.history import Entry, Seal
 from campaign.models.imports import LastImport
 from campaign.models.installation import BackedUpGrant, Installation
@@ -20,6 +20,7 @@ __all__ = [
     "LastImport",
     "Member",
     "OwnItem",
+    "OwnPrice",
     "Removal",
     "Seal",
     "Setup",

@@ -35,6 +35,7 @@ from campaign.sheets.sheet import (
     Status,
     check_named_rolls,
     is_gms_creature,
+    reaches_next_level,
 )
 from campaign.sheets.usual_rolls import UsualOffer, usual_offer
 from campaign.treasure.coins import pile_in_words
@@ -115,6 +116,8 @@ class Character(models.Model):
     body_weight = ExactField(null=True)
     carries = ExactField(null=True)
     shared = models.BooleanField(default=False)
+    xp_bonus = models.SmallIntegerField("experience bonus", null=True)
+    next_level_xp = models.PositiveIntegerField("next level at", null=True)
     # Not part of a `Sheet`, so nothing that records or shows one can give these away.
     private_notes = models.TextField(blank=True, default="")
     usual_rolls = models.JSONField(default=dict)  # the dice of each, when they were last taken
@@ -208,6 +211,10 @@ class Character(models.Model):
     @property
     def is_down(self) -> bool:
         return self.hp is not None and self.hp <= 0
+
+    @property
+    def has_reached_next_level(self) -> bool:
+        return reaches_next_level(self.xp, self.next_level_xp)
 
     @property
     def condition(self) -> str:

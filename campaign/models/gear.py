@@ -6,7 +6,7 @@ from django.utils import timezone
 from campaign.core.value_types import NAME_LENGTH
 from campaign.models.campaigns import Campaign
 from campaign.models.characters import Character
-from campaign.models.fields import REF_LENGTH, new_ref
+from campaign.models.fields import REF_LENGTH, ExactField, new_ref
 
 
 class OwnItem(models.Model):
@@ -19,6 +19,22 @@ class OwnItem(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="own_item_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class OwnPrice(models.Model):
+    """A price that a GM paid in place of the catalog's."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="prices")
+    key = models.CharField(max_length=NAME_LENGTH)
+    gp = ExactField()
+    per = models.PositiveIntegerField()
+    set_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="own_price_key")]
 
     def __str__(self) -> str:
         return self.key

@@ -5,11 +5,15 @@ from typing import Annotated, Any
 
 from django import forms
 from django.utils.html import format_html
+from pydantic import PlainValidator
 
+from campaign.core.amounts import parse_sum
 from campaign.core.errors import Refused
-from campaign.core.forms import NUMERIC, Form, Ticks, ValueField
-from campaign.core.value_types import Count, between
+from campaign.core.forms import Form, Ticks, ValueField
+from campaign.core.value_types import between
 from campaign.models import Character
+from campaign.party import experience
+from campaign.party.experience import Portion
 from campaign.sheets.sheet import MOST_EXPERIENCE
 from campaign.sheets.tokens import with_token
 
@@ -50,15 +54,17 @@ class WhoForm(Form):
 
 class ExperienceForm(WhoForm):
     amount = ValueField(
-        Annotated[Count, between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
+        Annotated[int, PlainValidator(parse_sum), between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
         "Experience",
         required=True,
-        attrs={**NUMERIC, "autofocus": ""},
+        help_text="A number, or a sum such as 7514+30.",
+        error_messages={"required": "Say how much experience there is."},
     )
     how = forms.ChoiceField(
-        choices={"each": "To each", "split": "Split evenly"},
-        initial="each",
+        choices={"total": "Split by shares", "each": "To each"},
+        initial="total",
         widget=forms.RadioSelect,
+        help_text="In a split, a hireling has half a share, and each one's bonus applies.",
     )
     who = forms.MultipleChoiceField(
         widget=Ticks,
@@ -72,14 +78,22 @@ class ExperienceForm(WhoForm):
         super().__init__(
             *args,
             party=(each for each in party if each.is_a_companion and not each.is_storage),
-            is_usual=lambda character: character.role == Character.Role.ADVENTURER,
+            is_usual=lambda character: character.role != Character.Role.CREATURE,
             **kwargs,
         )
 
+    @property
     def award(self) -> dict[str, Any]:
-        """A split rounds toward zero."""
-        data, characters = self.cleaned_data, self.chosen
-        parts = len(characters) if data["how"] == "split" else 1
-        if not (each := int(data["amount"] / parts)):
+        return {"characters": self.chosen, self.cleaned_data["how"]: self.cleaned_data["amount"]}
+
+    def portions(self) -> list[Portion]:
+        """What it would give as it is now filled in, whether or not it has been sent."""
+        form = self
+        if not self.is_bound:
+            form = type(self)({box.name: box.initial for box in self}, party=[*self.party.values()])
+        if not form.is_valid():
+            raise Refused(str(next(iter(form.errors.values()))[0]))
+        found = experience.portions(**form.award)
+        if not any(portion.points for portion in found):
             raise Refused("That comes to nothing for each of them.", field="amount")
-        return {"characters": characters, "each": each}
+        return found

@@ -1,6 +1,5 @@
 """The numbers that change all night: hit points, experience, coins and stacks."""
 
-from collections.abc import Iterable
 from typing import Annotated, NamedTuple, cast
 
 from pydantic import TypeAdapter, ValidationError
@@ -11,11 +10,9 @@ from campaign.core.locking import Actor, acting
 from campaign.core.value_types import between
 from campaign.gear import piles
 from campaign.gear.services import update_item
-from campaign.log import visibility
 from campaign.log.changes import changes_between
 from campaign.models import Character, Member
 from campaign.sheets.access import editable_character
-from campaign.sheets.item_rows import store_items
 from campaign.sheets.services import editing, update_character
 from campaign.sheets.sheet import (
     LARGEST_QUANTITY,
@@ -25,10 +22,11 @@ from campaign.sheets.sheet import (
     Experience,
     HitPoints,
     Quantity,
-    at_hand,
     healed,
 )
-from campaign.treasure.coins import COIN_NAMES, coins, in_purse, is_ordinary_money, money, spendable
+from campaign.treasure import purses
+from campaign.treasure.coins import COIN_NAMES
+from campaign.treasure.paying import COINS
 
 _ARMOR_CLASS = TypeAdapter[int](ArmorClass)
 _HIT_POINTS = TypeAdapter[int](HitPoints)
@@ -52,8 +50,7 @@ def read_count(viewer: Member, character: Character, what: str) -> NamedCount:
         return NamedCount("Experience", character.xp or 0)
     if what in GOLD_IN:
         coin = cast(Denomination, what)
-        at_hand = money(spendable(character.inventory()))
-        return NamedCount(COIN_NAMES[coin], at_hand.get(coin, 0))
+        return NamedCount(COIN_NAMES[coin], purses.purse_of(character).get(coin, 0))
     item = piles.current_item(character, what, viewer=viewer)
     return NamedCount(str(item), item.quantity)
 
@@ -68,20 +65,18 @@ def _checked(schema: TypeAdapter[int], number: int) -> int:
 def _change_coins(
     actor: Actor, character: Character, coin: Denomination, now: int, by: int
 ) -> None:
-    """New coins join an ordinary pile, even one in a pouch."""
+    """Whatever they lack of that coin is made up from others, with change."""
     with editing(actor, character) as edit:
-        edit.notes["changes"] = changes_between({coin: now}, {coin: now + by})
-        if by < 0:
-            for row in piles.set_aside(edit.character, {coin: -by}, viewer=actor):
-                row.contents.update(parent=row.parent)
-                row.delete()
-            return
-        items, room = edit.character.inventory(), LARGEST_QUANTITY - _checked(_QUANTITY, by)
-        for pile in (*filter(in_purse, items), *at_hand(items)):
-            if pile.denomination == coin and is_ordinary_money(pile) and pile.quantity <= room:
-                edit.character.items.filter(ref=pile.ref).update(quantity=pile.quantity + by)
-                return
-        store_items(edit.character, [coins(coin, by)])
+        before, price = purses.purse_of(edit.character), -by * GOLD_IN[coin]
+        if by > 0:
+            purses.gain(edit, {coin: _checked(_QUANTITY, by)})
+        else:
+            purses.pay(edit, price, coin)
+        after = purses.purse_of(edit.character)
+        counts = ({each: purse.get(each, 0) for each in COINS} for purse in (before, after))
+        edit.notes["changes"] = changes_between(*counts)
+        if now + by < 0:
+            edit.notes |= {"action": "paid", "price": price}
 
 
 def change_count(
@@ -111,21 +106,14 @@ def change_count(
             ac = _checked(_ARMOR_CLASS, after)
             update_character(actor, character=character, ac=ac, armor_at_ac=None)
             return before, after
+        if what in GOLD_IN:
+            if by or _checked(_COINS, after) != now:
+                _change_coins(actor, character, cast(Denomination, what), now, after - now)
+            return before, read_count(actor, character, what).number
         if to is None and after < 0:
             raise Refused(f"{name}: {character} has only {now:,}, not {-by:,}.")
         if what == "xp":
             update_character(actor, character=character, xp=_checked(_EXPERIENCE, after))
-        elif what not in GOLD_IN:
+        else:
             update_item(actor, character=character, ref=what, quantity=_checked(_QUANTITY, after))
-        elif _checked(_COINS, after) != now:
-            _change_coins(actor, character, cast(Denomination, what), now, after - now)
         return before, after
-
-
-def award_experience(member: Member, *, characters: Iterable[Character], each: int) -> None:
-    with acting(member, as_gm=True) as gm:
-        chosen = visibility.characters(gm).filter(pk__in=[c.pk for c in characters])
-        for character in chosen.order_by("pk"):
-            if character.is_stash:
-                raise Refused(f"{character} is a stash, and gains no experience.")
-            change_count(gm, character=character, what="xp", by=each)

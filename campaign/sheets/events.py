@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self, TypedDict
 
+from more_itertools import partition
 from pydantic import BaseModel, Field
 
 from campaign.campaigns.events import StartingState
@@ -17,7 +18,7 @@ from campaign.core.text import bidi_isolate, list_names
 from campaign.core.value_types import AS_RECORDED, Exact, Ref, Text
 from campaign.log.chain import Json
 from campaign.log.changes import Change, as_text, require_listed
-from campaign.log.events import Event, Mention, UnlessEmpty
+from campaign.log.events import Event, Mention, UnlessEmpty, UnlessNone
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState, CharacterState, SheetStep, known_tables
 from campaign.sheets import sentences
@@ -39,20 +40,25 @@ from campaign.sheets.sheet import (
     after_damage,
     check_inventory,
     item_data,
+    reaches_next_level,
     sheet_data,
     walk,
     without_figures,
 )
-from campaign.sheets.tracked_fields import is_tracked, named_roll_field
-from campaign.treasure.coins import worth
+from campaign.sheets.tracked_fields import HISTORY_NAMES, is_tracked, named_roll_field
+from campaign.treasure.coins import is_cash, worth
 
 # These leave as many of each thing as there were.
 REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
 # Whether each leaves the character with more of the item that it names, or less.
 GAINS = {
-    **dict.fromkeys(["added", "received", "found", "restored", "unused"], 1),
-    **dict.fromkeys(["removed", "used", "gave", "taken", "lost"], -1),
+    **dict.fromkeys(["added", "received", "found", "restored", "unused", "bought"], 1),
+    **dict.fromkeys(["removed", "used", "gave", "taken", "lost", "sold"], -1),
 }
+# Whether each brings its `price` in coins, or costs it.
+TRADES = {"bought": -1, "paid": -1, "sold": 1}
+# The `outcome` column of the entries from which experience is offered.
+AWARD, SHARE, GIFT = "award", "share", "gift"
 LEAVING = ("left", "took off")
 HURTING = ("hurt", "put right")
 
@@ -307,6 +313,31 @@ def _counts(sheet: Sheet, *, of_uses: bool = False) -> Counter[str]:
     return counts
 
 
+def _cash_and_goods(sheet: Sheet) -> tuple[Decimal, list[SheetItem]]:
+    """What its coins are worth, and all else, wherever it lies."""
+    nowhere: Json = {"contents": (), "dropped": False, "stored": False, "whereabouts": ""}
+    goods, cash = partition(is_cash, (replace(item, **nowhere) for item in walk(sheet.items)))
+    return worth(cash), list(goods)
+
+
+class NextLevelReached(SheetEvent):
+    """It follows an award. The level itself is for their player or a GM to change."""
+
+    kind = "sheet.next_level_reached"
+    topic = "sheet"
+    is_news = True
+
+    xp: int
+
+    def sentence(self) -> str:
+        return f"{self.character} has {self.xp:,} experience, enough for the next level."
+
+    def check_state(self, replay: Replay) -> None:
+        sheet = replay.campaign.character(self.character.ref).sheet
+        is_true = (sheet.name, sheet.xp) == (self.character.name, self.xp)
+        require(is_true and reaches_next_level(sheet.xp, sheet.next_level_xp), "It is not so.")
+
+
 class EditNotes(TypedDict, total=False):
     """What only a service knows of a change. Each is the field of `SheetChanged` of that name."""
 
@@ -317,6 +348,7 @@ class EditNotes(TypedDict, total=False):
     piles: tuple[Pile, ...]
     contents: tuple[Pile, ...]
     place: str
+    price: Decimal
     is_share: bool
     other: Mention
     obstacle: Mention | None
@@ -345,6 +377,7 @@ class SheetChanged(SheetEvent):
     piles: tuple[Pile, ...] = ()
     contents: tuple[Pile, ...] = ()
     place: Text = ""
+    price: Annotated[Exact | None, UnlessNone] = None  # in gp
     is_share: bool = False
     other: Mention | None = None
     obstacle: Mention | None = None
@@ -378,9 +411,22 @@ class SheetChanged(SheetEvent):
         )
 
     def filters(self) -> dict[str, str]:
+        return super().filters() | {"roll_ref": self.from_roll, "outcome": self._outcome}
+
+    @property
+    def _outcome(self) -> str:
         # Before format 3, its damage was all that told a drop from any other move.
-        outcome = "fell" if self.action == "hurt" and self.obstacle else ""
-        return super().filters() | {"roll_ref": self.from_roll, "outcome": outcome}
+        if self.action == "hurt" and self.obstacle:
+            return "fell"
+        # Nor were awards marked, so what was divided then may have been counted already.
+        if self.action == "received" and self.tables >= 3:
+            return SHARE if self.is_share else GIFT if self.gained else ""
+        return AWARD if self.action == "awarded" and self.xp_gained > 0 else ""
+
+    @property
+    def xp_gained(self) -> int:
+        xp = self.change_to(HISTORY_NAMES["xp"])
+        return int(xp.after or 0) - int(xp.before or 0) if xp else 0
 
     @property
     def named_piles(self) -> tuple[Pile, ...]:
@@ -412,16 +458,20 @@ class SheetChanged(SheetEvent):
         before = campaign.character(ref)
         after = self.applied_to(before)
         is_restricted = update.fields.keys() & GM_FIELDS or after.owner != before.owner
-        if is_restricted or replay.is_secret:
+        if is_restricted or replay.is_secret or self.action == "awarded":
             campaign.require_gm(self.by)
         is_allowed = campaign.may_act_for(self.by, ref) or self._is_open_to_all(
             replay, before, after
         )
         require(is_allowed, "It was done by neither the character's player nor a GM.")
-        if self.action in (*GAINS, *REARRANGING):
+        if self.action in (*GAINS, *REARRANGING, *TRADES):
             is_about_items = replace(after, sheet=before.sheet) == before and not update.fields
             is_true = is_about_items and self._tells_of(before.sheet, after.sheet)
             require(is_true, "It does not do what it says.")
+        if self.action == "awarded":
+            is_true = after == replace(before, sheet=replace(before.sheet, xp=after.sheet.xp))
+            require(is_true, "It does not do what it says.")
+        require((self.price is None) != (self.action in TRADES), "It misstates a price.")
         is_true = not self.gained or self.gained == _gained(before, after)
         require(
             is_true and self.hp_lost in (0, _hp_lost(before, after)), "It misstates a loss or gain."
@@ -465,6 +515,8 @@ class SheetChanged(SheetEvent):
         """Whether the things that it names really came or went."""
         if self.action in REARRANGING:
             return _counts(before) == _counts(after)
+        if self.action in TRADES:
+            return self._is_a_trade(before, after)
         less, more = (before, after) if GAINS[self.action] > 0 else (after, before)
         named, of_uses = Counter[str](), self.action in ("used", "unused")
         moved = _counts(more, of_uses=of_uses) - _counts(less, of_uses=of_uses)
@@ -477,10 +529,22 @@ class SheetChanged(SheetEvent):
             named[pile.name] += pile.quantity
         return named == moved
 
+    def _is_a_trade(self, before: Sheet, after: Sheet) -> bool:
+        """Whether the coins moved by just its price, and nothing else moved but what it names."""
+        (cash_before, had), (cash_after, has) = _cash_and_goods(before), _cash_and_goods(after)
+        moved = Counter[str]()
+        for things, sign in ((had, 1), (has, -1)):
+            for item in things:
+                moved[item.name] += sign * item.quantity * TRADES[self.action]
+        for pile in () if self.action == "paid" else (*self.named_piles, *self.contents):
+            moved[pile.name] -= pile.quantity
+        brought = (cash_after - cash_before) * TRADES[self.action]
+        return brought == self.price and brought >= 0 and not any(moved.values())
+
     def _is_open_to_all(
         self, replay: Replay, before: CharacterState, after: CharacterState
     ) -> bool:
-        """Anyone may take what was left lying or is shared, or hand something over."""
+        """Anyone may take what was left lying, take or sell what is shared, or give a thing."""
         if self.action == "lost":
             return after.burden == before.burden
         if self.action == "used":  # a flask, for their own lantern
@@ -488,10 +552,12 @@ class SheetChanged(SheetEvent):
             is_shared = before.role == "animal" and before.sheet.shared
             is_one = used == Counter({self.item: 1})
             return is_shared and is_one and only_grew(after.sheet.items, before.sheet.items)
+        is_loot = before.sheet.shared and (before.role in STORAGE_ROLES or before.status == "dead")
         if self.action == "taken":
-            is_loot = before.role in STORAGE_ROLES or before.status == "dead"
-            is_shared = is_loot and before.sheet.shared
-            return is_shared and only_grew(after.sheet.items, before.sheet.items)
+            return is_loot and only_grew(after.sheet.items, before.sheet.items)
+        if self.action == "sold":
+            had, has = (_cash_and_goods(state.sheet)[1] for state in (before, after))
+            return is_loot and only_grew(has, had)
         given = replay.campaign.last_change
         is_given = given and given.action in ("gave", "taken") and given.seq == replay.seq - 1
         return (

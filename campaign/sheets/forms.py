@@ -73,7 +73,8 @@ def _text_field(declared: SheetField, *, takes_changes: bool) -> ValueField:
         "attrs": {name: value for name, value in attrs.items() if value},
         "rows": 3 if declared.type == LongNote else 0,
     }
-    if takes_changes and plain_type in (int, Decimal):
+    # A bonus of +10 is written with its sign, and is no change.
+    if takes_changes and plain_type in (int, Decimal) and about.unit != "%":
         parse = parse_count if plain_type is int else parse_weight if about.unit else parse_number
         return CountField(schema, parse=parse, may_be_negative=about.is_signed, **options)
     return (SignedField if about.is_signed else ValueField)(schema, **options)
@@ -101,7 +102,10 @@ class SheetForm(Form):
     """A form with a field for each one that `Sheet` declares, unless a subclass overrides it."""
 
     takes_changes = False
-    field_order = ["xp", "alignment", "body_weight", "size", "move", "save", "agility"]
+    field_order = [
+        *("xp", "next_level_xp", "xp_bonus"),
+        *("alignment", "body_weight", "size", "move", "save", "agility"),
+    ]
 
     private_notes = ValueField(Note, blank="", rows=3, help_text=PRIVATE)
     role = forms.TypedChoiceField(

@@ -15,6 +15,7 @@ from campaign.sheets.sheet import STORAGE_ROLES, Armor, Role, Sheet, SheetItem
 Scheme = Literal["sw", "adnd", "ose"]
 
 ARMOR_ORDER = (None, "light", "mail", "plate")
+NO_ROOM = Decimal(-1)  # not even for what weighs nothing
 MULE_LOAD = Decimal(200)  # for a pack animal whose sheet gives no limit
 
 
@@ -188,13 +189,16 @@ class Jumper:
     def move(self) -> Decimal:
         return self.moves[0 if self.sheet.ignores_load else band_of(self.load, self.limits)]
 
-    @property
-    def room(self) -> Decimal | None:
-        """How much more they can carry at their present move. None if there is no limit."""
+    def room_at(self, pace: Decimal) -> Decimal | None:
+        """How much more they can carry and still keep that pace. None if there is no limit."""
+        if self.move < pace:
+            return NO_ROOM
         if self.sheet.ignores_load or self.role == "stash":
             return None
-        move = self.move
-        as_fast = [
-            limit for limit, each in zip(self.limits, self.moves, strict=False) if each == move
-        ]
-        return max(as_fast) - self.load if move else ZERO
+        bands = zip(self.limits, self.moves, strict=False)
+        return max(limit for limit, move in bands if move >= pace) - self.load if pace else ZERO
+
+    @property
+    def room(self) -> Decimal | None:
+        """At their present move."""
+        return self.room_at(self.move)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from more_itertools import map_reduce
 from pydantic import BaseModel
 
-from campaign.core.amounts import GOLD_IN
+from campaign.core.amounts import GOLD_IN, ZERO
 from campaign.core.text import bidi_isolate, capitalized, list_names
 from campaign.core.value_types import Text
 from campaign.log.changes import MOST_LISTED, Change, listed
 from campaign.log.events import Mention
 from campaign.sheets.tracked_fields import HISTORY_NAMES, is_tracked
 from campaign.treasure.coins import pile_in_words, short_for_coins
+from campaign.treasure.paying import price_in_words
 
 if TYPE_CHECKING:
     from campaign.sheets.events import SheetChanged
@@ -32,6 +33,9 @@ ACTIONS = {
     "hurt": "{character} took {damage} damage from a fall",
     "put right": "{by} put right the damage from {character}'s fall, from {damage_was} to {damage}",
     "added": "{by} added {item} to {character}",
+    "bought": "{character} bought {item} for {price}{on_behalf}",
+    "sold": "{character} sold {item} for {price}{on_behalf}",
+    "paid": "{character} spent {price}{on_behalf}",
     "removed": "{by} removed {item} from {character}",
     "restored": "{by} undid the removal of {item} from {character}",
     "packed": "{character} put {item} into {place}{on_behalf}",
@@ -49,7 +53,7 @@ ACTIONS = {
 }
 SHARES = {
     **dict.fromkeys(["gave", "taken"], "{by} gave {other} {item} in dividing {character}"),
-    "received": "{character} got {item} when {by} divided {other}",
+    "received": "{character} got {item} when {by} divided {other}{into}",
 }
 VERBS = {
     ("item dropped", "yes"): "dropped",
@@ -100,7 +104,7 @@ class Count(NamedTuple):
 
 def _count(edit: "SheetChanged") -> Count | None:
     own = [change for change in edit.changes if change.field != HISTORY_NAMES["load"]]
-    if edit.action or len(own) != 1:
+    if edit.action not in ("", "awarded") or len(own) != 1:
         return None
     field, before, after = own[0].field, own[0].before or "0", own[0].after
     if field == HISTORY_NAMES["hp"] and edit.hp_lost:
@@ -155,6 +159,8 @@ def opening(edit: "SheetChanged") -> str:
             obstacle=edit.obstacle,
             item=_item(edit),
             name=bidi_isolate(edit.item),
+            price=price_in_words(edit.price or ZERO),
+            into=f", and put it into {bidi_isolate(edit.place)}" if edit.place else "",
             damage=edit.damage,
             damage_was=edit.damage_was,
             place=bidi_isolate(edit.place),
@@ -204,7 +210,7 @@ def action_key(edit: "SheetChanged") -> Hashable:
         giver, receiver = _parties(edit)
         return giver.ref, "shares" if edit.is_share else receiver.ref, edit.obstacle is None
     if (count := _count(edit)) and count.field == HISTORY_NAMES["xp"]:
-        return count
+        return (edit.action, count.by > 0) if edit.action else count
     if player := _new_player(edit):
         return HISTORY_NAMES["owner"], player
     return edit.action if edit.action in ("imported", "cleared") else None
@@ -220,8 +226,12 @@ def _hand_overs(edits: Sequence["SheetChanged"]) -> list["SheetChanged"]:
     ]
 
 
+def things_got(share: "SheetChanged") -> str:
+    return _item(share) + (f", into {bidi_isolate(share.place)}" if share.place else "")
+
+
 def _division(shares: Sequence["SheetChanged"]) -> str:
-    takers = map_reduce(shares, _item, lambda share: _parties(share)[1])
+    takers = map_reduce(shares, things_got, lambda share: _parties(share)[1])
     told = [
         f"{list_names(people)} {'each ' * (len(people) > 1)}got {things}."
         for things, people in takers.items()
@@ -237,8 +247,13 @@ def sentence_for_all(edits: Sequence["SheetChanged"]) -> str:
     if first.other:
         gifts = Counter(map(opening, _hand_overs(edits))).items()
         return " ".join(f"{gift}, {n} times." if n > 1 else f"{gift}." for gift, n in gifts)
-    if count := _count(first):
-        return f"{_counted(first, count, who)}{' each' * (len(edits) > 1)}."
+    if _count(first):
+        alike = map_reduce(edits, _count, lambda edit: edit.character)
+        return " ".join(
+            f"{_counted(first, count, list_names(people))}{' each' * (len(people) > 1)}."
+            for count, people in alike.items()
+            if count
+        )
     if player := _new_player(first):
         return f"{first.author} gave {who} to {bidi_isolate(player)}."
     return ACTIONS[first.action].format(by=first.author, character=who) + "."

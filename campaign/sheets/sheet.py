@@ -25,6 +25,7 @@ from campaign.core.value_types import (
     LongNote,
     Name,
     Number,
+    Percent,
     Pounds,
     Word,
     between,
@@ -76,6 +77,7 @@ HitPoints = Annotated[Count, between(-MOST_HIT_POINTS, MOST_HIT_POINTS)]
 MaxHitPoints = Annotated[Count, between(0, MOST_HIT_POINTS)]
 ArmorClass = Annotated[Count, between(-100, 100)]
 Experience = Annotated[Count, between(0, MOST_EXPERIENCE)]
+ExperienceBonus = Annotated[Percent, between(-100, 100)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -380,6 +382,26 @@ class Sheet:
             api_help="Whether any player may take from a stash or animal",
         ),
     ] = False
+    xp_bonus: Annotated[
+        ExperienceBonus | None,
+        About(
+            "Experience bonus",
+            "experience bonus",
+            unit="%",
+            is_signed=True,
+            is_folded=True,
+            api_help="In percent. It applies to their share of a total",
+        ),
+    ] = None
+    next_level_xp: Annotated[
+        Experience | None,
+        About(
+            "Next level at",
+            "next level",
+            is_folded=True,
+            api_help="The experience at which their next level comes",
+        ),
+    ] = None
     items: Annotated[tuple[SheetItem, ...], FailFast()] = ()
 
     def __post_init__(self) -> None:
@@ -484,6 +506,10 @@ def after_damage(sheet: Sheet, damage: int) -> int:
     """Hit points after this damage. Negative damage heals, up to the maximum."""
     now = (sheet.max_hp or 0) if sheet.hp is None else sheet.hp
     return max(-MOST_HIT_POINTS, min(healed(now, -damage, sheet.max_hp), MOST_HIT_POINTS))
+
+
+def reaches_next_level(xp: int | None, next_level_xp: int | None) -> bool:
+    return bool(next_level_xp and (xp or 0) >= next_level_xp)
 
 
 def check_percentile(strength: int | None, exceptional: int | None) -> None:

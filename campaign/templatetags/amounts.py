@@ -6,12 +6,14 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from campaign.core import amounts, text
+from campaign.treasure.paying import price_in_words
 
 register = template.Library()
 register.filter("plain", amounts.plain)
 register.filter("grouped", amounts.grouped)
 register.filter("signed", amounts.signed)
 register.filter("counted", amounts.counted)
+register.filter("price", price_in_words)
 register.filter("bidi_isolate", stringfilter(text.bidi_isolate))
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from campaign.core.amounts import GOLD_IN, ZERO
+from campaign.core.amounts import GOLD_IN, ZERO, rounded
 from campaign.core.errors import Refused, Stale
 from campaign.core.text import bidi_isolate
 from campaign.sheets.sheet import Denomination, Sheet, SheetItem, at_hand, walk
@@ -66,14 +66,24 @@ def purse(items: Iterable[SheetItem]) -> dict[Denomination, int]:
     return money(filter(in_purse, items))
 
 
+def is_cash(item: SheetItem) -> bool:
+    """A pile with a value of its own is not spent at its face."""
+    return item.denomination in GOLD_IN and item.value is None
+
+
 def spendable(items: Iterable[SheetItem]) -> list[SheetItem]:
-    """The coins at hand. A pile with a value of its own is not spent at its face."""
+    """The coins at hand, and gems that are only a count."""
     return [item for item in at_hand(items) if item.denomination and item.value is None]
 
 
 def value_of(item: SheetItem) -> Decimal:
     """The value of one piece, in gp."""
     return GOLD_IN.get(item.denomination or "", ZERO) if item.value is None else item.value
+
+
+def sale_value(item: SheetItem) -> Decimal:
+    """The whole stack's, to the nearest copper piece."""
+    return rounded(value_of(item) * item.quantity, 2)
 
 
 def worth(items: Iterable[SheetItem]) -> Decimal:

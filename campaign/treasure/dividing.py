@@ -5,21 +5,24 @@ Its page, which adds each one's odds at an obstacle, is `farledge/pages/dividing
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Self
 from unicodedata import normalize
 
 from pydantic import PlainValidator
 
 from campaign.core.amounts import GOLD_IN, ZERO, counted, grouped, parse_number
 from campaign.core.errors import Refused, quoted
-from campaign.sheets.load import Jumper, is_miscellaneous
+from campaign.core.text import bidi_isolate
+from campaign.sheets.load import Burden, Jumper, is_miscellaneous
 from campaign.sheets.sheet import SheetItem, at_hand
-from campaign.treasure.coins import COIN_NAMES, coins, is_ordinary_money, money, value_of
+from campaign.treasure.coins import COIN_NAMES, coins, is_cash, is_ordinary_money, money, value_of
 
+PACES = (12, 9, 6, 3)
 MOST_DEALT = 20  # of a larger stack, the rest goes by shares
 MOST_SHARES = 10_000
 # Each is an item whose `ref` is its key in `Goods`, and whose quantity is all that there is of it.
@@ -64,11 +67,37 @@ def in_words(lots: Iterable[SheetItem]) -> str:
 
 def is_money(lot: SheetItem) -> bool:
     """Coins of any name, and gems that are only a count."""
-    return is_ordinary_money(lot) or (lot.denomination in GOLD_IN and lot.value is None)
+    return is_ordinary_money(lot) or is_cash(lot)
 
 
 def is_treasure(lot: SheetItem) -> bool:
     return bool(lot.denomination or lot.kind == "treasure" or lot.value)
+
+
+@dataclass(frozen=True)
+class Bag:
+    """A container that a share can go into."""
+
+    ref: str
+    name: str
+    room: Decimal | None  # None if it states no capacity
+    is_weightless: bool  # whether what it holds weighs on nobody
+
+    def __str__(self) -> str:
+        return bidi_isolate(self.name)
+
+
+def bags_in(items: Iterable[SheetItem], outer: Bag | None = None) -> Iterator[Bag]:
+    """The containers that are at hand. What goes into one must also fit the one around it."""
+    for item in items:
+        if item.is_container and item.quantity and not item.is_put_down:
+            held = Burden.of(item.contents).weight
+            rooms = [max(item.capacity * item.quantity - held, ZERO)] if item.capacity else []
+            if outer and outer.room is not None and not item.weightless_contents:
+                rooms.append(outer.room)
+            is_weightless = item.weightless_contents or bool(outer and outer.is_weightless)
+            yield (bag := Bag(item.ref, item.name, min(rooms, default=None), is_weightless))
+            yield from bags_in(item.contents, bag)
 
 
 @dataclass(eq=False)
@@ -78,7 +107,9 @@ class Taker:
     jumper: Jumper
     shares: Fraction
     room: Decimal | None = None  # the most load that they may gain
+    bag: Bag | None = None  # which is filled before anything is carried loose
     goods: Counter[str] = field(default_factory=Counter)
+    packed: Counter[str] = field(default_factory=Counter)  # those of the goods that are in the bag
     worth: Decimal = ZERO
     lost_ties: set[str] = field(default_factory=set)  # the lots whose last piece they just missed
     laden: Jumper = field(init=False)
@@ -86,23 +117,43 @@ class Taker:
     def __post_init__(self) -> None:
         self.laden = self.jumper
 
+    def stand_in(self) -> Self:
+        """A copy to try a division on."""
+        twin = copy(self)
+        twin.goods, twin.packed, twin.lost_ties = Counter(self.goods), Counter(), set()
+        return twin
+
     def _with(self, lot: SheetItem, count: int) -> Jumper:
         return replace(self.laden, burden=self.laden.burden.plus([replace(lot, quantity=count)]))
 
+    def _fits_in_the_bag(self, lot: SheetItem) -> int:
+        if self.bag is None:
+            return 0
+        is_unlimited = self.bag.room is None or not lot.weight
+        return lot.quantity if is_unlimited else int((self.bag.room or 0) // lot.weight)
+
     def take(self, lot: SheetItem, count: int) -> None:
-        if count:
-            self.goods[lot.ref] += count
-            self.worth += value_of(lot) * count
-            self.laden = self._with(lot, count)
+        if not count:
+            return
+        self.goods[lot.ref] += count
+        self.worth += value_of(lot) * count
+        if self.bag and (packed := min(count, self._fits_in_the_bag(lot))):
+            self.packed[lot.ref] += packed
+            if self.bag.room is not None:
+                self.bag = replace(self.bag, room=self.bag.room - packed * lot.weight)
+            count -= packed * self.bag.is_weightless
+        self.laden = self._with(lot, count)
 
     def room_for(self, lot: SheetItem) -> int:
         """How many more pieces of it they can take."""
         if self.room is None:
             return lot.quantity
-        limit = self.jumper.load + self.room
+        if (spare := self.jumper.load + self.room - self.laden.load) < 0:
+            return 0
+        unfelt = self._fits_in_the_bag(lot) if self.bag and self.bag.is_weightless else 0
         if not lot.weight or (self.jumper.flat_gear and is_miscellaneous(lot)):
-            return lot.quantity if self._with(lot, 1).load <= limit else 0
-        return max(0, int((limit - self.laden.load) // lot.weight))
+            return lot.quantity if self._with(lot, 1).load - self.laden.load <= spare else unfelt
+        return unfelt + int(spare // lot.weight)
 
 
 def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
@@ -138,30 +189,50 @@ def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
     return first
 
 
+def _fair_counts(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> dict[Taker, int]:
+    """The whole pieces that bring each toward their share of the worth, or else of the pieces."""
+    total, value = sum(shares.values()), Fraction(value_of(lot))
+    if not value:
+        return {taker: left * share // total for taker, share in shares.items()}
+    has = {taker: Fraction(taker.worth) for taker in shares}
+    behind, pot = sorted(shares, key=lambda t: has[t] / shares[t]), left * value + sum(has.values())
+    while has[behind[-1]] > pot * shares[behind[-1]] / total:  # they have their share already
+        ahead = behind.pop()
+        pot, total = pot - has[ahead], total - shares[ahead]
+    return {taker: (pot * shares[taker] / total - has[taker]) // value for taker in behind}
+
+
 def _spread(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> int:
     """Deals out a lot as near to the shares as room allows. Returns what nobody can take."""
-    while left and (able := [taker for taker in shares if taker.room_for(lot)]):
-        total = sum(shares[taker] for taker in able)
-        counts = {t: min(t.room_for(lot), left * shares[t] // total) for t in able}
+    while left and (able := {t: share for t, share in shares.items() if t.room_for(lot)}):
+        counts = _fair_counts(lot, left, able) if left >= len(able) else {}
         if not any(counts.values()):
-            counts = {_next_in_line(lot, {taker: shares[taker] for taker in able}): 1}
+            counts = {_next_in_line(lot, able): 1}
         for taker, count in counts.items():
-            taker.take(lot, count)
-            left -= count
+            taker.take(lot, taken := min(count, taker.room_for(lot)))
+            left -= taken
     return left
 
 
-def within_room(lots: Lots, takers: Sequence[Taker]) -> None:
-    """The most valuable goes first. Those with no share, such as a mule, carry the overflow."""
+def haul(lots: Lots, takers: Sequence[Taker]) -> None:
+    """Each takes all that they have room for. Those with no share, such as a mule, come last.
+
+    What is worth most for its weight goes first. If there is room to spare, the dearest pieces go
+    first instead, so that the coins can even out the shares.
+    """
     sharers = {taker: taker.shares for taker in takers if taker.shares}
     bearers = {taker: Fraction(1) for taker in takers if not taker.shares}
-    for lot in sorted(lots, key=_best_first):
+    in_order = sorted(lots, key=value_of, reverse=True)
+    stand_ins = {taker.stand_in(): share for taker, share in sharers.items()}
+    if any(_spread(lot, lot.quantity, stand_ins) for lot in in_order):
+        in_order = sorted(lots, key=_best_first)
+    for lot in in_order:
         _spread(lot, _spread(lot, lot.quantity, sharers), bearers)
 
 
 def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:
     """Coins go by shares. Gems and the like go one at a time, the dearest first."""
-    cash = [lot for lot in lots if lot.denomination in GOLD_IN and is_money(lot)]
+    cash = list(filter(is_cash, lots))
     sharers = [taker for taker in takers if taker.shares]
     for lot in sorted(lots, key=value_of, reverse=True) if sharers else ():
         if lot not in cash:
@@ -171,7 +242,10 @@ def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:
     by_shares(cash, takers)
 
 
-def left_over(lots: Lots, takers: Iterable[Taker]) -> list[SheetItem]:
-    taken = sum((taker.goods for taker in takers), Counter[str]())
-    rest = (replace(lot, quantity=lot.quantity - taken[lot.ref]) for lot in lots)
+def less(lots: Lots, counts: Mapping[str, int]) -> list[SheetItem]:
+    rest = (replace(lot, quantity=lot.quantity - counts.get(lot.ref, 0)) for lot in lots)
     return [lot for lot in rest if lot.quantity]
+
+
+def left_over(lots: Lots, takers: Iterable[Taker]) -> list[SheetItem]:
+    return less(lots, sum((taker.goods for taker in takers), Counter[str]()))

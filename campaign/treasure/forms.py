@@ -1,4 +1,7 @@
-from collections.abc import Callable, Iterator, Sequence
+"""The forms that divide a stash, and that sell things."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -6,36 +9,37 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
-from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
+from campaign.core.errors import Refused, Stale
+from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
+from campaign.core.text import bidi_isolate
+from campaign.gear.forms import CONTAINER_GONE, PickingForm, container_choices
 from campaign.models import Character
+from campaign.party.experience import shares_of
 from campaign.party.forms import label_of
 from campaign.sheets.load import Jumper
-from campaign.sheets.sheet import SheetItem
+from campaign.sheets.sheet import Quantity, SheetItem, walk
 from campaign.treasure import dividing
+from campaign.treasure.coins import is_cash
+from campaign.treasure.paying import Price
+from campaign.treasure.trading import value_to_sell
 
 SHARE, LEAVE = "share", "leave"
+BY_SHARES = "shares"
+WAYS = {**{str(pace): f"Move {pace}" for pace in dividing.PACES}, BY_SHARES: "By shares"}
 MOST_LOTS_ASKED = 100
-USUAL_SHARES: dict[str, str] = {Character.Role.ADVENTURER: "1", Character.Role.HIRELING: "1/2"}
 
 
 class DivideForm(Form):
     """Every field has a usual answer, so the preview is there before anything is typed."""
 
-    how = forms.ChoiceField(
-        initial="shares",
-        widget=forms.RadioSelect,
-        choices={
-            "shares": "By shares",
-            "move": "So that nobody is slowed",
-            "jump": "So that nobody is slowed or jumps less far",
-        },
-    )
+    how = forms.ChoiceField(label="Carry out", widget=forms.RadioSelect, choices=WAYS)
+    keep_jumps = checkbox("Keep everyone's jump")
 
     def __init__(
         self,
         *args: Any,
         lots: dividing.Lots,
-        party: Sequence[Character],
+        party: Mapping[Character, Jumper],
         obstacles: Sequence[tuple[str, str]],
         **kwargs: Any,
     ) -> None:
@@ -45,64 +49,151 @@ class DivideForm(Form):
         self.fields["at"] = forms.CharField(
             label="Show jumps at", required=False, widget=forms.Select(choices=obstacles)
         )
-        for each in party:
-            self.fields[f"with-{each.ref}"] = checkbox(label_of(each), initial=each.is_on_the_march)
-            self.fields[f"shares-{each.ref}"] = ValueField(
-                dividing.Shares,
-                f"Shares for {each}",
-                blank=Fraction(0),
-                initial=USUAL_SHARES.get(each.role, "0"),
-                attrs={**DECIMAL, "aria-label": f"Shares for {each}"},
-            )
+        self.bags: dict[str, dividing.Bag] = {}
+        for character, jumper in party.items():
+            self._ask_about(character, jumper.sheet.items)
         choices = {SHARE: "Divide", LEAVE: "Leave"} | {c.ref: f"To {c}" for c in party if c.present}
         for lot in lots[:MOST_LOTS_ASKED]:
-            self.fields[f"lot-{lot.ref}"] = forms.ChoiceField(
-                label=dividing.in_words([lot]),
-                choices=choices,
-                initial=self._usual_fate(lot),
+            self._ask_fate(lot, choices)
+
+    def _ask_about(self, each: Character, items: Sequence[SheetItem]) -> None:
+        self.fields[f"with-{each.ref}"] = checkbox(label_of(each), initial=each.is_on_the_march)
+        self.fields[f"shares-{each.ref}"] = ValueField(
+            dividing.Shares,
+            f"Shares for {each}",
+            blank=Fraction(0),
+            initial=str(shares_of(each)),
+            attrs={**DECIMAL, "aria-label": f"Shares for {each}"},
+        )
+        if bags := {bag.ref: bag for bag in dividing.bags_in(items)}:
+            self.bags |= bags
+            self.fields[f"into-{each.ref}"] = forms.ChoiceField(
+                label=f"{each} puts it into",
+                choices=[
+                    (ref, name) for ref, name in container_choices(items) if ref in {"", *bags}
+                ],
                 required=False,
-                error_messages={"invalid_choice": "They are no longer with the party."},
+                error_messages=CONTAINER_GONE,
             )
+
+    def _ask_fate(self, lot: SheetItem, choices: Mapping[str, str]) -> None:
+        name = dividing.in_words([lot])
+        self.fields[f"lot-{lot.ref}"] = forms.ChoiceField(
+            label=name,
+            choices=choices,
+            initial=self._usual_fate(lot),
+            required=False,
+            error_messages={"invalid_choice": "They are no longer with the party."},
+        )
+        if lot.quantity > 1 or self.data.get(f"part-{lot.ref}"):
+            label = f"How many of {name}"
+            attrs = {**NUMERIC, "placeholder": "all", "aria-label": label}
+            self.fields[f"part-{lot.ref}"] = ValueField(Quantity, label, attrs=attrs)
 
     @staticmethod
     def _usual_fate(lot: SheetItem) -> str:
         return SHARE if dividing.is_treasure(lot) else LEAVE
 
+    def clean(self) -> None:
+        for lot in self.lots:
+            if (self.cleaned_data.get(name := f"part-{lot.ref}") or 0) > lot.quantity:
+                self.add_error(name, f"There are only {lot.quantity:,}.")
+
     def share_rows(self) -> Iterator[tuple[BoundField, BoundField]]:
         return ((self[f"with-{c.ref}"], self[f"shares-{c.ref}"]) for c in self.party)
 
-    def lot_fields(self) -> list[BoundField]:
-        return [self[name] for name in self.fields if name.startswith("lot-")]
+    def bag_fields(self) -> list[BoundField]:
+        return [self[name] for name in self.fields if name.startswith("into-")]
 
-    def _answer(self, name: str) -> Any:
+    def lot_rows(self) -> Iterator[tuple[BoundField, BoundField | None]]:
+        for lot in self.lots[:MOST_LOTS_ASKED]:
+            part = f"part-{lot.ref}"
+            yield self[f"lot-{lot.ref}"], self[part] if part in self.fields else None
+
+    def answer(self, name: str) -> Any:
         if self.is_bound:
             return self.cleaned_data.get(name)
-        return self.fields[name].clean(self.fields[name].initial) if name in self.fields else None
+        return self.fields[name].clean(self[name].initial) if name in self.fields else None
 
-    def fate_of(self, lot: SheetItem) -> str:
-        return self._answer(f"lot-{lot.ref}") or self._usual_fate(lot)
+    def _fate_of(self, lot: SheetItem) -> str:
+        return self.answer(f"lot-{lot.ref}") or self._usual_fate(lot)
 
-    @property
-    def obstacle(self) -> str:
-        return self._answer("at") or ""
+    def wanted(self) -> list[SheetItem]:
+        """As much of each lot as is to be divided or given."""
+        lots = (lot for lot in self.lots if self._fate_of(lot) != LEAVE)
+        parts = ((lot, self.answer(f"part-{lot.ref}")) for lot in lots)
+        return [lot if n is None else replace(lot, quantity=n) for lot, n in parts if n != 0]
+
+    def _taker(
+        self, each: Character, how: str, room_to_jump: Callable[[Jumper], Decimal | None]
+    ) -> dividing.Taker:
+        jumper = self.party[each]
+        rooms = [] if how == BY_SHARES else [jumper.room_at(Decimal(how))]
+        rooms += [room_to_jump(jumper)] if self.answer("keep_jumps") else []
+        return dividing.Taker(
+            jumper,
+            self.answer(f"shares-{each.ref}"),
+            min((room for room in rooms if room is not None), default=None),
+            self.bags.get(self.answer(f"into-{each.ref}")),
+        )
 
     def divided(
-        self, room_to_jump: Callable[[Jumper], Decimal | None]
+        self, how: str, room_to_jump: Callable[[Jumper], Decimal | None]
     ) -> dict[Character, dividing.Taker]:
         """Things given to one person go first, and the rest is divided around them."""
-        how, takers = self._answer("how"), {}
-        for each in self.party:
-            jumper = each.jumper()
-            room = {"move": jumper.room, "jump": room_to_jump(jumper)}.get(how)
-            takers[each.ref] = dividing.Taker(jumper, self._answer(f"shares-{each.ref}"), room)
+        takers = {each.ref: self._taker(each, how, room_to_jump) for each in self.party}
         shared = []
-        for lot in self.lots:
-            fate = self.fate_of(lot)
-            if fate in takers:
+        for lot in self.wanted():
+            if (fate := self._fate_of(lot)) in takers:
                 takers[fate].take(lot, lot.quantity)
-            shared += [lot] if fate == SHARE else []
-        present = [taker for ref, taker in takers.items() if self._answer(f"with-{ref}")]
-        (dividing.deal_out if how == "shares" else dividing.within_room)(shared, present)
+            else:
+                shared.append(lot)
+        present = [taker for ref, taker in takers.items() if self.answer(f"with-{ref}")]
+        if how != BY_SHARES:
+            dividing.haul(shared, present)
+        elif self.answer("keep_jumps"):
+            dividing.haul(shared, [taker for taker in present if taker.shares])
+        else:
+            dividing.deal_out(shared, present)
         return {
             c: takers[c.ref] for c in self.party if takers[c.ref] in present or takers[c.ref].goods
         }
+
+
+class SellForm(PickingForm):
+    price = ValueField(
+        Price,
+        "Price for all of it",
+        attrs={"placeholder": "its value"},
+        help_text="Such as 450, or 5 sp. It comes in the fewest coins.",
+    )
+
+    def __init__(self, *args: Any, items: Sequence[SheetItem], **kwargs: Any) -> None:
+        super().__init__(*args, items=items, **kwargs)
+        self.for_sale = {i.ref: i for i in walk(items) if i.quantity and not is_cash(i)}
+
+    @staticmethod
+    def values(items: Sequence[SheetItem]) -> dict[str, str]:
+        """For each thing that has a value, a mark that changes whenever that does."""
+        return {i.ref: f"{i.ref}:{i.value:.4f}" for i in walk(items) if i.value is not None}
+
+    def check_values(self, items: Sequence[SheetItem]) -> None:
+        """Things that are sold for their value go for the value that the page showed."""
+        shown = str(self.data.get("values", "")).split()
+        for ref, mark in self.values(items).items():
+            if self.cleaned_data["price"] is None and ref in self.goods and mark not in shown:
+                raise Stale(
+                    f"The value of {bidi_isolate(self.names.get(ref, 'one thing'))} changed after "
+                    "you opened the page, so nothing was sold. Check it, and send this again."
+                )
+
+    def takings(self) -> Decimal | None:
+        """What the sale would bring, if that can be said yet."""
+        if not self.is_valid() or not self.goods.keys() <= self.for_sale.keys():
+            return None
+        things = [replace(self.for_sale[ref], quantity=n) for ref, n in self.goods.items()]
+        typed: Decimal | None = self.cleaned_data["price"]
+        try:
+            return value_to_sell(things) if typed is None else typed
+        except Refused:
+            return None

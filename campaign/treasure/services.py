@@ -1,6 +1,7 @@
 """Moving things from one sheet to another. Each transfer is all or nothing."""
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
@@ -29,6 +30,7 @@ def move_between(
     *,
     found_at: Mention | None = None,
     is_share: bool = False,
+    inside: Item | None = None,
 ) -> None:
     """Moves things, with one entry for each sheet.
 
@@ -47,16 +49,24 @@ def move_between(
                 edit.notes["obstacle"] = found_at
             if is_share:
                 edit.notes["is_share"] = True
+            if inside:
+                edit.notes["place"] = inside.name
         Item.objects.filter(pk__in=[each.pk for each in held]).update(character=to)
         for row in rows:
-            row.character, row.parent, row.worn = to, None, False
+            row.character, row.parent, row.worn = to, inside, False
             row.dropped, row.stored, row.whereabouts = False, False, ""
             row.lie_at()
             piles.settle(row)
 
 
 def transfer(
-    member: Member, *, source: Character, to: Character, goods: Goods, is_share: bool = False
+    member: Member,
+    *,
+    source: Character,
+    to: Character,
+    goods: Goods,
+    is_share: bool = False,
+    inside: str = "",
 ) -> None:
     """Anyone may give to anyone whom they can see, and take from what is shared."""
     with acting(member) as actor:
@@ -70,41 +80,46 @@ def transfer(
             fate = "put away" if receiver.is_stash else receiver.status
             raise Stale(f"{receiver} is {fate}, and can be given nothing.", field="to")
         set_aside = partial(piles.set_aside, giver, goods, viewer=actor)
-        move_between(actor, giver, receiver, set_aside, is_share=is_share)
+        bag = piles.current_item(receiver, inside) if inside else None
+        move_between(actor, giver, receiver, set_aside, is_share=is_share, inside=bag)
 
 
-def hand_out(member: Member, *, source: Character, portions: Mapping[Character, Goods]) -> None:
+def hand_out(
+    member: Member, *, source: Character, takers: Mapping[Character, dividing.Taker]
+) -> None:
     with acting(member) as actor:
         source_character(actor, source)
-        for character, goods in portions.items():
-            if goods:
-                transfer(actor, source=source, to=character, goods=goods, is_share=True)
+        for character, taker in takers.items():
+            give = partial(transfer, actor, source=source, to=character, is_share=True)
+            if taker.bag and taker.packed:
+                give(goods=taker.packed, inside=taker.bag.ref)
+            if loose := taker.goods - taker.packed:
+                give(goods=loose)
 
 
-def divide_coins(
+def divide(
     member: Member,
     *,
     source: Character,
     shares: Mapping[Character, Fraction],
+    pace: Decimal | None = None,
     without_slowing: bool = False,
 ) -> None:
-    """What does not divide, or cannot be carried, stays."""
+    """Hauls its treasure at a pace, or else divides its coins. The rest stays."""
     with acting(member) as actor:
-        source = source_character(actor, source)
+        source, is_a_haul = source_character(actor, source), bool(pace or without_slowing)
         if source in shares:
             raise Refused(f"{source} cannot have a share of itself. What is left stays in it.")
-        if not (without_slowing or any(shares.values())):
+        if not (is_a_haul or any(shares.values())):
             raise Refused("Give at least one character a share.")
-        lots = [lot for lot in dividing.lots_in(source.inventory()) if dividing.is_money(lot)]
-        takers = {}
-        for row in (
-            visibility.characters(actor).filter(pk__in=[c.pk for c in shares]).order_by("pk")
-        ):
+        is_wanted = dividing.is_treasure if pace else dividing.is_money
+        lots = list(filter(is_wanted, dividing.lots_in(source.inventory())))
+        named, takers = visibility.characters(actor).filter(pk__in=[c.pk for c in shares]), {}
+        for row in named.order_by("pk"):
             jumper = row.jumper()
-            takers[row] = dividing.Taker(jumper, shares[row], jumper.room)
-        divide = dividing.within_room if without_slowing else dividing.by_shares
-        divide(lots, list(takers.values()))
-        hand_out(actor, source=source, portions={row: t.goods for row, t in takers.items()})
+            takers[row] = dividing.Taker(jumper, shares[row], jumper.room_at(pace or jumper.move))
+        (dividing.haul if is_a_haul else dividing.by_shares)(lots, list(takers.values()))
+        hand_out(actor, source=source, takers=takers)
 
 
 def give_item(

@@ -97,7 +97,7 @@ def reveal_character(request: ApiRequest, campaign_id: int, character: str) -> J
     return get_character(request, campaign_id, character)
 
 
-def _usual(member: Member, name: str, weight: Decimal | None) -> SheetItem:
+def usual_item(member: Member, name: str, weight: Decimal | None) -> SheetItem:
     if weight is not None or catalog.look_up(name):
         return catalog.recognize(name, weight, member.campaign.carrying.encumbrance)
     choices = catalog_of(member.campaign).could_be(name)
@@ -115,7 +115,7 @@ def add_item(
     row, fields = character_or_404(request.auth, character, editable=True), body.given()
     inside = fields.pop("inside", None) or ""
     name = fields.pop("name")
-    item = replace(_usual(request.auth, name, fields.get("weight")), **fields)
+    item = replace(usual_item(request.auth, name, fields.get("weight")), **fields)
     item = item if "kind" in fields else catalog.with_value(item, item.value)
     add = partial(gear_services.add_item, request.auth, character=row, item=item, inside=inside)
     idempotent(request, body, lambda: add().ref)

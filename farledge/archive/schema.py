@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from campaign.core.errors import Refused
-from campaign.core.value_types import Name, Note, Ref, Text, Word
+from campaign.core.value_types import NAME_LENGTH, Name, Note, Ref, Text, Word
 from campaign.gear.own_items import MOST_REMEMBERED
 from campaign.importing.merging import LastImported
 from campaign.log.state import ScoreDice
@@ -21,6 +21,8 @@ from campaign.sheets.sheet import (
     Sheet,
     SheetItem,
 )
+from campaign.treasure.paying import Price
+from campaign.treasure.prices import MOST_PRICES
 from jumps.clock.rules import TableClock
 from jumps.jump.falling import FallDice
 from jumps.obstacles.places import Place, Side
@@ -29,6 +31,7 @@ from jumps.rules.limits import Depth, Gap, RunUp
 ARCHIVE_VERSION = 3
 DAMAGED = "This campaign file is damaged or cut short."
 Ordinal = Annotated[int, Field(ge=1, le=10**9)]
+Key = Annotated[Text, Field(max_length=NAME_LENGTH)]
 
 
 class Saved(BaseModel, from_attributes=True):
@@ -112,6 +115,11 @@ class SavedObstacle(Saved):
     moves: list[SavedMove] = Field([], fail_fast=True)  # oldest first
 
 
+class SavedPrice(Saved):
+    gp: Price
+    per: Ordinal
+
+
 class Lists(BaseModel):
     """The parts of a header that grow. A long header goes on in further lines of these."""
 
@@ -127,6 +135,7 @@ class Header(Lists):
     entries: Ordinal
     clock: TableClock = TableClock()
     own_items: list[SheetItem] = Field([], max_length=MOST_REMEMBERED, fail_fast=True)
+    prices: dict[Key, SavedPrice] = Field({}, max_length=MOST_PRICES)
     continued: Annotated[int, Field(ge=0)] = 0  # for how many lines
 
     def extend(self, more: Lists) -> None:

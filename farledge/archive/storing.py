@@ -21,7 +21,7 @@ from campaign.log.events import Event
 from campaign.log.indexing import filter_columns
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
-from campaign.models import Character, Entry, Invite, LastImport, Member, Seal, User
+from campaign.models import Character, Entry, Invite, LastImport, Member, OwnPrice, Seal, User
 from campaign.people.services import SEAT_INVITE_DAYS
 from campaign.sheets.item_diffs import in_order_of
 from campaign.sheets.item_rows import insert_items, unsaved_items
@@ -51,6 +51,10 @@ class _Importer:
             self._add_obstacle(obstacle)
         with stage.step():
             remember(self.campaign, header.own_items)
+        stage.insert(
+            OwnPrice(campaign=self.campaign, key=key, **dict(price))
+            for key, price in header.prices.items()
+        )
         self.rebuilder = Rebuilder(self.campaign, self.members, self.characters)
 
     def _seat(self, saved: SavedMember) -> Member:

@@ -24,6 +24,7 @@ from farledge.archive.schema import (
     SavedMember,
     SavedMove,
     SavedObstacle,
+    SavedPrice,
     SavedSeal,
     SavedSettings,
 )
@@ -97,6 +98,7 @@ def _header(campaign: Campaign) -> Header:
         entries=campaign.revision,
         clock=clock_of(campaign),
         own_items=list(remembered(campaign).values()),
+        prices={row.key: SavedPrice.model_validate(row) for row in campaign.prices.order_by("pk")},
     )
 
 

@@ -279,6 +279,8 @@ class _Folder:
                 return self.rolls.get(event.from_roll) or RollSteps()
             case SheetChanged() if event.action in LEAVING:
                 return self._waiting_for(event) or RollSteps()
+            case SheetChanged() if event.action in ("bought", "sold"):
+                return RollSteps()  # a fold would leave out its price
             case SheetChanged():
                 night = self.nights.key_of(entry.seq, event.at)
                 return self.sheets.setdefault((event.character.ref, night), Edits())

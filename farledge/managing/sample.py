@@ -10,6 +10,7 @@ from campaign.gear import catalog
 from campaign.gear.services import add_item
 from campaign.models import Character, Member, User
 from campaign.nights.services import start_night
+from campaign.party.experience import award_experience
 from campaign.people.services import join_campaign, make_invite, revoke_invite
 from campaign.sheets import counts
 from campaign.sheets.services import create_character
@@ -145,7 +146,7 @@ def _second_night(table: SampleParty) -> None:
     calls.roll_for_the_rest(gm, call=gas)
     counts.change_count(gm, character=table.borin, what="hp", by=-6)
     create_character(gm, sheet=HOARD, role=Character.Role.STASH)
-    counts.award_experience(gm, characters=table.adventurers, each=450)
+    award_experience(gm, characters=table.adventurers, each=450)
 
 
 def _tonight(table: SampleParty) -> None:

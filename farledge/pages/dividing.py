@@ -1,27 +1,38 @@
-"""Dividing a stash, with what each share does to its bearer's move and jump."""
+"""Hauling and dividing a stash, with what each way does to the party's move, jumps and light."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from itertools import zip_longest
+from math import prod
+from typing import NamedTuple
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.forms.boundfield import BoundWidget
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
+from campaign.core.amounts import ZERO
 from campaign.core.errors import Refused, Stale
 from campaign.core.http import FORM, page, text_seen
 from campaign.core.locking import acting
 from campaign.log.chain import digest
 from campaign.models import Character, Member
-from campaign.party.roster import pace_of, pickable
-from campaign.people.access import campaign_view, report_success
+from campaign.models.characters import inventories
+from campaign.party.roster import Pace, pace_of, pickable
+from campaign.people.access import campaign_view
 from campaign.sheets.access import source_or_404
 from campaign.sheets.load import Burden, Jumper
 from campaign.sheets.sheet import at_hand
 from campaign.treasure import dividing
 from campaign.treasure.coins import worth
-from campaign.treasure.forms import LEAVE, DivideForm
+from campaign.treasure.forms import WAYS, DivideForm
 from campaign.treasure.services import hand_out
+from jumps.clock.lookups import Party, clock_of
+from jumps.clock.rules import FEET_A_TURN
+from jumps.clock.supplies import turns_of_light
 from jumps.jump.assessment import Assessment, assess, best_at, visible_gap
 from jumps.models import Obstacle
 from jumps.obstacles.lookups import visible_obstacles
@@ -36,6 +47,7 @@ NOT_AS_SHOWN = "Nothing is divided yet, because this is not what you were shown.
 class Share:
     character: Character
     gets: str
+    packed: str
     tied_for: str
     worth: Decimal
     before: Assessment
@@ -49,72 +61,164 @@ class Share:
         return was != now
 
 
+class PartyOdds(NamedTuple):
+    all_safe: Fraction
+    worst: Fraction
+    jumpers: int
+
+
+class Haul(NamedTuple):
+    """What one way of dividing comes to."""
+
+    how: str
+    title: str
+    gold: Decimal
+    is_everything: bool
+    pace: Pace | None
+    odds: PartyOdds | None
+    feet_of_light: Decimal | None
+
+    @property
+    def is_at_its_pace(self) -> bool:
+        return not self.pace or self.how == f"{self.pace.move.normalize():f}"
+
+
 class Division:
     """What the form's answers come to, as the stash and the party now stand."""
 
-    def __init__(self, request: HttpRequest, member: Member, ref: str) -> None:
-        self.member, self.stash = member, source_or_404(member, ref)
+    def __init__(
+        self, member: Member, stash: Character, answers: QueryDict | None = None, how: str = ""
+    ) -> None:
+        self.member, self.stash = member, stash
         self.rule: RuleSet = version_in_force(member.campaign).rule
-        self.items = self.stash.inventory()
+        self.items = stash.inventory()
         self.lots = dividing.lots_in(self.items)
         ahead = visible_obstacles(member).filter(closed=False).order_by("draft", "-pk")
         self.obstacles = {obstacle.ref: obstacle for obstacle in ahead}
-        self.form = DivideForm.of(
-            request,
+        companions = [c for c in pickable(member) if c.is_a_companion and c != stash]
+        carried = inventories(companions)
+        self.party = {each: each.jumper(carried[each.pk]) for each in companions}
+        self.form = DivideForm(
+            answers,
             lots=self.lots,
-            party=[c for c in pickable(member) if c.is_a_companion and c != self.stash],
+            party=self.party,
             obstacles=[(ref, str(obstacle)) for ref, obstacle in self.obstacles.items()],
+            initial={"how": how if how in WAYS else self._present_pace()},
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
-        room = partial(room_to_jump, rule=self.rule)
-        self.takers = self.form.divided(room) if self.is_settled else {}
+        self._divided = cache(partial(self.form.divided, room_to_jump=self._room_to_jump))
+
+    def _room_to_jump(self, jumper: Jumper) -> Decimal | None:
+        return room_to_jump(jumper, self.rule)
+
+    def _present_pace(self) -> str:
+        """Unless it is asked for, no way that slows the party is chosen."""
+        pace = pace_of((each, jumper.move) for each, jumper in self.party.items())
+        within = (each for each in dividing.PACES if not pace or each <= pace.move)
+        return str(next(within, dividing.PACES[-1]))
+
+    @property
+    def takers(self) -> dict[Character, dividing.Taker]:
+        return self._divided(self.form.answer("how")) if self.is_settled else {}
 
     @property
     def key(self) -> str:
         """Changes whenever anyone would get something else, or move otherwise with it."""
-        return digest(repr([(c.ref, t.goods, t.laden.move) for c, t in self.takers.items()]))[:16]
+        shares = [(c.ref, t.goods, t.packed, t.laden.move) for c, t in self.takers.items()]
+        return digest(repr(shares))[:16]
 
     @property
     def standing(self) -> str:
         """Changes when someone else changes the stash or the party."""
-        return digest(repr([self.lots, *(c.jumper().load for c in self.form.party)]))[:16]
+        return digest(repr([self.lots, *(jumper.load for jumper in self.party.values())]))[:16]
 
     @property
     def layout(self) -> str:
-        return digest(repr([*self.form.fields, *self.obstacles]))[:16]
+        asked = (name for name in self.form.fields if not name.startswith("part-"))
+        return digest(repr([*asked, *self.form.bags, *self.obstacles]))[:16]
 
-    def _jump(self, jumper: Jumper, obstacle: Obstacle | None) -> Assessment:
-        if obstacle:
+    @cached_property
+    def obstacle(self) -> Obstacle | None:
+        newest = next(iter(self.obstacles.values()), None)
+        return self.obstacles.get(self.form.answer("at"), newest)
+
+    @cached_property
+    def _turns_of_light(self) -> int:
+        party = Party.among(clock_of(self.member.campaign), self.party)
+        return turns_of_light(party.lights, party.stacks)
+
+    def _jump(self, jumper: Jumper) -> Assessment:
+        if obstacle := self.obstacle:
             return best_at(obstacle, jumper, self.rule, visible_gap(self.member, obstacle))
         kinds = self.rule.kinds
         return assess(jumper, self.rule, Terms("running" if "running" in kinds else kinds[0]))
 
-    def _share(self, character: Character, obstacle: Obstacle | None) -> Share:
-        taker = self.takers[character]
-        gets = (replace(lot, quantity=n) for lot in self.lots if (n := taker.goods[lot.ref]))
-        jumps = (self._jump(jumper, obstacle) for jumper in (taker.jumper, taker.laden))
-        ties = (replace(lot, quantity=1) for lot in self.lots if lot.ref in taker.lost_ties)
-        told = dividing.in_words(gets), dividing.in_words(ties)
-        return Share(character, *told, taker.worth, *jumps)
+    def _odds(self, laden: dict[Character, Jumper]) -> PartyOdds | None:
+        if not self.obstacle or visible_gap(self.member, self.obstacle) is None:
+            return None
+        jumps = (self._jump(laden[c]) for c in laden if c.is_on_the_march and c.can_jump)
+        safe = [jump.odds.safe if jump.odds else Fraction(0) for jump in jumps]
+        return PartyOdds(prod(safe, start=Fraction(1)), min(safe), len(safe)) if safe else None
+
+    def _haul(self, how: str) -> Haul:
+        takers = self._divided(how)
+        laden = self.party | {character: taker.laden for character, taker in takers.items()}
+        pace = pace_of((character, jumper.move) for character, jumper in laden.items())
+        turns = self._turns_of_light
+        return Haul(
+            how,
+            WAYS[how],
+            gold=sum((taker.worth for taker in takers.values()), ZERO),
+            is_everything=not dividing.left_over(self.form.wanted(), takers.values()),
+            pace=pace,
+            odds=self._odds(laden),
+            feet_of_light=turns * pace.move * FEET_A_TURN if turns and pace else None,
+        )
+
+    @cached_property
+    def hauls(self) -> list[Haul]:
+        """One for each pace, and then that of dividing by shares."""
+        return list(map(self._haul, WAYS)) if self.is_settled else []
+
+    def ways(self) -> list[tuple[BoundWidget, Haul | None]]:
+        return list(zip_longest(self.form["how"], self.hauls))
+
+    @property
+    def hauls_to_offer(self) -> list[Haul]:
+        """For the stash's own page, if there is treasure and someone to carry it."""
+        is_due = self.form.wanted() and any(each.is_on_the_march for each in self.party)
+        return [self._haul(str(pace)) for pace in dividing.PACES] if is_due else []
+
+    def _share(self, character: Character, taker: dividing.Taker) -> Share:
+        def in_words(counts: Mapping[str, int]) -> str:
+            lots = (
+                replace(lot, quantity=counts[lot.ref]) for lot in self.lots if lot.ref in counts
+            )
+            return dividing.in_words(lots)
+
+        packed = "all of it" if taker.packed == taker.goods else in_words(taker.packed)
+        return Share(
+            character,
+            gets=in_words(taker.goods),
+            packed=f"{taker.bag}: {packed}" if taker.packed else "",
+            tied_for=in_words(dict.fromkeys(taker.lost_ties, 1)),
+            worth=taker.worth,
+            before=self._jump(taker.jumper),
+            after=self._jump(taker.laden),
+        )
 
     def preview(self) -> dict[str, object]:
         if not self.is_settled:
             return {}
-        newest = next(iter(self.obstacles.values()), None)
-        obstacle = self.obstacles.get(self.form.obstacle, newest)
-        unwanted = [lot for lot in self.lots if self.form.fate_of(lot) == LEAVE]
-        wanted = [lot for lot in self.lots if self.form.fate_of(lot) != LEAVE]
-        left = dividing.left_over(wanted, self.takers.values())
-        laden = {
-            c: self.takers[c].laden if c in self.takers else c.jumper() for c in self.form.party
-        }
+        wanted, takers = self.form.wanted(), self.takers
+        left = dividing.left_over(wanted, takers.values())
+        unwanted = dividing.less(self.lots, {lot.ref: lot.quantity for lot in wanted})
         return {
-            "obstacle": obstacle,
-            "shares": [self._share(character, obstacle) for character in self.takers],
-            "left_out": [c for c in self.form.party if c not in self.takers and c.present],
-            "has_ties": any(taker.lost_ties for taker in self.takers.values()),
-            "is_anything_given": any(taker.goods for taker in self.takers.values()),
-            "pace": pace_of((character, jumper.move) for character, jumper in laden.items()),
+            "shares": [self._share(character, taker) for character, taker in takers.items()],
+            "left_out": [c for c in self.party if c not in takers and c.present],
+            "has_ties": any(taker.lost_ties for taker in takers.values()),
+            "is_anything_given": any(taker.goods for taker in takers.values()),
+            "pace": next(each.pace for each in self.hauls if each.how == self.form.answer("how")),
             "left": dividing.in_words(left),
             "left_worth": worth(left),
             "left_weight": Burden.of(left).weight,
@@ -125,21 +229,21 @@ class Division:
     def carry_out(self, shown: str) -> None:
         if shown != self.key:
             raise Stale(NOT_AS_SHOWN)
-        portions = {character: taker.goods for character, taker in self.takers.items()}
-        hand_out(self.member, source=self.stash, portions=portions)
+        hand_out(self.member, source=self.stash, takers=self.takers)
 
 
 @campaign_view(FORM)
 def divide(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    division = Division(request, member, ref)
+    answers = request.POST if request.method == "POST" else None
+    division = Division(member, source_or_404(member, ref), answers, request.GET.get("how", ""))
     if division.form.is_valid() and "preview" not in request.POST:
         try:
             with acting(member) as actor:
-                Division(request, actor, ref).carry_out(text_seen(request, "shown"))
+                as_it_stands = Division(actor, source_or_404(actor, ref), answers)
+                as_it_stands.carry_out(text_seen(request, "shown"))
         except Refused as refusal:
             messages.warning(request, str(refusal))
         else:
-            report_success(request, member, f"{division.stash} is divided.")
             return redirect("treasure", member.campaign_id)
     context = {"character": division.stash, "division": division, "form": division.form}
     context["has_changed"] = request.POST.get("standing") not in (None, division.standing)

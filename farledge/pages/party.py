@@ -1,22 +1,34 @@
 """Choosing who is here, giving experience, and the party's treasure."""
 
 import re
+from datetime import timedelta
+from operator import attrgetter
+from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
+from more_itertools import map_reduce
 
-from campaign.core.amounts import counted
+from campaign.core.amounts import grouped
 from campaign.core.converters import RefConverter
-from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
+from campaign.core.errors import Refused, Stale
+from campaign.core.http import ACT, FORM, READ, go_back, number_seen, page, text_seen
+from campaign.core.locking import acting
+from campaign.core.text import list_names
 from campaign.models import Character, Member
 from campaign.party import roster
+from campaign.party.experience import award_experience
 from campaign.party.forms import ExperienceForm
 from campaign.people.access import campaign_view, report_success
-from campaign.sheets import counts
 from campaign.sheets.access import character_or_404
+from campaign.sheets.sentences import things_got
+from campaign.treasure import divided, dividing
 from farledge.managing.services import gather_party
 
 MOST_CREATURES_GONE = 100
+DIVISION_SHOWN_FOR = timedelta(days=1)
 
 
 def _switched(request: HttpRequest) -> dict[str, bool]:
@@ -56,6 +68,14 @@ def _is_lying_there(store: Character) -> bool:
     return store.is_active if store.is_stash else bool(store.jumper().load)
 
 
+def _lately_divided(member: Member) -> dict[str, Any]:
+    last = divided.last_division(member)
+    if last is None or timezone.now() - last.at > DIVISION_SHOWN_FOR:
+        return {}
+    shares = [(share.character, things_got(share), share.gained) for share in last.shares]
+    return {"division": last, "shares": shares}
+
+
 @campaign_view(READ)
 def treasure(request: HttpRequest, member: Member) -> HttpResponse:
     stores = roster.stores(member)
@@ -67,19 +87,46 @@ def treasure(request: HttpRequest, member: Member) -> HttpResponse:
         "farledge/pages/treasure.html",
         stashes=[(s, worth[s.pk], s.jumper().load, s.is_open_to(member)) for s in lying],
         put_away=[each for each in stores if each.is_stash and not each.is_active],
+        unawarded=divided.unawarded(member).points if member.is_gm else 0,
+        **_lately_divided(member),
     )
+
+
+def _give_experience(request: HttpRequest, member: Member, form: ExperienceForm) -> None:
+    with acting(member, as_gm=True) as gm:
+        if number_seen(request, "since") != divided.last_award(gm):
+            raise Stale(
+                "Experience was given after you opened the page, so none is given yet. "
+                "Check that this is not the same again, and then send it again."
+            )
+        form.portions()  # which refuses an award of nothing
+        given = award_experience(gm, **form.award)
+    alike = map_reduce(given, attrgetter("points"), attrgetter("character"))
+    told = "; ".join(f"{grouped(n)} to {list_names(people)}" for n, people in alike.items())
+    report_success(request, member, f"Experience: {told}.")
+    if due := [portion.character for portion in given if portion.brings_next_level]:
+        verb = "has" if len(due) == 1 else "have"
+        messages.success(request, f"{list_names(due)} now {verb} enough for the next level.")
 
 
 @campaign_view(FORM, gm=True)
 def experience(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ExperienceForm.of(request, party=roster.pickable(member))
-    if form.is_valid():
+    treasure = divided.unawarded(member)
+    offer = {"amount": treasure.points or None}
+    form = ExperienceForm.of(request, party=roster.pickable(member), initial=offer)
+    is_a_preview = "preview" in request.POST
+    if not is_a_preview and form.is_valid():
         with form.showing_refusals():
-            counts.award_experience(member, **(award := form.award()))
-            who = counted(len(award["characters"]), "character")
-            is_split = form.cleaned_data["how"] == "split"
-            over = is_split and form.cleaned_data["amount"] % len(award["characters"])
-            rest = f", with {over} left over" if over and award["each"] > 0 else ""
-            report_success(request, member, f"{award['each']:,} experience each to {who}{rest}.")
+            _give_experience(request, member, form)
             return redirect("party", member.campaign_id)
-    return page(request, member, "farledge/pages/experience.html", form=form)
+    context = {
+        "form": form,
+        "treasure": treasure,
+        "magic": dividing.in_words(treasure.magic),
+        "since": request.POST.get("since", "") if is_a_preview else treasure.since,
+    }
+    try:
+        context["portions"] = form.portions()
+    except Refused as refusal:
+        context["fault"] = str(refusal)
+    return page(request, member, "farledge/pages/experience.html", **context)

@@ -32,6 +32,7 @@ from campaign.sheets.load import Jumper
 from campaign.treasure import coins
 from campaign.treasure.coins import COIN_NAMES, spendable, worth
 from farledge.history.character_story import story_of
+from farledge.pages.dividing import Division
 from jumps.clock.lookups import Party, clock_of, lightable
 from jumps.clock.panel import Panel
 from jumps.dice.call_board import calls_on
@@ -141,6 +142,8 @@ def _sheet(
         party = (each for each in in_play(member) if each.is_in_the_party)
         context["givers"] = [c for c in party if c.is_editable_by(member) and c != character]
     if character.is_stash:
+        if context["is_open"] and jumper.sheet.items:
+            context["division"] = Division(member, character)
         return page(request, member, "farledge/pages/stash.html", **context)
     rolled_up = timeline.rolling_up_of(member, character.ref)
     is_new = rolled_up and is_editable and character.is_active and character.is_unfinished

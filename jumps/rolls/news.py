@@ -13,6 +13,7 @@ from campaign.log import chain, visibility
 from campaign.log.events import ENTRY_KINDS, NOTABLE, Event
 from campaign.models import Entry, Member
 from campaign.models.history import Topic
+from campaign.sheets.events import NextLevelReached
 from campaign.sheets.tokens import tokens_of
 from jumps.dice.events import CallEnded, CallMade, DiceRolled, SkipUndone
 from jumps.rolls.events import DiceCommitted, RollEvent
@@ -21,7 +22,7 @@ from jumps.sharing.posts import path_of
 MOST_READ = 200
 MOST_JUMPS_TOLD = 20
 MOST_OTHERS_TOLD = 4
-CALLING = (CallMade.kind, CallEnded.kind, SkipUndone.kind)
+ANNOUNCED = (CallMade.kind, CallEnded.kind, SkipUndone.kind, NextLevelReached.kind)
 
 
 class Told(NamedTuple):
@@ -97,7 +98,7 @@ class News:
         """Those to announce. Other dice are capped apart, so that they never push out a jump."""
         news = (e for e in self.entries if ENTRY_KINDS[e.kind].is_news)
         lesser = [
-            e for e in news if e.topic == Topic.DICE or e.kind in CALLING or e.outcome == NOTABLE
+            e for e in news if e.topic == Topic.DICE or e.kind in ANNOUNCED or e.outcome == NOTABLE
         ]
         # The dice box has shown the member their own.
         others = [entry for entry in lesser if entry.person != self.member.ref]

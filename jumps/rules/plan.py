@@ -148,12 +148,16 @@ def load_limits(sheet: Sheet, rule: RuleSet, tables: Tables | None = None) -> li
 
 
 def room_to_jump(jumper: Jumper, rule: RuleSet) -> Decimal | None:
-    """How much more they can carry and still move and jump as now. None if there is no limit."""
-    jumps = any(getattr(jumper.sheet, f"{kind}_dice") for kind in rule.kinds)
-    if jumper.room is None or (jumper.role == "animal" and not jumps):
-        return jumper.room
+    """How much more they can carry and still jump as now. None if there is no limit."""
+    has_dice = any(getattr(jumper.sheet, f"{kind}_dice") for kind in rule.kinds)
+    if jumper.room is None or (jumper.role == "animal" and not has_dice):
+        return None
+    # Under some rules a jump follows the move, and under all a running one needs some.
+    follows_move = any(jump.move_times for jump in rule.jumps.values())
+    pace = jumper.move if follows_move or not jumper.move else min(filter(None, jumper.moves))
     limits = load_limits(jumper.sheet, rule, jumper.tables)
-    return min([jumper.room, *(limit - jumper.load for limit in limits if limit >= jumper.load)])
+    rooms = (limit - jumper.load for limit in limits if limit >= jumper.load)
+    return min([jumper.room_at(pace) or ZERO, *rooms])
 
 
 def _from_tables(

@@ -30,10 +30,12 @@ async function copy(button) {
   button.textContent = "Copied";
 }
 
-function toggleAll(name) {
-  const boxes = [...document.getElementsByName(name)].filter((box) => !box.closest("details"));
+function toggleAll(button) {
+  const isBesideIt = (box) => box.closest("details") === button.closest("details");
+  const boxes = [...document.getElementsByName(button.dataset.toggleAll)].filter(isBesideIt);
   const tick = !boxes.some((box) => box.checked);
   for (const box of boxes) box.checked = tick;
+  button.dispatchEvent(new Event("input", { bubbles: true })); // for any preview
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -41,7 +43,7 @@ document.addEventListener("click", ({ target }) => {
   if ("copy" in dataset) copy(target);
   if ("print" in dataset) print();
   if ("dismiss" in dataset) target.parentElement.remove();
-  if ("toggleAll" in dataset) toggleAll(dataset.toggleAll);
+  if ("toggleAll" in dataset) toggleAll(target);
   // Later, or a button in it would be gone before it had sent its form.
   const notice = target.closest("#messages .notice");
   if (notice) setTimeout(() => notice.remove());

@@ -1,6 +1,5 @@
 """What a summary says of the sheets: damage, treasure and experience."""
 
-import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
@@ -10,6 +9,7 @@ from decimal import Decimal
 
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names
+from campaign.gear.catalog import is_magic
 from campaign.log.changes import Change
 from campaign.log.events import Mention
 from campaign.sheets.events import GAINS, HURTING, SheetChanged, SheetCreated
@@ -151,8 +151,7 @@ def damage(everyone: Sequence[SheetActivity], not_counted: Container[str]) -> It
 
 
 def _is_valuable(item: SheetItem) -> bool:
-    is_magic = item.jump_bonus or item.leaping or re.search(r"\+\d", item.name)
-    return bool(item.kind == "treasure" or (item.value or 0) >= VALUABLE or is_magic)
+    return item.kind == "treasure" or (item.value or 0) >= VALUABLE or is_magic(item)
 
 
 def _valuables(edits: Collection[SheetChanged]) -> set[str]:

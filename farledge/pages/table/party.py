@@ -40,6 +40,7 @@ def party_parts(member: Member, march: March, asking: Container[int]) -> dict[st
         tags = {
             "hidden": character.is_hidden,
             "hireling": character.role == Character.Role.HIRELING,
+            "next level": character.has_reached_next_level,
             "hurt": not has_figures and character.condition == "hurt",
         }
         return PartyRow(

@@ -184,9 +184,7 @@ def test_a_third_of_a_share_is_exact():
 
 def test_ann_can_take_100_coins_the_most_valuable_first():
     (taker,) = takers((ann(70), 1))
-    dividing.within_room(
-        dividing.lots_in([coins("cp", 99), coins("gp", 80), coins("pp", 30)]), [taker]
-    )
+    dividing.haul(dividing.lots_in([coins("cp", 99), coins("gp", 80), coins("pp", 30)]), [taker])
     assert taker.goods == {"pp": 30, "gp": 70}
     assert room_to_jump(ann(70), preset("strength")) == 5
 
@@ -201,13 +199,13 @@ def test_room_runs_to_the_end_of_the_last_band_with_the_same_move():
 def test_those_with_no_share_carry_only_the_overflow():
     for count, carried in ((90, [90, 0]), (5000, [100, 2000])):
         party = takers((ann(70), 1), (animal("Mule", 0), 0))
-        dividing.within_room(dividing.lots_in([coins("gp", count)]), party)
+        dividing.haul(dividing.lots_in([coins("gp", count)]), party)
         assert [taker.goods["gp"] for taker in party] == carried
 
 
 def test_single_gems_go_to_different_people():
     gems = [replace(coins("gems", 1), name=name, ref=name) for name in ("Ruby", "Opal", "Jet")]
-    dividing.within_room(dividing.lots_in(gems), party := takers(*[(ann(0), 1)] * 3))
+    dividing.haul(dividing.lots_in(gems), party := takers(*[(ann(0), 1)] * 3))
     assert [taker.goods.total() for taker in party] == [1, 1, 1]
 
 
@@ -226,7 +224,7 @@ def test_dividing_with_care_costs_nobody_a_step_or_a_foot(sheets, carrying, rule
         dividing.Taker(j, Fraction(shares or n), room_to_jump(j, rule))
         for n, j in enumerate(jumpers)
     ]
-    dividing.within_room(lots, party)
+    dividing.haul(lots, party)
     left = dividing.left_over(lots, party)
     assert all(lot.quantity > 0 for lot in left)
     assert worth(left) + sum(taker.worth for taker in party) == worth(lots)

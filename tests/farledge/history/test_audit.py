@@ -20,6 +20,7 @@ from campaign.gear.services import (
     update_item,
     use_one,
 )
+from campaign.party.experience import award_experience
 from campaign.people.services import set_role
 from campaign.sheets import counts
 from campaign.sheets.services import create_character, update_character
@@ -343,7 +344,7 @@ def test_what_a_gm_does_afterwards_is_not_the_player_taking_it_back(cast, borin,
 def test_a_level_excuses_as_much_as_a_level_brings(cast, borin, hours, steps, is_listed):
     """With no hours, they fill in the level last."""
     cast.throw(borin, named="Locks")
-    counts.award_experience(cast.gm, characters=[borin], each=2000)
+    award_experience(cast.gm, characters=[borin], each=2000)
     if hours is not None:
         edit(cast, borin, level=2)
     with later(hours=hours or 0):
@@ -444,7 +445,7 @@ def test_other_rolls_are_judged_by_the_one_number_that_they_read(cast, borin, fi
 
 def test_a_level_that_a_gm_gave_the_experience_for_is_ordinary_and_a_second_is_not(cast, borin):
     cast.throw(borin, check="save")
-    counts.award_experience(cast.gm, characters=[borin], each=2000)
+    award_experience(cast.gm, characters=[borin], each=2000)
     edit(cast, borin, level=2, rolls=(NamedRoll("Locks", "d%<=30"),))
     cast.throw(borin, check="save")
     cast.throw(borin, named="Locks")
@@ -557,7 +558,7 @@ class HonestTable:
 
     def award(self):
         who = self.who
-        counts.award_experience(self.cast.gm, characters=[who], each=2000)
+        award_experience(self.cast.gm, characters=[who], each=2000)
         edit(self.cast, who, self.pick(self.cast.gm, self.cast.player), level=who.level + 1)
 
     def wish(self):

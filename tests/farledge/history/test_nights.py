@@ -16,6 +16,7 @@ from campaign.gear.removing import delete_item
 from campaign.gear.services import add_item, add_items
 from campaign.log import visibility
 from campaign.nights.services import start_night
+from campaign.party.experience import award_experience
 from campaign.sheets import counts
 from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.services import create_creatures, reveal_character, update_character
@@ -153,7 +154,7 @@ def test_a_summary_tells_the_night(cast):
     divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
     idol = hoard.items.get(name=IDOL.name)
     transfer(cast.gm, source=hoard, to=wat, goods={idol.ref: 1})
-    counts.award_experience(cast.gm, characters=[borin, pip], each=1500)
+    award_experience(cast.gm, characters=[borin, pip], each=1500)
     update_character(cast.player, character=pip, level=2)
     assert told(cast) == {
         "Crossings": ["The chasm: Borin and Pip cleared it. Wat fell, then went to the far side."],
@@ -298,7 +299,7 @@ def test_someone_who_has_been_away_is_told_what_they_missed(cast):
     confirm_roll(cast.gm, roll=jump)
     cast.add("Xlurker", hidden=True)
     table(30, **{"HX-Request": "true", "HX-Trigger": "refresh"})  # a tab that was left open
-    counts.award_experience(cast.gm, characters=[cast.ann], each=50)
+    award_experience(cast.gm, characters=[cast.ann], each=50)
     with at(start + timedelta(hours=48)):
         open_page(cast.player, jump.get_absolute_url())  # by a link, first
         cast.obstacle(name="Afterward")

@@ -7,6 +7,7 @@ import pytest
 
 from campaign.gear.services import update_item, use_one
 from campaign.nights.services import start_night
+from campaign.party.experience import award_experience
 from campaign.sheets import counts
 from campaign.sheets.services import create_creatures
 from campaign.sheets.sheet import Sheet
@@ -44,7 +45,7 @@ def lines(cast):
 def test_an_award_is_one_line_and_a_second_award_another(cast, lines):
     party, read = [cast.ann, cast.add("Pip", xp=10400), cast.add("Wat")], lines()
     for _ in range(2):
-        counts.award_experience(cast.gm, characters=party, each=1450)
+        award_experience(cast.gm, characters=party, each=1450)
     assert read() == ["gwen gave Ann, Pip and Wat 1,450 experience each."] * 2
     assert cast.sentences()[-5] == "gwen gave Pip 1,450 experience: experience 10,400 → 11,850."
 
@@ -164,7 +165,7 @@ def test_each_line_of_a_summary_leads_to_just_its_entries(cast):
     expected = [[cast.roll(obstacle=pit).entry.seq]]
     hurt(cast, pip, -2)
     expected.append([cast.campaign.revision])
-    counts.award_experience(cast.gm, characters=[cast.ann, pip], each=5)
+    award_experience(cast.gm, characters=[cast.ann, pip], each=5)
     expected.append([cast.campaign.revision, cast.campaign.revision - 1])
     page = open_page(cast.player, cast.url("night", cast.campaign.revision))
     pages = [page.client.get(line.a["href"]) for line in page.soup.select(".digest li")]
