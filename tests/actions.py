@@ -13,6 +13,7 @@ from campaign.importing.upload_forms import Source
 from campaign.models import Installation, Submission, User
 from campaign.party.services import set_presence
 from campaign.people.services import join_campaign, set_role
+from campaign.sheets.counts import change_count
 from campaign.sheets.services import create_creatures
 from campaign.sheets.sheet import Sheet
 from farledge import archive
@@ -209,6 +210,17 @@ def _add_list(cast, scene):
     return page.press("Preview", text="6 spikes, 30 gp").form("Save to Borin")
 
 
+def _buy(cast, scene):
+    change_count(cast.player, character=_borin(cast, scene), what="gp", by=5)
+    page = open_page(cast.player, cast.url("add-list", scene["borin"]))
+    return page.press("Preview", text="6 spikes").form("Pay and add")
+
+
+def _sell(cast, scene):
+    path = cast.url("sell", scene["borin"])
+    return form(cast.player, path, "Sell", pick=f"{scene['torches']}:2", price="5 sp")
+
+
 def _undo_removal(cast, scene):
     """The sheet offers this only for a moment, and the scene may be older than that."""
     delete_item(cast.player, character=_borin(cast, scene), ref=scene["item"])
@@ -334,7 +346,8 @@ FORMS = {
         _at("count", "borin hp", "player", "Damage", amount="7"),
         _at("count", "borin torches", "player", "Apply", amount="+7"),
     ],
-    "add-list": [_add_list],
+    "add-list": [_add_list, _buy],
+    "sell": [_sell],
     "move-things": [_move("Move", to="dropped"), _move("Remove")],
     "merge-stacks": [_at("move-things", "borin", "player", "Merge stacks")],
     "undo-removal": [_undo_removal],
@@ -458,6 +471,8 @@ CALLS = {
         "player", 200, lambda s: {"from": s["cart"], "to": s["borin"], "coins": {"gp": 5}}
     ),
     "api:divide": Call("player", 200, lambda scene: {"shares": {scene["borin"]: "1"}}),
+    "api:buy": Call("player", 200, {"items": [{"name": "Torch", "price": 0}]}),
+    "api:sell": Call("player", 200, lambda scene: {"items": {scene["torches"]: 1}, "price": 3}),
     "api:award_experience": Call("gm", 200, lambda s: {"characters": [s["borin"]], "each": 5}),
     "api:request_jump": Call(
         "player", 201, lambda scene: {"character": scene["borin"], "kind": "running", "gap": 5}

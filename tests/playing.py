@@ -29,11 +29,13 @@ from campaign.importing.merging import updated
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.models import Campaign, Item, User
 from campaign.nights.services import rename_night, start_night
+from campaign.party.experience import award_experience
 from campaign.people.services import join_campaign, make_invite, set_role
 from campaign.sheets import counts
 from campaign.sheets.counts import change_count
 from campaign.sheets.services import create_character, reveal_character, update_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
+from campaign.treasure import trading
 from campaign.treasure.coins import coins
 from campaign.treasure.services import divide, give_item, transfer
 from farledge.managing.services import remove_member, set_status, start_campaign
@@ -290,7 +292,15 @@ class Game:
 
     def count(self):
         (character, member), what = self.character(), self.pick("hp", "xp", "gp", "sp")
-        counts.change_count(member, character=character, what=what, by=self.pick(-7, 30))
+        counts.change_count(member, character=character, what=what, by=(by := self.pick(-7, 30)))
+        if what == "gp" and by > 0:
+            torches = [catalog.look_up("Torch")]
+            trading.buy(member, character=character, items=torches, prices=[None])
+            torch = character.items.filter(name="Torch", quantity__gt=0, left_at="").last()
+            trading.sell(member, character=character, goods={torch.ref: 1}, price=Decimal("0.25"))
+        if what == "xp" and by > 0:
+            update_character(member, character=character, xp_bonus=5, next_level_xp=100)
+            award_experience(self.gm, characters=[character], total=100)
 
     def make_obstacle(self):
         is_height = self.campaign.obstacles.exists() and self.sometimes()

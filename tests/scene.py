@@ -55,6 +55,7 @@ total KEEPER GET id borin | add-item KEEPER GET id borin | quick-edit KEEPER POS
 item KEEPER GET id borin item | delete-item KEEPER POST id borin item | ask KEEPER GET id borin
 ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPER POST id borin
 revive KEEPER POST id borin | count KEEPER GET id borin hp | add-list KEEPER GET id borin
+sell KEEPER GET id borin
 move-things KEEPER GET id borin | merge-stacks KEEPER POST id borin | divide KEEPER GET id cart
 undo-removal KEEPER POST id borin removal | party MEMBER GET id | experience GM GET id
 new-stash MEMBER GET id | new-animal MEMBER GET id | item-names MEMBER GET id
@@ -92,6 +93,7 @@ api:add_item KEEPER POST id borin | api:change_item KEEPER PATCH id borin item
 api:use_item KEEPER POST id borin item
 api:remove_item KEEPER DELETE id borin item | api:get_odds MEMBER GET id borin
 api:reveal_character GM POST id hoard | api:get_party MEMBER GET id | api:transfer KEEPER POST id
+api:buy KEEPER POST id borin | api:sell KEEPER POST id borin
 api:divide KEEPER POST id cart | api:award_experience GM POST id
 api:request_jump KEEPER POST id | api:list_jumps MEMBER GET id | api:get_jump MEMBER GET id rolled
 api:confirm_jump GM POST id pending | api:decline_jump GM POST id pending

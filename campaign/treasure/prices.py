@@ -1,5 +1,6 @@
 """What gear costs in a campaign: the catalog's price, unless a GM has paid another."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,16 +17,25 @@ from campaign.treasure.coins import sale_value
 from campaign.treasure.paying import share_of
 
 MOST_PRICES = 500
-_LISTED = {name.casefold(): rate for name, rate in PRICES.items()}
+_CHEAP = re.compile(r"(?i)^(?:hemp|hempen|iron|steel|wood|wooden|leather|ordinary|plain) ")
+
+
+def _key(name: str) -> str:
+    """The same for any spelling, but a "Sword +1" is no ordinary sword."""
+    bonuses = "".join(re.findall(r"[-+−][0-9]", name))
+    return ((catalog.key_of(name) or name) + bonuses)[:NAME_LENGTH]
+
+
+_LISTED = {_key(name): rate for name, rate in PRICES.items()}
 
 
 def _as_sold(name: str) -> tuple[str, int]:
-    """The key of its price, and how many pieces one is. A "Sword +1" is no ordinary sword."""
-    if not catalog.is_plain_name(name):
-        return name.casefold()[:NAME_LENGTH], 1
-    usual = catalog.usual_name(name)
-    thing, feet = catalog.by_the_foot(usual) or (usual, 1)
-    return thing.casefold(), feet
+    """The key of its price, and how many of what that is counted in make one."""
+    for plain in filter(catalog.is_plain_name, (name, _CHEAP.sub("", name))):
+        usual = catalog.usual_name(plain)
+        thing, feet = catalog.by_the_foot(usual) or (usual, 1)
+        return _key(thing), feet or 1
+    return _key(name), 1
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,7 @@ class PriceList:
         rate = self._rate(key)
         if rate is None and catalog.is_plain_name(item.name):
             # A "Mace" may be heavy or light, and costs the same either way.
-            rates = {self._rate(each.name.casefold()) for each in catalog.choices_for(item.name)}
+            rates = {self._rate(_key(each.name)) for each in catalog.choices_for(item.name)}
             rate = rates.pop() if len(rates) == 1 else None
         return rate and share_of(rate.gp, pieces * item.quantity, rate.per)
 

@@ -76,9 +76,7 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     enter(gm, "Add stash")
     write(gm, {"Add an item": "100 gp"})
     act(gm, "Add", "Gold pieces")
-    enter(gm, "Divide", "Divide it", "Party", "Give experience")
-    write(gm, {"Experience": "50"})
-    tab_to(gm, "Select all or none" if scripts else "Borin")
+    enter(gm, "Divide", "Divide it", "Give experience")
     enter(gm, "Give experience")
 
     enter(player, "Sheet")

@@ -6,6 +6,7 @@ from decimal import Decimal
 from playwright.sync_api import expect
 
 from campaign.sheets import counts
+from campaign.sheets.services import update_character
 from campaign.treasure.coins import coins
 from tests.browser.conftest import fill, press
 from tests.cast import fresh, purse
@@ -29,7 +30,7 @@ def counting_taps(page):
 def test_fourteen_items_take_at_most_twelve_taps(committed, server, visit):
     page = visit(server, committed.url("sheet", committed.ann), committed.player)
     taps = counting_taps(page)
-    press(page, "Add a list")
+    press(page, "Add a list, or buy")
     page.get_by_label("Items, with commas").click()
     page.keyboard.type(FOURTEEN)
     press(page, "Preview")
@@ -110,24 +111,79 @@ def test_suggestions_arrive_once_someone_starts_to_add(committed, server, visit)
     expect(page.locator("#catalog [value=Waybread]")).to_have_count(1)
 
 
-def test_a_hoard_is_divided_in_at_most_six_actions(committed, server, visit):
+def test_a_revealed_hoard_becomes_experience_in_at_most_six_actions(committed, server, visit):
     rubies = replace(coins("gems", 3), name="Ruby", value=Decimal(500))
-    hoard, mule = committed.stash("Hoard", coins("gp", 4000), rubies, hidden=True), committed.mule()
+    hoard, mule = committed.stash("Hoard", coins("gp", 9000), rubies, hidden=True), committed.mule()
     party = [committed.ann, *(committed.add(f"Hero {n}", item("Gear", 40)) for n in range(4))]
-    gm = visit(server, committed.url("table"), committed.gm)
+    update_character(committed.player, character=committed.ann, next_level_xp=1200)
+    gm = visit(server, committed.url("sheet", hoard), committed.gm)
     player = visit(server, committed.url("sheet", committed.ann), committed.player)
     taps = counting_taps(gm)
-    press(gm, "Treasure")
-    press(gm, "Hoard")
     press(gm, "Reveal to the players")
     expect(gm.locator("#identity")).not_to_contain_text("hidden")
-    press(gm, "Divide")
-    gm.get_by_label("So that nobody is slowed", exact=True).click()
-    expect(gm.locator("#division")).to_contain_text("Mule 1,603 gp")
+    gm.get_by_role("link", name="Move 9").click()
     press(gm, "Divide it")
-    expect(gm.locator("#messages")).to_contain_text("Hoard is divided")
-    expect(player.locator("#purse")).to_contain_text("799 gp")
-    purses = [purse(each) for each in (*party, mule)]
-    assert [sum(each.get(name, 0) for each in purses) for name in ("gp", "gems")] == [4000, 3]
-    assert {fresh(each).jumper().move for each in (*party, mule)} == {12}
-    assert (taps() <= 6, purse(hoard), all(purses)) == (True, {}, True)
+    expect(gm.locator("#divided")).to_contain_text("Hoard is divided")
+    press(gm, "Give experience")
+    gm.get_by_label("Experience", exact=True).click()
+    gm.keyboard.press("End")
+    gm.keyboard.type("+33")
+    expect(gm.locator("#portions")).to_contain_text("0 → 1,436")
+    press(gm, "Give experience")
+    expect(gm.locator("#messages")).to_contain_text("Ann now has enough for the next level")
+    expect(player.locator("#news")).to_contain_text("Ann has 1,436 experience, enough for the next")
+    expect(player.locator("#vitals")).to_contain_text("enough experience for the next level")
+    assert [fresh(each).jumper().move for each in (*party, mule)] == [9] * 5 + [12]
+    assert (taps() <= 6, purse(hoard)) == (True, {"gp": 3353})
+
+
+def test_the_four_hauls_follow_the_form(committed, server, visit):
+    hoard = committed.stash("Hoard", coins("gp", 9000))
+    gm = visit(server, committed.url("divide", hoard), committed.gm)
+    gm.get_by_label("Move 6").click()
+    expect(gm.locator("#division")).to_contain_text("Ann 1,550 gp")
+    gm.get_by_label("Keep everyone's jump").click()
+    expect(gm.locator("#haul-6")).to_contain_text("750 gp")
+    expect(gm.get_by_label("Move 6")).to_be_checked()
+
+
+def test_a_rolled_up_character_shops_in_at_most_six_taps(committed, server, visit):
+    page = visit(server, committed.url("roll-up"), committed.player)
+    fill(page, name="Pip")
+    page.locator("main button.primary").click()
+    expect(page.locator("#purse")).to_be_visible()
+    pip = committed.campaign.characters.get(name="Pip")
+    counts.change_count(committed.gm, character=pip, what="gp", to=110)
+    taps = counting_taps(page)
+    press(page, "Add a list, or buy")
+    page.get_by_label("Items, with commas").click()
+    page.keyboard.type("chain mail, sword")
+    press(page, "Dungeon pack 28.5 gp")
+    page.get_by_label("Short sword").click()
+    expect(page.locator("#bill")).to_contain_text("It costs 75.5 gp. Paying leaves 34 gp 5 sp")
+    press(page, "Pay and add")
+    expect(page.locator("#messages")).to_contain_text("Pip bought 10 items for 75.5 gp")
+    assert (taps() <= 6, purse(pip)) == (True, {"gp": 34, "sp": 5})
+
+
+def test_a_price_is_typed_over_without_losing_a_key(committed, server, visit):
+    pip = committed.add("Pip", coins("gp", 100))
+    page = visit(server, committed.url("add-list", pip) + "?text=lantern", committed.player)
+    page.get_by_label("Price of Lantern").click()
+    page.keyboard.type("12.5", delay=200)
+    expect(page.locator("#bill")).to_contain_text("Paying leaves 87 gp 5 sp")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Price of Lantern")).to_have_value("12.5")
+    assert purse(pip) == {"gp": 100}
+
+
+def test_a_gem_is_sold_in_three_taps(committed, server, visit):
+    pip = committed.add("Pip", replace(coins("gems", 1), name="Ruby", value=Decimal(500)))
+    page = visit(server, committed.url("sheet", pip), committed.player)
+    taps = counting_taps(page)
+    press(page, "Sell")
+    page.get_by_label("Ruby").click()
+    expect(page.locator("#takings")).to_have_text("500 gp")
+    press(page, "Sell")
+    expect(page.locator("#purse")).to_contain_text("500 gp")
+    assert (taps(), purse(pip)) == (3, {"gp": 500})

@@ -68,17 +68,17 @@ def test_a_list_is_previewed_and_then_saved_as_one_entry(cast):
 def test_a_lists_questions_must_be_answered_and_answers_are_kept(cast):
     page = list_page(cast, "sword, idol")
     sword, idol = "chosen-sword", "typed-weight-idol"
-    page = page.press("Save to Ann", **{sword: "short-sword-5-lb"})
+    page = page.press("Add without paying", **{sword: "short-sword-5-lb"})
     assert ("Answer each question" in page.text, carried(cast.ann)) == (True, [])
-    page = page.press("Save to Ann", text="2 torches, sword, idol", **{idol: "3 kg"})
+    page = page.press("Add without paying", text="2 torches, sword, idol", **{idol: "3 kg"})
     assert ("has changed, so check" in page.text, carried(cast.ann)) == (True, [])
-    page.press("Save to Ann")
+    page.press("Add without paying")
     assert carried(cast.ann) == ["2 Torch", "1 Short sword", "1 Idol"]
 
 
 def test_trinkets_weigh_nothing_in_one_tap(cast):
     page = list_page(cast, "lucky tooth, bent nail, anvil")
-    page.press("Save to Ann", **{"weigh-nothing": "on", "typed-weight-anvil": "50"})
+    page.press("Add without paying", **{"weigh-nothing": "on", "typed-weight-anvil": "50"})
     assert [each.weight for each in cast.ann.inventory()] == [0, 0, 50]
 
 
@@ -101,22 +101,22 @@ def test_a_new_campaigns_game_sets_the_weights_of_new_gear(cast):
     gm = cast.gm.user.seats.get(campaign__name="Caves")
     assert "Chain mail (40 lb)" in open_page(gm, f"{page.path}characters/new/").text
     change_settings(cast.gm, encumbrance="ose")
-    list_page(cast, "chain, shield, sword").press("Save to Ann")
+    list_page(cast, "chain, shield, sword").press("Add without paying")
     bot_for(cast.player)(f"characters/{cast.ann.ref}/items", {"name": "Dagger"})
     change_settings(cast.gm, encumbrance="sw")
     assert (gm.campaign.encumbrance, fresh(cast.ann).jumper().load) == ("ose", 57)
 
 
 def test_a_pack_joins_what_was_typed(cast):
-    page = open_page(cast.player, cast.url("add-list", cast.ann)).press("Light pack", text="club")
-    page.press("Save to Ann")
+    page = open_page(cast.player, cast.url("add-list", cast.ann)).press("Light pack 25.5 gp", text="club")
+    page.press("Add without paying")
     assert carried(cast.ann)[:2] == ["1 Club", "1 Backpack [1 Iron rations, 1 Tinderbox, 3 Torch]"]
 
 
 def test_a_list_typed_as_one_item_goes_to_the_preview(cast):
     page = sheet_of(cast, cast.ann).press("Add", name="dagger, 2 torches")
     assert page.notices == ["That looks like several things. Check them, then save."]
-    page.press("Save to Ann")
+    page.press("Add without paying")
     assert carried(cast.ann) == ["1 Dagger", "2 Torch"]
 
 
@@ -174,7 +174,7 @@ def test_a_campaign_remembers_its_own_items_after_they_are_gone(cast):
     bread = cast.ann.items.get()
     update_item(cast.player, character=cast.ann, ref=bread.ref, weight=Decimal(2))
     delete_item(cast.player, character=cast.ann, ref=bread.ref)
-    list_page(cast, "3 waybreads").press("Save to Ann")
+    list_page(cast, "3 waybreads").press("Add without paying")
     assert (carried(cast.ann), fresh(cast.ann).jumper().load) == (["3 Waybread"], 6)
     assert cast.ann.items.get().gp_each is None
     assert "Waybread" in text_of(client_for(cast.other).get(cast.url("item-names")))

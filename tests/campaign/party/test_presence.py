@@ -82,7 +82,7 @@ def test_the_api_reads_and_sets_it_and_the_away_set_no_pace(cast, away):
 def test_the_away_are_left_out_unless_the_gm_picks_them(cast, away, route):
     page = open_page(cast.gm, cast.url(route))
     assert ticked(page) == [cast.ann.ref]
-    assert [box["value"] for box in page.soup.select("details [name=who]")] == [away.ref]
+    assert [box["value"] for box in page.soup.select("#id_who_away [name=who]")] == [away.ref]
     button = "Call for the roll" if route == "new-call" else "Give experience"
     page.press(button, who=away.ref, amount=5)
     assert "Cato" in cast.sentences()[-1]
@@ -93,7 +93,7 @@ def test_the_away_have_no_share_unless_the_gm_picks_them(cast, away):
     assert "Cato" not in open_page(cast.player, cast.url("divide", hoard)).text
     page = open_page(cast.gm, cast.url("divide", hoard))
     assert names(page, ".shares .name") == ["Ann"]
-    page.press("Show who gets what", **{f"with-{away.ref}": "on"}).press("Divide it")
+    page.press("Show who gets what", how="shares", **{f"with-{away.ref}": "on"}).press("Divide it")
     assert purse(away) == {"gp": 50}
 
 

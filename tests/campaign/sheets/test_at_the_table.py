@@ -33,7 +33,7 @@ def worn(character):
     return [each.name for each in character.items.filter(worn=True)]
 
 
-@pytest.mark.parametrize("how", ["shares", "move"])
+@pytest.mark.parametrize("how", ["shares", "12"])
 def test_a_tie_is_the_same_for_everyone_and_is_shown(cast, how):
     create_character(cast.other, sheet=Sheet("Oz"))
     hoard = cast.stash("Hoard", item("Crown", 2, value=Decimal(500)), coins("gp", 3), shared=True)

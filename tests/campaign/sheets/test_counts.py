@@ -55,7 +55,7 @@ def test_a_signed_number_is_a_change_and_a_plain_one_sets(cast, pip, button, amo
         ("hp", "Set", "", "Type a number"),
         ("hp", "Damage", "1d6", "not a number"),
         ("hp", "Damage", "99999", "from -10,000 to 10,000"),
-        ("gp", "Take", "41", "Pip has only 40, not 41"),
+        ("gp", "Take", "41", "Pip is 1 gp short of 41 gp"),
         ("xp", "Set", "=-1", "from 0 to"),
     ],
 )
@@ -86,7 +86,7 @@ def test_coins_are_spent_from_and_added_to_a_pouch(cast, pip):
 
 def test_coins_with_a_value_of_their_own_are_not_spent_at_their_face(cast):
     pip = cast.add("Pip", replace(coins("gp", 10), name="Old crowns", value=Decimal(50)))
-    assert "Pip has only 0, not 1" in counter(cast, pip, "gp").press("Take").text
+    assert "Pip is 1 gp short" in counter(cast, pip, "gp").press("Take").text
 
 
 def test_a_stack_changes_in_place(cast, pip):
@@ -110,7 +110,7 @@ def test_a_bare_sheet_shows_none_of_it(cast, pip):
     assert "Hit points 9 /12 AC 5" in open_page(cast.other, cast.url("sheet", pip)).text
 
 
-@pytest.mark.parametrize(("how", "each"), [("each", 1001), ("split", 500)])
+@pytest.mark.parametrize(("how", "each"), [("each", 1001), ("total", 500)])
 def test_experience_goes_to_several_at_once(cast, pip, how, each):
     mule = cast.mule()
     open_page(cast.gm, cast.url("experience")).press("Give experience", amount="1,001", how=how)

@@ -8,6 +8,7 @@ from decimal import Decimal
 import pytest
 from django.db import transaction
 
+from campaign.core.amounts import GOLD_IN
 from campaign.models import Item
 from campaign.sheets.load import Burden
 from campaign.sheets.services import create_character
@@ -17,6 +18,7 @@ from tests.pages import browser, everything_stored, open_page
 
 pytestmark = pytest.mark.usefixtures("seeded")
 STEPS = 100
+PRICES = [Decimal(text) for text in ("0", "0.07", "12.5", "450")]
 
 
 class Play:
@@ -41,8 +43,9 @@ class Play:
 
     def counts(self):
         found = Counter()
-        for name, quantity in Item.objects.values_list("name", "quantity"):
-            found[name] += quantity
+        for row in Item.objects.all():
+            is_coin = row.denomination in GOLD_IN
+            found["gp" if is_coin else row.name] += row.quantity * GOLD_IN.get(row.denomination, 1)
         return found
 
     def someone(self):
@@ -63,30 +66,49 @@ class Play:
             self.cast.url(route, self.one_of(self.cast.campaign.jumps.filter(status=status))),
         )
 
-    # Each gives a form, and the gold that the person means it to add.
+    # Each gives a form, and the gold and things that the person means it to add.
 
     def add_or_spend(self):
         (character, who), by = self.someone(), self.random.choice([50, -20, -390])
         page = open_page(who, self.cast.url("count", character, "gp"))
-        return page.form("Apply").filled(amount=f"{by:+}"), by
+        return page.form("Apply").filled(amount=f"{by:+}"), {"gp": by}
+
+    def make_change(self):
+        (character, who), coin = self.someone(), self.random.choice(["pp", "ep", "sp", "cp"])
+        page = open_page(who, self.cast.url("count", character, coin))
+        return page.form("Apply").filled(amount="-13"), {"gp": -13 * GOLD_IN[coin]}
+
+    def buy(self):
+        character, who = self.someone()
+        page = open_page(who, self.cast.url("add-list", character) + "?text=4+spikes,+lantern")
+        (_, lantern), price = page.soup.select(".preview input"), self.random.choice(PRICES)
+        form = page.form("Pay and add").filled(**{lantern["name"]: price})
+        return form, {"gp": -price - Decimal("0.34"), "Spike": 4, "Lantern": 1}
+
+    def sell(self):
+        source, who = self.holder()
+        row, price = self.one_of(source.items.filter(denomination="")), self.random.choice(PRICES)
+        form = open_page(who, self.cast.url("sell", source)).form("Sell")
+        form = form.filled(price="" if row.gp_each else price, **{f"n-{row.ref}": 1})
+        return form, {"gp": row.gp_each or price, row.name: -1}
 
     def type_a_count(self):
         character, who = self.someone()
         form = open_page(who, self.cast.url("count", character, "gp")).form("Set")
-        return form.filled(amount=int(form.values["was"]) + 7), 7
+        return form.filled(amount=int(form.values["was"]) + 7), {"gp": 7}
 
     def hand_over(self):
         row, page = self.item_page()
         to = next(each for each in self.keepers if each.pk != row.character_id)
         quantity = self.random.choice(["", 1, 50])
-        return page.form("Give").filled(**{"give-to": to.ref, "give-quantity": quantity}), 0
+        return page.form("Give").filled(**{"give-to": to.ref, "give-quantity": quantity}), {}
 
     def pack_or_drop(self):
         _, page = self.item_page()
         holders = [option["value"] for option in page.soup.select("[name=inside] option")]
         edit = {"inside": self.random.choice(holders)}
         moves = [edit, edit, {"place": "dropped"}, {"place": "carried"}]
-        return page.form("Save").filled(**self.random.choice(moves)), 0
+        return page.form("Save").filled(**self.random.choice(moves)), {}
 
     def holder(self):
         """With someone who may take from it."""
@@ -100,15 +122,15 @@ class Play:
         places = [option["value"] for option in page.soup.select("[name=to] option")][1:]
         some = {f"n-{self.random.choice(picks)[:12]}": self.random.choice(["", 1, 40])}
         ticks = self.random.sample(picks, min(2, len(picks)))
-        return page.form("Move").filled(pick=ticks, to=self.random.choice(places), **some), 0
+        return page.form("Move").filled(pick=ticks, to=self.random.choice(places), **some), {}
 
     def divide(self):
-        store, how = self.random.choice(self.stores), self.random.choice(["shares", "move", "jump"])
+        store, how = self.random.choice(self.stores), self.random.choice(["shares", "12", "3"])
         page = open_page(self.gm, self.cast.url("divide", store))
-        return page.press("Show who gets what", how=how).form("Divide it"), 0
+        return page.press("Show who gets what", how=how).form("Divide it"), {}
 
     def split(self):
-        return self.item_page()[1].form("Split").filled(**{"split-quantity": 2}), 0
+        return self.item_page()[1].form("Split").filled(**{"split-quantity": 2}), {}
 
     def jump(self):
         character, who = self.someone()
@@ -116,29 +138,29 @@ class Play:
         row = self.one_of(character.items)
         leave = f"{row.ref}:{self.random.randint(1, row.quantity)}"
         form = page.form(page.soup.find_all(id="go")[0].text.strip())
-        return form.filled(leave=self.random.choice(["", leave])), 0
+        return form.filled(leave=self.random.choice(["", leave])), {}
 
     def confirm(self):
-        return self.jump_page("jump", "pending").form("Confirm and roll"), 0
+        return self.jump_page("jump", "pending").form("Confirm and roll"), {}
 
     def void(self):
-        return self.jump_page("void", "rolled").form("Void it").filled(reason="Cocked"), 0
+        return self.jump_page("void", "rolled").form("Void it").filled(reason="Cocked"), {}
 
     def roll_again(self):
-        return self.jump_page("jump", "void").form("Roll again"), 0
+        return self.jump_page("jump", "void").form("Roll again"), {}
 
     def pick_up(self):
         (character, who), row = self.someone(), self.one_of(Item.objects.exclude(left_at=""))
         page = open_page(who, self.cast.url("pick-up", self.chasm, row))
-        return page.form("Pick it up").filled(by=character.ref), 0
+        return page.form("Pick it up").filled(by=character.ref), {}
 
-    def send(self, name, form, gold):
+    def send(self, name, form, gains):
         before = self.cast.campaign.version
         assert form.post().status_code < 500
         if self.cast.campaign.version == before:
             self.tally["refused"] += 1
         else:
-            self.expected["Gold pieces"] += gold
+            self.expected.update(gains)
             self.tally[name] += 1
             self.done.append(form)
 
@@ -158,6 +180,9 @@ class Play:
 MOVES = [
     Play.add_or_spend,
     Play.type_a_count,
+    Play.make_change,
+    Play.buy,
+    Play.sell,
     Play.hand_over,
     Play.pack_or_drop,
     Play.move_several,

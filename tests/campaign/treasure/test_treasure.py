@@ -149,17 +149,17 @@ def test_the_api_divides_coins_by_shares_or_without_slowing(cast, hoard):
 
 def test_the_preview_shows_each_new_move_and_jump_and_what_is_left(cast, hoard):
     cast.mule()
-    page = open_page(cast.gm, cast.url("divide", hoard))
+    page = open_page(cast.gm, cast.url("divide", hoard) + "?how=shares")
     assert "move 12 → 0 running 9–15 ft → no jump" in page.text
     assert "The party cannot move , because of Ann." in page.text
     cast.obstacle(10)
-    page = page.press("Show who gets what", how="move")
+    page = page.press("Show who gets what", how="12")
     assert "Ann 797 gp, 3 × Ruby (500 gp each) worth 2,297 gp load 80 lb move 12" in page.text
     assert "running 96% safe → 86% safe" in page.text
     assert "Left behind: 1,204 gp. That weighs 120.4 lb and is worth 1,204 gp." in page.text
     assert "Not being divided: Sword." in page.text
     sword = {f"lot-{hoard.items.get(name='Sword').ref}": cast.ann.ref}
-    page = page.press("Show who gets what", how="jump", **sword)
+    page = page.press("Show who gets what", keep_jumps="on", **sword)
     assert "Sword worth 2,147 gp load 75 lb move 12 running 96% safe Mule 2,000 gp" in page.text
     page.press("Divide it")
     assert (fresh(cast.ann).jumper().load, purse(hoard)) == (75, {"gp": 1354})
@@ -204,8 +204,8 @@ def test_the_preview_gives_no_odds_at_a_hidden_gap(cast, hoard):
 
 
 def test_a_division_is_never_other_than_its_preview(cast, hoard):
-    page = open_page(cast.gm, cast.url("divide", hoard))
-    assert "not what you were shown" in page.press("Divide it", how="move").text
+    page = open_page(cast.gm, cast.url("divide", hoard) + "?how=shares")
+    assert "not what you were shown" in page.press("Divide it", how="12").text
     treasure_services.transfer(cast.player, source=hoard, to=cast.ann, goods={"gp": 1})
     page = page.press("Divide it")
     assert ("not what you were shown" in page.text, purse(cast.ann)) == (True, {"gp": 1})

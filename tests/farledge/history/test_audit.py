@@ -26,7 +26,7 @@ from campaign.sheets import counts
 from campaign.sheets.services import create_character, update_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide_coins, give_item, transfer
+from campaign.treasure.services import divide, give_item, transfer
 from farledge.history import audit as auditing
 from farledge.history.audit import odds
 from farledge.history.audit.gains import Stretch
@@ -250,7 +250,7 @@ def test_gold_that_comes_back_in_another_way_is_listed(cast, is_divided):
     transfer(cast.player, source=rich, to=bag, goods={"gp": 1000})
     cast.roll(rich, gap=12)
     if is_divided:
-        divide_coins(cast.player, source=bag, shares={rich: 1})
+        divide(cast.player, source=bag, shares={rich: 1})
     else:
         transfer(cast.player, source=bag, to=cast.ann, goods={"gp": 1000})
         transfer(cast.player, source=cast.ann, to=rich, goods={"gp": 1000})
@@ -394,7 +394,7 @@ def test_gear_on_a_board_and_gold_that_is_spent_and_looted_are_ordinary(cast, bo
     counts.change_count(cast.player, character=rich, what="gp", by=-1000)
     cast.roll(rich, gap=12)
     counts.change_count(cast.player, character=rich, what="gp", by=1200)
-    divide_coins(cast.gm, source=cast.stash("Hoard", coins("gp", 1000)), shares={rich: 1})
+    divide(cast.gm, source=cast.stash("Hoard", coins("gp", 1000)), shares={rich: 1})
     assert found(cast) == []
 
 
@@ -566,7 +566,7 @@ class HonestTable:
 
     def loot(self):
         hoard = self.cast.stash("Hoard", coins("gp", self.pick(20, 300)))
-        divide_coins(self.cast.gm, source=hoard, shares=dict.fromkeys(self.party, 1))
+        divide(self.cast.gm, source=hoard, shares=dict.fromkeys(self.party, 1))
 
     def spend(self):
         counts.change_count(self.cast.player, character=self.who, what="gp", by=-self.pick(5, 50))

@@ -22,7 +22,7 @@ from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.services import create_creatures, reveal_character, update_character
 from campaign.sheets.sheet import Sheet, SheetItem
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide_coins, transfer
+from campaign.treasure.services import divide, transfer
 from farledge.history import summary
 from farledge.history.folding import ClockSteps, Sealed
 from farledge.managing.services import clear_creatures, set_status
@@ -151,7 +151,7 @@ def test_a_summary_tells_the_night(cast):
     void_roll(cast.gm, roll=cast.roll(wat, gap=2), reason="Cocked")
     counts.change_count(cast.player, character=borin, what="hp", by=-9)
     reveal_character(cast.gm, character=hoard)
-    divide_coins(cast.gm, source=hoard, shares={borin: 1, pip: 1})
+    divide(cast.gm, source=hoard, shares={borin: 1, pip: 1})
     idol = hoard.items.get(name=IDOL.name)
     transfer(cast.gm, source=hoard, to=wat, goods={idol.ref: 1})
     award_experience(cast.gm, characters=[borin, pip], each=1500)

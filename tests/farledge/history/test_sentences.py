@@ -12,7 +12,7 @@ from campaign.sheets import counts
 from campaign.sheets.services import create_creatures
 from campaign.sheets.sheet import Sheet
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide_coins, transfer
+from campaign.treasure.services import divide, transfer
 from farledge.history import filters
 from farledge.managing.services import set_status
 from jumps.dice import calls
@@ -53,7 +53,7 @@ def test_an_award_is_one_line_and_a_second_award_another(cast, lines):
 def test_a_division_and_a_hand_over_are_one_line_each_and_coins_are_short(cast, lines):
     pip, wat, hoard = cast.add("Pip"), cast.add("Wat"), cast.stash("Hoard", coins("gp", 1900))
     read = lines()
-    divide_coins(cast.gm, source=hoard, shares={cast.ann: 1, pip: 1, wat: 2})
+    divide(cast.gm, source=hoard, shares={cast.ann: 1, pip: 1, wat: 2})
     transfer(cast.player, source=pip, to=cast.ann, goods={"gp": 1})
     assert read() == [
         "gwen divided Hoard. Ann and Pip each got 475 gp. Wat got 950 gp.",
