@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from more_itertools import map_reduce
 
@@ -22,21 +22,26 @@ BOX = {"placeholder": "price", "data-count": ""}  # so that typing replaces what
 NO_PRICE = "To pay, type a price, or 0."
 
 
-def _offer(item: SheetItem, usual: Decimal | None, cost: Cost | None) -> tuple[str, str]:
-    """What its box starts with, and any question that leaves it blank."""
-    if cost is None:
-        return "" if usual is None else price_in_words(usual), ""
-    totals = cost.totals(item.quantity)
-    totals = {usual} if usual is not None and usual in totals else totals
+class Offer(NamedTuple):
+    name: str
+    quantity: int
+    price: str = ""  # what its box starts with
+    question: str = NO_PRICE  # for when the box is blank
+
+
+def _offer(item: SheetItem, usual: Decimal | None, cost: Cost | None) -> Offer:
+    """A sum that was typed beside it outranks its usual price."""
+    row, totals = Offer(bidi_isolate(item.name), item.quantity), cost and cost.totals(item.quantity)
+    if not (cost and totals) or usual in totals:
+        return row if usual is None else row._replace(price=price_in_words(usual))
     if len(totals) > 1:
-        return "", f"Is {price_in_words(cost.gp)} for each, or for all? Give the price of all."
-    return price_in_words(totals.pop()), ""
+        asked = f"Is {price_in_words(cost.gp)} for each, or for all? To pay, type the price of all."
+        return row._replace(question=asked)
+    return row._replace(price=price_in_words(totals.pop()))
 
 
 class BillForm(Form):
     """A box for each row's price. What is paid is what the boxes held when Pay was pressed."""
-
-    use_required_attribute = False
 
     def __init__(
         self,
@@ -46,44 +51,38 @@ class BillForm(Form):
         items: Sequence[SheetItem],
         costs: Mapping[tuple[str, int], Cost],
     ) -> None:
-        listed, boxes, offered, seen = PriceList.of(buyer.campaign), {}, {}, Counter[object]()
-        self.names: dict[str, str] = {}
+        listed, seen, self.rows = PriceList.of(buyer.campaign), Counter[Offer](), {}
         for item in walk(items):
-            offer, doubt = _offer(
-                item, listed.price_of(item), costs.get((item.name, item.quantity))
-            )
+            offer = _offer(item, listed.price_of(item), costs.get((item.name, item.quantity)))
             # A box is named for its row, so that a typed price never slides to another.
-            seen[row := (item.name, item.quantity, offer)] += 1
-            name = f"price-{digest(repr((row, seen[row])))[:12]}"
-            self.names[name] = bidi_isolate(item.name)
-            boxes[name] = ValueField(
-                Price,
-                attrs={**BOX, "aria-label": f"Price of {self.names[name]}"},
-                required=True,
-                error_messages={"required": doubt or NO_PRICE},
-            )
-            offered[name] = offer
-        super().__init__({name: data.get(name, offer) for name, offer in offered.items()})
-        self.fields |= boxes
-        self.was_shown = all(name in data for name in boxes)
+            seen[offer] += 1
+            self.rows[f"price-{digest(repr((offer, seen[offer])))[:12]}"] = offer
+        super().__init__({name: data.get(name, row.price) for name, row in self.rows.items()})
+        for name, row in self.rows.items():
+            label = f"Price of {row.name}"
+            self.fields[name] = ValueField(Price, attrs={**BOX, "aria-label": label})
+        self.was_shown = all(name in data for name in self.rows)
         self.buyer, self.purse = buyer, purses.purse_of(buyer)
 
     @property
-    def prices(self) -> list[Decimal]:
-        """Those that are given."""
-        return [self.cleaned_data[box.name] for box in self if not box.errors]
+    def prices(self) -> list[Decimal | None]:
+        """None where a box is blank, or cannot be read."""
+        return [None if box.errors else self.cleaned_data[box.name] for box in self]
 
+    @property
     def faults(self) -> list[str]:
-        """Those that are alike are told together."""
-        alike = map_reduce((box for box in self if box.errors), lambda box: box.errors[0])
-        return [
-            f"{list_names(self.names[box.name] for box in boxes)}: {fault}"
-            for fault, boxes in alike.items()
-        ]
+        """Why it cannot be paid yet. Those that are alike are told together."""
+        unpriced = (box for box, price in zip(self, self.prices, strict=True) if price is None)
+        alike = map_reduce(
+            unpriced,
+            lambda box: box.errors[0] if box.errors else self.rows[box.name].question,
+            lambda box: self.rows[box.name].name,
+        )
+        return [f"{list_names(names)}: {fault}" for fault, names in alike.items()]
 
     @property
     def total(self) -> Decimal:
-        return sum(self.prices, ZERO)
+        return sum(filter(None, self.prices), ZERO)
 
     @property
     def shortfall(self) -> str:

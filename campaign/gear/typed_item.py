@@ -296,10 +296,10 @@ def _things(written: Written, known: Catalog, *, asks_days: bool) -> tuple[Sheet
     if written.weight is not None:
         return (known.weighed(written.name, written.weight),)
     choices = known.could_be(written.name)
-    asks_days &= "week" not in written.name.lower()
+    is_likely_days = (written.count or 1) > 3
+    asks_days = (asks_days or is_likely_days) and "week" not in written.name.lower()
     if asks_days and len(choices) == 1 and choices[0].uses > 1 and (written.count or 1) > 1:
         choices += catalog.choices_for(f"{catalog.without_asides(choices[0].name)}, 1 day")
-    is_likely_days = (written.count or 1) > 3
     return tuple(sorted(choices, key=lambda each: is_likely_days and each.uses > 1))
 
 
@@ -354,7 +354,7 @@ def _cost(text: str) -> Cost | None:
 def read_entry(
     text: str, known: Catalog, *, numbers: str = "", asks_days: bool = True
 ) -> GearEntry:
-    """`asks_days` is whether "7 iron rations" might mean days, and not the catalog's weeks."""
+    """`asks_days` is whether even "2 iron rations" might mean days, as "7 iron rations" might."""
     try:
         bare, places = _without_places(text)
         readings = readings_of(text if text[:1] in "-−–" else bare, numbers)

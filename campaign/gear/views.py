@@ -182,7 +182,7 @@ def _add_list(member: Member, form: GearListForm) -> str:
         return f"Added {things} to {character}."
     if not (bill and bill.was_shown):
         raise Refused("Nothing is bought yet. These are new prices, so check them first.")
-    if not bill.is_valid():
+    if bill.faults:
         raise Refused("Nothing is bought yet. Each thing needs its price, which may be 0.")
     changed = trading.buy(member, character=character, items=form.items, prices=bill.prices)
     kept = f" The campaign remembers your price for {list_names(map(bidi_isolate, changed))}."

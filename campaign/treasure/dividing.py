@@ -106,7 +106,7 @@ class Taker:
 
     jumper: Jumper
     shares: Fraction
-    room: Decimal | None = None  # the most load that they may gain
+    room: Decimal | None = None  # the load that they may still gain
     bag: Bag | None = None  # which is filled before anything is carried loose
     goods: Counter[str] = field(default_factory=Counter)
     packed: Counter[str] = field(default_factory=Counter)  # those of the goods that are in the bag
@@ -142,18 +142,22 @@ class Taker:
             if self.bag.room is not None:
                 self.bag = replace(self.bag, room=self.bag.room - packed * lot.weight)
             count -= packed * self.bag.is_weightless
-        self.laden = self._with(lot, count)
+        before, self.laden = self.laden.load, self._with(lot, count)
+        if self.room is not None:
+            self.room -= self.laden.load - before
 
     def room_for(self, lot: SheetItem) -> int:
         """How many more pieces of it they can take."""
         if self.room is None:
             return lot.quantity
-        if (spare := self.jumper.load + self.room - self.laden.load) < 0:
+        if self.room < 0:
             return 0
         unfelt = self._fits_in_the_bag(lot) if self.bag and self.bag.is_weightless else 0
-        if not lot.weight or (self.jumper.flat_gear and is_miscellaneous(lot)):
-            return lot.quantity if self._with(lot, 1).load - self.laden.load <= spare else unfelt
-        return unfelt + int(spare // lot.weight)
+        if is_miscellaneous(lot) and self.jumper.flat_gear:
+            return (
+                lot.quantity if self._with(lot, 1).load - self.laden.load <= self.room else unfelt
+            )
+        return unfelt + int(self.room // lot.weight) if lot.weight else lot.quantity
 
 
 def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
@@ -178,7 +182,9 @@ def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
     """
     value = value_of(lot)
     then = {
-        taker: Fraction(taker.worth + value if value else taker.goods.total() + 1) / share
+        taker: (taker.worth + value if value else Decimal(taker.goods.total() + 1))
+        * share.denominator
+        / share.numerator
         for taker, share in shares.items()
     }
     first = min(then, key=then.__getitem__)

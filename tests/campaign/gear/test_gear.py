@@ -108,7 +108,9 @@ def test_a_new_campaigns_game_sets_the_weights_of_new_gear(cast):
 
 
 def test_a_pack_joins_what_was_typed(cast):
-    page = open_page(cast.player, cast.url("add-list", cast.ann)).press("Light pack 25.5 gp", text="club")
+    page = open_page(cast.player, cast.url("add-list", cast.ann)).press(
+        "Light pack 25.5 gp", text="club"
+    )
     page.press("Add without paying")
     assert carried(cast.ann)[:2] == ["1 Club", "1 Backpack [1 Iron rations, 1 Tinderbox, 3 Torch]"]
 

@@ -115,7 +115,7 @@ def test_a_hoard_opens_on_four_answers(cast, laden):
     assert texts(page, ".hauls a") == [
         "Move 12 2,100 gp 86% safe Light for 4,320 ft",
         "Move 9 2,350 gp 69% safe Light for 3,240 ft",
-        "Move 6 4,850 gp 0% safe Light for 2,160 ft",
+        "Move 6 4,850 gp 25% safe Light for 2,160 ft",
         "Move 3 6,350 gp 0% safe Light for 1,080 ft",
     ]
     page = open_page(cast.player, page.soup.select(".hauls a")[2]["href"]).press("Divide it")
