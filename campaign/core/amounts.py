@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from math import prod
 
 from campaign.core.errors import Refused, quoted
 
 ZERO = Decimal(0)
 PLACES = 4  # enough for an ounce, 0.0625 lb
 LONGEST_AMOUNT = 40
+LONGEST_SUM = 200
 
 POUNDS_IN = {
     **dict.fromkeys(["", "lb", "lbs", "pound", "pounds", "#"], Decimal(1)),
@@ -39,8 +41,8 @@ _NEXT_COIN = re.compile(r"(?<=[pgesc]p)[ ,+]*(?:and )?(?=\d)")
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:'|ft|feet) ?(\d+) ?(?:\"|''|in|inches)?", re.ASCII)
 
 
-def _tidy(text: str) -> str:
-    if len(text.strip()) > LONGEST_AMOUNT:
+def _tidy(text: str, longest: int = LONGEST_AMOUNT) -> str:
+    if len(text.strip()) > longest:
         raise Refused(f"{quoted(text)} is too long to be a number.")
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text.translate(_TYPOGRAPHY))
     return " ".join(unicodedata.normalize("NFKC", spaced).translate(_TYPOGRAPHY).lower().split())
@@ -87,10 +89,13 @@ def parse_count(text: str) -> int:
     return int(value)
 
 
-def parse_sum(text: str) -> int:
-    """A whole number, or several with + and − between them, such as 7,514 + 30."""
-    terms = re.split(r"(?<=\d)\s*(?=[-+−–])", text.strip())
-    return sum(map(parse_count, terms))
+def parse_points(text: str) -> int:
+    """Experience, as a number or as a sum such as 7,514 gp + 3 × 25."""
+    bare = re.sub(r"(?<=[\d ])(?:xp|gp)\b", "", _tidy(text, LONGEST_SUM)).strip()
+    terms = [re.split("[x×*]", term) for term in re.split(r"(?<=\d) ?(?=[-+])", bare)]
+    if not all(re.fullmatch(r"[-+\d., ']*\d ?", part) for term in terms for part in term):
+        raise Refused(f"{quoted(text)} is not a number, or a sum such as 7514+3*25.")
+    return sum(prod(map(parse_count, term)) for term in terms)
 
 
 def measure(text: str, units: dict[str, Decimal], assumed: str, hint: str) -> Decimal:

@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 from campaign.core.amounts import ZERO
 from campaign.core.forms import Form, ValueField
 from campaign.core.text import bidi_isolate, list_names
-from campaign.gear.typed_item import Cost
+from campaign.gear.typed_item import Cost, Costs
 from campaign.log.chain import digest
 from campaign.models import Character
 from campaign.sheets.sheet import SheetItem, walk
@@ -49,11 +49,13 @@ class BillForm(Form):
         *,
         buyer: Character,
         items: Sequence[SheetItem],
-        costs: Mapping[tuple[str, int], Cost],
+        costs: Costs,
     ) -> None:
         listed, seen, self.rows = PriceList.of(buyer.campaign), Counter[Offer](), {}
+        written = {row: iter(sums) for row, sums in costs.items()}
         for item in walk(items):
-            offer = _offer(item, listed.price_of(item), costs.get((item.name, item.quantity)))
+            cost = next(written.get((item.name, item.quantity), iter(())), None)
+            offer = _offer(item, listed.price_of(item), cost)
             # A box is named for its row, so that a typed price never slides to another.
             seen[offer] += 1
             self.rows[f"price-{digest(repr((offer, seen[offer])))[:12]}"] = offer
@@ -83,6 +85,10 @@ class BillForm(Form):
     @property
     def total(self) -> Decimal:
         return sum(filter(None, self.prices), ZERO)
+
+    @property
+    def has_coins(self) -> bool:
+        return bool(paying.face_value(self.purse))
 
     @property
     def shortfall(self) -> str:

@@ -19,6 +19,7 @@ from campaign.gear.catalog_data import (
     KINDS_OF_THING,
     MEANS,
     OTHER_NAMES,
+    PRECIOUS,
 )
 from campaign.sheets.load import Scheme
 from campaign.sheets.sheet import Armor, SheetItem
@@ -46,13 +47,11 @@ _CONSUMABLE = re.compile(rf"(?i)\b(?:{'|'.join(CONSUMABLES)})(?:e?s)?\b(?! case)
 _MAGIC_BAG = re.compile(
     r"(?:bag|sack|pack|pouch|chest|satchel)s? (?:of )?holding|portable hole|handy haversack"
 )
-_PRECIOUS = (
-    "gold|silver|platinum|electrum|copper|bronze|ivory|jade|amber|pearl|rub|diamond|gem|jewel"
-)
 _MAGIC = re.compile(
-    r"(?i)\b(?:magic(?:al)?|enchanted|cursed|potions?|scrolls?(?! case)|wands?|spell ?books?"
+    r"(?i)\b(?:magic(?:al)?|enchanted|cursed|potions?|scrolls?(?! case| tube)|wands?|spell ?books?"
+    r"|crystal ball|flying|flaming|elven (?:cloak|boots)|of \w{3,}ing"
     r"|(?:ring|rod|staff|amulet|cloak|boots|bracers|gauntlets|girdle|helm|horn|sword)s? of"
-    rf"(?! (?:\w+ )?(?:{_PRECIOUS}|office|state)))\b"
+    rf"(?! (?:\w+ )?(?:{'|'.join(PRECIOUS)})))\b"
 )
 # These protect, but are no armor.
 _PROTECTS = re.compile(

@@ -52,6 +52,7 @@ PRICES = {
     for name, row in _DATA["prices"].items()
 }
 JEWELRY: list[str] = _DATA["jewelry"]
+PRECIOUS: list[str] = _DATA["gems"] + _DATA["precious"]
 KINDS_OF_THING: list[str] = _DATA["kinds_of_thing"]
 CONSUMABLES: list[str] = _DATA["consumables"]
 ADJECTIVES: list[str] = _DATA["adjectives"]

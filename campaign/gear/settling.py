@@ -301,5 +301,6 @@ def settled(
         is_on = (
             item.worn and not (entry.holder or item.stored) if entry.worn is None else entry.worn
         )
-        items.append(replace(item, worn=entry is suit if item.armor else is_on))
+        entry.settled_as = replace(item, worn=entry is suit if item.armor else is_on)
+        items.append(entry.settled_as)
     return nested(items, [indexes[each.holder] if each.holder else None for each in gear.items])

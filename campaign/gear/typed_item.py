@@ -47,7 +47,10 @@ COINS = (rf"(?:{_COUNT}) ?{_METAL}(?![a-z])", rf"{_METAL}:? (?:{_COUNT})")
 WEIGHT = re.compile(
     rf"(?i)(?:weigh(?:s|ing|t:?) )?(?P<it>{_AMOUNT} ?(?:(?:lbs?|pounds?|kg|oz|cn)\b|#))\.?{_EACH}"
 )
-VALUE = re.compile(rf"(?i)(?:worth |valued at |@ ?)?(?P<it>{_AMOUNT} ?[pgesc]p\b){_EACH}")
+VALUE = re.compile(rf"(?i)(?:worth |valued at |\bfor |@ ?)?(?P<it>{_AMOUNT} ?[pgesc]p\b){_EACH}")
+_MIXED_SUM = re.compile(
+    r"(?i)(?<=[a-z ][ (])[0-9]{1,6} ?gp(?:,? [0-9]{1,2} ?[sc]p){1,2}\b(?![ ,]+[0-9])"
+)
 _ONLY_COINS = re.compile(
     rf"(?i)(?:(?P<n>{_COUNT}) ?(?P<of>{_METAL}|coins)|(?P<to>{_METAL}):? (?P<m>{_COUNT}))"
     r"(?: left(?: over)?| remaining)?(?: ?[(\[](?P<aside>[^()]*)[)\]])?"
@@ -90,6 +93,10 @@ class Cost(NamedTuple):
         return set(ways.values()) if self.is_each is None else {ways[self.is_each]}
 
 
+# By an item's name and quantity: what was written beside each that has them, in order.
+Costs = dict[tuple[str, int], list[Cost | None]]
+
+
 @dataclass(eq=False)
 class GearEntry:
     """A thing as it was written, before any question about it."""
@@ -107,6 +114,7 @@ class GearEntry:
     may_describe: "GearEntry | None" = None  # as the chain in "Holy symbol (with chain)" may
     has_bare_number: bool = False  # as in "Plate mail 500"
     cost: Cost | None = None
+    settled_as: SheetItem | None = None  # once its questions are answered, unless it is left out
 
     @property
     def likeliest(self) -> SheetItem:
@@ -357,6 +365,7 @@ def read_entry(
     """`asks_days` is whether even "2 iron rations" might mean days, as "7 iron rations" might."""
     try:
         bare, places = _without_places(text)
+        bare = _MIXED_SUM.sub(lambda found: f"{parse_gold(found[0]):.2f} gp", bare)
         readings = readings_of(text if text[:1] in "-−–" else bare, numbers)
         if not words_in(readings[0].name):
             raise Refused(

@@ -7,7 +7,7 @@ from campaign.core.errors import Refused, quoted
 from campaign.core.questions import Asker, Question
 from campaign.gear.catalog import Catalog
 from campaign.gear.settling import settled
-from campaign.gear.typed_item import Cost
+from campaign.gear.typed_item import Costs
 from campaign.gear.typed_list import MOST_ENTRIES, TOO_MANY
 from campaign.importing.formats.layout import parts_of
 from campaign.importing.formats.markup import posted_lines
@@ -24,7 +24,7 @@ class TypedList:
     items: tuple[SheetItem, ...]  # with the likeliest answer to each question that is open
     questions: list[Question]
     unused: list[str]
-    costs: dict[tuple[str, int], Cost]  # by the name and quantity of an item
+    costs: Costs
 
     @property
     def is_settled(self) -> bool:
@@ -48,10 +48,10 @@ def read_list(
         for fact in draft.facts:
             reading.leave_out(f"{fact.where}: the {fact.meaning}, {quoted(fact.text)}.")
     items = settled(entries, known, asker, wears_armor=wears_armor)
-    costs = {
-        (item.name, item.quantity): entry.cost
-        for entry in entries
-        for item, _ in entry.choices
-        if entry.cost and not item.value
-    }
+    costs: Costs = {}
+    for entry in entries:
+        if item := entry.settled_as:
+            costs.setdefault((item.name, item.quantity), []).append(
+                None if item.value else entry.cost
+            )
     return TypedList(tuple(items), list(asker.questions.values()), reading.unused, costs)

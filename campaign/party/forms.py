@@ -7,7 +7,7 @@ from django import forms
 from django.utils.html import format_html
 from pydantic import PlainValidator
 
-from campaign.core.amounts import parse_sum
+from campaign.core.amounts import parse_points
 from campaign.core.errors import Refused
 from campaign.core.forms import Form, Ticks, ValueField
 from campaign.core.value_types import between
@@ -54,7 +54,7 @@ class WhoForm(Form):
 
 class ExperienceForm(WhoForm):
     amount = ValueField(
-        Annotated[int, PlainValidator(parse_sum), between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
+        Annotated[int, PlainValidator(parse_points), between(-MOST_EXPERIENCE, MOST_EXPERIENCE)],
         "Experience",
         required=True,
         help_text="A number, or a sum such as 7514+30.",
@@ -95,5 +95,5 @@ class ExperienceForm(WhoForm):
             raise Refused(str(next(iter(form.errors.values()))[0]))
         found = experience.portions(**form.award)
         if not any(portion.points for portion in found):
-            raise Refused("That comes to nothing for each of them.", field="amount")
+            raise Refused("That comes to nothing for each of them.")
         return found

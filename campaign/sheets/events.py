@@ -46,7 +46,7 @@ from campaign.sheets.sheet import (
     without_figures,
 )
 from campaign.sheets.tracked_fields import HISTORY_NAMES, is_tracked, named_roll_field
-from campaign.treasure.coins import is_cash, worth
+from campaign.treasure.coins import coins, is_cash, worth
 
 # These leave as many of each thing as there were.
 REARRANGING = ("packed", "carried", "dropped", "stored", "split", "merged")
@@ -313,11 +313,11 @@ def _counts(sheet: Sheet, *, of_uses: bool = False) -> Counter[str]:
     return counts
 
 
-def _cash_and_goods(sheet: Sheet) -> tuple[Decimal, list[SheetItem]]:
-    """What its coins are worth, and all else, wherever it lies."""
+def _cash_and_goods(sheet: Sheet) -> tuple[list[SheetItem], list[SheetItem]]:
+    """Its coins and all else, without where any of it lies."""
     nowhere: Json = {"contents": (), "dropped": False, "stored": False, "whereabouts": ""}
     goods, cash = partition(is_cash, (replace(item, **nowhere) for item in walk(sheet.items)))
-    return worth(cash), list(goods)
+    return list(cash), list(goods)
 
 
 class NextLevelReached(SheetEvent):
@@ -537,8 +537,9 @@ class SheetChanged(SheetEvent):
             for item in things:
                 moved[item.name] += sign * item.quantity * TRADES[self.action]
         for pile in () if self.action == "paid" else (*self.named_piles, *self.contents):
+            require(pile.quantity >= 0, "It names less than nothing.")
             moved[pile.name] -= pile.quantity
-        brought = (cash_after - cash_before) * TRADES[self.action]
+        brought = (worth(cash_after) - worth(cash_before)) * TRADES[self.action]
         return brought == self.price and brought >= 0 and not any(moved.values())
 
     def _is_open_to_all(
@@ -556,8 +557,12 @@ class SheetChanged(SheetEvent):
         if self.action == "taken":
             return is_loot and only_grew(after.sheet.items, before.sheet.items)
         if self.action == "sold":
-            had, has = (_cash_and_goods(state.sheet)[1] for state in (before, after))
-            return is_loot and only_grew(has, had)
+            (purse, had), (cash, has) = map(_cash_and_goods, (before.sheet, after.sheet))
+            new = (pile for pile in cash if pile.ref not in {each.ref for each in purse})
+            is_plain = all(
+                replace(p, ref="") == coins(p.denomination or "gp", p.quantity) for p in new
+            )
+            return is_loot and is_plain and only_grew(purse, cash) and only_grew(has, had)
         given = replay.campaign.last_change
         is_given = given and given.action in ("gave", "taken") and given.seq == replay.seq - 1
         return (

@@ -311,9 +311,12 @@ class CountForm(Form):
     was = forms.IntegerField(required=False)
 
     def __init__(self, data: Any = None, *args: Any, what: str, **kwargs: Any) -> None:
+        self.shown = self.what = what
         if data and what in (*GOLD_IN, "hp", "xp", "ac"):  # people name the unit too: +50 gp
-            data = data.copy()
-            data["amount"] = data.get("amount", "").strip().lower().removesuffix(what)
+            data, typed = data.copy(), data.get("amount", "").strip().lower()
+            if what in GOLD_IN and typed[-2:] in GOLD_IN:
+                self.what = typed[-2:]
+            data["amount"] = typed.removesuffix(self.what)
         super().__init__(data, *args, **kwargs)
 
     def clean(self) -> None:
@@ -321,6 +324,8 @@ class CountForm(Form):
             self.change = {} if self.errors else self._change()
         except Refused as refusal:
             self.add_error("amount", str(refusal))
+        if self.what != self.shown:  # if the form is shown again, it must still name that coin
+            self.data["amount"] += self.what  # type: ignore[index]
 
     def _change(self) -> dict[str, Any]:
         amount, step = self.cleaned_data["amount"], self.cleaned_data["step"]
@@ -339,6 +344,8 @@ class CountForm(Form):
             raise Refused("Type a number.")
         if not (step or says_set):
             raise Refused(f"Choose what to do with {amount:,}, or type -{amount} or +{amount}.")
+        if self.what != self.shown:
+            raise Refused(f"This is the count of {self.shown}. To set {self.what}, tap that coin.")
         if self.cleaned_data["was"] is None:
             raise OutOfDate
         return {"to": amount, "was": self.cleaned_data["was"]}

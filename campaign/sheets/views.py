@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
-from campaign.core.amounts import grouped
+from campaign.core.amounts import GOLD_IN, grouped
 from campaign.core.errors import Refused, Stale
 from campaign.core.http import (
     ACT,
@@ -33,6 +33,8 @@ from campaign.sheets.forms import (
     NewCharacterForm,
     NewStashForm,
 )
+from campaign.treasure.paying import purse_in_words
+from campaign.treasure.purses import purse_of
 
 
 @campaign_view(FORM)
@@ -166,8 +168,13 @@ def count(request: HttpRequest, member: Member, ref: str, what: str) -> HttpResp
     is_in_place = "HX-Request" in request.headers
     if form.is_valid():
         with form.showing_refusals():
-            before, now = counts.change_count(member, character=character, what=what, **form.change)
-            if now != before.number and not is_in_place:
+            before, now = counts.change_count(
+                member, character=character, what=form.what, **form.change
+            )
+            if before.number + form.change.get("by", 0) < 0 and what in GOLD_IN:
+                left = purse_in_words(purse_of(character))
+                messages.success(request, f"{character} paid in other coins, and has {left} left.")
+            elif now != before.number and not is_in_place:
                 change = f"{grouped(before.number)} → {grouped(now)}"
                 messages.success(request, f"{character}, {before.name}: {change}.")
             return go_back(request, member.campaign if "from" in request.GET else character)

@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
+from more_itertools import partition
+
 from campaign.core.amounts import ZERO
 from campaign.gear.catalog import is_magic
 from campaign.log import visibility
@@ -41,29 +43,29 @@ def last_division(member: Member) -> LastDivision | None:
     return LastDivision(shares[0].other, shares[0].at, shares) if shares else None
 
 
-def last_award(gm: Member) -> int:
-    """The number of its last entry, or 0."""
-    awards = gm.campaign.entries.filter(outcome=AWARD).order_by("-seq")
-    return awards.values_list("seq", flat=True).first() or 0
+def standing(gm: Member) -> int:
+    """It changes with every division and every award."""
+    marks = gm.campaign.entries.filter(outcome__in=[SHARE, AWARD]).order_by("-seq")
+    return marks.values_list("seq", flat=True).first() or 0
 
 
-def _magic_in(got: SheetChanged) -> Iterator[SheetItem]:
+def _valuables_in(got: SheetChanged) -> Iterator[SheetItem]:
     """The entry has each stack as it then stood, with any that the new things joined."""
     came = defaultdict[str, int](int)
     for pile in (*got.named_piles, *got.contents):
         came[pile.name] += pile.quantity
     for item in (row.value().item for row in (got.update.items if got.update else ())):
-        if item.value and is_magic(item) and (count := min(item.quantity, came[item.name])):
+        if item.value and (count := min(item.quantity, came[item.name])):
             came[item.name] -= count
             yield replace(item, quantity=count)
 
 
 @dataclass
-class Unawarded:
-    """The treasure that has been divided since experience was last given."""
+class Takings:
+    """The treasure that was divided between one award and the next."""
 
-    since: int
     by_stash: dict[str, Decimal] = field(default_factory=dict)  # in gp, by its name
+    valuables: list[SheetItem] = field(default_factory=list)
     magic: list[SheetItem] = field(default_factory=list)  # which brings no experience
     divided_again: Decimal = ZERO
 
@@ -71,24 +73,38 @@ class Unawarded:
     def points(self) -> int:
         return int(sum(self.by_stash.values()))
 
-
-def unawarded(gm: Member) -> Unawarded:
-    """Treasure that is carried home, pooled and divided again counts once."""
-    found = Unawarded(last_award(gm))
-    counted = defaultdict[str, Decimal](Decimal)  # how much of it each sheet now holds, by ref
-    moves = visibility.entries(gm).filter(outcome__in=[SHARE, GIFT], seq__gt=found.since)
-    for entry in moves.order_by("seq").iterator():
-        got = visibility.event_for(gm, entry, SheetChanged)
+    def add(self, got: SheetChanged, counted: defaultdict[str, Decimal]) -> None:
+        """`counted` is how much of what was divided each sheet holds, by its ref."""
         assert got.other
-        magic = list(_magic_in(got))
+        plain, magic = map(list, partition(is_magic, _valuables_in(got)))
         gold = (got.gained or ZERO) - worth(magic)
         again = min(gold, counted[got.other.ref])
         counted[got.other.ref] -= again
         counted[got.character.ref] += gold if got.is_share else again
         if got.is_share:
-            found.magic += magic
-            found.divided_again += again
+            self.valuables += plain
+            self.magic += magic
+            self.divided_again += again
             if gold > again:
                 name = got.other.name
-                found.by_stash[name] = found.by_stash.get(name, ZERO) + gold - again
-    return found
+                self.by_stash[name] = self.by_stash.get(name, ZERO) + gold - again
+
+
+def takings(gm: Member) -> tuple[Takings, Takings]:
+    """The last that an award followed, and those since.
+
+    Treasure that is carried home, pooled and divided again counts once, even after its award.
+    """
+    entries = visibility.entries(gm).order_by("-seq")
+
+    def latest(**which: object) -> int:
+        return entries.filter(**which).values_list("seq", flat=True).first() or 0
+
+    last_award = latest(outcome=AWARD)
+    start = latest(outcome=AWARD, seq__lt=latest(outcome=SHARE, seq__lt=last_award))
+    moves = entries.filter(outcome__in=[SHARE, GIFT], seq__gt=start)
+    earlier, since, counted = Takings(), Takings(), defaultdict[str, Decimal](Decimal)
+    for entry in moves.reverse().iterator():
+        got = visibility.event_for(gm, entry, SheetChanged)
+        (since if entry.seq > last_award else earlier).add(got, counted)
+    return earlier, since

@@ -5,7 +5,7 @@ Its page, which adds each one's odds at an obstacle, is `farledge/pages/dividing
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -160,6 +160,10 @@ class Taker:
         return unfelt + int(self.room // lot.weight) if lot.weight else lot.quantity
 
 
+Sharing = Mapping[Taker, Fraction]
+FairCounts = Callable[[SheetItem, int, Sharing], dict[Taker, int]]
+
+
 def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
     """Gives each taker count × their shares ÷ all shares of every lot, rounded down."""
     all_shares = sum(taker.shares for taker in takers)
@@ -175,7 +179,7 @@ def _best_first(lot: SheetItem) -> tuple[bool, Fraction]:
     return True, -Fraction(value_of(lot)) / Fraction(lot.weight)
 
 
-def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
+def _next_in_line(lot: SheetItem, shares: Sharing) -> Taker:
     """Whoever would then have least for their share: in worth, or in pieces if it has no value.
 
     The first of those who tie gets it, and the others are marked.
@@ -195,11 +199,18 @@ def _next_in_line(lot: SheetItem, shares: Mapping[Taker, Fraction]) -> Taker:
     return first
 
 
-def _fair_counts(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> dict[Taker, int]:
-    """The whole pieces that bring each toward their share of the worth, or else of the pieces."""
+def _by_pieces(lot: SheetItem, left: int, shares: Sharing) -> dict[Taker, int]:
+    total = sum(shares.values())
+    return {taker: left * share // total for taker, share in shares.items()}
+
+
+def _by_worth(lot: SheetItem, left: int, shares: Sharing) -> dict[Taker, int]:
+    """The whole pieces that bring each toward their share of the worth. A few go one by one."""
+    if left < len(shares):
+        return {}
     total, value = sum(shares.values()), Fraction(value_of(lot))
     if not value:
-        return {taker: left * share // total for taker, share in shares.items()}
+        return _by_pieces(lot, left, shares)
     has = {taker: Fraction(taker.worth) for taker in shares}
     behind, pot = sorted(shares, key=lambda t: has[t] / shares[t]), left * value + sum(has.values())
     while has[behind[-1]] > pot * shares[behind[-1]] / total:  # they have their share already
@@ -208,11 +219,10 @@ def _fair_counts(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) ->
     return {taker: (pot * shares[taker] / total - has[taker]) // value for taker in behind}
 
 
-def _spread(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> int:
+def _spread(lot: SheetItem, left: int, shares: Sharing, fair_counts: FairCounts) -> int:
     """Deals out a lot as near to the shares as room allows. Returns what nobody can take."""
     while left and (able := {t: share for t, share in shares.items() if t.room_for(lot)}):
-        counts = _fair_counts(lot, left, able) if left >= len(able) else {}
-        if not any(counts.values()):
+        if not any((counts := fair_counts(lot, left, able)).values()):
             counts = {_next_in_line(lot, able): 1}
         for taker, count in counts.items():
             taker.take(lot, taken := min(count, taker.room_for(lot)))
@@ -220,20 +230,30 @@ def _spread(lot: SheetItem, left: int, shares: Mapping[Taker, Fraction]) -> int:
     return left
 
 
+def _fill(in_order: Lots, takers: Sequence[Taker], fair_counts: FairCounts) -> None:
+    """Each takes all that they have room for. Those with no share, such as a mule, come last."""
+    sharers = {taker: taker.shares for taker in takers if taker.shares}
+    bearers = {taker: Fraction(1) for taker in takers if not taker.shares}
+    for lot in in_order:
+        _spread(lot, _spread(lot, lot.quantity, sharers, fair_counts), bearers, fair_counts)
+
+
+def within_room(lots: Lots, takers: Sequence[Taker]) -> None:
+    """Each gets their share of each lot, as far as they can carry it."""
+    _fill(sorted(lots, key=_best_first), takers, _by_pieces)
+
+
 def haul(lots: Lots, takers: Sequence[Taker]) -> None:
-    """Each takes all that they have room for. Those with no share, such as a mule, come last.
+    """Each gets their share of the worth, as far as they can carry it.
 
     What is worth most for its weight goes first. If there is room to spare, the dearest pieces go
     first instead, so that the coins can even out the shares.
     """
-    sharers = {taker: taker.shares for taker in takers if taker.shares}
-    bearers = {taker: Fraction(1) for taker in takers if not taker.shares}
     in_order = sorted(lots, key=value_of, reverse=True)
-    stand_ins = {taker.stand_in(): share for taker, share in sharers.items()}
-    if any(_spread(lot, lot.quantity, stand_ins) for lot in in_order):
+    stand_ins = {taker.stand_in(): taker.shares for taker in takers if taker.shares}
+    if any(_spread(lot, lot.quantity, stand_ins, _by_worth) for lot in in_order):
         in_order = sorted(lots, key=_best_first)
-    for lot in in_order:
-        _spread(lot, _spread(lot, lot.quantity, sharers), bearers)
+    _fill(in_order, takers, _by_worth)
 
 
 def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:

@@ -20,7 +20,7 @@ from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import Quantity, SheetItem, walk
 from campaign.treasure import dividing
 from campaign.treasure.coins import is_cash
-from campaign.treasure.paying import Price
+from campaign.treasure.paying import Price, price_in_words
 from campaign.treasure.trading import value_to_sell
 
 SHARE, LEAVE = "share", "leave"
@@ -187,13 +187,16 @@ class SellForm(PickingForm):
                     "you opened the page, so nothing was sold. Check it, and send this again."
                 )
 
-    def takings(self) -> Decimal | None:
-        """What the sale would bring, if that can be said yet."""
-        if not self.is_valid() or not self.goods.keys() <= self.for_sale.keys():
-            return None
-        things = [replace(self.for_sale[ref], quantity=n) for ref, n in self.goods.items()]
-        typed: Decimal | None = self.cleaned_data["price"]
+    def takings(self) -> str:
+        """What the sale would bring, or why that cannot be said. Blank while nothing is chosen."""
+        if not (self.ticked or self.typed):
+            return ""
+        if not self.is_valid():
+            return str(next(iter(self.errors.values()))[0])
+        picked = {ref: n for ref, n in self.goods.items() if ref in self.for_sale}
+        things = [replace(self.for_sale[ref], quantity=n) for ref, n in picked.items()]
         try:
-            return value_to_sell(things) if typed is None else typed
-        except Refused:
-            return None
+            typed = self.cleaned_data["price"]
+            return f"It brings {price_in_words(value_to_sell(things) if typed is None else typed)}."
+        except Refused as refusal:
+            return str(refusal)

@@ -41,7 +41,9 @@ def coin_of(price: Decimal) -> Denomination:
 
 
 def price_in_words(price: Decimal) -> str:
-    """Such as 67 cp, 5 sp or 12.67 gp."""
+    """Such as 67 cp, 5 sp or 12 gp 5 sp."""
+    if price > 1:
+        return purse_in_words(fewest_coins(price))
     coin = coin_of(price)
     return f"{grouped(price / GOLD_IN[coin])} {coin}"
 

@@ -107,10 +107,10 @@ def divide(
 ) -> None:
     """Hauls its treasure at a pace, or else divides its coins. The rest stays."""
     with acting(member) as actor:
-        source, is_a_haul = source_character(actor, source), bool(pace or without_slowing)
+        source = source_character(actor, source)
         if source in shares:
             raise Refused(f"{source} cannot have a share of itself. What is left stays in it.")
-        if not (is_a_haul or any(shares.values())):
+        if not (pace or without_slowing or any(shares.values())):
             raise Refused("Give at least one character a share.")
         is_wanted = dividing.is_treasure if pace else dividing.is_money
         lots = list(filter(is_wanted, dividing.lots_in(source.inventory())))
@@ -118,7 +118,8 @@ def divide(
         for row in named.order_by("pk"):
             jumper = row.jumper()
             takers[row] = dividing.Taker(jumper, shares[row], jumper.room_at(pace or jumper.move))
-        (dividing.haul if is_a_haul else dividing.by_shares)(lots, list(takers.values()))
+        of_coins = dividing.within_room if without_slowing else dividing.by_shares
+        (dividing.haul if pace else of_coins)(lots, list(takers.values()))
         hand_out(actor, source=source, takers=takers)
 
 

@@ -112,10 +112,10 @@ class Division:
         return room_to_jump(jumper, self.rule)
 
     def _present_pace(self) -> str:
-        """Unless it is asked for, no way that slows the party is chosen."""
+        """The slowest of the paces that is no slower than the party is now."""
         pace = pace_of((each, jumper.move) for each, jumper in self.party.items())
-        within = (each for each in dividing.PACES if not pace or each <= pace.move)
-        return str(next(within, dividing.PACES[-1]))
+        as_fast = (each for each in dividing.PACES if pace and each >= pace.move)
+        return str(min(as_fast, default=dividing.PACES[0]))
 
     @property
     def takers(self) -> dict[Character, dividing.Taker]:

@@ -28,6 +28,7 @@ from campaign.treasure import divided, dividing
 from farledge.managing.services import gather_party
 
 MOST_CREATURES_GONE = 100
+MOST_VALUABLES_NAMED = 30
 DIVISION_SHOWN_FOR = timedelta(days=1)
 
 
@@ -72,7 +73,10 @@ def _lately_divided(member: Member) -> dict[str, Any]:
     last = divided.last_division(member)
     if last is None or timezone.now() - last.at > DIVISION_SHOWN_FOR:
         return {}
-    shares = [(share.character, things_got(share), share.gained) for share in last.shares]
+    shares = [
+        (got[0].character, "; ".join(map(things_got, got)), sum(each.gained or 0 for each in got))
+        for got in map_reduce(last.shares, attrgetter("character.ref")).values()
+    ]
     return {"division": last, "shares": shares}
 
 
@@ -87,19 +91,18 @@ def treasure(request: HttpRequest, member: Member) -> HttpResponse:
         "farledge/pages/treasure.html",
         stashes=[(s, worth[s.pk], s.jumper().load, s.is_open_to(member)) for s in lying],
         put_away=[each for each in stores if each.is_stash and not each.is_active],
-        unawarded=divided.unawarded(member).points if member.is_gm else 0,
+        unawarded=divided.takings(member)[1].points if member.is_gm else 0,
         **_lately_divided(member),
     )
 
 
 def _give_experience(request: HttpRequest, member: Member, form: ExperienceForm) -> None:
     with acting(member, as_gm=True) as gm:
-        if number_seen(request, "since") != divided.last_award(gm):
+        if number_seen(request, "standing") != divided.standing(gm):
             raise Stale(
-                "Experience was given after you opened the page, so none is given yet. "
-                "Check that this is not the same again, and then send it again."
+                "Experience was given or treasure divided after you opened the page, so none is "
+                "given yet. Check the figure, and then send it again."
             )
-        form.portions()  # which refuses an award of nothing
         given = award_experience(gm, **form.award)
     alike = map_reduce(given, attrgetter("points"), attrgetter("character"))
     told = "; ".join(f"{grouped(n)} to {list_names(people)}" for n, people in alike.items())
@@ -111,22 +114,28 @@ def _give_experience(request: HttpRequest, member: Member, form: ExperienceForm)
 
 @campaign_view(FORM, gm=True)
 def experience(request: HttpRequest, member: Member) -> HttpResponse:
-    treasure = divided.unawarded(member)
+    standing, (earlier, treasure) = divided.standing(member), divided.takings(member)
     offer = {"amount": treasure.points or None}
     form = ExperienceForm.of(request, party=roster.pickable(member), initial=offer)
-    is_a_preview = "preview" in request.POST
-    if not is_a_preview and form.is_valid():
+    try:
+        portions, fault = form.portions(), ""
+    except Refused as refusal:
+        portions, fault = [], str(refusal)
+    if was_sent := "preview" not in request.POST and bool(portions) and form.is_bound:
         with form.showing_refusals():
             _give_experience(request, member, form)
             return redirect("party", member.campaign_id)
-    context = {
-        "form": form,
-        "treasure": treasure,
-        "magic": dividing.in_words(treasure.magic),
-        "since": request.POST.get("since", "") if is_a_preview else treasure.since,
-    }
-    try:
-        context["portions"] = form.portions()
-    except Refused as refusal:
-        context["fault"] = str(refusal)
-    return page(request, member, "farledge/pages/experience.html", **context)
+    return page(
+        request,
+        member,
+        "farledge/pages/experience.html",
+        form=form,
+        portions=portions,
+        fault=fault,
+        treasure=treasure,
+        earlier=earlier,
+        valuables=dividing.in_words(treasure.valuables[:MOST_VALUABLES_NAMED]),
+        magic=dividing.in_words(treasure.magic),
+        # Only a refusal has told them of any change.
+        standing=standing if was_sent else request.POST.get("standing", standing),
+    )

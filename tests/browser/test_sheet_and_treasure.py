@@ -158,11 +158,11 @@ def test_a_rolled_up_character_shops_in_at_most_six_taps(committed, server, visi
     press(page, "Add a list, or buy")
     page.get_by_label("Items, with commas").click()
     page.keyboard.type("chain mail, sword")
-    press(page, "Dungeon pack 28.5 gp")
+    press(page, "Dungeon pack 28 gp 5 sp")
     page.get_by_label("Short sword").click()
-    expect(page.locator("#bill")).to_contain_text("It costs 75.5 gp. Paying leaves 34 gp 5 sp")
+    expect(page.locator("#bill")).to_contain_text("It costs 75 gp 5 sp. Paying leaves 34 gp 5 sp")
     press(page, "Pay and add")
-    expect(page.locator("#messages")).to_contain_text("Pip bought 10 items for 75.5 gp")
+    expect(page.locator("#messages")).to_contain_text("Pip bought 10 items for 75 gp 5 sp")
     assert (taps() <= 6, purse(pip)) == (True, {"gp": 34, "sp": 5})
 
 
@@ -183,7 +183,7 @@ def test_a_gem_is_sold_in_three_taps(committed, server, visit):
     taps = counting_taps(page)
     press(page, "Sell")
     page.get_by_label("Ruby").click()
-    expect(page.locator("#takings")).to_have_text("500 gp")
+    expect(page.locator("#takings")).to_have_text("It brings 500 gp.")
     press(page, "Sell")
     expect(page.locator("#purse")).to_contain_text("500 gp")
     assert (taps(), purse(pip)) == (3, {"gp": 500})

@@ -109,7 +109,7 @@ def test_a_new_campaigns_game_sets_the_weights_of_new_gear(cast):
 
 def test_a_pack_joins_what_was_typed(cast):
     page = open_page(cast.player, cast.url("add-list", cast.ann)).press(
-        "Light pack 25.5 gp", text="club"
+        "Light pack 25 gp 5 sp", text="club"
     )
     page.press("Add without paying")
     assert carried(cast.ann)[:2] == ["1 Club", "1 Backpack [1 Iron rations, 1 Tinderbox, 3 Torch]"]
@@ -153,6 +153,11 @@ def test_a_name_that_could_be_two_things_takes_one_more_tap(cast):
 def test_one_item_is_added_as_it_was_meant(cast, typed, line):
     page = sheet_of(cast, cast.ann).press("Add", **typed)
     assert (carried(cast.ann), "armor, worn" in page.text) == ([line], line.endswith("worn"))
+
+
+def test_seven_iron_rations_are_asked_about(cast):
+    page = sheet_of(cast, cast.ann).press("Add", name="iron rations (7)")
+    assert ("Which do you mean?" in page.text, carried(cast.ann)) == (True, [])
 
 
 def test_a_value_outlasts_being_asked_for_a_weight(cast):

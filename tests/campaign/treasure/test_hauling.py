@@ -16,7 +16,7 @@ from campaign.sheets.services import update_character
 from campaign.sheets.sheet import Sheet, SheetItem
 from campaign.treasure import dividing
 from campaign.treasure.coins import coins, worth
-from campaign.treasure.divided import unawarded
+from campaign.treasure.divided import takings
 from campaign.treasure.services import divide, transfer
 from tests import strategies
 from tests.cast import bot_for, fresh, purse
@@ -156,6 +156,8 @@ def test_a_share_fills_a_magic_bag_and_the_rest_is_carried(cast):
     assert "Pip 2,700 gp Into Bag: 2,000 gp worth 2,700 gp load 80 lb move 12" in page.text
     page.press("Divide it")
     assert (purse(pip), fresh(pip).jumper().load) == ({"gp": 700}, 80)
+    shown = texts(open_page(cast.gm, cast.url("treasure")), "#divided li")
+    assert shown == ["Pip worth 2,700 gp 2,000 gp, into Bag; 700 gp"]
     told = "olly divided Hoard. Pip got 2,000 gp, into Bag. Pip got 700 gp."
     assert told in open_page(cast.gm, cast.url("history")).text
     assert cast.verified().entries
@@ -168,6 +170,9 @@ def test_a_share_fills_a_magic_bag_and_the_rest_is_carried(cast):
         ("Potion of healing", True),
         ("Ring of protection", True),
         ("Ring of gold", False),
+        ("Ring of sapphires", False),
+        ("Rope of climbing", True),
+        ("Crown of the king", False),
         ("Necklace of pearls", False),
         ("Ivory scroll case", False),
         ("Jeweled sword", False),
@@ -188,10 +193,36 @@ def test_experience_offers_what_was_divided_but_nothing_magic_and_nothing_twice(
     divide(cast.gm, source=pool, shares={cast.ann: 1})
     page = open_page(cast.gm, cast.url("experience"))
     assert page.form("Give experience").values["amount"] == "840"
-    assert "800 gp from Hoard; 40 gp from Pool. The 200 gp that was divided again" in page.text
+    assert "800 gp from Hoard; 40 gp from Pool. That includes Crown (500 gp)." in page.text
+    assert "those who had a share before: 200 gp" in page.text
     assert "Not counted, since it looks magic: Wand of cold (2,000 gp)." in page.text
-    page.press("Give experience", amount="840 + 1,030")
-    assert (fresh(cast.ann).xp, unawarded(cast.gm).points) == (1870, 0)
+    page.press("Give experience", amount="840gp + 1,000 + 3 x 20 − 30 XP")
+    assert (fresh(cast.ann).xp, takings(cast.gm)[1].points) == (1870, 0)
+
+
+def test_what_the_mule_brought_home_is_not_offered_again_after_its_award(cast):
+    hoard, pool, mule = cast.stash("Hoard", coins("gp", 2000)), cast.stash("Pool"), cast.mule()
+    divide(cast.gm, source=hoard, shares={cast.ann: 1, mule: 0}, pace=Decimal(12))
+    for _ in range(2):
+        award_experience(cast.gm, characters=[cast.ann], each=10)
+    transfer(cast.gm, source=mule, to=pool, goods={"gp": 1200})
+    divide(cast.gm, source=pool, shares={cast.ann: 1})
+    page = open_page(cast.gm, cast.url("experience"))
+    assert page.form("Give experience").values["amount"] == ""
+    assert "Before the last award, 2,000 gp was divided." in page.text
+
+
+def test_treasure_that_is_divided_under_an_open_page_is_not_passed_over(cast):
+    page = open_page(cast.gm, cast.url("experience"))
+    divide(cast.gm, source=cast.stash("Hoard", coins("gp", 300)), shares={cast.ann: 1})
+    page = page.press("Give experience", amount="30")
+    assert ("300 gp from Hoard" in page.text, fresh(cast.ann).xp) == (True, None)
+
+
+def test_without_slowing_gives_each_their_share_of_each_coin(cast):
+    party, hoard = [cast.ann, cast.add("Bo")], cast.stash("Hoard", coins("pp", 1), coins("gp", 30))
+    divide(cast.gm, source=hoard, shares=dict.fromkeys(party, 1), without_slowing=True)
+    assert [purse(each) for each in party] == [{"pp": 1, "gp": 15}, {"gp": 15}]
 
 
 def test_a_total_is_split_by_shares_and_then_bonuses_apply(cast):
@@ -220,8 +251,9 @@ def test_an_award_is_each_or_a_total(cast, amount):
 def test_two_open_pages_do_not_give_one_award_twice(cast):
     one, other = (open_page(cast.gm, cast.url("experience")) for _ in range(2))
     one.press("Give experience", amount="500")
-    other = other.press("Show what each gets", amount="500").press("Give experience")
-    assert ("was given after you opened" in other.text, fresh(cast.ann).xp) == (True, 500)
+    other = other.press("Show what each gets", amount="500").press("Give experience", amount="500+")
+    other = other.press("Give experience", amount="500")
+    assert ("after you opened" in other.text, fresh(cast.ann).xp) == (True, 500)
     other.press("Give experience")
     assert fresh(cast.ann).xp == 1000
 

@@ -107,8 +107,9 @@ def test_everything_that_has_a_price_is_in_the_catalog_and_is_found():
     assert [name for name in PRICES if not PriceList({}).price_of(catalog.look_up(name))] == []
 
 
-def test_spending_makes_change_and_the_history_says_so(cast, pip):
-    open_page(cast.player, cast.url("count", pip, "sp")).press("Take", amount="5")
+@pytest.mark.parametrize(("coin", "typed"), [("sp", "5"), ("gp", "5 SP")])
+def test_spending_makes_change_and_the_history_says_so(cast, pip, coin, typed):
+    open_page(cast.player, cast.url("count", pip, coin)).press("Take", amount=typed)
     assert purse(pip) == {"gp": 99, "sp": 5, "gems": 3}
     assert cast.sentences()[-1].startswith("Pip spent 5 sp: gp 100 → 99, sp 0 → 5")
     assert cast.verified().entries
@@ -141,7 +142,7 @@ def test_a_purchase_is_one_entry_and_is_what_the_preview_said(cast, pip):
         before + 1,
     )
     assert fresh(pip).jumper().load == Decimal("79.3")
-    told = "Pip bought Chain mail; Backpack (and inside those, 4 × Torch) for 45.67 gp"
+    told = "Pip bought Chain mail; Backpack (and inside those, 4 × Torch) for 45 gp 6 sp 7 cp"
     assert told in open_page(cast.other, cast.url("history")).text
     assert cast.verified().entries
 
@@ -163,10 +164,15 @@ def test_coins_in_a_magic_bag_lighten_nobody(cast):
         ("3 daggers 5 gp", ""),
         ("2 rubies worth 50 gp each", "100 gp"),
         ("tent", ""),
+        ("shield 1 gp 5 sp", "1 gp 5 sp"),
+        ("lantern (2 gp, 5 sp)", "2 gp 5 sp"),
+        ("lantern for 12 gp", "12 gp"),
+        ("dagger 3 gp, dagger 30 gp, dagger", "3 gp|30 gp|3 gp"),
+        ("sword, short sword 9 gp", "10 gp|9 gp"),
     ],
 )
 def test_a_price_that_is_typed_in_the_list_is_the_one_offered(cast, pip, text, offered):
-    assert list(boxes(preview(cast.player, cast, pip, text)).values()) == [offered]
+    assert list(boxes(preview(cast.player, cast, pip, text)).values()) == offered.split("|")
 
 
 @pytest.mark.parametrize(
@@ -284,10 +290,33 @@ def test_whoever_may_take_from_a_stash_may_sell_from_it(cast, pip):
 
 @pytest.mark.parametrize(
     "lie",
-    [{"price": "501"}, {"price": None}, {"quantity": 2}, {"action": "bought"}, {"action": "paid"}],
+    [
+        {"price": "501"},
+        {"price": None},
+        {"quantity": 2},
+        {"quantity": 3, "contents": [{"name": "Ruby", "quantity": -2}]},
+        {"action": "bought"},
+        {"action": "paid"},
+    ],
 )
 def test_a_sale_that_is_misstated_fails_to_verify(cast, pip, lie):
     bot_for(cast.player)(f"characters/{pip.ref}/sell", {"items": {ref(pip, "Ruby"): 1}})
     entries = parsed(cast.history())
     body_of(entries[-1]).update(lie)
     assert caught_at(forged(entries)) == len(entries)
+
+
+def test_a_sale_from_a_shared_stash_cannot_rewrite_its_coins(cast):
+    hoard = cast.stash("Hoard", RUBIES, coins("gp", 5), shared=True)
+    bot_for(cast.other)(f"characters/{hoard.ref}/sell", {"items": {ref(hoard, "Ruby"): 1}})
+    entries = parsed(cast.history())
+    body_of(entries[-1])["update"]["items"][-1]["item"]["name"] = "Cursed gold"
+    assert caught_at(forged(entries)) == len(entries)
+
+
+@pytest.mark.parametrize(
+    ("button", "cause"), [("Set", "To set pp, tap that coin"), ("Take", "short")]
+)
+def test_another_coin_is_never_taken_for_the_one_that_was_tapped(cast, pip, button, cause):
+    page = open_page(cast.player, cast.url("count", pip, "gp")).press(button, amount="50 pp")
+    assert (cause in page.text, page.form(button).values["amount"]) == (True, "50 pp")
