@@ -49,7 +49,7 @@ def test_questions_and_lists_wait_for_someone_who_has_typed_on(committed, page):
     press(page, "Finish adding")
     page.get_by_label("Zorblat", exact=True).fill("3")
     page.get_by_label("Light mace").check()
-    press(page, "Save to Ann")
+    press(page, "Add without paying")
     expect(page.locator("h1")).to_have_text("Ann")
     assert carried(committed) == ["crowbar", "lantern", "light mace", "tinderbox", "zorblat"]
 
@@ -94,7 +94,7 @@ def test_what_is_entered_offline_waits_with_its_details(committed, page):
 
 def test_a_list_that_is_typed_or_pasted_is_previewed(page):
     page.keyboard.type("dagger, lantern\n")
-    expect(page.locator(".preview span")).to_have_text(["Dagger", "Lantern"])
+    expect(page.locator(".preview span")).to_have_text(["Dagger 2 lb", "Lantern 6 lb"])
     page.get_by_label("Items, with commas").fill("6 torches\nlantern")
     page.keyboard.press("Control+A")
     page.keyboard.press("Control+C")
