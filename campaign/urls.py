@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from campaign.accounts import views as account_views
 from campaign.campaigns import views as campaign_views
+from campaign.gear import list_views
 from campaign.gear import views as gear_views
 from campaign.nights import views as night_views
 from campaign.people import views as people_views
@@ -17,7 +18,7 @@ on_a_sheet = [
     path("share/", sheet_views.share, name="share-things"),
     path("total/", gear_views.total, name="total"),
     path("count/<counted:what>/", sheet_views.count, name="count"),
-    path("items/list/", gear_views.add_list, name="add-list"),
+    path("items/list/", list_views.add_list, name="add-list"),
     path("items/move/", gear_views.move_items, name="move-things"),
     path("items/sell/", treasure_views.sell, name="sell"),
     path("items/merge/", gear_views.merge, name="merge-stacks"),

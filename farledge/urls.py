@@ -4,7 +4,7 @@ from farledge.archive import views as archive
 from farledge.history import views as history
 from farledge.managing import views
 from farledge.notifications import views as notifications
-from farledge.pages import account, dividing, home, importing, operator, party, sheet
+from farledge.pages import account, dividing, experience, home, importing, operator, party, sheet
 from farledge.pages.table import views as table
 from farledge.server import errors, live
 from farledge.server.jobs import views as job_views
@@ -32,7 +32,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("caught-up/", table.caught_up, name="caught-up"),
     path("sheet/", sheet.own_sheet, name="own-sheet"),
     path("party/", party.party, name="party"),
-    path("party/experience/", party.experience, name="experience"),
+    path("party/experience/", experience.experience, name="experience"),
     path("characters/<ref:ref>/", include(for_a_character)),
     path("characters/import/", importing.upload, name="import-characters"),
     path("characters/import/columns/", importing.read_again, name="read-import-again"),

@@ -325,6 +325,10 @@ def _as_written(item: SheetItem, written: Written, text: str) -> Iterator[SheetI
         (held,) = _money(next(_ONLY_COINS.finditer(inside[1])))
         count = (held.count or 0) * (item.quantity if inside[2] else 1)
         yield replace(item, contents=(replace(catalog.recognize(held.name), quantity=count),))
+    elif 0 < (item.capacity or 0) < 10 and item.quantity == 1:  # as in "Purse 30 gp"
+        sums = (_money(found)[0] for found in _ONLY_COINS.finditer(text))
+        cash = (replace(catalog.recognize(each.name), quantity=each.count or 0) for each in sums)
+        yield replace(item, contents=tuple(cash))
     yield item
 
 

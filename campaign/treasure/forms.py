@@ -62,7 +62,7 @@ class DivideForm(Form):
             dividing.Shares,
             f"Shares for {each}",
             blank=Fraction(0),
-            initial=str(shares_of(each)),
+            initial="0" if each.role == Character.Role.CREATURE else str(shares_of(each)),
             attrs={**DECIMAL, "aria-label": f"Shares for {each}"},
         )
         if bags := {bag.ref: bag for bag in dividing.bags_in(items)}:

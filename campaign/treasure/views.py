@@ -1,4 +1,4 @@
-"""Selling. Buying is done where things are added, in `campaign.gear.views`."""
+"""Selling. Buying is done where things are added, in `campaign.gear.list_views`."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect

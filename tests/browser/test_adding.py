@@ -100,7 +100,7 @@ def test_a_list_that_is_typed_or_pasted_is_previewed(page):
     page.keyboard.press("Control+C")
     press(page, "Cancel")
     page.get_by_label("Add an item").press("Control+V")
-    expect(page.locator(".preview span")).to_have_text(["Torch × 6", "Lantern"])
+    expect(page.locator(".preview span")).to_have_text(["Torch × 6 2.5 lb each", "Lantern 6 lb"])
 
 
 def test_a_question_that_must_wait_keeps_its_details(committed, page):

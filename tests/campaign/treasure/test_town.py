@@ -199,6 +199,11 @@ def test_an_answer_that_changes_a_price_is_shown_before_it_is_paid(cast, pip):
     assert purse(pip)["gp"] == 85
 
 
+def test_a_sum_beside_a_purse_may_be_what_it_holds(cast, pip):
+    page = preview(cast.player, cast, pip, "Purse 30 gp 5 sp")
+    assert "holding 30 × Gold pieces, holding 5 × Silver pieces" in page.text
+
+
 def test_a_list_with_coins_in_it_is_only_added(cast, pip):
     page = preview(cast.player, cast, pip, "lantern, rope, 30 gp")
     assert (boxes(page), "Pay and add" in page.text) == ({}, False)
