@@ -81,6 +81,11 @@ class Form(forms.Form):
         for why in dict.fromkeys(self._withheld):
             self.add_error(None, why)
 
+    @property
+    def first_error(self) -> str:
+        """For a preview, which has room for one."""
+        return str(next(iter(self.errors.values()))[0])
+
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:
         """Put a service's refusal on the form, which keeps what was typed."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from more_itertools import map_reduce
@@ -15,6 +16,7 @@ from campaign.log.chain import digest
 from campaign.models import Character
 from campaign.sheets.sheet import SheetItem, walk
 from campaign.treasure import paying, purses
+from campaign.treasure.coins import money, spendable
 from campaign.treasure.paying import Price, price_in_words
 from campaign.treasure.prices import PriceList
 
@@ -31,8 +33,8 @@ class Offer(NamedTuple):
 
 def _offer(item: SheetItem, usual: Decimal | None, cost: Cost | None) -> Offer:
     """A sum that was typed beside it outranks its usual price."""
-    row, totals = Offer(bidi_isolate(item.name), item.quantity), cost and cost.totals(item.quantity)
-    if not (cost and totals) or usual in totals:
+    row = Offer(bidi_isolate(item.name), item.quantity)
+    if cost is None or usual in (totals := cost.totals(item.quantity)):
         return row if usual is None else row._replace(price=price_in_words(usual))
     if len(totals) > 1:
         asked = f"Is {price_in_words(cost.gp)} for each, or for all? To pay, type the price of all."
@@ -64,9 +66,10 @@ class BillForm(Form):
             label = f"Price of {row.name}"
             self.fields[name] = ValueField(Price, attrs={**BOX, "aria-label": label})
         self.was_shown = all(name in data for name in self.rows)
-        self.buyer, self.purse = buyer, purses.purse_of(buyer)
+        self.buyer, self.sheet = buyer, buyer.sheet(buyer.inventory())
+        self.purse = money(spendable(self.sheet.items))
 
-    @property
+    @cached_property
     def prices(self) -> list[Decimal | None]:
         """None where a box is blank, or cannot be read."""
         return [None if box.errors else self.cleaned_data[box.name] for box in self]
@@ -94,11 +97,14 @@ class BillForm(Form):
     def shortfall(self) -> str:
         return purses.shortfall(self.buyer, self.purse, self.total)
 
+    @cached_property
+    def _purse_after(self) -> paying.Purse:
+        return paying.after_paying(self.purse, self.total)
+
     @property
     def left(self) -> str:
-        return paying.purse_in_words(paying.after_paying(self.purse, self.total))
+        return paying.purse_in_words(self._purse_after)
 
     @property
     def lightens_by(self) -> Decimal:
-        after = paying.after_paying(self.purse, self.total)
-        return purses.load_shed(self.buyer.sheet(self.buyer.inventory()), after)
+        return purses.load_shed(self.sheet, self._purse_after)

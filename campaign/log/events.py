@@ -5,7 +5,7 @@ The history keeps data and not sentences, so the wording can always improve.
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -20,6 +20,7 @@ from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 
 NOTABLE = "notable"  # the `outcome` column of an entry that is no roll, but is told with the rolls
+AT_ONCE = timedelta(seconds=10)  # between two entries of one action
 ENTRY_KINDS: dict[str, type["Event"]] = {}
 
 Topic = Literal[
@@ -230,6 +231,11 @@ class Event(BaseModel):
 
     def _subjects(self) -> dict[str, Mention]:
         return {name: m for name in ("character", "obstacle") if (m := vars(self).get(name))}
+
+
+def is_one_action(earlier: Event, later: Event) -> bool:
+    is_alike = later.action_key is not None and later.action_key == earlier.action_key
+    return is_alike and later.by == earlier.by and abs(later.at - earlier.at) <= AT_ONCE
 
 
 class Opening(BaseModel):

@@ -92,7 +92,7 @@ class ExperienceForm(WhoForm):
         if not self.is_bound:
             form = type(self)({box.name: box.initial for box in self}, party=[*self.party.values()])
         if not form.is_valid():
-            raise Refused(str(next(iter(form.errors.values()))[0]))
+            raise Refused(form.first_error)
         found = experience.portions(**form.award)
         if not any(portion.points for portion in found):
             raise Refused("That comes to nothing for each of them.")

@@ -1,9 +1,9 @@
 """What the history says was divided: in the last division, and since the last award."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,13 +12,11 @@ from more_itertools import partition
 from campaign.core.amounts import ZERO
 from campaign.gear.catalog import is_magic
 from campaign.log import visibility
-from campaign.log.events import Mention
+from campaign.log.events import Mention, is_one_action
 from campaign.models import Member
 from campaign.sheets.events import AWARD, GIFT, SHARE, SheetChanged
 from campaign.sheets.sheet import SheetItem
 from campaign.treasure.coins import worth
-
-AT_ONCE = timedelta(seconds=10)  # between two shares of one division
 
 
 class LastDivision(NamedTuple):
@@ -32,26 +30,27 @@ def last_division(member: Member) -> LastDivision | None:
     shares, first = list[SheetChanged](), 0
     for entry in visibility.entries(member).filter(outcome=SHARE).order_by("-seq").iterator(50):
         share = visibility.event_for(member, entry, SheetChanged)
-        if shares and not (
-            first - entry.seq <= 2
-            and (share.other, share.by) == (shares[0].other, shares[0].by)
-            and shares[0].at - share.at <= AT_ONCE
-        ):
+        if shares and not (first - entry.seq <= 2 and is_one_action(share, shares[0])):
             break
         shares.insert(0, share)
         first = entry.seq
     return LastDivision(shares[0].other, shares[0].at, shares) if shares else None
 
 
+def _latest(gm: Member, **which: object) -> int:
+    """The number of the last such entry, or 0."""
+    entries = gm.campaign.entries.filter(**which).order_by("-seq")
+    return entries.values_list("seq", flat=True).first() or 0
+
+
 def standing(gm: Member) -> int:
     """It changes with every division and every award."""
-    marks = gm.campaign.entries.filter(outcome__in=[SHARE, AWARD]).order_by("-seq")
-    return marks.values_list("seq", flat=True).first() or 0
+    return _latest(gm, outcome__in=[SHARE, AWARD])
 
 
 def _valuables_in(got: SheetChanged) -> Iterator[SheetItem]:
     """The entry has each stack as it then stood, with any that the new things joined."""
-    came = defaultdict[str, int](int)
+    came = Counter[str]()
     for pile in (*got.named_piles, *got.contents):
         came[pile.name] += pile.quantity
     for item in (row.value().item for row in (got.update.items if got.update else ())):
@@ -95,16 +94,11 @@ def takings(gm: Member) -> tuple[Takings, Takings]:
 
     Treasure that is carried home, pooled and divided again counts once, even after its award.
     """
-    entries = visibility.entries(gm).order_by("-seq")
-
-    def latest(**which: object) -> int:
-        return entries.filter(**which).values_list("seq", flat=True).first() or 0
-
-    last_award = latest(outcome=AWARD)
-    start = latest(outcome=AWARD, seq__lt=latest(outcome=SHARE, seq__lt=last_award))
-    moves = entries.filter(outcome__in=[SHARE, GIFT], seq__gt=start)
+    last_award = _latest(gm, outcome=AWARD)
+    start = _latest(gm, outcome=AWARD, seq__lt=_latest(gm, outcome=SHARE, seq__lt=last_award))
+    moves = visibility.entries(gm).filter(outcome__in=[SHARE, GIFT], seq__gt=start)
     earlier, since, counted = Takings(), Takings(), defaultdict[str, Decimal](Decimal)
-    for entry in moves.reverse().iterator():
+    for entry in moves.order_by("seq").iterator():
         got = visibility.event_for(gm, entry, SheetChanged)
         (since if entry.seq > last_award else earlier).add(got, counted)
     return earlier, since

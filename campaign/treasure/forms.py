@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -118,6 +119,7 @@ class DivideForm(Form):
     def _fate_of(self, lot: SheetItem) -> str:
         return self.answer(f"lot-{lot.ref}") or self._usual_fate(lot)
 
+    @cached_property
     def wanted(self) -> list[SheetItem]:
         """As much of each lot as is to be divided or given."""
         lots = (lot for lot in self.lots if self._fate_of(lot) != LEAVE)
@@ -143,7 +145,7 @@ class DivideForm(Form):
         """Things given to one person go first, and the rest is divided around them."""
         takers = {each.ref: self._taker(each, how, room_to_jump) for each in self.party}
         shared = []
-        for lot in self.wanted():
+        for lot in self.wanted:
             if (fate := self._fate_of(lot)) in takers:
                 takers[fate].take(lot, lot.quantity)
             else:
@@ -192,7 +194,7 @@ class SellForm(PickingForm):
         if not (self.ticked or self.typed):
             return ""
         if not self.is_valid():
-            return str(next(iter(self.errors.values()))[0])
+            return self.first_error
         picked = {ref: n for ref, n in self.goods.items() if ref in self.for_sale}
         things = [replace(self.for_sale[ref], quantity=n) for ref, n in picked.items()]
         try:

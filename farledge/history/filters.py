@@ -11,10 +11,10 @@ from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 
 from campaign.core.text import for_search
 from campaign.log import search_index, visibility
+from campaign.log.events import is_one_action
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
 from campaign.nights.lookups import Nights, start_of
-from farledge.history.folding import is_one_action
 from jumps.clock.events import ClockEvent
 from jumps.jump.events import JumpCorrected
 from jumps.rolls.timeline import TimelineEntry, for_member, with_sealed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from itertools import groupby, pairwise
 
@@ -12,7 +12,7 @@ from more_itertools import flatten
 from campaign.core.amounts import counted, grouped
 from campaign.core.text import bidi_isolate, list_names, with_and
 from campaign.log.changes import Change, listed
-from campaign.log.events import Event
+from campaign.log.events import Event, is_one_action
 from campaign.nights.lookups import Nights
 from campaign.sheets.events import GAINS, LEAVING, SheetChanged, SheetCreated
 from campaign.sheets.sentences import sentence_for_wounds
@@ -30,7 +30,6 @@ VERBS = {
     **{action: action for action in ("used", "changed", "dropped", "stored")},
     **{"thrown": "threw", "laid": "left", "carried": "took up"},
 }
-AT_ONCE = timedelta(seconds=10)  # between two entries of one action
 
 
 @dataclass
@@ -192,11 +191,6 @@ def _things(edits: Sequence[SheetChanged]) -> Iterator[str]:
     for verb, found in named.items():
         if found:
             yield f"{verb} {list_names(found, most=MOST_THINGS_NAMED)}"
-
-
-def is_one_action(earlier: Event, later: Event) -> bool:
-    is_alike = later.action_key is not None and later.action_key == earlier.action_key
-    return is_alike and later.by == earlier.by and abs(later.at - earlier.at) <= AT_ONCE
 
 
 def _with_clock_steps(

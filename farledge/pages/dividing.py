@@ -14,7 +14,7 @@ from django.forms.boundfield import BoundWidget
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
-from campaign.core.amounts import ZERO
+from campaign.core.amounts import ZERO, plain
 from campaign.core.errors import Refused, Stale
 from campaign.core.http import FORM, page, text_seen
 from campaign.core.locking import acting
@@ -80,7 +80,7 @@ class Haul(NamedTuple):
 
     @property
     def is_at_its_pace(self) -> bool:
-        return not self.pace or self.how == f"{self.pace.move.normalize():f}"
+        return not self.pace or self.how == plain(self.pace.move)
 
 
 class Division:
@@ -106,10 +106,8 @@ class Division:
             initial={"how": how if how in WAYS else self._present_pace()},
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
-        self._divided = cache(partial(self.form.divided, room_to_jump=self._room_to_jump))
-
-    def _room_to_jump(self, jumper: Jumper) -> Decimal | None:
-        return room_to_jump(jumper, self.rule)
+        room = partial(room_to_jump, rule=self.rule)
+        self._divided = cache(partial(self.form.divided, room_to_jump=room))
 
     def _present_pace(self) -> str:
         """The slowest of the paces that is no slower than the party is now."""
@@ -169,7 +167,7 @@ class Division:
             how,
             WAYS[how],
             gold=sum((taker.worth for taker in takers.values()), ZERO),
-            is_everything=not dividing.left_over(self.form.wanted(), takers.values()),
+            is_everything=not dividing.left_over(self.form.wanted, takers.values()),
             pace=pace,
             odds=self._odds(laden),
             feet_of_light=turns * pace.move * FEET_A_TURN if turns and pace else None,
@@ -186,7 +184,7 @@ class Division:
     @property
     def hauls_to_offer(self) -> list[Haul]:
         """For the stash's own page, if there is treasure and someone to carry it."""
-        is_due = self.form.wanted() and any(each.is_on_the_march for each in self.party)
+        is_due = self.form.wanted and any(each.is_on_the_march for each in self.party)
         return [self._haul(str(pace)) for pace in dividing.PACES] if is_due else []
 
     def _share(self, character: Character, taker: dividing.Taker) -> Share:
@@ -210,7 +208,7 @@ class Division:
     def preview(self) -> dict[str, object]:
         if not self.is_settled:
             return {}
-        wanted, takers = self.form.wanted(), self.takers
+        wanted, takers = self.form.wanted, self.takers
         left = dividing.left_over(wanted, takers.values())
         unwanted = dividing.less(self.lots, {lot.ref: lot.quantity for lot in wanted})
         return {

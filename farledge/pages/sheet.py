@@ -12,7 +12,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign.core.amounts import GOLD_IN
 from campaign.core.errors import Refused
 from campaign.core.http import ACT, FORM, READ, go_back, page
 from campaign.gear import piles
@@ -30,7 +29,8 @@ from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
 from campaign.sheets.load import Jumper
 from campaign.treasure import coins
-from campaign.treasure.coins import COIN_NAMES, spendable, worth
+from campaign.treasure.coins import spendable, worth
+from campaign.treasure.paying import COINS
 from farledge.history.character_story import story_of
 from farledge.pages.dividing import Division
 from jumps.clock.lookups import Party, clock_of, lightable
@@ -71,7 +71,7 @@ def _equipment(
     if is_editable and any(item.dropped and item.whereabouts for item in items):
         lines = replace(lines, lying=_lying_at_obstacles(character))
     money = coins.money(spendable(items))
-    cash = [(coin, money.get(coin, 0)) for coin in COIN_NAMES if coin in GOLD_IN]
+    cash = [(coin, money.get(coin, 0)) for coin in COINS]
     return {
         "carried": list(lines.of(i for i in items if not i.is_put_down)),
         "elsewhere": list(lines.of(i for i in items if i.is_put_down)),
