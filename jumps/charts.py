@@ -108,11 +108,11 @@ def load_bands(load: Decimal, limits: Sequence[Decimal], effects: Sequence[str])
 
 def leap(event: JumpRolled) -> dict[str, Any]:
     """A side view, on a canvas 360 wide. A sealed jump is drawn from its outcome alone."""
-    gap, roll, start = event.gap, event.roll, 50
-    known = gap is not None and roll is not None
+    gap, distance, start = event.gap, event.roll.distance if event.roll else None, 50
+    known = gap is not None and distance is not None
     stand_in = {"cleared": 1.2, "caught": 0.95, "fell": 0.6}[event.outcome]
-    reach = float(roll.distance / gap) if roll and gap else stand_in
-    drawing = {"event": event, "known": known, "high": event.plan.kind == "high"}
+    reach = float(distance / gap) if gap and distance is not None else stand_in
+    drawing = {"known": known, "high": event.plan.kind == "high"}
     if drawing["high"]:
         scale = 64 / max(reach, 1)
         top, peak = round(100 - scale), round(100 - scale * reach)

@@ -311,7 +311,7 @@ class Game:
             hidden=self.sometimes(0.4),
             approved=self.sometimes(0.4),
             footing=Decimal(self.pick(0, -1)),
-            is_height=is_height,
+            kind_name="high_jump" if is_height else "jump",
             depth=None if is_height else self.pick(None, Decimal(10), Decimal(25)),
         )
 
@@ -333,7 +333,7 @@ class Game:
 
     def move(self):
         obstacle, chosen = self.obstacle(), [self.character()[0] for _ in range(2)]
-        place = self.pick(*obstacle.places)
+        place = self.pick(*obstacle.kind.places)
         fall = place == "bottom" and self.sometimes(0.7)
         moving.move_people(
             self.gm,
@@ -346,7 +346,10 @@ class Game:
 
     def throw_gear(self):
         (character, member), obstacle = self.character(), self.obstacle()
-        what = {"drops": {self.row(character.items).ref: 1}, "place": self.pick(*obstacle.places)}
+        what = {
+            "drops": {self.row(character.items).ref: 1},
+            "place": self.pick(*obstacle.kind.places),
+        }
         moving.throw_gear(member, obstacle=obstacle, character=character, **what)
 
     def call(self):
@@ -378,7 +381,7 @@ class Game:
         left = [self.row(character.items) for _ in range(self.pick(0, 0, 0, 1, 3))]
         ask = JumpAsk(
             character,
-            self.pick(*(obstacle.kinds if obstacle else ("running", "standing", "high"))),
+            self.pick(*(obstacle.kind.styles if obstacle else ("running", "standing", "high"))),
             None if obstacle else self.pick(*GAPS),
             obstacle,
             drops={item.ref: self.pick(0, 1, 1) for item in left},

@@ -168,7 +168,7 @@ def leave_behind(
 ) -> Character:
     """Drop so many of each item at an obstacle. A count of 0 takes it off but keeps it.
 
-    `notes` are for the entry, if it is not for a jump.
+    `notes` are for the entry.
     """
     with editing(member, character) as edit:
         left = still_to_leave(edit.character.inventory(), drops)

@@ -71,6 +71,9 @@ class Seals:
     def is_hidden(self, subject: str) -> bool:
         return bool(self._stored.get(f"sealed {subject}"))
 
+    def was_hidden(self, subject: str) -> bool:
+        return bool(self._stored.get(f"sealed {subject} 0"))
+
     def note(self, seq: int, subjects: Mapping[str, str], sealed: Mapping[str, bool]) -> None:
         """Notes an entry's subjects and seals, by part.
 

@@ -348,6 +348,7 @@ class EditNotes(TypedDict, total=False):
     piles: tuple[Pile, ...]
     contents: tuple[Pile, ...]
     place: str
+    attempt: str
     price: Decimal
     is_share: bool
     other: Mention
@@ -377,6 +378,7 @@ class SheetChanged(SheetEvent):
     piles: tuple[Pile, ...] = ()
     contents: tuple[Pile, ...] = ()
     place: Text = ""
+    attempt: Annotated[Text, UnlessEmpty] = ""  # what they were left for, if not a jump
     price: Annotated[Exact | None, UnlessNone] = None  # in gp
     is_share: bool = False
     other: Mention | None = None

@@ -46,6 +46,11 @@ def named_roll_field(name: str) -> str:
     return f"{NAMED_ROLL}{name}”"
 
 
+def named_roll_in(history_name: str) -> str:
+    """The name of the roll that a change is to. Blank if it is to anything else."""
+    return history_name[len(NAMED_ROLL) : -1] if history_name.startswith(NAMED_ROLL) else ""
+
+
 def _values(jumper: Jumper) -> Iterator[tuple[str, Any]]:
     sheet, burden = jumper.sheet, jumper.burden
     for name in SHEET_FIELDS:

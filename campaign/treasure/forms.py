@@ -34,7 +34,7 @@ class DivideForm(Form):
     """Every field has a usual answer, so the preview is there before anything is typed."""
 
     how = forms.ChoiceField(label="Carry out", widget=forms.RadioSelect, choices=WAYS)
-    keep_jumps = checkbox("Keep everyone's jump")
+    keep_jumps = checkbox("Keep everyone's odds")
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class DivideForm(Form):
         self.lots, self.party = lots, party
         # Any ref will do: an obstacle that has since been put away gives way to the newest.
         self.fields["at"] = forms.CharField(
-            label="Show jumps at", required=False, widget=forms.Select(choices=obstacles)
+            label="Show the odds at", required=False, widget=forms.Select(choices=obstacles)
         )
         self.bags: dict[str, dividing.Bag] = {}
         for character, jumper in party.items():

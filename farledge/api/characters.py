@@ -152,7 +152,7 @@ def remove_item(request: ApiRequest, campaign_id: int, character: str, item: str
 def get_odds(
     request: ApiRequest, campaign_id: int, character: str, target: Query[schemas.Target]
 ) -> Json:
-    """The odds of a jump, without asking for it."""
+    """The odds of a jump, a climb or a swim, without asking for it."""
     member = request.auth
     row, manner = character_or_404(member, character), manner_of(member, target)
     manner.check(row)
@@ -166,5 +166,5 @@ def get_odds(
         data["downed"] = None if now.risk is None else str(now.risk)
     if now.plan is None:
         return data
-    modifiers = [{"reason": m.reason, "feet": plain(m.feet)} for m in now.plan.modifiers]
+    modifiers = [{"reason": m.reason, "feet": plain(m.amount)} for m in now.plan.modifiers]
     return {**data, "formula": now.plan.full_formula, "modifiers": modifiers}

@@ -13,8 +13,8 @@ from farledge.api.serializers import board, jump, listing, obstacle
 from jumps.obstacles import moving
 from jumps.obstacles import services as obstacle_services
 from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.kinds import OfAKind
 from jumps.obstacles.lookups import obstacle_or_404, position_of, visible_obstacles
-from jumps.obstacles.places import within_a_throw
 from jumps.obstacles.services import call_on, create_obstacle
 from jumps.rolls.lookups import visible_jumps
 
@@ -39,7 +39,9 @@ def list_obstacles(request: ApiRequest, campaign_id: int) -> Json:
 @router.post(ALL, response={201: schemas.Board}, auth=GM)
 def add_obstacle(request: ApiRequest, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
     """For GMs."""
-    ref = idempotent(request, body, lambda: create_obstacle(request.auth, **body.given()).ref)
+    fields = {name: v for name, v in body.given().items() if name not in OfAKind.model_fields}
+    fields["kind_name"] = body.kind.name
+    ref = idempotent(request, body, lambda: create_obstacle(request.auth, **fields).ref)
     return Status(201, get_obstacle(request, campaign_id, ref))
 
 
@@ -93,7 +95,7 @@ def show_obstacle(request: ApiRequest, campaign_id: int, obstacle: str) -> Json:
 def move_characters(
     request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Moving
 ) -> Json:
-    """For GMs. It is no jump. Whoever is there already stays as they are."""
+    """For GMs. It needs no roll. Whoever is there already stays as they are."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
 
     def move() -> None:
@@ -115,7 +117,7 @@ def throw_gear(
     character = character_or_404(member, body.character, editable=True)
 
     def throw() -> None:
-        place = body.place or within_a_throw(position_of(row, character), row.is_height)[0]
+        place = body.place or row.kind.within_a_throw(position_of(row, character))[0]
         moving.throw_gear(member, obstacle=row, character=character, drops=body.items, place=place)
 
     idempotent(request, body, throw)

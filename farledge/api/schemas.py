@@ -27,13 +27,15 @@ from jumps.dice.throwing import Face
 from jumps.jump.events import DieSource
 from jumps.jump.falling import FallDice
 from jumps.obstacles import places
+from jumps.obstacles.kinds import USUAL_KIND, CrossedBy, OfAKind, Style, UnlessUsual
 from jumps.rolls.forms import SEED_PATTERN
 from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.resolving import Die, Outcome
-from jumps.rules.ruleset import JumpStyle
+
+FEET_OR_POINTS = "In feet for a jump, and otherwise in points. A plus helps"
 
 Listed = TypeVar("Listed")
-AnyKind = Annotated[JumpStyle, AnyCase]
+AnyKind = Annotated[Style, AnyCase]
 Faces = Annotated[
     list[int], Field(max_length=200, description="Physical dice, in the order rolled")
 ]
@@ -158,7 +160,7 @@ class NewItem(ItemChange):
 
 class Modifier(Input):
     reason: Name
-    feet: Bonus
+    feet: Bonus = Field(description=FEET_OR_POINTS)
 
 
 class Odds(BaseModel):
@@ -166,7 +168,9 @@ class Odds(BaseModel):
     load: str
     can_jump: bool
     reason: str = ""
-    distances: dict[str, str] = Field({}, description="Absent, like the chances, at a hidden gap")
+    distances: dict[str, str] = Field(
+        {}, description="Only for a jump. Absent, like its chances, at a hidden gap"
+    )
     cleared: str = ""
     caught: str = ""
     fell: str = ""
@@ -225,7 +229,7 @@ class Jump(BaseModel):
     character: str
     obstacle: str | None
     status: Literal["pending", "rolled", "declined", "withdrawn", "void"]
-    kind: JumpStyle
+    kind: Style
     gap: str | None
     note: str
     secret: bool
@@ -237,7 +241,7 @@ class Jump(BaseModel):
     passenger_damage: int | None
     revision: str = Field("", description="While pending: send it back to confirm these odds")
     changes: list[str] = Field([], description="What has changed since the request")
-    distance: str = ""
+    distance: str = Field("", description="Only a jump has one")
     outcome: Outcome = "fell"
     dice: list[Die] = []
     dice_from: list[DieSource] = Field([], description="Where each of the dice came from")
@@ -324,13 +328,14 @@ class RollCall(BaseModel):
     url: str
 
 
-class NewObstacle(Input):
+class NewObstacle(Input, OfAKind):
     name: Name
-    gap: Gap
+    # Left out of the stored digest of a request that does not use it.
+    crossed_by: Annotated[CrossedBy, AnyCase, UnlessUsual] = USUAL_KIND.crossed_by
+    gap: Gap = Field(description="Its width or height, in feet")
     description: Note = ""
-    is_height: bool = False
     run_up: RunUp | None = None
-    footing: Bonus = ZERO
+    footing: Bonus = Field(ZERO, description=FEET_OR_POINTS)
     footing_reason: Word = ""
     ledge: bool = True
     hidden: bool = False
@@ -346,7 +351,8 @@ class Obstacle(BaseModel):
     name: str
     description: str
     gap: str | None = Field(description="Null while it is hidden from the caller")
-    kinds: list[JumpStyle]
+    crossed_by: CrossedBy
+    kinds: list[Style]
     approved: bool
     closed: bool
     depth: str | None = Field(description="Null, like fall_dice, if hidden or not given")

@@ -21,7 +21,7 @@ from jumps.models import InstantRoll, Jump, Obstacle, RuleVersion
 from jumps.obstacles.board import board_rows
 from jumps.obstacles.lookups import gear_at
 from jumps.rolls import queue
-from jumps.rules.odds import odds_data, odds_of
+from jumps.rules.odds import odds_data
 from jumps.rules.services import version_in_force
 
 
@@ -106,8 +106,8 @@ def jump(
         data |= {"odds": odds(waiting.now), "changes": waiting.changes}
         # It counts the obstacle's changes too, which a player is not told of at a hidden gap.
         data |= {"revision": revision} if member.is_gm else {}
-    elif gap is not None:
-        data["odds"] = odds_data(event.character.name, event.load, odds_of(event.plan, gap))
+    elif chances := event.exact_odds:
+        data["odds"] = odds_data(event.character.name, event.load, chances)
     if isinstance(event, JumpRolled):
         data |= {
             "outcome": event.outcome,
@@ -115,11 +115,9 @@ def jump(
             "receipt": row.entry.receipt,
         }
     if isinstance(event, JumpRolled) and event.roll:
-        data |= {
-            "distance": plain(event.roll.distance),
-            "dice": [asdict(die) for die in event.roll.dice],
-            "dice_from": [event.source_of(die) for die in event.roll.dice],
-        }
+        data |= {"dice": [asdict(die) for die in event.roll.dice], "dice_from": event.sources}
+        if event.roll.distance is not None:
+            data["distance"] = plain(event.roll.distance)
     return {**data, "gap": None if gap is None else plain(gap)}
 
 
@@ -174,7 +172,8 @@ def obstacle(member: Member, row: Obstacle) -> Json:
         "name": row.name,
         "description": row.description,
         "gap": None if gap is None else plain(gap),
-        "kinds": row.kinds,
+        "crossed_by": row.crossed_by,
+        "kinds": row.kind.styles,
         "approved": row.approver is not None,
         "closed": row.closed,
         "depth": None if gap is None or row.depth is None else plain(row.depth),

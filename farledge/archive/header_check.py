@@ -100,3 +100,11 @@ def check_agreement(header: Header, replay: Replay) -> None:
             for move in saved.moves
         )
         require(were_made, "This campaign file was edited: it has moves that its history lacks.")
+        if not saved.draft and (sides := rebuilt[saved.ref].sides):
+            now = saved.sides()
+            agree = all(
+                sides.of(replay, c.ref) in (None, now.get(c.ref, "near")) for c in header.characters
+            )
+            require(
+                agree, "This campaign file was edited: its places are not those of its history."
+            )

@@ -25,7 +25,8 @@ from campaign.treasure.paying import Price
 from campaign.treasure.prices import MOST_PRICES
 from jumps.clock.rules import TableClock
 from jumps.jump.falling import FallDice
-from jumps.obstacles.places import Place, Side
+from jumps.obstacles.kinds import OfAKind
+from jumps.obstacles.places import Place, Position, Side
 from jumps.rules.limits import Depth, Gap, RunUp
 
 ARCHIVE_VERSION = 3
@@ -92,7 +93,7 @@ class SavedMove(Saved):
     roped: bool = False
 
 
-class SavedObstacle(Saved):
+class SavedObstacle(Saved, OfAKind):
     ref: Ref
     name: Name
     description: Note
@@ -113,6 +114,10 @@ class SavedObstacle(Saved):
     gm_notes: Note = ""
     draft: bool = False
     moves: list[SavedMove] = Field([], fail_fast=True)  # oldest first
+
+    def sides(self) -> dict[str, Side]:
+        """That of each character who has moved."""
+        return {m.character: Position(m.place, m.origin).side for m in self.moves if m.place}
 
 
 class SavedPrice(Saved):

@@ -56,7 +56,7 @@ def _options(pairs: list[str]) -> dict[str, str]:
 
 def _breakdown(plan: Plan, odds: Odds, gap: Decimal) -> Iterator[str]:
     rows = [(plan.basis, str(plan.dice))] if plan.basis else []
-    rows += [(modifier.reason, signed(modifier.feet)) for modifier in plan.modifiers]
+    rows += [(modifier.reason, signed(modifier.amount)) for modifier in plan.modifiers]
     rows.append(("Distance", plan.full_formula))
     width = max(len(reason) for reason, _ in rows)
     yield from (f"  {reason:<{width}}  {feet}" for reason, feet in rows)

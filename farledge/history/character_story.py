@@ -50,11 +50,11 @@ def _chapter(member: Member, character: Character, entry: Entry) -> Chapter:
     where = f"at {jump.obstacle}" if jump.obstacle else f"at a {plain(jump.gap or 0)} ft gap"
     path, is_own = path_of(entry, jump), jump.character.ref == character.ref
     leap = fall = None
-    if jump.roll and is_own and jump.plan.kind != "high":
-        leap = Feat((float(jump.roll.distance),), f"{plain(jump.roll.distance)} ft", where, path)
-    if jump.outcome == "fell" and jump.plan.kind != "high":
+    if is_own and jump.leap is not None:
+        leap = Feat((float(jump.leap),), f"{plain(jump.leap)} ft", where, path)
+    if jump.obstacle_kind.is_a_fall(jump.outcome):
         damage = jump.damage.get(character.ref, 0)
-        short = jump.gap - jump.roll.distance if jump.roll and jump.gap else 0
+        short = -(jump.spare or 0)
         unhurt = f"{plain(short)} ft short" if short else "Unhurt"
         fall = Feat((damage, float(short)), f"{damage} damage" if damage else unhurt, where, path)
     luck = jump.luck() if is_own else None

@@ -236,7 +236,8 @@ def _follows(first: Event, event: Event) -> bool:
         case ObstacleMoved(place="bottom"), DiceRolled(replaces=""):
             return event.note == FALL_DAMAGE and first.character == event.character
         case ObstacleMoved(place="bottom"), SheetChanged(action="hurt"):
-            return (first.character, first.obstacle) == (event.character, event.obstacle)
+            is_there = event.obstacle is not None and event.obstacle.ref == first.obstacle.ref
+            return is_there and first.character == event.character
     return isinstance(first, SheetCreated) and isinstance(event, RolledUp)
 
 

@@ -12,7 +12,7 @@ from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleStated
 from jumps.obstacles.lookups import awaits_reveal
-from jumps.obstacles.places import landing_place, start_of
+from jumps.obstacles.places import start_of
 
 
 def _work_out_places(obstacle: Obstacle) -> None:
@@ -23,7 +23,7 @@ def _work_out_places(obstacle: Obstacle) -> None:
     moves = []
     for jump in jumps.select_related(*Jump.RELATED, "character__seal").order_by("crossing", "pk"):
         event, origin = event_for(visibility.GMS, jump.entry, JumpRolled), start_of(jump.crossing)
-        place = landing_place(origin, event.outcome, is_high=jump.kind == "high")
+        place = event.place_from(origin)
         has_effect = jump.status == "rolled" and not awaits_reveal(jump, jump.character)
         move = Move(obstacle=obstacle, character=jump.character, crossing=jump.crossing)
         move.seq, move.roll, move.origin = jump.entry.seq, jump.ref, origin

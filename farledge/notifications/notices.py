@@ -55,9 +55,7 @@ def _revealed(campaign: Campaign, reveal: SealLifted) -> list[str]:
     if reveal.obstacle and reveal.what == "gap":
         obstacle = campaign.obstacles.get(ref=reveal.obstacle.ref)
         deep = f", and {plain(obstacle.depth)} ft deep" if obstacle.depth else ""
-        return [
-            f"It is {plain(obstacle.gap)} ft {'high' if obstacle.is_height else 'across'}{deep}."
-        ]
+        return [f"It is {plain(obstacle.gap)} ft {obstacle.words.extent}{deep}."]
     story = story_of(campaign, PLAYERS, reveal.roll_ref) if reveal.roll_ref else None
     return [story.statement, *story.in_full] if story else []
 

@@ -35,8 +35,9 @@ from jumps.clock.rules import FEET_A_TURN
 from jumps.clock.supplies import turns_of_light
 from jumps.jump.assessment import Assessment, assess, best_at, visible_gap
 from jumps.models import Obstacle
+from jumps.obstacles.kinds import USUAL_KIND
 from jumps.obstacles.lookups import visible_obstacles
-from jumps.rules.plan import Terms, room_to_jump
+from jumps.rules.plan import Terms
 from jumps.rules.ruleset import RuleSet
 from jumps.rules.services import version_in_force
 
@@ -52,6 +53,7 @@ class Share:
     worth: Decimal
     before: Assessment
     after: Assessment
+    can_try: bool
 
     @property
     def jumps_worse(self) -> bool:
@@ -106,7 +108,7 @@ class Division:
             initial={"how": how if how in WAYS else self._present_pace()},
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
-        room = partial(room_to_jump, rule=self.rule)
+        room = partial((self.obstacle.kind if self.obstacle else USUAL_KIND).room, rule=self.rule)
         self._divided = cache(partial(self.form.divided, room_to_jump=room))
 
     def _present_pace(self) -> str:
@@ -145,6 +147,9 @@ class Division:
         party = Party.among(clock_of(self.member.campaign), self.party)
         return turns_of_light(party.lights, party.stacks)
 
+    def _can_try(self, character: Character) -> bool:
+        return self.obstacle.is_for(character) if self.obstacle else character.can_jump
+
     def _jump(self, jumper: Jumper) -> Assessment:
         if obstacle := self.obstacle:
             return best_at(obstacle, jumper, self.rule, visible_gap(self.member, obstacle))
@@ -154,7 +159,7 @@ class Division:
     def _odds(self, laden: dict[Character, Jumper]) -> PartyOdds | None:
         if not self.obstacle or visible_gap(self.member, self.obstacle) is None:
             return None
-        jumps = (self._jump(laden[c]) for c in laden if c.is_on_the_march and c.can_jump)
+        jumps = (self._jump(laden[c]) for c in laden if c.is_on_the_march and self._can_try(c))
         safe = [jump.odds.safe if jump.odds else Fraction(0) for jump in jumps]
         return PartyOdds(prod(safe, start=Fraction(1)), min(safe), len(safe)) if safe else None
 
@@ -203,6 +208,7 @@ class Division:
             worth=taker.worth,
             before=self._jump(taker.jumper),
             after=self._jump(taker.laden),
+            can_try=self._can_try(character),
         )
 
     def preview(self) -> dict[str, object]:

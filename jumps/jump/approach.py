@@ -1,4 +1,4 @@
-"""A character who is about to ask for a jump: where they stand, and what is open to them."""
+"""A character who is about to ask for a try: where they stand, and what is open to them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,11 +8,13 @@ from jumps.jump.assessment import best_at
 from jumps.jump.kind import approver
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import ObstacleCalled
+from jumps.obstacles.kinds import USUAL_KIND
+from jumps.obstacles.kinds.base import Words
 from jumps.obstacles.lookups import party_positions, visible_obstacles
 from jumps.obstacles.places import Position
 from jumps.rolls.lookups import visible_jumps
 from jumps.rolls.waiting import jump_calls
-from jumps.rules.ruleset import JumpStyle, RuleSet
+from jumps.rules.ruleset import RuleSet
 from jumps.rules.services import version_in_force
 
 MOST_OFFERED = 3
@@ -29,11 +31,15 @@ class Approach:
         return version_in_force(self.member.campaign).rule
 
     @property
-    def styles(self) -> tuple[JumpStyle, ...]:
-        return tuple(k for k in self.rule.kinds if not self.obstacle or k in self.obstacle.kinds)
+    def words(self) -> Words:
+        return (self.obstacle.kind if self.obstacle else USUAL_KIND).words
 
     @property
-    def usual_style(self) -> JumpStyle:
+    def styles(self) -> tuple[str, ...]:
+        return self.obstacle.kind.styles_under(self.rule) if self.obstacle else self.rule.kinds
+
+    @property
+    def usual_style(self) -> str:
         if self.obstacle:
             return best_at(self.obstacle, self.character.jumper(), self.rule, None).terms.kind
         return "running" if "running" in self.rule.kinds else self.rule.kinds[0]
@@ -55,12 +61,12 @@ class Approach:
 
     @cached_property
     def is_approved(self) -> bool:
-        """Whether a GM has said yes to a plain jump in advance."""
+        """Whether a GM has said yes to a plain try in advance."""
         return bool(self.obstacle and approver(self.obstacle, self.character))
 
     @cached_property
     def can_set_out(self) -> bool:
-        """A player cannot jump from the ledge or the bottom, unless they are called on."""
+        """A player can set out only from a side, unless they are called on."""
         if self.member.is_gm or self.position.is_on_a_side or not self.obstacle:
             return True
         return self.obstacle.calls.filter(character=self.character).exists()

@@ -1,4 +1,4 @@
-"""How a jump looks before it is rolled. Previews, the queue and the roll itself all use this."""
+"""How a try looks before it is rolled. Previews, the queue and the roll itself all use this."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -13,28 +13,52 @@ from campaign.models import Character
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import SheetItem
 from jumps.jump.events import JumpRequested
-from jumps.jump.falling import NO_STAKES, Stakes, chance_of_zero_hp
+from jumps.jump.falling import NO_STAKES, Landed, Stakes, chance_of_zero_hp
 from jumps.jump.what_to_drop import after_dropping
 from jumps.models import Jump, Obstacle, RuleVersion
-from jumps.obstacles.places import terms_at
-from jumps.rules.odds import Odds, average, odds_of
-from jumps.rules.plan import CannotJump, Modifier, Plan, Terms, make_plan
-from jumps.rules.ruleset import JumpStyle, RuleSet
+from jumps.obstacles.kinds import kind_for
+from jumps.obstacles.kinds.base import AnyKind
+from jumps.rules.odds import Odds
+from jumps.rules.plan import AnyPlan, CannotJump, Modifier, Terms
+from jumps.rules.resolving import Faces
+from jumps.rules.ruleset import RuleSet
 
 
 @dataclass(frozen=True)
 class Assessment:
+    kind: AnyKind
     jumper: Jumper
+    rule: RuleSet
     terms: Terms
     gap: Decimal | None  # None if not given yet, or hidden from whoever is looking
-    plan: Plan | None
+    plan: AnyPlan | None
     reason: str = ""
     stakes: Stakes = NO_STAKES
     passenger: Jumper | None = None
 
     @cached_property
     def odds(self) -> Odds | None:
-        return odds_of(self.plan, self.gap) if self.plan and self.gap is not None else None
+        return self.kind.odds(self.plan, self.gap) if self.plan else None
+
+    @property
+    def failure(self) -> str:
+        return self.kind.words.be_held if self.stakes.is_roped else self.kind.words.fail
+
+    def odds_for(self, other: Jumper) -> Odds | None:
+        """The odds of the same try by someone else, or with another load."""
+        try:
+            return self.kind.odds(self.kind.plan(other, self.rule, self.terms), self.gap)
+        except CannotJump:
+            return None
+
+    def resolve(self, faces: Faces) -> Landed:
+        assert self.gap is not None
+        return self.kind.resolve(self.required_plan(), self.gap, self.stakes, faces)
+
+    def required_plan(self) -> AnyPlan:
+        if self.plan is None:
+            raise CannotJump(self.reason)
+        return self.plan
 
     @property
     def can_hurt(self) -> bool:
@@ -63,19 +87,20 @@ class Assessment:
 class Ruling:
     """What a GM changes in a request before confirming it."""
 
-    kind: JumpStyle | None = None
+    kind: str | None = None
     gap: Decimal | None = None
     modifiers: tuple[Modifier, ...] = ()
     reason: str = ""  # for anything but the modifiers, which have their own
 
-    def terms(self, asked: JumpStyle, obstacle: Obstacle | None) -> Terms:
-        terms = terms_at(obstacle, self.kind or asked)
+    def terms(self, asked: str, obstacle: Obstacle | None) -> Terms:
+        style = self.kind or asked
+        terms = obstacle.terms(style) if obstacle else Terms(style)
         return replace(terms, modifiers=terms.modifiers + self.modifiers)
 
 
 @dataclass(frozen=True)
 class Manner:
-    """Where a jump is made, and with what help or burden."""
+    """Where a try is made, and with what help or burden."""
 
     obstacle: Obstacle | None = None
     roped: bool = False
@@ -90,8 +115,8 @@ class Manner:
         obstacle, passenger = self.obstacle, self.passenger
         if (self.roped or passenger) and obstacle is None:
             raise Refused("A jump needs an obstacle to be roped or to carry someone.")
-        if self.roped and obstacle and obstacle.is_height:
-            raise Refused("A rope is no help in a high jump.", field="roped")
+        if self.roped and obstacle and not obstacle.words.rope:
+            raise Refused(f"A rope is no help in a {obstacle.calls_for}.", field="roped")
         if passenger is None:
             return
         if passenger.pk == character.pk:
@@ -116,15 +141,17 @@ def assess(
 ) -> Assessment:
     manner = manner or Manner()
     passenger = manner.passenger.jumper(for_gm=viewer.is_gm) if manner.passenger else None
+    obstacle = manner.obstacle
+    kind = kind_for(terms.kind, obstacle.crossed_by) if obstacle else kind_for(terms.kind)
     # Whoever may not see the gap may not see the fall.
-    fall = manner.obstacle.fall if manner.obstacle and gap is not None else ""
+    fall = kind.fall(gap, obstacle.fixed_fall) if obstacle and gap is not None else ""
     stakes = Stakes(fall, manner.roped, passenger is not None)
     jumper = jumper.with_passenger(passenger)
     try:
-        plan, reason = make_plan(jumper, rule, terms), ""
+        plan, reason = kind.plan(jumper, rule, terms), ""
     except CannotJump as refusal:
         plan, reason = None, str(refusal)
-    return Assessment(jumper, terms, gap, plan, reason, stakes, passenger)
+    return Assessment(kind, jumper, rule, terms, gap, plan, reason, stakes, passenger)
 
 
 def lightened(
@@ -136,10 +163,10 @@ def lightened(
 
 
 def best_at(obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None) -> Assessment:
-    """The kind of jump that goes farthest. The gap has no say, since it may be hidden."""
-    manner = Manner(obstacle)
-    options = [assess(jumper, rule, obstacle.terms(kind), gap, manner) for kind in obstacle.kinds]
-    return max(reversed(options), key=lambda option: average(option.plan) if option.plan else -1)
+    """Their try there, in the style that suits them best."""
+    kind, manner = obstacle.kind, Manner(obstacle)
+    options = [assess(jumper, rule, obstacle.terms(style), gap, manner) for style in kind.styles]
+    return max(reversed(options), key=lambda option: kind.merit(option.plan) if option.plan else -1)
 
 
 def visible_gap(viewer: visibility.Viewer, obstacle: Obstacle) -> Decimal | None:

@@ -17,8 +17,8 @@ from campaign.sheets.sheet import after_damage
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.models import InstantRoll, Jump, Move, Obstacle, Roll
-from jumps.obstacles.lookups import awaits_reveal, is_put_off, position_of
-from jumps.obstacles.places import PLACES, Position, landing_place
+from jumps.obstacles.lookups import awaits_reveal, is_put_off, position_of, where_is
+from jumps.obstacles.places import Position, Side
 from jumps.rolls.lookups import visible_jumps
 from jumps.rolls.services import withdraw_roll
 
@@ -64,19 +64,18 @@ def _set_place(actor: Actor, move: Move, place: str) -> bool:
     return is_latest
 
 
-def record_start(jump: Jump) -> None:
-    """Fix where a jump starts, and its turn among other moves, as it is rolled."""
-    if (obstacle := jump.obstacle) is None:
-        return
+def record_start(jump: Jump, obstacle: Obstacle) -> Side:
+    """Fix where a try starts, and its turn among other moves, as it is rolled."""
     first_try = _moves_of(jump.replaces) if jump.replaces else {}
     own = first_try.get(jump.character_id)
-    origin = own.origin if own else position_of(obstacle, jump.character).side
+    origin = own.position.origin if own else position_of(obstacle, jump.character).side
     for character in jump.aboard:
         # A second try at an earlier crossing must not undo what has happened since.
         earlier = first_try.get(character.pk) if jump.crossing < obstacle.crossing else None
         move = earlier or Move(obstacle=obstacle, character=character, crossing=obstacle.crossing)
         move.roll, move.origin, move.roped = jump.ref, origin, jump.roped
         move.save()
+    return origin
 
 
 def _follow(
@@ -85,13 +84,12 @@ def _follow(
     """Returns those whom it moved."""
     event, stands = event_for(visibility.GMS, jump.entry, JumpRolled), jump.status == "rolled"
     moves, moved = _moves_of(jump) if jump.obstacle else {}, []
-    how = {"is_high": jump.kind == "high", "is_roped": jump.roped}
     for character in people:
         if with_damage:
             damage = event.damage.get(character.ref, 0) if stands else 0
             settle_damage(actor, character, damage, roll=jump.ref)
         if move := moves.get(character.pk):
-            place = landing_place(move.position.origin, event.outcome, **how) if stands else None
+            place = event.place_from(move.position.origin) if stands else None
             moved += [character] if _set_place(actor, move, place or "") else []
     return moved
 
@@ -139,11 +137,11 @@ def _undoing(roll: Roll, character: Character, move: Move | None) -> Iterator[st
         yield f"{character} gets back {counted(back, 'hit point')}{healed}."
     if move and move.place:
         other = _others(move).last()
-        position = other.position if other else Position()
+        place, kind = (other.position if other else Position()).place, move.obstacle.kind
         if _has_moved_on(move):
-            yield f"{character} has moved since, and stays {position.words}."
+            yield f"{character} has moved since, and stays {kind.where(place)}."
         else:
-            yield f"{character} goes back to {PLACES[position.place]}."
+            yield f"{character} goes back to {kind.place_name(place)}."
     if (taken or move) and not character.is_active:
         yield f"{character} stays {character.status}, unless you bring them back from their sheet."
 
@@ -158,8 +156,9 @@ def effects_of_second_try(jump: Jump) -> list[str]:
     if not (obstacle := jump.obstacle) or jump.crossing < obstacle.crossing:
         return []
     return [
-        f"{move.character} has moved since, and is {position_of(obstacle, move.character).words}. "
-        f"A second try starts from {PLACES[move.position.origin]}, and moves them to where it ends."
+        f"{move.character} has moved since, and is {where_is(obstacle, move.character)}. A second "
+        f"try starts from {obstacle.kind.place_name(move.position.origin)}, and moves them to "
+        "where it ends."
         for move in _moves_of(jump).values()
         if _has_moved_on(move)
     ]

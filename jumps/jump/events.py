@@ -1,13 +1,17 @@
-"""A jump's events, from its request to its correction, and the verifier's checks of them."""
+"""A try's events, from its request to its correction, and the verifier's checks of them.
+
+The history calls every try a jump, whatever the kind of its obstacle.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt, model_validator
 
 from campaign.core.amounts import plain, signed
 from campaign.core.errors import require
@@ -17,17 +21,20 @@ from campaign.gear.leaving_behind import Drops, can_leave, described, still_to_l
 from campaign.log import chain
 from campaign.log.chain import Json
 from campaign.log.changes import Change, listed, require_listed
-from campaign.log.events import Mention, UnlessEmpty
+from campaign.log.events import Mention, UnlessEmpty, UnlessNone
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
 from campaign.sheets.events import LEAVING
 from campaign.sheets.load import Carrying, Jumper
 from campaign.sheets.sheet import SHEET, Sheet, SheetItem
 from campaign.treasure.coins import short_for_coins
-from jumps.jump.falling import FallDice, Landed, Stakes, resolve_with_damage
+from jumps.jump.falling import FallDice, Landed, Stakes
 from jumps.jump.what_to_drop import after_dropping
 from jumps.obstacles.events import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
-from jumps.obstacles.places import kinds_at, terms_at
+from jumps.obstacles.kinds import Style, kind_for
+from jumps.obstacles.kinds.base import AnyKind, Words
+from jumps.obstacles.places import Place, Position, Side
+from jumps.obstacles.sides import Sides
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
 from jumps.rolls.events import (
@@ -44,18 +51,19 @@ from jumps.rolls.events import (
     faces_text,
 )
 from jumps.rules.events import RuleMention
-from jumps.rules.limits import LONGEST_JUMP
-from jumps.rules.odds import Odds, odds_of
-from jumps.rules.plan import Plan, Terms, make_plan
+from jumps.rules.odds import Odds
+from jumps.rules.plan import AnyPlan, Terms
 from jumps.rules.resolving import (
     PURPOSE_NAMES,
     Die,
+    Faces,
     Outcome,
     Purpose,
     Resolution,
     all_rolled,
     drawn_since,
     keeping,
+    reused_from,
     untyped_in,
 )
 from jumps.rules.ruleset import RuleSet
@@ -64,15 +72,10 @@ RESULT_FIELDS: tuple[str, ...] = ("gap", "odds", "roll", "secret")
 UNCORRECTED = {
     *AS_ASKED, "carrying", "confirmed_by", "guarantee", "in_advance", "leaving", "load", "owner",
     "plan", "rule", "seed", "sheet", "tables", "terms", "typed_by",
-    "fall", "passenger", "roped", "untyped",
+    "fall", "origin", "passenger", "roped", "untyped",
 }  # fmt: skip
+ITS_OWN = ("distance", "roll")  # the dice of the try itself
 DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
-
-
-def _numbers(plan: Plan) -> Plan:
-    """A plan without its wording or the order of its modifiers, neither of which changes a roll."""
-    modifiers = sorted(plan.modifiers, key=lambda modifier: modifier.feet)
-    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in modifiers))
 
 
 class Chances(BaseModel):
@@ -81,7 +84,8 @@ class Chances(BaseModel):
     fell: Chance
 
     @classmethod
-    def of(cls, odds: Odds) -> Self:
+    def of(cls, odds: Odds | None) -> Self:
+        assert odds
         return cls(cleared=str(odds.cleared), caught=str(odds.caught), fell=str(odds.fell))
 
     @property
@@ -94,17 +98,31 @@ class Passenger(Mention):
 
 
 class JumpTerms(RequestEvent):
-    """An entry that says what jump is meant."""
+    """An entry that says what try is meant."""
 
     terms: Terms
     gap: Exact | None = None
 
+    @model_validator(mode="after")
+    def _is_of_its_obstacles_kind(self) -> Self:
+        require(self.terms.kind in get_args(Style) and self.obstacle_kind, "Its kind is unknown.")
+        return self
+
+    @property
+    def obstacle_kind(self) -> AnyKind:
+        style = self.terms.kind
+        return kind_for(style, self.obstacle.crossed_by) if self.obstacle else kind_for(style)
+
+    @property
+    def words(self) -> Words:
+        return self.obstacle_kind.words
+
     @property
     def attempt(self) -> str:
-        """The jump in words, such as "running jump at The chasm (10 ft)"."""
+        """The try in words, such as "running jump at The chasm (10 ft)"."""
         feet = "" if self.gap is None else f"{plain(self.gap)} ft"
         target = f"{self.obstacle} ({feet})" if self.obstacle and feet else self.obstacle or feet
-        return f"{self.terms.kind} jump at {target}"
+        return f"{self.obstacle_kind.title(self.terms.kind)} at {target}"
 
     def rebuilt_obstacle(self, replay: Replay) -> RebuiltObstacle | None:
         return replay.state(ObstaclesSoFar).named(self.obstacle) if self.obstacle else None
@@ -113,10 +131,10 @@ class JumpTerms(RequestEvent):
         """Checks that the terms are the obstacle's, but for that many of the GM's modifiers."""
         obstacle, terms = self.rebuilt_obstacle(replay), self.terms
         terrain = obstacle.state if obstacle else None
-        usual = terms_at(terrain, terms.kind)
+        usual = terrain.kind.terms(terrain, terms.kind) if terrain else Terms(terms.kind)
         own = terms.modifiers[len(usual.modifiers) :]
         is_usual = terms == replace(usual, modifiers=usual.modifiers + own)
-        is_offered = terrain is None or terms.kind in kinds_at(terrain)
+        is_offered = terrain is None or terms.kind in terrain.kind.styles
         is_right = is_usual and is_offered and len(own) == own_modifiers
         require(is_right, "Its terms are not those of its obstacle, and no ruling says so.")
 
@@ -131,16 +149,25 @@ class JumpTerms(RequestEvent):
 
 
 class AssessedJump(JumpTerms, AsRequested):
-    """A request or a result: an entry with a jump's plan and odds."""
+    """A request or a result: an entry with a try's plan and odds."""
 
     rule: RuleMention
-    plan: Plan
+    plan: AnyPlan
     load: Exact
     odds: Chances | None = None
     leaving: tuple[Text, ...] = ()
     tables: int = 1  # a version in `campaign.sheets.rule_tables`
     roped: Annotated[bool, UnlessEmpty] = False
     passenger: Annotated[Passenger | None, UnlessEmpty] = None
+
+    @model_validator(mode="after")
+    def _has_a_plan_of_its_kind(self) -> Self:
+        require(self.plan.kind == self.terms.kind, "Its plan is for another kind of try.")
+        return self
+
+    @property
+    def exact_odds(self) -> Odds | None:
+        return self.obstacle_kind.odds(self.plan, self.gap)
 
     @property
     def attempt(self) -> str:
@@ -182,15 +209,14 @@ class AssessedJump(JumpTerms, AsRequested):
         super().check(replay)
 
     def check_plan(self, jumper: Jumper, rule: RuleSet) -> None:
-        plan = make_plan(jumper, rule, self.terms)
-        follows = _numbers(plan) == _numbers(self.plan) and jumper.load == self.load
+        plan = self.obstacle_kind.plan(jumper, rule, self.terms)
+        follows = plan.numbers() == self.plan.numbers() and jumper.load == self.load
         require(follows, "Its modifiers do not follow from its sheet and rule.")
 
     def check_odds(self) -> None:
         if self.odds and self.gap is not None:
-            require(0 <= self.plan.minimum <= self.plan.longest <= LONGEST_JUMP, "It is too long.")
-            is_right = Chances.of(odds_of(self.plan, self.gap)) == self.odds
-            require(is_right, "Its odds are wrong.")
+            require(self.plan.is_within_limits, "It is too long.")
+            require(Chances.of(self.exact_odds) == self.odds, "Its odds are wrong.")
 
     def cells(self) -> dict[str, object]:
         return super().cells() | {
@@ -278,10 +304,11 @@ class JumpRuled(JumpTerms):
     def _ruled(self) -> list[str]:
         modifiers = self.terms.modifiers
         of_the_obstacle = 0 if self.own_modifiers is None else len(modifiers) - self.own_modifiers
-        pieces = [listed([*gap_change(self.gap_was, self.gap), *self.changes])]
+        pieces = [listed([*gap_change(self.words, self.gap_was, self.gap), *self.changes])]
         for place, modifier in enumerate(modifiers):
             whose = "the obstacle's " if place < of_the_obstacle else ""
-            pieces.append(f"{whose}{bidi_isolate(modifier.reason)} {signed(modifier.feet)} ft")
+            amount = signed(modifier.amount) + self.words.unit
+            pieces.append(f"{whose}{bidi_isolate(modifier.reason)} {amount}")
         if self.faces_were:
             were, are = faces_text(self.faces_were), faces_text(self.faces)
             pieces.append(f"typed faces {were} replaced by {are}")
@@ -289,7 +316,8 @@ class JumpRuled(JumpTerms):
 
     def sentence(self) -> str:
         ruling = "; ".join([self.attempt, *self._ruled()])
-        return f"{self.author} ruled on {self.character}'s jump: {ruling}.{because(self.reason)}"
+        what = f"{self.character}'s {self.noun}"
+        return f"{self.author} ruled on {what}: {ruling}.{because(self.reason)}"
 
     def remark(self) -> str:
         ruling = f": {'; '.join(ruled)}" if (ruled := self._ruled()) else " on it"
@@ -360,7 +388,10 @@ class JumpRolled(Rolled, AssessedJump):
     carrying: Carrying
     owner: Mention | None = None
     roll: Resolution | None = None
-    fall: Annotated[FallDice, UnlessEmpty] = ""  # what a fall would have done
+    fall: Annotated[FallDice, UnlessEmpty] = ""  # see `ObstacleKind.fixed_fall`
+    # At an obstacle, from format 3: the side that it began on, and where it led.
+    origin: Annotated[Side | None, UnlessNone] = None
+    place: Annotated[Place | None, UnlessNone] = None
     hurt: Annotated[tuple[NonNegativeInt, ...], UnlessEmpty] = ()  # see `Landed`
     # What the server rolled, though the rest was typed.
     untyped: Annotated[tuple[Purpose, ...], UnlessEmpty] = ()
@@ -380,8 +411,26 @@ class JumpRolled(Rolled, AssessedJump):
         return SHEET.validate_python(self.sheet, context=AS_RECORDED)
 
     @property
-    def stakes(self) -> Stakes:
-        return Stakes(self.fall, self.roped, self.passenger is not None)
+    def fall_dice(self) -> str:
+        """What a fall would have done. Blank if the gap is sealed."""
+        return "" if self.gap is None else self.obstacle_kind.fall(self.gap, self.fall)
+
+    def resolve(self, gap: Decimal, faces: Faces) -> Landed:
+        kind = self.obstacle_kind
+        stakes = Stakes(kind.fall(gap, self.fall), self.roped, self.passenger is not None)
+        return kind.resolve(self.plan, gap, stakes, faces)
+
+    def place_from(self, origin: Side) -> Place | None:
+        return self.obstacle_kind.landing(origin, self.outcome, self.roped)
+
+    @property
+    def spare(self) -> Decimal | None:
+        """How far past the gap a jump went, unless that is sealed."""
+        return self.roll.margin(self.gap) if self.roll and self.gap is not None else None
+
+    @property
+    def leap(self) -> Decimal | None:
+        return self.obstacle_kind.leap(self.roll) if self.roll else None
 
     @property
     def damage(self) -> dict[str, int]:
@@ -404,35 +453,27 @@ class JumpRolled(Rolled, AssessedJump):
     @property
     def headline(self) -> str:
         """The answer, first."""
-        failed = "Did not clear it" if self.plan.kind == "high" else "Fell"
-        word = {"cleared": "Cleared", "caught": "Caught the ledge"}.get(self.outcome, failed)
-        if self.roll is None or self.gap is None:
-            return word
-        margin = self.roll.distance - self.gap
-        if margin < 0:
-            return f"{word}, {plain(-margin)} ft short"
-        hurt = f" for {plain(self.roll.damage)} damage" if self.roll.damage else ""
-        heap = f", landing in a heap{hurt}" if self.roll.heap else ""
-        return (f"Cleared by {plain(margin)} ft" if margin else "Cleared exactly") + heap
+        return self.obstacle_kind.headline(self)
 
     @property
     def throws(self) -> list[Throw]:
-        plan, found = self.plan, []
-        for purpose, group in groupby(self.roll.dice if self.roll else (), lambda d: d.purpose):
-            dice = list(group)
-            faces = [die.face for die in dice]
-            if purpose == "save":
-                meaning = f"needed {plan.save} or more"
-            elif purpose == "check" and plan.stumble:
-                meaning = f"needed {plan.stumble.avoided_on} or less"
-            elif purpose == "landing" and plan.landing:
-                meaning = f"needed {plan.landing.safe_on} or less"
+        dice, found = self.roll.dice if self.roll else (), []
+        sourced = zip(dice, self.sources, strict=True)
+        for (purpose, source), group in groupby(sourced, lambda each: (each[0].purpose, each[1])):
+            thrown = [die for die, _ in group]
+            faces = [die.face for die in thrown]
+            if needed := self.plan.needed(purpose):
+                meaning = f"needed {needed}"
             elif purpose in ("fall", "passenger"):
-                damage = self.hurt[purpose == "passenger"]
-                meaning = "" if faces == [damage] else f"{damage} damage"
+                damage, own = (
+                    self.hurt[purpose == "passenger"],
+                    [d for d in dice if d.purpose == purpose],
+                )
+                is_last = thrown[-1] is own[-1]
+                meaning = f"{damage} damage" if is_last and faces != [damage] else ""
             else:
                 meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
-            found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, self.source_of(dice[0])))
+            found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, source))
         return found
 
     @property
@@ -443,16 +484,23 @@ class JumpRolled(Rolled, AssessedJump):
         pieces = [self.plan.full_formula]
         for source, thrown in groupby(self.throws, key=lambda throw: throw.source):
             for name, faces, meaning, _ in thrown:
-                pieces.append(f"{'rolled' if name == 'distance' else name} {faces_text(faces)}")
+                pieces.append(f"{'rolled' if name in ITS_OWN else name} {faces_text(faces)}")
                 pieces[-1] += f" ({meaning})" if meaning else ""
             if source == "typed":
                 pieces[-1] += f", typed by {self.typed_by}"
             elif source == "correction":
                 pieces[-1] += ", rolled by the server for a correction"
-        return f"{plain(self.roll.distance)} ft: {'; '.join(pieces)}"
+        distance = "" if self.roll.distance is None else f"{plain(self.roll.distance)} ft: "
+        return distance + "; ".join(pieces)
 
-    def source_of(self, die: Die) -> DieSource:
-        return "typed" if self.typed_by and die.purpose not in self.untyped else "server"
+    @property
+    def sources(self) -> list[DieSource]:
+        """Where each of its dice came from."""
+        by_purpose = groupby(self.roll.dice if self.roll else (), lambda die: die.purpose)
+        return [self._source(use, n) for use, dice in by_purpose for n, _ in enumerate(dice)]
+
+    def _source(self, purpose: Purpose, number: int) -> DieSource:
+        return "typed" if self.typed_by and purpose not in self.untyped else "server"
 
     def cells(self) -> dict[str, object]:
         cells = super().cells() | {"damage": self.hurt[0] if self.hurt else None}
@@ -460,7 +508,7 @@ class JumpRolled(Rolled, AssessedJump):
             return cells
         return cells | {
             "distance": self.roll.distance,
-            "dice from": " ".join(self.source_of(die) for die in self.roll.dice),
+            "dice from": " ".join(self.sources),
         }
 
     def rolled_dice(self) -> list[tuple[int, int]] | None:
@@ -497,6 +545,28 @@ class JumpRolled(Rolled, AssessedJump):
             require(self.faces == typed, "Its faces are not those typed in its request or ruling.")
         if asked.drops is not None:
             self._check_leaving(replay, request.seq, asked.drops)
+        self.check_place()
+        if obstacle and obstacle.sides:
+            self._follow_sides(replay, obstacle.sides)
+
+    def check_place(self) -> None:
+        follows = self.place == (self.origin and self.place_from(self.origin))
+        require(follows, "The place where it ends does not follow from its result.")
+
+    def _follow_sides(self, replay: Replay, sides: Sides) -> None:
+        require(self.origin, "It does not say where it began.")
+        assert self.origin
+        aboard = [each.ref for each in (self.character, self.passenger) if each]
+        if self.replaces:
+            first = replay.stored.get(f"start {self.replaces}")
+            require(not first or first[0] == self.origin, "It does not begin where its first did.")
+        else:
+            sides.require(replay, self.character.ref, self.origin)
+        replay.stored[f"start {self.roll_ref}"] = [self.origin, aboard]
+        if self.replaces:
+            sides.forget(aboard)
+        elif self.place:
+            sides.move(replay, aboard, Position(self.place, self.origin).side)
 
     def _check_leaving(self, replay: Replay, requested: int, drops: Drops) -> None:
         """The entry that leaves the gear comes just before, or before the ruling."""
@@ -531,8 +601,7 @@ class JumpRolled(Rolled, AssessedJump):
         kept: tuple[Die, ...] = ()
         if dice and self.gap is not None:
             require(self.gap == agreed.gap, "Its gap is not the one requested or ruled.")
-            resolving = partial(resolve_with_damage, self.plan, self.gap, self.stakes)
-            kept = self.check_roll(replay, dice.throw(resolving)).dice
+            kept = self.check_roll(replay, dice.throw(partial(self.resolve, self.gap))).dice
             is_true = self.untyped == untyped_in(kept, dice.typed)
             require(is_true, "It misstates which of its dice were typed.")
         self.remember(replay, kept, at_first=len(kept), seq=replay.seq)
@@ -558,32 +627,42 @@ class JumpRolled(Rolled, AssessedJump):
             replay.stored[f"damage {self.roll_ref} {each.ref}"] = self.damage.get(each.ref, 0)
 
 
+def _forget_sides(replay: Replay, amendment: RollEvent) -> None:
+    """A void or a correction may or may not move those who were aboard."""
+    if amendment.obstacle and (start := replay.stored.get(f"start {amendment.roll_ref}")):
+        sides = replay.state(ObstaclesSoFar).named(amendment.obstacle).sides
+        assert sides
+        sides.forget(start[1])
+
+
 class JumpCorrected(JumpRolled):
     kind = "jump.corrected"
-    gap_fields = (*JumpRolled.gap_fields, "gap_was", "drawn", "margin")
+    gap_fields = (*JumpRolled.gap_fields, "gap_was", "drawn", "reused", "margin")
     state_field = "committed_earlier"
 
     reason: RequiredText
     gap_was: Exact | None = None
     margin: Exact | None = None  # distance less gap: the odds and outcome alone may not fix a gap
     drawn: tuple[Purpose, ...] | None = None  # what it has dice for that the first roll had not
+    reused: Annotated[dict[Purpose, int], UnlessEmpty] = {}  # see `reused_from`
     committed_earlier: bool | None = None  # whether its secret was fixed by the first roll
 
     def sentence(self) -> str:
-        was = "".join(f" ({change})" for change in gap_change(self.gap_was, self.gap))
+        was = "".join(f" ({change})" for change in gap_change(self.words, self.gap_was, self.gap))
         result = f"{self.result}{because(self.reason)}"
-        return f"{self.author} corrected {self.character}'s jump{was}: {result}"
+        return f"{self.author} corrected {self.character}'s {self.noun}{was}: {result}"
 
     def remark(self) -> str:
-        change = listed(gap_change(self.gap_was, self.gap))
-        what = f"it: {change}" if change else "the gap"
+        change = listed(gap_change(self.words, self.gap_was, self.gap))
+        what = f"it: {change}" if change else f"the {self.words.size}"
         return f"{self.author} corrected {what}.{because(self.reason)}"
 
-    def source_of(self, die: Die) -> DieSource:
+    def _source(self, purpose: Purpose, number: int) -> DieSource:
         """Older corrections do not say which of their dice are new."""
-        if self.drawn is None and die.purpose in DEPENDS_ON_THE_GAP:
+        if self.drawn is None and purpose in DEPENDS_ON_THE_GAP:
             return "unknown"
-        return "correction" if die.purpose in (self.drawn or ()) else super().source_of(die)
+        is_new = purpose in (self.drawn or ()) and number >= self.reused.get(purpose, 0)
+        return "correction" if is_new else super()._source(purpose, number)
 
     def check_author(self, campaign: CampaignState) -> None:
         campaign.require_gm(self.by)
@@ -592,7 +671,9 @@ class JumpCorrected(JumpRolled):
         RollEvent.check_state(self, replay)  # it has no pending request to be checked against
         if self.roll and self.gap is not None:
             require(self.drawn is not None, "It does not say which of its dice are new.")
-            require(self.margin == self.roll.distance - self.gap, "Its margin is wrong.")
+            require(self.margin == self.spare, "Its margin is wrong.")
+        self.check_place()
+        _forget_sides(replay, self)
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         return set()
@@ -616,10 +697,11 @@ class JumpCorrected(JumpRolled):
         is_true = self.gap_was is not None and plain(self.gap_was) == earlier.gap
         require(is_true, "It misstates the earlier gap.")
         faces = keeping(kept, seeded_faces(self.secret, ""))
-        roll = self.check_roll(replay, resolve_with_damage(self.plan, self.gap, self.stakes, faces))
+        roll = self.check_roll(replay, self.resolve(self.gap, faces))
         first = kept[: earlier.at_first]
         drawn = tuple(drawn_since(first, roll))
-        require(self.drawn in (None, drawn), "It misstates which of its dice are new.")
+        is_true = self.drawn in (None, drawn) and self.reused == reused_from(first, roll)
+        require(is_true, "It misstates which of its dice are new.")
         typed = tuple(die.face for die in first if die.purpose not in self.untyped)
         require(self.faces in ((), typed), "It changes the typed faces.")
         rolls.replayed += 1
@@ -630,3 +712,7 @@ class JumpCorrected(JumpRolled):
 
 class JumpVoided(Voided):
     kind = "jump.voided"
+
+    def check_state(self, replay: Replay) -> None:
+        super().check_state(replay)
+        _forget_sides(replay, self)

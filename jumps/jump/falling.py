@@ -19,8 +19,8 @@ from campaign.sheets.sheet import Sheet
 from jumps.dice.chances import MOST_SIDES_IN_ALL, can_be_counted, chance_of
 from jumps.dice.throwing import throw
 from jumps.rules.odds import Odds
-from jumps.rules.plan import Plan
-from jumps.rules.resolving import Die, Faces, Purpose, Resolution, resolve
+from jumps.rules.plan import AnyPlan
+from jumps.rules.resolving import Die, Faces, Purpose, Resolution
 
 FEET_FOR_EACH_DIE = 10
 MOST_FALL_DICE = 20
@@ -57,15 +57,15 @@ def as_recorded(text: str) -> str:
 FallDice = Annotated[Word, AfterValidator(as_recorded)]
 
 
-def fall_of(depth: Decimal | None, own_dice: str, *, is_height: bool = False) -> str:
-    """The dice that a fall does. Blank if it does none."""
+def dice_for_a_fall(depth: Decimal | None) -> str:
+    """Blank if it is too short to do any damage."""
     count = min(int((depth or 0) // FEET_FOR_EACH_DIE), MOST_FALL_DICE)
-    return "" if is_height else own_dice or (f"{count}d6" if count else "")
+    return f"{count}d6" if count else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
-    """What a jump's damage depends on, beyond its plan."""
+    """What a try's damage depends on, beyond its plan."""
 
     fall: str = ""
     is_roped: bool = False
@@ -86,8 +86,7 @@ def _landing_notation(dice: Dice) -> Notation:
     return Notation(pools, floor(dice.bonus))
 
 
-def resolve_with_damage(plan: Plan, gap: Decimal, stakes: Stakes, faces: Faces) -> Landed:
-    roll = resolve(plan, gap, faces)
+def with_damage(roll: Resolution, plan: AnyPlan, stakes: Stakes, faces: Faces) -> Landed:
     dice, hurt = list(roll.dice), []
 
     def damage(notation: Notation, purpose: Purpose) -> int:
@@ -113,7 +112,7 @@ def _chance_of_at_least(notation: Notation, damage: int) -> Fraction:
 
 
 def chance_of_zero_hp(
-    sheet: Sheet, plan: Plan, gap: Decimal, odds: Odds, stakes: Stakes
+    sheet: Sheet, plan: AnyPlan, gap: Decimal, odds: Odds, stakes: Stakes
 ) -> Fraction | None:
     """The chance that damage leaves them with no hit points. None if the sheet has none."""
     hit_points = sheet.max_hp if sheet.hp is None else sheet.hp

@@ -1,10 +1,12 @@
 import re
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 
-from campaign.core.amounts import plain
+from campaign.core.amounts import ZERO, plain
+from campaign.core.errors import Refused
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.core.value_types import Note, Word
 from campaign.gear.leaving_behind import Drops
@@ -13,10 +15,11 @@ from campaign.sheets.sheet import Bonus
 from jumps.jump.approach import Approach
 from jumps.jump.assessment import Manner, Ruling
 from jumps.jump.kind import JumpAsk
+from jumps.models import Obstacle
+from jumps.obstacles.kinds import USUAL_KIND
 from jumps.rolls.forms import SEED_PATTERN, SEND_AGAIN, TypedFaces
 from jumps.rules.limits import Gap
 from jumps.rules.plan import Modifier
-from jumps.rules.ruleset import JumpStyle
 
 
 def drops_code(drops: Drops) -> str:
@@ -43,7 +46,7 @@ class TermsForm(Form):
     kind = forms.ChoiceField(
         label="Kind of jump",
         widget=forms.RadioSelect,
-        error_messages={"invalid_choice": "That kind of jump is not on offer here."},
+        error_messages={"invalid_choice": "That is not on offer here."},
     )
     gap = GapField(
         Gap,
@@ -63,18 +66,38 @@ class TermsForm(Form):
     )
 
     def __init__(
-        self, *args: Any, member: Member, kinds: tuple[JumpStyle, ...], **kwargs: Any
+        self,
+        *args: Any,
+        member: Member,
+        kinds: tuple[str, ...],
+        obstacle: Obstacle | None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.kinds = kinds
+        self.kinds, self.obstacle_kind = kinds, obstacle.kind if obstacle else USUAL_KIND
+        words = self.obstacle_kind.words
         self.fields["kind"].choices = [(k, k.capitalize()) for k in kinds]  # type: ignore[attr-defined]
-        if "high" in kinds:
-            self.fields["gap"].label = "Gap or height, ft"
+        self.fields["gap"].label = (
+            "Gap or height, ft" if "high" in kinds else f"{words.size.capitalize()}, ft"
+        )
+        self.fields["modifier"].label = f"Modifier, {words.unit.strip() or 'points'}"
         if not member.campaign.typed_dice:
             self.withhold("faces", "This campaign does not allow physical dice. " + SEND_AGAIN)
         if not member.is_gm:
             for name in ("modifier", "reason"):
                 self.withhold(name, "Only a GM can add a modifier. " + SEND_AGAIN)
+
+    def clean_modifier(self) -> Decimal | None:
+        amount: Decimal | None = self.cleaned_data["modifier"]
+        try:
+            self.obstacle_kind.check_modifier(amount or ZERO, field="modifier")
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return amount
+
+    @property
+    def has_choice_of_kind(self) -> bool:
+        return len(self.kinds) != 1 or bool(self["kind"].errors)
 
     @property
     def layout(self) -> str:
@@ -83,8 +106,8 @@ class TermsForm(Form):
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
-        feet = self.cleaned_data.get("modifier")
-        return (Modifier(self.cleaned_data.get("reason") or "GM's modifier", feet),) if feet else ()
+        amount, reason = self.cleaned_data.get("modifier"), self.cleaned_data.get("reason")
+        return (Modifier(reason or "GM's modifier", amount),) if amount else ()
 
     def ruling(self) -> Ruling:
         reason = "" if self.modifiers else self.cleaned_data.get("reason", "")
@@ -99,7 +122,7 @@ class TermsForm(Form):
 
 class AskForm(TermsForm):
     note = ValueField(Note, "Note", blank="", rows=2)
-    secret = checkbox("Secret: only GMs see this jump, until one reveals it")
+    secret = checkbox("Secret: only GMs see this roll, until one reveals it")
     roped = checkbox("Tie a rope on")
     carrying = forms.ChoiceField(
         label="Carry someone",
@@ -113,7 +136,9 @@ class AskForm(TermsForm):
     def __init__(self, *args: Any, approach: Approach) -> None:
         member, obstacle, companions = approach.member, approach.obstacle, approach.companions
         initial = {"kind": approach.usual_style}
-        super().__init__(*args, member=member, kinds=approach.styles, initial=initial)
+        super().__init__(
+            *args, member=member, kinds=approach.styles, obstacle=obstacle, initial=initial
+        )
         self.approach, self.companions = approach, {each.ref: each for each in companions}
         if "leave_instead" in self.data:  # a button beside a suggestion
             self.data = {**dict(self.data.items()), "leave": self.data["leave_instead"]}
@@ -124,14 +149,14 @@ class AskForm(TermsForm):
         self.fields["carrying"].choices = [("", "Nobody"), *who]  # type: ignore[attr-defined]
         if not obstacle:
             self.withhold("carrying", "Only a jump at an obstacle can carry someone. " + SEND_AGAIN)
-        if not obstacle or obstacle.is_height:
-            self.withhold("roped", "Only a jump across an obstacle can be roped. " + SEND_AGAIN)
+        if not (obstacle and obstacle.words.rope):
+            self.withhold("roped", "A rope is no help here. " + SEND_AGAIN)
         self.fields["gap"].required = not self.is_preview
         self.fields["gap"].widget.attrs["autofocus"] = not (self.is_bound or approach.offered)
         if obstacle:
             del self.fields["gap"]
         if not member.is_gm:
-            self.withhold("secret", "Only a GM can make a jump secret. " + SEND_AGAIN)
+            self.withhold("secret", "Only a GM can make it secret. " + SEND_AGAIN)
             if obstacle and obstacle.is_hidden:
                 self.withhold("faces", "At a hidden gap, only a GM can type dice. " + SEND_AGAIN)
 
@@ -193,5 +218,9 @@ class RulingForm(TermsForm):
 
 
 class CorrectionForm(Form):
-    gap = GapField(Gap, "The right gap, ft", required=True, attrs=DECIMAL)
+    gap = GapField(Gap, required=True, attrs=DECIMAL)
     reason = ValueField(Note, "Why", required=True)
+
+    def __init__(self, *args: Any, size: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["gap"].label = f"The right {size}, ft"

@@ -1,9 +1,8 @@
-"""The jump as a kind of roll: its terms, its plan and its resolution."""
+"""A jump, or a try at any other obstacle, as a kind of roll."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import partial
 
 from campaign.core.amounts import plain
 from campaign.core.errors import Refused, Stale
@@ -39,24 +38,23 @@ from jumps.jump.events import (
     JumpWithdrawn,
     Passenger,
 )
-from jumps.jump.falling import resolve_with_damage
 from jumps.jump.staleness import changes_since_seen, check_unmoved
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import OBSTACLE_NAMES, ObstacleChanged, ObstacleDescribed, ObstacleMade
-from jumps.obstacles.lookups import position_of, visible_obstacles
+from jumps.obstacles.kinds import kind_of_style
+from jumps.obstacles.lookups import position_of, visible_obstacles, where_is
 from jumps.proof.faces import DiceSource
 from jumps.rolls.kind import Draft, RequestedKind, RequestFields, ResultFields, RollAsk, register
 from jumps.rolls.services import WrongStatus, record_for_roll
-from jumps.rules.plan import CannotJump, Plan, Terms
+from jumps.rules.plan import Terms
 from jumps.rules.resolving import Faces, untyped_in
-from jumps.rules.ruleset import JumpStyle
 from jumps.rules.services import version_in_force
 
 
 @dataclass(frozen=True)
 class JumpAsk(RollAsk):
     character: Character
-    kind: JumpStyle
+    kind: str
     gap: Decimal | None = None
     obstacle: Obstacle | None = None
     note: str = ""
@@ -102,10 +100,9 @@ def approver(obstacle: Obstacle, character: Character) -> Member | None:
     return None if tries.exclude(status=Jump.Status.WITHDRAWN).exists() else obstacle.approver
 
 
-def _plan(assessment: Assessment) -> Plan:
-    if assessment.plan is None:
-        raise CannotJump(assessment.reason)
-    return assessment.plan
+def _check_style(obstacle: Obstacle, style: str) -> None:
+    if style not in obstacle.kind.styles:
+        raise Refused(f"{obstacle} calls for a {obstacle.calls_for}.", field="kind")
 
 
 def _terms(actor: Actor, ask: JumpAsk) -> tuple[Obstacle | None, Terms, Decimal]:
@@ -118,8 +115,7 @@ def _terms(actor: Actor, ask: JumpAsk) -> tuple[Obstacle | None, Terms, Decimal]
         raise Refused(f"{obstacle} is a draft. Show it to the players first.")
     if obstacle.closed:
         raise Stale(f"The GM has put {obstacle} away.")
-    if ask.kind not in obstacle.kinds:
-        raise Refused(f"{obstacle} calls for a {' or '.join(obstacle.kinds)} jump.", field="kind")
+    _check_style(obstacle, ask.kind)
     return obstacle, obstacle.terms(ask.kind), obstacle.gap
 
 
@@ -128,7 +124,7 @@ def _check_as_seen(actor: Actor, character: Character, ask: JumpAsk) -> None:
         check_unmoved(ask.obstacle, character, ask.seen)
     if changes := changes_since_seen(actor, ask.seen, character, ask.obstacle, ask.passenger):
         raise Stale(
-            f"Something that affects this jump has changed. {' '.join(changes)} "
+            f"Something that affects this {JUMP.noun_for(ask)} has changed. {' '.join(changes)} "
             "Check the new odds, then try again."
         )
     if ask.drops and not can_leave(character.inventory(), ask.drops):
@@ -144,9 +140,9 @@ def _passenger(actor: Actor, character: Character) -> Character:
 
 def _check_together(jump: Jump) -> None:
     if jump.obstacle and jump.passenger and not jump.replaces:
-        own, theirs = (position_of(jump.obstacle, each) for each in jump.aboard)
-        if own.place != theirs.place:
-            places = f"{jump.character} is {own.words}, but {jump.passenger} is {theirs.words}."
+        own, theirs = (where_is(jump.obstacle, each) for each in jump.aboard)
+        if own != theirs:
+            places = f"{jump.character} is {own}, but {jump.passenger} is {theirs}."
             raise Stale(f"{places} They must be together for one to carry the other.")
 
 
@@ -154,11 +150,6 @@ def _as_passenger(jump: Jump, now: Assessment) -> Passenger | None:
     if not (carried := jump.passenger):
         return None
     return Passenger(ref=carried.ref, name=carried.name, weight=now.jumper.passenger)
-
-
-def _chances(now: Assessment) -> Chances:
-    assert now.odds
-    return Chances.of(now.odds)
 
 
 def _record_ruling(
@@ -200,14 +191,19 @@ def _as_it_stood(gm: Member, obstacle: Obstacle, seq: int) -> tuple[Decimal | No
 
 
 class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
-    name, noun, past_tense, model = "jump", "jump", "jumped", Jump
+    name, noun, model = "jump", "jump", Jump
     declined, withdrawn, voided = JumpDeclined, JumpWithdrawn, JumpVoided
+
+    def noun_for(self, attempt: Jump | RollAsk) -> str:
+        assert isinstance(attempt, Jump | JumpAsk)
+        return kind_of_style(attempt.kind).words.noun
 
     def draft(
         self, actor: Actor, roll: Jump, ask: JumpAsk, ruling: Ruling | None, common: RequestFields
     ) -> Draft:
         if roll.seal and ask.drops:
-            raise Refused("A secret jump cannot leave gear behind: the sheet would give it away.")
+            secret = f"A secret {self.noun_for(ask)}"
+            raise Refused(f"{secret} cannot leave gear behind: the sheet would give it away.")
         character, (obstacle, terms, gap) = roll.character, _terms(actor, ask)
         _check_as_seen(actor, character, ask)
         version = version_in_force(actor.campaign)
@@ -216,7 +212,8 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
         roll.passenger = ask.passenger and _passenger(actor, ask.passenger)
         (manner := Manner.of(roll)).check(character)
         _check_together(roll)
-        now = assess(lightened(actor, character, ask.drops), version.rule, terms, gap, manner)
+        jumper = lightened(actor, character, ask.drops)
+        now = assess(jumper, version.rule, terms, gap, manner)
         roll.crossing = (ask.replaces or obstacle).crossing if obstacle else 0
         roll.revision = revision_of(roll, version)
         is_unaided = roll.is_plain and not actor.is_gm and not ask.faces
@@ -224,8 +221,8 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
 
         def as_ruled(faces: Faces) -> object:
             ruled = ruling or Ruling()
-            plan = _plan(assess(now.jumper, version.rule, ruled.terms(ask.kind, obstacle)))
-            return resolve_with_damage(plan, ruled.gap or gap, now.stakes, faces)
+            terms = ruled.terms(ask.kind, obstacle)
+            return assess(jumper, version.rule, terms, ruled.gap or gap, manner).resolve(faces)
 
         requested = JumpRequested(
             **common,
@@ -235,8 +232,8 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             tables=now.jumper.tables.version,
             terms=now.terms,
             gap=now.gap,
-            plan=_plan(now),
-            odds=_chances(now),
+            plan=now.required_plan(),
+            odds=Chances.of(now.odds),
             load=now.jumper.load,
             roped=roll.roped,
             passenger=_as_passenger(roll, now),
@@ -253,8 +250,10 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             raise OddsChanged(roll)
         Manner.of(roll).check(roll.character)
         _check_together(roll)
-        if obstacle and ruling and ruling.kind and ruling.kind not in obstacle.kinds:
-            raise Refused(f"{obstacle} cannot be taken with a {ruling.kind} jump.", field="kind")
+        if obstacle and ruling:
+            _check_style(obstacle, ruling.kind or roll.kind)
+            for modifier in ruling.modifiers:
+                obstacle.kind.check_modifier(modifier.amount, field="modifier")
 
     def resolve(
         self,
@@ -273,16 +272,17 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
                 roll.drops,
                 at=obstacle.mention if obstacle else None,
                 place=position_of(obstacle, roll.character).place if obstacle else "",
+                notes={"attempt": noun} if (noun := roll.words.noun) != self.noun else None,
             )
         character, version = roll.character, version_in_force(actor.campaign)
         ruling = ruling or Ruling()
         terms, gap = ruled_terms(visibility.GMS, roll, request, ruling)
         assert gap is not None
         now = assess(character.jumper(), version.rule, terms, gap, Manner.of(roll))
-        result, hurt = dice.throw(partial(resolve_with_damage, _plan(now), gap, now.stakes))
+        result, hurt = dice.throw(now.resolve)
         _record_ruling(actor, roll, request, now, ruling, dice)
         roll.kind = now.terms.kind
-        record_start(roll)
+        origin = record_start(roll, obstacle) if obstacle else None
         if obstacle and not roll.seal and not roll.replaces:
             obstacle.calls.filter(character__in=roll.aboard).delete()
         return JumpRolled(
@@ -292,8 +292,8 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             tables=now.jumper.tables.version,
             terms=now.terms,
             gap=now.gap,
-            plan=_plan(now),
-            odds=_chances(now),
+            plan=now.required_plan(),
+            odds=Chances.of(now.odds),
             load=now.jumper.load,
             roped=roll.roped,
             passenger=_as_passenger(roll, now),
@@ -303,7 +303,9 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             leaving=tuple(left),
             roll=result,
             outcome=result.outcome,
-            fall=now.stakes.fall,
+            origin=origin,
+            place=origin and now.kind.landing(origin, result.outcome, roll.roped),
+            fall=obstacle.fixed_fall if obstacle else "",
             hurt=hurt,
             untyped=untyped_in(result.dice, dice.typed),
         )

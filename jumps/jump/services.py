@@ -10,7 +10,6 @@ from campaign.models import Member
 from jumps.jump.assessment import Ruling
 from jumps.jump.consequences import follow_correction
 from jumps.jump.events import UNCORRECTED, Chances, JumpCorrected, JumpRolled
-from jumps.jump.falling import resolve_with_damage
 from jumps.jump.kind import JUMP, JumpAsk
 from jumps.models import Jump
 from jumps.proof.faces import seeded_faces
@@ -21,8 +20,7 @@ from jumps.rolls.services import (
     request_roll,
     secret_for_correction,
 )
-from jumps.rules.odds import odds_of
-from jumps.rules.resolving import Die, all_rolled, drawn_since, keeping
+from jumps.rules.resolving import Die, all_rolled, drawn_since, keeping, reused_from
 
 # A correction repeats the rest of the result that it corrects.
 _CARRIED_OVER = {*UNCORRECTED, "faces"}
@@ -44,7 +42,7 @@ def correct_gap(
         jump = amendable_roll(gm, jump, reason, seen)
         rolled = event_for(gm, jump.entry, JumpRolled)
         if gap == rolled.gap:
-            raise Refused(f"The gap is already {plain(gap)} ft.", field="gap")
+            raise Refused(f"The {rolled.words.size} is already {plain(gap)} ft.", field="gap")
         entries = gm.campaign.entries.filter(roll_ref=jump.ref, topic="roll").order_by("seq")
         rolls = [roll for entry in entries if (roll := event_for(gm, entry, JumpRolled).roll)]
         kept: tuple[Die, ...] = ()
@@ -54,7 +52,8 @@ def correct_gap(
         # The roll's own secret is public by now, so any new die needs one that nobody has seen.
         secret = secret_for_correction(gm, jump, rolled.noun, number=len(rolls))
         faces = keeping(kept, seeded_faces(secret, ""))
-        roll, hurt = resolve_with_damage(rolled.plan, gap, rolled.stakes, faces)
+        roll, hurt = rolled.resolve(gap, faces)
+        origin = rolled.origin
         corrected = JumpCorrected(
             **{name: value for name, value in rolled if name in _CARRIED_OVER},
             roll_ref=jump.ref,
@@ -63,14 +62,16 @@ def correct_gap(
             reason=reason,
             gap=gap,
             gap_was=rolled.gap,
-            odds=Chances.of(odds_of(rolled.plan, gap)),
+            odds=Chances.of(rolled.obstacle_kind.odds(rolled.plan, gap)),
             roll=roll,
             outcome=roll.outcome,
             hurt=hurt,
-            margin=roll.distance - gap,
+            place=origin and rolled.obstacle_kind.landing(origin, roll.outcome, rolled.roped),
+            margin=roll.margin(gap),
             secret=secret,
             committed_earlier=bool(jump.correction_secret),
             drawn=tuple(drawn_since(rolls[0].dice, roll)),
+            reused=reused_from(rolls[0].dice, roll),
         )
         jump.entry = record_for_roll(gm, jump, corrected)
         jump.save(update_fields=["entry"])

@@ -1,4 +1,4 @@
-"""What has happened, since a page was drawn or a request was made, that bears on a jump's odds."""
+"""What has happened, since a page was drawn or a request was made, that bears on a try's odds."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -15,20 +15,26 @@ from campaign.models import Character, Member
 from campaign.models.history import Topic
 from campaign.sheets.events import HURTING, SheetChanged
 from campaign.sheets.load import Carrying
-from campaign.sheets.tracked_fields import bears_on_jumps
+from campaign.sheets.tracked_fields import bears_on_jumps, named_roll_in
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import OBSTACLE_NAMES, ObstacleChanged
-from jumps.obstacles.lookups import has_moved, position_of
+from jumps.obstacles.lookups import has_moved, where_is
 from jumps.rules.events import RulesSaved
 
 MOST_LISTED = 20
 CARRYING_SETTINGS = {SETTING_NAMES[name] for name in Carrying.__slots__}
 OBSTACLE_TERMS = {
-    OBSTACLE_NAMES[name] for name in ("is_height", "run_up", "footing", "ledge", "thin")
+    OBSTACLE_NAMES[name]
+    for name in ("crossed_by", "is_height", "run_up", "footing", "ledge", "thin")
 }
 
 
-def _bears_on_odds(event: Event) -> bool:
+def _is_read(field: str, obstacle: Obstacle | None) -> bool:
+    roll = named_roll_in(field)
+    return bears_on_jumps(field) or bool(roll and obstacle and obstacle.kind.reads_roll(roll))
+
+
+def _bears_on_odds(event: Event, obstacle: Obstacle | None) -> bool:
     match event:
         case CampaignChanged():
             return any(change.field in CARRYING_SETTINGS for change in event.changes)
@@ -37,7 +43,7 @@ def _bears_on_odds(event: Event) -> bool:
             is_resized = (event.gap, event.fall) != (event.gap_was, event.fall_was)
             return is_resized or any(change.field in OBSTACLE_TERMS for change in event.changes)
         case SheetChanged():
-            is_read = any(bears_on_jumps(change.field) for change in event.changes)
+            is_read = any(_is_read(change.field, obstacle) for change in event.changes)
             return is_read or event.action not in ("", *HURTING)
     return isinstance(event, RulesSaved)
 
@@ -70,7 +76,7 @@ def changes_since_seen(
 
     def counts(event: Event) -> bool:
         is_passenger = isinstance(event, SheetChanged) and event.character.ref != character.ref
-        return is_passenger or _bears_on_odds(event)
+        return is_passenger or _bears_on_odds(event, obstacle)
 
     return [] if seen is None else _changes(member, seen, (character, passenger), obstacle, counts)
 
@@ -79,18 +85,18 @@ def changes_since_request(member: Member, jump: Jump) -> list[str]:
     """The GM is shown every change to the sheet, even one of its player."""
 
     def counts(event: Event) -> bool:
-        return isinstance(event, SheetChanged) or _bears_on_odds(event)
+        return isinstance(event, SheetChanged) or _bears_on_odds(event, jump.obstacle)
 
     return _changes(member, jump.entry.seq, (jump.character, jump.passenger), jump.obstacle, counts)
 
 
 def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) -> None:
     if has_moved(obstacle, character, seen):
-        now = position_of(obstacle, character).words
+        now = where_is(obstacle, character)
         raise Stale(f"{character} has moved since this page was opened, and is now {now}.")
 
 
 def moves_since_request(jump: Jump) -> list[str]:
     if not (jump.is_displaced and (obstacle := jump.obstacle)):
         return []
-    return [f"{each} is now {position_of(obstacle, each).words}." for each in jump.aboard]
+    return [f"{each} is now {where_is(obstacle, each)}." for each in jump.aboard]

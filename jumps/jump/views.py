@@ -1,4 +1,4 @@
-"""Asking for a jump with its odds in view, and its page, ruling and correction."""
+"""Asking for a try with its odds in view, and its page, ruling and correction."""
 
 from typing import Any
 
@@ -34,7 +34,6 @@ from jumps.rolls import queue, timeline
 from jumps.rolls.lookups import jump_or_404, roll_or_404
 from jumps.rolls.services import WrongStatus, confirm_roll
 from jumps.rolls.views import roll_page_context
-from jumps.rules.ruleset import JUMP_STYLES
 from jumps.rules.services import version_in_force
 
 
@@ -47,16 +46,16 @@ def _preview(form: AskForm) -> dict[str, Any]:
     gap = visible_gap(approach.member, obstacle) if obstacle else data.get("gap")
     jumper = lightened(approach.member, character, drops)
     now = assess(jumper, rule, terms, gap, form.manner(), approach.member)
-    # A secret jump cannot leave gear behind.
+    # A secret try cannot leave gear behind.
     is_open = not (character.is_hidden or data.get("secret"))
-    advise = is_open and gap is not None and could_help(now.jumper, rule, terms, gap)
+    advise = is_open and could_help(now.jumper, now.odds_for)
     items = character.jumper(character.inventory()) if advise or drops else None
     carried = {item.ref: item for item in at_hand(items.sheet.items)} if items and drops else {}
     drops = {ref: count for ref, count in drops.items() if ref in carried}
     suggestions = []
-    if advise and items and gap is not None:
+    if advise and items:
         laden = after_dropping(items, drops).with_passenger(now.passenger)
-        suggestions = suggest(laden, rule, terms, gap)
+        suggestions = suggest(laden, now.odds_for, now.kind.load_limits(laden, rule))
     return {
         "now": now,
         "leave": drops_code(drops),
@@ -87,9 +86,9 @@ def ask(request: HttpRequest, member: Member, ref: str, obstacle_ref: str = "") 
 
 
 def _ruling_form(request: HttpRequest, member: Member, jump: Jump) -> RulingForm:
-    offered = (jump.obstacle or version_in_force(member.campaign).rule).kinds
-    kinds = tuple(kind for kind in JUMP_STYLES if kind in offered)
-    return RulingForm.of(request, member=member, kinds=kinds, initial={"kind": jump.kind})
+    obstacle, initial = jump.obstacle, {"kind": jump.kind}
+    kinds = obstacle.kind.styles if obstacle else version_in_force(member.campaign).rule.kinds
+    return RulingForm.of(request, member=member, kinds=kinds, obstacle=obstacle, initial=initial)
 
 
 def _pending(member: Member, jump: Jump, form: RulingForm | None) -> dict[str, Any]:
@@ -147,7 +146,8 @@ def confirm_with_ruling(request: HttpRequest, member: Member, ref: str) -> HttpR
 
 @campaign_view(FORM, gm=True)
 def correct(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    jump, form = jump_or_404(member, ref), CorrectionForm.of(request)
+    jump = jump_or_404(member, ref)
+    form = CorrectionForm.of(request, size=jump.words.size)
     if form.is_valid():
         with form.showing_refusals():
             return redirect(

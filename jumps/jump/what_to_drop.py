@@ -1,6 +1,6 @@
 """What to leave behind, and what that does to the odds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -12,12 +12,12 @@ from campaign.core.text import bidi_isolate
 from campaign.gear.leaving_behind import TAKE_OFF, Drops, describe
 from campaign.sheets.load import Burden, Jumper, borne, is_miscellaneous
 from campaign.sheets.sheet import SheetItem
-from jumps.rules.odds import Odds, odds_of
-from jumps.rules.plan import CannotJump, Terms, load_limits, make_plan
-from jumps.rules.ruleset import RuleSet
+from jumps.rules.odds import Odds
 
 MOST_SUGGESTIONS = 4
 MOST_PILES = 8
+
+OddsFor = Callable[[Jumper], Odds | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,30 +52,23 @@ def combined(first: Drops, then: Drops) -> Drops:
     return {**first, **{ref: first.get(ref, 0) + count for ref, count in then.items()}}
 
 
-def _odds(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> Odds | None:
-    try:
-        return odds_of(make_plan(jumper, rule, terms), gap)
-    except CannotJump:
-        return None
-
-
 def _worth(odds: Odds | None) -> tuple[Fraction, Fraction]:
     return (odds.safe, odds.cleared) if odds else (Fraction(0), Fraction(0))
 
 
-def could_help(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> bool:
+def could_help(jumper: Jumper, odds_for: OddsFor) -> bool:
     """Whether even shedding everything changes the odds. It needs no list of items."""
     bare = replace(jumper, burden=replace(jumper.burden, gear=None, other=ZERO, armor=None))
-    return _worth(_odds(bare, rule, terms, gap)) > _worth(_odds(jumper, rule, terms, gap))
+    return _worth(odds_for(bare)) > _worth(odds_for(jumper))
 
 
-def suggest(jumper: Jumper, rule: RuleSet, terms: Terms, gap: Decimal) -> list[Suggestion]:
-    """The few changes that improve the odds, best first."""
-    now = _worth(_odds(jumper, rule, terms, gap))
+def suggest(jumper: Jumper, odds_for: OddsFor, limits: Sequence[Decimal]) -> list[Suggestion]:
+    """The few changes that improve the odds, best first. `limits` are those of the load's bands."""
+    now = _worth(odds_for(jumper))
     found: dict[frozenset[tuple[str, int]], Suggestion] = {}
-    for text, drops in _candidates(jumper, rule):
+    for text, drops in _candidates(jumper, limits):
         lighter = after_dropping(jumper, drops)
-        odds = _odds(lighter, rule, terms, gap)
+        odds = odds_for(lighter)
         if odds and _worth(odds) > now:
             suggestion = Suggestion(text, drops, jumper.load - lighter.load, odds)
             found.setdefault(frozenset(drops.items()), suggestion)
@@ -97,7 +90,7 @@ def _weight(item: SheetItem) -> Decimal:
     return Burden.of([item]).weight
 
 
-def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
+def _candidates(jumper: Jumper, limits: Sequence[Decimal]) -> Iterator[tuple[str, Drops]]:
     carried = list(borne(jumper.sheet.items))
     packs = (item for item in jumper.sheet.items if item.contents and item.quantity)
     for pack in nlargest(2, packs, key=_weight):
@@ -109,7 +102,6 @@ def _candidates(jumper: Jumper, rule: RuleSet) -> Iterator[tuple[str, Drops]]:
         yield f"Take off the {names} and carry it", {item.ref: TAKE_OFF for item in armor}
         yield f"Leave the {names} behind", {item.ref: item.pieces for item in armor}
 
-    limits = load_limits(jumper.sheet, rule, jumper.tables) or jumper.limits
     below = [limit for limit in limits if limit < jumper.load]
     loose = [
         item

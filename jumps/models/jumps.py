@@ -1,18 +1,20 @@
 from django.db import models
 from django.urls import reverse
 
-from campaign.log.events import Mention
 from campaign.models import Character, Member, Seal
-from campaign.models.fields import choices
 from jumps.models.obstacles import Obstacle
 from jumps.models.rolls import RequestedRoll
-from jumps.rules.ruleset import JUMP_STYLES
+from jumps.obstacles.events import ObstacleMention
+from jumps.obstacles.kinds import kind_of_style
+from jumps.obstacles.kinds.base import Words
 
 
 class Jump(RequestedRoll):
+    """A jump, or a try at any other kind of obstacle."""
+
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, null=True, related_name="jumps")
     crossing = models.PositiveIntegerField(default=0)
-    kind = models.CharField(max_length=8, choices=choices(*JUMP_STYLES))
+    kind = models.CharField(max_length=8)  # one of the `styles` of its kind of obstacle
     roped = models.BooleanField(default=False)
     passenger = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
 
@@ -23,8 +25,19 @@ class Jump(RequestedRoll):
 
     RELATED = (*RequestedRoll.RELATED, "obstacle__gap_seal")
 
+    def __str__(self) -> str:
+        return f"{self.character}'s {self.words.noun}"
+
     def get_absolute_url(self) -> str:
         return reverse("jump", args=[self.campaign_id, self.ref])
+
+    @property
+    def words(self) -> Words:
+        return kind_of_style(self.kind).words
+
+    @property
+    def title(self) -> str:
+        return kind_of_style(self.kind).title(self.kind)
 
     @property
     def aboard(self) -> list[Character]:
@@ -47,5 +60,5 @@ class Jump(RequestedRoll):
         return self.obstacle.gap_seal if self.obstacle else None
 
     @property
-    def obstacle_mention(self) -> Mention | None:
+    def obstacle_mention(self) -> ObstacleMention | None:
         return self.obstacle.mention if self.obstacle else None

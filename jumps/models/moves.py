@@ -18,7 +18,7 @@ class Move(models.Model):
         default=0
     )  # the campaign's revision when it last moved them
     roll = models.CharField(max_length=REF_LENGTH, blank=True)  # the ref of any roll behind it
-    told_at = models.PositiveBigIntegerField(default=0)  # its own entry, if it is no jump
+    told_at = models.PositiveBigIntegerField(default=0)  # its own entry, if it is no try
     origin = models.CharField(max_length=4, choices=choices(*SIDES))
     # Blank if its roll led nowhere, is void, or is still a secret.
     place = models.CharField(max_length=6, blank=True, choices=choices(*PLACES))

@@ -3,14 +3,12 @@ from django.urls import reverse
 
 from campaign.core.text import bidi_isolate
 from campaign.core.value_types import NAME_LENGTH
-from campaign.log.events import Mention
 from campaign.models import Campaign, Character, Member, Seal
 from campaign.models.fields import REF_LENGTH, ExactField, new_ref
-from jumps.jump.falling import fall_of
-from jumps.obstacles.events import ObstacleState
-from jumps.obstacles.places import Place, kinds_at, places_of, terms_at
+from jumps.obstacles.events import ObstacleMention, ObstacleState
+from jumps.obstacles.kinds import KINDS, USUAL_KIND
+from jumps.obstacles.kinds.base import AnyKind, Words
 from jumps.rules.plan import Terms
-from jumps.rules.ruleset import JumpStyle
 
 
 class Obstacle(models.Model):
@@ -18,8 +16,8 @@ class Obstacle(models.Model):
     ref = models.CharField(max_length=REF_LENGTH, default=new_ref)
     name = models.CharField(max_length=NAME_LENGTH)
     description = models.TextField(blank=True)
-    is_height = models.BooleanField(default=False)
-    gap = ExactField()
+    kind_name = models.CharField(max_length=16, default=USUAL_KIND.name)
+    gap = ExactField()  # its width or height
     gap_seal = models.ForeignKey(Seal, models.RESTRICT, null=True, related_name="+")
     # The seal hides these two with the gap.
     depth = ExactField(null=True)
@@ -47,8 +45,24 @@ class Obstacle(models.Model):
         return reverse("obstacle", args=[self.campaign_id, self.ref])
 
     @property
-    def mention(self) -> Mention:
-        return Mention(ref=self.ref, name=self.name)
+    def kind(self) -> AnyKind:
+        return KINDS[self.kind_name]
+
+    @property
+    def crossed_by(self) -> str:
+        return self.kind.crossed_by
+
+    @property
+    def is_height(self) -> bool:
+        return self.kind.is_height
+
+    @property
+    def words(self) -> Words:
+        return self.kind.words
+
+    @property
+    def mention(self) -> ObstacleMention:
+        return ObstacleMention(ref=self.ref, name=self.name, crossed_by=self.crossed_by)
 
     @property
     def is_hidden(self) -> bool:
@@ -60,19 +74,26 @@ class Obstacle(models.Model):
         return self.approved_by if self.approved_by and self.approved_by.is_active_gm else None
 
     @property
+    def fixed_fall(self) -> str:
+        return self.kind.fixed_fall(self.depth, self.fall_dice)
+
+    @property
     def fall(self) -> str:
-        return fall_of(self.depth, self.fall_dice, is_height=self.is_height)
+        return self.kind.fall(self.gap, self.fixed_fall)
 
     @property
-    def places(self) -> tuple[Place, ...]:
-        return places_of(self.is_height)
+    def calls_for(self) -> str:
+        """Such as "running or standing jump"."""
+        return self.kind.title(" or ".join(self.kind.styles))
 
-    @property
-    def kinds(self) -> tuple[JumpStyle, ...]:
-        return kinds_at(self)
+    def terms(self, style: str) -> Terms:
+        return self.kind.terms(self, style)
 
-    def terms(self, kind: JumpStyle) -> Terms:
-        return terms_at(self, kind)
+    def is_for(self, character: Character) -> bool:
+        """Whether this is someone who could try it at all, whatever their load."""
+        if character.is_stash:
+            return False
+        return not character.is_storage or self.kind.has_own_roll(character.sheet())
 
     @property
     def state(self) -> ObstacleState:
@@ -82,7 +103,7 @@ class Obstacle(models.Model):
 
 
 class Call(models.Model):
-    """The GM has asked this character to jump, and so has approved one roll."""
+    """The GM has asked this character to try, and so has approved one roll."""
 
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="calls")
     character = models.ForeignKey(Character, models.CASCADE, related_name="calls")

@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaign.log.events import Mention
 from campaign.models import Campaign, Character, Entry, Member, Seal
 from campaign.models.fields import REF_LENGTH, new_ref
+from jumps.obstacles.events import ObstacleMention
 
 
 class Roll(models.Model):
@@ -74,7 +75,7 @@ class Roll(models.Model):
         return self.character.mention if self.character else None
 
     @property
-    def obstacle_mention(self) -> Mention | None:
+    def obstacle_mention(self) -> ObstacleMention | None:
         return None
 
     def mark_void(self) -> None:

@@ -25,6 +25,7 @@ STANDING = (Jump.Status.PENDING, Jump.Status.ROLLED)
 class BoardRow:
     """One character's row on a board."""
 
+    obstacle: Obstacle
     character: Character
     assess: Callable[[], Assessment]
     jump: Jump | None
@@ -42,7 +43,7 @@ class BoardRow:
 
     @cached_property
     def now(self) -> Assessment:
-        """The assessment of their request, or else of their best jump.
+        """The assessment of their request, or else of their best try.
 
         Few rows with a result need it.
         """
@@ -73,8 +74,9 @@ class BoardRow:
         if not move or move.roll == jump.ref:
             return True
         # A correction is a later entry than a rescue, but leaves them where that put them.
-        is_corrected = isinstance(self.result, JumpCorrected) and self.result.plan.kind != "high"
-        return move.seq <= jump.entry.seq and not is_corrected
+        is_corrected = isinstance(self.result, JumpCorrected)
+        has_led_somewhere = self.result.place_from(self.position.origin) is not None
+        return move.seq <= jump.entry.seq and not (is_corrected and has_led_somewhere)
 
     @property
     def _arithmetic(self) -> str:
@@ -84,7 +86,8 @@ class BoardRow:
     @cached_property
     def story(self) -> str:
         """Where they are, if they have moved, and how their latest jump went."""
-        where = self.position.words.capitalize() if self.move or self.crossing > 1 else ""
+        has_moved = self.move or self.crossing > 1
+        where = self.obstacle.kind.where(self.position.place).capitalize() if has_moved else ""
         where += f", carried by {self.carrier}" if self.carrier else ""
         return " · ".join(filter(None, [where, self._arithmetic]))
 
@@ -119,11 +122,11 @@ class BoardRow:
     @property
     def can_be_asked_for(self) -> bool:
         is_free = self.position.is_on_a_side and self.state != "pending"
-        return self.is_editable and self.character.can_jump and is_free
+        return self.is_editable and self.obstacle.is_for(self.character) and is_free
 
     @property
     def offer(self) -> str:
-        return "Jump back" if self.position.place == "far" else "Jump"
+        return self.obstacle.kind.offer(self.position.side)
 
     @property
     def _is_asked(self) -> bool:
@@ -146,6 +149,12 @@ class BoardRow:
     def is_across(self) -> bool:
         is_there = self.position.place == opposite(self.start)
         return is_there and bool(self.move) and self.has_begun and not self._is_asked
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether their try left them where it began."""
+        is_back = self.position.is_on_a_side and not (self.is_across or self.is_to_go)
+        return self.state == "fell" and is_back
 
     @cached_property
     def is_to_go(self) -> bool:
@@ -203,6 +212,7 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
             return best_at(obstacle, character.jumper(for_gm=member.is_gm), version.rule, gap)
 
         return BoardRow(
+            obstacle=obstacle,
             character=character,
             assess=assess,
             jump=jump,

@@ -71,7 +71,7 @@ def _as_it_was(obstacle: Obstacle, entry: Entry) -> Obstacle:
         then.gap, (then.depth, then.fall_dice) = described.gap, described.fall
     if state := described.state:
         then.description, then.ledge = state.description, state.ledge
-        then.is_height = state.is_height
+        then.kind_name = state.kind.name
     return then
 
 

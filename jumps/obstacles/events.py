@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from campaign.campaigns.events import StartingState
 from campaign.core.amounts import ZERO, as_stored, plain
@@ -14,13 +14,17 @@ from campaign.log.changes import Change, Named, changes_between, ending_in, requ
 from campaign.log.events import Event, Mention, Topic, UnlessEmpty, UnlessNone
 from campaign.log.replay import Replay
 from campaign.log.state import CampaignState
-from jumps.jump.falling import FallDice, fall_of
-from jumps.obstacles.places import PLACES, Place, places_of
+from jumps.jump.falling import FallDice
+from jumps.obstacles.kinds import KINDS, USUAL_KIND, CrossedBy, OfAKind, UnlessUsual
+from jumps.obstacles.kinds.base import AnyKind, Words
+from jumps.obstacles.places import Place
+from jumps.obstacles.sides import Sides
 
 # What the history calls each of an obstacle's fields, in the order that it lists them.
 OBSTACLE_NAMES = {
     "name": "name",
     "description": "description",
+    "crossed_by": "crossed by",
     "is_height": "a height",
     "run_up": "run-up",
     "footing": "footing",
@@ -36,11 +40,22 @@ FALL_DAMAGE = "Damage from the fall"  # the label of the dice that follow a drop
 CrossingNumber = Annotated[int, Field(ge=0, le=10**6)]
 
 
-def gap_change(was: Decimal | None, gap: Decimal | None) -> list[str]:
+class ObstacleMention(Mention):
+    """It says how the obstacle is crossed, so that an entry can be put in that kind's words."""
+
+    crossed_by: Annotated[CrossedBy, UnlessUsual] = USUAL_KIND.crossed_by
+
+    @property
+    def kind(self) -> AnyKind:
+        """A high jump is told in the words of any other."""
+        return KINDS[self.crossed_by]
+
+
+def gap_change(words: Words, was: Decimal | None, gap: Decimal | None) -> list[str]:
     """Empty if it did not change, or is sealed."""
     if was is None or gap is None or was == gap:
         return []
-    return [f"gap {plain(was)} → {plain(gap)} ft"]
+    return [f"{words.size} {plain(was)} → {plain(gap)} ft"]
 
 
 class Fall(NamedTuple):
@@ -56,11 +71,11 @@ class Fall(NamedTuple):
         return [str(change) for change in changes_between(facts(was), facts(self))]
 
 
-class ObstacleState(BaseModel):
+class ObstacleState(OfAKind):
     """What players are told of an obstacle. Never the gap."""
 
+    crossed_by: CrossedBy = USUAL_KIND.crossed_by  # always written, from format 3
     description: Text = ""
-    is_height: bool = False
     run_up: Exact | None = None
     footing: Exact = ZERO
     footing_reason: Text = ""
@@ -71,6 +86,7 @@ class ObstacleState(BaseModel):
 
     def tracked_fields(self, name: str, approver: Named | None) -> dict[str, Any]:
         values = dict(self) | {"name": name, "approved_by": approver}
+        values["crossed_by"] = self.crossed_by.replace("_", " ")
         return {words: values[field] for field, words in OBSTACLE_NAMES.items()}
 
 
@@ -80,6 +96,7 @@ class RebuiltObstacle:
     state: ObstacleState
     crossing: int = 1
     calls: dict[str, str] = field(default_factory=dict)  # who called on each character
+    sides: Sides | None = None  # None if it was made before format 3, whose rolls give no places
 
 
 @dataclass
@@ -89,15 +106,16 @@ class ObstaclesSoFar:
     gaps: dict[str, Decimal | None] = field(default_factory=dict)
     falls: dict[str, Fall] = field(default_factory=dict)
 
-    def named(self, obstacle: Mention) -> RebuiltObstacle:
+    def named(self, obstacle: ObstacleMention) -> RebuiltObstacle:
         found = self.rebuilt.get(obstacle.ref)
         require(found and found.name == obstacle.name, "It names an obstacle that was never made.")
         assert found
+        is_alike = found.state.crossed_by == obstacle.crossed_by
+        require(is_alike, "It misstates how its obstacle is crossed.")
         return found
 
-    def fall_at(self, obstacle: Mention) -> str:
-        is_height = self.named(obstacle).state.is_height
-        return fall_of(*self.falls[obstacle.ref], is_height=is_height)
+    def fall_at(self, obstacle: ObstacleMention) -> str:
+        return self.named(obstacle).state.kind.fixed_fall(*self.falls[obstacle.ref])
 
     def has_gap(self, obstacle: Mention, gap: Decimal | None) -> bool:
         require(obstacle.ref in self.gaps, "It names an obstacle that was never made.")
@@ -122,7 +140,11 @@ LeftAway = Annotated[tuple[Ref, ...], UnlessEmpty]
 class ObstacleEvent(Event):
     topic: ClassVar[Topic] = "obstacle"
 
-    obstacle: Mention
+    obstacle: ObstacleMention
+
+    @property
+    def words(self) -> Words:
+        return self.obstacle.kind.words
 
 
 class ObstacleDescribed(ObstacleEvent):
@@ -142,11 +164,12 @@ class ObstacleDescribed(ObstacleEvent):
 
     @property
     def sizes(self) -> str:
-        if self.gap is None:
-            return ""
-        deep = "" if self.depth is None else f", {plain(self.depth)} ft deep"
-        fall = f", {self.fall_dice} for a fall" if self.fall_dice else ""
-        return f" ({plain(self.gap)} ft{deep}{fall})"
+        kind = self.obstacle.kind
+        said = [] if kind is USUAL_KIND else [kind.label.lower()]
+        said += [] if self.gap is None else [f"{plain(self.gap)} ft"]
+        said += [] if self.depth is None else [f"{plain(self.depth)} ft deep"]
+        said += [f"{self.fall_dice} for {self.words.mishap}"] if self.fall_dice else []
+        return f" ({', '.join(said)})" if said else ""
 
     def add_to(self, replay: Replay) -> RebuiltObstacle:
         rebuilt = replay.state(ObstaclesSoFar).rebuilt
@@ -161,7 +184,10 @@ class ObstacleDescribed(ObstacleEvent):
         before = obstacle.state.tracked_fields(obstacle.name, named(obstacle.state.approved_by))
         after = self.state.tracked_fields(self.obstacle.name, named(self.state.approved_by))
         require_listed(self.changes, before, after)
+        if obstacle.state.crossed_by != self.state.crossed_by:
+            obstacle.sides = obstacle.sides or Sides()
         obstacle.name, obstacle.state = self.obstacle.name, self.state
+        replay.state(ObstaclesSoFar).named(self.obstacle)
         if self.state.closed:
             obstacle.calls.clear()
 
@@ -182,7 +208,9 @@ class ObstacleMade(ObstacleDescribed):
         return f"{self.author} described {self.obstacle}{self.sizes}."
 
     def check_state(self, replay: Replay) -> None:
-        self.change(replay, self.add_to(replay))
+        self.change(replay, obstacle := self.add_to(replay))
+        if "crossed_by" in obstacle.state.model_fields_set:  # which format 2 lacks
+            obstacle.sides = Sides()
 
 
 class ObstacleStated(StartingState, ObstacleDescribed):
@@ -218,7 +246,8 @@ class ObstacleChanged(ObstacleDescribed):
         return Fall(self.depth_was, self.fall_dice_was)
 
     def sentence(self) -> str:
-        sizes = [*gap_change(self.gap_was, self.gap), *self.fall.changes_from(self.fall_was)]
+        sizes = gap_change(self.words, self.gap_was, self.gap)
+        sizes += self.fall.changes_from(self.fall_was)
         changes = ending_in([*sizes, *self.changes])
         return f"{self.author} changed {self.obstacle}{changes}"
 
@@ -262,8 +291,8 @@ class ObstacleCalled(ObstacleEvent):
         return self.called
 
     def sentence(self) -> str:
-        names = with_and(self.called)
-        return f"{self.author} called on {names} to jump {self.obstacle}.{because(self.note)}"
+        names, task = with_and(self.called), f"{self.words.noun} {self.obstacle}"
+        return f"{self.author} called on {names} to {task}.{because(self.note)}"
 
     def check_state(self, replay: Replay) -> None:
         assert self.by
@@ -280,7 +309,8 @@ class ObstacleUncalled(ObstacleEvent):
     character: Mention
 
     def sentence(self) -> str:
-        return f"{self.author} ended the call on {self.character} to jump {self.obstacle}."
+        task = f"{self.words.noun} {self.obstacle}"
+        return f"{self.author} ended the call on {self.character} to {task}."
 
     def check_author(self, campaign: CampaignState) -> None:
         is_allowed = campaign.may_act_for(self.by, self.character.ref)
@@ -293,7 +323,7 @@ class ObstacleUncalled(ObstacleEvent):
 
 
 class ObstacleMoved(ObstacleEvent):
-    """A new place that no jump led to."""
+    """A new place that no roll led to."""
 
     kind = "obstacle.moved"
     is_news = True
@@ -308,8 +338,18 @@ class ObstacleMoved(ObstacleEvent):
     def secret_subject(self) -> str:
         return f"character {self.character.ref}"
 
+    @model_validator(mode="after")
+    def _has_these_places(self) -> Self:
+        require({self.was, self.place} <= self.obstacle.kind.places.keys(), "It has no such place.")
+        return self
+
+    @property
+    def destination(self) -> str:
+        return self.obstacle.kind.place_name(self.place)
+
     def sentence(self) -> str:
-        way = f"from {PLACES[self.was]} to {PLACES[self.place]} of {self.obstacle}"
+        was = self.obstacle.kind.place_name(self.was)
+        way = f"from {was} to {self.destination} of {self.obstacle}"
         deed = f"ruled that {self.character} fell" if self.fell else f"moved {self.character}"
         return f"{self.author} {deed} {way}.{because(self.how)}"
 
@@ -319,7 +359,7 @@ class ObstacleMoved(ObstacleEvent):
         return None if self.fell else (self.obstacle.ref, self.place, self.how)
 
     def sentence_for_all(self, events: Sequence[Self]) -> str:
-        who, where = list_names(each.character for each in events), PLACES[self.place]
+        who, where = list_names(each.character for each in events), self.destination
         return f"{self.author} moved {who} to {where} of {self.obstacle}.{because(self.how)}"
 
     def filters(self) -> dict[str, str]:
@@ -328,6 +368,12 @@ class ObstacleMoved(ObstacleEvent):
     def check_state(self, replay: Replay) -> None:
         replay.campaign.named_character(self.character)
         obstacle = replay.state(ObstaclesSoFar).named(self.obstacle)
-        require(self.place in places_of(obstacle.state.is_height), "It has no such place.")
+        require(self.place in obstacle.state.kind.places, "It has no such place.")
         require(self.place == "bottom" or not self.fell, "A fall ends at the bottom.")
         obstacle.calls.pop(self.character.ref, None)
+        if sides := obstacle.sides:
+            require(self.place != self.was, "It moves someone to the place where they were.")
+            if self.was == "near" or self.was == "far":
+                sides.require(replay, self.character.ref, self.was)
+            if self.place == "near" or self.place == "far":
+                sides.move(replay, [self.character.ref], self.place)

@@ -17,26 +17,39 @@ from campaign.sheets.sheet import Bonus, SheetItem, at_hand
 from campaign.sheets.tokens import with_token
 from jumps.jump.falling import FallDice
 from jumps.models import Obstacle
-from jumps.obstacles.places import PLACES, SIDES, Position, opposite, within_a_throw
+from jumps.obstacles.kinds import KINDS, USUAL_KIND
+from jumps.obstacles.places import SIDES, Position, opposite
 from jumps.rolls.forms import SEND_AGAIN
 from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.ruleset import RuleSet
 
+SIZE = "Gap or height, ft"
 FALL_RULE = "A fall does 1d6 for each 10 ft."
-WAYS = {"climb": "Climbed up", "haul": "Hauled up", "drop": "Dropped from the ledge"}
+
+
+class KindSelect(forms.Select):
+    """Each option lists its kind's features, so that the page can hide the other fields."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["data-features"] = " ".join(KINDS[value].features)
+        return option
 
 
 class ObstacleFields(Form):
     name = ValueField(Name, required=True, attrs={"placeholder": "The chasm"})
-    gap = ValueField(Gap, "Gap, ft", required=True, attrs=DECIMAL)
+    kind_name = forms.TypedChoiceField(
+        label="It calls for", widget=KindSelect, required=False, empty_value=USUAL_KIND.name
+    )
+    gap = ValueField(Gap, SIZE, required=True, attrs=DECIMAL)
     description = ValueField(Note, "What the players see", blank="", rows=2)
     depth = ValueField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE)
     fall_dice = ValueField(
         FallDice,
-        "Or damage from a fall",
+        "Damage from a failure",
         blank="",
         attrs={"placeholder": "2d6+1d4"},
-        help_text="For spikes, or 0 for water.",
+        help_text="In place of the usual: for spikes, or 0 for a soft landing.",
     )
     gm_notes = ValueField(
         Note,
@@ -46,29 +59,33 @@ class ObstacleFields(Form):
         help_text="Players never see these, and they stay out of the history.",
     )
     run_up = ValueField(RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"})
-    footing = ValueField(Bonus, "Footing, ft", blank=ZERO, attrs={"placeholder": "-2 or +1"})
+    footing = ValueField(
+        Bonus,
+        "Footing",
+        blank=ZERO,
+        attrs={"placeholder": "-2 or +1"},
+        help_text="Feet on a jump, or points on any other roll. A plus helps.",
+    )
     footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
     ledge = checkbox("There is a ledge to grab", initial=True)
-    is_height = checkbox("This is a height to clear, not a gap")
-    thin = checkbox(
-        "If a height, it is a thin barrier: clearing it calls for a landing check", initial=True
-    )
+    thin = checkbox("It is a thin barrier: clearing it calls for a landing check", initial=True)
     approved = checkbox(
         "Approve it in advance",
         help_text="Each player rolls once without waiting. A second try needs you.",
     )
     hidden = checkbox(
-        "Hide the gap and depth",
-        help_text="Until you reveal them, players see only their own range, the outcome and the "
+        "Hide its size and depth",
+        help_text="Until you reveal them, players see only their own roll, the outcome and the "
         "hit points lost.",
     )
 
     def __init__(self, *args: Any, rule: RuleSet, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if "high" in rule.kinds:
-            self.fields["gap"].label = "Gap or height, ft"
-        else:
-            del self.fields["is_height"], self.fields["thin"]
+        self.fields["kind_name"].choices = [  # type: ignore[attr-defined]
+            (name, kind.label)
+            for name, kind in KINDS.items()
+            if kind.styles_under(rule) or name == self.initial.get("kind_name")
+        ]
 
 
 class NewObstacleForm(ObstacleFields):
@@ -76,7 +93,7 @@ class NewObstacleForm(ObstacleFields):
 
 
 class ObstacleForm(EditForm[Obstacle], ObstacleFields):
-    gap = CountField(Gap, "Gap, ft", required=True, attrs=DECIMAL, parse=parse_feet)
+    gap = CountField(Gap, SIZE, required=True, attrs=DECIMAL, parse=parse_feet)
     run_up = CountField(
         RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"}, parse=parse_feet
     )
@@ -88,7 +105,7 @@ class ObstacleForm(EditForm[Obstacle], ObstacleFields):
         if instance.is_hidden and not instance.draft:
             del self.fields["hidden"]
         elif not instance.draft:
-            self.withhold("hidden", f"The players can already see this gap. {SEND_AGAIN}")
+            self.withhold("hidden", f"The players can already see its size. {SEND_AGAIN}")
 
     def values_of(self, instance: Obstacle) -> dict[str, Any]:
         ticks = {"approved": instance.approver is not None, "hidden": instance.is_hidden}
@@ -108,14 +125,15 @@ class CallNoteForm(Form):
     note = ValueField(OneLine, blank="")
 
 
-def usual_move(position: Position, way: str) -> dict[str, Any]:
+def usual_move(obstacle: Obstacle, position: Position, way: str) -> dict[str, Any]:
     """What a GM most likely means, which they can then change."""
     if way == "drop":
-        return {"place": "bottom", "how": WAYS[way], "fall": True}
+        return {"place": "bottom", "how": "Dropped from the ledge", "fall": True}
     has_the_far_lip = position.place == "ledge" and not (way == "haul" and position.is_roped)
     goes_over = position.is_on_a_side or has_the_far_lip
     place = opposite(position.side) if goes_over else position.side
-    return {"place": place, "how": WAYS.get(way, "")}
+    _, how = obstacle.kind.rescues.get(way, ("", ""))
+    return {"place": place, "how": how}
 
 
 class PartyForm(Form):
@@ -123,13 +141,16 @@ class PartyForm(Form):
 
     choosing: str
 
-    def __init__(self, *args: Any, party: Mapping[Character, Position], **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, obstacle: Obstacle, party: Mapping[Character, Position], **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.party = {character.ref: character for character in party}
         field = self.fields[self.choosing]
         name = str if isinstance(field.widget, forms.Select) else with_token  # an option is text
         who = [
-            (each.ref, format_html("{}, {}", name(each), at.words)) for each, at in party.items()
+            (each.ref, format_html("{}, {}", name(each), obstacle.kind.where(at.place)))
+            for each, at in party.items()
         ]
         field.choices = who  # type: ignore[attr-defined]
 
@@ -151,12 +172,15 @@ class MovePeopleForm(PartyForm):
     fall = checkbox("They fall to the bottom, and take the damage")
 
     def __init__(self, *args: Any, obstacle: Obstacle, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        sides_first = sorted(obstacle.places, key=lambda place: place not in SIDES)
-        places = [(p, PLACES[p].removeprefix("the ").capitalize()) for p in sides_first]
+        super().__init__(*args, obstacle=obstacle, **kwargs)
+        kind = obstacle.kind
+        sides_first = (*SIDES, *kind.places_between)
+        places = [(p, kind.place_name(p).removeprefix("the ").capitalize()) for p in sides_first]
         self.fields["place"].choices = places  # type: ignore[attr-defined]
-        if obstacle.fall and self.initial.get("how") not in (WAYS["climb"], WAYS["haul"]):
-            self.fields["fall"].label = f"They fall to the bottom, and take {obstacle.fall} damage"
+        is_a_rescue = any(how == self.initial.get("how") for _, how in kind.rescues.values())
+        if obstacle.fall and "bottom" in kind.places and not is_a_rescue:
+            falling = f"They fall to {kind.place_name('bottom')}, and take {obstacle.fall} damage"
+            self.fields["fall"].label = falling
         else:
             del self.fields["fall"]
 
@@ -199,11 +223,10 @@ class ThrowForm(Form):
                     weight = plain(Burden.of([item.split(pieces)[0]]).weight)
                     things[f"{item.ref}:{pieces}"] = f"{item.portion(pieces)}, {weight} lb"
             ticked += [f"{item.ref}:{count}"] if count else []
-        reach = within_a_throw(position, obstacle.is_height)
+        reach = obstacle.kind.within_a_throw(position)
         super().__init__(*args, initial={"things": ticked, "place": reach[0]}, **kwargs)
         self.fields["things"].choices = things.items()  # type: ignore[attr-defined]
-        across = "Across" if position.is_on_a_side else "Up"
-        words = {reach[0]: across, "bottom": "Down", position.place: "Here"}
+        words = {p: f"To {obstacle.kind.place_name(p)}" for p in reach} | {position.place: "Here"}
         self.fields["place"].choices = [(p, words[p]) for p in reach]  # type: ignore[attr-defined]
 
     @property

@@ -51,25 +51,30 @@ class Glance:
 
     @property
     def is_on(self) -> bool:
-        """Until all who could jump are across, and nobody is stuck."""
-        return bool(self.stuck) or any(c.can_jump and not c.is_down for c in self.to_go)
+        """Until all who could try are across, and nobody is stuck."""
+        return bool(self.stuck or self._able)
+
+    @property
+    def _able(self) -> list[Character]:
+        return [each for each in self.to_go if self.obstacle.is_for(each) and not each.is_down]
 
     @property
     def stuck(self) -> list[PartyPlace]:
         return [each for each in self.party if not each.position.is_on_a_side]
 
     def ready_to_jump(self, member: Member, rule: RuleSet) -> list[Character]:
-        """The member's own characters who could jump here now."""
+        """The member's own characters who could try it now."""
         return [
             character
-            for character in self.to_go
-            if character.owner_id == member.pk and character.can_jump and not character.is_down
+            for character in self._able
+            if character.owner_id == member.pk
             if best_at(self.obstacle, character.jumper(), rule, None).plan
         ]
 
     @property
     def in_words(self) -> dict[str, str]:
-        return places_in_words({each.character: each.position for each in self.places}, self.gear)
+        party = {each.character: each.position for each in self.places}
+        return places_in_words(self.obstacle, party, self.gear)
 
 
 def _latest(member: Member, shown: list[Obstacle]) -> Obstacle:

@@ -101,7 +101,7 @@ def _roll_first(
         usual = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
         problem = _why_not(gm, obstacle, jump, version, is_from_a_page) if jump else usual.reason
         if character.pk in just_rolled:
-            problem = "They have just jumped."
+            problem = "They have just had their try."
         elif character.pk in carriers:
             problem = f"{carriers[character.pk].character} asked to carry them."
         elif has_moved(obstacle, character, seen):

@@ -13,12 +13,16 @@ from campaign.party.roster import in_play
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleMade
-from jumps.obstacles.places import PLACES, SIDES, Position, place_words
+from jumps.obstacles.places import PLACES, SIDES, Position
 
 
 def position_of(obstacle: Obstacle, character: Character) -> Position:
     latest = obstacle.moves.filter(character=character).exclude(place="").order_by("pk").last()
     return latest.position if latest else Position()
+
+
+def where_is(obstacle: Obstacle, character: Character) -> str:
+    return obstacle.kind.where(position_of(obstacle, character).place)
 
 
 def latest_among(moves: QuerySet[Move]) -> dict[int, Move]:
@@ -72,7 +76,7 @@ def has_moved(obstacle: Obstacle, character: Character, seen: int | None) -> boo
 
 
 def is_put_off(jump: Jump, character: Character) -> bool:
-    """A secret jump does nothing until it is revealed, to anyone whom players could then see."""
+    """A secret try does nothing until it is revealed, to anyone whom players could then see."""
     if jump.seal_id is None or character.is_hidden:
         return False
     if character.seal_id is None:
@@ -93,7 +97,7 @@ def gear_at(member: Member, obstacle: Obstacle) -> QuerySet[Item]:
 
 
 def places_in_words(
-    party: Mapping[Character, Position], gear: Iterable[Item] = ()
+    obstacle: Obstacle, party: Mapping[Character, Position], gear: Iterable[Item] = ()
 ) -> dict[str, str]:
     """Who and what is in each place that is not empty."""
     names: dict[str, list[str]] = {place: [] for place in PLACES}
@@ -109,9 +113,8 @@ def places_in_words(
         names[position.place].append(f"{character} ({remark})" if remark else str(character))
     for item in gear:
         names[item.left_place].append(f"{item.character}'s {item.in_words}")
-    return {
-        place_words(place).capitalize(): ", ".join(names[place]) for place in PLACES if names[place]
-    }
+    places = obstacle.kind.places.items()
+    return {where.capitalize(): ", ".join(names[place]) for place, where in places if names[place]}
 
 
 def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
@@ -124,7 +127,7 @@ def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:
         for character, position in party.items()
         if position.place != together and (character.is_in_the_party or not position.is_on_a_side)
     }
-    return places_in_words(apart, gear_at(member, obstacle))
+    return places_in_words(obstacle, apart, gear_at(member, obstacle))
 
 
 def visible_obstacles(member: Member) -> QuerySet[Obstacle]:

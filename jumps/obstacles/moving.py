@@ -1,4 +1,4 @@
-"""Getting about an obstacle without jumping, and getting gear about it."""
+"""Getting about an obstacle without a roll, and getting gear about it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from jumps.jump.staleness import check_unmoved
 from jumps.models import InstantRoll, Move, Obstacle
 from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
 from jumps.obstacles.lookups import position_of
-from jumps.obstacles.places import PLACES, Place, place_words, within_a_throw
+from jumps.obstacles.places import Place
 from jumps.obstacles.services import open_obstacle, shown_obstacle
 
 
@@ -61,6 +61,11 @@ class _Falls:
         apply_ledge_drop(self.gm, roll)
 
 
+def _check_place(obstacle: Obstacle, place: Place) -> None:
+    if place not in (places := obstacle.kind.places):
+        raise Refused(f"{obstacle} has only these places: {', '.join(places)}.", field="place")
+
+
 def move_people(
     member: Member,
     *,
@@ -76,8 +81,7 @@ def move_people(
     """Put them in a place, perhaps by a `fall` to the bottom. Returns those who were elsewhere."""
     with acting(member, as_gm=True) as gm:
         obstacle = shown_obstacle(gm, obstacle)
-        if place not in obstacle.places:
-            raise Refused(f"{obstacle} is a height, and has only its two sides.", field="place")
+        _check_place(obstacle, place)
         if fall and place != "bottom":
             raise Refused("A fall ends at the bottom.", field="fall")
         rows = visibility.characters(gm).filter(pk__in=[each.pk for each in characters])
@@ -135,16 +139,18 @@ def throw_gear(
         position = position_of(obstacle, character)
         if character.is_stash or not character.is_active:
             raise Refused(f"{character} cannot throw anything.")
-        if place not in within_a_throw(position, obstacle.is_height):
-            problem = f"{character} is {position.words}, and cannot get it to {PLACES[place]}."
+        _check_place(obstacle, place)
+        here, there = obstacle.kind.where(position.place), obstacle.kind.place_name(place)
+        if place not in obstacle.kind.within_a_throw(position):
+            problem = f"{character} is {here}, and cannot get it to {there}."
             raise Refused(problem, field="place")
         if not drops or TAKE_OFF in drops.values():
             raise Refused("Choose something first.")
         if not can_leave(character.inventory(), drops):
             raise Stale(f"{character} does not have all of that at hand.")
-        notes: EditNotes = {"action": "thrown", "place": PLACES[place]}
+        notes: EditNotes = {"action": "thrown", "place": there}
         if place == position.place:
-            notes = {"action": "laid", "place": position.words}
+            notes = {"action": "laid", "place": here}
         leave_behind(actor, character, drops, at=obstacle.mention, place=place, notes=notes)
 
 
@@ -157,7 +163,8 @@ def pick_up(
         lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
         position = position_of(obstacle, by)
         if lying and lying != position.place and not (actor.is_gm or obstacle.closed):
-            places = f"{item} lies {place_words(cast(Place, lying))}, but {by} is {position.words}."
+            there, here = map(obstacle.kind.where, (cast(Place, lying), position.place))
+            places = f"{item} lies {there}, but {by} is {here}."
             raise Refused(f"{places} A GM can pick it up for them.")
         check_unmoved(obstacle, by, seen)
         pick_up_item(actor, item=item, by=by)

@@ -18,7 +18,7 @@ from jumps.obstacles.drops import Drop, drop_by, drops_among
 from jumps.obstacles.endings import Crossing, crossing_at
 from jumps.obstacles.events import ObstacleMoved
 from jumps.obstacles.lookups import places_in_words
-from jumps.obstacles.places import PLACES, Position
+from jumps.obstacles.places import Position
 from jumps.rolls.story import RollStory, stories_of, story_of
 from jumps.rules.odds import percent
 from jumps.sharing.posts import as_recaps
@@ -41,7 +41,9 @@ def _of_roll(story: RollStory, seq: int, text: str) -> Step:
 def _jump_line(story: RollStory, crossing: Crossing, is_from_afar: bool) -> str:
     jump = story.result
     assert isinstance(jump, JumpRolled)
-    how = [f"{jump.terms.kind} jump{' from the far side' * is_from_afar}", "roped" * jump.roped]
+    kind = crossing.obstacle.kind
+    start = f" from {kind.place_name('far')}" if is_from_afar else ""
+    how = [kind.title(jump.terms.kind) + start, "roped" * jump.roped]
     how += [f"carrying {jump.passenger}"] if jump.passenger else []
     how += [f"{plain(jump.gap)} ft"] if jump.gap and jump.gap != crossing.obstacle.gap else []
     how += [f"{percent(jump.odds.safe)} safe"] if jump.odds else []
@@ -71,7 +73,7 @@ def _drop(onlooker: Member, entry: Entry, moved: ObstacleMoved, drop: Drop) -> I
     """Each try at its damage."""
     story = drop.story
     how = " (second try)" if story and story.result.replaces else ""
-    text = f"{moved.character} dropped to the bottom{drop.words}{how}.{because(moved.how)}"
+    text = f"{moved.character} dropped to {moved.destination}{drop.words}{how}.{because(moved.how)}"
     if story is None:
         yield Step((entry.seq, entry.seq), entry, text)
         return
@@ -108,10 +110,10 @@ def _gear(onlooker: Member, crossing: Crossing) -> Iterator[Step]:
 
 def _lines(steps: list[Step]) -> Iterator[str]:
     """Briefer than the history, since the obstacle goes without saying."""
-    for way, together in groupby(steps, lambda s: s.move and (s.move.place, s.move.how)):
+    for way, together in groupby(steps, lambda s: s.move and (s.move.destination, s.move.how)):
         if way:
             names = with_and([step.move.character for step in together if step.move])
-            yield f"{names} went to {PLACES[way[0]]}.{because(way[1])}"
+            yield f"{names} went to {way[0]}.{because(way[1])}"
         else:
             yield from (step.text for step in together)
 
@@ -119,7 +121,7 @@ def _lines(steps: list[Step]) -> Iterator[str]:
 def _title(crossing: Crossing) -> str:
     obstacle, sizes = crossing.obstacle, []
     if (gap := visible_gap(PLAYERS, obstacle)) is not None:
-        sizes.append(f"{plain(gap)} ft {'high' if obstacle.is_height else 'across'}")
+        sizes.append(f"{plain(gap)} ft {obstacle.words.extent}")
         sizes += [f"{plain(obstacle.depth)} ft deep"] if obstacle.depth else []
     sizes += [f"crossing {crossing.number}"] if crossing.number > 1 else []
     return f"{obstacle} ({', '.join(sizes)})" if sizes else str(obstacle)
@@ -136,7 +138,7 @@ class Recap:
 
     @property
     def whereabouts(self) -> dict[str, str]:
-        return places_in_words(self.party, self.gear)
+        return places_in_words(self.obstacle, self.party, self.gear)
 
     @property
     def ending(self) -> list[str]:

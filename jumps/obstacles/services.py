@@ -1,4 +1,4 @@
-"""Describing an obstacle, calling on people to jump it, and clearing its board."""
+"""Describing an obstacle, calling on people to cross it, and clearing its board."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -21,7 +21,6 @@ from jumps.jump.falling import as_recorded
 from jumps.jump.staleness import check_unmoved
 from jumps.models import Jump, Obstacle
 from jumps.obstacles.events import (
-    OBSTACLE_NAMES,
     Lying,
     ObstacleCalled,
     ObstacleChanged,
@@ -32,6 +31,7 @@ from jumps.obstacles.events import (
 from jumps.obstacles.lookups import gear_at, party_positions, visible_obstacles
 from jumps.obstacles.places import Place
 from jumps.rolls.waiting import jump_calls
+from jumps.rules.plan import Terms
 from jumps.rules.services import version_in_force
 
 MOST_OPEN_OBSTACLES = 100
@@ -145,11 +145,12 @@ def call_on(
 
 
 def end_jump_call(member: Member, *, obstacle: Obstacle, character: Character) -> None:
-    """Stops waiting for a character to jump. A GM may, and so may their player."""
+    """Stops waiting for a character to try. A GM may, and so may their player."""
     with acting(member) as actor:
         obstacle, character = shown_obstacle(actor, obstacle), editable_character(actor, character)
         if not obstacle.calls.filter(character=character).delete()[0]:
-            raise Stale(f"{character} is no longer called on to jump {obstacle}.")
+            task = f"{obstacle.words.noun} {obstacle}"
+            raise Stale(f"{character} is no longer called on to {task}.")
         record(actor, ObstacleUncalled(obstacle=obstacle.mention, character=character.mention))
 
 
@@ -172,6 +173,10 @@ def _sizes(obstacle: Obstacle) -> _Sizes:
     return _Sizes(obstacle.gap, obstacle.depth, obstacle.fall_dice)
 
 
+def _terms(obstacle: Obstacle) -> list[Terms]:
+    return [obstacle.terms(style) for style in obstacle.kind.styles]
+
+
 def _as_stored(fields: dict[str, Any]) -> dict[str, Any]:
     if "fall_dice" in fields:
         fields = fields | {"fall_dice": as_recorded(fields["fall_dice"] or "")}
@@ -180,12 +185,13 @@ def _as_stored(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _check(gm: Actor, obstacle: Obstacle) -> None:
     rule = version_in_force(gm.campaign).rule
-    if not obstacle.closed and not set(obstacle.kinds) & set(rule.kinds):
-        kind = "high" if obstacle.is_height else "long"
-        raise Refused(f"The {rule.name} rule has no {kind} jump.", field="is_height")
-    if obstacle.is_height and (obstacle.depth or obstacle.fall_dice):
-        field = "depth" if obstacle.depth else "fall_dice"
-        raise Refused("A height has no fall, so leave this blank.", field=field)
+    kind, what = obstacle.kind, obstacle.calls_for
+    if not obstacle.closed and not kind.styles_under(rule):
+        raise Refused(f"The {rule.name} rule has no {what}.", field="kind_name")
+    for field, words in (("depth", "depth of its own"), ("fall_dice", "fall")):
+        if getattr(obstacle, field) and field not in kind.features:
+            raise Refused(f"A {what} has no {words}, so leave this blank.", field=field)
+    kind.check_modifier(Decimal(obstacle.footing), field="footing")
 
 
 def _record_making(gm: Actor, obstacle: Obstacle) -> None:
@@ -225,7 +231,9 @@ def _hide(gm: Actor, draft: Obstacle, hidden: bool) -> None:
     if hidden == draft.is_hidden:
         return
     if not draft.draft:
-        raise Stale(f"{draft} has been shown, so its gap cannot be hidden or unhidden here.")
+        raise Stale(
+            f"{draft} has been shown, so its {draft.words.size} cannot be hidden or unhidden here."
+        )
     seal, draft.gap_seal = draft.gap_seal, gm.campaign.seals.create() if hidden else None
     draft.save(update_fields=["gap_seal"])
     if seal:
@@ -237,12 +245,8 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
         obstacle = current_obstacle(gm, obstacle)
         if obstacle.draft and fields.get("closed"):
             raise Refused(f"{obstacle} is a draft. Discard it, or leave it as it is.")
-        before, sizes, terms = (
-            _tracked_fields(obstacle),
-            _sizes(obstacle),
-            obstacle.terms("running"),
-        )
-        notes, was_closed = obstacle.gm_notes, obstacle.closed
+        before, sizes, terms = _tracked_fields(obstacle), _sizes(obstacle), _terms(obstacle)
+        kind, notes, was_closed = obstacle.kind, obstacle.gm_notes, obstacle.closed
         if "approved" in fields:
             fields["approved_by"] = gm if fields.pop("approved") else None
         _hide(gm, obstacle, fields.pop("hidden", obstacle.is_hidden))
@@ -258,14 +262,10 @@ def update_obstacle(member: Member, *, obstacle: Obstacle, **fields: Any) -> Obs
                 tell_open_pages(gm.campaign_id, gms_only=True)
             return obstacle
         uses = (obstacle.jumps, obstacle.moves, gear_at(gm, obstacle))
-        if before[OBSTACLE_NAMES["is_height"]] != obstacle.is_height and any(
-            rows.exists() for rows in uses
-        ):
-            raise Refused(
-                "It has been jumped at or crossed, so make a new obstacle instead.",
-                field="is_height",
-            )
-        obstacle.revision += (_sizes(obstacle), obstacle.terms("running")) != (sizes, terms)
+        if obstacle.kind is not kind and any(rows.exists() for rows in uses):
+            problem = "It has been tried or crossed, so make a new obstacle instead."
+            raise Refused(problem, field="kind_name")
+        obstacle.revision += (_sizes(obstacle), _terms(obstacle)) != (sizes, terms)
         obstacle.save()
         if obstacle.closed:
             obstacle.calls.all().delete()
@@ -314,5 +314,5 @@ def reveal_gap(member: Member, *, obstacle: Obstacle) -> None:
     with acting(member, as_gm=True) as gm:
         obstacle = shown_obstacle(gm, obstacle)
         if obstacle.gap_seal is None or obstacle.gap_seal.lifted:
-            raise Stale("The players can already see this gap.")
+            raise Stale(f"The players can already see this {obstacle.words.size}.")
         lift_seal(gm, obstacle.gap_seal, SealLifted(what="gap", obstacle=obstacle.mention))

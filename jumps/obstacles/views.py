@@ -44,7 +44,7 @@ from jumps.obstacles.lookups import (
     position_of,
     visible_obstacles,
 )
-from jumps.obstacles.places import Position, place_words
+from jumps.obstacles.places import Position
 from jumps.obstacles.recap import of_crossing
 from jumps.rolls import queue
 from jumps.rolls.forms import seeded_by
@@ -92,6 +92,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     places = board_rows(member, obstacle, version_in_force(member.campaign))
     is_in_play = not (obstacle.closed or obstacle.draft)
     gear = list(gear_at(member, obstacle))
+    tally = Counter(place.position.place for place in places)
     is_anyone_called = any(place.is_called for place in places)
     calls = jump_calls(obstacle.calls.all()) if is_anyone_called else []
     return page(
@@ -102,8 +103,8 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         obstacle=obstacle,
         gap=visible_gap(member, obstacle),
         places=places,
-        tally=Counter(place.position.place for place in places),
-        failed=sum(p.state == "fell" and not (p.is_across or p.is_to_go) for p in places),
+        stuck={obstacle.kind.where(place): tally[place] for place in obstacle.kind.places_between},
+        failed=sum(place.has_failed for place in places),
         across=sum(place.is_across for place in places),
         to_go=sum(place.is_to_go for place in places),
         is_in_play=is_in_play,
@@ -114,7 +115,7 @@ def board(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         said={each.entry.seq: each.event for each in calls if each.event.note}.values(),
         last_call=max((each.entry.seq for each in calls), default=0),
         in_reach={place.position.place for place in places if place.is_editable},
-        in_words=places_in_words({place.character: place.position for place in places}, gear),
+        in_words=places_in_words(obstacle, {row.character: row.position for row in places}, gear),
         # A GM's own jumps are rolled as they are asked for.
         turned_down=[] if member.is_gm else queue.turned_down([member], at=obstacle),
     )
@@ -251,7 +252,7 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     party, initial = party_positions(member, obstacle), {}
     if who := next((each for each in party if each.ref == request.GET.get("who")), None):
-        initial = {"who": [who.ref], **usual_move(party[who], request.GET.get("way", ""))}
+        initial = {"who": [who.ref], **usual_move(obstacle, party[who], request.GET.get("way", ""))}
         party = {who: party[who]} | party
     form = MovePeopleForm.of(request, obstacle=obstacle, party=party, initial=initial)
     if form.is_valid():
@@ -291,9 +292,9 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
                 place=form.cleaned_data["place"],
                 seen=revision_seen(request),
             )
-            if not (position.is_on_a_side and character.can_jump):
+            if not (position.is_on_a_side and obstacle.is_for(character)):
                 return redirect(obstacle)
-            messages.success(request, f"It lies {place_words(form.cleaned_data['place'])}.")
+            messages.success(request, f"It lies {obstacle.kind.where(form.cleaned_data['place'])}.")
             return redirect("ask-at", member.campaign_id, character.ref, obstacle.ref)
     rule, gap = version_in_force(member.campaign).rule, visible_gap(member, obstacle)
     return page(
@@ -326,7 +327,7 @@ def pick_up(request: HttpRequest, member: Member, ref: str, item_ref: str) -> Ht
     likeliest = item.character if item.character in there or not there else there[0]
     if request.method != "POST" and not member.is_gm:
         party = {each: party[each] for each in there}
-    form = PickUpForm.of(request, party=party, initial={"by": likeliest.ref})
+    form = PickUpForm.of(request, obstacle=obstacle, party=party, initial={"by": likeliest.ref})
     if form.is_valid():
         with form.showing_refusals():
             by, seen = form.cleaned_data["by"], revision_seen(request)

@@ -17,7 +17,7 @@ from campaign.log import chain
 from campaign.log.events import Event, Mention, Topic, UnlessEmpty
 from campaign.log.replay import Commitment, Replay
 from campaign.log.state import CampaignState
-from jumps.obstacles.events import ObstaclesSoFar
+from jumps.obstacles.events import ObstacleMention, ObstaclesSoFar
 from jumps.proof.faces import DiceSource, secret_after
 from jumps.proof.replay import LatestRolls, PendingRequest, RollRecord, RollsSoFar, RollStatus
 
@@ -41,7 +41,7 @@ class RollEvent(Event):
     # The history's format names every roll's id for the first kind that there was.
     roll_ref: Ref = Field(alias="jump")
     character: Mention | None = None
-    obstacle: Mention | None = None
+    obstacle: ObstacleMention | None = None
 
     @property
     def family(self) -> str:
@@ -50,7 +50,7 @@ class RollEvent(Event):
 
     @property
     def noun(self) -> str:
-        return self.family
+        return self.obstacle.kind.words.noun if self.obstacle else self.family
 
     @property
     def whose(self) -> Mention | None:

@@ -60,6 +60,10 @@ class RollKind(ABC, Generic[AnyRoll]):
     model: type[AnyRoll]
     voided: type[Voided]
 
+    def noun_for(self, attempt: "AnyRoll | RollAsk") -> str:
+        """What one roll is called, if the kind has several names."""
+        return self.noun
+
     def columns(self, campaign: Campaign, event: Event) -> Json:
         """The kind's own columns, as a request or result in an imported history gives them."""
         return {}
@@ -115,7 +119,6 @@ Ruled = TypeVar("Ruled")
 class RequestedKind(RollKind[AnyRequest], Generic[AnyRequest, Asked, Ruled]):
     """A kind of roll that waits for a GM. `Ruled` is whatever they may change in a request."""
 
-    past_tense: str
     declined: type[Declined]
     withdrawn: type[Withdrawn]
 

@@ -122,11 +122,11 @@ def _asked_before(actor: Actor, model: type[AnyRequest], ask: RollAsk) -> AnyReq
 def _check_can_request(
     actor: Actor, kind: RequestedKind[Any, Any, Any], roll: RequestedRoll, ask: RollAsk
 ) -> None:
-    character, is_open = roll.character, roll.seal is None
+    character, is_open, verb = roll.character, roll.seal is None, kind.noun_for(ask)
     if character.is_stash:
-        raise Refused(f"{character} is a stash, and cannot {kind.name}.")
+        raise Refused(f"{character} is a stash, and cannot {verb}.")
     if not character.is_active:
-        raise Refused(f"{character} is {character.status}, and cannot {kind.name}.")
+        raise Refused(f"{character} is {character.status}, and cannot {verb}.")
     waiting = 0
     # Of any kind, since they would share the character's commitment.
     for model in requested_models():
@@ -141,7 +141,7 @@ def _check_can_request(
     if waiting >= MOST_PENDING:
         raise Refused(f"A campaign can have at most {counted(MOST_PENDING, 'request')} waiting.")
     if is_open and ask.commitment not in ("", character.commitment):
-        since = f"{character} has {kind.past_tense} since this page was opened."
+        since = f"{character} has had a try since this page was opened."
         raise Stale(f"{since} Check it and ask again.")
 
 
@@ -179,14 +179,14 @@ def request_roll(
             guarantee=guarantee_of(actor.is_gm, ask.client_seed),
             replaces=ask.replaces.ref if ask.replaces else "",
         )
-        draft = kind.draft(actor, roll, ask, ruling, common)
+        draft, noun = kind.draft(actor, roll, ask, ruling, common), kind.noun_for(ask)
         if ask.faces:
             check_physical_dice(actor, roll)
             # This only tries whether they fit, so any face will do for what was not typed.
-            with_typed_faces(draft.resolving, ask.faces, kind.noun, untyped=lambda *_: 1)
+            with_typed_faces(draft.resolving, ask.faces, noun, untyped=lambda *_: 1)
         if roll.seal:
             roll.seal.save()
-            _commit_for_roll(actor, roll, kind.noun, roll.dice_secret)
+            _commit_for_roll(actor, roll, noun, roll.dice_secret)
         roll.entry = record_for_roll(actor, roll, draft.event)
         roll.save()
         answered = kind.model._default_manager.filter(character=character, requester=actor)
@@ -273,7 +273,7 @@ def _resolve(
         note=request.note,
         replaces=request.replaces,
     )
-    dice = DiceSource(kind.noun, roll.dice_secret, request.seed, typed)
+    dice = DiceSource(kind.noun_for(roll), roll.dice_secret, request.seed, typed)
     try:
         result = kind.resolve(actor, roll, ruling, dice, common)
     except Refused as refusal:
@@ -461,7 +461,7 @@ def roll_again(
 def reveal_roll(member: Member, roll: AnyRoll) -> AnyRoll:
     with acting(member, as_gm=True) as gm:
         roll = current_roll(gm, roll, *set(Roll.Status) - {Roll.Status.PENDING})
-        noun, character = kind_of(roll).noun, roll.character
+        noun, character = kind_of(roll).noun_for(roll), roll.character
         seal, what = (roll.gap_seal, "result") if roll.is_blind else (roll.seal, noun)
         if seal is None or seal.lifted:
             raise Stale(f"The players can already see this {noun}.")

@@ -90,7 +90,8 @@ def _of_the_player(character: Character, task: str, entry: Entry, latest: Entry)
 def waits_to_jump(calls: list[OpenJumpCall]) -> list[Wait]:
     waits = []
     for each in calls:
-        task = f"{each.call.character} is called on to jump {each.call.obstacle}"
+        obstacle = each.call.obstacle
+        task = f"{each.call.character} is called on to {obstacle.words.noun} {obstacle}"
         waits += _of_the_player(each.call.character, task, each.entry, each.latest)
     return waits
 

@@ -15,7 +15,7 @@ from jumps.rules.plan import Plan
 
 @dataclass(frozen=True)
 class Odds:
-    ways: dict[Decimal, int]
+    ways: dict[Decimal, int]  # to jump each distance. Only a jump has any
     total: int
     cleared: Fraction
     caught: Fraction
@@ -105,7 +105,7 @@ def odds_data(name: str, load: Decimal, result: Odds | str) -> dict[str, Any]:
     if isinstance(result, str):
         return {**data, "reason": result}
     distances = {plain(distance): str(chance) for distance, chance in result.distances.items()}
-    return {**data, "distances": distances, **result.chances()}
+    return data | ({"distances": distances} if distances else {}) | result.chances()
 
 
 @lru_cache(maxsize=1024)

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Annotated, Self, cast
+
+from pydantic import Field
 
 from campaign.core.amounts import ZERO, plain
 from campaign.core.errors import Refused
@@ -18,20 +21,20 @@ from jumps.rules.ruleset import JumpRule, JumpStyle, RuleSet, SizeRule
 
 
 class CannotJump(Refused):
-    """The rule forbids this jump."""
+    """The rules forbid this try."""
 
 
 @dataclass(frozen=True, slots=True)
 class Modifier:
     reason: str
-    feet: Exact
+    amount: Annotated[Exact, Field(alias="feet")]  # in feet for a jump, and otherwise in points
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """The circumstances of a jump, apart from the gap, which may be hidden."""
+    """The circumstances of a try, apart from the gap, which may be hidden."""
 
-    kind: JumpStyle
+    kind: str  # one of the `styles` of its kind of obstacle
     modifiers: tuple[Modifier, ...] = ()
     run_up: Exact | None = None  # None is all the room one could want
     ledge: bool = True
@@ -66,7 +69,7 @@ class Plan:
 
     @property
     def bonus(self) -> Decimal:
-        return sum((modifier.feet for modifier in self.modifiers), self.dice.bonus)
+        return sum((modifier.amount for modifier in self.modifiers), self.dice.bonus)
 
     @property
     def formula(self) -> str:
@@ -92,12 +95,38 @@ class Plan:
             return self.minimum
         return max(self.minimum, self.dice.count + self.bonus - lost.count * lost.sides)
 
+    @property
+    def reach(self) -> str:
+        shortest, longest = plain(self.shortest), plain(self.longest)
+        return f"{shortest} ft" if shortest == longest else f"{shortest}–{longest} ft"
+
+    @property
+    def is_within_limits(self) -> bool:
+        return 0 <= self.minimum <= self.longest <= LONGEST_JUMP
+
     def calls_for_save(self, distance: Decimal, gap: Decimal) -> bool:
         return distance < gap <= distance + self.ledge_margin
 
+    def needed(self, purpose: str) -> str:
+        """What a die had to show, if it is one that passes or fails."""
+        targets = {
+            "save": f"{self.save} or more",
+            "check": self.stumble and f"{self.stumble.avoided_on} or less",
+            "landing": self.landing and f"{self.landing.safe_on} or less",
+        }
+        return targets.get(purpose) or ""
+
+    def numbers(self) -> Self:
+        """Without its wording or the order of its modifiers, neither of which changes a roll."""
+        amounts = sorted(modifier.amount for modifier in self.modifiers)
+        return replace(self, basis="", modifiers=tuple(Modifier("", each) for each in amounts))
+
+
+AnyPlan = Plan
+
 
 def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
-    sheet, kind = jumper.sheet, terms.kind
+    sheet, kind = jumper.sheet, cast(JumpStyle, terms.kind)
     if jumper.role == "stash":
         raise CannotJump("A stash does not jump.")
     jump = rule.jumps.get(kind)

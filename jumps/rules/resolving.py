@@ -1,7 +1,8 @@
 """Resolving a plan. The faces come from outside: the server's dice, a table's, or a replay."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, TypeVar
@@ -42,10 +43,13 @@ class Die:
 @dataclass(frozen=True, slots=True)
 class Resolution:
     dice: tuple[Die, ...]
-    distance: Exact
+    distance: Exact | None  # only a jump has one
     outcome: Outcome
     heap: bool = False  # cleared a barrier, but failed the landing check
     damage: Exact | None = None
+
+    def margin(self, gap: Decimal) -> Decimal | None:
+        return None if self.distance is None else self.distance - gap
 
 
 def resolve(plan: Plan, gap: Decimal, faces: Faces) -> Resolution:
@@ -130,16 +134,29 @@ def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:
     return next_face
 
 
+def _beyond(earlier: Sequence[Die], roll: Resolution) -> Iterator[Die]:
+    """The dice that a roll has, after as many for each purpose as there were before."""
+    had = Counter(die.purpose for die in earlier)
+    for die in roll.dice:
+        had[die.purpose] -= 1
+        if had[die.purpose] < 0:
+            yield die
+
+
 def all_rolled(kept: Sequence[Die], roll: Resolution) -> tuple[Die, ...]:
-    """Every die a jump has rolled, so that no later correction can roll one again."""
-    purposes = {die.purpose for die in kept}
-    return (*kept, *(die for die in roll.dice if die.purpose not in purposes))
+    """Every die that a try has rolled, so that no later correction can roll one again."""
+    return (*kept, *_beyond(kept, roll))
 
 
 def drawn_since(first: Sequence[Die], roll: Resolution) -> list[Purpose]:
-    """What a corrected roll has dice for that its jump's first roll did not."""
-    had = {die.purpose for die in first}
-    return list(dict.fromkeys(die.purpose for die in roll.dice if die.purpose not in had))
+    """What a corrected roll has dice for that its first roll did not."""
+    return list(dict.fromkeys(die.purpose for die in _beyond(first, roll)))
+
+
+def reused_from(first: Sequence[Die], roll: Resolution) -> dict[Purpose, int]:
+    """How many dice the first roll had for any of those, as when a fall is made longer."""
+    drawn = drawn_since(first, roll)
+    return dict(Counter(die.purpose for die in first if die.purpose in drawn))
 
 
 def untyped_in(dice: Sequence[Die], typed: Sequence[int] | None) -> tuple[Purpose, ...]:

@@ -10,23 +10,22 @@ from campaign.sheets.sheet import ABILITIES, strength_text
 from jumps import charts
 from jumps.jump.assessment import Assessment, assess
 from jumps.jump.events import JumpRolled
-from jumps.models import Jump, RequestedRoll
-from jumps.obstacles import picture, places
+from jumps.models import Jump, Obstacle, RequestedRoll
+from jumps.obstacles import picture
 from jumps.obstacles.lookups import awaits_reveal
+from jumps.obstacles.places import Place
 from jumps.rules import odds
-from jumps.rules.plan import Plan, Terms, load_limits
+from jumps.rules.plan import Terms, load_limits
 from jumps.rules.ruleset import RuleSet
 
 register = template.Library()
 register.filter("is_withdrawable_by", Jump.is_withdrawable_by)
 register.filter("is_asked_for_by", RequestedRoll.is_withdrawable_by)  # as against a passenger
 register.filter(awaits_reveal)
-register.simple_tag(odds.odds_of, name="odds_of")
 register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
-register.inclusion_tag("jumps/charts/leap.html", name="leap")(charts.leap)
+register.simple_tag(charts.leap)
 register.inclusion_tag("jumps/obstacles/_picture.html")(picture.picture)
-register.filter(places.place_words)
 
 
 @register.filter
@@ -46,9 +45,8 @@ def risk_bar(chances: odds.Odds) -> str:
 
 
 @register.filter
-def reach(plan: Plan) -> str:
-    shortest, longest = plain(plan.shortest), plain(plan.longest)
-    return f"{shortest} ft" if shortest == longest else f"{shortest}–{longest} ft"
+def where(place: Place, obstacle: Obstacle) -> str:
+    return obstacle.kind.where(place)
 
 
 @register.filter

@@ -44,7 +44,7 @@ class Gain:
     roll_ref: str
     seq: int
     changes: str  # as in "Strength 9 → 18 before this jump, and back after"
-    before: Fraction | None  # None if there would have been no jump
+    before: Fraction | None  # None if there would have been no try
     after: Fraction
     measure: str  # what those are the chances of
     by: str
@@ -57,7 +57,7 @@ class Gain:
 
     @property
     def odds(self) -> str:
-        was = "no jump" if self.before is None else percent(self.before)
+        was = "no chance" if self.before is None else percent(self.before)
         return f"{was} became {percent(self.after)}"
 
 

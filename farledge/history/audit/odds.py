@@ -19,11 +19,10 @@ from farledge.history.audit.things import as_they_were
 from jumps.dice.chances import chance_of
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
-from jumps.rules.odds import odds_of
-from jumps.rules.plan import CannotJump, make_plan
+from jumps.rules.plan import CannotJump
 from jumps.rules.ruleset import RuleSet
 
-# Given the changes to undo. None if there would have been no jump, or no chance to give.
+# Given the changes to undo. None if there would have been no try, or no chance to give.
 Odds = Callable[[Sequence[Suspect]], Fraction | None]
 
 
@@ -54,16 +53,17 @@ def _of_jump(
         armor=cast(Armor | None, None if armor == "none" else armor),
     )
     jumper = replace(then, sheet=_as_it_was(then.sheet, was), burden=burden)
-    assert jump.gap is not None
     try:
-        return odds_of(make_plan(jumper, rule, jump.terms), jump.gap).safe
+        odds = jump.obstacle_kind.odds(jump.obstacle_kind.plan(jumper, rule, jump.terms), jump.gap)
     except CannotJump:
         return None
+    return odds.safe if odds else None
 
 
 def of_jump(jump: JumpRolled, rule: RuleSet) -> Odds:
     """The chance of being safe. A save that followed a level is undone as a change of its own."""
-    sheet = replace(jump.sheet_then, save=jump.plan.save)
+    sheet = jump.sheet_then
+    sheet = replace(sheet, save=sheet.saving_throw_under(known_tables(jump.tables)))
     return partial(_of_jump, jump, Jumper.of(sheet, jump.carrying, known_tables(jump.tables)), rule)
 
 

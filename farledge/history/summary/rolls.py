@@ -11,7 +11,6 @@ from farledge.history.summary.wording import Deed, Line, joined, of_kind, togeth
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.obstacles.events import ObstacleMade, ObstacleMoved
-from jumps.obstacles.places import PLACES
 from jumps.rolls.events import Result
 from jumps.rolls.timeline import TimelineEntry
 from jumps.rules.odds import percent
@@ -28,10 +27,9 @@ def _tags(entry: TimelineEntry, *more: str) -> str:
 def _deed(entry: TimelineEntry) -> str:
     if isinstance(event := entry.event, ObstacleMoved):
         how = f" (“{bidi_isolate(event.how)}”)" if event.how else ""
-        return f"{'dropped' if event.fell else 'went'} to {PLACES[event.place]}{how}"
+        return f"{'dropped' if event.fell else 'went'} to {event.destination}{how}"
     assert isinstance(event, JumpRolled)
-    failed = "did not clear it" if event.plan.kind == "high" else "fell"
-    words = {"cleared": "cleared it", "caught": "caught the ledge"}.get(event.outcome, failed)
+    words = event.words.outcomes[event.outcome]
     words += f" carrying {event.passenger}" if event.passenger else ""
     return words + _tags(entry, *["the rope held"] * (event.roped and event.outcome == "fell"))
 
@@ -91,7 +89,7 @@ def notable(entries: Sequence[TimelineEntry]) -> Iterator[Line]:
     for (_, attempt), answers in calls.items():
         yield joined(f"{capitalized(attempt)}:", together(answers))
     jumps = of_kind(JumpRolled, entries)
-    leaps = {seq: j.roll.distance for seq, j in jumps.items() if j.roll and j.plan.kind != "high"}
+    leaps = {seq: jump.leap for seq, jump in jumps.items() if jump.leap is not None}
     if len(leaps) > 1:
         longest = max(leaps.values())
         seqs = [seq for seq, feet in leaps.items() if feet == longest]

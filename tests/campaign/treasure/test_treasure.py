@@ -170,7 +170,7 @@ def test_the_preview_can_be_for_any_open_obstacle(cast, hoard):
     pit, _ = cast.obstacle(name="The pit"), cast.obstacle(name="The rift")
     cast.obstacle(name="Next week's trap", draft=True)
     page = open_page(cast.gm, cast.url("divide", hoard))
-    assert "Jumps are at The rift" in page.text
+    assert "The odds are at The rift" in page.text
     assert "Jumps are at The pit" in page.press("Show who gets what", at=pit.ref).text
 
 

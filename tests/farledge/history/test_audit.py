@@ -368,7 +368,7 @@ def test_a_jump_that_could_not_have_been_made_at_all_says_so(cast):
     next(steps := _give(cast, ox))
     cast.roll(ox, gap=9)
     next(steps, None)
-    assert found(cast)[0].endswith("no jump became 100%")
+    assert found(cast)[0].endswith("no chance became 100%")
 
 
 def test_armor_is_suspect_only_if_it_goes_straight_back_on(cast):

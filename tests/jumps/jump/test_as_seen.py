@@ -105,7 +105,7 @@ def test_the_board_passes_over_a_request_that_it_did_not_show_or_no_longer_stand
 def test_rolling_again_shows_its_odds_and_keeps_to_them(cast):
     jump = void_roll(cast.gm, roll=cast.roll(gap=12), reason="Cocked")
     stale = open_page(cast.gm, jump.get_absolute_url())
-    assert "it would be 2d4+7 against 12 ft" in stale.text
+    assert "it would be 2d4+7 at 12 ft" in stale.text
     update_character(cast.player, character=cast.ann, strength=18)
     stopped = stale.press("Roll again")
     assert "strength 12 → 18" in stopped.notices[0]
@@ -133,7 +133,7 @@ def test_a_former_gms_secret_jump_is_not_made_in_the_open(cast):
     set_role(cast.gm, target=cast.player, is_gm=True)
     stale = open_page(cast.player, cast.url("ask", cast.ann))
     set_role(cast.gm, target=cast.player, is_gm=False)
-    assert "Only a GM can make a jump secret" in stale.press("Roll", gap=5, secret="on").text
+    assert "Only a GM can make it secret" in stale.press("Roll", gap=5, secret="on").text
     assert cast.events("jump.requested") == []
 
 

@@ -13,8 +13,10 @@ from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import Sheet, SheetItem
 from campaign.treasure.coins import coins
-from jumps.jump.falling import Stakes, as_recorded, chance_of_zero_hp, fall_of, resolve_with_damage
+from jumps.jump.assessment import assess
+from jumps.jump.falling import Stakes, as_recorded, chance_of_zero_hp
 from jumps.jump.what_to_drop import suggest
+from jumps.obstacles.kinds import USUAL_KIND as JUMP
 from jumps.rules.odds import odds_of
 from jumps.rules.plan import Terms, make_plan
 from jumps.rules.resolving import with_typed_faces
@@ -41,7 +43,7 @@ def laden(name, pounds, **fields):
     ],
 )
 def test_a_fall_does_a_die_for_each_full_ten_feet(depth, own, fall):
-    assert fall_of(depth and Decimal(depth), own) == fall
+    assert JUMP.fixed_fall(depth and Decimal(depth), own) == fall
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_the_stated_risk_is_that_of_every_sequence_of_faces(
     plan = make_plan(Jumper.of(sheets[0]), rule, Terms(kind))
     gap = plan.longest - short_by
     stakes, downed = Stakes("" if kind == "high" else fall, is_roped, has_passenger), Counter()
-    for landed, chance in every_ending(partial(resolve_with_damage, plan, gap, stakes)):
+    for landed, chance in every_ending(partial(JUMP.resolve, plan, gap, stakes)):
         for who, damage in enumerate(landed.hurt):
             downed[who] += chance * (damage > 0 and damage >= hit_points[who])
     for who, sheet in enumerate(sheets[: 1 + has_passenger]):
@@ -128,7 +130,7 @@ def test_the_stated_risk_is_that_of_every_sequence_of_faces(
 
 def test_damage_is_typed_whole_or_left_to_the_server():
     plan = make_plan(laden("Ann", 0, strength=12), RULE, Terms("running"))
-    resolving = partial(resolve_with_damage, plan, Decimal(40), Stakes("2d6", has_passenger=True))
+    resolving = partial(JUMP.resolve, plan, Decimal(40), Stakes("2d6", has_passenger=True))
 
     def hurt(*faces):
         return with_typed_faces(resolving, (1, 1, *faces), "jump", lambda *_: 6).hurt
@@ -145,5 +147,6 @@ def test_advice_has_no_near_twins():
     armor = SheetItem("Plate", Decimal("64.5"), armor="plate", worn=True, ref="b")
     gear = (pack, armor, replace(coins("gp", 300), ref="c"))
     jumper = Jumper.of(Sheet("Ann", strength=12, items=gear))
-    found = suggest(jumper, RULE, Terms("running"), Decimal(12))
+    now = assess(jumper, RULE, Terms("running"), Decimal(12))
+    found = suggest(jumper, now.odds_for, JUMP.load_limits(jumper, RULE))
     assert [each.drops for each in found] == [{"b": 1}, {"b": 0}, {"c": 295}, {"a": 1}]

@@ -156,7 +156,7 @@ def test_a_bad_landing_hurts_and_a_failed_high_jump_leads_nowhere(cast):
     save_rule(cast.gm, rule=preset("wsg"))
     change_settings(cast.gm, typed_dice=True)
     frog = create_character(cast.gm, sheet=Sheet("Frog", hp=9, high_dice=parse_dice("1d8")))
-    wall = cast.obstacle(6, is_height=True)
+    wall = cast.obstacle(6, kind_name="high_jump")
     cast.roll(frog, kind="high", by=cast.gm, obstacle=wall, faces=(1,))
     assert standing(wall, frog) == ("near", 9)
     cast.roll(frog, kind="high", by=cast.gm, obstacle=wall, faces=(8, 20, 2))

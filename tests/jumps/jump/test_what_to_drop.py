@@ -2,6 +2,7 @@ from decimal import Decimal
 
 from campaign.gear.services import pick_up_item
 from campaign.treasure.coins import coins
+from jumps.jump.assessment import assess
 from jumps.jump.what_to_drop import suggest
 from jumps.rolls.services import confirm_roll, withdraw_roll
 from jumps.rules.plan import Terms
@@ -12,7 +13,8 @@ from tests.factories import item, plate
 
 def suggestions(character, gap):
     jumper = character.jumper(character.inventory())
-    return suggest(jumper, preset("strength"), Terms("running"), Decimal(gap))
+    now = assess(jumper, preset("strength"), Terms("running"), Decimal(gap))
+    return suggest(jumper, now.odds_for, now.kind.load_limits(jumper, now.rule))
 
 
 def test_advice_is_only_what_helps(cast):

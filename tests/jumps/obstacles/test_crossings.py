@@ -23,7 +23,7 @@ from jumps.obstacles import moving
 from jumps.obstacles.board import board_rows
 from jumps.obstacles.group_rolls import roll_for_group
 from jumps.obstacles.lookups import position_of, present_at
-from jumps.obstacles.picture import Shape, picture
+from jumps.obstacles.picture import picture
 from jumps.obstacles.services import (
     call_on,
     cross_again,
@@ -245,7 +245,7 @@ def test_the_big_jump_button_offers_an_open_obstacle_first(cast):
 
 @pytest.mark.parametrize(("gap", "depth"), [(10, 30), (5, 30), (12, 5), (3, 9), (100, 300)])
 def test_the_picture_is_to_scale(cast, gap, depth):
-    shape = Shape.of(cast.obstacle(gap, depth=Decimal(depth)), Decimal(gap))
+    shape = cast.obstacle(gap).kind.shape(Decimal(gap), Decimal(depth))
     assert shape.depth / shape.gap == pytest.approx(depth / gap, rel=0.02)
 
 
@@ -305,7 +305,7 @@ def test_a_recap_is_one_post_whose_receipt_verifies(cast):
 def test_an_edit_from_before_a_draft_was_shown_cannot_give_away_what_it_meant_to_hide(cast):
     editing = open_page(cast.gm, cast.url("edit-obstacle", draft := cast.obstacle(draft=True)))
     show_obstacle(cast.gm, obstacle=draft)
-    assert "can already see this gap" in editing.press("Save", gap="17", hidden="on").text
+    assert "can already see its size" in editing.press("Save", gap="17", hidden="on").text
     assert fresh(draft).gap == 10
 
 
@@ -378,7 +378,7 @@ def test_a_crowd_stays_inside_the_shaft(cast, gap, depth):
     rows = board_rows(cast.gm, pit, version_in_force(cast.campaign))
     drawn = picture(pit, pit.gap, rows[1:], [])
     spots = [(piece.x, piece.y) for piece in drawn["pieces"]]
-    assert all(drawn["ground"] < y < drawn["floor"] for _, y in spots)
+    assert all(0 < y < drawn["shape"].depth for _, y in spots)
     assert min(dist(*pair) for pair in combinations(spots, 2)) >= 23
 
 

@@ -60,7 +60,7 @@ def test_rolling_for_all_passes_over_those_who_cannot_or_just_did(cast):
     crossing = roll_for_group(cast.gm, obstacle=chasm, characters=[cast.ann, mule, pip], seen=seen)
     assert crossing.rolled == [waiting]
     assert "Too heavy" in crossing.skipped[0]
-    assert "just jumped" in crossing.skipped[1]
+    assert "just had their try" in crossing.skipped[1]
 
 
 def test_rolling_an_old_jump_again_leaves_the_new_crossing_alone(cast):

@@ -87,7 +87,7 @@ class Crossing:
         reveal_roll(self.cast.gm, roll=self.any_jump(seal__lifted=False))
 
     def move(self):
-        hero, place = self.pick(self.party), self.pick(self.pit.places)
+        hero, place = self.pick(self.party), self.pick(self.pit.kind.places)
         side = self.whereabouts(hero)[1]
         if moving.move_people(self.cast.gm, obstacle=self.pit, characters=[hero], place=place):
             self.steps[hero].append((side, place))
@@ -95,7 +95,7 @@ class Crossing:
     def throw(self):
         hero = self.pick(self.party)
         drops = {row.ref: 1 for row in hero.items.filter(dropped=False)[:1]}
-        where = {"obstacle": self.pit, "place": self.pick(self.pit.places)}
+        where = {"obstacle": self.pit, "place": self.pick(self.pit.kind.places)}
         moving.throw_gear(self.cast.player, character=hero, drops=drops, **where)
 
     def pick_up(self):

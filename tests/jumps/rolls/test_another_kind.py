@@ -103,7 +103,7 @@ class AskToDodge(RollAsk):
 
 
 class DodgeKind(RequestedKind):
-    name, noun, past_tense, model = "dodge", "dodge", "dodged", Dodge
+    name, noun, model = "dodge", "dodge", Dodge
     declined, withdrawn, voided = DodgeDeclined, DodgeWithdrawn, DodgeVoided
 
     def draft(self, actor, roll, ask, ruling, common):

@@ -185,7 +185,7 @@ def test_a_correction_that_passes_its_die_off_as_typed_does_not_verify(cast, cor
 
 def test_an_older_correction_claims_no_source_for_a_die_that_may_be_new(cast, corrected):
     older = cast.events()[-1].model_copy(update={"drawn": None})
-    assert [older.source_of(die) for die in older.roll.dice] == ["typed", "typed", "unknown"]
+    assert older.sources == ["typed", "typed", "unknown"]
 
 
 def test_typed_faces_are_not_rolled_once_physical_dice_are_off(cast, typing):

@@ -1,0 +1,53 @@
+"""The kinds of obstacle, and how stored data names one. `base.py` has their interface."""
+
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from campaign.core.errors import Refused
+from jumps.obstacles.kinds.base import AnyKind
+from jumps.obstacles.kinds.jump import HighJump, LongJump
+
+KINDS: dict[str, AnyKind] = {kind.name: kind for kind in (LongJump(), HighJump())}
+USUAL_KIND = KINDS[LongJump.name]
+UnlessUsual = Field(exclude_if=lambda crossed_by: crossed_by == USUAL_KIND.crossed_by)
+
+if TYPE_CHECKING:
+    CrossedBy = str
+    Style = str
+else:
+    CrossedBy = Literal[tuple(kind.crossed_by for kind in KINDS.values())]
+    Style = Literal[tuple(style for kind in KINDS.values() for style in kind.styles)]
+
+
+def kind_for(style: str, crossed_by: str = USUAL_KIND.crossed_by) -> AnyKind:
+    """The kind whose rules a try follows. With no obstacle, there are only jumps."""
+    for kind in KINDS.values():
+        if kind.crossed_by == crossed_by and style in kind.styles:
+            return kind
+    title = kind_of_style(style).title(style)
+    raise Refused(f"A {title} needs an obstacle that is crossed in that way.", field="kind")
+
+
+def kind_of_style(style: str) -> AnyKind:
+    """Enough for its words, which the kinds that share a style have in common."""
+    return next(kind for kind in KINDS.values() if style in kind.styles)
+
+
+class OfAKind(BaseModel):
+    """An obstacle in the history, a campaign file or the API, where two keys give its kind."""
+
+    crossed_by: Annotated[CrossedBy, UnlessUsual] = USUAL_KIND.crossed_by
+    is_height: bool = Field(False, description="For a jump: a height to clear, and not a gap")
+
+    @property
+    def kind(self) -> AnyKind:
+        for kind in KINDS.values():
+            if (kind.crossed_by, kind.is_height) == (self.crossed_by, self.is_height):
+                return kind
+        raise Refused(f"is_height is only for a jump, and this is crossed by {self.crossed_by}.")
+
+    @model_validator(mode="after")
+    def _is_of_a_kind(self) -> Self:
+        assert self.kind
+        return self
