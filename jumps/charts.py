@@ -10,6 +10,7 @@ from typing import Any
 from campaign.core.amounts import ZERO, plain
 from campaign.sheets.load import band_of
 from jumps.jump.events import JumpRolled
+from jumps.rules.check_plan import CheckPlan
 from jumps.rules.odds import Odds, percent
 from jumps.rules.plan import Plan
 
@@ -134,6 +135,24 @@ def leap(event: JumpRolled) -> dict[str, Any]:
     path += "" if event.outcome == "cleared" else f"L{x} {y - 26}"
     middles = {"mid_gap": (start + far) // 2, "mid_leap": (start + end) // 2}
     return {**drawing, **middles, "far": far, "path": path, "x": x, "y": y}
+
+
+def check_track(event: JumpRolled) -> dict[str, int]:
+    """A die's faces in a row, on a canvas 360 wide: those that succeed, and the one that fell."""
+    plan, left, length = event.plan, 20, 320
+    assert isinstance(plan, CheckPlan)
+
+    def at(faces: float) -> int:
+        return left + round(length * min(max(faces / plan.sides, 0), 1))
+
+    edge = at(plan.worst_success - (not plan.is_low_good))
+    start, end = (left, edge) if plan.is_low_good else (edge, left + length)
+    track = {"start": start, "width": end - start}
+    if event.roll is None:
+        return track
+    kept = min if plan.notation.pools[0].keeps_lowest else max
+    face = kept(die.face for die in event.roll.dice if die.purpose == "roll")
+    return track | {"face": face, "x": at(face - 0.5)}
 
 
 def span(plan: Plan, longest: Decimal) -> dict[str, str]:

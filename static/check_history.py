@@ -22,7 +22,7 @@ BAD_DATA = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeEr
 FROM_REQUEST = ["asked_by", "commitment", "seed", "note", "replaces"]
 FROM_ROLL = [*FROM_REQUEST, "guarantee", "rule", "tables", "terms", "load", "plan", "leaving"]
 FROM_ROLL += ["confirmed_by", "in_advance", "typed_by", "owner", "sheet", "carrying", "roped"]
-FROM_ROLL += ["passenger"]
+FROM_ROLL += ["passenger", "origin"]
 # What a gap seal must hold, by kind, and the fields that must stay outside it.
 IN_GAP_SEAL = {f"obstacle.{step}": {"gap"} for step in ("made", "changed", "stated")}
 IN_GAP_SEAL |= {"jump.requested": {"gap", "odds"}, "jump.ruled": {"gap"}}
@@ -30,7 +30,7 @@ IN_GAP_SEAL |= {f"jump.{s}": {"gap", "odds", "roll", "secret"} for s in ("rolled
 IN_GAP_SEAL |= {"jump.declined": {"secret"}, "jump.withdrawn": {"secret"}}
 NOT_IN_GAP_SEAL = {*FROM_ROLL, "commits", "drops", "state", "changes", "crossing", "calls"}
 NOT_IN_GAP_SEAL |= {"jump", "character", "reason", "outcome", "own_modifiers", "committed_earlier"}
-NOT_IN_GAP_SEAL |= {"hurt"}
+NOT_IN_GAP_SEAL |= {"hurt", "place"}
 # A blind roll uses the gap seal for its result, and keeps what was asked for in the open.
 IN_GAP_SEAL |= {"dice.rolled": {"secret"}}
 TERMS = ["check", "named", "notation", "modifier"]
@@ -47,6 +47,8 @@ STEPS |= {"declined": ("pending", "ended"), "withdrawn": ("pending", "ended")}
 STEPS |= {"rolled": ("pending", "live"), "corrected": ("live", "live"), "voided": ("live", "void")}
 # These have no request, so they go from new to live.
 AT_ONCE = ("dice.rolled", "wandering.rolled", "scores.rolled")
+JUMPS = ("standing", "running", "high")
+FOOT = {"climb_up": "near", "climb_down": "far"}
 ABILITIES = ["strength", "intelligence", "wisdom", "dexterity", "constitution", "charisma"]
 POOL = r"\d+d\d+(?:k[hl]\d+)?(?:\*\d+)?(?:/\d+)?"
 PARTS_OF_POOL = r"(-?)\(?(\d+)d(\d+)(?:k([hl])(\d+))?(?:\*(\d+))?(?:/(\d+))?"
@@ -126,22 +128,65 @@ def fair_dice(secret: str, seed: str) -> Callable[[int], int]:
     return lambda sides: next(byte % sides + 1 for byte in stream if byte < 256 - 256 % sides)
 
 
+def crossed_by(body: Json) -> str:
+    return str((body.get("obstacle") or {}).get("crossed_by") or "jump")
+
+
+def dice_for(feet: Fraction) -> str:
+    return f"{min(feet // 10, 20)}d6" if feet >= 10 else ""
+
+
 def fall_at(obstacle: Json) -> str:
-    count = min(Fraction(obstacle.get("depth") or 0) // 10, 20)
-    return obstacle.get("fall_dice") or (f"{count}d6" if count else "")
+    depth = Fraction(obstacle.get("depth") or 0) if crossed_by(obstacle) == "jump" else Fraction(0)
+    return obstacle.get("fall_dice") or dice_for(depth)
+
+
+def place_after(body: Json) -> str | None:
+    """Where a result that has an `origin` leaves its character."""
+    origin, outcome, is_roped = body["origin"], body["outcome"], body.get("roped")
+    if outcome == "cleared":
+        return {"near": "far", "far": "near"}[origin]
+    if crossed_by(body) != "jump":
+        return str(origin) if is_roped else FOOT.get(crossed_by(body), "bottom")
+    if body["plan"]["kind"] == "high":
+        return None
+    return "ledge" if outcome == "caught" or is_roped else "bottom"
+
+
+def replay_check(plan: Json, draw: Callable[[int, str], int]) -> Json:
+    """One roll against a target, where a plus always helps."""
+    thrown = replay_formula(plan["check"], lambda sides: draw(sides, "roll"))
+    _, comparison, target = re.split("([<>]=?)", plan["check"])
+    helped = sum(int(modifier["feet"]) for modifier in plan["modifiers"]) * plan["point"]
+    spare = (int(target) - thrown["total"]) * (1 if "<" in comparison else -1) + helped
+    outcome = "cleared" if spare > 0 or (spare == 0 and "=" in comparison) else "fell"
+    dice = [(sides, "roll", face) for sides, face, _ in thrown["dice"]]
+    return {"dice": dice, "distance": None, "outcome": outcome, "heap": False, "damage": None}
 
 
 def replay(body: Json, draw: Callable[[int, str], int]) -> Json:
-    """Follow the manual's six steps, taking each face from `draw(sides, purpose)`."""
-    plan, gap, hurt = body["plan"], Fraction(body["gap"]), []
-    dice: list[tuple[int, str, int]] = []
+    """Give a result with its `hurt`, taking each face from `draw(sides, purpose)`."""
+    plan, dice = body["plan"], body.get("fall") or ""
+    result = replay_jump(body, draw) if plan["kind"] in JUMPS else replay_check(plan, draw)
+    if crossed_by(body) in FOOT:
+        dice = dice or dice_for(Fraction(body["gap"]) / 2)
 
     def fall(purpose: str) -> int:
-        if body["fall"].isdecimal():
-            return int(body["fall"])
-        thrown = replay_formula(body["fall"], lambda sides: draw(sides, purpose))
-        dice.extend((sides, purpose, face) for sides, face, _ in thrown["dice"])
+        if dice.isdecimal():
+            return int(dice)
+        thrown = replay_formula(dice, lambda sides: draw(sides, purpose))
+        result["dice"] += [(sides, purpose, face) for sides, face, _ in thrown["dice"]]
         return max(int(thrown["total"]), 0)
+
+    if result["outcome"] == "fell" and dice and not body.get("roped"):
+        result["hurt"] = [fall("fall"), *([fall("passenger")] if body.get("passenger") else [])]
+    return {"hurt": []} | result
+
+
+def replay_jump(body: Json, draw: Callable[[int, str], int]) -> Json:
+    """Follow the manual's steps, as far as the fall."""
+    plan, gap, hurt = body["plan"], Fraction(body["gap"]), []
+    dice: list[tuple[int, str, int]] = []
 
     def roll(text: str, purpose: str) -> Fraction:
         match = re.fullmatch(r"(\d{1,3})d(\d+)([+-][\d.]+)?!?", text)
@@ -173,8 +218,6 @@ def replay(body: Json, draw: Callable[[int, str], int]) -> Json:
             hurt = [int(damage)]
             if body.get("passenger"):
                 hurt.append(int(max(roll(landing["damage"], "passenger"), Fraction(0))))
-    if outcome == "fell" and body.get("fall") and not body.get("roped"):
-        hurt = [fall("fall"), *([fall("passenger")] if body.get("passenger") else [])]
     result = {"dice": dice, "distance": feet, "outcome": outcome, "heap": heap, "damage": damage}
     return result | {"hurt": hurt}
 
@@ -316,7 +359,11 @@ class Roll:
             need(body["gap_was"] == self.entries.get("corrected", first)["gap"], "Wrong 'gap_was'.")
             self.check_dice(body, "", [], has_started)
             had, has = ([d["purpose"] for d in b["roll"].get("dice") or []] for b in (first, body))
-            drawn = [purpose for purpose in dict.fromkeys(has) if purpose not in had]
+            drawn = [
+                purpose for purpose in dict.fromkeys(has) if has.count(purpose) > had.count(purpose)
+            ]
+            reused = {purpose: had.count(purpose) for purpose in drawn if purpose in had}
+            need_same(body, {"reused": reused}, ["reused"], "what it kept")
             if "drawn" in body or "committed_earlier" in body:  # Format 1 may leave it out.
                 need_same(body, {"drawn": drawn}, ["drawn"], "what it drew")
 
@@ -544,8 +591,11 @@ class Verifier:
         obstacle = ref(body, "obstacle")
         described = self.obstacles[obstacle] if obstacle else {}
         need(obstacle == ref(roll.entries.get("requested", body), "obstacle"), "Wrong obstacle.")
+        need(crossed_by(body) == crossed_by(described), "Its obstacle is crossed in another way.")
         if step in ("requested", "rolled"):
             self.check_replaces(body, roll)
+        if step in ("rolled", "corrected") and body.get("origin"):
+            need(body.get("place") == place_after(body), "Its place does not follow from it.")
         if step == "requested":
             need(ref(body, "asked_by") == ref(body, "by"), "It was asked for by someone else.")
             need(not obstacle or body.get("gap") == described.get("gap"), "Wrong gap.")
@@ -581,7 +631,8 @@ def check(lines: Iterable[str], earlier: Iterable[str] = (), receipt: str = "") 
         f"Not replayed: {count['hidden']} at hidden gaps, {count['unknown']} of unknown kinds.",
         "This script leaves the rest to `farledge verify`: sheets, load, modifiers, odds,",
         "chances, whether a formula follows from its terms, whom a call waits on, hit points,",
-        "obstacles' terms, timers, who was allowed to do what, and which entries make commitments.",
+        "obstacles' terms, where a try began, timers, who was allowed to do what,",
+        "and which entries make commitments.",
     ]
 
 

@@ -52,6 +52,7 @@ from jumps.jump.services import correct_gap, request_jump
 from jumps.models import Awaited
 from jumps.obstacles import moving
 from jumps.obstacles.group_rolls import roll_for_group
+from jumps.obstacles.kinds import KINDS
 from jumps.obstacles.services import (
     call_on,
     create_obstacle,
@@ -93,7 +94,7 @@ class Game:
         moves = {
             self.ask: 14, self.confirm: 10, self.roll_for: 2, self.correct: 5, self.void: 2,
             self.roll_again: 2, self.end: 2, self.reveal: 2, self.edit: 3, self.change_gear: 6,
-            self.hand_over: 3, self.add_character: 1, self.make_obstacle: 1, self.set_up: 1,
+            self.hand_over: 3, self.add_character: 1, self.make_obstacle: 2, self.set_up: 1,
             self.change_obstacle: 3, self.call: 2, self.join: 1, self.change_seats: 1,
             self.throw: 8, self.roll_up: 1, self.call_for_roll: 2, self.answer: 4, self.amend: 4,
             self.add_store: 1, self.move_goods: 6, self.count: 2, self.move: 3, self.throw_gear: 1,
@@ -192,7 +193,7 @@ class Game:
             strength=self.pick(9, 12, 17),
             dexterity=self.pick(8, 14, None),
             items=(self.gear(), self.gear()),
-            rolls=(NamedRoll("Locks", "d%<=25"),),
+            rolls=(NamedRoll("Locks", "d%<=25"), NamedRoll("Climb", "d%<=60")),
             max_hp=self.pick(None, 8, 30),
         )
         is_hidden = self.sometimes(0.2)
@@ -303,16 +304,17 @@ class Game:
             award_experience(self.gm, characters=[character], total=100)
 
     def make_obstacle(self):
-        is_height = self.campaign.obstacles.exists() and self.sometimes()
+        kind = self.pick("jump", *KINDS) if self.campaign.obstacles.exists() else "jump"
+        has_depth = "depth" in KINDS[kind].features
         create_obstacle(
             self.gm,
             name="The  pit",
-            gap=self.pick(*GAPS),
+            gap=self.pick(*GAPS) * (1 if KINDS[kind].crossed_by == "jump" else 5),
             hidden=self.sometimes(0.4),
             approved=self.sometimes(0.4),
             footing=Decimal(self.pick(0, -1)),
-            kind_name="high_jump" if is_height else "jump",
-            depth=None if is_height else self.pick(None, Decimal(10), Decimal(25)),
+            kind_name=kind,
+            depth=self.pick(None, Decimal(10), Decimal(25)) if has_depth else None,
         )
 
     def change_obstacle(self):

@@ -13,6 +13,15 @@ from typing import TypeVar
 Figure = TypeVar("Figure")
 
 
+@dataclass(frozen=True)
+class CheckTable:
+    """For an obstacle that is crossed by an ability check. The modifiers are in points."""
+
+    ability: str
+    armor: Mapping[str, int]
+    load: tuple[int, ...]  # in the second, third and fourth band
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Tables:
     version: int
@@ -44,6 +53,8 @@ class Tables:
     body_weights: Mapping[str, int] = field(default_factory=dict)  # by ancestry, or else size
     notation: int = 1  # by which named rolls are read
     runs_at_move_0: bool = True
+    checks: Mapping[str, CheckTable] = field(default_factory=dict)
+    points: Mapping[int, int] = field(default_factory=dict)  # what one is worth, by the die's sides
 
     def flat_gear_under(self, scheme: str) -> Decimal:
         return self.flat_gear_by_scheme.get(scheme, self.flat_gear)
@@ -108,7 +119,16 @@ VERSION_2 = replace(
     },
 )  # fmt: skip
 
-VERSION_3 = replace(VERSION_2, version=3, notation=2, runs_at_move_0=False)
+VERSION_3 = replace(
+    VERSION_2,
+    version=3,
+    notation=2,
+    runs_at_move_0=False,
+    checks={
+        "climb": CheckTable("dexterity", armor={"mail": -2, "plate": -3}, load=(-1, -2, -4)),
+    },
+    points={20: 1, 100: 5},
+)
 
 VERSIONS = {tables.version: tables for tables in [VERSION_1, VERSION_2, VERSION_3]}
 

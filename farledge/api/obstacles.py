@@ -67,13 +67,13 @@ def call_on_characters(
 
 @router.post(ONE + "/roll", response=schemas.Crossing, auth=GM)
 def roll_for_characters(
-    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Chosen
+    request: ApiRequest, campaign_id: int, obstacle: str, body: schemas.Rolling
 ) -> Json:
     """For GMs."""
     gm, row = request.auth, obstacle_or_404(request.auth, obstacle)
 
     def roll() -> tuple[list[str], list[str]]:
-        crossing = roll_for_group(gm, obstacle=row, characters=_chosen(gm, body))
+        crossing = roll_for_group(gm, obstacle=row, characters=_chosen(gm, body), roped=body.roped)
         return [jump.ref for jump in crossing.rolled], crossing.skipped
 
     refs, skipped = idempotent(request, body, roll)

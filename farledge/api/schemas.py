@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, create_model, field_validator, model_vali
 from campaign.core.amounts import ZERO
 from campaign.core.text import visible
 from campaign.core.value_types import AnyCase, Name, Note, OneLine, Ref, Word
+from campaign.log.events import UnlessEmpty
 from campaign.sheets.sheet import (
     SHEET_FIELDS,
     Armor,
@@ -385,6 +386,10 @@ class Board(Obstacle):
 
 class Chosen(Input):
     characters: list[Ref] = Field(max_length=1000)
+
+
+class Rolling(Chosen):
+    roped: Annotated[bool, UnlessEmpty] = False
 
 
 class Calling(Chosen):

@@ -106,5 +106,5 @@ def check_agreement(header: Header, replay: Replay) -> None:
                 sides.of(replay, c.ref) in (None, now.get(c.ref, "near")) for c in header.characters
             )
             require(
-                agree, "This campaign file was edited: its places are not those of its history."
+                agree, "This campaign file was edited: its places are not as its history has them."
             )

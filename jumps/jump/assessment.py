@@ -18,8 +18,9 @@ from jumps.jump.what_to_drop import after_dropping
 from jumps.models import Jump, Obstacle, RuleVersion
 from jumps.obstacles.kinds import kind_for
 from jumps.obstacles.kinds.base import AnyKind
+from jumps.rules.check_plan import AnyPlan
 from jumps.rules.odds import Odds
-from jumps.rules.plan import AnyPlan, CannotJump, Modifier, Terms
+from jumps.rules.plan import CannotJump, Modifier, Terms
 from jumps.rules.resolving import Faces
 from jumps.rules.ruleset import RuleSet
 

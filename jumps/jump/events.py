@@ -50,9 +50,10 @@ from jumps.rolls.events import (
     Withdrawn,
     faces_text,
 )
+from jumps.rules.check_plan import AnyPlan
 from jumps.rules.events import RuleMention
 from jumps.rules.odds import Odds
-from jumps.rules.plan import AnyPlan, Terms
+from jumps.rules.plan import Terms
 from jumps.rules.resolving import (
     PURPOSE_NAMES,
     Die,

@@ -18,8 +18,8 @@ from campaign.sheets.jump_dice import Dice
 from campaign.sheets.sheet import Sheet
 from jumps.dice.chances import MOST_SIDES_IN_ALL, can_be_counted, chance_of
 from jumps.dice.throwing import throw
+from jumps.rules.check_plan import AnyPlan
 from jumps.rules.odds import Odds
-from jumps.rules.plan import AnyPlan
 from jumps.rules.resolving import Die, Faces, Purpose, Resolution
 
 FEET_FOR_EACH_DIE = 10

@@ -24,7 +24,7 @@ from jumps.rules.limits import Depth, Gap, RunUp
 from jumps.rules.ruleset import RuleSet
 
 SIZE = "Gap or height, ft"
-FALL_RULE = "A fall does 1d6 for each 10 ft."
+FALL_RULE = "A missed jump does 1d6 for each 10 ft."
 
 
 class KindSelect(forms.Select):
@@ -75,7 +75,7 @@ class ObstacleFields(Form):
     )
     hidden = checkbox(
         "Hide its size and depth",
-        help_text="Until you reveal them, players see only their own roll, the outcome and the "
+        help_text="Until you reveal them, players see only what they can do, the outcome and the "
         "hit points lost.",
     )
 

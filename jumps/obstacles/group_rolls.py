@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypedDict
 
 from django.db.models import Q
 
@@ -27,6 +28,13 @@ from jumps.rules.services import version_in_force
 
 MOST_IN_ONE_GO = 30
 PENDING_ELSEWHERE = "They have a request waiting elsewhere."
+
+
+class _How(TypedDict):
+    """The part of a request that is the same for all of them."""
+
+    client_seed: str
+    roped: bool
 
 
 @dataclass
@@ -74,7 +82,7 @@ def _is_as_seen(
 
 
 def _roll_first(
-    gm: Actor, obstacle: Obstacle, group: list[Character], count: int, seen: int | None, seed: str
+    gm: Actor, obstacle: Obstacle, group: list[Character], count: int, seen: int | None, how: _How
 ) -> Iterator[tuple[Character, Jump | str]]:
     """Rolls for the first of a group and their passengers.
 
@@ -100,6 +108,8 @@ def _roll_first(
         character, jump = current[character.pk], waiting.get(character.pk)
         usual = best_at(obstacle, character.jumper(), version.rule, obstacle.gap)
         problem = _why_not(gm, obstacle, jump, version, is_from_a_page) if jump else usual.reason
+        if jump and how["roped"] and not (problem or jump.roped):
+            problem = "They asked to go without a rope. Confirm or decline that first."
         if character.pk in just_rolled:
             problem = "They have just had their try."
         elif character.pk in carriers:
@@ -108,7 +118,7 @@ def _roll_first(
             problem = "They have moved since you opened the page."
         elif not problem and not _is_as_seen(gm, obstacle, character, usual.terms, seen):
             problem = "Their odds changed after you opened the page. Check them and roll again."
-        ask = JumpAsk(character, usual.terms.kind, obstacle=obstacle, client_seed=seed)
+        ask = JumpAsk(character, usual.terms.kind, obstacle=obstacle, **how)
         yield character, problem or _roll(gm, jump, ask)
 
 
@@ -121,7 +131,7 @@ def _roll(gm: Actor, waiting: Jump | None, ask: JumpAsk) -> Jump | str:
 
 
 def _roll_in_steps(
-    member: Member, obstacle: Obstacle, group: list[Character], seen: int | None, seed: str
+    member: Member, obstacle: Obstacle, group: list[Character], seen: int | None, how: _How
 ) -> Iterator[tuple[Character, Jump | str]]:
     steps, parts, left = ShortTransactions(), ResumableWrite(), group
     while left:
@@ -130,7 +140,7 @@ def _roll_in_steps(
             with steps.step(), parts.part(), acting(member, as_gm=True) as gm:
                 done, is_as_seen = parts.read(), seen is not None and seen >= gm.campaign.revision
                 left = [character for character in left if character.ref not in done]
-                for character, outcome in _roll_first(gm, obstacle, left, 1, seen, seed):
+                for character, outcome in _roll_first(gm, obstacle, left, 1, seen, how):
                     done[character.ref] = outcome.pk if isinstance(outcome, Jump) else outcome
                 parts.write(done)
         except Stale as refusal:
@@ -151,6 +161,7 @@ def roll_for_group(
     characters: Iterable[Character],
     seen: int | None = None,
     client_seed: str = "",
+    roped: bool = False,
 ) -> GroupRoll:
     """Roll for each, with their own dice. A request already waiting here is confirmed as made.
 
@@ -160,15 +171,16 @@ def roll_for_group(
     commitment of their own.
     """
     characters, crossing = list(characters), GroupRoll()
+    how = _How(client_seed=client_seed, roped=roped)
     if len(characters) > MOST_IN_ONE_GO:
         member = current_member(member, as_gm=True)
         outcomes = list(
-            _roll_in_steps(member, obstacle, chosen_from(member, characters), seen, client_seed)
+            _roll_in_steps(member, obstacle, chosen_from(member, characters), seen, how)
         )
     else:
         with acting(member, as_gm=True) as gm:
             group = chosen_from(gm, characters)
-            outcomes = list(_roll_first(gm, obstacle, group, len(group), seen, client_seed))
+            outcomes = list(_roll_first(gm, obstacle, group, len(group), seen, how))
     for character, outcome in outcomes:
         crossing.add(character, outcome)
     return crossing

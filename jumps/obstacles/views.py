@@ -135,8 +135,9 @@ def _ticked(request: HttpRequest, member: Member) -> QuerySet[Character]:
 def roll_for(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     obstacle, ticked = obstacle_or_404(member, ref), _ticked(request, member)
     seen, seed = revision_seen(request), seeded_by(request)["client_seed"]
+    roped = "roped" in request.POST
     crossing = roll_for_group(
-        member, obstacle=obstacle, characters=ticked, seen=seen, client_seed=seed
+        member, obstacle=obstacle, characters=ticked, seen=seen, client_seed=seed, roped=roped
     )
     if crossing.skipped:
         messages.warning(request, " ".join(crossing.skipped))

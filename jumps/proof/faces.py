@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
-from jumps.rules.resolving import Faces, Resolved, Use, with_typed_faces
+from jumps.rules.resolving import Faces, Purpose, Resolved, with_typed_faces
 
 
 def seeded_faces(secret: str, seed: str) -> Faces:
     draws = count()
 
-    def next_face(sides: int, _: Use) -> int:
+    def next_face(sides: int, _: Purpose) -> int:
         # Bytes past the last whole multiple of `sides` would favor the low faces.
         while True:
             byte = hmac.digest(secret.encode(), f"{seed}:{next(draws)}".encode(), "sha256")[0]

@@ -10,8 +10,8 @@ from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import Sheet
 from campaign.sheets.tokens import with_token
 from jumps import charts
-from jumps.jump.assessment import assess
-from jumps.rules.plan import Terms
+from jumps.jump.assessment import Assessment, assess
+from jumps.rules.plan import Plan, Terms
 from jumps.rules.rulefile import PRESETS, preset
 from jumps.rules.ruleset import JUMP_STYLES, JumpStyle, RuleSet
 
@@ -57,20 +57,21 @@ def on_offer(member: Member) -> dict[str, tuple[str, RuleSet]]:
     return own | {name: (preset(name).name, preset(name)) for name in PRESETS}
 
 
+def _span(cell: Assessment, longest: Decimal) -> dict[str, str] | None:
+    return charts.span(cell.plan, longest) if isinstance(cell.plan, Plan) else None
+
+
 def comparison(
     jumpers: list[tuple[str, Jumper]], rules: list[tuple[str, RuleSet]], terms: Terms, gap: Decimal
 ) -> dict[str, Any]:
     rows = [(name, [assess(j, rule, terms, gap) for _, rule in rules]) for name, j in jumpers]
     record = WORLD_RECORDS[terms.kind]
-    reaches = [cell.plan.longest for _, cells in rows for cell in cells if cell.plan]
+    reaches = [c.plan.longest for _, cells in rows for c in cells if isinstance(c.plan, Plan)]
     longest = max(gap, record, *reaches) * Decimal("1.04")
     panels = [
         (
             title,
-            [
-                (name, cells[n], (plan := cells[n].plan) and charts.span(plan, longest))
-                for name, cells in rows
-            ],
+            [(name, cells[n], _span(cells[n], longest)) for name, cells in rows],
         )
         for n, (title, _) in enumerate(rules)
     ]

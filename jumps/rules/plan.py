@@ -122,9 +122,6 @@ class Plan:
         return replace(self, basis="", modifiers=tuple(Modifier("", each) for each in amounts))
 
 
-AnyPlan = Plan
-
-
 def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:
     sheet, kind = jumper.sheet, cast(JumpStyle, terms.kind)
     if jumper.role == "stash":

@@ -13,12 +13,14 @@ from campaign.core.value_types import Exact
 from jumps.rules.plan import Plan
 
 Outcome = Literal["cleared", "caught", "fell"]
-Purpose = Literal["distance", "check", "stumble", "save", "landing", "damage", "fall", "passenger"]
-Use = Purpose | Literal["roll"]  # a jump has a purpose for each die, and other rolls need none
-Faces = Callable[[int, Use], int]
+# A jump has a purpose for each die. Any other roll's are simply for the "roll".
+Purpose = Literal[
+    "roll", "distance", "check", "stumble", "save", "landing", "damage", "fall", "passenger"
+]
+Faces = Callable[[int, Purpose], int]
 Resolved = TypeVar("Resolved")
 
-PURPOSE_NAMES: dict[Use, str] = {
+PURPOSE_NAMES: dict[Purpose, str] = {
     "roll": "roll",
     "distance": "distance",
     "check": "Dexterity check",
@@ -30,7 +32,7 @@ PURPOSE_NAMES: dict[Use, str] = {
     "passenger": "passenger's damage",
 }
 # Whoever types a jump's faces may leave these to the server.
-MAY_BE_UNTYPED: tuple[Use, ...] = ("fall", "passenger")
+MAY_BE_UNTYPED: tuple[Purpose, ...] = ("fall", "passenger")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,7 @@ def with_typed_faces(
     """
     remaining, begun = iter(typed), set()
 
-    def next_face(sides: int, purpose: Use) -> int:
+    def next_face(sides: int, purpose: Purpose) -> int:
         face, die = next(remaining, None), f"d{sides} for the {PURPOSE_NAMES[purpose]}"
         if face is None and untyped and purpose in MAY_BE_UNTYPED and purpose not in begun:
             return untyped(sides, purpose)
@@ -124,7 +126,7 @@ def keeping(kept: Iterable[Die], fresh: Faces) -> Faces:
     """Reuse dice already rolled, and roll only those that are newly called for."""
     unused = list(kept)
 
-    def next_face(sides: int, purpose: Use) -> int:
+    def next_face(sides: int, purpose: Purpose) -> int:
         for die in unused:
             if (die.sides, die.purpose) == (sides, purpose):
                 unused.remove(die)

@@ -7,7 +7,10 @@ from django.shortcuts import get_object_or_404, redirect
 from campaign.core.http import FORM, READ, attachment, number_seen, page
 from campaign.models import Member
 from campaign.people.access import campaign_view
+from campaign.sheets.rule_tables import current_tables
 from jumps.models import RuleVersion
+from jumps.obstacles.kinds import KINDS
+from jumps.obstacles.kinds.check import Check
 from jumps.rules import services
 from jumps.rules.comparing import (
     able_jumpers,
@@ -45,6 +48,10 @@ def rules(request: HttpRequest, member: Member, number: int | None = None) -> Ht
     )
     context = {"version": version, "rule": version.rule, "numbers": numbers}
     context["is_changed"] = has_changed_figures(version.rule)
+    tables = current_tables()
+    checks = {kind.words.noun: kind for kind in KINDS.values() if isinstance(kind, Check)}
+    context["checks"] = [(kind, kind.table(tables)) for kind in checks.values()]
+    context["points_on_a_percentile"] = tables.points[100]
     return page(request, member, "jumps/rules/rules.html", **context)
 
 

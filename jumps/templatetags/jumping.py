@@ -25,6 +25,7 @@ register.filter(awaits_reveal)
 register.inclusion_tag("jumps/charts/distances.html", name="distance_chart")(charts.distances)
 register.inclusion_tag("jumps/charts/faces.html", name="face_chart")(charts.faces)
 register.simple_tag(charts.leap)
+register.simple_tag(charts.check_track)
 register.inclusion_tag("jumps/obstacles/_picture.html")(picture.picture)
 
 

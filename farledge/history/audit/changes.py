@@ -2,7 +2,8 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
@@ -12,7 +13,7 @@ from campaign.core.text import name_key
 from campaign.log.changes import Change, as_text
 from campaign.sheets.load import Jumper
 from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, Sheet
-from campaign.sheets.tracked_fields import HISTORY_NAMES, NAMED_ROLL, tracked_fields
+from campaign.sheets.tracked_fields import HISTORY_NAMES, NAMED_ROLL, named_roll_in, tracked_fields
 from farledge.history.audit.loans import Loans
 from farledge.history.audit.suspects import (
     ARMOR,
@@ -56,6 +57,7 @@ class SheetHistory:
 
     def __init__(self) -> None:
         self.is_being_made = False  # from when it is added until a roll is first asked of it
+        self._made_by = 0  # the last entry of that time
         self._seqs: list[int] = []
         self._steps = defaultdict[str, list[Step]](list)  # by the key of each fact
         self._things, self._loans = Things(), Loans()
@@ -67,6 +69,8 @@ class SheetHistory:
 
     def add(self, edit: Edit) -> None:
         self._seqs.append(edit.seq)
+        if self.is_being_made:
+            self._made_by = edit.seq
         if is_earned := self._earns_a_level(edit):
             self._levelled = edit.seq, edit.event.at
             for step in flatten(self._steps.values()):  # some fill in the level last
@@ -122,6 +126,18 @@ class SheetHistory:
 
     def rewritten_at(self, seq: int, fact: str) -> Suspect | None:
         return rewritten(self._steps[name_key(fact)], seq)
+
+    def rolls_at(self, seq: int, is_read: Callable[[str], bool]) -> list[Suspect]:
+        """The named rolls that a climb or the like reads. To add one is a change like any other."""
+        found = []
+        for steps in self._steps.values():
+            if steps and is_read(named_roll_in(steps[0].change.field)):
+                own = [
+                    replace(s, is_ordinary=s.is_ordinary and s.edit.seq <= self._made_by)
+                    for s in steps
+                ]
+                found.append(rewritten(own, seq))
+        return list(filter(None, found))
 
     def suspects_at(self, seq: int, at: datetime) -> list[Suspect]:
         """All that a jump could read, for the one in that entry, which was made at that time."""

@@ -217,6 +217,7 @@ class Stretch:
             return next(filter(None, _gains_on_the_line(made, result, own)), None)
         assert isinstance(result, JumpRolled)
         suspects = sheet.suspects_at(made.seq, made.at)
+        suspects += sheet.rolls_at(made.seq, result.obstacle_kind.reads_roll)
         suspects += self._of_passenger(made, result.passenger.ref) if result.passenger else ()
         if not suspects:
             return None

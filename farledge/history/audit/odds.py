@@ -12,14 +12,13 @@ from campaign.core.value_types import AS_RECORDED
 from campaign.log.state import known_tables
 from campaign.sheets.load import Burden, Jumper
 from campaign.sheets.sheet import SHEET, Armor, NamedRoll, Sheet, parse_strength
-from campaign.sheets.tracked_fields import HISTORY_NAMES, named_roll_field
+from campaign.sheets.tracked_fields import HISTORY_NAMES, named_roll_field, named_roll_in
 from farledge.history.audit.changes import FIELDS
 from farledge.history.audit.suspects import ARMOR, Suspect
 from farledge.history.audit.things import as_they_were
 from jumps.dice.chances import chance_of
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
-from jumps.rules.plan import CannotJump
 from jumps.rules.ruleset import RuleSet
 
 # Given the changes to undo. None if there would have been no try, or no chance to give.
@@ -36,7 +35,12 @@ def _as_it_was(sheet: Sheet, was: dict[str, str]) -> Sheet:
         if strength := was[HISTORY_NAMES["strength"]]:
             data["strength"], data["exceptional"] = parse_strength(strength)
     read = SHEET.validate_python({**data, "name": "x"}, context=AS_RECORDED)
-    return replace(sheet, **{name: getattr(read, name) for name in names})
+    sheet = replace(sheet, **{name: getattr(read, name) for name in names})
+    rolls = {roll.name.casefold(): roll for roll in sheet.rolls}
+    for fact, dice in was.items():
+        if name := named_roll_in(fact):
+            rolls[name.casefold()] = NamedRoll(name, dice)
+    return replace(sheet, rolls=tuple(roll for roll in rolls.values() if roll.dice))
 
 
 def _of_jump(
@@ -55,7 +59,7 @@ def _of_jump(
     jumper = replace(then, sheet=_as_it_was(then.sheet, was), burden=burden)
     try:
         odds = jump.obstacle_kind.odds(jump.obstacle_kind.plan(jumper, rule, jump.terms), jump.gap)
-    except CannotJump:
+    except Refused:  # there was no try, or its named roll was in the first notation
         return None
     return odds.safe if odds else None
 
@@ -78,9 +82,6 @@ def of_dice(roll: DiceRolled, place: int, undone: Sequence[Suspect]) -> Fraction
         rolled = rolls[place]
         for suspect in undone:
             sheet = _as_it_was(Sheet(""), {suspect.fact: suspect.was})
-            if roll.named:
-                had = (NamedRoll(roll.named, suspect.was),) if suspect.was else ()
-                sheet = replace(sheet, rolls=had)
             rolls = roll.terms.line(sheet, known_tables(roll.tables)).rolls
     except Refused:  # a modifier took it past the limits, or it was in the first notation
         return None

@@ -6,9 +6,12 @@ from pydantic import BaseModel, Field, model_validator
 
 from campaign.core.errors import Refused
 from jumps.obstacles.kinds.base import AnyKind
+from jumps.obstacles.kinds.climb import ClimbDown, ClimbUp
 from jumps.obstacles.kinds.jump import HighJump, LongJump
 
-KINDS: dict[str, AnyKind] = {kind.name: kind for kind in (LongJump(), HighJump())}
+KINDS: dict[str, AnyKind] = {
+    kind.name: kind for kind in (LongJump(), HighJump(), ClimbUp(), ClimbDown())
+}
 USUAL_KIND = KINDS[LongJump.name]
 UnlessUsual = Field(exclude_if=lambda crossed_by: crossed_by == USUAL_KIND.crossed_by)
 

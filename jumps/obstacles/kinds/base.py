@@ -15,8 +15,9 @@ from campaign.sheets.sheet import Sheet
 from jumps.jump.falling import Landed, Stakes, with_damage
 from jumps.obstacles.places import SIDES, Place, Position, Side, opposite
 from jumps.obstacles.shapes import Shape
+from jumps.rules.check_plan import AnyPlan
 from jumps.rules.odds import Odds
-from jumps.rules.plan import AnyPlan, Modifier, Terms
+from jumps.rules.plan import Modifier, Terms
 from jumps.rules.resolving import Faces, Outcome, Resolution
 from jumps.rules.ruleset import RuleSet
 

@@ -171,7 +171,7 @@ def test_the_preview_can_be_for_any_open_obstacle(cast, hoard):
     cast.obstacle(name="Next week's trap", draft=True)
     page = open_page(cast.gm, cast.url("divide", hoard))
     assert "The odds are at The rift" in page.text
-    assert "Jumps are at The pit" in page.press("Show who gets what", at=pit.ref).text
+    assert "The odds are at The pit" in page.press("Show who gets what", at=pit.ref).text
 
 
 def test_a_dead_mule_can_be_unloaded(cast):

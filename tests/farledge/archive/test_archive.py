@@ -126,11 +126,12 @@ def test_any_header_gives_a_working_campaign_or_a_refusal(cast, data):
         ("characters", lambda header: header["characters"][0]["sheet"].update(strength=3)),
         ("obstacles", lambda header: header["obstacles"][0].update(gap="30")),
         ("obstacles", lambda header: header["seals"][0].update(lifted=True)),
+        ("places", lambda header: header["obstacles"][0]["moves"][0].update(place="near")),
         ("settings", lambda header: header["campaign"].update(typed_dice=True)),
     ],
 )
 def test_a_header_that_differs_from_its_history_is_refused(cast, what, edit):
-    cast.obstacle(hidden=True)
+    cast.roll(obstacle=cast.obstacle(1, hidden=True))
     first, *entries, _ = exported(cast.gm).splitlines()
     edit(header := json.loads(first))
     lines = [json.dumps(header).encode(), *entries]

@@ -109,7 +109,7 @@ def test_rolling_again_shows_its_odds_and_keeps_to_them(cast):
     update_character(cast.player, character=cast.ann, strength=18)
     stopped = stale.press("Roll again")
     assert "strength 12 → 18" in stopped.notices[0]
-    assert "it would be 2d4+10 against 12 ft" in stopped.text
+    assert "it would be 2d4+10 at 12 ft" in stopped.text
     stopped.press("Roll again")
     assert [event.plan.formula for event in cast.events("jump.rolled")] == ["2d4+7", "2d4+10"]
 

@@ -13,22 +13,31 @@ from campaign.log import visibility
 from campaign.models import Item
 from jumps.jump.services import correct_gap
 from jumps.obstacles import moving
+from jumps.obstacles.kinds import KINDS
 from jumps.obstacles.lookups import gear_at
 from jumps.obstacles.recap import of_crossing
 from jumps.obstacles.services import cross_again
 from jumps.rolls.services import reveal_roll, roll_again, void_roll
+from jumps.rules.rulefile import preset
+from jumps.rules.services import save_rule
 from tests.cast import bot_for, fresh
 from tests.factories import item
 
 pytestmark = pytest.mark.usefixtures("seeded")
 HIT_POINTS = 500
 OTHER = {"near": "far", "far": "near"}
+FOOT = {"climb_up": "near", "climb_down": "far"}
 
 
 class Crossing:
-    def __init__(self, cast, seed):
-        self.cast, self.random = cast, random.Random(seed)
-        self.pit = cast.obstacle(10, depth=Decimal(20))
+    def __init__(self, cast, seed, kind="jump"):
+        self.cast, self.random, self.kind = cast, random.Random(seed), kind
+        if kind == "high_jump":
+            save_rule(cast.gm, rule=preset("wsg"))
+        gap = {"high_jump": 3, "jump": 10}.get(kind, 40)
+        depth = Decimal(20) if "depth" in KINDS[kind].features else None
+        dice = "" if kind in ("jump", "high_jump", *FOOT) else "1d4"
+        self.pit = cast.obstacle(gap, kind_name=kind, depth=depth, fall_dice=dice)
         fields = {"strength": 17, "body_weight": Decimal(20), "max_hp": HIT_POINTS}
         self.party = [
             cast.add(f"Hero {n}", item("Spike", 1, quantity=6), **fields) for n in range(4)
@@ -53,8 +62,16 @@ class Crossing:
             if result := self.result(step):
                 if result.outcome == "cleared":
                     return OTHER[side], OTHER[side]
-                return "ledge" if result.outcome == "caught" or result.roped else "bottom", side
+                if place := self.place_of_failure(side, result):
+                    return place, place if place in OTHER else side
         return "near", "near"
+
+    def place_of_failure(self, side, result):
+        if self.kind == "high_jump":
+            return None
+        if self.kind == "jump":
+            return "ledge" if result.outcome == "caught" or result.roped else "bottom"
+        return side if result.roped else FOOT.get(self.kind, "bottom")
 
     def note(self, jump, side):
         for hero in filter(None, (jump.character, jump.passenger)):
@@ -64,6 +81,7 @@ class Crossing:
         hero, other = self.random.sample(self.party, 2)
         side, how = self.whereabouts(hero)[1], self.pick(["", "", "roped", "passenger", "secret"])
         fields = {how: other if how == "passenger" else True} if how else {}
+        fields["kind"] = self.pit.kind.styles[0]
         self.note(self.cast.roll(hero, obstacle=self.pit, by=self.cast.gm, **fields), side)
 
     def any_jump(self, **which):
@@ -80,7 +98,7 @@ class Crossing:
         self.note(roll_again(self.cast.gm, roll=first), side)
 
     def correct(self):
-        gap = Decimal(self.pick([1, 11, 13, 30]))
+        gap = Decimal(self.pick([1, 11, 13, 30, 70]))
         correct_gap(self.cast.gm, jump=self.any_jump(status="rolled"), gap=gap, reason="No")
 
     def reveal(self):
@@ -137,9 +155,9 @@ class Crossing:
         return sum(result.damage.get(hero.ref, 0) for result in results if result)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_everyone_is_in_one_place_and_hit_points_and_gear_add_up(cast, seed):
-    crossing, bot = Crossing(cast, seed), bot_for(cast.player)
+@pytest.mark.parametrize(("seed", "kind"), enumerate([*KINDS, *KINDS]))
+def test_everyone_is_in_one_place_and_hit_points_and_gear_add_up(cast, seed, kind):
+    crossing, bot = Crossing(cast, seed, kind), bot_for(cast.player)
     for _ in range(7):
         crossing.play(10)
         board = bot(f"obstacles/{crossing.pit.ref}").json()
@@ -188,3 +206,4 @@ def test_the_recaps_last_word_on_each_character_agrees_with_the_board(cast, seed
         assert {**said, cast.ann.ref: "near"} == board
         assert {who.ref: position.place for who, position in recap.party.items()} == board
     assert {"jump", "void", "correct", "move"} <= crossing.done.keys()
+    cast.verified()

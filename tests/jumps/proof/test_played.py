@@ -14,8 +14,12 @@ from hypothesis import strategies as st
 
 from campaign.core.errors import Refused
 from campaign.log import chain, visibility
+from campaign.sheets.services import create_character
+from campaign.sheets.sheet import Sheet
 from farledge import archive
 from farledge.history.downloads import json_lines
+from jumps.jump.kind import JumpAsk
+from jumps.jump.services import jump_now
 from jumps.proof.verify import BadEntry, verify
 from tests import strategies
 from tests.forging import body_of, forged, parsed, rechained, second_opinion
@@ -128,7 +132,10 @@ def changed(history, index, path, value):
 
 
 def test_changing_any_one_value_fails_to_verify(play):
-    history = history_of(play(1, 130))
+    game = play(1, 130)
+    newcomer = create_character(game.gm, sheet=Sheet("Newcomer", strength=12))
+    jump_now(game.gm, JumpAsk(newcomer, "running", Decimal(9)))
+    history = history_of(game)
     refs = sorted(set(re.findall('"([0-9a-f]{12})"', "".join(history))))
     entries, by_kind = parsed(history), {}
     assert forged(parsed(history)) == list(map(json.dumps, entries))
