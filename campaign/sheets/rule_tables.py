@@ -126,6 +126,7 @@ VERSION_3 = replace(
     runs_at_move_0=False,
     checks={
         "climb": CheckTable("dexterity", armor={"mail": -2, "plate": -3}, load=(-1, -2, -4)),
+        "swim": CheckTable("strength", armor={"mail": -6, "plate": -9}, load=(-3, -6, -12)),
     },
     points={20: 1, 100: 5},
 )

@@ -8,9 +8,10 @@ from campaign.core.errors import Refused
 from jumps.obstacles.kinds.base import AnyKind
 from jumps.obstacles.kinds.climb import ClimbDown, ClimbUp
 from jumps.obstacles.kinds.jump import HighJump, LongJump
+from jumps.obstacles.kinds.swim import Swim
 
 KINDS: dict[str, AnyKind] = {
-    kind.name: kind for kind in (LongJump(), HighJump(), ClimbUp(), ClimbDown())
+    kind.name: kind for kind in (LongJump(), HighJump(), ClimbUp(), ClimbDown(), Swim())
 }
 USUAL_KIND = KINDS[LongJump.name]
 UnlessUsual = Field(exclude_if=lambda crossed_by: crossed_by == USUAL_KIND.crossed_by)
