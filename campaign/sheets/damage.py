@@ -22,6 +22,7 @@ def settle_damage(
     *,
     roll: str = "",
     obstacle: Mention | None = None,
+    mishap: str = "a fall",
 ) -> None:
     """Adjusts hit points so that this roll's total damage is `damage`. It is safe to repeat."""
     taken = taken_by(roll, character)
@@ -35,5 +36,7 @@ def settle_damage(
             edit.notes = {"action": action, "from_roll": roll, "damage": due, "damage_was": taken}
             if obstacle:
                 edit.notes["obstacle"] = obstacle
+            if mishap != "a fall":
+                edit.notes["occasion"] = mishap
             # Even if they have healed since, so that nothing is ever given back twice.
             edit.is_always_recorded = True

@@ -348,7 +348,7 @@ class EditNotes(TypedDict, total=False):
     piles: tuple[Pile, ...]
     contents: tuple[Pile, ...]
     place: str
-    attempt: str
+    occasion: str
     price: Decimal
     is_share: bool
     other: Mention
@@ -378,11 +378,13 @@ class SheetChanged(SheetEvent):
     piles: tuple[Pile, ...] = ()
     contents: tuple[Pile, ...] = ()
     place: Text = ""
-    attempt: Annotated[Text, UnlessEmpty] = ""  # what they were left for, if not a jump
     price: Annotated[Exact | None, UnlessNone] = None  # in gp
     is_share: bool = False
     other: Mention | None = None
     obstacle: Mention | None = None
+
+    # What gear was left for or damage came from, unless that is "a jump" or "a fall".
+    occasion: Annotated[Text, UnlessEmpty] = ""
 
     # If it is about a fall: how much its roll has now taken in all, and how much it had.
     from_roll: Ref | Literal[""] = ""

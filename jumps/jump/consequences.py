@@ -87,7 +87,7 @@ def _follow(
     for character in people:
         if with_damage:
             damage = event.damage.get(character.ref, 0) if stands else 0
-            settle_damage(actor, character, damage, roll=jump.ref)
+            settle_damage(actor, character, damage, roll=jump.ref, mishap=jump.words.mishap)
         if move := moves.get(character.pk):
             place = event.place_from(move.position.origin) if stands else None
             moved += [character] if _set_place(actor, move, place or "") else []

@@ -363,6 +363,7 @@ DieSource = Literal["server", "typed", "correction", "unknown"]
 
 
 class Throw(NamedTuple):
+    purpose: Purpose
     name: str
     faces: list[int]
     meaning: str
@@ -459,6 +460,7 @@ class JumpRolled(Rolled, AssessedJump):
     @property
     def throws(self) -> list[Throw]:
         dice, found = self.roll.dice if self.roll else (), []
+        names = PURPOSE_NAMES | {"fall": self.words.mishap.removeprefix("a ")}
         sourced = zip(dice, self.sources, strict=True)
         for (purpose, source), group in groupby(sourced, lambda each: (each[0].purpose, each[1])):
             thrown = [die for die, _ in group]
@@ -474,7 +476,7 @@ class JumpRolled(Rolled, AssessedJump):
                 meaning = f"{damage} damage" if is_last and faces != [damage] else ""
             else:
                 meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""
-            found.append(Throw(PURPOSE_NAMES[purpose], faces, meaning, source))
+            found.append(Throw(purpose, names[purpose], faces, meaning, source))
         return found
 
     @property
@@ -484,8 +486,8 @@ class JumpRolled(Rolled, AssessedJump):
             return ""
         pieces = [self.plan.full_formula]
         for source, thrown in groupby(self.throws, key=lambda throw: throw.source):
-            for name, faces, meaning, _ in thrown:
-                pieces.append(f"{'rolled' if name in ITS_OWN else name} {faces_text(faces)}")
+            for purpose, name, faces, meaning, _ in thrown:
+                pieces.append(f"{'rolled' if purpose in ITS_OWN else name} {faces_text(faces)}")
                 pieces[-1] += f" ({meaning})" if meaning else ""
             if source == "typed":
                 pieces[-1] += f", typed by {self.typed_by}"

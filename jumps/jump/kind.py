@@ -272,7 +272,7 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
                 roll.drops,
                 at=obstacle.mention if obstacle else None,
                 place=position_of(obstacle, roll.character).place if obstacle else "",
-                notes={"attempt": noun} if (noun := roll.words.noun) != self.noun else None,
+                notes={"occasion": f"a {noun}"} if (noun := roll.words.noun) != self.noun else None,
             )
         character, version = roll.character, version_in_force(actor.campaign)
         ruling = ruling or Ruling()

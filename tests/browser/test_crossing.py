@@ -3,12 +3,14 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from campaign.campaigns.services import change_settings
 from campaign.sheets.jump_dice import parse_dice
 from campaign.sheets.services import update_character
+from campaign.sheets.sheet import NamedRoll
 from jumps.obstacles import moving
 from tests.browser.conftest import DESKTOP, fill, press, unfold
 from tests.cast import fresh
-from tests.factories import item
+from tests.factories import item, plate
 
 COUNT_ANIMATIONS = """() => {
   const { animate } = Element.prototype;
@@ -30,7 +32,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     player = visit(server, committed.url("table"), committed.player)
 
     press(gm, "New obstacle")
-    unfold(gm, "Run-up")
+    unfold(gm, "Footing")
     fill(gm, name="The chasm", gap=10, depth=30, gm_notes="Rats below")
     press(gm, "Save as a draft")
     expect(gm.locator("#about")).to_contain_text("Rats below")
@@ -71,6 +73,73 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     press(gm, "Put away")
     expect(gm.locator("h1")).to_contain_text("put away")
     assert (fresh(borin).jumper().load, committed.verified().replayed) == (45, 3)
+
+
+def describe(gm, table, name, kind, gap):
+    gm.goto(table)
+    press(gm, "New obstacle")
+    gm.get_by_label("It calls for", exact=True).select_option(label=kind)
+    fill(gm, name=name, gap=gap)
+
+
+def test_a_party_goes_down_a_shaft_and_across_a_river(committed, server, visit):
+    change_settings(committed.gm, typed_dice=True)
+    committed.add("Tam", rolls=(NamedRoll("Climb", "d%<=87"),), strength=20, hp=4)
+    borin = committed.add("Borin", plate(), item("Pack", 55), strength=17, dexterity=8, hp=12)
+    update_character(committed.gm, character=committed.ann, strength=20, dexterity=20)
+    gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
+    player, table = visit(server, committed.url("table"), committed.player), gm.url
+
+    describe(gm, table, "The shaft", "A climb down", 60)
+    expect(gm.get_by_label("Depth, ft")).to_be_hidden()
+    press(gm, "Save and show")
+    press(player, "Climb it with Tam")
+    expect(player.locator("#verdict")).to_contain_text("87% safe")
+    fill(player, faces=31)
+    press(player, "Ask the GM")
+    press(gm, "Confirm Tam's climb")
+    expect(player.locator("#result")).to_contain_text("Climbed down")
+
+    press(player, "Back to the board")
+    press(player, "Climb down with Borin")
+    expect(player.locator("#verdict")).to_contain_text("30% risk of going to 0 hp")
+    player.get_by_label("Tie a rope on").check()
+    expect(player.locator("#verdict")).to_contain_text("No risk of going to 0 hp")
+    fill(player, faces=19)
+    press(player, "Ask the GM")
+    expect(gm.locator("#board")).to_contain_text("Roped.")
+    press(gm, "Roll roped")
+    expect(player.locator("#result")).to_contain_text("The rope held.")
+    expect(gm.locator("#in-words")).to_have_text(
+        "At the top: Borin (roped). At the foot: Ann (roped), Tam."
+    )
+    press(gm, "Climb down with Borin")
+    gm.get_by_label("Tie a rope on").check()
+    fill(gm, faces=4)
+    press(gm, "Roll")
+    press(player, "Back to the board")
+    expect(player.locator("#in-words")).to_have_text(
+        "At the foot: Ann (roped), Tam, Borin (roped)."
+    )
+    expect(player.locator("#picture .rope")).to_have_count(1)
+
+    describe(gm, table, "The river", "A swim", 40)
+    press(gm, "Save and show")
+    player.goto(table)
+    press(player, "Swim it with Borin")
+    expect(player.locator("#verdict")).to_contain_text("25% safe")
+    press(player, "Do it: Leave the Plate mail behind")
+    expect(player.locator("#verdict")).to_contain_text("85% safe")
+    fill(player, faces=17)
+    press(player, "Ask the GM")
+    press(player, "See the board")
+    expect(gm.locator("#board")).to_contain_text("Leaving: Plate mail")
+    press(gm, "Roll their swims")
+    expect(player.locator("#in-words")).to_have_text(
+        "On the near bank: Borin's Plate mail. On the far bank: Ann, Tam, Borin."
+    )
+    assert (fresh(borin).hp, fresh(borin).jumper().load) == (12, 55)
+    assert committed.verified().replayed == 7
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])

@@ -54,6 +54,17 @@ def test_a_database_keeps_its_history_and_everything_beside_it(tmp_path):
     assert upgraded.items() <= header_of(file.read_bytes()).items()
 
 
+@pytest.mark.process
+def test_a_stored_height_is_still_a_height(tmp_path):
+    site = Site(tmp_path / "site")
+    with closing(sqlite3.connect(site.data / "farledge.sqlite3")) as database:
+        database.executescript((V2 / "database.sql").read_text())
+        database.executescript("UPDATE jumps_obstacle SET is_height = 1 WHERE draft")
+    site.run("export", 1, file := tmp_path / "campaign.jsonl")
+    obstacles = header_of(file.read_bytes())["obstacles"]
+    assert [each["name"] for each in obstacles if each["is_height"]] == ["A draft"]
+
+
 def test_a_campaign_file_imports_and_plays_on(cast):
     with (V2 / "campaign.jsonl").open("rb") as file:
         gm = archive.import_campaign(file, user=cast.stranger)

@@ -155,7 +155,7 @@ class Crossing:
         return sum(result.damage.get(hero.ref, 0) for result in results if result)
 
 
-@pytest.mark.parametrize(("seed", "kind"), enumerate([*KINDS, *KINDS]))
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate([*KINDS, *KINDS])))
 def test_everyone_is_in_one_place_and_hit_points_and_gear_add_up(cast, seed, kind):
     crossing, bot = Crossing(cast, seed, kind), bot_for(cast.player)
     for _ in range(7):

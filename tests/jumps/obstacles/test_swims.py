@@ -48,6 +48,11 @@ def test_where_a_swim_leaves_them(cast, dice, faces, roped, ending, words):
     told = bot_for(cast.player)(f"jumps/{jump.ref}").json()
     assert (standing(river, borin), told["kind"], "distance" in told) == (ending, "swim", False)
     assert told["text"] == f"Borin's {'roped ' * roped}swim at The chasm (40 ft): {words}"
+    assert (
+        "fall"
+        not in " ".join(cast.sentences()[-2:])
+        + open_page(cast.gm, told["url"]).soup.find(id="result").text.lower()
+    )
     cast.verified()
     entries = parsed(cast.history())
     body_of(last(entries, "jump.rolled"))["place"] = "ledge"
