@@ -137,7 +137,7 @@ def leap(event: JumpRolled) -> dict[str, Any]:
     return {**drawing, **middles, "far": far, "path": path, "x": x, "y": y}
 
 
-def check_track(event: JumpRolled) -> dict[str, int]:
+def check_track(event: JumpRolled) -> dict[str, object]:
     """A die's faces in a row, on a canvas 360 wide: those that succeed, and the one that fell."""
     plan, left, length = event.plan, 20, 320
     assert isinstance(plan, CheckPlan)
@@ -147,7 +147,8 @@ def check_track(event: JumpRolled) -> dict[str, int]:
 
     edge = at(plan.worst_success - (not plan.is_low_good))
     start, end = (left, edge) if plan.is_low_good else (edge, left + length)
-    track = {"start": start, "width": end - start}
+    need = f"needed {plan.reach}" if plan.is_in_doubt else plan.reach
+    track = {"start": start, "width": end - start, "need": need}
     if event.roll is None:
         return track
     kept = min if plan.notation.pools[0].keeps_lowest else max

@@ -72,6 +72,7 @@ class Seals:
         return bool(self._stored.get(f"sealed {subject}"))
 
     def was_hidden(self, subject: str) -> bool:
+        """Whether it ever had a sealed entry. A reveal resets its count, but keeps their list."""
         return bool(self._stored.get(f"sealed {subject} 0"))
 
     def note(self, seq: int, subjects: Mapping[str, str], sealed: Mapping[str, bool]) -> None:

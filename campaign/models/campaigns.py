@@ -44,8 +44,8 @@ class Campaign(models.Model):
         BEST_THREE = "4d6kh3", "The best three of 4d6, in order"
 
     class Sent(models.TextChoices):
-        JUMPS = "jumps", "Only jumps"
-        CALLED = "called", "Jumps, and rolls that a GM calls for"
+        JUMPS = "jumps", "Only jumps, climbs and swims"
+        CALLED = "called", "Those, and rolls that a GM calls for"
         ALL = "all", "Every roll"
 
     class RemindAfter(models.IntegerChoices):

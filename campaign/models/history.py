@@ -21,7 +21,7 @@ class Seal(models.Model):
 
 
 class Topic(models.TextChoices):
-    JUMP = "roll", "Jumps"  # stored values and posted links keep this word
+    JUMP = "roll", "Jumps, climbs and swims"  # stored values and posted links keep this word
     DICE = "dice", "Other rolls"
     REQUEST = "request", "Requests and calls"
     RULING = "ruling", "Rulings"

@@ -184,7 +184,7 @@ class NewCharacterForm(SheetForm):
 class CreatureForm(NewCharacterForm):
     count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
     hidden = checkbox(
-        "Hidden from the players", help_text="Its jumps are secret until you reveal it."
+        "Hidden from the players", help_text="Its rolls are secret until you reveal it."
     )
 
     def clean(self) -> None:

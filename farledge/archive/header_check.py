@@ -96,12 +96,14 @@ def check_agreement(header: Header, replay: Replay) -> None:
         were_made = saved.calls.items() <= calls.items()
         require(were_made, "This campaign file was edited: it has calls that its history lacks.")
         were_made = all(
-            max(move.seq, move.told_at) <= header.entries and not saved.draft
+            max(move.seq, move.told_at) <= header.entries
+            and not saved.draft
+            and move.place in ("", *saved.kind.places)
             for move in saved.moves
         )
         require(were_made, "This campaign file was edited: it has moves that its history lacks.")
         if not saved.draft and (sides := rebuilt[saved.ref].sides):
-            now = saved.sides()
+            now = saved.places()
             agree = all(
                 sides.of(replay, c.ref) in (None, now.get(c.ref, "near")) for c in header.characters
             )

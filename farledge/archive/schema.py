@@ -26,7 +26,7 @@ from campaign.treasure.prices import MOST_PRICES
 from jumps.clock.rules import TableClock
 from jumps.jump.falling import FallDice
 from jumps.obstacles.kinds import OfAKind
-from jumps.obstacles.places import Place, Position, Side
+from jumps.obstacles.places import Place, Side
 from jumps.rules.limits import Depth, Gap, RunUp
 
 ARCHIVE_VERSION = 3
@@ -115,9 +115,9 @@ class SavedObstacle(Saved, OfAKind):
     draft: bool = False
     moves: list[SavedMove] = Field([], fail_fast=True)  # oldest first
 
-    def sides(self) -> dict[str, Side]:
+    def places(self) -> dict[str, Place]:
         """That of each character who has moved."""
-        return {m.character: Position(m.place, m.origin).side for m in self.moves if m.place}
+        return {move.character: move.place for move in self.moves if move.place}
 
 
 class SavedPrice(Saved):

@@ -52,7 +52,7 @@ def _chapter(member: Member, character: Character, entry: Entry) -> Chapter:
     leap = fall = None
     if is_own and jump.leap is not None:
         leap = Feat((float(jump.leap),), f"{plain(jump.leap)} ft", where, path)
-    if jump.obstacle_kind.is_a_fall(jump.outcome):
+    if jump.obstacle_kind.is_a_fall(jump):
         damage = jump.damage.get(character.ref, 0)
         short = -(jump.spare or 0)
         unhurt = f"{plain(short)} ft short" if short else "Unhurt"

@@ -49,9 +49,9 @@ class FilterForm(PageForm):
         required=False,
         choices={
             "": "Any",
-            "cleared": "Cleared",
+            "cleared": "Cleared or crossed",
             "caught": "Caught the ledge",
-            "fell": "Fell",
+            "fell": "Fell, slipped or went under",
             "success": "Succeeded",
             "failure": "Failed",
         },

@@ -157,9 +157,12 @@ class Division:
         return assess(jumper, self.rule, Terms("running" if "running" in kinds else kinds[0]))
 
     def _odds(self, laden: dict[Character, Jumper]) -> PartyOdds | None:
-        if not self.obstacle or visible_gap(self.member, self.obstacle) is None:
+        if not self.obstacle:
             return None
-        jumps = (self._jump(laden[c]) for c in laden if c.is_on_the_march and self._can_try(c))
+        jumps = [self._jump(laden[c]) for c in laden if c.is_on_the_march and self._can_try(c)]
+        is_hidden = visible_gap(self.member, self.obstacle) is None
+        if is_hidden and not any(jump.odds for jump in jumps):
+            return None
         safe = [jump.odds.safe if jump.odds else Fraction(0) for jump in jumps]
         return PartyOdds(prod(safe, start=Fraction(1)), min(safe), len(safe)) if safe else None
 

@@ -45,6 +45,10 @@ class Assessment:
     def failure(self) -> str:
         return self.kind.words.be_held if self.stakes.is_roped else self.kind.words.fail
 
+    @property
+    def remarks(self) -> list[str]:
+        return self.kind.remarks(self.jumper.sheet)
+
     def odds_for(self, other: Jumper) -> Odds | None:
         """The odds of the same try by someone else, or with another load."""
         try:
@@ -163,9 +167,11 @@ def lightened(
     return after_dropping(character.jumper(items, for_gm=viewer.is_gm), drops)
 
 
-def best_at(obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None) -> Assessment:
+def best_at(
+    obstacle: Obstacle, jumper: Jumper, rule: RuleSet, gap: Decimal | None, *, roped: bool = False
+) -> Assessment:
     """Their try there, in the style that suits them best."""
-    kind, manner = obstacle.kind, Manner(obstacle)
+    kind, manner = obstacle.kind, Manner(obstacle, roped)
     options = [assess(jumper, rule, obstacle.terms(style), gap, manner) for style in kind.styles]
     return max(reversed(options), key=lambda option: kind.merit(option.plan) if option.plan else -1)
 

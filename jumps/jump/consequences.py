@@ -140,6 +140,8 @@ def _undoing(roll: Roll, character: Character, move: Move | None) -> Iterator[st
         place, kind = (other.position if other else Position()).place, move.obstacle.kind
         if _has_moved_on(move):
             yield f"{character} has moved since, and stays {kind.where(place)}."
+        elif place == move.place:
+            yield f"{character} stays {kind.where(place)}."
         else:
             yield f"{character} goes back to {kind.place_name(place)}."
     if (taken or move) and not character.is_active:

@@ -33,7 +33,7 @@ from jumps.jump.what_to_drop import after_dropping
 from jumps.obstacles.events import CrossingNumber, ObstaclesSoFar, RebuiltObstacle, gap_change
 from jumps.obstacles.kinds import Style, kind_for
 from jumps.obstacles.kinds.base import AnyKind, Words
-from jumps.obstacles.places import Place, Position, Side
+from jumps.obstacles.places import Place, Side
 from jumps.obstacles.sides import Sides
 from jumps.proof.faces import DiceSource, seeded_faces
 from jumps.proof.replay import PendingRequest, RollsSoFar
@@ -77,6 +77,12 @@ UNCORRECTED = {
 }  # fmt: skip
 ITS_OWN = ("distance", "roll")  # the dice of the try itself
 DEPENDS_ON_THE_GAP = ("save", "landing", "damage")
+
+
+def _numbers(plan: AnyPlan) -> AnyPlan:
+    """A plan without its wording or the order of its modifiers, neither of which changes a roll."""
+    modifiers = sorted(plan.modifiers, key=lambda modifier: modifier.amount)
+    return replace(plan, basis="", modifiers=tuple(replace(m, reason="") for m in modifiers))
 
 
 class Chances(BaseModel):
@@ -211,7 +217,7 @@ class AssessedJump(JumpTerms, AsRequested):
 
     def check_plan(self, jumper: Jumper, rule: RuleSet) -> None:
         plan = self.obstacle_kind.plan(jumper, rule, self.terms)
-        follows = plan.numbers() == self.plan.numbers() and jumper.load == self.load
+        follows = _numbers(plan) == _numbers(self.plan) and jumper.load == self.load
         require(follows, "Its modifiers do not follow from its sheet and rule.")
 
     def check_odds(self) -> None:
@@ -380,6 +386,26 @@ class JumpRecord(NamedTuple):
     at_first: int  # how many of those the first roll had
 
 
+class Way(NamedTuple):
+    """What a verifier remembers of a roll, at an obstacle whose sides it follows."""
+
+    origin: Side
+    place: Place | None
+    aboard: list[str]
+
+
+def _way_of(replay: Replay, roll_ref: str) -> Way | None:
+    return Way(*stored) if (stored := replay.stored.get(f"way {roll_ref}")) else None
+
+
+def _forget_sides(replay: Replay, amendment: RollEvent, way: Way) -> None:
+    """It moves those who were aboard, unless they have moved on since."""
+    assert amendment.obstacle
+    sides = replay.state(ObstaclesSoFar).named(amendment.obstacle).sides
+    assert sides
+    sides.forget(way.aboard)
+
+
 class JumpRolled(Rolled, AssessedJump):
     kind = "jump.rolled"
     gap_fields, required_gap_fields = (*RESULT_FIELDS, "faces", "fall", "untyped"), RESULT_FIELDS
@@ -413,7 +439,7 @@ class JumpRolled(Rolled, AssessedJump):
         return SHEET.validate_python(self.sheet, context=AS_RECORDED)
 
     @property
-    def fall_dice(self) -> str:
+    def fall_in_full(self) -> str:
         """What a fall would have done. Blank if the gap is sealed."""
         return "" if self.gap is None else self.obstacle_kind.fall(self.gap, self.fall)
 
@@ -424,6 +450,12 @@ class JumpRolled(Rolled, AssessedJump):
 
     def place_from(self, origin: Side) -> Place | None:
         return self.obstacle_kind.landing(origin, self.outcome, self.roped)
+
+    @property
+    def deed(self) -> str:
+        """Such as "cleared it"."""
+        is_held = self.roped and self.outcome == "fell"
+        return self.words.held if is_held else self.words.outcomes[self.outcome]
 
     @property
     def spare(self) -> Decimal | None:
@@ -560,16 +592,17 @@ class JumpRolled(Rolled, AssessedJump):
         require(self.origin, "It does not say where it began.")
         assert self.origin
         aboard = [each.ref for each in (self.character, self.passenger) if each]
+        replay.stored[f"way {self.roll_ref}"] = Way(self.origin, self.place, aboard)
         if self.replaces:
-            first = replay.stored.get(f"start {self.replaces}")
-            require(not first or first[0] == self.origin, "It does not begin where its first did.")
-        else:
-            sides.require(replay, self.character.ref, self.origin)
-        replay.stored[f"start {self.roll_ref}"] = [self.origin, aboard]
-        if self.replaces:
+            first = _way_of(replay, self.replaces)
+            is_same = first is None or first.origin == self.origin
+            require(is_same, "It does not begin where its first try did.")
             sides.forget(aboard)
-        elif self.place:
-            sides.move(replay, aboard, Position(self.place, self.origin).side)
+            return
+        for ref in aboard:
+            sides.require(replay, ref, self.origin)
+        if self.place:
+            sides.move(replay, aboard, self.place)
 
     def _check_leaving(self, replay: Replay, requested: int, drops: Drops) -> None:
         """The entry that leaves the gear comes just before, or before the ruling."""
@@ -630,14 +663,6 @@ class JumpRolled(Rolled, AssessedJump):
             replay.stored[f"damage {self.roll_ref} {each.ref}"] = self.damage.get(each.ref, 0)
 
 
-def _forget_sides(replay: Replay, amendment: RollEvent) -> None:
-    """A void or a correction may or may not move those who were aboard."""
-    if amendment.obstacle and (start := replay.stored.get(f"start {amendment.roll_ref}")):
-        sides = replay.state(ObstaclesSoFar).named(amendment.obstacle).sides
-        assert sides
-        sides.forget(start[1])
-
-
 class JumpCorrected(JumpRolled):
     kind = "jump.corrected"
     gap_fields = (*JumpRolled.gap_fields, "gap_was", "drawn", "reused", "margin")
@@ -676,7 +701,10 @@ class JumpCorrected(JumpRolled):
             require(self.drawn is not None, "It does not say which of its dice are new.")
             require(self.margin == self.spare, "Its margin is wrong.")
         self.check_place()
-        _forget_sides(replay, self)
+        self.require_standing_roll(replay)
+        if (way := _way_of(replay, self.roll_ref)) and way.place != self.place:
+            replay.stored[f"way {self.roll_ref}"] = way._replace(place=self.place)
+            _forget_sides(replay, self, way)
 
     def commitment_holders(self, replay: Replay) -> set[str]:
         return set()
@@ -718,4 +746,6 @@ class JumpVoided(Voided):
 
     def check_state(self, replay: Replay) -> None:
         super().check_state(replay)
-        _forget_sides(replay, self)
+        self.require_standing_roll(replay)
+        if way := _way_of(replay, self.roll_ref):
+            _forget_sides(replay, self, way)

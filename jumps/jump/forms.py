@@ -1,12 +1,10 @@
 import re
 from dataclasses import replace
-from decimal import Decimal
 from typing import Any
 
 from django import forms
 
-from campaign.core.amounts import ZERO, plain
-from campaign.core.errors import Refused
+from campaign.core.amounts import plain
 from campaign.core.forms import DECIMAL, Form, ValueField, checkbox
 from campaign.core.value_types import Note, Word
 from campaign.gear.leaving_behind import Drops
@@ -18,8 +16,10 @@ from jumps.jump.kind import JumpAsk
 from jumps.models import Obstacle
 from jumps.obstacles.kinds import USUAL_KIND
 from jumps.rolls.forms import SEED_PATTERN, SEND_AGAIN, TypedFaces
-from jumps.rules.limits import Gap
+from jumps.rules.limits import Gap, Points
 from jumps.rules.plan import Modifier
+
+SIGNED = {"placeholder": "-2 or +1"}
 
 
 def drops_code(drops: Drops) -> str:
@@ -46,7 +46,9 @@ class TermsForm(Form):
     kind = forms.ChoiceField(
         label="Kind of jump",
         widget=forms.RadioSelect,
-        error_messages={"invalid_choice": "That is not on offer here."},
+        error_messages={
+            "invalid_choice": "That is not on offer here. The obstacle or rule may have changed."
+        },
     )
     gap = GapField(
         Gap,
@@ -55,7 +57,7 @@ class TermsForm(Form):
         attrs=DECIMAL,
         error_messages={"required": "Type the gap, or choose an obstacle."},
     )
-    modifier = ValueField(Bonus, "Modifier, ft", attrs={"placeholder": "-2 or +1"})
+    modifier = ValueField(Bonus, "Modifier, ft", attrs=SIGNED)
     reason = ValueField(Word, "Reason", blank="", attrs={"placeholder": "Wet stone"})
     faces = ValueField(
         TypedFaces,
@@ -74,26 +76,21 @@ class TermsForm(Form):
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.kinds, self.obstacle_kind = kinds, obstacle.kind if obstacle else USUAL_KIND
-        words = self.obstacle_kind.words
+        self.kinds, words = kinds, (obstacle.kind if obstacle else USUAL_KIND).words
         self.fields["kind"].choices = [(k, k.capitalize()) for k in kinds]  # type: ignore[attr-defined]
         self.fields["gap"].label = (
             "Gap or height, ft" if "high" in kinds else f"{words.size.capitalize()}, ft"
         )
-        self.fields["modifier"].label = f"Modifier, {words.unit.strip() or 'points'}"
+        if not words.unit:
+            self.fields["modifier"] = ValueField(
+                Points, "Modifier, points", attrs=SIGNED, help_text="Each is 5%, and a plus helps."
+            )
+            self.fields["faces"].widget.attrs["placeholder"] = "12"
         if not member.campaign.typed_dice:
             self.withhold("faces", "This campaign does not allow physical dice. " + SEND_AGAIN)
         if not member.is_gm:
             for name in ("modifier", "reason"):
                 self.withhold(name, "Only a GM can add a modifier. " + SEND_AGAIN)
-
-    def clean_modifier(self) -> Decimal | None:
-        amount: Decimal | None = self.cleaned_data["modifier"]
-        try:
-            self.obstacle_kind.check_modifier(amount or ZERO, field="modifier")
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-        return amount
 
     @property
     def has_choice_of_kind(self) -> bool:
@@ -135,7 +132,7 @@ class AskForm(TermsForm):
 
     def __init__(self, *args: Any, approach: Approach) -> None:
         member, obstacle, companions = approach.member, approach.obstacle, approach.companions
-        initial = {"kind": approach.usual_style}
+        initial = {"kind": approach.usual_style, "roped": approach.position.keeps_the_rope}
         super().__init__(
             *args, member=member, kinds=approach.styles, obstacle=obstacle, initial=initial
         )
@@ -158,13 +155,15 @@ class AskForm(TermsForm):
         if not member.is_gm:
             self.withhold("secret", "Only a GM can make it secret. " + SEND_AGAIN)
             if obstacle and obstacle.is_hidden:
-                self.withhold("faces", "At a hidden gap, only a GM can type dice. " + SEND_AGAIN)
+                self.withhold(
+                    "faces", "While its size is hidden, only a GM can type dice. " + SEND_AGAIN
+                )
 
     def clean_leave(self) -> Drops:
         return drops_in(self.cleaned_data["leave"])
 
     def manner(self) -> Manner:
-        data = self.cleaned_data if self.is_bound else {}
+        data = self.cleaned_data if self.is_bound else self.initial
         passenger = self.companions.get(data.get("carrying", ""))
         return Manner(self.approach.obstacle, data.get("roped", False), passenger)
 

@@ -96,6 +96,15 @@ def check_unmoved(obstacle: Obstacle, character: Character, seen: int | None) ->
         raise Stale(f"{character} has moved since this page was opened, and is now {now}.")
 
 
+def check_same_kind(member: Member, obstacle: Obstacle, seen: int | None) -> None:
+    """Its places have the names that the page gave them only while its kind stays the same."""
+    changed = visibility.entries(member).filter(obstacle=obstacle.ref, kind=ObstacleChanged.kind)
+    for entry in () if seen is None else changed.filter(seq__gt=seen):
+        event = event_for(member, entry, ObstacleChanged)
+        if any(change.field == OBSTACLE_NAMES["crossed_by"] for change in event.changes):
+            raise Stale(f"{event.sentence()} Check the places, then try again.")
+
+
 def moves_since_request(jump: Jump) -> list[str]:
     if not (jump.is_displaced and (obstacle := jump.obstacle)):
         return []

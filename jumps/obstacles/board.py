@@ -95,7 +95,8 @@ class BoardRow:
     def prospect(self) -> Assessment | None:
         """The jump that is ahead of them, if one is."""
         is_done = self.is_across or not self.position.is_on_a_side or self._arithmetic
-        return None if is_done and not self._is_asked else self.now
+        is_wanted = self._is_asked or self.is_to_go
+        return self.now if is_wanted or not is_done else None
 
     @cached_property
     def tags(self) -> list[str]:
@@ -158,7 +159,9 @@ class BoardRow:
 
     @cached_property
     def is_to_go(self) -> bool:
-        is_at_the_start = self.position.place == self.start and not self._is_where_they_landed
+        # A try on a rope is safe to repeat. Any other failure is left for the GM to pick.
+        is_ready = self.position.keeps_the_rope or not self._is_where_they_landed
+        is_at_the_start = self.position.place == self.start and is_ready
         is_usual = self.character.is_on_the_march and self.character.role != Character.Role.CREATURE
         is_wanted = self._is_asked or (is_at_the_start and is_usual)
         return is_wanted and self.character.is_active and self.now.plan is not None
@@ -209,7 +212,9 @@ def board_rows(member: Member, obstacle: Obstacle, version: RuleVersion) -> list
         def assess() -> Assessment:
             if jump and isinstance(event, JumpRequested):
                 return assess_request(member, jump, event, version.rule, items=items)
-            return best_at(obstacle, character.jumper(for_gm=member.is_gm), version.rule, gap)
+            jumper = character.jumper(for_gm=member.is_gm)
+            roped = move is not None and move.position.keeps_the_rope
+            return best_at(obstacle, jumper, version.rule, gap, roped=roped)
 
         return BoardRow(
             obstacle=obstacle,

@@ -17,7 +17,7 @@ from campaign.log.state import CampaignState
 from jumps.jump.falling import FallDice
 from jumps.obstacles.kinds import KINDS, USUAL_KIND, CrossedBy, OfAKind, UnlessUsual
 from jumps.obstacles.kinds.base import AnyKind, Words
-from jumps.obstacles.places import Place
+from jumps.obstacles.places import Place, is_a_side
 from jumps.obstacles.sides import Sides
 
 # What the history calls each of an obstacle's fields, in the order that it lists them.
@@ -48,7 +48,7 @@ class ObstacleMention(Mention):
     @property
     def kind(self) -> AnyKind:
         """A high jump is told in the words of any other."""
-        return KINDS[self.crossed_by]
+        return next(kind for kind in KINDS.values() if kind.crossed_by == self.crossed_by)
 
 
 def gap_change(words: Words, was: Decimal | None, gap: Decimal | None) -> list[str]:
@@ -165,7 +165,7 @@ class ObstacleDescribed(ObstacleEvent):
     @property
     def sizes(self) -> str:
         kind = self.obstacle.kind
-        said = [] if kind is USUAL_KIND else [kind.label.lower()]
+        said = [] if kind is USUAL_KIND else [f"crossed by {kind.label.lower()}"]
         said += [] if self.gap is None else [f"{plain(self.gap)} ft"]
         said += [] if self.depth is None else [f"{plain(self.depth)} ft deep"]
         said += [f"{self.fall_dice} for {self.words.mishap}"] if self.fall_dice else []
@@ -209,7 +209,8 @@ class ObstacleMade(ObstacleDescribed):
 
     def check_state(self, replay: Replay) -> None:
         self.change(replay, obstacle := self.add_to(replay))
-        if "crossed_by" in obstacle.state.model_fields_set:  # which format 2 lacks
+        is_format_3 = "crossed_by" in obstacle.state.model_fields_set
+        if is_format_3:
             obstacle.sides = Sides()
 
 
@@ -373,7 +374,6 @@ class ObstacleMoved(ObstacleEvent):
         obstacle.calls.pop(self.character.ref, None)
         if sides := obstacle.sides:
             require(self.place != self.was, "It moves someone to the place where they were.")
-            if self.was == "near" or self.was == "far":
+            if is_a_side(self.was):
                 sides.require(replay, self.character.ref, self.was)
-            if self.place == "near" or self.place == "far":
-                sides.move(replay, [self.character.ref], self.place)
+            sides.move(replay, [self.character.ref], self.place)

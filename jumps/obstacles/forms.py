@@ -20,11 +20,11 @@ from jumps.models import Obstacle
 from jumps.obstacles.kinds import KINDS, USUAL_KIND
 from jumps.obstacles.places import SIDES, Position, opposite
 from jumps.rolls.forms import SEND_AGAIN
-from jumps.rules.limits import Depth, Gap, RunUp
+from jumps.rules.limits import Depth, Gap, Points, RunUp
 from jumps.rules.ruleset import RuleSet
 
-SIZE = "Gap or height, ft"
-FALL_RULE = "A missed jump does 1d6 for each 10 ft."
+SIZE = "The width of a gap or a river, or the height of a wall or a shaft."
+FALL_RULE = "A pit does 1d6 for each 10 ft. Water does none."
 
 
 class KindSelect(forms.Select):
@@ -39,9 +39,9 @@ class KindSelect(forms.Select):
 class ObstacleFields(Form):
     name = ValueField(Name, required=True, attrs={"placeholder": "The chasm"})
     kind_name = forms.TypedChoiceField(
-        label="It calls for", widget=KindSelect, required=False, empty_value=USUAL_KIND.name
+        label="Crossed by", widget=KindSelect, required=False, empty_value=USUAL_KIND.name
     )
-    gap = ValueField(Gap, SIZE, required=True, attrs=DECIMAL)
+    gap = ValueField(Gap, "Size, ft", required=True, attrs=DECIMAL, help_text=SIZE)
     description = ValueField(Note, "What the players see", blank="", rows=2)
     depth = ValueField(Depth, "Depth, ft", attrs=DECIMAL, help_text=FALL_RULE)
     fall_dice = ValueField(
@@ -49,7 +49,7 @@ class ObstacleFields(Form):
         "Damage from a failure",
         blank="",
         attrs={"placeholder": "2d6+1d4"},
-        help_text="In place of the usual: for spikes, or 0 for a soft landing.",
+        help_text="For spikes or rapids. It replaces the dice for a fall, so 0 is a soft landing.",
     )
     gm_notes = ValueField(
         Note,
@@ -64,7 +64,7 @@ class ObstacleFields(Form):
         "Footing",
         blank=ZERO,
         attrs={"placeholder": "-2 or +1"},
-        help_text="Feet on a jump, or points on any other roll. A plus helps.",
+        help_text="Feet on a jump, or else points of 5%. A plus helps.",
     )
     footing_reason = ValueField(Word, "Because of", blank="", attrs={"placeholder": "Loose gravel"})
     ledge = checkbox("There is a ledge to grab", initial=True)
@@ -86,6 +86,8 @@ class ObstacleFields(Form):
             for name, kind in KINDS.items()
             if kind.styles_under(rule) or name == self.initial.get("kind_name")
         ]
+        if not KINDS.get(self["kind_name"].value(), USUAL_KIND).words.unit:
+            self.fields["footing"].schema = Points  # type: ignore[attr-defined]
 
 
 class NewObstacleForm(ObstacleFields):
@@ -93,7 +95,9 @@ class NewObstacleForm(ObstacleFields):
 
 
 class ObstacleForm(EditForm[Obstacle], ObstacleFields):
-    gap = CountField(Gap, SIZE, required=True, attrs=DECIMAL, parse=parse_feet)
+    gap = CountField(
+        Gap, "Size, ft", required=True, attrs=DECIMAL, help_text=SIZE, parse=parse_feet
+    )
     run_up = CountField(
         RunUp, "Room for a run-up, ft", attrs={**DECIMAL, "placeholder": "plenty"}, parse=parse_feet
     )
@@ -179,7 +183,7 @@ class MovePeopleForm(PartyForm):
         self.fields["place"].choices = places  # type: ignore[attr-defined]
         is_a_rescue = any(how == self.initial.get("how") for _, how in kind.rescues.values())
         if obstacle.fall and "bottom" in kind.places and not is_a_rescue:
-            falling = f"They fall to {kind.place_name('bottom')}, and take {obstacle.fall} damage"
+            falling = f"They fall, end up {kind.where('bottom')}, and take {obstacle.fall} damage"
             self.fields["fall"].label = falling
         else:
             del self.fields["fall"]

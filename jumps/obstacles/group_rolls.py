@@ -1,7 +1,7 @@
 """A GM rolling for several characters at an obstacle."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypedDict
 
 from django.db.models import Q
@@ -19,7 +19,7 @@ from jumps.jump.kind import JumpAsk
 from jumps.jump.services import jump_now
 from jumps.jump.staleness import changes_since_seen
 from jumps.models import Jump, Obstacle, RuleVersion
-from jumps.obstacles.lookups import has_moved
+from jumps.obstacles.lookups import has_moved, latest_among
 from jumps.obstacles.services import able_to_jump, chosen_from, entries_since, open_obstacle
 from jumps.rolls.lookups import visible_jumps
 from jumps.rolls.services import confirm_roll, objection
@@ -101,6 +101,7 @@ def _roll_first(
     if seen is not None and seen >= gm.campaign.revision:
         seen = None  # nothing has happened, so there is nothing to look for
     current = able_to_jump(gm).in_bulk([character.pk for character in batch])
+    moves = latest_among(obstacle.moves.filter(character__in=batch))
     for character in batch:
         if character.pk not in current:
             yield character, "They are no longer active."
@@ -119,6 +120,8 @@ def _roll_first(
         elif not problem and not _is_as_seen(gm, obstacle, character, usual.terms, seen):
             problem = "Their odds changed after you opened the page. Check them and roll again."
         ask = JumpAsk(character, usual.terms.kind, obstacle=obstacle, **how)
+        if (move := moves.get(character.pk)) and move.position.keeps_the_rope:
+            ask = replace(ask, roped=True)
         yield character, problem or _roll(gm, jump, ask)
 
 

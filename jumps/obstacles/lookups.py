@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import cast
 
 from django.db.models import Max, QuerySet
 from django.shortcuts import get_object_or_404
@@ -13,7 +14,7 @@ from campaign.party.roster import in_play
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleMade
-from jumps.obstacles.places import PLACES, SIDES, Position
+from jumps.obstacles.places import PLACES, SIDES, Place, Position
 
 
 def position_of(obstacle: Obstacle, character: Character) -> Position:
@@ -100,10 +101,10 @@ def places_in_words(
     obstacle: Obstacle, party: Mapping[Character, Position], gear: Iterable[Item] = ()
 ) -> dict[str, str]:
     """Who and what is in each place that is not empty."""
-    names: dict[str, list[str]] = {place: [] for place in PLACES}
+    names: dict[Place, list[str]] = {place: [] for place in PLACES}
     for character, position in party.items():
         marks = {
-            "roped": position.is_roped,
+            "roped": position.is_on_the_rope,
             "down": character.is_down,
             "hidden": character.is_hidden,
             "away": character.is_away,
@@ -112,9 +113,9 @@ def places_in_words(
         remark = ", ".join(word for word, holds in marks.items() if holds)
         names[position.place].append(f"{character} ({remark})" if remark else str(character))
     for item in gear:
-        names[item.left_place].append(f"{item.character}'s {item.in_words}")
-    places = obstacle.kind.places.items()
-    return {where.capitalize(): ", ".join(names[place]) for place, where in places if names[place]}
+        names[cast(Place, item.left_place)].append(f"{item.character}'s {item.in_words}")
+    where = obstacle.kind.where
+    return {where(place).capitalize(): ", ".join(there) for place, there in names.items() if there}
 
 
 def left_behind(member: Member, obstacle: Obstacle) -> dict[str, str]:

@@ -19,7 +19,7 @@ from jumps.dice.attempts import Attempt
 from jumps.dice.services import DiceAsk, roll_dice
 from jumps.jump.consequences import apply_ledge_drop, withdraw_outdated
 from jumps.jump.falling import fall_notation
-from jumps.jump.staleness import check_unmoved
+from jumps.jump.staleness import check_same_kind, check_unmoved
 from jumps.models import InstantRoll, Move, Obstacle
 from jumps.obstacles.events import FALL_DAMAGE, ObstacleMoved
 from jumps.obstacles.lookups import position_of
@@ -81,6 +81,7 @@ def move_people(
     """Put them in a place, perhaps by a `fall` to the bottom. Returns those who were elsewhere."""
     with acting(member, as_gm=True) as gm:
         obstacle = shown_obstacle(gm, obstacle)
+        check_same_kind(gm, obstacle, seen)
         _check_place(obstacle, place)
         if fall and place != "bottom":
             raise Refused("A fall ends at the bottom.", field="fall")
@@ -135,6 +136,7 @@ def throw_gear(
     """Throw it to a place, or leave it where they are. Neither needs a roll."""
     with acting(member) as actor:
         obstacle, character = open_obstacle(actor, obstacle), editable_character(actor, character)
+        check_same_kind(actor, obstacle, seen)
         check_unmoved(obstacle, character, seen)
         position = position_of(obstacle, character)
         if character.is_stash or not character.is_active:

@@ -81,7 +81,7 @@ def picture(
             x, y = shape.slot(spot, number, len(there))
             pieces.append(piece._replace(x=x, y=y))
     heads = {
-        side: shape.level(side) - STEP * ceil(len(by_spot[side]) / shape.in_a_row(side))
+        side: shape.level(side) - STEP * ceil(max(len(by_spot[side]), 1) / shape.in_a_row(side))
         for side in SIDES
     }
     crowd = -min(heads.values())

@@ -1,13 +1,17 @@
 """Where someone can be at an obstacle. Its kind says which places it has, and names them."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, TypeGuard, get_args
 
 Place = Literal["near", "ledge", "bottom", "far"]
 Side = Literal["near", "far"]
 
 PLACES: tuple[Place, ...] = get_args(Place)
 SIDES: tuple[Side, ...] = get_args(Side)
+
+
+def is_a_side(place: Place) -> TypeGuard[Side]:
+    return place in SIDES
 
 
 def opposite(side: Side) -> Side:
@@ -26,9 +30,19 @@ class Position:
 
     @property
     def is_on_a_side(self) -> bool:
-        return self.place in SIDES
+        return is_a_side(self.place)
+
+    @property
+    def is_on_the_rope(self) -> bool:
+        """Whether a rope has held them, as against having seen them across."""
+        return self.is_roped and self.place != opposite(self.origin)
+
+    @property
+    def keeps_the_rope(self) -> bool:
+        """Whether their next try is roped unless they untie, since it only put them back."""
+        return self.is_roped and self.place == self.origin
 
     @property
     def side(self) -> Side:
         """Where their next try starts."""
-        return self.place if self.place == "near" or self.place == "far" else self.origin
+        return self.place if is_a_side(self.place) else self.origin

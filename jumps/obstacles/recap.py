@@ -46,7 +46,7 @@ def _jump_line(story: RollStory, crossing: Crossing, is_from_afar: bool) -> str:
     how = [kind.title(jump.terms.kind) + start, "roped" * jump.roped]
     how += [f"carrying {jump.passenger}"] if jump.passenger else []
     how += [f"{plain(jump.gap)} ft"] if jump.gap and jump.gap != crossing.obstacle.gap else []
-    how += [f"{percent(jump.odds.safe)} safe"] if jump.odds else []
+    how += [f"{percent(odds.safe)} safe"] if (odds := jump.odds or jump.exact_odds) else []
     how += [f"dice typed by {jump.typed_by}"] if jump.typed_by else []
     how += ["second try"] if jump.replaces else []
     return f"{jump.character} ({', '.join(filter(None, how))}): {jump.result}{because(jump.note)}"

@@ -188,9 +188,11 @@ def _check(gm: Actor, obstacle: Obstacle) -> None:
     kind, what = obstacle.kind, obstacle.calls_for
     if not obstacle.closed and not kind.styles_under(rule):
         raise Refused(f"The {rule.name} rule has no {what}.", field="kind_name")
-    for field, words in (("depth", "depth of its own"), ("fall_dice", "fall")):
-        if getattr(obstacle, field) and field not in kind.features:
-            raise Refused(f"A {what} has no {words}, so leave this blank.", field=field)
+    if obstacle.depth and "depth" not in kind.features:
+        advice = "Give its whole height as the size, and leave the depth blank."
+        raise Refused(f"A {what} has no depth of its own. {advice}", field="depth")
+    if obstacle.fall_dice and "fall_dice" not in kind.features:
+        raise Refused(f"A {what} has no fall, so leave this blank.", field="fall_dice")
     kind.check_modifier(Decimal(obstacle.footing), field="footing")
 
 

@@ -11,6 +11,7 @@ WIDTH, MIDDLE = 360, 180
 STEP = 25  # from one token to the next
 NARROWEST, ROOMY, WIDEST = 32, 84, 140
 SHALLOWEST, DEEPEST, BROKEN_DEPTH, UNKNOWN_DEPTH = 56, 200, 150, 106
+FOOT_LENGTH = 4  # at which a token is as tall as a person
 MOST_ON_A_SIDE = 20
 
 Point = tuple[int, int]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from campaign.core.errors import require
 from campaign.log.replay import Replay
-from jumps.obstacles.places import Side
+from jumps.obstacles.places import Place, Side, is_a_side
 
 
 @dataclass
@@ -13,7 +13,7 @@ class Sides:
     """Everyone starts on the near side.
 
     A secret, a void, a correction or a second try may move someone unseen, or not at all. Their
-    side is then unknown until their next step.
+    side is then unknown until their next step, as it is while they are on neither.
     """
 
     known: dict[str, Side | None] = field(default_factory=dict)
@@ -26,8 +26,9 @@ class Sides:
         is_there = self.of(replay, character) in (None, side)
         require(is_there, "It does not begin at the place where its character was.")
 
-    def move(self, replay: Replay, characters: Iterable[str], side: Side) -> None:
-        self.known |= dict.fromkeys(characters, None if replay.is_secret else side)
+    def move(self, replay: Replay, characters: Iterable[str], place: Place) -> None:
+        side = place if is_a_side(place) and not replay.is_secret else None
+        self.known |= dict.fromkeys(characters, side)
 
     def forget(self, characters: Iterable[str]) -> None:
         self.known |= dict.fromkeys(characters)

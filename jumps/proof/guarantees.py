@@ -25,7 +25,7 @@ GUARANTEES: dict[Guarantee, tuple[str, str]] = {
 FOR_A_CORRECTION = {
     True: (
         "Rolled for a correction",
-        "Any new die came from a secret that was fixed when the jump was rolled, so the correction "
+        "Any new die came from a secret that was fixed when it was first rolled, so the correction "
         "could not change it. No player's random value went into that secret, so it rests on the "
         "server's honesty at that moment.",
     ),

@@ -215,7 +215,7 @@ def check_physical_dice(actor: Member, roll: Roll) -> None:
         raise Refused("A blind roll cannot use your own dice: you would see them.", field="faces")
     if not visibility.sees_behind(actor, roll.gap_seal):
         # Whether a save is needed would tell the player how wide it is.
-        raise Refused("At a hidden gap, only the GM can type dice.", field="faces")
+        raise Refused("While its size is hidden, only the GM can type dice.", field="faces")
 
 
 def objection(campaign: Campaign, roll: RequestedRoll, request: Requested) -> str:

@@ -1,13 +1,12 @@
 """The plan of a try that is one roll against a target, on a d20 or a d%."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
-from campaign.core.amounts import plain
 from campaign.core.dice.notation import Notation
 from campaign.core.dice.reading import parse_notation
 from campaign.core.errors import require
@@ -28,6 +27,7 @@ def is_a_check(dice: Notation) -> bool:
 
 
 _notation = lru_cache(maxsize=256)(parse_notation)
+_chance_of = lru_cache(maxsize=1024)(chance_of)
 
 
 def _checked(text: str) -> str:
@@ -57,7 +57,11 @@ class CheckPlan:
 
     @property
     def chance(self) -> Fraction:
-        return chance_of(self.notation) or Fraction(0)
+        return _chance_of(self.notation) or Fraction(0)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return 0 < self.chance < 1
 
     @property
     def sides(self) -> int:
@@ -75,6 +79,8 @@ class CheckPlan:
 
     @property
     def reach(self) -> str:
+        if not self.is_in_doubt:
+            return "cannot fail" if self.chance else "cannot succeed"
         return f"{self.needed('roll')} on {DIE_NAMES[self.sides]}"
 
     @property
@@ -84,13 +90,8 @@ class CheckPlan:
 
     def needed(self, purpose: str) -> str:
         """What a die had to show, if it is one that passes or fails."""
-        target = f"{plain(self.worst_success)} or {'less' if self.is_low_good else 'more'}"
-        return target if purpose == "roll" else ""
-
-    def numbers(self) -> Self:
-        """Without its wording or the order of its modifiers, neither of which changes a roll."""
-        amounts = sorted(modifier.amount for modifier in self.modifiers)
-        return replace(self, basis="", modifiers=tuple(Modifier("", each) for each in amounts))
+        target = f"{self.worst_success} or {'less' if self.is_low_good else 'more'}"
+        return target if purpose == "roll" and self.is_in_doubt else ""
 
 
 def _sort_of(plan: Any) -> str:

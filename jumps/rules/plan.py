@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Annotated, Self, cast
+from typing import Annotated, cast
 
 from pydantic import Field
 
@@ -115,11 +115,6 @@ class Plan:
             "landing": self.landing and f"{self.landing.safe_on} or less",
         }
         return targets.get(purpose) or ""
-
-    def numbers(self) -> Self:
-        """Without its wording or the order of its modifiers, neither of which changes a roll."""
-        amounts = sorted(modifier.amount for modifier in self.modifiers)
-        return replace(self, basis="", modifiers=tuple(Modifier("", each) for each in amounts))
 
 
 def make_plan(jumper: Jumper, rule: RuleSet, terms: Terms) -> Plan:

@@ -112,6 +112,7 @@ def with_typed_faces(
         begun.add(purpose)
         if not 1 <= face <= sides:
             advice = f"Give each die's own face, from 1 to {sides}."
+            advice += " A d% is one number, and 00 is 100." if sides == 100 else ""
             raise Refused(f"The {die} cannot show {face}. {advice}", field="faces")
         return face
 

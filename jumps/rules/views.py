@@ -51,6 +51,8 @@ def rules(request: HttpRequest, member: Member, number: int | None = None) -> Ht
     tables = current_tables()
     checks = {kind.words.noun: kind for kind in KINDS.values() if isinstance(kind, Check)}
     context["checks"] = [(kind, kind.table(tables)) for kind in checks.values()]
+    loads = (kind.table(tables).load for kind in checks.values())
+    context["bands"] = list(zip(("second", "third", "fourth"), *loads, strict=True))
     context["points_on_a_percentile"] = tables.points[100]
     return page(request, member, "jumps/rules/rules.html", **context)
 

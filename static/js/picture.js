@@ -25,8 +25,9 @@ function travel() {
   moved.forEach(([key, { token, x, y }], turn) => {
     const dx = places.get(key).x - x;
     const dy = places.get(key).y - y;
-    // Those who only shuffle along to make room do not leap.
-    const top = Math.hypot(dx, dy) > LEAP ? Math.min(dy, 0) - LEAP : dy / 2;
+    // Those who only shuffle along to make room do not leap, and nor does a climber.
+    const leaps = Math.hypot(dx, dy) > LEAP && Math.abs(dx) > Math.abs(dy);
+    const top = leaps ? Math.min(dy, 0) - LEAP : dy / 2;
     token.animate(
       [
         { translate: `${dx}px ${dy}px`, easing: "ease-out" },

@@ -68,7 +68,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
     press(gm, "Move")
     press(player, "Pick up")
     press(player, "Pick it up")
-    expect(gm.locator("#in-words")).to_have_text("On the far side: Ann, Borin (roped), Pip, Wat.")
+    expect(gm.locator("#in-words")).to_have_text("On the far side: Ann, Borin, Pip, Wat.")
     unfold(gm, "More")
     press(gm, "Put away")
     expect(gm.locator("h1")).to_contain_text("put away")
@@ -78,7 +78,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
 def describe(gm, table, name, kind, gap):
     gm.goto(table)
     press(gm, "New obstacle")
-    gm.get_by_label("It calls for", exact=True).select_option(label=kind)
+    gm.get_by_label("Crossed by").select_option(label=kind)
     fill(gm, name=name, gap=gap)
 
 
@@ -90,7 +90,7 @@ def test_a_party_goes_down_a_shaft_and_across_a_river(committed, server, visit):
     gm = visit(server, committed.url("table"), committed.gm, DESKTOP)
     player, table = visit(server, committed.url("table"), committed.player), gm.url
 
-    describe(gm, table, "The shaft", "A climb down", 60)
+    describe(gm, table, "The shaft", "Climbing down", 60)
     expect(gm.get_by_label("Depth, ft")).to_be_hidden()
     press(gm, "Save and show")
     press(player, "Climb it with Tam")
@@ -111,19 +111,17 @@ def test_a_party_goes_down_a_shaft_and_across_a_river(committed, server, visit):
     press(gm, "Roll roped")
     expect(player.locator("#result")).to_contain_text("The rope held.")
     expect(gm.locator("#in-words")).to_have_text(
-        "At the top: Borin (roped). At the foot: Ann (roped), Tam."
+        "At the top: Borin (roped). At the foot: Ann, Tam."
     )
     press(gm, "Climb down with Borin")
-    gm.get_by_label("Tie a rope on").check()
+    expect(gm.get_by_label("Tie a rope on")).to_be_checked()
     fill(gm, faces=4)
     press(gm, "Roll")
     press(player, "Back to the board")
-    expect(player.locator("#in-words")).to_have_text(
-        "At the foot: Ann (roped), Tam, Borin (roped)."
-    )
+    expect(player.locator("#in-words")).to_have_text("At the foot: Ann, Tam, Borin.")
     expect(player.locator("#picture .rope")).to_have_count(1)
 
-    describe(gm, table, "The river", "A swim", 40)
+    describe(gm, table, "The river", "Swimming", 40)
     press(gm, "Save and show")
     player.goto(table)
     press(player, "Swim it with Borin")

@@ -58,7 +58,7 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     act(player, "Roll dice", "Borin's 2d6+100")
 
     enter(gm, "New obstacle")
-    write(gm, {"Name": "The pit", "Gap or height, ft": "40", "Depth, ft": "10"})
+    write(gm, {"Name": "The pit", "Size, ft": "40", "Depth, ft": "10"})
     enter(gm, "Save and show")
     enter(player, "Table", "Jump it with Borin", "Ask the GM")
     enter(gm, "Table")

@@ -129,15 +129,16 @@ class SheetHistory:
 
     def rolls_at(self, seq: int, is_read: Callable[[str], bool]) -> list[Suspect]:
         """The named rolls that a climb or the like reads. To add one is a change like any other."""
-        found = []
+        found: list[Suspect] = []
         for steps in self._steps.values():
             if steps and is_read(named_roll_in(steps[0].change.field)):
                 own = [
                     replace(s, is_ordinary=s.is_ordinary and s.edit.seq <= self._made_by)
                     for s in steps
                 ]
-                found.append(rewritten(own, seq))
-        return list(filter(None, found))
+                found += filter(None, [rewritten(own, seq)])
+        gone = [suspect for suspect in found if not suspect.now]
+        return [replace(suspect, replaced=gone) for suspect in found if suspect.now]
 
     def suspects_at(self, seq: int, at: datetime) -> list[Suspect]:
         """All that a jump could read, for the one in that entry, which was made at that time."""

@@ -46,7 +46,7 @@ def _as_it_was(sheet: Sheet, was: dict[str, str]) -> Sheet:
 def _of_jump(
     jump: JumpRolled, then: Jumper, rule: RuleSet, undone: Sequence[Suspect]
 ) -> Fraction | None:
-    was, gear = {suspect.fact: suspect.was for suspect in undone}, then
+    was, gear = {s.fact: s.was for suspect in undone for s in (suspect, *suspect.replaced)}, then
     if things := [suspect for suspect in undone if suspect.thing]:
         gear = replace(then, burden=Burden.of(as_they_were(then.sheet.items, things)))
     armor = was.get(ARMOR, gear.burden.armor)

@@ -55,6 +55,7 @@ class Suspect:
     weight: Decimal = ZERO  # what the load would otherwise have had as well
     is_levelling: bool = False  # if so, it is suspect only if it gains more than a level would
     taken_back_by: Edit | None = None
+    replaced: Sequence["Suspect"] = ()  # the named rolls that went, if this one took their place
     following: Step | None = None  # the player's next change to it, after the roll
 
 

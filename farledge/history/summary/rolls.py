@@ -29,7 +29,7 @@ def _deed(entry: TimelineEntry) -> str:
         how = f" (“{bidi_isolate(event.how)}”)" if event.how else ""
         return f"{'dropped' if event.fell else 'went'} to {event.destination}{how}"
     assert isinstance(event, JumpRolled)
-    words = event.words.outcomes[event.outcome]
+    words = event.deed
     words += f" carrying {event.passenger}" if event.passenger else ""
     return words + _tags(entry, *["the rope held"] * (event.roped and event.outcome == "fell"))
 

@@ -48,13 +48,14 @@ class Words:
     size: str  # "Correct the gap"
     extent: str  # "10 ft across"
     measure: str  # "The GM has not said how wide"
-    unit: str  # what follows a modifier
+    unit: str  # what follows a modifier. Blank for points
     # Each outcome, beside its chance.
     succeed: str
     fail: str
     be_held: str
     # And once it has happened.
     outcomes: Mapping[Outcome, str]
+    held: str  # in place of a failure, on a rope
     mishap: str = "a fall"  # "A fall does 2d6 damage"
     arrived: str = "across"  # "2 of 4 across"
     rope: str = ""  # what a rope changes. Blank if it is no help
@@ -155,8 +156,8 @@ class ObstacleKind(ABC, Generic[Planned]):
     # The words
 
     def where(self, place: Place) -> str:
-        """Such as "at the bottom"."""
-        return self.places[place]
+        """Such as "at the bottom". Removed gear can come back to a place that it no longer has."""
+        return self.places.get(place, f"at the {place}")
 
     def place_name(self, place: Place) -> str:
         """Such as "the bottom"."""
@@ -165,18 +166,22 @@ class ObstacleKind(ABC, Generic[Planned]):
     def title(self, style: str) -> str:
         return style
 
+    def remarks(self, sheet: Sheet) -> list[str]:
+        """Whatever a player would expect to count, and does not."""
+        return []
+
     def offer(self, side: Side) -> str:
         """The button for someone on that side."""
         return self.words.noun.capitalize() + " back" * (side == "far")
 
     def headline(self, result: "JumpRolled") -> str:
-        return self.words.outcomes[result.outcome].capitalize()
+        return result.deed.capitalize()
 
     def leap(self, roll: Resolution) -> Decimal | None:
         """How far it went, if that could be a longest leap."""
         return None
 
-    def is_a_fall(self, outcome: Outcome) -> bool:
+    def is_a_fall(self, result: "JumpRolled") -> bool:
         """Whether that could be someone's worst fall."""
         return False
 

@@ -49,6 +49,12 @@ class Check(ObstacleKind[CheckPlan]):
     def has_own_roll(self, sheet: Sheet) -> bool:
         return any(self._own_rolls(sheet, None))
 
+    def remarks(self, sheet: Sheet) -> list[str]:
+        usable = dict(self._own_rolls(sheet, None))
+        names = (bidi_isolate(roll.name) for roll in sheet.rolls if self.reads_roll(roll.name))
+        why = "is not used, because it is not one d20 or d% with a target, such as d%<=85."
+        return [f"The roll “{name}” {why}" for name in names if name not in usable]
+
     def _burdens(self, jumper: Jumper) -> Iterator[Modifier]:
         table, armor = self.table(jumper.tables), jumper.burden.armor
         if armor and table.armor.get(armor):

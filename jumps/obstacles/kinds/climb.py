@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from math import ceil
 from typing import TYPE_CHECKING, ClassVar
 
 from campaign.core.amounts import plain
@@ -9,14 +10,12 @@ from jumps.jump.falling import dice_for_a_fall
 from jumps.obstacles.kinds.base import Words
 from jumps.obstacles.kinds.check import Check
 from jumps.obstacles.places import Position, Side, opposite
-from jumps.obstacles.shapes import WIDTH, Point, Shape, rock_face
-from jumps.rules.resolving import Outcome
+from jumps.obstacles.shapes import FOOT_LENGTH, WIDTH, Point, Shape, rock_face
 
 if TYPE_CHECKING:
     from jumps.jump.events import JumpRolled
 
 SHAFT, LOWEST, TALLEST, UNKNOWN_HEIGHT = 44, 12, 180, 110
-FOOT_LENGTH = 4  # at which a token is as tall as a person
 MOST_MARKS = 20
 
 
@@ -27,7 +26,7 @@ class Cliff(Shape):
     drawing: ClassVar[str] = "jumps/obstacles/drawings/cliff.html"
 
     top: Side
-    marks: tuple[int, ...] = ()  # one for each 10 ft from the foot
+    marks: tuple[int, ...] = ()  # one for each 10 ft from the foot, or each 100
 
     def level(self, side: str) -> int:
         return 0 if side == self.top else self.depth
@@ -65,6 +64,7 @@ class Climb(Check):
         fail="Fall",
         be_held="Slip on the rope",
         outcomes={"cleared": "climbed it", "fell": "fell"},
+        held="slipped",
         arrived="arrived",
         rope="a slip ends where it began, with no damage",
     )
@@ -79,30 +79,31 @@ class Climb(Check):
     def headline(self, result: "JumpRolled") -> str:
         if result.outcome == "cleared":
             return f"Climbed {'down' if result.place == self.lowest_place else 'up'}"
-        if result.roped:
-            return "Slipped"
-        return "Fell" if result.gap is None else f"Fell {plain(result.gap / 2)} ft"
+        if result.roped or result.gap is None:
+            return super().headline(result)
+        return f"Fell {plain(result.gap / 2)} ft"
 
-    def is_a_fall(self, outcome: Outcome) -> bool:
-        return outcome == "fell"
+    def is_a_fall(self, result: "JumpRolled") -> bool:
+        return result.outcome == "fell" and not result.roped
 
     def shape(self, gap: Decimal | None, depth: Decimal | None) -> Shape:
         top = opposite(self.lowest_place)
         if gap is None:
             return Cliff(SHAFT, UNKNOWN_HEIGHT, top)
         height = max(min(round(gap * FOOT_LENGTH), TALLEST), LOWEST)
-        tens = range(10, int(gap), 10) if gap <= 10 * MOST_MARKS else ()
-        return Cliff(SHAFT, height, top, tuple(round(height * (1 - ft / gap)) for ft in tens))
+        step = 10 if gap <= 10 * MOST_MARKS else 100
+        marks = (round(height * (1 - feet / gap)) for feet in range(step, ceil(gap), step))
+        return Cliff(SHAFT, height, top, tuple(marks))
 
 
 class ClimbUp(Climb):
     name = crossed_by = "climb_up"
-    label, lowest_place = "A climb up", "near"
+    label, lowest_place = "Climbing up", "near"
     places = {"near": "at the foot", "far": "at the top"}
 
 
 class ClimbDown(Climb):
     name = crossed_by = "climb_down"
-    label, lowest_place = "A climb down", "far"
+    label, lowest_place = "Climbing down", "far"
     words = replace(Climb.words, extent="deep", measure="deep")
     places = {"near": "at the top", "far": "at the foot"}

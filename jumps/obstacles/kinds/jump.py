@@ -89,7 +89,7 @@ class Jump(ObstacleKind[Plan]):
 
 
 class LongJump(Jump):
-    name, label = "jump", "A jump across"
+    name, label = "jump", "Jumping across"
     features = ("depth", "fall_dice", "run_up", "ledge")
     styles = ("running", "standing")
     words = Words(
@@ -102,6 +102,7 @@ class LongJump(Jump):
         fail="Fall",
         be_held="Hang on the rope",
         outcomes={"cleared": "cleared it", "caught": "caught the ledge", "fell": "fell"},
+        held="fell",
         rope="a fall ends at the ledge",
     )
     places = {
@@ -121,15 +122,15 @@ class LongJump(Jump):
     def leap(self, roll: Resolution) -> Decimal | None:
         return roll.distance
 
-    def is_a_fall(self, outcome: Outcome) -> bool:
-        return outcome == "fell"
+    def is_a_fall(self, result: "JumpRolled") -> bool:
+        return result.outcome == "fell"
 
     def shape(self, gap: Decimal | None, depth: Decimal | None) -> Shape:
         return Chasm.to_scale(gap, depth) if gap and depth else Chasm(ROOMY + STEP, UNKNOWN_DEPTH)
 
 
 class HighJump(Jump):
-    name, label, is_height = "high_jump", "A jump over", True
+    name, label, is_height = "high_jump", "Jumping over", True
     features = ("thin",)
     styles = ("high",)
     words = replace(

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from jumps.obstacles.kinds.base import Words
 from jumps.obstacles.kinds.check import Check
-from jumps.obstacles.shapes import SHALLOWEST, WIDEST, Hollow, Shape
+from jumps.obstacles.shapes import FOOT_LENGTH, NARROWEST, SHALLOWEST, WIDEST, Hollow, Shape
 
 
 class Water(Hollow):
@@ -13,7 +13,7 @@ class Water(Hollow):
 
 class Swim(Check):
     name = crossed_by = "swim"
-    label, lowest_place = "A swim", "bottom"
+    label, lowest_place = "Swimming", "bottom"
     features = ("depth", "fall_dice")
     styles = ("swim",)
     words = Words(
@@ -26,6 +26,7 @@ class Swim(Check):
         fail="Go under",
         be_held="Be pulled back",
         outcomes={"cleared": "swam across", "fell": "went under"},
+        held="was pulled back",
         mishap="going under",
         rope="they are pulled back to where they began, with no damage",
     )
@@ -36,4 +37,7 @@ class Swim(Check):
     )
 
     def shape(self, gap: Decimal | None, depth: Decimal | None) -> Shape:
-        return Water.to_scale(gap, depth) if gap and depth else Water(WIDEST, SHALLOWEST)
+        if gap and depth:
+            return Water.to_scale(gap, depth)
+        width = min(round(gap * FOOT_LENGTH), WIDEST) if gap else WIDEST
+        return Water(max(width, NARROWEST), SHALLOWEST)

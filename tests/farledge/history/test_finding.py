@@ -100,7 +100,10 @@ def test_the_filters_stay_folded_and_say_which_are_on(cast):
     page = open_page(cast.player, f"{cast.url('history')}?outcome=fell&character={cast.ann.ref}")
     fold = page.soup.select_one("form[role=search] details")
     assert not fold.has_attr("open")
-    assert " ".join(fold.summary.text.split()) == "Filters · Character: Ann · Outcome: Fell"
+    assert (
+        " ".join(fold.summary.text.split())
+        == "Filters · Character: Ann · Outcome: Fell, slipped or went under"
+    )
 
 
 def test_fairness_and_verifying_are_one_page_and_old_links_lead_to_it(cast):

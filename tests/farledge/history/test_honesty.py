@@ -82,7 +82,7 @@ def test_a_corrections_die_comes_from_a_secret_fixed_by_the_roll(cast):
     correct_gap(cast.gm, jump=jump, gap=distance + 1, reason="Misread")
     page = seen_by_player(cast, jump.get_absolute_url())
     assert "neither could choose these dice" not in page
-    assert "fixed when the jump was rolled" in page
+    assert "fixed when it was first rolled" in page
     assert len(cast.history()) == len(earlier) + 1
     assert cast.events()[-1].secret not in "".join(earlier)
     assert (cast.verified().corrections, cast.verified().late_corrections) == (1, 0)

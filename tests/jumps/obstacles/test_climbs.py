@@ -19,6 +19,7 @@ from campaign.sheets.load import Carrying, Jumper
 from campaign.sheets.services import update_character
 from campaign.sheets.sheet import NamedRoll, Sheet
 from farledge.history.audit import audit
+from farledge.history.character_story import story_of
 from jumps.jump.assessment import Manner, Ruling, assess
 from jumps.jump.services import correct_gap
 from jumps.models import Obstacle
@@ -31,7 +32,7 @@ from jumps.obstacles.services import call_on, cross_again, update_obstacle
 from jumps.rolls.services import confirm_roll, decline_roll, reveal_roll, roll_again, void_roll
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
-from tests.cast import bot_for, client_for, fresh
+from tests.cast import bot_for, fresh
 from tests.factories import item, plate
 from tests.forging import body_of, caught_at, forged, last, parsed, second_opinion
 from tests.jumps.jump.test_falling import every_ending
@@ -205,10 +206,8 @@ def test_a_player_sees_why_drops_gear_and_asks_and_the_gm_adjusts(cast, borin, s
         assert words in asking.text
     asking.press("Do it: Leave the Plate mail behind").press("Ask the GM")
     ruling = open_page(cast.gm, borin.jumps.get().get_absolute_url())
-    assert (
-        "in whole points, and not by 1.5" in ruling.press("Confirm and roll", modifier="1.5").text
-    )
-    done = ruling.press("Confirm and roll", gap="40", modifier="-2", reason="Wet", faces="7 2 3")
+    assert "Give whole points" in ruling.press("Confirm and roll", modifier="1.5").text
+    done = ruling.press("Confirm and roll", gap="40", modifier="−10 %", reason="Wet", faces="7 2 3")
     assert "Fell 20 ft" in done.text
     assert [line for line in cast.sentences()[-4:] if "climb" in line] == [
         "Borin left Plate mail behind for a climb: load 125 → 55 lb, armor worn plate → none.",
@@ -249,6 +248,69 @@ def test_the_party_can_be_rolled_for_roped_but_not_whoever_asked_otherwise(cast,
     board = open_page(cast.gm, shaft.get_absolute_url()).press("Roll roped")
     assert board.notices[0].strip().startswith("Not rolled: Ann. They asked to go without a rope.")
     assert (borin.jumps.get().roped, cast.verified().replayed) == (True, 1)
+
+
+def test_whoever_the_rope_held_stays_on_it(cast, borin, shaft):
+    climb(cast, borin, shaft, 20, roped=True)
+    assert (
+        "No risk of going to 0 hp" in open_page(cast.player, cast.url("ask-at", borin, shaft)).text
+    )
+    board = open_page(cast.gm, shaft.get_absolute_url())
+    assert ("To go 2" in board.text, "still roped" in board.text) == (True, True)
+    assert story_of(cast.gm, borin).worst_fall is None
+    board.press("Roll their climbs")
+    assert [jump.roped for jump in shaft.jumps.order_by("pk")] == [True, False, True]
+
+
+def test_a_roll_that_is_not_used_is_named(cast, shaft):
+    tam = cast.add("Tam", rolls=own("Climb: 5 in 6"))
+    assert "“Climb” is not used" in open_page(cast.player, cast.url("ask-at", tam, shaft)).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "footing"), [("-2", -2), ("+10%", 2), ("3 points", 3), ("12%", None), ("2 ft", None)]
+)
+def test_footing_is_typed_in_points_or_percent(cast, typed, footing):
+    form = open_page(cast.gm, cast.url("new-obstacle"))
+    page = form.press("Save and show", name="Wall", gap=30, kind_name="climb_up", footing=typed)
+    stored = cast.campaign.obstacles.values_list("footing", flat=True).first()
+    assert (stored, "Give whole points" in page.text) == (footing, footing is None)
+
+
+def test_a_page_from_before_a_change_of_kind_moves_nobody(cast, shaft):
+    page = open_page(cast.gm, cast.url("move-at", shaft))
+    update_obstacle(cast.gm, obstacle=shaft, kind_name="climb_up")
+    assert "climb down → climb up" in page.press("Move", who=cast.ann.ref, place="far").text
+    assert not shaft.moves.exists()
+
+
+def test_gear_in_a_place_that_the_obstacle_no_longer_has_is_still_shown(cast, borin, shaft):
+    borin.items.filter(name="Pack").update(dropped=True, left_at=shaft.ref, left_place="bottom")
+    assert "At the bottom: Borin's Pack" in open_page(cast.gm, shaft.get_absolute_url()).text
+
+
+def test_the_audit_counts_a_renamed_roll_from_what_it_was(cast, shaft):
+    tam = cast.add("Tam", rolls=own("Climb sheer surfaces: d%<=87"))
+    cast.throw(tam, check="save")
+    update_character(cast.player, character=tam, rolls=own("Climb: d%<=99"))
+    climb(cast, tam, shaft)
+    assert [each.gain.odds for each in audit(fresh(cast.gm)).findings] == ["87% became 99%"]
+
+
+def test_a_correction_does_not_hide_where_the_next_climb_began(cast, borin, shaft):
+    slip = climb(cast, borin, shaft, 20, roped=True)
+    correct_gap(cast.gm, jump=slip, gap=Decimal(50), reason="Misread")
+    jump, entries = climb(cast, borin, shaft, 1), parsed(cast.history())
+    body_of(last(entries, "jump.rolled")).update(origin="far", place="near")
+    assert caught_at(forged(entries)) == jump.entry.seq
+
+
+def test_a_passenger_has_to_be_where_the_climb_began(cast, borin, shaft):
+    pip = cast.add("Pip", ancestry="Halfling")
+    moving.move_people(cast.gm, obstacle=shaft, characters=[borin, pip], place="far")
+    jump, entries = climb(cast, borin, shaft, 1, passenger=pip), parsed(cast.history())
+    body_of(last(entries, "obstacle.moved"))["character"] = cast.ann.mention.model_dump()
+    assert caught_at(forged(entries)) == jump.entry.seq
 
 
 def test_a_passenger_adds_to_the_load_and_falls_too(cast, borin, shaft):
@@ -406,8 +468,8 @@ def test_the_picture_puts_the_foot_below_the_top_to_scale(cast, borin, gap, draw
 
 
 def test_the_rules_page_has_the_table(cast):
-    page = client_for(cast.player).get(cast.url("rules")).text
-    assert ("−1, −2, −4" in page, "a fall of half the height" in page) == (True, True)
+    page = open_page(cast.player, cast.url("rules")).text
+    assert ("Load, fourth band −4" in page, "a fall of half the height" in page) == (True, True)
 
 
 def test_an_old_climb_replays_under_its_own_table(cast, borin, shaft, monkeypatch):

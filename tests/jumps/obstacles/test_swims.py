@@ -8,6 +8,7 @@ import pytest
 from campaign.campaigns.services import change_settings
 from campaign.sheets.sheet import Sheet
 from jumps.obstacles import moving
+from jumps.obstacles.kinds import KINDS
 from tests.cast import bot_for
 from tests.factories import item, plate
 from tests.forging import body_of, caught_at, forged, last, parsed, second_opinion
@@ -37,7 +38,7 @@ def test_armor_and_load_drag_borin_down(items, rolls, chance):
         ("", (17,), False, ("far", 12), "Swam across."),
         ("", (18,), False, ("bottom", 12), "Went under."),
         ("1d6", (18, 4), False, ("bottom", 8), "Went under. Borin took 4 damage."),
-        ("1d6", (18,), True, ("near", 12), "Went under. The rope held."),
+        ("1d6", (18,), True, ("near", 12), "Was pulled back. The rope held."),
     ],
 )
 def test_where_a_swim_leaves_them(cast, dice, faces, roped, ending, words):
@@ -69,6 +70,16 @@ def test_someone_in_the_water_sheds_gear_and_is_hauled_out(cast):
     open_page(cast.gm, board.soup.find("a", string="Haul out")["href"]).press("Move")
     assert cast.sentences()[-1].startswith("gwen moved Borin from the water to the near bank")
     cast.verified()
+
+
+@pytest.mark.parametrize(("gap", "drawn"), [(10, 40), (30, 120), (300, 140)])
+def test_water_is_drawn_to_scale_until_it_has_to_shrink(gap, drawn):
+    assert KINDS["swim"].shape(Decimal(gap), None).gap == drawn
+
+
+def test_a_roll_that_no_face_could_make_says_so():
+    now = looks(Sheet("Ann", strength=9, items=(plate(), item("Pack", 60))), "swim")
+    assert (now.odds.safe, now.plan.reach) == (0, "cannot succeed")
 
 
 def test_a_mule_swims_if_it_has_a_roll_for_it(cast):
