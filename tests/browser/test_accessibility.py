@@ -56,6 +56,13 @@ def test_axe_finds_nothing_and_nothing_overflows(committed, server, visit):
     gm.goto(committed.url("sheet", scene["hoard"]))
     gm.get_by_role("link", name="4,000 gp: change").click()
     check(gm)
+    for kind, style in (("climb_down", "climb"), ("swim", "swim")):
+        there = committed.obstacle(40, kind_name=kind, fall_dice="1")
+        tried = committed.roll(committed.add("Wat", hp=9), kind=style, obstacle=there)
+        asking = committed.url("ask-at", scene["borin"], there)
+        for path in (there.get_absolute_url(), asking, tried.get_absolute_url()):
+            gm.goto(path)
+            check(gm)
     gm.goto(committed.url("new-character"))
     fill(gm, name="X", level="many")
     press(gm, "Add character")
