@@ -500,11 +500,8 @@ class JumpRolled(Rolled, AssessedJump):
             if needed := self.plan.needed(purpose):
                 meaning = f"needed {needed}"
             elif purpose in ("fall", "passenger"):
-                damage, own = (
-                    self.hurt[purpose == "passenger"],
-                    [d for d in dice if d.purpose == purpose],
-                )
-                is_last = thrown[-1] is own[-1]
+                damage = self.hurt[purpose == "passenger"]
+                is_last = thrown[-1] is [die for die in dice if die.purpose == purpose][-1]
                 meaning = f"{damage} damage" if is_last and faces != [damage] else ""
             else:
                 meaning = f"{signed(-sum(faces))} ft" if purpose == "stumble" else ""

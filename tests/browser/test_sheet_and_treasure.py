@@ -142,7 +142,7 @@ def test_the_four_hauls_follow_the_form(committed, server, visit):
     gm = visit(server, committed.url("divide", hoard), committed.gm)
     gm.get_by_label("Move 6").click()
     expect(gm.locator("#division")).to_contain_text("Ann 1,550 gp")
-    gm.get_by_label("Keep everyone's jump").click()
+    gm.get_by_label("Keep everyone's odds").click()
     expect(gm.locator("#haul-6")).to_contain_text("750 gp")
     expect(gm.get_by_label("Move 6")).to_be_checked()
 

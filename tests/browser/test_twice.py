@@ -75,7 +75,7 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         press(gm, "Void")
         fill(gm, reason="Cocked die")
         tap_twice(gm, "Void it")
-        expect(gm.locator("#result")).to_contain_text("it would be 2d4+1 against 7 ft")
+        expect(gm.locator("#result")).to_contain_text("it would be 2d4+1 at 7 ft")
         tap_twice(gm, "Roll again")
         expect(gm.locator("#result")).to_contain_text("This replaces")
         expect(gm.locator("#result .answer")).to_contain_text(RESULT)
