@@ -50,11 +50,12 @@ def test_nothing_migrates_while_an_older_version_serves(empty_site, tmp_path, is
     old = Demo(empty_site).site
     url = old.env.get("DATABASE_URL", f"sqlite:///{old.data}/farledge.sqlite3")
     new = old if is_same_folder else Site(tmp_path / "new", DATABASE_URL=url)
-    forget = "from django.db.migrations.recorder import MigrationRecorder as M; " + (
-        "M.Migration.objects.filter(app='jumps', name__gte='0008').delete()"
+    go_back = (
+        "from django.db import connection; from django.db.migrations import executor; "
+        "executor.MigrationExecutor(connection).migrate([('jumps', '0007_by_post')])"
     )
     with old.serving():
-        old.run("shell", "-c", forget)  # so that the server is, as it were, a version behind
+        old.run("shell", "-c", go_back)  # so that the server is, as it were, a version behind
         for words in (["migrate"], ["token", "gm"]):
             assert "Stop it first" in new.run(*words, ok=False).stderr
         new.run("backup", tmp_path / "tonight")
