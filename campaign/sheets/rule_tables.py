@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 Figure = TypeVar("Figure")
 
@@ -17,7 +17,7 @@ Figure = TypeVar("Figure")
 class CheckTable:
     """For an obstacle that is crossed by an ability check. The modifiers are in points."""
 
-    ability: str
+    ability: Literal["strength", "dexterity"]
     armor: Mapping[str, int]
     load: tuple[int, ...]  # in the second, third and fourth band
 

@@ -13,7 +13,6 @@ from farledge.api.serializers import board, jump, listing, obstacle
 from jumps.obstacles import moving
 from jumps.obstacles import services as obstacle_services
 from jumps.obstacles.group_rolls import roll_for_group
-from jumps.obstacles.kinds import OfAKind
 from jumps.obstacles.lookups import obstacle_or_404, position_of, visible_obstacles
 from jumps.obstacles.services import call_on, create_obstacle
 from jumps.rolls.lookups import visible_jumps
@@ -39,8 +38,7 @@ def list_obstacles(request: ApiRequest, campaign_id: int) -> Json:
 @router.post(ALL, response={201: schemas.Board}, auth=GM)
 def add_obstacle(request: ApiRequest, campaign_id: int, body: schemas.NewObstacle) -> Status[Json]:
     """For GMs."""
-    fields = {name: v for name, v in body.given().items() if name not in OfAKind.model_fields}
-    fields["kind_name"] = body.kind.name
+    fields = body.as_columns(body.given())
     ref = idempotent(request, body, lambda: create_obstacle(request.auth, **fields).ref)
     return Status(201, get_obstacle(request, campaign_id, ref))
 

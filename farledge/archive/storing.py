@@ -31,7 +31,6 @@ from farledge.archive.rebuilding import Rebuilder
 from farledge.archive.schema import DAMAGED, Header, SavedCharacter, SavedMember, SavedObstacle
 from farledge.managing.services import mark_interruption
 from jumps.models import Call, Move, Obstacle
-from jumps.obstacles.kinds import OfAKind
 from jumps.proof.events import CampaignImported
 
 ENTRIES_A_STEP = 40
@@ -102,8 +101,7 @@ class _Importer:
         return character
 
     def _add_obstacle(self, saved: SavedObstacle) -> None:
-        fields = {name: value for name, value in saved if name not in OfAKind.model_fields}
-        fields["kind_name"] = saved.kind.name
+        fields = saved.as_columns(dict(saved))
         seal, approver, calls = (fields.pop(name) for name in ("seal", "approver", "calls"))
         moves = map(dict, fields.pop("moves"))
         fields |= {"gap_seal": self._seal(seal), "approved_by": self._member(approver)}

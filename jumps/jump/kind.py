@@ -250,10 +250,8 @@ class JumpKind(RequestedKind[Jump, JumpAsk, Ruling]):
             raise OddsChanged(roll)
         Manner.of(roll).check(roll.character)
         _check_together(roll)
-        if obstacle and ruling:
-            _check_style(obstacle, ruling.kind or roll.kind)
-            for modifier in ruling.modifiers:
-                obstacle.kind.check_modifier(modifier.amount, field="modifier")
+        if obstacle and ruling and ruling.kind:
+            _check_style(obstacle, ruling.kind)
 
     def resolve(
         self,

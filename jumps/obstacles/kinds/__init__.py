@@ -1,10 +1,11 @@
 """The kinds of obstacle, and how stored data names one. `base.py` has their interface."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from campaign.core.errors import Refused
+from campaign.core.errors import Refused, require
 from jumps.obstacles.kinds.base import AnyKind
 from jumps.obstacles.kinds.climb import ClimbDown, ClimbUp
 from jumps.obstacles.kinds.jump import HighJump, LongJump
@@ -13,6 +14,7 @@ from jumps.obstacles.kinds.swim import Swim
 KINDS: dict[str, AnyKind] = {
     kind.name: kind for kind in (LongJump(), HighJump(), ClimbUp(), ClimbDown(), Swim())
 }
+_BY_KEYS = {(kind.crossed_by, kind.is_height): kind for kind in KINDS.values()}
 USUAL_KIND = KINDS[LongJump.name]
 UnlessUsual = Field(exclude_if=lambda crossed_by: crossed_by == USUAL_KIND.crossed_by)
 
@@ -46,12 +48,15 @@ class OfAKind(BaseModel):
 
     @property
     def kind(self) -> AnyKind:
-        for kind in KINDS.values():
-            if (kind.crossed_by, kind.is_height) == (self.crossed_by, self.is_height):
-                return kind
-        raise Refused(f"is_height is only for a jump, and this is crossed by {self.crossed_by}.")
+        return _BY_KEYS[self.crossed_by, self.is_height]
+
+    def as_columns(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Its fields as the database has them, where one name gives the kind."""
+        others = {name: value for name, value in fields.items() if name not in OfAKind.model_fields}
+        return others | {"kind_name": self.kind.name}
 
     @model_validator(mode="after")
     def _is_of_a_kind(self) -> Self:
-        assert self.kind
+        problem = f"is_height is only for a jump, and this is crossed by {self.crossed_by}."
+        require((self.crossed_by, self.is_height) in _BY_KEYS, problem)
         return self

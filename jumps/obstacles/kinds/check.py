@@ -5,12 +5,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 from campaign.core.amounts import plain
-from campaign.core.dice.notation import Notation, Pool
+from campaign.core.dice.notation import Notation
 from campaign.core.errors import Refused, require
 from campaign.core.text import bidi_isolate
 from campaign.sheets.load import Jumper, band_of
 from campaign.sheets.rule_tables import CheckTable, Tables
 from campaign.sheets.sheet import Sheet
+from jumps.dice.attempts import Attempt
 from jumps.dice.throwing import throw
 from jumps.obstacles.kinds.base import ObstacleKind
 from jumps.obstacles.places import Place, Side
@@ -69,9 +70,9 @@ class Check(ObstacleKind[CheckPlan]):
         if jumper.role == "stash":
             raise CannotJump(f"A stash does not {noun}.")
         if jumper.role != "animal":
-            score, blank = sheet.score(ability, tables), getattr(sheet, ability) is None
-            check = Notation((Pool(1, 20, 1),), comparison="<=", target=score)
-            rolls.insert(0, (f"{ability.capitalize()} {score}{' (blank)' * blank}", check))
+            attempt = Attempt(check=ability)
+            (check,), blank = attempt.line(sheet, tables).rolls, attempt.is_blank_on(sheet)
+            rolls.insert(0, (f"{ability.capitalize()} {check.target}{' (blank)' * blank}", check))
         if not rolls:
             example = f"“{noun.capitalize()}: d20<=12”"
             raise CannotJump(f"A pack animal {noun}s only with a named roll, such as {example}.")

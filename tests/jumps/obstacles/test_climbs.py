@@ -360,6 +360,15 @@ def test_a_corrected_height_keeps_the_dice_and_rolls_only_the_rest(cast, borin, 
     assert cast.verified().corrections == 4
 
 
+def test_half_a_point_is_refused_and_nothing_is_left_behind(cast, borin, shaft):
+    drops = {borin.items.get(name="Pack").ref: 1}
+    jump = cast.ask(borin, kind="climb", obstacle=shaft, drops=drops)
+    ruling = {"modifiers": [{"reason": "Wet", "feet": 0.5}]}
+    response = bot_for(cast.gm)(f"jumps/{jump.ref}/confirm", ruling)
+    assert (response.status_code, "whole points" in response.text) == (422, True)
+    assert (fresh(jump).status, fresh(borin).jumper().load) == ("pending", 125)
+
+
 def test_a_second_try_keeps_the_ruling_and_starts_where_the_first_did(cast, borin, shaft):
     ruling = Ruling(modifiers=(Modifier("Stairs", Decimal(20)),))
     first = confirm_roll(cast.gm, cast.ask(borin, kind="climb", obstacle=shaft), ruling=ruling)
