@@ -38,7 +38,6 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("people/<ref:ref>/invite/", people_views.invite, name="invite-to-seat"),
     path("people/<ref:ref>/promote/", people_views.set_role, {"is_gm": True}, name="promote"),
     path("people/<ref:ref>/demote/", people_views.set_role, {"is_gm": False}, name="demote"),
-    path("people/<ref:ref>/hand-over/", people_views.hand_over, name="hand-over"),
     path("invites/", people_views.invite, name="invite"),
     path("invites/<id:invite_id>/revoke/", people_views.revoke_invite, name="revoke-invite"),
     path("nights/new/", night_views.start, name="start-night"),

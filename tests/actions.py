@@ -313,7 +313,6 @@ FORMS = {
     "invite-to-seat": [_invite_to_seat],
     "promote": [_at("people", "", "gm", "Make co-GM")],
     "demote": [_demote],
-    "hand-over": [_at("hand-over", "other", "gm", "Hand it over")],
     "remove-member": [_at("remove-member", "other", "gm", "Remove")],
     "new-character": [_at("new-character", "", "player", "Add character", name="Pip")],
     "new-creatures": [_at("new-creatures", "", "gm", "Add", name="4 goblins")],

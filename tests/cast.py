@@ -14,6 +14,7 @@ from campaign.campaigns import deleting
 from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Campaign, Character, Member, User
+from campaign.people.services import set_role
 from campaign.sheets.sheet import Sheet
 from campaign.treasure import coins
 from farledge.history.downloads import json_lines
@@ -90,6 +91,10 @@ class Cast:
 
     def call(self, *characters, attempt=A_SAVE, **fields):
         return calls.call_for_roll(self.gm, attempt=attempt, characters=characters, **fields)
+
+    def hand_over(self, target):
+        set_role(self.gm, target=target, is_gm=True)
+        set_role(target, target=self.gm, is_gm=False)
 
     def purge(self):
         deleting.delete_campaign(self.gm)

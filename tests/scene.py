@@ -43,7 +43,7 @@ table MEMBER GET id | campaign-news MEMBER GET id | people MEMBER GET id | leave
 settings GM GET id | start-night GM GET id | delete-campaign GM GET id | export GM GET id
 webhook GM GET id | remove-webhook GM POST id | invite GM POST id | revoke-invite GM POST id invite
 invite-to-seat GM POST id other | promote GM POST id other | demote GM POST id other
-hand-over GM GET id other | remove-member GM GET id other
+remove-member GM GET id other
 new-character MEMBER GET id | new-creatures GM GET id | import-characters MEMBER GET id
 read-import-again MEMBER POST id
 review-import MEMBER POST id | sheet MEMBER GET id borin | download-character MEMBER GET id borin
@@ -84,7 +84,7 @@ history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness 
 nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
 rules MEMBER GET id | rule-version MEMBER GET id number | download-rule MEMBER GET id number
-workshop GM GET id | compare MEMBER GET id
+workshop GM GET id
 api:openapi-json ANYONE GET | api:openapi-view ANYONE GET | api:api-root ANYONE GET
 api:list_campaigns SIGNED_IN GET | api:read_history MEMBER GET id
 api:list_characters MEMBER GET id | api:add_character MEMBER POST id

@@ -91,7 +91,7 @@ def _keep_a_gm(without: Member) -> None:
     if without.is_gm and not others.exists():
         raise Refused(
             f"{without} is the only GM of {without.campaign}. "
-            "Hand the campaign over, or delete it, first."
+            "Make someone else a co-GM, or delete it, first."
         )
 
 
@@ -106,14 +106,6 @@ def set_role(member: Member, *, target: Member, is_gm: bool) -> None:
         target.is_gm = is_gm
         target.save(update_fields=["is_gm"])
         record(gm, MemberRole(member=target.mention, role="GM" if is_gm else "player"))
-
-
-def hand_over_campaign(member: Member, *, target: Member) -> None:
-    with acting(member, as_gm=True) as gm:
-        if target.pk == gm.pk:
-            raise Refused("Choose someone else to hand the campaign to.")
-        set_role(gm, target=target, is_gm=True)
-        set_role(gm, target=gm, is_gm=False)
 
 
 def unseat(member: Member, *, target: Member) -> None:

@@ -62,15 +62,6 @@ def set_role(request: HttpRequest, member: Member, ref: str, is_gm: bool) -> Htt
     return redirect("people", member.campaign_id)
 
 
-@campaign_view(FORM, gm=True)
-def hand_over(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    target = seat_or_404(member, ref)
-    if request.method == "POST":
-        services.hand_over_campaign(member, target=target)
-        return redirect("people", member.campaign_id)
-    return page(request, member, "campaign/people/hand_over.html", target=target)
-
-
 @login_not_required
 @require_http_methods(FORM)
 def join(request: HttpRequest, code: str) -> HttpResponse:

@@ -5,7 +5,7 @@ them, and its faults are put back on the fields that they name.
 """
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, get_args
@@ -18,9 +18,7 @@ from campaign.core.errors import ErrorPath, Refused, path_name
 from campaign.core.forms import DECIMAL, Form, ValueField
 from campaign.core.text import INVISIBLE, is_invisible
 from campaign.importing.detect import decode
-from campaign.models import Character
 from campaign.sheets.sheet import Agility, Armor, Size
-from jumps.rules.comparing import SWEEPS
 from jumps.rules.limits import Gap
 from jumps.rules.rulefile import LARGEST_RULE, BadRule, build_rule, read_rule
 from jumps.rules.ruleset import JUMP_STYLES, MOST_ROWS, RuleSet
@@ -30,7 +28,6 @@ SCORES = {"strength": "Strength", "dexterity": "Dexterity", "level": "Level"}
 NAMED_ROWS = {"jumps": JUMP_STYLES, "sizes": get_args(Size)}
 TITLES = {"rows": "Dice", "jumps": "Kinds of jump"}
 LISTS = ("rows", "modifiers", "ancestries", "load")
-MOST_COMPARED = 6
 USUAL_PIT = Decimal(10)
 KIND_CHOICES = {kind: kind.capitalize() for kind in JUMP_STYLES}
 
@@ -263,30 +260,6 @@ class RuleUploadForm(Form):
             self.rule = read_rule(decode(data))
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
-
-
-class ComparisonForm(Form):
-    rules = forms.MultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Choose at least one rule."},
-    )
-    kind = forms.ChoiceField(label="Jump", choices=KIND_CHOICES)
-    gap = ValueField(Gap, "Gap, ft", blank=USUAL_PIT, attrs=DECIMAL)
-    across = forms.ChoiceField(label="Compare across", choices={"party": "The party", **SWEEPS})
-    who = forms.ChoiceField(label="For", required=False)
-
-    def __init__(
-        self, *args: Any, rules: dict[str, str], party: Iterable[Character], **kwargs: Any
-    ) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["rules"].choices = rules  # type: ignore[attr-defined]
-        people = [("", "Anyone"), *((c.ref, c.name) for c in party)]
-        self.fields["who"].choices = people  # type: ignore[attr-defined]
-
-    def clean_rules(self) -> list[str]:
-        if len(chosen := list(dict.fromkeys(self.cleaned_data["rules"]))) > MOST_COMPARED:
-            raise forms.ValidationError(f"Compare at most {MOST_COMPARED} rules at a time.")
-        return chosen
 
 
 class DraftComparisonForm(Form):

@@ -1,4 +1,4 @@
-"""The rule in force, the workshop that changes it, and rules side by side."""
+"""The rule in force, and the workshop that changes it."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,24 +13,17 @@ from jumps.obstacles.kinds import KINDS
 from jumps.obstacles.kinds.check import Check
 from jumps.rules import services
 from jumps.rules.comparing import (
-    able_jumpers,
-    comparison,
     draft_against,
-    jumpers_in,
     on_offer,
-    sweep,
 )
 from jumps.rules.drafts import Drafts, fingerprint
 from jumps.rules.forms import (
-    USUAL_PIT,
-    ComparisonForm,
     DraftComparisonForm,
     RuleForm,
     RuleUploadForm,
     form_values,
 )
-from jumps.rules.plan import Terms
-from jumps.rules.rulefile import PRESETS, has_changed_figures, preset
+from jumps.rules.rulefile import has_changed_figures
 from jumps.rules.services import save_rule
 
 
@@ -99,23 +92,3 @@ def workshop(request: HttpRequest, member: Member) -> HttpResponse:
     context |= {"effect": effect, "replacing": replacing, "fingerprint": fingerprint(form)}
     context |= {"draft": draft, "is_resumed": is_resumed}
     return page(request, member, "jumps/rules/workshop.html", **context)
-
-
-@campaign_view(READ)
-def compare(request: HttpRequest, member: Member) -> HttpResponse:
-    offered, party = on_offer(member), able_jumpers(member)
-    ours, (_, in_force) = next(iter(offered.items()))
-    others = [name for name in PRESETS if preset(name) != in_force]
-    usual = {"rules": [ours, *others], "kind": "running", "gap": USUAL_PIT, "across": "party"}
-    titles = {key: title for key, (title, _) in offered.items()}
-    form, chart = ComparisonForm(request.GET or usual, rules=titles, party=party), None
-    if form.is_valid():
-        data = form.cleaned_data
-        chosen = [character for character in party if character.ref == data["who"]]
-        if data["across"] == "party":
-            jumpers = jumpers_in(member, chosen or party)
-        else:
-            jumpers = sweep(jumpers_in(member, chosen)[0][1], data["across"])
-        compared = [offered[key] for key in data["rules"]]
-        chart = comparison(jumpers, compared, Terms(data["kind"]), data["gap"])
-    return page(request, member, "jumps/rules/compare.html", form=form, in_force=ours, chart=chart)

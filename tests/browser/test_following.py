@@ -66,14 +66,11 @@ def test_adjust_goes_on_following_after_a_withdrawal(committed, server, visit):
 
 def test_pages_follow_the_rule_and_the_settings(committed, server, visit):
     rules = visit(server, committed.url("rules"), committed.player)
-    comparing, asking = (
-        tab(rules, path) for path in (committed.url("compare"), committed.url("ask", committed.ann))
-    )
+    asking = tab(rules, committed.url("ask", committed.ann))
     fill(asking, gap=4)
     version = save_rule(committed.gm, rule=preset("wsg"))
     change_settings(committed.gm, typed_dice=True)
     expect(rules.locator("h1")).to_have_text(version.rule.name)
-    expect(comparing.locator("form.card")).to_contain_text(str(version))
     expect(asking.get_by_label("High", exact=True)).to_be_visible()
     expect(asking.locator("main").get_by_label("Physical dice")).to_be_visible()
     expect(asking.locator("#verdict")).to_contain_text("% safe")

@@ -5,7 +5,6 @@ from campaign.core.locking import acting
 from campaign.log.services import record
 from campaign.nights.services import start_night
 from campaign.people.events import InviteRevoked
-from campaign.people.services import hand_over_campaign
 from tests.factories import JumpFactory
 
 
@@ -22,7 +21,7 @@ def test_an_actor_that_outlives_the_lock_has_no_rights_from_it(cast):
         pass
     with pytest.raises(RuntimeError, match="under the campaign's lock"):
         record(gm, InviteRevoked())
-    hand_over_campaign(cast.gm, target=cast.player)
+    cast.hand_over(cast.player)
     with pytest.raises(PermissionDenied, match="Only a GM"):
         start_night(gm, name="Mine")
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from campaign.accounts.services import setup_code
 from campaign.core.errors import Refused
 from campaign.models import Invite, User
-from campaign.people.services import hand_over_campaign, make_invite, revoke_invite
+from campaign.people.services import make_invite, revoke_invite
 from farledge.managing.services import remove_member, start_campaign
 from tests.cast import client_for, fresh, text_of
 
@@ -62,7 +62,7 @@ def test_only_the_operator_resets_a_password_and_the_table_is_told(cast, client)
 def test_a_campaign_always_has_a_gm(cast):
     with pytest.raises(Refused, match="only GM"):
         remove_member(cast.gm, target=cast.gm)
-    hand_over_campaign(cast.gm, target=cast.player)
+    cast.hand_over(cast.player)
     assert (fresh(cast.gm).is_gm, fresh(cast.player).is_gm) == (False, True)
     remove_member(cast.gm, target=cast.gm)
     assert not fresh(cast.gm).is_active

@@ -22,7 +22,7 @@ from campaign.campaigns import deleting
 from campaign.campaigns.services import change_settings
 from campaign.log import triggers
 from campaign.models import Campaign, Entry, Installation, Invite, Member, User
-from campaign.people.services import hand_over_campaign, join_campaign, make_invite
+from campaign.people.services import join_campaign, make_invite
 from farledge import database
 from farledge.backups import files, restoring
 from farledge.managing.services import delete_account, remove_member, start_campaign
@@ -130,7 +130,7 @@ def test_settings_that_were_closed_stay_closed(cast, back_up, discord, mailbox):
 
 def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
     backup = back_up()
-    hand_over_campaign(cast.gm, target=cast.player)
+    cast.hand_over(cast.player)
     restore(backup)
     assert by_the_site(cast) == ["Farledge made gwen a player.", "Farledge made pat a GM."]
     assert cast.verified().entries == cast.campaign.revision
@@ -140,7 +140,7 @@ def test_a_campaign_that_was_handed_over_stays_with_its_new_gm(cast, back_up):
 def test_a_campaign_whose_gm_is_not_in_the_backup_gets_a_link_for_one(cast, back_up, is_deleted):
     backup = back_up()
     stan = join_campaign(user=cast.stranger, invite=Invite.objects.get())
-    hand_over_campaign(cast.gm, target=stan)
+    cast.hand_over(stan)
     remove_member(stan, target=cast.gm)
     if is_deleted:
         deleting.delete_campaign(stan)

@@ -60,23 +60,6 @@ def test_every_preset_goes_through_the_whole_flow(cast):
     assert cast.verified().replayed == rolls == 9
 
 
-def test_the_comparison_says_who_clears_a_pit(cast):
-    query = {
-        "rules": ["strength", "dsg"],
-        "kind": "running",
-        "gap": 10,
-        "across": "level",
-        "who": cast.ann.ref,
-    }
-    response = client_for(cast.player).get(cast.url("compare"), query)
-    rows = {
-        name: [str(cell.odds.cleared) for cell in cells]
-        for name, cells in response.context["chart"]["rows"]
-    }
-    assert (rows["Level 1"], rows["Level 7"]) == (["15/16", "0"], ["15/16", "1/4"])
-    assert "29.4 ft" in text_of(response)
-
-
 def test_a_new_row_finds_its_place_but_a_slip_is_named(cast):
     assert list(save(cast, **{"load.1.up_to": "50"}).context["form"].errors) == ["load.1.up_to"]
     save(cast, **{"load.4.up_to": "125", "load.4.feet": "-1.5", "sizes.large.die": "d8"})
