@@ -17,6 +17,8 @@ from campaign.sheets.services import create_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure.coins import coins
 from farledge.managing.services import start_campaign
+from jumps.clock import timers
+from jumps.clock.services import pass_turns
 from jumps.dice import calls
 from jumps.dice.attempts import Attempt
 from jumps.dice.services import DiceAsk, roll_dice
@@ -46,7 +48,7 @@ PARTY = (
         "Borin", ancestry="Dwarf", character_class="Fighter", level=4,
         strength=17, dexterity=8,
         intelligence=9, wisdom=11, constitution=16, charisma=10, hp=27, max_hp=27, ac=2, xp=8200,
-        rolls=(NamedRoll("Battle axe", "1d8+1"), NamedRoll("Spot stonework", "2 in 6")),
+        rolls=(NamedRoll("Axe", "d20+2>=13, 1d8+2"), NamedRoll("Spot stonework", "2 in 6")),
         items=(
             *_gear("Plate mail", "Battle axe", "Shield"),
             _pack("Iron rations", "Bedroll", torches=3),
@@ -57,6 +59,7 @@ PARTY = (
         "Ann", ancestry="Human", character_class="Fighter", level=1,
         strength=12, dexterity=10,
         intelligence=11, wisdom=13, constitution=12, charisma=14, hp=8, max_hp=8, ac=5, xp=300,
+        rolls=(NamedRoll("Sword", "d20>=13, 1d8"),),
         items=(
             *_gear("Chain mail", "Long sword"),
             _pack("Iron rations", "Rope, 50 ft", torches=2),
@@ -149,10 +152,27 @@ def _second_night(table: SampleParty) -> None:
     award_experience(gm, characters=table.adventurers, each=450)
 
 
-def _tonight(table: SampleParty) -> None:
-    """Whatever the dice do, someone is across, someone is still to go and nobody is down."""
+def _set_out(table: SampleParty) -> None:
     gm = table.gm
     start_night(gm, name="Night 3: the way out")
+    timers.light(table.player, character=table.ann, ref=table.ann.items.get(name="Torch").ref)
+    roll_dice(gm, DiceAsk(attempt=Attempt(named="Hear noise"), character=table.pip))
+    pass_turns(gm, turns=2, wandering=False)
+
+
+def _skirmish(table: SampleParty) -> None:
+    gm = table.gm
+    for number in (1, 2):
+        roll_dice(gm, DiceAsk(attempt=Attempt(dice="1d6"), note=f"Initiative, round {number}"))
+        for fighter, weapon in ((table.borin, "Axe"), (table.ann, "Sword")):
+            roll_dice(table.player, DiceAsk(attempt=Attempt(named=weapon), character=fighter))
+        roll_dice(gm, DiceAsk(attempt=Attempt(dice="2x d20>=17"), note="The rats bite Borin"))
+    pass_turns(gm, wandering=False)
+
+
+def _crossing(table: SampleParty) -> None:
+    """Whatever the dice do, someone is across, someone is still to go and nobody is down."""
+    gm = table.gm
     stair = create_obstacle(
         gm,
         name="The broken stair",
@@ -175,6 +195,6 @@ def _tonight(table: SampleParty) -> None:
 @writing()
 def add_sample_campaign(*, user: User, player_user: User | None = None) -> Member:
     table = _gather(user, player_user)
-    for night in (_first_night, _second_night, _tonight):
-        night(table)
+    for scene in (_first_night, _second_night, _set_out, _skirmish, _crossing):
+        scene(table)
     return table.gm
