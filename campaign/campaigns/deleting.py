@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -41,9 +42,9 @@ def purge_campaign(member: Member) -> None:
     discard(_deleted_campaign_of(member).pk)
 
 
-def purge_expired() -> None:
+def purge_expired(now: datetime) -> None:
     """Marks campaigns that were deleted long enough ago. `clear_discarded` removes their rows."""
-    expired = Campaign.deleted.filter(deleted_at__lte=timezone.now() - DELETED_KEPT_FOR)
+    expired = Campaign.deleted.filter(deleted_at__lte=now - DELETED_KEPT_FOR)
     if expired.exists():  # on SQLite, even an update of nothing waits for the lock
         expired.update(clear_after=timezone.now())
 

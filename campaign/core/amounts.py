@@ -37,6 +37,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?"
 _ONE_MARK = re.compile(r"[1-9]\d{0,2}[,.]\d{3}", re.ASCII)
 _DECIMAL = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d\d?)?", re.ASCII)
 _UNIT = re.compile(r"(.*?[\d.]) ?([a-z#']*)\.?")
+_METAL = re.compile(r"(platinum|gold|electrum|silver|copper)(?: pieces?|s)?")
 _NEXT_COIN = re.compile(r"(?<=[pgesc]p)[ ,+]*(?:and )?(?=\d)")
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:'|ft|feet) ?(\d+) ?(?:\"|''|in|inches)?", re.ASCII)
 
@@ -121,10 +122,13 @@ def parse_feet(text: str) -> Decimal:
 
 def parse_gold(text: str) -> Decimal:
     """Gold pieces, from a price in any coins. In a price, 1,500 can only be thousands."""
-    parts = _NEXT_COIN.split(_tidy(text))
+    said = _METAL.sub(lambda metal: f"{metal[1][0]}p", _tidy(text))
+    if said == "free":
+        return ZERO
+    parts = _NEXT_COIN.split(said)
     if parts[1:] and parts[-1].endswith("p"):  # such as 2 gp 5 sp
         return sum(map(parse_gold, parts), ZERO)
-    match = _UNIT.fullmatch(_tidy(text))
+    match = _UNIT.fullmatch(said)
     if not match or (match[2] or "gp") not in GOLD_IN:
         raise Refused(f"{quoted(text)} is not a value. Try 50, 1,500 gp or 5 sp.")
     return rounded(parse_number(match[1], whole="," in text) * GOLD_IN[match[2] or "gp"])

@@ -155,6 +155,10 @@ class NewCharacterForm(SheetForm):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, member=member, **kwargs)
+        hp, slash, most = self.data.get("hp", "").partition("/")
+        if slash and self.data.get("max_hp", "").strip() in ("", most.strip()):  # such as 7/9
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["hp"], self.data["max_hp"] = hp, most  # type: ignore[index]
         known = CATALOG[member.campaign.carrying.encumbrance]
         self.suits = {name: known[name] for name in catalog.USUAL_ARMOR}
         weighed = {name: f"{name} ({plain(suit.weight)} lb)" for name, suit in self.suits.items()}

@@ -30,6 +30,7 @@ from farledge.api.jumps import manner_of
 from farledge.api.serializers import character, listing, odds, sheet
 from farledge.managing.services import gather_party
 from jumps.jump.assessment import assess, visible_gap
+from jumps.obstacles.moving import check_in_reach
 from jumps.rules.plan import Terms
 from jumps.rules.services import version_in_force
 
@@ -128,7 +129,13 @@ def change_item(
 ) -> Json:
     """Only the fields given change."""
     row = character_or_404(request.auth, character, editable=True)
-    update_item(request.auth, character=row, ref=item, **body.given())
+    fields = body.given()
+    with acting(request.auth) as actor:
+        if fields.keys() & {"dropped", "stored", "inside", "worn"}:
+            check_in_reach(actor, row, item)
+        if body.inside:
+            check_in_reach(actor, row, body.inside)
+        update_item(actor, character=row, ref=item, **fields)
     return get_character(request, campaign_id, character)
 
 

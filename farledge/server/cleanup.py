@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -28,9 +29,20 @@ def clear_expired_sessions() -> None:
         expired.filter(pk__in=keys).delete()
 
 
+class Purger:
+    """Goes by the time that has really passed, so a clock that leaps ahead purges nothing early."""
+
+    def __init__(self) -> None:
+        self.started_at, self.ticks = timezone.now(), time.monotonic()
+
+    def purge(self) -> None:
+        elapsed = timedelta(seconds=time.monotonic() - self.ticks)
+        purge_expired(min(timezone.now(), self.started_at + elapsed))
+
+
 def run_for_ever() -> None:
     chores: list[Callable[[], None]] = [Schedule().look_in] if settings.BACKS_UP else []
-    chores += [forget_expired, clear_expired_sessions, purge_expired, clear_discarded]
+    chores += [forget_expired, clear_expired_sessions, Purger().purge, clear_discarded]
     chores += [database.checkpoint]
     while True:
         for chore in chores:

@@ -26,10 +26,12 @@ def clock_of(campaign: Campaign) -> TableClock:
 def stacks_of(characters: Iterable[Character]) -> list[Stack]:
     """The supplies that they have at hand. The table reads these, so it builds no whole items."""
     holders = {character.pk: character.ref for character in characters}
-    columns = ("ref", "name", "kind", "quantity", "uses", "used", "container", "dropped", "stored")
+    columns = ["ref", "name", "kind", "quantity", "uses", "used", "dropped", "stored"]
+    columns += ["container", "capacity", "weightless_contents"]
     found = Item.objects.filter(character__in=holders)
     rows = {r.pk: r for r in found.values_list("pk", "character", "parent", *columns, named=True)}
     bags = {row.parent for row in rows.values()}
+    bags |= {r.pk for r in rows.values() if r.container or r.capacity or r.weightless_contents}
 
     def is_at_hand(key: int | None) -> bool:
         row = rows.get(key or 0)
@@ -38,7 +40,7 @@ def stacks_of(characters: Iterable[Character]) -> list[Stack]:
     return [
         Stack(holders[r.character], r.ref, r.name, supply, r.quantity * r.uses - r.used, r.uses)
         for r in rows.values()
-        if (supply := supply_of(r.name, r.kind, is_container=r.container or r.pk in bags))
+        if (supply := supply_of(r.name, r.kind, is_container=r.pk in bags))
         if r.quantity and is_at_hand(r.pk)
     ]
 

@@ -51,7 +51,7 @@ def _stack_to_light(party: Party, item: Item) -> Stack:
     for stack in party.stacks:
         if stack.ref == item.ref and stack.supply in BURNS_FOR:
             return stack
-    is_a_bag = item.container or item.contents.exists()
+    is_a_bag = item.value().is_container or item.contents.exists()
     if supply_of(item.name, item.kind, is_container=is_a_bag) not in BURNS_FOR:
         raise Refused(f"{item} is not an ordinary torch, candle or lantern.")
     raise Stale(f"{item}: {'it is not at hand' if item.quantity else 'there is none left'}.")

@@ -46,6 +46,12 @@ class Glance:
         ]
 
     @property
+    def expected(self) -> list[PartyPlace]:
+        """As on the board, a mule that cannot try is counted only once it has been moved."""
+        can_try = self.obstacle.is_for
+        return [each for each in self.party if each.has_set_out or can_try(each.character)]
+
+    @property
     def to_go(self) -> list[Character]:
         return [each.character for each in self.party if each.position.place == each.start]
 

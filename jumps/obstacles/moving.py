@@ -156,17 +156,28 @@ def throw_gear(
         leave_behind(actor, character, drops, at=obstacle.mention, place=place, notes=notes)
 
 
+def _check_is_there(actor: Actor, obstacle: Obstacle, item: Item, by: Character) -> None:
+    lying, position = item.left_place, position_of(obstacle, by)
+    if lying and lying != position.place and not (actor.is_gm or obstacle.closed):
+        there, here = map(obstacle.kind.where, (cast(Place, lying), position.place))
+        places = f"{item} lies {there}, but {by} is {here}."
+        raise Refused(f"{places} A GM can pick it up for them.")
+
+
+def check_in_reach(actor: Actor, character: Character, ref: str) -> None:
+    """Refuses an item of theirs that lies at an obstacle, in a place where they are not."""
+    if item := piles.lying_with(piles.current_item(character, ref, viewer=actor)):
+        obstacle = actor.campaign.obstacles.get(ref=item.left_at)
+        _check_is_there(actor, obstacle, item, character)
+
+
 def pick_up(
     member: Member, *, obstacle: Obstacle, item: Item, by: Character, seen: int | None = None
 ) -> None:
     """Picks up gear. Whoever does must be where it lies, unless a GM acts or it is put away."""
     with acting(member) as actor:
         obstacle = shown_obstacle(actor, obstacle)
-        lying = piles.current_item(item.character, item.ref, viewer=actor).left_place
-        position = position_of(obstacle, by)
-        if lying and lying != position.place and not (actor.is_gm or obstacle.closed):
-            there, here = map(obstacle.kind.where, (cast(Place, lying), position.place))
-            places = f"{item} lies {there}, but {by} is {here}."
-            raise Refused(f"{places} A GM can pick it up for them.")
+        lying = piles.current_item(item.character, item.ref, viewer=actor)
+        _check_is_there(actor, obstacle, lying, by)
         check_unmoved(obstacle, by, seen)
         pick_up_item(actor, item=item, by=by)

@@ -12,6 +12,7 @@ from campaign.models import Campaign, Entry
 from campaign.people.services import set_role
 from farledge.managing.services import delete_account, start_campaign
 from farledge.notifications import reminders
+from farledge.server.cleanup import Purger
 from farledge.server.jobs.job_store import begin
 from tests.cast import client_for, text_of
 from tests.clock import later
@@ -45,7 +46,7 @@ def test_any_of_its_gms_brings_it_back_as_it_was(cast):
     before = all_but_its_history()
     assert "You can bring it back for 30 days" in delete(cast).text
     with later(days=29, hours=23):
-        deleting.purge_expired()
+        Purger().purge()
         clear_discarded()
     assert open_page(cast.other, "/").press("Bring back").path == cast.url("table")
     assert all_but_its_history() == before
@@ -98,10 +99,18 @@ def test_its_history_is_still_guarded(cast):
 def test_it_is_purged_after_30_days(cast):
     delete(cast)
     with later(days=30, minutes=1):
-        deleting.purge_expired()
+        Purger().purge()
         assert "The Deep" not in open_page(cast.gm, "/").text
         clear_discarded()
     assert not Campaign.everything.exists()
+
+
+def test_a_clock_that_leaps_ahead_of_a_running_server_purges_nothing(cast):
+    purger = Purger()
+    delete(cast)
+    with later(days=365):
+        purger.purge()
+    assert open_page(cast.gm, "/").press("Bring back").path == cast.url("table")
 
 
 def test_a_gm_can_purge_it_at_once_and_is_told_of_backups(cast):

@@ -136,7 +136,16 @@ def test_worth_counts_coins_and_values_wherever_they_are():
 
 
 @pytest.mark.parametrize(
-    ("text", "gold"), [("1,500", "1500"), ("1.125", "1.125"), ("5 SP", "0.5"), ("2pp", "10")]
+    ("text", "gold"),
+    [
+        ("1,500", "1500"),
+        ("1.125", "1.125"),
+        ("5 SP", "0.5"),
+        ("2pp", "10"),
+        ("5 silver", "0.5"),
+        ("2 gold pieces and 3 coppers", "2.03"),
+        ("Free", "0"),
+    ],
 )
 def test_a_value_can_be_in_any_coin(text, gold):
     assert parse_gold(text) == Decimal(gold)

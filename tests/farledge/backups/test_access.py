@@ -27,6 +27,7 @@ from farledge import database
 from farledge.backups import files, restoring
 from farledge.managing.services import delete_account, remove_member, start_campaign
 from farledge.notifications.webhooks import set_webhook
+from farledge.server.cleanup import Purger
 from jumps.models import Channel
 from jumps.sharing.services import share_roll
 from tests.cast import client_for, fresh
@@ -163,7 +164,7 @@ def test_a_deleted_campaign_stays_deleted_and_can_be_brought_back(cast, back_up,
         cast.purge() if when == "purged" else deleting.delete_campaign(cast.gm)
     assert (done := restore(backup)).deleted == [f"The Deep (campaign {cast.gm.campaign_id})"]
     assert ("in The Deep, the seats of gwen, pat and olly" in done.back_again) == (when == "purged")
-    deleting.purge_expired()
+    Purger().purge()
     assert status_of(cast.url("table"), client_for(fresh(cast.player.user))) == 404
     open_page(fresh(cast.gm.user), "/").press("Bring back")
     cast.roll()

@@ -11,7 +11,7 @@ from jumps.obstacles import moving
 from jumps.obstacles.services import cross_again, update_obstacle
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
 from jumps.rules.services import version_in_force
-from tests.cast import Cast
+from tests.cast import Cast, bot_for
 from tests.factories import CharacterFactory, ObstacleFactory, item
 from tests.pages import open_page
 
@@ -150,8 +150,28 @@ def test_the_sample_shows_everything_and_leaves_its_player_free_to_jump(cast):
     assert "Wat" in words(table_of(player), "#in-words div")[-1]
     assert "Divide" in words(open_page(gm, sample.url("treasure")), "#stashes a")
     assert len(sample.events("campaign.labeled")) == 3
+    clock = bot_for(player)("clock", method="GET").json()
+    assert (clock["turn"], [(t["label"], t["turns_left"]) for t in clock["timers"]]) == (
+        3,
+        [("Torch", 3)],
+    )
+    assert "Initiative, round 2" in table_of(player).text
     assert sample.ask().is_pending
     assert sample.verified().replayed >= 4
+
+
+def test_a_mule_that_cannot_jump_is_counted_at_a_crossing_only_once_it_is_moved(cast):
+    pit, mule = cast.obstacle(), cast.mule()
+    assert "0 of 1 across" in table_of(cast.gm).text
+    moving.move_people(cast.gm, obstacle=pit, characters=[mule], place="far", how="A plank")
+    assert "1 of 2 across" in table_of(cast.gm).text
+
+
+@pytest.mark.parametrize(("hp", "most"), [("7/9", ""), ("7 / 9", "9")])
+def test_hit_points_can_be_typed_as_a_paper_sheet_has_them(cast, hp, most):
+    page = open_page(cast.player, cast.url("new-character"))
+    page.press("Add character", name="Wat", hp=hp, max_hp=most)
+    assert cast.campaign.characters.values_list("hp", "max_hp").get(name="Wat") == (7, 9)
 
 
 def test_adding_a_hireling_says_so_and_makes_one(cast):

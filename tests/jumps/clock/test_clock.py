@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from hashlib import sha256
 
 import pytest
@@ -208,6 +209,7 @@ def test_no_meal_takes_a_bag_or_what_may_be_a_weeks_food(cast):
         (item("Rope", 1), 422, "not an ordinary torch"),
         (oil(), 422, "not an ordinary torch"),
         (replace(item("Box of candles", 1), container=True), 422, "not an ordinary torch"),
+        (item("Torch", 1, capacity=Decimal(5)), 422, "not an ordinary torch"),
         (item("Torches (6)", 15), 422, "sounds like several"),
         (torches(0), 409, "none left"),
         (replace(torches(), dropped=True), 409, "not at hand"),

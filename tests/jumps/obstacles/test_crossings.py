@@ -345,6 +345,28 @@ def test_what_is_dropped_from_the_sheet_lies_where_they_are(cast):
     assert (fresh(armor).left_at, fresh(armor).worn) == ("", False)
 
 
+@pytest.mark.parametrize("change", ["dropped", "stored", "inside", "packed into it"])
+def test_the_api_fetches_nothing_from_a_place_where_they_are_not(cast, change):
+    pit, borin = cast.obstacle(), cast.add("Borin", item("Pack", 2, item("Gem", 1)), plate())
+    pack, gem, armor = (borin.items.get(name__startswith=n) for n in ("Pack", "Gem", "Plate"))
+    moving.throw_gear(
+        cast.player, obstacle=pit, character=borin, drops={pack.ref: 1}, place="bottom"
+    )
+    thing, body = {
+        "dropped": (pack, {"dropped": False}),
+        "stored": (gem, {"stored": True}),
+        "inside": (gem, {"inside": None}),
+        "packed into it": (armor, {"inside": pack.ref}),
+    }[change]
+    path, before = f"characters/{borin.ref}/items/{thing.ref}", cast.campaign.revision
+    assert (
+        "lies at the bottom, but Borin"
+        in bot_for(cast.player)(path, body, "PATCH").json()["detail"]
+    )
+    assert cast.campaign.revision == before
+    assert bot_for(cast.gm)(path, body, "PATCH").status_code == 200
+
+
 def test_a_button_that_said_it_would_ask_never_rolls(cast):
     page = open_page(cast.player, cast.url("ask-at", cast.ann, cast.obstacle(approved=True)))
     page = page.press("Show the odds", roped="on").press("Ask the GM", roped=None)

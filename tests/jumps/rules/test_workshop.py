@@ -82,7 +82,7 @@ def test_an_unsaved_draft_is_charted_against_any_rule(cast):
     typed = {"rows.2.running": "1d4+10", "chart-other": "movement", "chart-gap": "13"}
     page = workshop.press("Show the effect", **typed)
     assert page.soup.select_one("#effect [role=img]")["aria-label"].startswith("Draft: 11–14 ft")
-    assert [each.text for each in page.soup.select(".paired .number div")][:1] == ["59%"]
+    assert [each.text for each in page.soup.select(".spans .number div")][:1] == ["59%"]
     assert page.soup.select_one(".key.other").text == "Movement"
     assert cast.campaign.rule_versions.count() == 1
 
