@@ -21,7 +21,6 @@ on_a_sheet = [
     path("items/list/", list_views.add_list, name="add-list"),
     path("items/move/", gear_views.move_items, name="move-things"),
     path("items/sell/", treasure_views.sell, name="sell"),
-    path("items/merge/", gear_views.merge, name="merge-stacks"),
     path("items/undo/<ref:removal>/", gear_views.undo, name="undo-removal"),
     path("items/<ref:item_ref>/", gear_views.item, name="item"),
     path("items/<ref:item_ref>/delete/", gear_views.delete_item, name="delete-item"),

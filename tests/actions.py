@@ -335,11 +335,7 @@ FORMS = {
     "total": [_at("total", "borin", "player", "Save", total="+10")],
     "add-item": [_at("sheet", "borin", "player", "Add", name="3 torches")],
     "quick-edit": [_at("sheet", "borin", "player", "Take off: Plate mail")],
-    "item": [
-        _at("item", "borin item", "player", "Save", quantity="+5"),
-        _at("item", "borin item", "player", "Give"),
-        _at("item", "borin torches", "player", "Split", **{"split-quantity": "1"}),
-    ],
+    "item": [_at("item", "borin item", "player", "Save", quantity="+5")],
     "count": [
         _at("sheet", "borin", "player", "Take 1 damage"),
         _at("count", "borin hp", "player", "Damage", amount="7"),
@@ -348,7 +344,6 @@ FORMS = {
     "add-list": [_add_list, _buy],
     "sell": [_sell],
     "move-things": [_move("Move", to="dropped"), _move("Remove")],
-    "merge-stacks": [_at("move-things", "borin", "player", "Merge stacks")],
     "undo-removal": [_undo_removal],
     "divide": [_at("divide", "cart", "player", "Divide it")],
     "experience": [_at("experience", "", "gm", "Give experience", amount="500")],

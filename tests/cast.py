@@ -17,6 +17,7 @@ from campaign.models import Campaign, Character, Member, User
 from campaign.people.services import set_role
 from campaign.sheets.sheet import Sheet
 from campaign.treasure import coins
+from campaign.treasure.services import transfer
 from farledge.history.downloads import json_lines
 from jumps.dice import calls
 from jumps.dice.attempts import Attempt
@@ -152,6 +153,11 @@ def text_of(response):
 
 def purse(character):
     return coins.purse(character.inventory())
+
+
+def give_item(member, *, character, ref, to, quantity=None):
+    goods = {ref: quantity or character.items.get(ref=ref).quantity}
+    transfer(member, source=character, to=to, goods=goods)
 
 
 def bot_for(who):

@@ -15,7 +15,6 @@ from campaign.gear import catalog, removing
 from campaign.gear.removing import delete_item
 from campaign.gear.services import (
     add_item,
-    merge_stacks,
     pack_goods,
     pick_up_item,
     place_goods,
@@ -37,7 +36,7 @@ from campaign.sheets.services import create_character, reveal_character, update_
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure import trading
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide, give_item, transfer
+from campaign.treasure.services import divide, transfer
 from farledge.managing.services import remove_member, set_status, start_campaign
 from farledge.notifications import reminders
 from jumps.clock import timers
@@ -72,6 +71,7 @@ from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
 from jumps.rules.services import save_rule
 from jumps.sharing.services import revoke_link, share_crossing, share_roll
+from tests.cast import give_item
 
 GEAR = ("Plate mail", "Chain mail", "Backpack", "Torch", "Rope, 50 ft", "Long sword")
 GAPS = [Decimal(feet) for feet in ("2", "3", "4.125", "7", "8.5", "10", "11", "12")]
@@ -286,7 +286,7 @@ class Game:
             lambda: pack_goods(**theirs, goods=goods, inside=rows[0].ref),
             lambda: place_goods(**theirs, goods=goods, place=self.pick("carried", "stored")),
             lambda: split_stack(**theirs, ref=rows[0].ref, quantity=1),
-            lambda: merge_stacks(**theirs),
+            lambda: split_stack(**theirs, ref=rows[-1].ref, quantity=2),
             lambda: removing.remove_goods(**theirs, goods=goods),
             lambda: removing.undo_removal(**theirs, ref=self.row(character.removals).ref),
         )()

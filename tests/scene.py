@@ -56,7 +56,7 @@ item KEEPER GET id borin item | delete-item KEEPER POST id borin item | ask KEEP
 ask-at KEEPER GET id borin chasm | retire KEEPER POST id borin | mark-dead KEEPER POST id borin
 revive KEEPER POST id borin | count KEEPER GET id borin hp | add-list KEEPER GET id borin
 sell KEEPER GET id borin
-move-things KEEPER GET id borin | merge-stacks KEEPER POST id borin | divide KEEPER GET id cart
+move-things KEEPER GET id borin | divide KEEPER GET id cart
 undo-removal KEEPER POST id borin removal | party MEMBER GET id | experience GM GET id
 new-stash MEMBER GET id | new-animal MEMBER GET id | item-names MEMBER GET id
 jump MEMBER GET id rolled | confirm GM POST id pending | rule-on GM GET id pending

@@ -1,4 +1,4 @@
-"""The forms that change, hand over and move the items on a sheet."""
+"""The forms that change and move the items on a sheet."""
 
 import re
 from collections import Counter
@@ -123,12 +123,6 @@ class ItemForm(EditForm[Item]):
         return is_fewer and bool(edits.keys() & {"dropped", "inside"})
 
 
-class SplitForm(Form):
-    prefix = "split"
-
-    quantity = ValueField(Quantity, "How many go in a new stack", required=True, attrs=NUMERIC)
-
-
 def _recipients(others: Iterable[Character]) -> dict[str, list[tuple[str, str]]]:
     def group(character: Character) -> str:
         if character.is_away:
@@ -136,19 +130,6 @@ def _recipients(others: Iterable[Character]) -> dict[str, list[tuple[str, str]]]
         return "Stashes and animals" if character.is_storage else "Characters"
 
     return dict(map_reduce(others, group, lambda each: (each.ref, str(each))))
-
-
-class HandOverForm(Form):
-    to = forms.ChoiceField(error_messages={"invalid_choice": "They are no longer with the party."})
-    quantity = ValueField(Quantity, "How many", attrs={**NUMERIC, "placeholder": "all"})
-
-    def __init__(self, *args: Any, others: Sequence[Character], **kwargs: Any) -> None:
-        super().__init__(*args, prefix="give", **kwargs)
-        self.others = {each.ref: each for each in others}
-        self.fields["to"].choices = _recipients(others)  # type: ignore[attr-defined]
-
-    def clean_to(self) -> Character:
-        return self.others[self.cleaned_data["to"]]
 
 
 class TotalForm(EditForm[Character]):

@@ -1,20 +1,16 @@
 """An inventory as the lines of a sheet."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any, NamedTuple, Self
-
-from django.http import HttpRequest
+from typing import NamedTuple, Self
 
 from campaign.core.amounts import counted, grouped, plain, signed
 from campaign.core.text import bidi_isolate
 from campaign.gear.catalog import is_consumable
 from campaign.sheets.load import Burden, Jumper, is_miscellaneous
 from campaign.sheets.sheet import STORAGE_ROLES, SheetItem
-from campaign.treasure.coins import is_cash, worth
-
-KIND_ORDER = ("armor", "weapon", "gear", "bundle", "treasure")
+from campaign.treasure.coins import is_cash
 
 
 def _weight(item: SheetItem) -> Decimal:
@@ -25,15 +21,6 @@ def _weight(item: SheetItem) -> Decimal:
         if item.contents and not item.weightless_contents
         else own
     )
-
-
-ORDERS: dict[str, Callable[[SheetItem], Any]] = {
-    "added": lambda item: 0,
-    "name": lambda item: item.name.casefold(),
-    "kind": lambda item: (KIND_ORDER.index(item.kind), item.name.casefold()),
-    "weight": lambda item: -_weight(item),
-    "value": lambda item: -worth([item]),
-}
 
 
 class Fullness(NamedTuple):
@@ -97,7 +84,6 @@ def is_usable(item: SheetItem) -> bool:
 
 @dataclass(frozen=True)
 class ItemLines:
-    order: str
     is_editable: bool
     is_storage: bool
     has_flat_gear: bool
@@ -105,9 +91,8 @@ class ItemLines:
     lightable: Container[str] = ()  # the refs of torches and the like
 
     @classmethod
-    def for_request(cls, request: HttpRequest, jumper: Jumper, *, is_editable: bool) -> Self:
-        order = request.session.get("sort", "added")
-        return cls(order, is_editable, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
+    def for_sheet(cls, jumper: Jumper, *, is_editable: bool) -> Self:
+        return cls(is_editable, jumper.role in STORAGE_ROLES, jumper.flat_gear is not None)
 
     def _action(self, item: SheetItem) -> Action | None:
         if item.is_put_down:
@@ -127,7 +112,7 @@ class ItemLines:
     def of(
         self, items: Iterable[SheetItem], depth: int = 0, *, is_borne: bool = True
     ) -> Iterator[ItemLine]:
-        for item in sorted(items, key=ORDERS[self.order]):
+        for item in items:
             is_here = not item.is_put_down
             # Under flat gear, each line that counts shows its own weight, so that they add up.
             is_alone = self.has_flat_gear and is_borne and is_here

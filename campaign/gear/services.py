@@ -243,20 +243,6 @@ def split_stack(member: Member, *, character: Character, ref: str, quantity: int
         return piles.split_off(item, quantity).ref
 
 
-def merge_stacks(member: Member, *, character: Character) -> None:
-    """Join things that are alike and lie in the same place."""
-    with editing(member, character) as edit:
-        seen: set[tuple[str, int | None]] = set()
-        merged: dict[str, tuple[str, int]] = {}
-        for row in edit.character.items.order_by("pk"):
-            if (row.name, row.parent_id) in seen:
-                pile = piles.settle(piles.current_item(edit.character, row.ref))
-                merged |= {pile.ref: (pile.name, pile.quantity)} if pile.ref != row.ref else {}
-            seen.add((row.name, row.parent_id))
-        if merged:
-            edit.note("merged", *merged.values())
-
-
 def set_total(member: Member, *, character: Character, total: Decimal) -> None:
     """Make the load come to `total`, with one line standing for all that is not listed."""
     with editing(member, character) as edit:

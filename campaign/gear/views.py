@@ -11,10 +11,8 @@ from campaign.core.locking import acting
 from campaign.gear import piles, removing, services
 from campaign.gear.catalog_data import CATALOG
 from campaign.gear.forms import (
-    HandOverForm,
     ItemForm,
     MoveItemsForm,
-    SplitForm,
     TotalForm,
 )
 from campaign.gear.item_lines import ItemLines
@@ -23,7 +21,7 @@ from campaign.models import Character, Item, Member
 from campaign.party.roster import recipients
 from campaign.people.access import campaign_view, report_success
 from campaign.sheets.access import character_or_404, source_or_404
-from campaign.treasure.services import give_item, transfer
+from campaign.treasure.services import transfer
 
 
 @campaign_view(FORM)
@@ -52,23 +50,6 @@ def _save_item(member: Member, item: Item, form: ItemForm) -> None:
         services.update_item(actor, character=character, ref=moved, **edits)
 
 
-def _give_item(request: HttpRequest, member: Member, item: Item, form: HandOverForm) -> None:
-    to, quantity = form.cleaned_data["to"], form.cleaned_data["quantity"]
-    seen, held = number_seen(request, "give-seen"), number_seen(request, "give-held")
-    give_item(
-        member,
-        character=item.character,
-        ref=item.ref,
-        to=to,
-        quantity=quantity,
-        seen=seen,
-        held=held,
-    )
-    count = quantity or item.quantity
-    given = f"{count:,} × {item}" if count > 1 else item
-    messages.success(request, f"Gave {given} to {to}.")
-
-
 def _item_gone(
     request: HttpRequest, member: Member, character: Character, ref: str
 ) -> HttpResponse:
@@ -81,26 +62,13 @@ def _item_gone(
 
 @campaign_view(FORM)
 def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpResponse:
-    """An item's page. It has three forms, and only the one that was sent is bound."""
     character = character_or_404(member, ref, editable=True)
     if (row := character.items.filter(ref=item_ref).first()) is None:
         return _item_gone(request, member, character, item_ref)
-    others = recipients(member, character)
-    posted = request.POST or None
-    give = HandOverForm(posted if "give-to" in request.POST else None, others=others)
-    split = SplitForm(posted if "split-quantity" in request.POST else None)
-    form = ItemForm(None if give.is_bound or split.is_bound else posted, item=row, member=member)
+    form = ItemForm.of(request, item=row, member=member)
     if form.is_valid():
         with form.showing_refusals():
             _save_item(member, row, form)
-            return redirect(character)
-    if split.is_valid():
-        with split.showing_refusals():
-            services.split_stack(member, character=character, ref=row.ref, **split.cleaned_data)
-            return redirect(character)
-    if give.is_valid():
-        with give.showing_refusals():
-            _give_item(request, member, row, give)
             return redirect(character)
     return page(
         request,
@@ -109,11 +77,8 @@ def item(request: HttpRequest, member: Member, ref: str, item_ref: str) -> HttpR
         character=character,
         item=row,
         form=form,
-        give=give,
-        split=split,
         lying=form.lying,
         held=piles.pieces_inside(row),
-        alone=not others,
     )
 
 
@@ -177,7 +142,7 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             # Whoever came from a stash to put something in goes back to it.
             came_from = form.others.get(request.GET.get("to", ""))
             return redirect(came_from or f"{source.get_absolute_url()}#equipment")
-    lines = ItemLines.for_request(request, source.jumper(), is_editable=False).of(items)
+    lines = ItemLines.for_sheet(source.jumper(), is_editable=False).of(items)
     return page(
         request,
         member,
@@ -188,13 +153,6 @@ def move_items(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
         held=form.held(items),
         is_editable=source.is_editable_by(member),
     )
-
-
-@campaign_view(ACT)
-def merge(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
-    character = character_or_404(member, ref, editable=True)
-    services.merge_stacks(member, character=character)
-    return redirect(character)
 
 
 @campaign_view(ACT)

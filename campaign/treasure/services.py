@@ -11,7 +11,7 @@ from campaign.gear import piles
 from campaign.log import visibility
 from campaign.log.events import Mention
 from campaign.models import Character, Item, Member
-from campaign.sheets.access import editable_character, source_character
+from campaign.sheets.access import source_character
 from campaign.sheets.sentences import Pile
 from campaign.sheets.services import recording_change
 from campaign.treasure import dividing
@@ -121,34 +121,3 @@ def divide(
         of_coins = dividing.within_room if without_slowing else dividing.by_shares
         (dividing.haul if pace else of_coins)(lots, list(takers.values()))
         hand_out(actor, source=source, takers=takers)
-
-
-def give_item(
-    member: Member,
-    *,
-    character: Character,
-    ref: str,
-    to: Character,
-    quantity: int | None = None,
-    seen: int | None = None,
-    held: int | None = None,
-) -> None:
-    """`seen` and `held` are the count of it, and of what it holds, on the giver's page."""
-    with acting(member) as actor:
-        giver = editable_character(actor, character)
-        item = piles.current_item(giver, ref, viewer=actor)
-        piles.check_reach(actor, item)
-        if held is not None and held != piles.pieces_inside(item):
-            raise Stale(
-                f"What {item} holds changed after you opened the page, so nothing was done. "
-                "Check the sheet, or send this again to hand it over as it is."
-            )
-        if quantity is None:
-            piles.check_pile(item, seen)
-        if quantity is not None and not 1 <= quantity <= item.quantity:
-            message = f"{character} has {item.quantity:,} of those to give."
-            raise Refused(message, field="quantity")
-        if to.pk == character.pk:
-            raise Refused(f"{character} has that already.", field="to")
-        receiver, count = visibility.characters(actor).get(pk=to.pk), quantity or item.quantity
-        move_between(actor, giver, receiver, lambda: [piles.part_of(item, count)])

@@ -29,7 +29,7 @@ def sell(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
                 price = trading.sell(actor, character=seller, goods=form.goods, price=typed)
             report_success(request, member, f"Sold {form.in_words} for {price_in_words(price)}.")
             return redirect(seller)
-    lines = ItemLines.for_request(request, seller.jumper(), is_editable=False).of(items)
+    lines = ItemLines.for_sheet(seller.jumper(), is_editable=False).of(items)
     return page(
         request,
         member,

@@ -12,7 +12,6 @@ from campaign.core.text import bidi_isolate
 from campaign.log import visibility
 from campaign.log.visibility import event_for
 from campaign.models import Character, Entry, Member
-from farledge.history.fairness import Luck
 from jumps.dice.events import DiceRolled
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump
@@ -35,14 +34,12 @@ class Chapter(NamedTuple):
 
     leap: Feat | None
     fall: Feat | None
-    luck: tuple[float, bool] | None
 
 
 @dataclass(frozen=True)
 class Story:
     longest_leap: Feat | None
     worst_fall: Feat | None
-    luck: Luck
 
 
 def _chapter(member: Member, character: Character, entry: Entry) -> Chapter:
@@ -57,8 +54,7 @@ def _chapter(member: Member, character: Character, entry: Entry) -> Chapter:
         short = -(jump.spare or 0)
         unhurt = f"{plain(short)} ft short" if short else "Unhurt"
         fall = Feat((damage, float(short)), f"{damage} damage" if damage else unhurt, where, path)
-    luck = jump.luck() if is_own else None
-    return Chapter(leap, fall, luck and (float(luck[0]), luck[1]))
+    return Chapter(leap, fall)
 
 
 def _chapters(member: Member, character: Character) -> list[Chapter]:
@@ -88,12 +84,10 @@ def _drops(member: Member, character: Character) -> Iterator[Feat]:
 
 
 def story_of(member: Member, character: Character) -> Story | None:
-    chapters, drops, luck = _chapters(member, character), list(_drops(member, character)), Luck()
+    chapters, drops = _chapters(member, character), list(_drops(member, character))
     if not (chapters or drops):
         return None
-    for tried in filter(None, (chapter.luck for chapter in chapters)):
-        luck.add(*tried)
     leaps = (chapter.leap for chapter in chapters if chapter.leap)
     falls = (*(chapter.fall for chapter in chapters if chapter.fall), *drops)
     longest, worst = (max(f, key=lambda feat: feat.rank, default=None) for f in (leaps, falls))
-    return Story(longest, worst, luck)
+    return Story(longest, worst)

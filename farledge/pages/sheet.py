@@ -19,7 +19,7 @@ from campaign.gear import services as gear_services
 from campaign.gear.adding_forms import AddItemForm
 from campaign.gear.catalog import Catalog
 from campaign.gear.forms import container_choices
-from campaign.gear.item_lines import ORDERS, ItemLines
+from campaign.gear.item_lines import ItemLines
 from campaign.gear.own_items import catalog_of
 from campaign.gear.removing import recent_removals
 from campaign.log import visibility
@@ -59,13 +59,8 @@ def _lying_at_obstacles(character: Character) -> dict[str, str]:
     return {ref: reverse("pick-up", args=[character.campaign_id, at, ref]) for ref, at in rows}
 
 
-def _equipment(
-    request: HttpRequest, character: Character, jumper: Jumper, is_editable: bool
-) -> dict[str, Any]:
-    items, lines = (
-        jumper.sheet.items,
-        ItemLines.for_request(request, jumper, is_editable=is_editable),
-    )
+def _equipment(character: Character, jumper: Jumper, is_editable: bool) -> dict[str, Any]:
+    items, lines = jumper.sheet.items, ItemLines.for_sheet(jumper, is_editable=is_editable)
     if is_editable:
         lines = replace(lines, lightable=lightable(character, items))
     if is_editable and any(item.dropped and item.whereabouts for item in items):
@@ -78,8 +73,8 @@ def _equipment(
         "purse": [(coin, count) for coin, count in cash if count or coin == "gp"],
         "other_coins": [(coin, count) for coin, count in cash if not count and coin != "gp"],
         "worth": worth(items),
-        "order": lines.order,
-        "orders": list(ORDERS),
+        "goes_by_total": all(item.armor for item in items)
+        or any(i.kind == "bundle" for i in items),
     }
 
 
@@ -132,7 +127,7 @@ def _sheet(
         "is_editable": is_editable,
         "is_open": character.is_open_to(member),
         "private_notes": visibility.private_notes(member, character),
-        **_equipment(request, character, jumper, is_editable),
+        **_equipment(character, jumper, is_editable),
         **(_editing(character, jumper, add_form) if is_editable else {}),
         **({} if character.is_stash else _crossing(character)),
     }
@@ -168,9 +163,6 @@ def _sheet(
 @campaign_view(READ)
 def sheet(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
     character = character_or_404(member, ref)
-    if request.GET.get("sort") in ORDERS:
-        request.session["sort"] = request.GET["sort"]  # it holds for every sheet that they open
-        return redirect(f"{character.get_absolute_url()}#equipment")
     news = news_for(request, member)
     return only_the_news(request, news) if news.is_only_dice else _sheet(request, news, character)
 

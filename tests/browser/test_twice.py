@@ -60,9 +60,12 @@ def test_a_first_night_on_a_slow_line_with_everything_tapped_twice(empty_site, v
         press(player, "0 gp: change")
         fill(player, amount="100")
         tap_twice(player, "Gain" if scripts else "Add")
-        press(player, "Gold pieces")
-        fill(player, **{"give-quantity": 50})
-        tap_twice(player, "Give")
+        press(player, "Move, drop or give")
+        player.get_by_label("How many: Gold pieces").fill("50")
+        player.get_by_label("Where to").select_option(
+            index=player.locator("[name=to] option").count() - 1
+        )
+        tap_twice(player, "Move")
         press(player, "Jump")
         fill(player, gap=7)
         tap_twice(player, "Ask the GM")

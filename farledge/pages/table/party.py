@@ -26,7 +26,6 @@ class PartyRow(NamedTuple):
     move: Decimal
     is_slowest: bool
     is_editable: bool
-    can_jump: bool
     has_asked: bool
 
 
@@ -58,7 +57,6 @@ def party_parts(member: Member, march: March, asking: Container[int]) -> dict[st
             move=moves[character],
             is_slowest=character in slowest,
             is_editable=character.is_editable_by(member),
-            can_jump=character.can_jump,
             has_asked=character.pk in asking,
         )
 

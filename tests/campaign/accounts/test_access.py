@@ -17,11 +17,10 @@ from campaign.models import User
 from campaign.nights.services import start_night
 from campaign.people.services import make_invite
 from campaign.sheets.services import update_character
-from campaign.treasure.services import give_item
 from farledge.managing.services import remove_member
 from jumps.rolls.services import decline_roll, void_roll
 from tests.actions import NEW_PASSWORD, NEWCOMER, form
-from tests.cast import client_for, fresh
+from tests.cast import client_for, fresh, give_item
 from tests.factories import UserFactory, item
 from tests.farledge.api.test_api import Bot
 from tests.pages import open_page

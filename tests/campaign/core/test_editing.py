@@ -18,12 +18,11 @@ from campaign.people.services import set_role
 from campaign.sheets.counts import change_count
 from campaign.sheets.services import update_character
 from campaign.treasure.coins import coins
-from campaign.treasure.services import give_item
 from farledge.managing.services import remove_member, set_status
 from farledge.pages import importing as imports
 from jumps.obstacles.services import update_obstacle
 from tests.actions import form
-from tests.cast import client_for, fresh, purse, text_of
+from tests.cast import client_for, fresh, give_item, purse, text_of
 from tests.factories import item
 from tests.pages import open_page
 
@@ -138,15 +137,14 @@ def test_an_untouched_note_of_several_lines_is_no_edit(cast):
     assert (fresh(cast.ann).name, fresh(cast.ann).notes) == ("Anne", "Three")
 
 
-@pytest.mark.parametrize("button", ["Give", "Remove from the sheet"])
-def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess, button):
+def test_all_of_a_pile_means_as_many_as_were_shown(cast, tess):
     stale = item_page(cast, tess, "Gold pieces")
     change_count(cast.gm, character=tess, what="gp", to=260)
-    assert "went from 220 to 260" in stale.press(button).text
+    assert "went from 220 to 260" in stale.press("Remove from the sheet").text
     assert purse(tess) == {"gp": 260}
 
 
-@pytest.mark.parametrize("button", ["Save", "Give", "Remove from the sheet"])
+@pytest.mark.parametrize("button", ["Save", "Remove from the sheet"])
 def test_a_page_for_an_item_that_has_gone_says_where(cast, tess, button):
     stale, other = item_page(cast, tess, "Arrow"), item_page(cast, tess, "Gold pieces")
     give(cast, tess, "Arrow", cast.ann, by=cast.gm)
@@ -322,10 +320,10 @@ def test_coins_may_be_named_and_the_new_count_is_reported(cast, typed):
 def test_a_container_that_was_filled_meanwhile_is_not_handed_over_unseen(cast):
     pip = cast.add("Pip", item("Sack", 1, item("Torch", 1)))
     sack = pip.items.get(name="Sack")
-    stale = open_page(cast.player, cast.url("item", pip, sack))
+    stale = open_page(cast.player, cast.url("move-things", pip))
     add_item(cast.gm, character=pip, item=item("Crown", 5), inside=sack.ref)
-    stopped = stale.press("Give")
+    stopped = stale.press("Move", pick=[f"{sack.ref}:1"], to=cast.ann.ref)
     assert "What Sack holds changed" in stopped.text
     assert pip.items.count() == 3
-    assert stopped.press("Give").notices == ["Gave Sack to Ann."]
+    assert "Moved Sack to Ann" in stopped.press("Move").notices[0]
     assert pip.items.count() == 0

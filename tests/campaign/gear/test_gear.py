@@ -13,8 +13,7 @@ from campaign.gear.services import update_item
 from campaign.sheets.counts import change_count
 from campaign.sheets.sheet import sheet_data
 from campaign.treasure.coins import coins
-from campaign.treasure.services import give_item
-from tests.cast import bot_for, client_for, fresh, text_of
+from tests.cast import bot_for, client_for, fresh, give_item, text_of
 from tests.factories import item
 from tests.pages import open_page
 
@@ -194,18 +193,6 @@ def test_storing_part_of_a_stack_splits_it(cast, pip):
     assert cast.verified().entries
 
 
-def test_stacks_split_and_merge(cast, pip):
-    before = carried(pip)
-    for count in ("100", "200"):
-        page = open_page(cast.player, cast.url("item", pip, pip.items.filter(denomination="gp")[0]))
-        page.press("Split", **{"split-quantity": count})
-    assert carried(pip)[-3:] == ["500 Gold pieces", "100 Gold pieces", "200 Gold pieces"]
-    assert "The stack has 500" in page.press("Split", **{"split-quantity": "500"}).text
-    moving(cast, pip)[0].press("Merge stacks")
-    assert carried(pip) == before
-    assert cast.verified().entries
-
-
 def test_several_things_move_at_once(cast, pip):
     page, picks = moving(cast, pip, "Rope")
     gold, pack = pip.items.get(denomination="gp"), pip.items.get(name="Backpack")
@@ -266,16 +253,6 @@ def test_undoing_leaves_what_has_moved_since(cast, pip):
     give_item(cast.player, character=pip, ref=torches.ref, to=cast.ann)
     removing.undo_removal(cast.player, character=pip, ref=pip.removals.get().ref)
     assert (carried(pip)[-1], carried(cast.ann)) == ("1 Backpack", ["6 Torch"])
-
-
-def test_the_chosen_order_lasts_and_changes_no_sheet(cast, pip):
-    def names(page):
-        return [link.text for link in page.soup.select(".items li a:first-child")]
-
-    page = open_page(cast.player, cast.url("sheet", pip) + "?sort=weight")
-    page = open_page(page.client, cast.url("sheet", pip))
-    assert names(page) == ["Gold pieces", "Backpack", "Torch", "Rope"]
-    assert names(sheet_of(cast, pip, cast.gm)) == ["Backpack", "Torch", "Rope", "Gold pieces"]
 
 
 def test_under_flat_gear_the_lines_add_up_to_the_load(cast):

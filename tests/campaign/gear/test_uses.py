@@ -9,17 +9,16 @@ import pytest
 from campaign.core.errors import Refused
 from campaign.core.locking import locked
 from campaign.gear.catalog import recognize
-from campaign.gear.services import add_item, merge_stacks, split_stack, update_item, use_one
+from campaign.gear.services import add_item, split_stack, update_item, use_one
 from campaign.log.services import record
 from campaign.models import Campaign
 from campaign.sheets.counts import change_count
 from campaign.sheets.events import RationsCounted
-from campaign.treasure.services import give_item
 from farledge import archive
 from farledge.archive import writing
 from farledge.managing.old_sheets import upgrade_all_sheets
 from jumps.proof.verify import verify
-from tests.cast import bot_for, fresh
+from tests.cast import bot_for, fresh, give_item
 from tests.factories import CharacterFactory, SheetFactory, item
 from tests.forging import second_opinion
 from tests.pages import open_page
@@ -70,7 +69,6 @@ def test_unopened_ones_are_given_and_split_first(cast):
 def test_an_open_stack_joins_an_unopened_one_but_never_another_open_one(cast):
     theirs = CharacterFactory(member=cast.other, sheet=SheetFactory(name="Wat", items=(weeks(2),)))
     pip = cast.add("Pip", weeks(used=2), weeks(used=5))
-    merge_stacks(cast.player, character=pip)
     for row in pip.items.all():
         give_item(cast.player, character=pip, ref=row.ref, to=theirs)
     assert stacks(theirs) == [(3, 2), (1, 5)]

@@ -14,10 +14,9 @@ from campaign.sheets.forms import CharacterForm
 from campaign.sheets.services import numbered_names, update_character
 from campaign.sheets.sheet import SHEET_FIELDS
 from campaign.treasure.coins import coins
-from campaign.treasure.services import give_item
 from farledge import archive
 from farledge.managing.services import set_status
-from tests.cast import client_for, fresh, text_of
+from tests.cast import client_for, fresh, give_item, text_of
 from tests.factories import item, plate
 from tests.jumps.rules.test_odds import plan_for
 from tests.pages import open_page

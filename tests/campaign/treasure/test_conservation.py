@@ -97,12 +97,6 @@ class Play:
         form = open_page(who, self.cast.url("count", character, "gp")).form("Set")
         return form.filled(amount=int(form.values["was"]) + 7), {"gp": 7}
 
-    def hand_over(self):
-        row, page = self.item_page()
-        to = next(each for each in self.keepers if each.pk != row.character_id)
-        quantity = self.random.choice(["", 1, 50])
-        return page.form("Give").filled(**{"give-to": to.ref, "give-quantity": quantity}), {}
-
     def pack_or_drop(self):
         _, page = self.item_page()
         holders = [option["value"] for option in page.soup.select("[name=inside] option")]
@@ -128,9 +122,6 @@ class Play:
         store, how = self.random.choice(self.stores), self.random.choice(["shares", "12", "3"])
         page = open_page(self.gm, self.cast.url("divide", store))
         return page.press("Show who gets what", how=how).form("Divide it"), {}
-
-    def split(self):
-        return self.item_page()[1].form("Split").filled(**{"split-quantity": 2}), {}
 
     def jump(self):
         character, who = self.someone()
@@ -183,12 +174,12 @@ MOVES = [
     Play.make_change,
     Play.buy,
     Play.sell,
-    Play.hand_over,
+    Play.move_several,
     Play.pack_or_drop,
     Play.move_several,
     Play.move_several,
     Play.divide,
-    Play.split,
+    Play.pack_or_drop,
     Play.jump,
     Play.confirm,
     Play.void,

@@ -26,7 +26,7 @@ from campaign.sheets import counts
 from campaign.sheets.services import create_character, update_character
 from campaign.sheets.sheet import NamedRoll, Sheet, SheetItem
 from campaign.treasure.coins import coins
-from campaign.treasure.services import divide, give_item, transfer
+from campaign.treasure.services import divide, transfer
 from farledge.history import audit as auditing
 from farledge.history.audit import odds
 from farledge.history.audit.gains import Stretch
@@ -37,7 +37,7 @@ from jumps.jump.services import correct_gap
 from jumps.obstacles import moving
 from jumps.obstacles.lookups import gear_at
 from jumps.rolls.services import confirm_roll, void_roll
-from tests.cast import fresh
+from tests.cast import fresh, give_item
 from tests.clock import later
 from tests.factories import item, plate
 from tests.pages import open_page

@@ -9,14 +9,13 @@ from campaign.core.errors import Refused
 from campaign.log import visibility
 from campaign.nights.services import start_night
 from campaign.sheets.services import update_character
-from campaign.treasure.services import give_item
 from farledge.history import filters
 from farledge.history.fairness import DieRecord, Luck, fairness
 from jumps.jump.services import correct_gap
 from jumps.proof.verify import verify
 from jumps.rolls.services import reveal_roll, roll_again, void_roll
 from jumps.sharing.posts import STYLES, as_post
-from tests.cast import client_for, fresh, text_of
+from tests.cast import client_for, fresh, give_item, text_of
 from tests.factories import item
 
 

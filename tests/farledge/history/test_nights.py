@@ -375,8 +375,7 @@ def test_a_characters_story_follows_what_stands(cast, story):
     cast.roll(wat, gap=5)
     fall = cast.roll(wat, obstacle=cast.obstacle(30, "The pit", fall_dice="7"))
     assert story(wat).startswith(
-        "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit "
-        "Luck against the odds Safe 1 of 2 By the odds, about 1 would be."
+        "The story so far Longest leap 8 ft at a 5 ft gap Worst fall 7 damage at The pit"
     )
     void_roll(cast.gm, roll=fall, reason="Cocked")
     assert "Worst fall None yet" in story(wat)

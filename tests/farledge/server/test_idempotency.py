@@ -38,8 +38,12 @@ KEY = {"headers": {"Idempotency-Key": "k1"}}
 
 def handing_over(cast, quantity="50"):
     rich = cast.add("Tess", coins("gp", 220))
-    path = cast.url("item", rich, rich.items.get())
-    return form(cast.player, path, "Give", **{"give-quantity": quantity})
+    path = cast.url("move-things", rich)
+    return form(cast.player, path, "Move", to=cast.ann.ref, **how_many(cast, quantity))
+
+
+def how_many(cast, quantity):
+    return {f"n-{cast.campaign.characters.get(name='Tess').items.get().ref}": quantity}
 
 
 def test_a_double_tap_on_hand_over_moves_the_coins_once(cast):
@@ -47,20 +51,21 @@ def test_a_double_tap_on_hand_over_moves_the_coins_once(cast):
     pages = [handing.send(), handing.send()]
     assert purse(cast.ann) == {"gp": 50}
     assert pages[0].path == pages[1].path
-    assert pages[0].notices == pages[1].notices == ["Gave 50 × Gold pieces to Ann."]
+    assert pages[0].notices == pages[1].notices
+    assert pages[0].notices[0].startswith("Moved 50 gp to Ann")
 
 
 def test_going_back_to_edit_a_form_acts_again(cast):
     handing = handing_over(cast)
     handing.send()
-    handing.send(**{"give-quantity": "20"})
+    handing.send(**how_many(cast, "20"))
     assert purse(cast.ann) == {"gp": 70}
 
 
 def test_the_same_values_from_a_new_page_act_again(cast):
     handing = handing_over(cast)
     handing.send()
-    open_page(cast.player, handing.action).press("Give", **{"give-quantity": "50"})
+    open_page(cast.player, handing.action).press("Move", to=cast.ann.ref, **how_many(cast, "50"))
     assert purse(cast.ann) == {"gp": 100}
 
 
@@ -190,7 +195,7 @@ def test_old_keys_are_forgotten(committed):
 
 
 def test_twins_that_race_across_processes_act_once(committed, shared_site):
-    handing, together = handing_over(committed, ""), threading.Barrier(8)
+    handing, together = handing_over(committed, "220"), threading.Barrier(8)
     cookies = {name: cookie.value for name, cookie in handing.client.cookies.items()}
     token = make_token(user=committed.gm.user, name="bot")
 

@@ -17,7 +17,6 @@ from campaign.core.errors import Refused, Stale
 from campaign.gear.services import place_goods
 from campaign.sheets.services import create_character, create_creatures
 from campaign.sheets.sheet import Sheet
-from campaign.treasure.services import give_item
 from farledge import archive
 from jumps.obstacles import moving
 from jumps.obstacles.board import board_rows
@@ -36,7 +35,7 @@ from jumps.proof.verify import verify
 from jumps.rolls.services import void_roll, withdraw_roll
 from jumps.rolls.waiting import calls_waiting_on
 from jumps.rules.services import version_in_force
-from tests.cast import bot_for, client_for, fresh, text_of
+from tests.cast import bot_for, client_for, fresh, give_item, text_of
 from tests.factories import item, plate
 from tests.pages import open_page
 

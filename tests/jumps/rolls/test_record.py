@@ -16,7 +16,6 @@ from campaign.importing.services import CharacterImport, import_characters
 from campaign.people.services import set_role
 from campaign.sheets.counts import change_count
 from campaign.treasure.coins import coins
-from campaign.treasure.services import give_item
 from farledge.history.audit import audit
 from farledge.managing.services import remove_member, set_status
 from jumps.jump.assessment import Ruling
@@ -28,7 +27,7 @@ from jumps.rolls.services import confirm_roll, decline_roll, roll_again, void_ro
 from jumps.rules.plan import Modifier
 from jumps.rules.rulefile import preset
 from jumps.rules.services import save_rule
-from tests.cast import client_for, fresh, purse, text_of
+from tests.cast import client_for, fresh, give_item, purse, text_of
 from tests.factories import plate
 from tests.farledge.api.test_api import Bot
 from tests.forging import first, rechained
