@@ -29,7 +29,6 @@ on_a_sheet = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(on_a_sheet)),
     path("characters/new/", sheet_views.new_character, name="new-character"),
-    path("characters/creatures/", sheet_views.new_creatures, name="new-creatures"),
     path("characters/stash/", sheet_views.new_stash, name="new-stash"),
     path("characters/animal/", sheet_views.new_animal, name="new-animal"),
     path("item-names/", gear_views.item_names, name="item-names"),

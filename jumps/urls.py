@@ -71,6 +71,7 @@ for_a_character = [
     path("roll/", dice_views.from_the_sheet, name="sheet-roll"),
     path("items/<ref:item_ref>/light/", clock_views.light, name="light"),
     path("finish/", dice_views.finish, name="finish-character"),
+    path("level/", dice_views.level_up, name="level-up"),
     path("jump/", jump_views.ask, name="ask"),
     path("jump/<ref:obstacle_ref>/", jump_views.ask, name="ask-at"),
 ]
@@ -78,6 +79,7 @@ for_a_character = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("characters/<ref:ref>/", include(for_a_character)),
     path("jumps/<ref:ref>/", include(on_a_jump)),
+    path("characters/creatures/", dice_views.new_creatures, name="new-creatures"),
     path("characters/roll-up/", dice_views.roll_up, name="roll-up"),
     path("dice/", dice_views.box, name="dice"),
     path("dice/hint/", dice_views.hint, name="dice-hint"),

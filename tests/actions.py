@@ -242,7 +242,7 @@ def _move_at(cast, scene):
 
 def _throw(cast, scene):
     path = cast.url("throw", scene["chasm"], scene["borin"])
-    return form(cast.player, path, "Throw it", things=f"{scene['item']}:1")
+    return form(cast.player, path, "Throw it", pick=f"{scene['item']}:1")
 
 
 def _undelete(cast, scene):
@@ -406,6 +406,7 @@ FORMS = {
     "usual-rolls": [_at("sheet", "borin", "player", "Add the usual rolls")],
     "own-rolls": [_at("own-rolls", "", "gm", "Save", rolls="Morale: /gr 2d6")],
     "finish-character": [_finish],
+    "level-up": [_at("level-up", "borin", "player", "Go up a level", hit_points="d8")],
     "undo-skip": [_undo_skip],
     "roll-up": [_at("roll-up", "", "player", "Roll them up")],
     "new-call": [_at("new-call", "", "gm", "Call for the roll", modifier="-2")],

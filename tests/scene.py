@@ -75,6 +75,7 @@ sheet-roll KEEPER GET id borin | new-call GM GET id | call MEMBER GET id call
 answer KEEPER GET id call borin | skip KEEPER POST id call borin | end-call GM POST id call
 roll-for-the-rest GM POST id call | reveal-call GM POST id call
 undo-skip KEEPER POST id call borin | own-rolls GM GET id | finish-character KEEPER GET id borin
+level-up KEEPER GET id borin
 named-rolls KEEPER GET id borin | usual-rolls KEEPER POST id borin
 start-clock GM POST id | put-clock-away GM POST id | next-turn GM POST id | take-back GM POST id
 pass-turns GM GET id | pass-days GM GET id | wandering GM GET id | new-timer MEMBER GET id

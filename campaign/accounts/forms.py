@@ -113,6 +113,14 @@ class PreferencesForm(EditForm[User]):
         super().__init__(*args, **kwargs)
         if not settings.SENDS_MAIL:
             del self.fields["email"], self.fields["wants_mail"], self.fields["mail_about"]
+        elif not self.instance.email:
+            del self.fields["wants_mail"]
+
+    def edits(self) -> dict[str, Any]:
+        """Giving a first address is asking for mail."""
+        edits = super().edits()
+        is_first = edits.get("email") and "wants_mail" not in self.fields
+        return edits | {"wants_mail": True} if is_first else edits
 
     def clean_discord_id(self) -> str:
         """Accepts a bare ID, a mention, or the link to a profile."""

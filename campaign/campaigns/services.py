@@ -14,7 +14,10 @@ from campaign.models import Campaign, Member, User
 
 @writing()
 def create_campaign(*, user: User, name: str, game: str) -> Member:
-    campaign = Campaign.objects.create(name=name, encumbrance=game, checked_from=1)
+    is_flat = game == Campaign.Encumbrance.OSE  # whose rules give such gear no weights
+    campaign = Campaign.objects.create(
+        name=name, encumbrance=game, flat_gear=is_flat, checked_from=1
+    )
     member = campaign.members.create(user=user, name=user.username, is_gm=True)
     with acting(member) as gm:
         commits = renew_secrets([gm])

@@ -232,7 +232,7 @@ class _Finisher:
         data |= draft.row.stated if draft.row else {}
         if draft.row and not draft.row.is_notation_known and isinstance(data.get("rolls"), list):
             data["rolls"] = [self.as_meant(roll) for roll in data["rolls"]]
-        secrets = data.pop("private_notes", "") or _fitted(draft.secrets, NOTE_LENGTH, reading)
+        private = data.pop("private_notes", "")
         items, given = self.gear()
         given |= {"character_class" if name == "class" else name for name in data}
         given |= {"exceptional"} if "strength" in given else set()
@@ -241,6 +241,9 @@ class _Finisher:
             f for f in draft.facts if f.meaning == "role" and f.text.lower() not in ROLES
         ]
         draft.asides += (Line(f.where, [f"{f.meaning.capitalize()}: {f.text}"]) for f in unused)
+        if draft.is_posted and role == "creature":  # its attacks and morale are the GM's business
+            draft.secrets, draft.asides = [*draft.asides, *draft.secrets], []
+        secrets = private or _fitted(draft.secrets, NOTE_LENGTH, reading)
         if draft.is_posted and (notes := _fitted(draft.asides, LONG_NOTE_LENGTH, reading)):
             data["notes"], draft.asides = notes, []
             given.add("asides")

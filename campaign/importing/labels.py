@@ -197,7 +197,7 @@ def _opening(before: str, count: int) -> Stated | None:
         return None
     if introduced := _introduction(before):
         return introduced
-    if re.fullmatch(r"(?:\S+ ){,2}\S+(?::.{1,40}| \S*[0-9]\S*)|[0-9]+ ?\w+", before):
+    if re.fullmatch(r"(?:\S+ ){,2}\S+(?::.{1,40}| (?!\()\S*[0-9]\S*)|[0-9]+ ?\w+", before):
         return Stated([], [before])  # a figure that we have no label for, such as "THAC0 19"
     is_a_name = could_be_a_name(name) and name[0].isupper() and count > 1 + (name == before)
     return (

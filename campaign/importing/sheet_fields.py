@@ -238,6 +238,8 @@ class FieldReader:
         data["exceptional"] = (
             (data["exceptional"] or percentile) if data["strength"] == 18 else None
         )
-        hit_points = data.pop("hp") or {}
+        hit_dice = " ".join(fact.text for fact in self.facts if fact.meaning == "hd")
+        average = re.search(r"(?i)\(([1-9][0-9]{0,2}) ?hp\)", hit_dice)  # as in "2+1 (10hp)"
+        hit_points = data.pop("hp") or (_hit_points(average[1]) if average else {})
         given = {key: value for key, value in (data | self.saves()).items() if value is not None}
         return hit_points | given

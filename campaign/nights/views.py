@@ -6,6 +6,7 @@ from campaign.models import Member
 from campaign.nights import services
 from campaign.nights.forms import RenameNightForm, StartNightForm
 from campaign.nights.lookups import Nights
+from campaign.party.roster import here_or_away
 from campaign.people.access import campaign_view
 
 
@@ -15,7 +16,9 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             services.start_night(member, seen=revision_seen(request), **form.cleaned_data)
-            return redirect(member.campaign)
+            # An open table has someone away, and other people tonight.
+            is_open = any(each.is_away for each in here_or_away(member) if each.is_a_companion)
+            return redirect("party" if is_open else "table", member.campaign_id)
     return page(request, member, "campaign/nights/start.html", form=form)
 
 

@@ -11,11 +11,12 @@ from django.forms import BoundField
 from pydantic import PlainValidator
 
 from campaign.core.amounts import GOLD_IN, parse_count, parse_number, parse_weight, plain
+from campaign.core.dice.reading import parse_notation
 from campaign.core.edit_forms import Adjustment, CountField, EditForm, SignedField
 from campaign.core.errors import OutOfDate, Refused
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.text import capitalized
-from campaign.core.value_types import Count, LongNote, Name, Note, Word, between
+from campaign.core.value_types import Count, LongNote, Name, Note, Word, between, validated
 from campaign.gear import catalog
 from campaign.gear.catalog_data import ANIMALS, CATALOG
 from campaign.models import Character, Member
@@ -25,7 +26,9 @@ from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
 from campaign.sheets.plurals import singular
 from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.sheet import (
+    ABILITIES,
     GM_FIELDS,
+    MOST_HIT_POINTS,
     SHEET_FIELDS,
     HitPoints,
     Sheet,
@@ -98,6 +101,28 @@ def form_field(declared: SheetField, *, takes_changes: bool) -> forms.Field:
     return _text_field(declared, takes_changes=takes_changes)
 
 
+def _as_on_paper(typed: Any) -> Any:
+    """Reads hit points of 7/9, a score of 16 (+2) and an armor class of 5 [14]."""
+    data = typed.copy()
+    hp, slash, most = data.get("hp", "").partition("/")
+    if slash and data.get("max_hp", "").strip() in ("", most.strip()):
+        data["hp"], data["max_hp"] = hp, most
+    for name in data.keys() & {*ABILITIES, "ac"}:
+        data[name] = re.sub(r"(?<=[0-9]) ?[(\[][-+−]?[0-9]{1,2}[)\]] *$", "", str(data[name]))
+    return data
+
+
+def _hit_points_or_dice(text: str) -> int | str:
+    if "d" not in text.lower():
+        return int(validated(Annotated[Count, between(1, MOST_HIT_POINTS)], text))
+    if (dice := parse_notation(text)).comparison:
+        raise Refused("Dice for hit points have no target. For example: d8+1")
+    return str(dice)
+
+
+HitPointsOrDice = Annotated[Any, PlainValidator(_hit_points_or_dice)]
+
+
 class SheetForm(Form):
     """A form with a field for each one that `Sheet` declares, unless a subclass overrides it."""
 
@@ -124,6 +149,7 @@ class SheetForm(Form):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.data = _as_on_paper(self.data)
         for name, declared in SHEET_FIELDS.items():
             if name not in (*self.fields, "exceptional", "rolls"):
                 self.fields[name] = form_field(declared, takes_changes=self.takes_changes)
@@ -155,10 +181,6 @@ class NewCharacterForm(SheetForm):
 
     def __init__(self, *args: Any, member: Member, **kwargs: Any) -> None:
         super().__init__(*args, member=member, **kwargs)
-        hp, slash, most = self.data.get("hp", "").partition("/")
-        if slash and self.data.get("max_hp", "").strip() in ("", most.strip()):  # such as 7/9
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["hp"], self.data["max_hp"] = hp, most  # type: ignore[index]
         known = CATALOG[member.campaign.carrying.encumbrance]
         self.suits = {name: known[name] for name in catalog.USUAL_ARMOR}
         weighed = {name: f"{name} ({plain(suit.weight)} lb)" for name, suit in self.suits.items()}
@@ -186,6 +208,8 @@ class NewCharacterForm(SheetForm):
 
 
 class CreatureForm(NewCharacterForm):
+    hp = ValueField(HitPointsOrDice, "Hit points", attrs={"placeholder": "4, or d8-1 to roll"})  # type: ignore[assignment]
+    hit_dice = ""
     count = ValueField(Annotated[Count, between(1, MOST_CREATURES)], "How many", attrs=NUMERIC)
     hidden = checkbox(
         "Hidden from the players", help_text="Its rolls are secret until you reveal it."
@@ -194,6 +218,8 @@ class CreatureForm(NewCharacterForm):
     def clean(self) -> None:
         """Read "4 goblins" or "goblin x4" as four of "Goblin"."""
         data, typed = self.cleaned_data, self.cleaned_data.get("name") or ""
+        if isinstance(data.get("hp"), str):
+            self.hit_dice, data["hp"] = data["hp"], None
         if re.match(r"(?i)[0-9]*d[0-9]+\b.* ", typed):
             raise forms.ValidationError("Roll for how many first, and then type the number.")
         match = re.fullmatch(r"(?P<count>[0-9]{1,4}) ?[x×]? (?P<name>.+)", typed)
@@ -233,6 +259,8 @@ class CharacterForm(EditForm[Character], SheetForm):
             edits["hp"] = healed(now.hp, int(typed.by), edits.get("max_hp", now.max_hp))
         elif "hp" not in edits and now.hp is None and edits.get("max_hp"):
             edits["hp"] = edits["max_hp"]
+        if now.has_reached_next_level and (edits.get("level") or 0) > (now.level or 0):
+            edits.setdefault("next_level_xp", None)  # that was the figure for this one
         return edits
 
 

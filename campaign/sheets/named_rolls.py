@@ -18,6 +18,9 @@ from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, NamedRolls, check
 EXAMPLE = "Open locks: d%<=25"
 EXAMPLES = f"Sword: d20+1>=13, 1d8+1\n{EXAMPLE}"
 _DICE_NEXT = rf"(?i: ?(/\w+ )?([0-9]+ ?[x#] ?|\()?{DICE})"
+_PERCENT = re.compile(r"(?P<name>.+?)[ :=]+(?P<chance>[0-9]{1,3}) ?%")
+_RANGE = re.compile(r"(?P<name>.+?)[ :=]+1[-–](?P<chance>[1-5])")
+_FIVE_SAVES = re.compile(r"(?i)\bD ?[0-9]+\W+W ?[0-9]+\W+P ?[0-9]+")
 _NAMED_ROLL = TypeAdapter(NamedRoll)
 
 
@@ -35,8 +38,24 @@ def _name_and_dice(line: str) -> tuple[str, str]:
     return line, ""
 
 
+def _as_on_paper(line: str) -> str:
+    """Spells out "Climb 87%", and refuses the shorthand that would be misread as dice."""
+    if _FIVE_SAVES.search(line):
+        example = "Save vs death: d20>=13"
+        raise Refused(f"{quoted(line)} is five saves. Give each a line, such as: {example}")
+    if re.search(DICE, line, re.IGNORECASE):
+        return line
+    if chance := _RANGE.fullmatch(line):
+        example = f"{chance['name']}: {chance['chance']} in 6"
+        raise Refused(f"{quoted(line)} does not say which die. For a d6, write: {example}")
+    return _PERCENT.sub(r"\g<name>: d%<=\g<chance>", line) if _PERCENT.fullmatch(line) else line
+
+
 def _named_roll(line: str) -> NamedRoll:
-    name, dice = _name_and_dice(" ".join(line.split())[: 2 * LONGEST_TEXT])
+    name, dice = _name_and_dice(_as_on_paper(" ".join(line.split())[: 2 * LONGEST_TEXT]))
+    if ":" not in line and name.endswith(","):
+        example = "Sword: d20+1>=13, 1d8"
+        raise Refused(f"In {quoted(line)}, no dice come before the comma. For example: {example}")
     if command := re.match(f"(?i)/{UNSEEN} ", name):
         name, dice = name[command.end() :], command[0] + dice
     if not (name.strip() and dice.strip()):
@@ -49,7 +68,15 @@ def _named_roll(line: str) -> NamedRoll:
 
 def parse_named_rolls(text: str) -> tuple[NamedRoll, ...]:
     lines = [line for line in text.splitlines() if line.strip()]
-    return check_named_rolls(tuple(map(_named_roll, lines[: MOST_NAMED_ROLLS + 1])))
+    rolls, faults = [], []
+    for line in lines[: MOST_NAMED_ROLLS + 1]:
+        try:
+            rolls.append(_named_roll(line))
+        except Refused as refusal:
+            faults.append(str(refusal))
+    if faults:
+        raise Refused(" · ".join(faults))
+    return check_named_rolls(tuple(rolls))
 
 
 class NamedRollsField(ValueField):

@@ -27,7 +27,6 @@ from campaign.sheets.forms import (
     AnimalForm,
     CharacterForm,
     CountForm,
-    CreatureForm,
     EditStashForm,
     NamedRollsForm,
     NewCharacterForm,
@@ -43,32 +42,20 @@ def new_character(request: HttpRequest, member: Member) -> HttpResponse:
     if request.GET.get("role") == Character.Role.HIRELING:
         form.initial["role"] = Character.Role.HIRELING
     if form.is_valid():
-        with form.showing_refusals():
+        with form.showing_refusals(), acting(member) as actor:
             data = form.cleaned_data
             character = services.create_character(
-                member,
+                actor,
                 sheet=form.sheet(),
                 owner=data.get("owner"),
                 role=data["role"],
                 private_notes=data["private_notes"],
             )
+            if character.character_class and not character.is_gms_creature:
+                services.give_usual_rolls(actor, character=character)
             messages.warning(request, form.remark())
             return redirect(character)
     return page(request, member, "campaign/sheets/character_form.html", form=form)
-
-
-@campaign_view(FORM, gm=True)
-def new_creatures(request: HttpRequest, member: Member) -> HttpResponse:
-    form = CreatureForm.of(request, member=member)
-    if form.is_valid():
-        with form.showing_refusals():
-            data = form.cleaned_data
-            services.create_creatures(
-                member, sheet=form.sheet(), count=data["count"] or 1, hidden=data["hidden"]
-            )
-            messages.warning(request, form.remark())
-            return redirect(member.campaign)
-    return page(request, member, "campaign/sheets/creature_form.html", form=form)
 
 
 @campaign_view(FORM)

@@ -77,13 +77,14 @@ class Takings:
         assert got.other
         plain, magic = map(list, partition(is_magic, _valuables_in(got)))
         gold = (got.gained or ZERO) - worth(magic)
-        again = min(gold, counted[got.other.ref])
+        again, is_pooled = min(gold, counted[got.other.ref]), counted[got.other.ref] > 0
         counted[got.other.ref] -= again
         counted[got.character.ref] += gold if got.is_share else again
         if got.is_share:
-            self.valuables += plain
-            self.magic += magic
             self.divided_again += again
+            if gold > again or not is_pooled:
+                self.valuables += plain
+                self.magic += magic
             if gold > again:
                 name = got.other.name
                 self.by_stash[name] = self.by_stash.get(name, ZERO) + gold - again

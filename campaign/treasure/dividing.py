@@ -18,12 +18,12 @@ from pydantic import PlainValidator
 from campaign.core.amounts import GOLD_IN, ZERO, counted, grouped, parse_number
 from campaign.core.errors import Refused, quoted
 from campaign.core.text import bidi_isolate
+from campaign.gear.catalog import is_magic
 from campaign.sheets.load import Burden, Jumper, is_miscellaneous
 from campaign.sheets.sheet import SheetItem, at_hand
 from campaign.treasure.coins import COIN_NAMES, coins, is_cash, is_ordinary_money, money, value_of
 
 PACES = (12, 9, 6, 3)
-MOST_DEALT = 20  # of a larger stack, the rest goes by shares
 MOST_SHARES = 10_000
 # Each is an item whose `ref` is its key in `Goods`, and whose quantity is all that there is of it.
 Lots = Sequence[SheetItem]
@@ -173,8 +173,9 @@ def by_shares(lots: Lots, takers: Sequence[Taker]) -> None:
 
 
 def _best_first(lot: SheetItem) -> tuple[bool, Fraction]:
-    """Sorts lots by value for their weight. Gems that nobody has priced count as precious."""
-    if not lot.weight or (lot.denomination and lot.denomination not in GOLD_IN and not lot.value):
+    """Sorts lots by value for their weight. Unpriced gems and magic count as precious."""
+    is_gems = lot.denomination and lot.denomination not in GOLD_IN
+    if not lot.weight or (not lot.value and (is_gems or is_magic(lot))):
         return False, Fraction(0)
     return True, -Fraction(value_of(lot)) / Fraction(lot.weight)
 
@@ -254,18 +255,6 @@ def haul(lots: Lots, takers: Sequence[Taker]) -> None:
     if any(_spread(lot, lot.quantity, stand_ins, _by_worth) for lot in in_order):
         in_order = sorted(lots, key=_best_first)
     _fill(in_order, takers, _by_worth)
-
-
-def deal_out(lots: Lots, takers: Sequence[Taker]) -> None:
-    """Coins go by shares. Gems and the like go one at a time, the dearest first."""
-    cash = list(filter(is_cash, lots))
-    sharers = [taker for taker in takers if taker.shares]
-    for lot in sorted(lots, key=value_of, reverse=True) if sharers else ():
-        if lot not in cash:
-            by_shares([replace(lot, quantity=max(lot.quantity - MOST_DEALT, 0))], sharers)
-            for _ in range(lot.quantity - sum(taker.goods[lot.ref] for taker in sharers)):
-                _next_in_line(lot, {taker: taker.shares for taker in sharers}).take(lot, 1)
-    by_shares(cash, takers)
 
 
 def less(lots: Lots, counts: Mapping[str, int]) -> list[SheetItem]:

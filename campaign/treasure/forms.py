@@ -13,6 +13,7 @@ from django.forms import BoundField
 from campaign.core.errors import Refused, Stale
 from campaign.core.forms import DECIMAL, NUMERIC, Form, ValueField, checkbox
 from campaign.core.text import bidi_isolate
+from campaign.gear.catalog import is_magic
 from campaign.gear.forms import CONTAINER_GONE, PickingForm, container_choices
 from campaign.models import Character
 from campaign.party.experience import shares_of
@@ -93,7 +94,7 @@ class DivideForm(Form):
 
     @staticmethod
     def _usual_fate(lot: SheetItem) -> str:
-        return SHARE if dividing.is_treasure(lot) else LEAVE
+        return SHARE if dividing.is_treasure(lot) or is_magic(lot) else LEAVE
 
     def clean(self) -> None:
         for lot in self.lots:
@@ -153,10 +154,10 @@ class DivideForm(Form):
         present = [taker for ref, taker in takers.items() if self.answer(f"with-{ref}")]
         if how != BY_SHARES:
             dividing.haul(shared, present)
-        elif self.answer("keep_jumps"):
+        elif self.answer("keep_jumps") or not all(map(is_cash, shared)):
             dividing.haul(shared, [taker for taker in present if taker.shares])
         else:
-            dividing.deal_out(shared, present)
+            dividing.by_shares(shared, present)
         return {
             c: takers[c.ref] for c in self.party if takers[c.ref] in present or takers[c.ref].goods
         }

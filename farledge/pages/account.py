@@ -34,7 +34,7 @@ def account(request: HttpRequest) -> HttpResponse:
                 if is_tested or edits.keys() & {"email", "wants_mail"}:
                     mail.start_afresh(user)
             if is_tested:
-                is_on = form.cleaned_data.get("wants_mail", user.wants_mail)
+                is_on = form.cleaned_data.get("wants_mail", True)
                 rest = "" if is_on else " You get no other mail until you turn on “Send me mail”."
                 messages.success(
                     request, f"Saved. The mail server accepted a test for {address}.{rest}"

@@ -81,6 +81,11 @@ class Haul(NamedTuple):
     feet_of_light: Decimal | None
 
     @property
+    def is_held_back(self) -> bool:
+        """By someone who is already slower than this pace, and so takes nothing."""
+        return bool(self.pace and self.how.isdecimal() and 0 < self.pace.move < int(self.how))
+
+    @property
     def is_at_its_pace(self) -> bool:
         return not self.pace or self.how == plain(self.pace.move)
 
@@ -105,17 +110,21 @@ class Division:
             lots=self.lots,
             party=self.party,
             obstacles=[(ref, str(obstacle)) for ref, obstacle in self.obstacles.items()],
-            initial={"how": how if how in WAYS else self._present_pace()},
         )
         self.is_settled = not self.form.is_bound or self.form.is_valid()
         room = partial((self.obstacle.kind if self.obstacle else USUAL_KIND).room, rule=self.rule)
         self._divided = cache(partial(self.form.divided, room_to_jump=room))
+        if not self.form.is_bound:
+            self.form.initial["how"] = how if how in WAYS else self._usual_pace()
 
-    def _present_pace(self) -> str:
-        """The slowest of the paces that is no slower than the party is now."""
+    def _takes_everything(self, how: str) -> bool:
+        return not dividing.left_over(self.form.wanted, self._divided(how).values())
+
+    def _usual_pace(self) -> str:
+        """The fastest that takes it all, without slowing the party. Or else the party's own."""
         pace = pace_of((each, jumper.move) for each, jumper in self.party.items())
-        as_fast = (each for each in dividing.PACES if pace and each >= pace.move)
-        return str(min(as_fast, default=dividing.PACES[0]))
+        as_fast = [str(each) for each in dividing.PACES if pace and each >= pace.move] or ["12"]
+        return next(filter(self._takes_everything, as_fast), as_fast[-1])
 
     @property
     def takers(self) -> dict[Character, dividing.Taker]:
@@ -175,7 +184,7 @@ class Division:
             how,
             WAYS[how],
             gold=sum((taker.worth for taker in takers.values()), ZERO),
-            is_everything=not dividing.left_over(self.form.wanted, takers.values()),
+            is_everything=self._takes_everything(how),
             pace=pace,
             odds=self._odds(laden),
             feet_of_light=turns * pace.move * FEET_A_TURN if turns and pace else None,

@@ -8,7 +8,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from more_itertools import map_reduce
+from more_itertools import flatten, map_reduce
 
 from campaign.core.converters import RefConverter
 from campaign.core.http import ACT, FORM, READ, go_back, page, text_seen
@@ -36,7 +36,8 @@ def party(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         gather_party(member, present=_switched(request))
         return redirect(member.campaign)
-    rows = [(each, each.is_editable_by(member)) for each in roster.here_or_away(member)]
+    by_player = map_reduce(roster.here_or_away(member), attrgetter("owner_id"))
+    rows = [(each, each.is_editable_by(member)) for each in flatten(by_player.values())]
     gone = roster.gone(member)
     return page(
         request,

@@ -308,6 +308,8 @@ class DiceRolled(DiceEvent, RolledAtOnce):
             others = ", ".join(_answer(each) for each in self.thrown if not each.outcome)
             return f"{self.successes} of {len(targeted)} succeeded{others and f', then {others}'}"
         answers = [_answer(each) for each in self.thrown]
+        if len(answers) == 2 and self.thrown[0].outcome:  # such as an attack and its damage
+            return capitalized(f"{answers[0]}, then {answers[1]} on {self.tries[1][0]}")
         return capitalized((", then " if targeted and len(answers) == 2 else ", ").join(answers))
 
     @property

@@ -4,25 +4,24 @@ The dice box is on every page, so no other form may use the names of its fields.
 """
 
 from collections import defaultdict
-from typing import Annotated, Any
+from typing import Any
 
 from django import forms
-from pydantic import PlainValidator
 
 from campaign.core.dice.labels import Misspelled
-from campaign.core.dice.reading import Typed, parse_notation, parse_roll
+from campaign.core.dice.reading import Typed, parse_roll
 from campaign.core.errors import Refused
-from campaign.core.forms import Ticks, ValueField, checkbox
+from campaign.core.forms import NUMERIC, Ticks, ValueField, checkbox
 from campaign.core.text import bidi_isolate
-from campaign.core.value_types import Count, Name, Word, between, validated
+from campaign.core.value_types import Name, Word
 from campaign.models import Character, Member
 from campaign.party.forms import WhoForm
+from campaign.sheets.forms import HitPointsOrDice
 from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
-from campaign.sheets.sheet import ABILITIES, MOST_HIT_POINTS, OwnRolls
+from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, OwnRolls
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
 from jumps.rolls.forms import SEND_AGAIN, SeededForm, TypedFaces
 
-FirstHitPoints = Annotated[Count, between(1, MOST_HIT_POINTS)]
 NAMED = "named"
 UNSEEN = ("secret", "blind")
 USUALLY_CALLED = (Character.Role.ADVENTURER, Character.Role.HIRELING)
@@ -151,15 +150,6 @@ class RollUpForm(RollingForm):
     name = ValueField(Name, blank="", help_text="You can choose it after you see the scores.")
 
 
-def _hit_points(text: str) -> int | str:
-    """A number, or the dice for it."""
-    if "d" not in text.lower():
-        return int(validated(FirstHitPoints, text))
-    if (dice := parse_notation(text)).comparison:
-        raise Refused("Dice for hit points have no target. For example: d8+1")
-    return str(dice)
-
-
 class FinishingForm(SeededForm):
     """What a character needs once they have been rolled up."""
 
@@ -170,9 +160,26 @@ class FinishingForm(SeededForm):
     character_class = ValueField(Word, "Class", required=True, attrs={"list": "classes"})
     ancestry = ValueField(Word, blank="", attrs={"list": "ancestries"})
     hit_points = ValueField(
-        Annotated[Any, PlainValidator(_hit_points)],
+        HitPointsOrDice,
         required=True,
         attrs={"placeholder": "6, or d8+1 to roll"},
+    )
+
+
+class LevelForm(SeededForm):
+    level = forms.IntegerField(widget=forms.HiddenInput)
+    hit_points = ValueField(
+        HitPointsOrDice,
+        "Hit points gained",
+        required=True,
+        attrs={"placeholder": "5, or d8+1 to roll", "autofocus": ""},
+        help_text="Include any bonus for Constitution.",
+    )
+    next_level_xp = ValueField(
+        SHEET_FIELDS["next_level_xp"].type,
+        "The level after that is at",
+        attrs={**NUMERIC, "placeholder": "Optional"},
+        help_text="The sheet tells you when you have that much experience.",
     )
 
 
@@ -180,6 +187,7 @@ class CallForm(WhoForm):
     check = forms.ChoiceField(
         label="Roll",
         initial="save",
+        required=False,
         error_messages={"invalid_choice": "Nobody has that roll any longer. Choose again."},
     )
     other_dice = forms.CharField(
@@ -208,7 +216,11 @@ class CallForm(WhoForm):
             is_usual=lambda each: each.role in USUALLY_CALLED and not each.is_down,
             **kwargs,
         )
-        self.fields["check"].choices = self._rolls()  # type: ignore[attr-defined]
+        rolls = self._rolls()
+        if any(roll.is_a_save for each in self.party.values() for roll in each.sheet().rolls):
+            # Where there are several saves, none is the usual one.
+            rolls, self.initial["check"] = {"": "Choose…", **rolls}, ""
+        self.fields["check"].choices = rolls  # type: ignore[attr-defined]
 
     def _rolls(self) -> dict[str, Any]:
         having = defaultdict[str, list[str]](list)
@@ -233,7 +245,11 @@ class CallForm(WhoForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("other_dice") and data.get("check") in ABILITIES:
+        if not (
+            self.errors.keys() & {"check", "other_dice"} or data["check"] or data["other_dice"]
+        ):
+            self.add_error("check", "Choose a roll, or type dice.")
+        elif data.get("other_dice") and data.get("check") in ABILITIES:
             self.add_error("other_dice", "Choose a check or type other dice, but not both.")
         elif data.get("other_dice") and data["other_dice"].label and data.get("label"):
             self.add_error("other_dice", "Say what it is for just once: here, or in its own box.")

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Any
 
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
@@ -14,6 +15,7 @@ from campaign.sheets.rule_tables import current_tables
 from campaign.sheets.services import (
     check_character_limit,
     create_character,
+    create_creatures,
     give_usual_rolls,
     update_character,
 )
@@ -180,6 +182,19 @@ def roll_up_character(member: Member, ask: RollUpAsk) -> InstantRoll:
     return roll_at_once(member, ROLL_UP, ask)
 
 
+def _hit_dice(actor: Actor, ask: DiceAsk) -> list[int]:
+    """Each roll's total, which is at least 1."""
+    rolled = event_for(actor, roll_dice(actor, ask).entry, DiceRolled)
+    return [min(max(each.total, 1), MOST_HIT_POINTS) for each in rolled.thrown]
+
+
+def _hit_points(actor: Actor, character: Character, typed: int | str, **seeded: Any) -> int:
+    if isinstance(typed, int):
+        return typed
+    ask = DiceAsk(attempt=Attempt(dice=typed), character=character, note="Hit points", **seeded)
+    return _hit_dice(actor, replace(ask, secret=character.is_gms_creature))[0]
+
+
 def finish_character(
     member: Member,
     *,
@@ -198,15 +213,48 @@ def finish_character(
             raise Stale(f"{character} already has a class or hit points. Edit the sheet instead.")
         named = {"name": name or character.name, "ancestry": ancestry or character.ancestry}
         update_character(actor, character=character, character_class=character_class, **named)
-        if isinstance(hit_points, str):
-            ask = DiceAsk(
-                attempt=Attempt(dice=hit_points),
-                character=character,
-                note="Hit points",
-                client_seed=client_seed,
-                commitment=commitment,
-            )
-            total = event_for(actor, roll_dice(actor, ask).entry, DiceRolled).total or 0
-            hit_points = min(max(total, 1), MOST_HIT_POINTS)
-        update_character(actor, character=character, hp=hit_points, max_hp=hit_points)
+        seeded = {"client_seed": client_seed, "commitment": commitment}
+        hp = _hit_points(actor, character, hit_points, **seeded)
+        update_character(actor, character=character, hp=hp, max_hp=hp)
         give_usual_rolls(actor, character=character)
+
+
+def go_up_a_level(
+    member: Member,
+    *,
+    character: Character,
+    level: int,
+    hit_points: int | str,
+    next_level_xp: int | None = None,
+    client_seed: str = "",
+    commitment: str = "",
+) -> int:
+    """Returns the hit points gained. `level` is the new one, as the page gave it."""
+    with acting(member) as actor:
+        character = editable_character(actor, character)
+        if level != character.level + 1:
+            raise Stale(f"{character} is now level {character.level}, so nothing was changed.")
+        if character.max_hp is None:
+            raise Refused(f"{character} has no maximum hit points yet. Edit the sheet first.")
+        seeded = {"client_seed": client_seed, "commitment": commitment}
+        gained = _hit_points(actor, character, hit_points, **seeded)
+        figures = {"hp": character.hit_points + gained, "max_hp": character.max_hp + gained}
+        character = update_character(
+            actor, character=character, level=level, next_level_xp=next_level_xp, **figures
+        )
+        if character.usual_offer and character.usual_offer.updated:
+            give_usual_rolls(actor, character=character)
+        return gained
+
+
+def add_creatures(
+    member: Member, *, sheet: Sheet, count: int, hidden: bool, hit_dice: str = ""
+) -> None:
+    """With `hit_dice`, one secret roll gives each its own hit points."""
+    with acting(member, as_gm=True) as gm:
+        added = create_creatures(gm, sheet=sheet, count=count, hidden=hidden)
+        if hit_dice:
+            attempt, note = Attempt(dice=f"{count}x {hit_dice}"), "Hit points of new creatures"
+            totals = _hit_dice(gm, DiceAsk(attempt=attempt, note=note, secret=True))
+            for creature, hp in zip(added, totals, strict=True):
+                update_character(gm, character=creature, hp=hp, max_hp=hp)

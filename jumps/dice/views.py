@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from campaign.core.amounts import counted
 from campaign.core.dice.labels import Misspelled
 from campaign.core.dice.reading import parse_roll
 from campaign.core.dice.words import other_readings
@@ -21,6 +22,7 @@ from campaign.models import Member
 from campaign.party.roster import pickable
 from campaign.people.access import campaign_view
 from campaign.sheets.access import character_or_404
+from campaign.sheets.forms import CreatureForm
 from jumps.dice import calls
 from jumps.dice.call_board import board_of, call_or_404
 from jumps.dice.events import DiceRolled, RolledUp
@@ -28,6 +30,7 @@ from jumps.dice.forms import (
     BoxForm,
     CallForm,
     FinishingForm,
+    LevelForm,
     OwnRollsForm,
     RollingForm,
     RollUpForm,
@@ -37,7 +40,9 @@ from jumps.dice.odds import odds_of
 from jumps.dice.services import (
     DiceAsk,
     RollUpAsk,
+    add_creatures,
     finish_character,
+    go_up_a_level,
     keep_named_rolls,
     roll_dice,
     roll_from_the_box,
@@ -170,6 +175,35 @@ def finish(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
             finish_character(member, character=character, **form.cleaned_data)
             return redirect(character)
     return page(request, member, "jumps/dice/finish.html", character=character, finishing=form)
+
+
+@campaign_view(FORM)
+def level_up(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
+    character = character_or_404(member, ref, editable=True)
+    form = LevelForm.of(request, initial={"level": character.level + 1})
+    if form.is_valid():
+        with form.showing_refusals():
+            gained = counted(
+                go_up_a_level(member, character=character, **form.cleaned_data), "hit point"
+            )
+            level = form.cleaned_data["level"]
+            messages.success(request, f"{character} is now level {level}, and gained {gained}.")
+            return redirect(character)
+    return page(request, member, "jumps/dice/level.html", character=character, form=form)
+
+
+@campaign_view(FORM, gm=True)
+def new_creatures(request: HttpRequest, member: Member) -> HttpResponse:
+    form = CreatureForm.of(request, member=member)
+    if form.is_valid():
+        with form.showing_refusals():
+            count, hidden = form.cleaned_data["count"] or 1, form.cleaned_data["hidden"]
+            add_creatures(
+                member, sheet=form.sheet(), count=count, hidden=hidden, hit_dice=form.hit_dice
+            )
+            messages.warning(request, form.remark())
+            return redirect(member.campaign)
+    return page(request, member, "campaign/sheets/creature_form.html", form=form)
 
 
 @campaign_view(READ)

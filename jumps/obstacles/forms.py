@@ -6,13 +6,13 @@ from typing import Any
 from django import forms
 from django.utils.html import format_html
 
-from campaign.core.amounts import ZERO, parse_feet, plain
+from campaign.core.amounts import ZERO, parse_feet
 from campaign.core.edit_forms import CountField, EditForm
 from campaign.core.forms import DECIMAL, Form, Ticks, ValueField, checkbox
 from campaign.core.value_types import Name, Note, OneLine, Word
+from campaign.gear.forms import PickingForm
 from campaign.gear.leaving_behind import Drops
 from campaign.models import Character
-from campaign.sheets.load import Burden
 from campaign.sheets.sheet import Bonus, SheetItem, at_hand
 from campaign.sheets.tokens import with_token
 from jumps.jump.falling import FallDice
@@ -193,16 +193,7 @@ class MovePeopleForm(PartyForm):
         return {"characters": [self.party[ref] for ref in data.pop("who")], **data}
 
 
-class ThrowForm(Form):
-    use_required_attribute = False  # "Show the odds" must work before anything is chosen
-
-    things = forms.MultipleChoiceField(
-        label="What",
-        help_text="To throw part of a stack, split it on the sheet first.",
-        required=False,
-        widget=Ticks,
-        error_messages={"invalid_choice": "Something you chose has changed. Check the list."},
-    )
+class ThrowForm(PickingForm):
     place = forms.ChoiceField(
         label="Where",
         widget=forms.RadioSelect,
@@ -218,25 +209,29 @@ class ThrowForm(Form):
         advised: Drops,
         **kwargs: Any,
     ) -> None:
-        # A choice names its count, so that a pile that has since changed is not thrown whole.
-        things, ticked = {}, []
-        for item in at_hand(items):
-            count = min(advised.get(item.ref, 0), item.pieces)
-            for pieces in dict.fromkeys([count, item.pieces]):
-                if pieces:
-                    weight = plain(Burden.of([item.split(pieces)[0]]).weight)
-                    things[f"{item.ref}:{pieces}"] = f"{item.portion(pieces)}, {weight} lb"
-            ticked += [f"{item.ref}:{count}"] if count else []
+        self.items = {item.ref: item for item in at_hand(items) if item.pieces}
+        self.advised = {ref: n for ref, n in advised.items() if n and ref in self.items}
         reach = obstacle.kind.within_a_throw(position)
-        super().__init__(*args, initial={"things": ticked, "place": reach[0]}, **kwargs)
-        self.fields["things"].choices = things.items()  # type: ignore[attr-defined]
+        super().__init__(*args, items=items, initial={"place": reach[0]}, **kwargs)
         words = {p: f"To {obstacle.kind.place_name(p)}" for p in reach} | {position.place: "Here"}
         self.fields["place"].choices = [(p, words[p]) for p in reach]  # type: ignore[attr-defined]
 
     @property
+    def ticked(self) -> dict[str, int]:
+        """In pieces, which for a line such as "Everything else" are pounds."""
+        if not self.is_bound:
+            return {ref: n for ref, n in self.advised.items() if n >= self.items[ref].pieces}
+        bulk = {ref: item.pieces for ref, item in self.items.items() if item.is_bulk}
+        return {ref: bulk.get(ref, count) for ref, count in super().ticked.items()}
+
+    @property
+    def typed(self) -> dict[str, str]:
+        some = {ref: str(n) for ref, n in self.advised.items() if ref not in self.ticked}
+        return super().typed if self.is_bound else some
+
+    @property
     def drops(self) -> Drops:
-        chosen = self.cleaned_data.get("things", ()) if self.is_bound else self.initial["things"]
-        return {ref: int(count) for ref, count in (each.split(":") for each in chosen)}
+        return self.goods if self.is_bound else self.advised
 
 
 class PickUpForm(PartyForm):

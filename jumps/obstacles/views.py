@@ -14,6 +14,7 @@ from campaign.core.http import ACT, FORM, READ, go_back, page, revision_seen
 from campaign.core.locking import acting
 from campaign.core.text import bidi_isolate, list_names
 from campaign.gear import piles
+from campaign.gear.item_lines import ItemLines
 from campaign.log import visibility
 from campaign.log.visibility import PLAYERS, only_visible
 from campaign.models import Character, Member
@@ -273,12 +274,12 @@ def move(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
 def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) -> HttpResponse:
     obstacle = obstacle_or_404(member, ref)
     character = character_or_404(member, character_ref, editable=True)
-    position = position_of(obstacle, character)
+    position, items = position_of(obstacle, character), character.inventory()
     form = ThrowForm.of(
         request,
         obstacle=obstacle,
         position=position,
-        items=character.inventory(),
+        items=items,
         advised=drops_in(request.GET.get("these", "")),
     )
     if "here" in request.GET:
@@ -298,10 +299,12 @@ def throw(request: HttpRequest, member: Member, ref: str, character_ref: str) ->
             messages.success(request, f"It lies {obstacle.kind.where(form.cleaned_data['place'])}.")
             return redirect("ask-at", member.campaign_id, character.ref, obstacle.ref)
     rule, gap = version_in_force(member.campaign).rule, visible_gap(member, obstacle)
+    lines = ItemLines.for_sheet(character.jumper(), is_editable=False).of(items)
     return page(
         request,
         member,
         "jumps/obstacles/throw.html",
+        rows=form.rows(line for line in lines if line.ref in form.items),
         obstacle=obstacle,
         character=character,
         position=position,

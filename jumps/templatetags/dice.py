@@ -50,7 +50,9 @@ def chips(sheet: Sheet) -> ChipGroups:
             group = groups.saves if own.is_a_save else groups.rolls
         else:
             group = groups.saves if offer.attempt.check == "save" else groups.scores
-        group.append(_chip(sheet, offer))
+        # One of the five saves is the plain one too, so that would be shown twice.
+        if offer.attempt.check != "save" or sum(r.is_a_save for r in sheet.rolls) < 5:
+            group.append(_chip(sheet, offer))
     return groups
 
 

@@ -23,11 +23,17 @@ function isSecondHalf(tap, first) {
   if (first.form)
     return control.type === "submit" && control.form === first.form && delay < SLOW_DOUBLE_TAP;
   const isSameSpot = !tap.isKey && Math.hypot(tap.x - first.x, tap.y - first.y) < FINGER_WIDTH;
-  return isSameSpot && delay < (tap.action === first.action ? DOUBLE_TAP : SLOW_DOUBLE_TAP);
+  if (tap.action === first.action) return isSameSpot && delay < DOUBLE_TAP;
+  // On a slow line, it is the answer that slides another control under the finger.
+  const hasJustMoved = tap.time - first.answeredAt < DOUBLE_TAP;
+  return isSameSpot && (delay < SLOW_DOUBLE_TAP || hasJustMoved);
 }
 
 let first, hasBeenTapped, isSecondTouch;
 addEventListener("pageshow", () => (first = undefined));
+addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (first && detail.requestConfig.verb === "post") first.answeredAt ??= Date.now();
+});
 addEventListener(
   "click",
   (event) => {

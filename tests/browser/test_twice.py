@@ -8,6 +8,7 @@ from tests.browser.conftest import DESKTOP, fill, invite_link, press
 from tests.browser.slow import slow_line
 from tests.browser.test_first_night import RESULT
 from tests.factories import item
+from tests.site import wait_for
 
 COUNT_ANSWERS = """() => window.act.addEventListener("htmx:afterRequest", () => {
     document.body.dataset.answers = Number(document.body.dataset.answers ?? 0) + 1;
@@ -174,6 +175,24 @@ def test_a_slow_double_tap_does_not_act_on_the_row_that_slid_under_it(committed,
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         page.get_by_role("button", name="Pick up: Crate").press("Enter")
     assert mule.items.get(name="Crate").ref in sent.value.post_data
+
+
+def test_a_tap_just_as_a_slow_answer_comes_does_not_act_on_what_it_brought(
+    committed, server, visit
+):
+    mule = committed.add("Mule", *(item(name, 9, dropped=True) for name in ("Anvil", "Bell")))
+    page, held = visit(server, mule.get_absolute_url(), committed.player), []
+    page.clock.set_fixed_time(0)
+    page.route("**/quick/", lambda route: held.append(route))
+    (take := page.get_by_role("button", name="Pick up: Anvil")).scroll_into_view_if_needed()
+    box = take.bounding_box()
+    take.click()
+    page.clock.set_fixed_time(2)
+    wait_for(lambda: page.wait_for_timeout(10) or held)[0].continue_()
+    expect(take).to_have_count(0)
+    page.evaluate("taps = 0; document.addEventListener('click', () => (taps += 1))")
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert page.evaluate("taps") == 0
 
 
 def test_a_double_tap_opens_a_dialog_or_closes_it_and_does_no_more(committed, server, visit):

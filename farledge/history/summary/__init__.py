@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 
 from campaign.core.text import list_names
 from campaign.log import visibility
-from campaign.log.events import SealLifted
+from campaign.log.events import Mention, SealLifted
 from campaign.models import Campaign, Entry, Member
 from campaign.models.history import Topic
 from campaign.people.events import Departure, MemberJoined
@@ -81,15 +81,15 @@ def _also(
     party = (activity for activity in everyone if activity.role != "creature")
     yield from together(a.deed(a.fate, "status") for a in party if a.fate not in ("", "died"))
     reveals = of_kind(SealLifted, entries)
-    met = {
-        seq: added.character
-        for seq, added in of_kind(SheetCreated, entries).items()
-        if not (added.standing and added.standing.role == "stash")
-    }
+    new, met = dict[int, Mention](), dict[int, Mention]()
+    for seq, added in of_kind(SheetCreated, entries).items():
+        if (role := added.standing and added.standing.role) != "stash":
+            (met if role == "creature" else new)[seq] = added.character
     met |= {seq: e.character for seq, e in reveals.items() if e.what == "creature" and e.character}
-    if met:
-        names = list_names({who.ref: who for who in met.values()}.values())
-        yield Line(f"New to the table: {names}.", met)
+    for words, found in (("New to the table:", new), ("The party met", met)):
+        if found:
+            names = list_names({who.ref: who for who in found.values()}.values())
+            yield Line(f"{words} {names}.", found)
     joined = {e.author: seq for seq, e in of_kind(MemberJoined, entries).items() if not e.member}
     yield from together(Deed(who, "joined", [seq]) for who, seq in joined.items())
     for entry in entries:

@@ -1,4 +1,4 @@
-"""What a summary says of the clock: how long the party was out, and what it used."""
+"""What a summary says of the clock: how much time passed, and what the party used."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -44,13 +44,13 @@ def time_out(entries: Sequence[TimelineEntry]) -> Iterator[Line]:
         hours, minutes = divmod(turns * MINUTES_A_TURN, 60)
         hourly = f"{counted(turns, 'turn')} ({_some((hours, 'hour'), (minutes, 'minute'))})"
         spans = (span for count, span in ((days, counted(days, "day")), (turns, hourly)) if count)
-        told = f"The party was out for {', and for '.join(spans)}."
+        told = f"{' and '.join(spans)} passed."
         yield Line(told, [*by_turns, *by_days])
     lit = {seq: event.light for seq, event in of_kind(LightLit, entries).items() if event.made}
     meals = {seq: sum(event.eaten.values()) for seq, event in by_days.items() if event.eaten}
     fuel = ((count, *FUEL[light]) for light, count in Counter(lit.values()).items())
     if used := _some(*fuel, (sum(meals.values()), "day's rations", "days' rations")):
-        yield Line(f"It used {used}.", [*lit, *meals])
+        yield Line(f"The party used {used}.", [*lit, *meals])
     if hungry := {who.ref: who for event in by_days.values() for who in event.hungry}:
         seqs = [seq for seq, event in by_days.items() if event.hungry]
         yield Line(f"{list_names(hungry.values())} went hungry.", seqs)

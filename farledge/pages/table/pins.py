@@ -13,6 +13,7 @@ from campaign.models import Character, Member
 from campaign.models.characters import inventories
 from campaign.sheets.sheet import MOST_PINS, SheetItem, at_hand
 from jumps.clock.lookups import lightable
+from jumps.clock.supplies import supply_named
 from jumps.dice.attempts import CHECKS, Attempt, Offer
 from jumps.dice.forms import offer_code
 
@@ -68,7 +69,9 @@ class Pins:
         others = (roll.name for roll in named if not roll.is_a_save)
         rolls = [f"roll:{name}" for name in sorted(others, key=lambda n: n.casefold() in given)]
         save = [] if any(roll.is_a_save for roll in named) else ["check:save"]
-        return [*rolls[:USUALLY_PINNED], *save, *list(self.supplies)[:USUALLY_PINNED]]
+        # By what they are, and not where they lie, so that repacking changes none.
+        supplies = sorted(self.supplies, key=lambda k: (not supply_named(k.partition(":")[2]), k))
+        return [*rolls[:USUALLY_PINNED], *save, *supplies[:USUALLY_PINNED]]
 
     def roll(self, key: str) -> PinnedRoll:
         attempt = self.rolls[key]

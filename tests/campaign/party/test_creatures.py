@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from campaign.core.http import NOTHING_CHANGED
+from campaign.importing.detect import read_file
 from campaign.importing.services import CharacterImport, import_characters
 from campaign.log import visibility
 from campaign.models import Campaign, Character
@@ -42,13 +43,38 @@ def rows(cast, who):
     return [" ".join(row.text.split()) for row in found]
 
 
+def test_hit_dice_give_each_its_own_hit_points_in_one_secret_roll(cast):
+    page = open_page(cast.gm, cast.url("new-creatures"))
+    page.press("Add", name="6 goblins", hp="1d4-2", ac="6 [13]")
+    (rolled,) = cast.events("dice.rolled")
+    goblins = cast.campaign.characters.filter(role="creature").order_by("pk")
+    wanted = [(max(each.total, 1),) * 2 + (6,) for each in rolled.thrown]
+    assert list(goblins.values_list("hp", "max_hp", "ac")) == wanted
+    assert len(wanted) == 6
+    assert "Hit points of new" not in "".join(cast.history(cast.player))
+    assert cast.verified().entries
+
+
+def test_too_many_hit_dice_for_one_roll_add_nobody(cast):
+    page = open_page(cast.gm, cast.url("new-creatures")).press("Add", name="40 rats", hp="d4")
+    assert "30" in page.soup.select_one("main .errorlist, main .notice.error").text
+    assert not cast.campaign.characters.filter(role="creature").exists()
+
+
+def test_a_pasted_monster_keeps_its_attacks_and_morale_from_the_players(cast):
+    block = "Lizard Man (4): AC 5 [14], HD 2+1 (10hp), Att 1 x spear (1d6+1), MV 60' (20'), ML 12"
+    (found,) = read_file(block.encode()).found
+    assert (found.sheet.name, found.sheet.hp, found.sheet.notes) == ("Lizard Man", 10, "")
+    assert "spear" in found.private_notes
+
+
 def test_players_see_only_hurt_or_down(cast, goblin):
     seen = [rows(cast, cast.player)]
     for by in (-1, -770):
         change_count(cast.gm, character=goblin, what="hp", by=by)
         seen.append(rows(cast, cast.player))
     assert seen == [["Goblin move 12"], ["Goblin hurt move 12"], ["Goblin down move 12"]]
-    assert rows(cast, cast.gm) == ["Goblin down AC 47 move 12 Goblin: 0/771 hp Jump"]
+    assert rows(cast, cast.gm) == ["Goblin down AC 47 move 12 Goblin: 0/771 hp"]
     assert cast.sentences()[-1] == "gwen added Goblin."
 
 

@@ -163,13 +163,6 @@ def test_shares_round_down_and_the_rest_stays():
     assert [(lot.ref, lot.quantity) for lot in dividing.left_over(lots, party)] == [("gp", 1)]
 
 
-def test_gems_are_dealt_out_where_coins_would_stay():
-    rubies = replace(coins("gems", 3), name="Ruby", value=Decimal(500), ref="rubies")
-    party = takers(*[(ann(0), 1)] * 5, (animal("Mule", 0), 0))
-    dividing.deal_out(dividing.lots_in([coins("gp", 14), rubies]), party)
-    assert [taker.worth for taker in party] == [502, 502, 502, 2, 2, 0]
-
-
 @pytest.mark.parametrize(
     ("diamond", "shares", "worths"),
     [(5000, ("½", 1, 1), [500, 5000, 1000]), (1000, (1, 1, 1), [1000, 1000, 500])],
@@ -179,7 +172,7 @@ def test_the_dearest_gem_goes_to_a_full_share_and_the_rest_even_it_out(diamond, 
         replace(coins("gems", count), value=Decimal(value), ref=str(count))
         for count, value in ((3, 500), (1, diamond))
     ]
-    dividing.deal_out(dividing.lots_in(gems), party := takers(*((ann(0), s) for s in shares)))
+    dividing.haul(dividing.lots_in(gems), party := takers(*((ann(0), s) for s in shares)))
     assert [taker.worth for taker in party] == worths
 
 

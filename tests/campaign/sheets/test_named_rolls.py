@@ -36,6 +36,51 @@ def usual(game="ose", **fields):
     return dice_of(usual_rolls(Sheet("Ann", **fields), game))
 
 
+@pytest.mark.parametrize("typed", ["Climb sheer surfaces 89%", "Climb sheer surfaces: 89 %"])
+def test_a_percentage_is_a_chance_on_percentile_dice(typed):
+    assert dice_of(parse_named_rolls(typed)) == {"Climb sheer surfaces": "d%<=89"}
+
+
+def test_shorthand_that_would_be_misread_is_refused_all_at_once():
+    with pytest.raises(Refused) as refusal:
+        parse_named_rolls("Saves: D13 W14 P13 B16 S15\nShort sword +0, 1d6\nHear noise 1-3")
+    for advice in ("is five saves", "no dice come before the comma", "Hear noise: 3 in 6"):
+        assert advice in str(refusal.value)
+
+
+def test_a_sheet_typed_from_paper_starts_with_its_usual_rolls(cast):
+    change_settings(cast.gm, encumbrance="ose")
+    paper = {"character_class": "Thief", "dexterity": "16 (+2)", "ac": "5 [14]", "hp": "3/4"}
+    open_page(cast.player, cast.url("new-character")).press("Add character", name="Nix", **paper)
+    nix = cast.campaign.characters.get(name="Nix")
+    assert (nix.dexterity, nix.ac, nix.hp, nix.max_hp) == (16, 5, 3, 4)
+    assert dice_of(nix.sheet().rolls) == usual(character_class="Thief")
+    call = open_page(cast.gm, cast.url("new-call")).press("Call for the roll")
+    assert "Choose a roll, or type dice." in call.text
+
+
+def test_going_up_a_level_rolls_hit_points_once_and_updates_the_usual_rolls(cast):
+    change_settings(cast.gm, encumbrance="ose")
+    nix = cast.add("Nix", character_class="Thief", hp=3, max_hp=4, xp=1300, next_level_xp=1200)
+    give_usual_rolls(cast.player, character=nix)
+    path = open_page(cast.player, nix.get_absolute_url()).soup.select_one("#vitals .button")["href"]
+    page, stale = open_page(cast.player, path), open_page(cast.gm, path)
+    page = page.press("Go up a level", hit_points="d4+1", next_level_xp="2,400")
+    assert "is now level 2, so nothing" in stale.press("Go up a level", hit_points="3").text
+    (rolled,), nix = cast.events("dice.rolled"), fresh(nix)
+    figures = (2, 3 + rolled.total, 4 + rolled.total, 2400)
+    assert (nix.level, nix.hp, nix.max_hp, nix.next_level_xp) == figures
+    assert dice_of(nix.sheet().rolls) == usual(character_class="Thief", level=2)
+    assert "enough experience" not in page.text
+    assert cast.verified().entries
+
+
+def test_editing_the_level_ends_the_notice_too(cast):
+    nix = cast.add("Nix", xp=1300, next_level_xp=1200)
+    open_page(cast.player, cast.url("edit-character", nix)).press("Save", level="2")
+    assert not fresh(nix).has_reached_next_level
+
+
 def test_any_game_has_three_usual_rolls():
     wanted = {"Listen": "1 in 6", "Search": "1 in 6", "Open doors": "2 in 6"}
     assert usual("sw", character_class="Thief", ancestry="Elf", strength=18) == wanted == usual()
@@ -82,7 +127,7 @@ def test_they_come_in_one_tap_and_follow_the_level_but_leave_a_players_own(cast)
     page = open_page(cast.player, bo.get_absolute_url()).press("Add the usual rolls")
     sheet = fresh(bo).sheet()
     assert (len(sheet.rolls), sheet.save, "usual roll" in page.text) == (8, 14, False)
-    assert "Saves Save 14 35% Death 12 45% Wands 13 40%" in page.text
+    assert "Saves Death 12 45% Wands 13 40%" in page.text
     assert "Nothing changed" in stale.press("Add the usual rolls").notices[0]
     own = (
         NamedRoll("Save vs death", "d20>=8"),

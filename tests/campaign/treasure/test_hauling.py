@@ -134,7 +134,33 @@ def test_a_party_that_is_already_slow_starts_at_its_own_pace(cast):
     page = open_page(cast.gm, cast.url("divide", cast.stash("Hoard", coins("gp", 4000))))
     assert page.form("Divide it").values["how"] == "3"
     assert "Nothing is left behind" in page.text
-    assert texts(page, "#haul-12") == ["800 gp The party moves at 3"]
+    assert texts(page, "#haul-12") == ["800 gp Someone is already at 3"]
+
+
+def test_it_starts_at_the_fastest_pace_that_takes_it_all(cast, laden):
+    cast.add("Borin", item("Anvil", 200))
+    page = open_page(cast.gm, cast.url("divide", cast.stash("Hoard", coins("gp", 4000))))
+    assert page.form("Divide it").values["how"] == "6"
+
+
+def test_by_shares_the_coins_make_up_for_a_crown(cast):
+    wat, hoard = cast.add("Wat"), cast.stash("Hoard", coins("gp", 900), CROWN)
+    open_page(cast.gm, cast.url("divide", hoard) + "?how=shares").press("Divide it")
+    assert [worth(each.inventory()) for each in (cast.ann, wat)] == [700, 700]
+
+
+def test_magic_is_carried_out_before_gold(cast):
+    hoard = cast.stash("Hoard", coins("gp", 9000), item("Sword +1", 5), item("Old boot", 1))
+    open_page(cast.gm, cast.url("divide", hoard)).press("Divide it")
+    assert {row.name for row in cast.ann.items.all()} == {"Gold pieces", "Sword +1"}
+
+
+def test_a_crown_that_is_pooled_and_divided_again_is_listed_once(cast):
+    pot, whole = cast.stash("Pot"), {cast.ann: Fraction(1)}
+    divide(cast.gm, source=cast.stash("Hoard", CROWN), shares=whole, pace=Decimal(3))
+    transfer(cast.gm, source=cast.ann, to=pot, goods={cast.ann.items.get().ref: 1})
+    divide(cast.gm, source=pot, shares=whole, pace=Decimal(3))
+    assert [each.name for each in takings(cast.gm)[1].valuables] == ["Crown"]
 
 
 def test_part_of_a_pile_can_be_taken(cast):

@@ -255,7 +255,7 @@ def test_a_crowd_of_creatures_hides_no_death(cast):
     kobolds = ", ".join(f"Kobold {n}" for n in range(1, 9)) + " and 17 others"
     assert told(cast) == {
         "Damage": ["Ann died.", f"{kobolds} went down."],
-        "Also": [f"New to the table: {kobolds}."],
+        "Also": [f"The party met {kobolds}."],
     }
 
 

@@ -73,7 +73,9 @@ def test_an_old_address_cannot_stop_the_mail_to_a_new_one(cast, mailbox):
     assert Client().post(link).status_code == 404
 
 
-def test_a_test_says_if_mail_is_still_off(cast, mailbox):
+def test_a_first_address_turns_mail_on_and_a_test_says_if_it_is_off(cast, mailbox):
+    open_page(cast.player, "/account/").press("Save", email="pat@example.org")
+    assert fresh(cast.player.user).wants_mail
     page = subscribe(cast.player, button="Test mail and save", wants_mail=None)
     assert "You get no other mail until" in page.notices[0]
 

@@ -172,7 +172,8 @@ def test_the_gm_sees_who_is_waited_on_and_reminds_them_once(cast, heard):
     with later(days=2, hours=3):
         page, stale = (open_page(cast.gm, cast.url("table")) for _ in range(2))
         assert (
-            "The table is waiting on pat , asked 2 days ago Ann is called on to jump" in page.text
+            "The table is waiting on 1 player pat , asked 2 days ago Ann is called on to jump"
+            in page.text
         )
         assert "The table is waiting" not in open_page(cast.other, cast.url("table")).text
         assert "reminded a moment ago" in page.press("Remind pat").text

@@ -1,12 +1,16 @@
 """What the table puts first, from an empty campaign to a crossing."""
 
+from functools import partial
+
 import pytest
 
+from campaign.nights.services import start_night
 from campaign.people.services import join_campaign, make_invite
 from campaign.sheets.services import update_character
 from campaign.sheets.tokens import letters_of
 from farledge.managing.sample import add_sample_campaign
-from farledge.managing.services import set_status, start_campaign
+from farledge.managing.services import gather_party, set_status, start_campaign
+from jumps.clock.services import pass_days
 from jumps.obstacles import moving
 from jumps.obstacles.services import cross_again, update_obstacle
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
@@ -44,7 +48,7 @@ def test_what_waits_on_others_comes_after_the_crossing(cast):
     cast.call(cast.ann)
     headings = {who: words(table_of(who), "#now h2") for who in (cast.gm, cast.player)}
     save, chasm = "Saving throw at −2", "The chasm"
-    assert headings[cast.gm] == ["Waiting on you", chasm, save, "The table is waiting on"]
+    assert headings[cast.gm] == ["Waiting on you", chasm, save]
     assert headings[cast.player] == [save, chasm, "Waiting on the GM"]
 
 
@@ -172,6 +176,31 @@ def test_hit_points_can_be_typed_as_a_paper_sheet_has_them(cast, hp, most):
     page = open_page(cast.player, cast.url("new-character"))
     page.press("Add character", name="Wat", hp=hp, max_hp=most)
     assert cast.campaign.characters.values_list("hp", "max_hp").get(name="Wat") == (7, 9)
+
+
+@pytest.mark.parametrize("later", [partial(start_night, name="Next week"), pass_days])
+def test_an_old_crossing_does_not_come_back_for_a_newcomer(cast, later):
+    pit = cast.obstacle()
+    moving.move_people(cast.gm, obstacle=pit, characters=[cast.ann], place="far", how="A plank")
+    later(cast.gm)
+    wat = cast.add("Wat")
+    assert words(table_of(cast.player), "#crossing h2") == []
+    cast.ask(wat, obstacle=pit)
+    assert words(table_of(cast.player), "#crossing h2") == ["The chasm"]
+
+
+def test_a_new_night_asks_who_is_here_if_anyone_is_away(cast):
+    def start(name):
+        return open_page(cast.gm, cast.url("start-night")).press("Start it", name=name).path
+
+    assert start("One") == cast.url("table")
+    gather_party(cast.gm, present={cast.ann.ref: False})
+    assert start("Two") == cast.url("party")
+
+
+def test_a_new_old_school_essentials_campaign_counts_small_gear_as_one_weight(cast):
+    games = [start_campaign(user=cast.stranger, name="New", game=game) for game in ("ose", "sw")]
+    assert [gm.campaign.flat_gear for gm in games] == [True, False]
 
 
 def test_adding_a_hireling_says_so_and_makes_one(cast):

@@ -39,8 +39,9 @@ def test_a_cached_row_follows_every_change_that_it_shows(cast):
 
 
 def test_a_row_drawn_for_one_member_is_not_shown_to_another(cast):
+    update_character(cast.gm, character=cast.ann, hp=5)
     rows = [party_seen_by(cast, member) for member in (cast.gm, cast.player, cast.other)]
-    assert ["Jump with Ann" in row for row in rows] == [True, True, False]
+    assert ["data-tally" in row for row in rows] == [True, True, False]
 
 
 class OpenTable:

@@ -79,7 +79,7 @@ def test_a_key_is_one_persons(cast):
 
 def test_a_refused_form_can_be_sent_again_with_its_key(cast):
     handing = handing_over(cast, "300")
-    assert "has 220 of those" in handing.send().text
+    assert "only 220" in handing.send().text
     tess = cast.campaign.characters.get(name="Tess")
     open_page(cast.player, cast.url("count", tess, "gp")).press("Add", amount="80")
     handing.send()
@@ -215,7 +215,12 @@ def test_twins_that_race_across_processes_act_once(committed, shared_site):
         sites = [stack.enter_context(shared_site().serving()) for _ in range(2)]
         (answer,) = set(pool.map(send, sites * 4))
     tess = committed.campaign.characters.get(name="Tess")
-    assert answer == (302, tess.get_absolute_url(), 201, committed.campaign.obstacles.get().ref)
+    assert answer == (
+        302,
+        f"{tess.get_absolute_url()}#equipment",
+        201,
+        committed.campaign.obstacles.get().ref,
+    )
     assert purse(committed.ann) == {"gp": 220}
 
 

@@ -284,7 +284,7 @@ def test_a_day_and_its_taking_back_are_each_one_line(cast):
     ]
 
 
-def test_a_nights_summary_says_how_long_the_party_was_out_and_what_it_used(cast):
+def test_a_nights_summary_says_how_much_time_passed_and_what_was_used(cast):
     tam = cast.add("Tam", torches(), LANTERN, oil(), rations(), hp=1, max_hp=9)
     for name in ("Torch", "Torch", "Lantern"):
         light(cast, tam, name)
@@ -296,8 +296,8 @@ def test_a_nights_summary_says_how_long_the_party_was_out_and_what_it_used(cast)
     night = client_for(cast.player).get(cast.url("night", 1))
     sections = night.context["summary"].sections
     assert [line.text for line in sections["Time"]] == [
-        "The party was out for 2 days, and for 14 turns (2 hours and 20 minutes).",
-        "It used 2 torches, 1 flask of oil and 2 days' rations.",
+        "2 days and 14 turns (2 hours and 20 minutes) passed.",
+        "The party used 2 torches, 1 flask of oil and 2 days' rations.",
         "Ann went hungry.",
     ]
     assert sections.keys() == {"Time", "Also"}

@@ -45,7 +45,7 @@ def test_a_modifier_helps_the_attack_and_the_damage_is_always_rolled(cast):
     cast.throw(cast.add("Tam", rolls=(SWORD,)), named="sword", modifier=2, faces=(4, 5))
     (event,) = cast.events("dice.rolled")
     assert (event.formula, event.outcome) == ("1d20+3>=13, 1d8+1", "failure")
-    assert event.sentence() == "Tam's Sword at +2, typed: Failed with 7, then 6."
+    assert event.sentence() == "Tam's Sword at +2, typed: Failed with 7, then 6 on 1d8+1."
     sheet = client_for(cast.gm).get(cast.url("history-csv")).getvalue().decode("utf-8-sig")
     row = next(row for row in csv.DictReader(io.StringIO(sheet)) if row["formula"])
     assert (row["total"], row["chance"], row["dice"]) == ("7; 6", "0.5500", "d20:4 d8:5")

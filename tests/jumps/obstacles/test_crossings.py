@@ -157,7 +157,7 @@ def test_thrown_gear_is_picked_up_by_someone_who_is_there(cast):
     pit, borin = cast.obstacle(), cast.add("Borin", plate())
     armor = borin.items.get()
     path = cast.url("throw", pit, borin)
-    open_page(cast.player, path).press("Throw it", things=f"{armor.ref}:1")
+    open_page(cast.player, path).press("Throw it", pick=f"{armor.ref}:1")
     assert cast.sentences()[-1].startswith("Borin threw Plate mail to the far side of The")
     assert (fresh(armor).left_place, fresh(borin).jumper().load) == ("far", 0)
     with pytest.raises(Refused, match="lies on the far side, but Borin is on the near side"):
@@ -336,7 +336,7 @@ def test_what_is_dropped_from_the_sheet_lies_where_they_are(cast):
     sheet = open_page(cast.player, borin.get_absolute_url())
     assert "On the ledge of The chasm" in sheet.text
     armor, link = borin.items.get(), sheet.soup.find("a", string="Leave at The chasm")
-    open_page(cast.player, link["href"]).press("Throw it", things=f"{armor.ref}:1")
+    open_page(cast.player, link["href"]).press("Throw it", pick=f"{armor.ref}:1")
     armor = fresh(armor)
     assert (armor.left_at, armor.left_place) == (pit.ref, "ledge")
     assert "Pick it up to move this" in open_page(cast.player, cast.url("item", borin, armor)).text
@@ -364,6 +364,20 @@ def test_the_api_fetches_nothing_from_a_place_where_they_are_not(cast, change):
     )
     assert cast.campaign.revision == before
     assert bot_for(cast.gm)(path, body, "PATCH").status_code == 200
+
+
+def test_part_of_a_stack_is_thrown_and_a_tick_is_all_of_a_total(cast):
+    rest = item("Everything else", 40, kind="bundle")
+    pit, borin = cast.obstacle(), cast.add("Borin", item("Spike", 1, quantity=12), rest)
+    spikes, rest = borin.items.order_by("pk")
+    path = cast.url("throw", pit, borin)
+    open_page(cast.player, path).press("Throw it", **{f"n-{spikes.ref}": "5"})
+    assert fresh(borin).jumper().load == 47
+    open_page(cast.player, f"{path}?these={rest.ref}:15").press("Throw it")
+    assert fresh(borin).jumper().load == 32
+    open_page(cast.player, path).press("Throw it", pick=f"{rest.ref}:1")
+    assert fresh(borin).jumper().load == 7
+    assert cast.verified().entries
 
 
 def test_a_button_that_said_it_would_ask_never_rolls(cast):
