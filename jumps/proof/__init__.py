@@ -1,1 +1,1 @@
-"""Replaying a history with no database. docs/history-format.md specifies it."""
+"""Replaying a history with no database. docs/programming/history-format.md specifies it."""

@@ -110,7 +110,9 @@ def test_a_server_clears_sessions_that_have_expired(committed, server):
 
 
 def from_the_manual(language, site):
-    text = re.search(rf"```{language}\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
+    text = re.search(
+        rf"```{language}\n(.*?)```", (ROOT / "docs/hosting/installing.md").read_text(), re.S
+    )[1]
     return text.replace("127.0.0.1:8000", f"127.0.0.1:{site.port}")
 
 

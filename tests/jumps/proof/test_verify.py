@@ -54,7 +54,7 @@ def test_a_verifier_written_from_the_manual_agrees(entries):
 
 
 def test_the_manuals_test_vector():
-    manual = (ROOT / "docs/history-format.md").read_text()
+    manual = (ROOT / "docs/programming/history-format.md").read_text()
     assert verify([re.search(r'^\{"seq":1,.*', manual, re.M)[0]]).entries == 1
     _, with_a_jump = re.findall(r"```json\n(.*?)```", manual, re.S)
     report = verify(with_a_jump.splitlines())

@@ -57,7 +57,11 @@ def test_any_damage_to_a_rule_gives_a_working_rule_or_a_refusal(rule, data):
 
 
 def test_the_manuals_worked_example_gives_the_figures_it_states():
-    rule = read_rule(re.search(r"```toml\n(.*?)```", (ROOT / "docs/rules.md").read_text(), re.S)[1])
+    rule = read_rule(
+        re.search(r"```toml\n(.*?)```", (ROOT / "docs/programming/files.md").read_text(), re.S)[1]
+    )
     plan = plan_for(SheetFactory(dexterity=14, items=(item("Gear", 60),)), rule=rule)
     assert plan.full_formula == "2d6+7, −1d4! on a stumble"
-    assert str(odds_of(plan, Decimal(12)).cleared) in (ROOT / "docs/rules.md").read_text()
+    assert (
+        str(odds_of(plan, Decimal(12)).cleared) in (ROOT / "docs/programming/files.md").read_text()
+    )
