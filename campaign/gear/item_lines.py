@@ -70,10 +70,11 @@ def _remark(item: SheetItem, *, with_contents: bool) -> str:
     return ", ".join(filter(None, remarks)).replace(", at ", " at ", 1)
 
 
-def _fullness(item: SheetItem) -> Fullness | None:
+def _fullness(item: SheetItem, *, has_flat_gear: bool) -> Fullness | None:
     if not item.capacity:
         return None
-    held, capacity = Burden.of(item.contents).weight, item.capacity * max(item.quantity, 1)
+    held = Burden.of(item.contents).filling(has_flat_gear=has_flat_gear)
+    capacity = item.capacity * max(item.quantity, 1)
     return Fullness(plain(held), plain(capacity), held > capacity)
 
 
@@ -120,7 +121,8 @@ class ItemLines:
             weight = own if is_alone else _weight(item)
             remark = _remark(item, with_contents=weight > own)
             is_in_the_purse = is_borne and is_here and is_cash(item)
-            details = Details(item.quantity, remark, _fullness(item), is_in_the_purse)
+            fullness = _fullness(item, has_flat_gear=self.has_flat_gear)
+            details = Details(item.quantity, remark, fullness, is_in_the_purse)
             yield ItemLine(
                 item.ref,
                 bidi_isolate(item.name),

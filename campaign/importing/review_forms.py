@@ -14,6 +14,7 @@ from campaign.core.errors import Refused, quoted
 from campaign.core.forms import checkbox
 from campaign.core.question_forms import QuestionsForm, answers_in
 from campaign.core.questions import Asker, Question
+from campaign.core.value_types import NOTE_LENGTH
 from campaign.gear.catalog import Catalog
 from campaign.gear.own_items import catalog_of
 from campaign.importing.item_forms import ItemCorrections, with_added
@@ -34,6 +35,7 @@ from campaign.sheets.sheet import (
     walk,
 )
 from campaign.sheets.tracked_fields import tracked_fields
+from campaign.sheets.usual_rolls import UsualOffer, usual_offer
 
 CORRECTABLE = (
     "name",
@@ -68,6 +70,12 @@ def _inventory(sheet: Sheet) -> Counter[str]:
         return ", ".join(parts + ([f"in {holders[id(item)]}"] if id(item) in holders else []))
 
     return Counter(map(told, walk(sheet.items)))
+
+
+def _rolls_for_a_newcomer(sheet: Sheet, role: str, game: str) -> UsualOffer | None:
+    """Old-School Essentials calls for five saves, which a roster seldom gives."""
+    is_due = game == "ose" and role in ("adventurer", "hireling") and sheet.character_class
+    return usual_offer(sheet, game, {}) if is_due and not sheet.rolls else None
 
 
 @dataclass
@@ -121,8 +129,13 @@ class Update:
 
     @property
     def private_notes(self) -> str | None:
-        is_old = self._baseline and self._baseline.private_notes == self.found.private_notes
-        return None if is_old else self.found.private_notes
+        notes, own = self.found.private_notes, self.target.private_notes
+        if self._baseline and self._baseline.private_notes == notes:
+            return None
+        if notes and own and own not in notes and self.target.is_gms_creature:
+            # These may be only the rest of a stat block, and the GM's own have no other copy.
+            return None if notes in own else f"{own}\n{notes}"[:NOTE_LENGTH]
+        return notes
 
     def _new_standing(self) -> dict[str, tuple[Any, str]]:
         """A role or an owner that the file has changed, each with any reason that it cannot be."""
@@ -301,10 +314,14 @@ class ReviewForm(SheetForm):
                 standing=update.standing,
                 said=(update.said or nothing).and_then(update.applied(found)),
             )
+        sheet = replace(self._with_items_corrected.sheet, **self._edits())
+        role = self._data.get("role", found.role)
+        offer = _rolls_for_a_newcomer(sheet, role, self.carrying.encumbrance)
         return CharacterImport(
-            replace(self._with_items_corrected.sheet, **self._edits()),
+            replace(sheet, **offer.fields) if offer else sheet,  # type: ignore[arg-type]
+            usual_rolls=offer.given if offer else {},
             owner=self._data.get("owner"),
-            role=self._data.get("role", found.role),
+            role=role,
             hidden=self._data.get("hidden", False),
             private_notes=found.private_notes,
             said=nothing.and_then(found if self.player else replace(found, player="")),

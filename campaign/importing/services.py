@@ -46,6 +46,7 @@ class CharacterImport:
     private_notes: str | None = None  # None if the file does not speak of them
     standing: Mapping[str, Any] = field(default_factory=dict)  # a new role or owner, for `updates`
     said: LastImported | None = None  # for the next import to compare with
+    usual_rolls: Mapping[str, str] = field(default_factory=dict)  # that a newcomer was given
 
 
 @dataclass
@@ -80,6 +81,7 @@ def _newcomer(stage: Stage, member: Member, arrival: CharacterImport) -> _Staged
         role=arrival.role,
         seal=Seal(campaign=stage.campaign) if arrival.hidden else None,
         private_notes=arrival.private_notes or "",
+        usual_rolls=dict(arrival.usual_rolls),
         **sheet_columns(arrival.sheet),
     )
     items = list(unsaved_items(row, arrival.sheet.items))

@@ -224,6 +224,14 @@ class FieldReader:
             save = save and validated(Save, save)
         return {"save": save, "rolls": [save_roll(*each) for each in five.items()] or None}
 
+    def beside_the_hit_dice(self) -> dict[str, int]:
+        """The hit points in "2+1 (10hp)". Several, as in "2 (hp 9, 7)", are kept as a note."""
+        for fact in (fact for fact in self.facts if fact.meaning == "hd" and "(" in fact.text):
+            if one := re.search(r"(?i)\((?=[^)]*hp)[hp ]*([1-9][0-9]{0,2})[hp ]*\)", fact.text):
+                return _hit_points(one[1])
+            self.unused.append(fact)
+        return {}
+
     def fields(self) -> dict[str, Any]:
         data = {key: self.read(key) for key in _FIELDS if key not in ("name", "save")}
         if data["level"] is None and not data["class"]:
@@ -238,8 +246,6 @@ class FieldReader:
         data["exceptional"] = (
             (data["exceptional"] or percentile) if data["strength"] == 18 else None
         )
-        hit_dice = " ".join(fact.text for fact in self.facts if fact.meaning == "hd")
-        average = re.search(r"(?i)\(([1-9][0-9]{0,2}) ?hp\)", hit_dice)  # as in "2+1 (10hp)"
-        hit_points = data.pop("hp") or (_hit_points(average[1]) if average else {})
+        hit_points = data.pop("hp") or self.beside_the_hit_dice()
         given = {key: value for key, value in (data | self.saves()).items() if value is not None}
         return hit_points | given

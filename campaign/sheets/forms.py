@@ -104,11 +104,13 @@ def form_field(declared: SheetField, *, takes_changes: bool) -> forms.Field:
 def _as_on_paper(typed: Any) -> Any:
     """Reads hit points of 7/9, a score of 16 (+2) and an armor class of 5 [14]."""
     data = typed.copy()
-    hp, slash, most = data.get("hp", "").partition("/")
-    if slash and data.get("max_hp", "").strip() in ("", most.strip()):
-        data["hp"], data["max_hp"] = hp, most
+    both = re.fullmatch(r" *([-−]?)([0-9]+) */ *([0-9]+) *", data.get("hp", ""))
+    if both and data.get("max_hp", "").strip() in ("", both[3]):
+        data["hp"], data["max_hp"] = f"{'=-' if both[1] else ''}{both[2]}", both[3]
     for name in data.keys() & {*ABILITIES, "ac"}:
-        data[name] = re.sub(r"(?<=[0-9]) ?[(\[][-+−]?[0-9]{1,2}[)\]] *$", "", str(data[name]))
+        # A score's has a sign, unlike the percentile in 18(76).
+        aside = "-?[0-9]{1,2}" if name == "ac" else "[-+−][0-9]|0"
+        data[name] = re.sub(rf"(?<=[0-9]) ?[(\[](?:{aside})[)\]] *$", "", str(data[name]))
     return data
 
 

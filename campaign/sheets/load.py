@@ -72,6 +72,10 @@ class Burden:
     def weight(self) -> Decimal:
         return self.other + (self.gear or 0)
 
+    def filling(self, *, has_flat_gear: bool) -> Decimal:
+        """How much of a container it takes up. Gear that is not weighed fills none."""
+        return self.other if has_flat_gear else self.weight
+
     def is_like(self, other: Self) -> bool:
         """Whether two are the same, but for the order in which their bonuses are listed."""
         have_same_bonuses = sorted(self.bonuses) == sorted(other.bonuses)

@@ -40,7 +40,7 @@ def _name_and_dice(line: str) -> tuple[str, str]:
 
 def _as_on_paper(line: str) -> str:
     """Spells out "Climb 87%", and refuses the shorthand that would be misread as dice."""
-    if _FIVE_SAVES.search(line):
+    if _FIVE_SAVES.search(line.rpartition(":")[2]):
         example = "Save vs death: d20>=13"
         raise Refused(f"{quoted(line)} is five saves. Give each a line, such as: {example}")
     if re.search(DICE, line, re.IGNORECASE):

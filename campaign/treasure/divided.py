@@ -82,9 +82,9 @@ class Takings:
         counted[got.character.ref] += gold if got.is_share else again
         if got.is_share:
             self.divided_again += again
-            if gold > again or not is_pooled:
-                self.valuables += plain
-                self.magic += magic
+            for listed, items in ((self.valuables, plain), (self.magic, magic)):
+                known = {item.name for item in listed} if is_pooled else ()
+                listed += [item for item in items if item.name not in known]
             if gold > again:
                 name = got.other.name
                 self.by_stash[name] = self.by_stash.get(name, ZERO) + gold - again

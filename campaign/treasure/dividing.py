@@ -87,17 +87,19 @@ class Bag:
         return bidi_isolate(self.name)
 
 
-def bags_in(items: Iterable[SheetItem], outer: Bag | None = None) -> Iterator[Bag]:
+def bags_in(
+    items: Iterable[SheetItem], *, has_flat_gear: bool, outer: Bag | None = None
+) -> Iterator[Bag]:
     """The containers that are at hand. What goes into one must also fit the one around it."""
     for item in items:
         if item.is_container and item.quantity and not item.is_put_down:
-            held = Burden.of(item.contents).weight
+            held = Burden.of(item.contents).filling(has_flat_gear=has_flat_gear)
             rooms = [max(item.capacity * item.quantity - held, ZERO)] if item.capacity else []
             if outer and outer.room is not None and not item.weightless_contents:
                 rooms.append(outer.room)
             is_weightless = item.weightless_contents or bool(outer and outer.is_weightless)
             yield (bag := Bag(item.ref, item.name, min(rooms, default=None), is_weightless))
-            yield from bags_in(item.contents, bag)
+            yield from bags_in(item.contents, has_flat_gear=has_flat_gear, outer=bag)
 
 
 @dataclass(eq=False)
@@ -111,6 +113,7 @@ class Taker:
     goods: Counter[str] = field(default_factory=Counter)
     packed: Counter[str] = field(default_factory=Counter)  # those of the goods that are in the bag
     worth: Decimal = ZERO
+    unpriced: int = 0  # pieces
     lost_ties: set[str] = field(default_factory=set)  # the lots whose last piece they just missed
     laden: Jumper = field(init=False)
 
@@ -137,6 +140,7 @@ class Taker:
             return
         self.goods[lot.ref] += count
         self.worth += value_of(lot) * count
+        self.unpriced += 0 if value_of(lot) else count
         if self.bag and (packed := min(count, self._fits_in_the_bag(lot))):
             self.packed[lot.ref] += packed
             if self.bag.room is not None:
@@ -187,7 +191,7 @@ def _next_in_line(lot: SheetItem, shares: Sharing) -> Taker:
     """
     value = value_of(lot)
     then = {
-        taker: (taker.worth + value if value else Decimal(taker.goods.total() + 1))
+        taker: (taker.worth + value if value else Decimal(taker.unpriced + 1))
         * share.denominator
         / share.numerator
         for taker, share in shares.items()

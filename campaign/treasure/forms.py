@@ -53,12 +53,13 @@ class DivideForm(Form):
         )
         self.bags: dict[str, dividing.Bag] = {}
         for character, jumper in party.items():
-            self._ask_about(character, jumper.sheet.items)
+            self._ask_about(character, jumper)
         choices = {SHARE: "Divide", LEAVE: "Leave"} | {c.ref: f"To {c}" for c in party if c.present}
         for lot in lots[:MOST_LOTS_ASKED]:
             self._ask_fate(lot, choices)
 
-    def _ask_about(self, each: Character, items: Sequence[SheetItem]) -> None:
+    def _ask_about(self, each: Character, jumper: Jumper) -> None:
+        items, is_flat = jumper.sheet.items, jumper.flat_gear is not None
         self.fields[f"with-{each.ref}"] = checkbox(label_of(each), initial=each.is_on_the_march)
         self.fields[f"shares-{each.ref}"] = ValueField(
             dividing.Shares,
@@ -67,7 +68,7 @@ class DivideForm(Form):
             initial="0" if each.role == Character.Role.CREATURE else str(shares_of(each)),
             attrs={**DECIMAL, "aria-label": f"Shares for {each}"},
         )
-        if bags := {bag.ref: bag for bag in dividing.bags_in(items)}:
+        if bags := {bag.ref: bag for bag in dividing.bags_in(items, has_flat_gear=is_flat)}:
             self.bags |= bags
             self.fields[f"into-{each.ref}"] = forms.ChoiceField(
                 label=f"{each} puts it into",

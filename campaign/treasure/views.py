@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from campaign.core.amounts import plain
 from campaign.core.http import FORM, page
 from campaign.core.locking import acting
 from campaign.gear.item_lines import ItemLines
@@ -27,7 +28,10 @@ def sell(request: HttpRequest, member: Member, ref: str) -> HttpResponse:
                 form.check_values(seller.inventory())
                 typed = form.cleaned_data["price"]
                 price = trading.sell(actor, character=seller, goods=form.goods, price=typed)
-            report_success(request, member, f"Sold {form.in_words} for {price_in_words(price)}.")
+            sold = f"Sold {form.in_words} for {price_in_words(price)}."
+            if (move := source_or_404(member, ref).jumper().move) < seller.jumper().move:
+                sold += f" {seller} now moves at {plain(move)}."
+            report_success(request, member, sold)
             return redirect(seller)
     lines = ItemLines.for_sheet(seller.jumper(), is_editable=False).of(items)
     return page(

@@ -1,6 +1,5 @@
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
 from typing import Any
 
 from ninja import Body, Query, Router, Status
@@ -118,8 +117,14 @@ def add_item(
     name = fields.pop("name")
     item = replace(usual_item(request.auth, name, fields.get("weight")), **fields)
     item = item if "kind" in fields else catalog.with_value(item, item.value)
-    add = partial(gear_services.add_item, request.auth, character=row, item=item, inside=inside)
-    idempotent(request, body, lambda: add().ref)
+
+    def add() -> str:
+        with acting(request.auth) as actor:
+            if inside:
+                check_in_reach(actor, row, inside)
+            return gear_services.add_item(actor, character=row, item=item, inside=inside).ref
+
+    idempotent(request, body, add)
     return Status(201, get_character(request, campaign_id, character))
 
 
@@ -143,7 +148,13 @@ def change_item(
 def use_item(request: ApiRequest, campaign_id: int, character: str, item: str) -> Json:
     """Takes one use. The count falls when the last use of one goes."""
     row = character_or_404(request.auth, character, editable=True)
-    idempotent(request, {}, lambda: gear_services.use_one(request.auth, character=row, ref=item))
+
+    def use() -> None:
+        with acting(request.auth) as actor:
+            check_in_reach(actor, row, item)
+            gear_services.use_one(actor, character=row, ref=item)
+
+    idempotent(request, {}, use)
     return get_character(request, campaign_id, character)
 
 

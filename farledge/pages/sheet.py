@@ -38,7 +38,7 @@ from jumps.clock.panel import Panel
 from jumps.dice.call_board import calls_on
 from jumps.dice.forms import FinishingForm
 from jumps.models import Obstacle
-from jumps.obstacles.lookups import present_at
+from jumps.obstacles.lookups import is_behind_them, present_at
 from jumps.rolls import timeline
 from jumps.rolls.news import News, news_for, only_the_news
 from jumps.rules.services import version_in_force
@@ -89,10 +89,12 @@ def _editing(character: Character, jumper: Jumper, add_form: AddItemForm | None)
     }
 
 
-def _crossing(character: Character) -> dict[str, Any]:
+def _crossing(member: Member, character: Character) -> dict[str, Any]:
     if not (character.is_active and character.present and (present := present_at(character))):
         return {}
     obstacle, position = present
+    if position.is_on_a_side and is_behind_them(member, obstacle):
+        return {}
     throw_url = reverse("throw", args=[character.campaign_id, obstacle.ref, character.ref])
     return {"obstacle": obstacle, "position": position, "throw_url": f"{throw_url}?here"}
 
@@ -129,7 +131,7 @@ def _sheet(
         "private_notes": visibility.private_notes(member, character),
         **_equipment(character, jumper, is_editable),
         **(_editing(character, jumper, add_form) if is_editable else {}),
-        **({} if character.is_stash else _crossing(character)),
+        **({} if character.is_stash else _crossing(member, character)),
     }
     # A long list takes CPython twice as long to draw from deep inside the page's templates.
     context["carried_list"] = render_to_string("campaign/gear/_carried.html", context)

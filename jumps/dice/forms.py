@@ -3,10 +3,10 @@
 The dice box is on every page, so no other form may use the names of its fields.
 """
 
-from collections import defaultdict
 from typing import Any
 
 from django import forms
+from more_itertools import map_reduce
 
 from campaign.core.dice.labels import Misspelled
 from campaign.core.dice.reading import Typed, parse_roll
@@ -18,7 +18,7 @@ from campaign.models import Character, Member
 from campaign.party.forms import WhoForm
 from campaign.sheets.forms import HitPointsOrDice
 from campaign.sheets.named_rolls import NamedRollsField, RollsEditForm
-from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, OwnRolls
+from campaign.sheets.sheet import ABILITIES, SHEET_FIELDS, NamedRoll, OwnRolls
 from jumps.dice.attempts import CHECKS, Attempt, Offer, RollModifier
 from jumps.rolls.forms import SEND_AGAIN, SeededForm, TypedFaces
 
@@ -172,7 +172,7 @@ class LevelForm(SeededForm):
         HitPointsOrDice,
         "Hit points gained",
         required=True,
-        attrs={"placeholder": "5, or d8+1 to roll", "autofocus": ""},
+        attrs={"placeholder": "A number, or dice to roll", "autofocus": ""},
         help_text="Include any bonus for Constitution.",
     )
     next_level_xp = ValueField(
@@ -186,7 +186,6 @@ class LevelForm(SeededForm):
 class CallForm(WhoForm):
     check = forms.ChoiceField(
         label="Roll",
-        initial="save",
         required=False,
         error_messages={"invalid_choice": "Nobody has that roll any longer. Choose again."},
     )
@@ -217,23 +216,25 @@ class CallForm(WhoForm):
             **kwargs,
         )
         rolls = self._rolls()
-        if any(roll.is_a_save for each in self.party.values() for roll in each.sheet().rolls):
-            # Where there are several saves, none is the usual one.
-            rolls, self.initial["check"] = {"": "Choose…", **rolls}, ""
         self.fields["check"].choices = rolls  # type: ignore[attr-defined]
+        self.initial.setdefault("check", next(iter(rolls)))
 
     def _rolls(self) -> dict[str, Any]:
-        having = defaultdict[str, list[str]](list)
+        """The first is the usual one. Where there are several saves, none of them is."""
         here = [character for character in self.party.values() if not character.is_away]
-        for character in here:
-            for roll in character.named_rolls:
-                having[roll["name"].casefold()].append(roll["name"])
-        named = {
-            f"{NAMED}|{key}": f"{bidi_isolate(names[0])} ({len(names)} of {len(here)})"
-            for key, names in sorted(having.items())
-        }
+        having = map_reduce(
+            (NamedRoll(**roll) for character in here for roll in character.named_rolls),
+            lambda roll: roll.name.casefold(),
+        )
+        saves, others = dict[str, str](), dict[str, str]()
+        for key, (roll, *alike) in sorted(having.items()):
+            words = f"{bidi_isolate(roll.name)} ({1 + len(alike)} of {len(here)})"
+            (saves if roll.is_a_save else others)[f"{NAMED}|{key}"] = words
         checks: dict[str, str] = {name: f"{name.capitalize()} check" for name in ABILITIES}
-        return {"save": "Saving throw", **checks, **({"Named rolls": named} if named else {})}
+        rest = {**checks, **({"Named rolls": others} if others else {})}
+        if not saves:
+            return {"save": "Saving throw", **rest}
+        return {"": "Choose…", "Saves": saves | {"save": "The plain save, as for a ledge"}, **rest}
 
     def clean_other_dice(self) -> Typed | None:
         if not (typed := self.cleaned_data["other_dice"]):

@@ -6,6 +6,7 @@ from typing import Any
 
 from campaign.core.errors import Refused, Stale
 from campaign.core.locking import Actor, acting
+from campaign.core.value_types import validated
 from campaign.log.chain import Json
 from campaign.log.events import Event
 from campaign.log.visibility import event_for
@@ -19,7 +20,7 @@ from campaign.sheets.services import (
     give_usual_rolls,
     update_character,
 )
-from campaign.sheets.sheet import MOST_HIT_POINTS, NamedRoll, Sheet
+from campaign.sheets.sheet import MOST_HIT_POINTS, SHEET_FIELDS, NamedRoll, Sheet
 from jumps.dice.attempts import ONE_THING, Attempt
 from jumps.dice.chances import chances_of
 from jumps.dice.events import DiceRolled, DiceVoided, RolledUp, RolledUpVoided, recorded
@@ -234,10 +235,12 @@ def go_up_a_level(
         character = editable_character(actor, character)
         if level != character.level + 1:
             raise Stale(f"{character} is now level {character.level}, so nothing was changed.")
+        validated(SHEET_FIELDS["level"].type, level)
         if character.max_hp is None:
             raise Refused(f"{character} has no maximum hit points yet. Edit the sheet first.")
         seeded = {"client_seed": client_seed, "commitment": commitment}
         gained = _hit_points(actor, character, hit_points, **seeded)
+        gained = min(gained, MOST_HIT_POINTS - max(character.max_hp, character.hit_points))
         figures = {"hp": character.hit_points + gained, "max_hp": character.max_hp + gained}
         character = update_character(
             actor, character=character, level=level, next_level_xp=next_level_xp, **figures

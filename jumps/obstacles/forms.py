@@ -1,5 +1,6 @@
 """The forms that describe an obstacle, and move people and gear about it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -217,12 +218,16 @@ class ThrowForm(PickingForm):
         self.fields["place"].choices = [(p, words[p]) for p in reach]  # type: ignore[attr-defined]
 
     @property
+    def bulk(self) -> str:
+        """A total weight goes by the pound, and a tick is as many as were shown."""
+        return " ".join(f"{ref}:{item.pieces}" for ref, item in self.items.items() if item.is_bulk)
+
+    @property
     def ticked(self) -> dict[str, int]:
-        """In pieces, which for a line such as "Everything else" are pounds."""
         if not self.is_bound:
             return {ref: n for ref, n in self.advised.items() if n >= self.items[ref].pieces}
-        bulk = {ref: item.pieces for ref, item in self.items.items() if item.is_bulk}
-        return {ref: bulk.get(ref, count) for ref, count in super().ticked.items()}
+        pounds = dict(re.findall(r"(\w+):([0-9]{1,9})", self.data.get("bulk", "")))
+        return {ref: int(pounds.get(ref, count)) for ref, count in super().ticked.items()}
 
     @property
     def typed(self) -> dict[str, str]:

@@ -4,17 +4,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from campaign.log import visibility
 from campaign.models import Character, Item, Member
-from campaign.nights.events import NightStarted
 from campaign.party.roster import in_play
-from jumps.clock.events import DaysPassed
 from jumps.jump.assessment import best_at, visible_gap
 from jumps.models import Obstacle
 from jumps.obstacles.board import start_at
-from jumps.obstacles.lookups import gear_at, latest_moves, places_in_words
+from jumps.obstacles.lookups import gear_at, is_behind_them, latest_moves, places_in_words
 from jumps.obstacles.places import Position, Side, opposite
 from jumps.rules.ruleset import RuleSet
 
@@ -96,13 +92,6 @@ def _latest(member: Member, shown: list[Obstacle]) -> Obstacle:
     return next((each for each in shown if each.ref == ref), shown[0])
 
 
-def _is_from_before(member: Member, obstacle: Obstacle) -> bool:
-    """Whether a game night has started, or a day has passed, since anything happened there."""
-    marks = Q(obstacle=obstacle.ref) | Q(kind__in=[NightStarted.kind, DaysPassed.kind])
-    entries = visibility.entries(member).filter(marks).order_by("seq")
-    return entries.values_list("obstacle", flat=True).last() != obstacle.ref
-
-
 def in_progress(
     member: Member, obstacles: list[Obstacle], roster: list[Character]
 ) -> Glance | None:
@@ -127,5 +116,5 @@ def in_progress(
         gear=list(gear_at(member, obstacle)),
     )
     # Or else it would come back for each newcomer.
-    is_left = moves and not glance.stuck and _is_from_before(member, obstacle)
+    is_left = moves and not glance.stuck and is_behind_them(member, obstacle)
     return glance if glance.is_on and not is_left else None

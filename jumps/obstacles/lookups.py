@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import cast
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaign.log import visibility
 from campaign.log.events import SealLifted
 from campaign.models import Character, Item, Member
+from campaign.models.history import Topic
+from campaign.nights.events import NightStarted
 from campaign.party.roster import in_play
+from jumps.clock.events import DaysPassed
 from jumps.jump.events import JumpRolled
 from jumps.models import Jump, Move, Obstacle
 from jumps.obstacles.events import ObstacleMade
@@ -46,6 +49,14 @@ def party_positions(member: Member, obstacle: Obstacle) -> dict[Character, Posit
         character: moves[character.pk].position if character.pk in moves else Position()
         for character in in_play(member, also=moves)
     }
+
+
+def is_behind_them(member: Member, obstacle: Obstacle) -> bool:
+    """Whether a game night has started, or a day has passed, since anyone went on with it."""
+    there = Q(obstacle=obstacle.ref) & ~Q(topic=Topic.SHEET)  # picking gear up is no crossing
+    marks = there | Q(kind__in=[NightStarted.kind, DaysPassed.kind])
+    entries = visibility.entries(member).filter(marks).order_by("seq")
+    return entries.values_list("obstacle", flat=True).last() != obstacle.ref
 
 
 def present_at(character: Character) -> tuple[Obstacle, Position] | None:

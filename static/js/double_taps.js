@@ -3,6 +3,7 @@
 const DOUBLE_TAP = 450;
 // Nobody means to tap again this soon on something else, or while a page is on its way.
 const SLOW_DOUBLE_TAP = 1_000;
+const TIME_TO_READ = 700;
 const DOWNLOAD_START = 3_000;
 const FINGER_WIDTH = 20;
 // Each of these acts at once, and may go away or leave another in its place. A stepper counts taps.
@@ -25,7 +26,7 @@ function isSecondHalf(tap, first) {
   const isSameSpot = !tap.isKey && Math.hypot(tap.x - first.x, tap.y - first.y) < FINGER_WIDTH;
   if (tap.action === first.action) return isSameSpot && delay < DOUBLE_TAP;
   // On a slow line, it is the answer that slides another control under the finger.
-  const hasJustMoved = tap.time - first.answeredAt < DOUBLE_TAP;
+  const hasJustMoved = tap.time - first.answeredAt < TIME_TO_READ;
   return isSameSpot && (delay < SLOW_DOUBLE_TAP || hasJustMoved);
 }
 

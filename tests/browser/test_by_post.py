@@ -47,7 +47,6 @@ def test_three_players_cross_and_each_is_told_once(committed, shared_site, visit
         for name in people:
             with online(name, "/account/") as page:
                 fill(page, discord_id=IDS[name], email=f"{name}@example.org")
-                page.get_by_label("Send me mail").check()
                 page.get_by_label("Results too" if name == "olly" else "Only what waits").check()
                 press(page, "Test mail and save")
                 expect(page.locator("#messages")).to_contain_text("accepted a test")

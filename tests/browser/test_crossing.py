@@ -44,7 +44,7 @@ def test_a_party_crosses_by_rope_by_being_carried_and_the_hard_way(committed, se
 
     press(player, "Jump with Borin")
     press(player, "Throw gear first")
-    player.get_by_label("Pack, 45 lb").check()
+    player.get_by_label("Pack · 45 lb").check()
     expect(player.locator("#verdict")).to_contain_text("with 0 lb")
     press(player, "Throw it")
     expect(gm.locator("#in-words")).to_contain_text("On the far side: Borin's Pack.")

@@ -35,7 +35,7 @@ def test_from_an_empty_database_to_a_roll(engine, empty_site, tmp_path):
         player.shows("#reach", r"2d4\+1")
 
         player.follow("Table")
-        player.follow("Jump with Borin")
+        player.follow("Jump")
         player.press("Running")
         player.fill(gap=7)
         player.shows("#verdict", "38%")

@@ -30,7 +30,7 @@ def test_from_an_empty_database_to_a_roll_that_survives_a_restart(empty_site, vi
         expect(player.locator("#figures")).to_contain_text("2d4+1")
 
         press(player, "Table")
-        press(player, "Jump with Borin")
+        press(player, "Jump")
         player.get_by_label("Running").check()
         fill(player, gap=7)
         expect(player.locator("#verdict")).to_contain_text("3/8")

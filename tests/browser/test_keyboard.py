@@ -54,8 +54,11 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     write(player, {"Add an item": "6 torches"})
     act(player, "Add", "Torch")
     act(player, "Take 1 damage", "29/30")
+    act(player, "Light: Torch", "6 turns")
     write(player, {"Dice": "2d6+100"})
     act(player, "Roll dice", "Borin's 2d6+100")
+    enter(gm, "Table")
+    act(gm, "Next turn", "turn 1")
 
     enter(gm, "New obstacle")
     write(gm, {"Name": "The pit", "Size, ft": "40", "Depth, ft": "10"})
@@ -66,6 +69,11 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     enter(gm, "Run the crossing", "Haul up", "Move")
     act(gm, "More", "Put away")
     act(gm, "Put away", "put away")
+
+    enter(gm, "Table", "New obstacle")
+    write(gm, {"Name": "The wall", "Crossed by": "Climbing up", "Size, ft": "15"})
+    enter(gm, "Save and show")
+    act(gm, "Roll their climbs", re.compile("Climbed up|Fell"))
 
     enter(gm, "Table", "Call for a roll", "Call for the roll")
     enter(player, "Table")
@@ -82,4 +90,14 @@ def test_a_whole_night_by_keyboard(committed, server, visit, scripts):
     enter(player, "Sheet")
     expect(player.locator("#purse")).to_contain_text("50 gp")
     expect(player.locator("#vitals")).to_contain_text("50")
-    assert committed.verified().replayed == 3
+    enter(player, "Add a list, or buy")
+    write(player, {"Items, with commas or new lines between them": "lantern"})
+    act(player, "Preview", "Pay and add")
+    enter(player, "Pay and add")
+    expect(player.locator("#purse")).to_contain_text("40 gp")
+    act(player, "More", "Go up a level")
+    enter(player, "Go up a level")
+    player.keyboard.type("4")
+    enter(player, "Go up a level")
+    expect(player.locator("body")).to_contain_text("Borin is now level 2")
+    assert committed.verified().replayed == 5

@@ -51,7 +51,7 @@ def test_a_jump_by_post_with_no_javascript(committed, server, visit):
     )
 
     press(player, "Table")
-    press(player, "Jump with Ann")
+    press(player, "Jump")
     expect(player.get_by_role("link", name="Jump The chasm")).to_be_visible()
     fill(player, gap=12)
     player.keyboard.press("Enter")
@@ -95,7 +95,7 @@ def test_a_house_rule_from_the_workshop_is_used_by_a_player(committed, server, v
     press(gm, "Table")
     press(gm, "Confirm")
     expect(player.locator("#result")).to_contain_text("3d6+10")
-    expect(player.locator("#workings")).to_contain_text("Springheel, version 2")
+    expect(player.locator("#workings")).to_contain_text("“Springheel”, version 2")
 
 
 def test_the_sheet_updates_in_place(committed, server, visit):

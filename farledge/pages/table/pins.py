@@ -8,6 +8,7 @@ from more_itertools import map_reduce
 
 from campaign.core.forms import Form, Ticks
 from campaign.core.text import bidi_isolate, capitalized
+from campaign.gear.catalog import is_consumable
 from campaign.gear.item_lines import is_usable
 from campaign.models import Character, Member
 from campaign.models.characters import inventories
@@ -69,9 +70,18 @@ class Pins:
         others = (roll.name for roll in named if not roll.is_a_save)
         rolls = [f"roll:{name}" for name in sorted(others, key=lambda n: n.casefold() in given)]
         save = [] if any(roll.is_a_save for roll in named) else ["check:save"]
-        # By what they are, and not where they lie, so that repacking changes none.
-        supplies = sorted(self.supplies, key=lambda k: (not supply_named(k.partition(":")[2]), k))
-        return [*rolls[:USUALLY_PINNED], *save, *supplies[:USUALLY_PINNED]]
+        return [*rolls[:USUALLY_PINNED], *save, *self._usual_supplies()[:USUALLY_PINNED]]
+
+    def _usual_supplies(self) -> list[str]:
+        """Lights, food, and then such as arrows, wherever they are packed."""
+        ranks = {"torch": 0, "lantern": 0, "candle": 0, "food": 1, None: 2}
+        names = {key: stacks[0].name for key, stacks in self.supplies.items()}
+        wanted = (
+            (ranks[supply], key)
+            for key, name in names.items()
+            if (supply := supply_named(name)) in ranks and (supply or is_consumable(name))
+        )
+        return [key for _, key in sorted(wanted)]
 
     def roll(self, key: str) -> PinnedRoll:
         attempt = self.rolls[key]

@@ -255,6 +255,13 @@ def test_undoing_leaves_what_has_moved_since(cast, pip):
     assert (carried(pip)[-1], carried(cast.ann)) == ("1 Backpack", ["6 Torch"])
 
 
+@pytest.mark.parametrize(("is_flat", "held"), [(True, "10"), (False, "55")])
+def test_gear_that_is_not_weighed_fills_no_container(cast, is_flat, held):
+    change_settings(cast.gm, flat_gear=is_flat)
+    pack = item("Backpack", 2, item("Tent", 45), coins("gp", 100), capacity=Decimal(40))
+    assert f"{held} of 40 lb" in sheet_of(cast, cast.add("Smith", pack)).text
+
+
 def test_under_flat_gear_the_lines_add_up_to_the_load(cast):
     change_settings(cast.gm, flat_gear=True, encumbrance="ose")
     smith = cast.add("Smith", item("Anvil", 100), item("Sack", 1, coins("gp", 500)))

@@ -45,12 +45,12 @@ def rows(cast, who):
 
 def test_hit_dice_give_each_its_own_hit_points_in_one_secret_roll(cast):
     page = open_page(cast.gm, cast.url("new-creatures"))
-    page.press("Add", name="6 goblins", hp="1d4-2", ac="6 [13]")
+    page.press("Add", name="6 goblins", hp="d8/2", ac="6 [13]")
     (rolled,) = cast.events("dice.rolled")
     goblins = cast.campaign.characters.filter(role="creature").order_by("pk")
     wanted = [(max(each.total, 1),) * 2 + (6,) for each in rolled.thrown]
     assert list(goblins.values_list("hp", "max_hp", "ac")) == wanted
-    assert len(wanted) == 6
+    assert rolled.formula == "6x 1d8/2"
     assert "Hit points of new" not in "".join(cast.history(cast.player))
     assert cast.verified().entries
 
@@ -66,6 +66,17 @@ def test_a_pasted_monster_keeps_its_attacks_and_morale_from_the_players(cast):
     (found,) = read_file(block.encode()).found
     assert (found.sheet.name, found.sheet.hp, found.sheet.notes) == ("Lizard Man", 10, "")
     assert "spear" in found.private_notes
+    (ghouls,) = read_file(b"Ghouls (3): AC 6 [13], HD 2* (hp 9, 7, 12), MV 90'").found
+    assert (ghouls.sheet.hp, "hp 9, 7, 12" in ghouls.private_notes) == (None, True)
+
+
+def test_a_stat_block_is_added_to_the_gms_own_notes(cast):
+    (goblin,) = add(cast)
+    update_character(cast.gm, character=goblin, private_notes="Is the prince.")
+    block = "Goblin: AC 6, HD 1-1 (3hp), ML 7"
+    page = open_page(cast.gm, cast.url("import-characters")).press("Preview", pasted=block)
+    page.press(page.soup.select_one("button[name=save]").get_text(strip=True))
+    assert fresh(goblin).private_notes == "Is the prince.\nML 7"
 
 
 def test_players_see_only_hurt_or_down(cast, goblin):

@@ -41,6 +41,10 @@ def test_a_percentage_is_a_chance_on_percentile_dice(typed):
     assert dice_of(parse_named_rolls(typed)) == {"Climb sheer surfaces": "d%<=89"}
 
 
+def test_five_saves_may_be_a_name():
+    assert dice_of(parse_named_rolls("Save D12 W13 P14: d20")) == {"Save D12 W13 P14": "d20"}
+
+
 def test_shorthand_that_would_be_misread_is_refused_all_at_once():
     with pytest.raises(Refused) as refusal:
         parse_named_rolls("Saves: D13 W14 P13 B16 S15\nShort sword +0, 1d6\nHear noise 1-3")
@@ -73,6 +77,29 @@ def test_going_up_a_level_rolls_hit_points_once_and_updates_the_usual_rolls(cast
     assert dice_of(nix.sheet().rolls) == usual(character_class="Thief", level=2)
     assert "enough experience" not in page.text
     assert cast.verified().entries
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ({"strength": "18(76)"}, {"strength": 18, "exceptional": 76}),
+        ({"strength": "18/76 (+2)"}, {"strength": 18, "exceptional": 76}),
+        ({"hp": "-2/9"}, {"hp": -2, "max_hp": 9}),
+    ],
+)
+def test_what_only_looks_like_an_aside_or_a_change_is_kept(cast, typed, stored):
+    nix = cast.add("Nix", hp=8, max_hp=9)
+    open_page(cast.player, cast.url("edit-character", nix)).press("Save", **typed)
+    assert cast.campaign.characters.values(*stored).get(pk=nix.pk) == stored
+
+
+def test_no_level_passes_the_limits_of_a_sheet(cast):
+    nix = cast.add("Nix", level=39, hp=5, max_hp=5)
+    for hit_points in ("10000", "d4"):
+        page = open_page(cast.player, cast.url("level-up", nix))
+        page = page.press("Go up a level", hit_points=hit_points)
+    assert "from 0 to 40, not 41" in page.text
+    assert (fresh(nix).level, fresh(nix).max_hp, cast.events("dice.rolled")) == (40, 10_000, [])
 
 
 def test_editing_the_level_ends_the_notice_too(cast):

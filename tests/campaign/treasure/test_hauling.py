@@ -149,6 +149,20 @@ def test_by_shares_the_coins_make_up_for_a_crown(cast):
     assert [worth(each.inventory()) for each in (cast.ann, wat)] == [700, 700]
 
 
+def test_magic_is_dealt_round_whoever_has_most_coins(cast):
+    magic = [item(name, 1) for name in ("Sword +1", "Shield +1")]
+    wat, hoard = cast.add("Wat"), cast.stash("Hoard", coins("gp", 900), CROWN, *magic)
+    open_page(cast.gm, cast.url("divide", hoard) + "?how=shares").press("Divide it")
+    assert [each.items.filter(name__endswith="+1").count() for each in (cast.ann, wat)] == [1, 1]
+
+
+def test_a_sale_says_when_its_coins_slow_the_seller(cast):
+    wat = cast.add("Wat", replace(CROWN, value=Decimal(1200)))
+    page = open_page(cast.player, cast.url("sell", wat))
+    page = page.press("Sell", pick=f"{wat.items.get().ref}:1")
+    assert page.notices == ["Sold Crown for 1,200 gp. Wat now moves at 6."]
+
+
 def test_magic_is_carried_out_before_gold(cast):
     hoard = cast.stash("Hoard", coins("gp", 9000), item("Sword +1", 5), item("Old boot", 1))
     open_page(cast.gm, cast.url("divide", hoard)).press("Divide it")
@@ -159,8 +173,10 @@ def test_a_crown_that_is_pooled_and_divided_again_is_listed_once(cast):
     pot, whole = cast.stash("Pot"), {cast.ann: Fraction(1)}
     divide(cast.gm, source=cast.stash("Hoard", CROWN), shares=whole, pace=Decimal(3))
     transfer(cast.gm, source=cast.ann, to=pot, goods={cast.ann.items.get().ref: 1})
+    add_items(cast.gm, character=pot, items=[item("Sword +1", 5, value=Decimal(900))])
     divide(cast.gm, source=pot, shares=whole, pace=Decimal(3))
-    assert [each.name for each in takings(cast.gm)[1].valuables] == ["Crown"]
+    found = takings(cast.gm)[1]
+    assert [each.name for each in (*found.valuables, *found.magic)] == ["Crown", "Sword +1"]
 
 
 def test_part_of_a_pile_can_be_taken(cast):

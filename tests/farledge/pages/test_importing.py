@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from campaign.campaigns.services import change_settings
 from campaign.importing.formats.character_file import character_data
 from tests.campaign.gear.test_gear import carried
 from tests.campaign.importing.test_readers import PARTY
@@ -37,6 +38,17 @@ def test_a_party_is_previewed_corrected_and_saved(cast):
     )
     borin, zoe = cast.campaign.characters.order_by("pk")[1:]
     assert (borin.size, borin.owner, zoe.jumper().load) == ("large", cast.other, Decimal("22.5"))
+
+
+def test_an_old_school_essentials_roster_gets_its_saves_and_keeps_them_on_a_second_import(cast):
+    change_settings(cast.gm, encumbrance="ose")
+    for level in (1, 4):
+        roster = f"Name,Class,Level,Str\nMorg,Dwarf,{level},15\n".encode()
+        save(cast, cast.gm, preview(cast, cast.gm, roster))
+        morg = cast.campaign.characters.get(name="Morg")
+        assert (morg.level, morg.sheet().roll_named("Save vs death").dice) == (level, "d20>=8")
+    assert morg.usual_offer.updated
+    assert cast.verified().entries
 
 
 def paste(cast, text):

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from campaign.gear.services import add_item
 from campaign.nights.services import start_night
 from campaign.people.services import join_campaign, make_invite
 from campaign.sheets.services import update_character
@@ -15,7 +16,7 @@ from jumps.obstacles import moving
 from jumps.obstacles.services import cross_again, update_obstacle
 from jumps.rules.rulefile import DEFAULT_PRESET, preset
 from jumps.rules.services import version_in_force
-from tests.cast import Cast, bot_for
+from tests.cast import Cast, bot_for, fresh
 from tests.factories import CharacterFactory, ObstacleFactory, item
 from tests.pages import open_page
 
@@ -182,9 +183,13 @@ def test_hit_points_can_be_typed_as_a_paper_sheet_has_them(cast, hp, most):
 def test_an_old_crossing_does_not_come_back_for_a_newcomer(cast, later):
     pit = cast.obstacle()
     moving.move_people(cast.gm, obstacle=pit, characters=[cast.ann], place="far", how="A plank")
+    rope = add_item(cast.player, character=cast.ann, item=item("Rope", 8))
+    moving.throw_gear(cast.gm, obstacle=pit, character=cast.ann, drops={rope.ref: 1}, place="far")
     later(cast.gm)
     wat = cast.add("Wat")
+    moving.pick_up(cast.player, obstacle=pit, item=fresh(rope), by=cast.ann)
     assert words(table_of(cast.player), "#crossing h2") == []
+    assert "The chasm" not in open_page(cast.player, wat.get_absolute_url()).text
     cast.ask(wat, obstacle=pit)
     assert words(table_of(cast.player), "#crossing h2") == ["The chasm"]
 

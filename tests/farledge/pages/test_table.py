@@ -10,6 +10,7 @@ from campaign.party.services import set_presence
 from campaign.sheets.counts import change_count
 from campaign.sheets.services import give_usual_rolls, update_character
 from campaign.sheets.sheet import NamedRoll
+from farledge.pages.table.pins import Pins
 from jumps.dice import calls
 from jumps.jump.services import correct_gap
 from jumps.rolls.services import reveal_roll, void_roll
@@ -36,6 +37,13 @@ def test_a_cached_row_follows_every_change_that_it_shows(cast):
         change()
         seen.append(party_seen_by(cast, cast.gm))
     assert len(set(seen)) == len(changes) + 1
+
+
+def test_the_usual_supplies_are_lights_then_food_then_arrows(cast):
+    names = ("Large sack", "Arrow", "Flask of oil", "Iron rations", "Torch")
+    wat = cast.add("Wat", *(item(name, 1, quantity=2) for name in names))
+    pinned = Pins(wat, wat.inventory()).chosen[-3:]
+    assert pinned == ["supply:Torch", "supply:Iron rations", "supply:Arrow"]
 
 
 def test_a_row_drawn_for_one_member_is_not_shown_to_another(cast):

@@ -14,7 +14,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns.services import change_settings
 from campaign.core.errors import Refused, Stale
-from campaign.gear.services import place_goods
+from campaign.gear.services import place_goods, update_item
 from campaign.sheets.services import create_character, create_creatures
 from campaign.sheets.sheet import Sheet
 from farledge import archive
@@ -362,11 +362,14 @@ def test_the_api_fetches_nothing_from_a_place_where_they_are_not(cast, change):
         "lies at the bottom, but Borin"
         in bot_for(cast.player)(path, body, "PATCH").json()["detail"]
     )
+    items = f"characters/{borin.ref}/items"
+    for more in ((f"{items}/{gem.ref}/use", {}), (items, {"name": "Rope", "inside": pack.ref})):
+        assert bot_for(cast.player)(*more).status_code == 422
     assert cast.campaign.revision == before
     assert bot_for(cast.gm)(path, body, "PATCH").status_code == 200
 
 
-def test_part_of_a_stack_is_thrown_and_a_tick_is_all_of_a_total(cast):
+def test_part_of_a_stack_is_thrown_and_a_tick_is_all_that_was_shown(cast):
     rest = item("Everything else", 40, kind="bundle")
     pit, borin = cast.obstacle(), cast.add("Borin", item("Spike", 1, quantity=12), rest)
     spikes, rest = borin.items.order_by("pk")
@@ -375,8 +378,10 @@ def test_part_of_a_stack_is_thrown_and_a_tick_is_all_of_a_total(cast):
     assert fresh(borin).jumper().load == 47
     open_page(cast.player, f"{path}?these={rest.ref}:15").press("Throw it")
     assert fresh(borin).jumper().load == 32
-    open_page(cast.player, path).press("Throw it", pick=f"{rest.ref}:1")
-    assert fresh(borin).jumper().load == 7
+    stale = open_page(cast.player, path)
+    update_item(cast.gm, character=borin, ref=rest.ref, weight=Decimal(90))
+    stale.press("Throw it", pick=f"{rest.ref}:1")
+    assert fresh(borin).jumper().load == 7 + 90 - 25
     assert cast.verified().entries
 
 

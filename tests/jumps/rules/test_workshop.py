@@ -19,7 +19,7 @@ def test_saving_makes_a_version_and_old_rolls_keep_theirs(cast):
     assert save(cast, **{"rows.2.running": "3d6"}).status_code == 302
     gm = client_for(cast.gm)
     assert "rows 7–15 running 2d4+7 → 3d6" in text_of(gm.get(cast.url("history")))
-    assert "Strength, version 1" in text_of(gm.get(old.get_absolute_url()))
+    assert "“Strength”, version 1" in text_of(gm.get(old.get_absolute_url()))
     assert "Changed since the request" in text_of(gm.get(pending.get_absolute_url()))
     assert cast.verified().replayed == 1
 
