@@ -97,6 +97,7 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("rules/<id:number>/", rule_views.rules, name="rule-version"),
     path("rules/<id:number>.toml", rule_views.download, name="download-rule"),
     path("rules/workshop/", rule_views.workshop, name="workshop"),
+    path("rules/compare/", rule_views.compare, name="compare"),
 ]
 
 urlpatterns = [path("campaigns/<id:campaign_id>/", include(in_a_campaign))]

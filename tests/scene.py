@@ -85,7 +85,7 @@ history MEMBER GET id | entry MEMBER GET id number | audit GM GET id | fairness 
 nights MEMBER GET id | rename-night GM GET id number | receipts MEMBER GET id | verify MEMBER GET id
 history-csv MEMBER GET id | history-jsonl MEMBER GET id
 rules MEMBER GET id | rule-version MEMBER GET id number | download-rule MEMBER GET id number
-workshop GM GET id
+workshop GM GET id | compare MEMBER GET id
 api:openapi-json ANYONE GET | api:openapi-view ANYONE GET | api:api-root ANYONE GET
 api:list_campaigns SIGNED_IN GET | api:read_history MEMBER GET id
 api:list_characters MEMBER GET id | api:add_character MEMBER POST id

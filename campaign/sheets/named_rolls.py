@@ -18,8 +18,8 @@ from campaign.sheets.sheet import MOST_NAMED_ROLLS, NamedRoll, NamedRolls, check
 EXAMPLE = "Open locks: d%<=25"
 EXAMPLES = f"Sword: d20+1>=13, 1d8+1\n{EXAMPLE}"
 _DICE_NEXT = rf"(?i: ?(/\w+ )?([0-9]+ ?[x#] ?|\()?{DICE})"
-_PERCENT = re.compile(r"(?P<name>.+?)[ :=]+(?P<chance>[0-9]{1,3}) ?%")
-_RANGE = re.compile(r"(?P<name>.+?)[ :=]+1[-–](?P<chance>[1-5])")
+_PERCENT = re.compile(r"(?P<name>.*[^ :=])[ :=]+(?P<chance>[0-9]{1,3}) ?%")
+_RANGE = re.compile(r"(?P<name>.*[^ :=])[ :=]+1[-–](?P<chance>[1-5])")
 _FIVE_SAVES = re.compile(r"(?i)\bD ?[0-9]+\W+W ?[0-9]+\W+P ?[0-9]+")
 _NAMED_ROLL = TypeAdapter(NamedRoll)
 
@@ -48,7 +48,8 @@ def _as_on_paper(line: str) -> str:
     if chance := _RANGE.fullmatch(line):
         example = f"{chance['name']}: {chance['chance']} in 6"
         raise Refused(f"{quoted(line)} does not say which die. For a d6, write: {example}")
-    return _PERCENT.sub(r"\g<name>: d%<=\g<chance>", line) if _PERCENT.fullmatch(line) else line
+    chance = _PERCENT.fullmatch(line)
+    return f"{chance['name']}: d%<={chance['chance']}" if chance else line
 
 
 def _named_roll(line: str) -> NamedRoll:

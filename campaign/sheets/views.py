@@ -51,7 +51,7 @@ def new_character(request: HttpRequest, member: Member) -> HttpResponse:
                 role=data["role"],
                 private_notes=data["private_notes"],
             )
-            if character.character_class and not character.is_gms_creature:
+            if character.character_class:
                 services.give_usual_rolls(actor, character=character)
             messages.warning(request, form.remark())
             return redirect(character)

@@ -166,8 +166,8 @@ def _check_is_there(actor: Actor, obstacle: Obstacle, item: Item, by: Character)
 
 def check_in_reach(actor: Actor, character: Character, ref: str) -> None:
     """Refuses an item of theirs that lies at an obstacle, in a place where they are not."""
-    if item := piles.lying_with(piles.current_item(character, ref, viewer=actor)):
-        obstacle = actor.campaign.obstacles.get(ref=item.left_at)
+    item = piles.lying_with(piles.current_item(character, ref, viewer=actor))
+    if item and (obstacle := actor.campaign.obstacles.filter(ref=item.left_at).first()):
         _check_is_there(actor, obstacle, item, character)
 
 

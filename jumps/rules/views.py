@@ -51,6 +51,12 @@ def rules(request: HttpRequest, member: Member, number: int | None = None) -> Ht
 
 
 @campaign_view(READ)
+def compare(request: HttpRequest, member: Member) -> HttpResponse:
+    """Links to this have been posted."""
+    return redirect("workshop" if member.is_gm else "rules", member.campaign_id)
+
+
+@campaign_view(READ)
 def download(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version = _version(member, number)
     headers = attachment(version.rule.name, "toml")

@@ -60,6 +60,12 @@ def test_every_preset_goes_through_the_whole_flow(cast):
     assert cast.verified().replayed == rolls == 9
 
 
+def test_a_posted_link_to_a_comparison_still_opens(cast):
+    link = cast.url("compare") + "?rules=dsg"
+    opened = [open_page(member, link).path for member in (cast.gm, cast.player)]
+    assert opened == [cast.url("workshop"), cast.url("rules")]
+
+
 def test_a_new_row_finds_its_place_but_a_slip_is_named(cast):
     assert list(save(cast, **{"load.1.up_to": "50"}).context["form"].errors) == ["load.1.up_to"]
     save(cast, **{"load.4.up_to": "125", "load.4.feet": "-1.5", "sizes.large.die": "d8"})
