@@ -117,14 +117,15 @@ class Division:
         if not self.form.is_bound:
             self.form.initial["how"] = how if how in WAYS else self._usual_pace()
 
-    def _takes_everything(self, how: str) -> bool:
-        return not dividing.left_over(self.form.wanted, self._divided(how).values())
-
     def _usual_pace(self) -> str:
-        """The fastest that takes it all, without slowing the party. Or else the party's own."""
+        """The party's own, where all get a share, unless a faster one takes it all more safely."""
         pace = pace_of((each, jumper.move) for each, jumper in self.party.items())
-        as_fast = [str(each) for each in dividing.PACES if pace and each >= pace.move] or ["12"]
-        return next(filter(self._takes_everything, as_fast), as_fast[-1])
+        as_fast = [each for each in dividing.PACES if pace and each >= pace.move]
+        own, *faster = map(str, sorted(as_fast or dividing.PACES[:1]))
+        if not self.obstacle:
+            return own
+        hauls = [self._haul(own), *(each for each in map(self._haul, faster) if each.is_everything)]
+        return max(hauls, key=lambda haul: haul.odds.all_safe if haul.odds else 0).how
 
     @property
     def takers(self) -> dict[Character, dividing.Taker]:
@@ -184,7 +185,7 @@ class Division:
             how,
             WAYS[how],
             gold=sum((taker.worth for taker in takers.values()), ZERO),
-            is_everything=self._takes_everything(how),
+            is_everything=not dividing.left_over(self.form.wanted, takers.values()),
             pace=pace,
             odds=self._odds(laden),
             feet_of_light=turns * pace.move * FEET_A_TURN if turns and pace else None,

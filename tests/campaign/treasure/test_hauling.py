@@ -137,10 +137,12 @@ def test_a_party_that_is_already_slow_starts_at_its_own_pace(cast):
     assert texts(page, "#haul-12") == ["800 gp Someone is already at 3"]
 
 
-def test_it_starts_at_the_fastest_pace_that_takes_it_all(cast, laden):
+def test_it_starts_at_a_faster_pace_only_if_that_takes_it_all_more_safely(cast, laden):
     cast.add("Borin", item("Anvil", 200))
-    page = open_page(cast.gm, cast.url("divide", cast.stash("Hoard", coins("gp", 4000))))
-    assert page.form("Divide it").values["how"] == "6"
+    path = cast.url("divide", cast.stash("Hoard", coins("gp", 4000)))
+    assert open_page(cast.gm, path).form("Divide it").values["how"] == "3"
+    cast.obstacle(8)
+    assert open_page(cast.gm, path).form("Divide it").values["how"] == "6"
 
 
 def test_by_shares_the_coins_make_up_for_a_crown(cast):
