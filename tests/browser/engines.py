@@ -126,6 +126,12 @@ class Page:
     def find(self, css):
         return self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, css), css)
 
+    def tap(self, css):
+        """A driver does not scroll to something that lies under the tabs."""
+        element = self.find(css)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        element.click()
+
     def shows(self, css, pattern):
         def match():
             return re.search(pattern, self.driver.find_element(By.CSS_SELECTOR, css).text)

@@ -31,7 +31,7 @@ def test_from_an_empty_database_to_a_roll(engine, empty_site, tmp_path):
         player.fill(strength=17, dexterity=8, total=125)
         player.find('option[value="Plate mail"]').click()
         player.follow("Add character")
-        player.find("#reach summary").click()
+        player.tap("#reach summary")
         player.shows("#reach", r"2d4\+1")
 
         player.follow("Table")
