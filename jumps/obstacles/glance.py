@@ -116,5 +116,5 @@ def in_progress(
         gear=list(gear_at(member, obstacle)),
     )
     # Or else it would come back for each newcomer.
-    is_left = moves and not glance.stuck and is_behind_them(member, obstacle)
+    is_left = moves and is_behind_them(member, obstacle) and not glance.stuck
     return glance if glance.is_on and not is_left else None
