@@ -43,6 +43,7 @@ SHARED = SHEET_FIELDS["shared"].label
 PRIVATE = "Only its player and the GMs see these. They are not in the history."
 CONTRARY = "Its sign says one thing and the button another. Drop the sign."
 Strength = Annotated[Any, PlainValidator(parse_strength)]
+NewHitPoints = Annotated[Count, between(1, MOST_HIT_POINTS)]
 
 
 def sheet_fields(cleaned: dict[str, Any]) -> dict[str, Any]:
@@ -116,7 +117,7 @@ def _as_on_paper(typed: Any) -> Any:
 
 def _hit_points_or_dice(text: str) -> int | str:
     if "d" not in text.lower():
-        return int(validated(Annotated[Count, between(1, MOST_HIT_POINTS)], text))
+        return int(validated(NewHitPoints, text))
     if (dice := parse_notation(text)).comparison:
         raise Refused("Dice for hit points have no target. For example: d8+1")
     return str(dice)

@@ -114,6 +114,7 @@ class Division:
         self.is_settled = not self.form.is_bound or self.form.is_valid()
         room = partial((self.obstacle.kind if self.obstacle else USUAL_KIND).room, rule=self.rule)
         self._divided = cache(partial(self.form.divided, room_to_jump=room))
+        self._haul = cache(self._work_out_haul)
         if not self.form.is_bound:
             self.form.initial["how"] = how if how in WAYS else self._usual_pace()
 
@@ -176,7 +177,7 @@ class Division:
         safe = [jump.odds.safe if jump.odds else Fraction(0) for jump in jumps]
         return PartyOdds(prod(safe, start=Fraction(1)), min(safe), len(safe)) if safe else None
 
-    def _haul(self, how: str) -> Haul:
+    def _work_out_haul(self, how: str) -> Haul:
         takers = self._divided(how)
         laden = self.party | {character: taker.laden for character, taker in takers.items()}
         pace = pace_of((character, jumper.move) for character, jumper in laden.items())

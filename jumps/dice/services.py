@@ -245,7 +245,7 @@ def go_up_a_level(
         character = update_character(
             actor, character=character, level=level, next_level_xp=next_level_xp, **figures
         )
-        if character.usual_offer and character.usual_offer.updated:
+        if (offer := character.usual_offer) and offer.updated:
             give_usual_rolls(actor, character=character)
         return gained
 

@@ -231,8 +231,10 @@ class ThrowForm(PickingForm):
 
     @property
     def typed(self) -> dict[str, str]:
-        some = {ref: str(n) for ref, n in self.advised.items() if ref not in self.ticked}
-        return super().typed if self.is_bound else some
+        if self.is_bound:
+            return super().typed
+        whole = self.ticked
+        return {ref: str(n) for ref, n in self.advised.items() if ref not in whole}
 
     @property
     def drops(self) -> Drops:
